@@ -8,8 +8,16 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod error;
+mod import;
 pub mod math;
+mod mesh;
 mod point;
+mod text;
 
+pub use error::MeshError;
 pub use glam::{Vec2, Vec3};
+pub use import::{ImportOptions, UpAxis};
+pub use mesh::{TriMesh, validate_triangles};
 pub use point::IntoVec3;
+pub use text::decode_text;
