@@ -4,14 +4,17 @@
 //! OBJ files in `meshes/`.
 
 mod house;
+mod levels;
 mod random;
 mod scene;
 mod town;
+mod village;
 
 use std::fmt::Write;
 use std::path::PathBuf;
 
 pub use landmark_common::TriMesh;
+pub use levels::small_levels;
 pub use random::Random;
 pub use scene::Scene;
 pub use town::town;

@@ -35,7 +35,7 @@ struct Plot {
 
 impl Plot {
     fn fill(mut self, mut town: Scene) -> Scene {
-        let built_on = self.random.chance(0.62);
+        let built_on = self.random.chance(0.8);
         if built_on {
             let (width, depth) = (self.random.range(11.0, 15.0), self.random.range(9.0, 12.0));
             let storeys = [1, 1, 1, 2, 2, 3, 4][self.random.below(7)];
@@ -45,7 +45,7 @@ impl Plot {
             let wall = garden_wall(self.random.range(5.0, 12.0), self.random.range(1.5, 2.5));
             town = self.stand(town, wall, if built_on { 13.0..14.0 } else { 3.0..13.0 }, 0.0);
         }
-        for _ in 0..if built_on { 1 } else { 3 } {
+        for _ in 0..if built_on { 2 } else { 3 } {
             let rock = rock(self.random.range(0.8, 2.0), &mut self.random);
             town = self.stand(town, rock, if built_on { 13.0..14.0 } else { 0.0..14.0 }, 0.0);
         }
