@@ -1,0 +1,172 @@
+//! The settings of a bake.
+
+mod limits;
+mod profile;
+mod validate;
+mod warnings;
+
+use landmark_common::{IntoVec3, Vec3};
+
+pub use limits::GridLimits;
+pub use profile::{AgentProfile, AgentSize};
+pub(crate) use validate::MAX_COORDINATE;
+pub use warnings::ConfigWarning;
+
+/// How walkable ground is divided into regions before it becomes polygons.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Partition {
+    /// Regions grow from the middle of open spaces. The best polygons, and the slowest.
+    #[default]
+    Watershed,
+    /// Regions are swept row by row. The fastest, with long thin polygons.
+    Monotone,
+    /// Swept regions are joined into whole floors. Suits small tiles.
+    Layers,
+}
+
+/// The settings of a bake. Lengths are in cells; [`for_agent`](Self::for_agent) takes world units.
+///
+/// The defaults suit a person 2 m tall and 0.6 m in radius who climbs 0.9 m, in a level in metres.
+///
+/// ```
+/// # use landmark::RecastConfig;
+/// let config = RecastConfig { tile_size: 64, ..Default::default() }.with_walkable_slope_angle(30.0);
+/// assert!(config.validate().is_ok());
+/// ```
+#[doc(alias = "rcConfig")]
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecastConfig {
+    /// The width of a cell on x and z, in world units. Above 0.
+    pub cs: f32,
+    /// The height of a cell, in world units. Above 0.
+    pub ch: f32,
+    /// The steepest walkable slope, in degrees. 0 to 90.
+    pub walkable_slope_angle: f32,
+    /// The headroom that the agent needs, in `ch`. 1 or more.
+    pub walkable_height: i32,
+    /// The highest step that the agent takes, in `ch`. 0 or more.
+    pub walkable_climb: i32,
+    /// How far the mesh stays from walls and ledges, in `cs`. 0 or more.
+    pub walkable_radius: i32,
+    /// The longest polygon edge along a wall, in `cs`. 0 means any length.
+    pub max_edge_len: i32,
+    /// A rim of the grid that gets no polygons, in `cs`. Tiled bakes set their own.
+    pub border_size: i32,
+    /// How far a simplified wall may stray from its cells, in `cs`. 0 or more.
+    pub max_simplification_error: f32,
+    /// Islands with fewer cells than this are dropped.
+    pub min_region_area: i32,
+    /// Regions with no more cells than this join a neighbour where they can.
+    pub merge_region_area: i32,
+    /// The most corners of a polygon. 3 to 12; a `NavMesh` takes up to 6.
+    pub max_vertices_per_polygon: i32,
+    /// The spacing of height samples, in `cs`. Below 0.9 means no sampling.
+    pub detail_sample_dist: f32,
+    /// How far the detail surface may stray from a sample, in `ch`. 0 or more.
+    pub detail_sample_max_error: f32,
+    /// The grid's size on x, in cells. 0 means that it follows from the bounds.
+    pub width: i32,
+    /// The grid's size on z, in cells. 0 means that it follows from the bounds.
+    pub height: i32,
+    /// The lowest corner of what is baked. While both corners are zero they come from the input.
+    pub bmin: Vec3,
+    /// The highest corner of what is baked.
+    pub bmax: Vec3,
+    /// How regions are found.
+    pub partition: Partition,
+    /// The side of a tile in a [tiled](crate::RecastBuilder::tiled) bake, in cells. 0 is one tile.
+    pub tile_size: i32,
+    /// Give the output of Recast 1.6.0 bit for bit, its faults included.
+    pub compat: bool,
+    /// The largest grids that a bake accepts.
+    pub limits: GridLimits,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Default for RecastConfig {
+    fn default() -> Self {
+        Self {
+            cs: 0.3,
+            ch: 0.2,
+            walkable_slope_angle: 45.0,
+            walkable_height: 10,
+            walkable_climb: 4,
+            walkable_radius: 2,
+            max_edge_len: 40,
+            border_size: 0,
+            max_simplification_error: 1.3,
+            min_region_area: 64,
+            merge_region_area: 400,
+            max_vertices_per_polygon: 6,
+            detail_sample_dist: 6.0,
+            detail_sample_max_error: 1.0,
+            width: 0,
+            height: 0,
+            bmin: Vec3::ZERO,
+            bmax: Vec3::ZERO,
+            partition: Partition::Watershed,
+            tile_size: 0,
+            compat: false,
+            limits: GridLimits::default(),
+            _more: (),
+        }
+    }
+}
+
+impl RecastConfig {
+    setters! {
+        with_walkable_slope_angle => walkable_slope_angle: f32,
+        with_cell_height => ch: f32,
+        with_walkable_height => walkable_height: i32,
+        with_walkable_climb => walkable_climb: i32,
+        with_walkable_radius => walkable_radius: i32,
+        with_max_edge_len => max_edge_len: i32,
+        with_border_size => border_size: i32,
+        with_max_simplification_error => max_simplification_error: f32,
+        with_min_region_area => min_region_area: i32,
+        with_merge_region_area => merge_region_area: i32,
+        with_max_vertices_per_polygon => max_vertices_per_polygon: i32,
+        with_detail_sample_dist => detail_sample_dist: f32,
+        with_detail_sample_max_error => detail_sample_max_error: f32,
+        with_partition => partition: Partition,
+        with_tile_size => tile_size: i32,
+        with_compat => compat: bool,
+        with_limits => limits: GridLimits,
+    }
+
+    /// Sets [`cs`](Self::cs). A grid size that followed from the bounds follows again.
+    #[must_use]
+    pub fn with_cell_size(mut self, cs: f32) -> Self {
+        let derived = [self.width, self.height] == grid_size(self.bmin, self.bmax, self.cs);
+        self.cs = cs;
+        if derived {
+            self.calculate_grid_size(self.bmin, self.bmax);
+        }
+        self
+    }
+
+    /// Bakes only what lies between these corners.
+    #[must_use]
+    pub fn with_bounds(mut self, bmin: impl IntoVec3, bmax: impl IntoVec3) -> Self {
+        self.calculate_grid_size(bmin, bmax);
+        self
+    }
+
+    /// Sets the bounds, and the grid's size from them and [`cs`](Self::cs).
+    #[doc(alias = "rcCalcGridSize")]
+    pub fn calculate_grid_size(&mut self, bmin: impl IntoVec3, bmax: impl IntoVec3) {
+        (self.bmin, self.bmax) = (bmin.into_vec3(), bmax.into_vec3());
+        [self.width, self.height] = grid_size(self.bmin, self.bmax, self.cs);
+    }
+
+    pub(crate) fn has_bounds(&self) -> bool {
+        self.bmin != Vec3::ZERO || self.bmax != Vec3::ZERO
+    }
+}
+
+/// Cells on x and z, to the nearest whole cell.
+pub(crate) fn grid_size(bmin: Vec3, bmax: Vec3, cs: f32) -> [i32; 2] {
+    [bmax.x - bmin.x, bmax.z - bmin.z].map(|extent| (extent / cs + 0.5) as i32)
+}

@@ -1,0 +1,109 @@
+//! Agents in world units, and the one place where they become cells.
+
+use landmark_common::math::{ceil, floor, round};
+
+use crate::{ConfigError, RecastConfig};
+
+/// Who walks the mesh, in world units. [`RecastConfig::for_agent`] turns it into cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AgentProfile {
+    /// How far the agent's centre stays from walls. 0 or more.
+    pub radius: f32,
+    /// The headroom that the agent needs. Above 0.
+    pub height: f32,
+    /// The highest step that the agent takes. 0 or more.
+    pub max_climb: f32,
+    /// The steepest walkable slope, in degrees. 0 to 90.
+    pub max_slope: f32,
+    /// The width of a cell. A half or a third of the radius works well.
+    pub cell_size: f32,
+    /// The height of a cell. A quarter of the climb or less works well.
+    pub cell_height: f32,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Default for AgentProfile {
+    fn default() -> Self {
+        Self {
+            radius: 0.6,
+            height: 2.0,
+            max_climb: 0.9,
+            max_slope: 45.0,
+            cell_size: 0.3,
+            cell_height: 0.2,
+            _more: (),
+        }
+    }
+}
+
+impl AgentProfile {
+    setters! {
+        with_radius => radius: f32,
+        with_height => height: f32,
+        with_max_climb => max_climb: f32,
+        with_max_slope => max_slope: f32,
+        with_cell_size => cell_size: f32,
+        with_cell_height => cell_height: f32,
+    }
+
+    /// Checks every field, and names the first that is out of range.
+    pub fn validate(&self) -> Result<(), ConfigError> {
+        let sizes = [
+            ("the agent's radius", self.radius, self.radius >= 0.0, "0 or more"),
+            ("the agent's height", self.height, self.height > 0.0, "above 0"),
+            ("the agent's climb", self.max_climb, self.max_climb >= 0.0, "0 or more"),
+        ];
+        match sizes.into_iter().find(|&(_, value, in_range, _)| !(in_range && value.is_finite())) {
+            Some((name, value, _, range)) => Err(ConfigError::OutOfRange { name, value, range }),
+            None => RecastConfig::for_agent(*self).validate(),
+        }
+    }
+}
+
+/// The agent that a mesh was baked for, in world units, after rounding to cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentSize {
+    /// The headroom above every polygon.
+    pub height: f32,
+    /// The distance that polygons keep from walls.
+    pub radius: f32,
+    /// The highest step between neighbouring cells.
+    pub climb: f32,
+}
+
+impl RecastConfig {
+    /// The default settings for this agent. Height and radius round up to whole cells, climb down.
+    ///
+    /// A size that is negative or not a number gives a config that fails [`validate`](Self::validate).
+    pub fn for_agent(agent: AgentProfile) -> Self {
+        Self {
+            cs: agent.cell_size,
+            ch: agent.cell_height,
+            walkable_slope_angle: agent.max_slope,
+            walkable_height: to_cells(agent.height, agent.cell_height, ceil),
+            walkable_climb: to_cells(agent.max_climb, agent.cell_height, floor),
+            walkable_radius: to_cells(agent.radius, agent.cell_size, ceil),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn agent_size(&self) -> AgentSize {
+        AgentSize {
+            height: self.walkable_height as f32 * self.ch,
+            radius: self.walkable_radius as f32 * self.cs,
+            climb: self.walkable_climb as f32 * self.ch,
+        }
+    }
+}
+
+/// A quotient within float noise of a whole number is that number: 0.6 / 0.3 is 2 cells.
+fn to_cells(length: f32, cell: f32, rounding: fn(f32) -> f32) -> i32 {
+    let cells = length / cell;
+    if cells.is_nan() || cells < 0.0 {
+        return -1;
+    }
+    let whole = round(cells);
+    (if (cells - whole).abs() <= whole * 1e-5 { whole } else { rounding(cells) }) as i32
+}

@@ -1,0 +1,96 @@
+//! The part of the world that one bake covers. Each stage hands it on to the next.
+
+use landmark_common::Vec3;
+
+use crate::config::grid_size;
+use crate::{AgentSize, ConfigError, Lattice, RecastConfig};
+
+/// Heights are 16-bit, and the agent's headroom must fit above the highest floor.
+const HEIGHT_CELLS: i32 = 65_534;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub(crate) lattice: Lattice,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) bmin: Vec3,
+    pub(crate) bmax: Vec3,
+    pub(crate) tile: [i32; 2],
+    pub(crate) agent: AgentSize,
+    pub(crate) compat: bool,
+}
+
+impl Frame {
+    /// The whole level that a valid `config` with bounds describes, whatever its size.
+    pub(crate) fn level(config: &RecastConfig) -> Result<Self, ConfigError> {
+        let RecastConfig { bmin, bmax, cs, ch, compat, .. } = *config;
+        let derived = grid_size(bmin, bmax, cs);
+        let or_derived = |given, axis: usize| if given > 0 { given } else { derived[axis].max(1) };
+        Ok(Self {
+            lattice: Lattice { origin: bmin, offset: [0, 0], cs, ch },
+            width: or_derived(config.width, 0) as usize,
+            height: or_derived(config.height, 1) as usize,
+            bmin,
+            bmax,
+            tile: [0, 0],
+            agent: config.agent_size(),
+            compat,
+        })
+        .and_then(|frame| frame.check_height_range(config))
+    }
+
+    /// Recast flattens what lies above its 13 bits of height, and so does `compat`.
+    fn check_height_range(self, config: &RecastConfig) -> Result<Self, ConfigError> {
+        let max_range = (HEIGHT_CELLS - config.walkable_height - 2) as f32 * config.ch;
+        if !self.compat && self.bmax.y - self.bmin.y > max_range {
+            let (min, max) = (self.bmin.y, self.bmax.y);
+            return Err(ConfigError::HeightRangeTooLarge { min, max, max_range });
+        }
+        Ok(self)
+    }
+
+    /// Tile (`x`, `z`) of this level, `size` cells square, with `border` more on each side.
+    pub(crate) fn tile(&self, [x, z]: [i32; 2], size: i32, border: i32) -> Self {
+        let cells = (size + 2 * border) as usize;
+        let tile = Self { width: cells, height: cells, tile: [x, z], ..*self };
+        if !self.compat {
+            return tile.moved_to([x * size - border, z * size - border]);
+        }
+        let (side, pad) = (size as f32 * self.lattice.cs, border as f32 * self.lattice.cs);
+        let corner = |x: i32, y: f32, z: i32, pad: f32| {
+            Vec3::new(self.bmin.x + x as f32 * side + pad, y, self.bmin.z + z as f32 * side + pad)
+        };
+        tile.restarted_at(corner(x, self.bmin.y, z, -pad), corner(x + 1, self.bmax.y, z + 1, pad))
+    }
+
+    /// What is left after taking `border` cells off each side.
+    pub(crate) fn without_border(&self, border: usize) -> Self {
+        if border == 0 {
+            return *self;
+        }
+        let width = self.width.saturating_sub(2 * border);
+        let inner = Self { width, height: self.height.saturating_sub(2 * border), ..*self };
+        if !self.compat {
+            return inner.moved_to(self.lattice.offset.map(|cell| cell + border as i32));
+        }
+        let pad = border as f32 * self.lattice.cs;
+        let pad = Vec3::new(pad, 0.0, pad);
+        inner.restarted_at((self.bmin + pad).with_y(self.bmin.y), self.bmax - pad)
+    }
+
+    fn moved_to(mut self, offset: [i32; 2]) -> Self {
+        self.lattice.offset = offset;
+        self.bmin = self.lattice.position(0, 0, 0);
+        self.bmax =
+            self.lattice.position(self.width as i32, 0, self.height as i32).with_y(self.bmax.y);
+        self
+    }
+
+    fn restarted_at(self, bmin: Vec3, bmax: Vec3) -> Self {
+        Self { lattice: Lattice { origin: bmin, ..self.lattice }, bmin, bmax, ..self }
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.width * self.height
+    }
+}
