@@ -60,8 +60,8 @@ pub enum MeshError {
     },
     /// The file holds no triangles.
     #[error(
-        "there are {vertex_count} vertices but no faces; export the level as a mesh of \
-         triangles or polygons, not as points, lines or curves"
+        "there are {vertex_count} vertices and no faces; export the level as an OBJ or glTF mesh \
+         of triangles or polygons, not as points, lines or curves"
     )]
     NoFaces {
         /// How many vertices it holds.
@@ -72,6 +72,62 @@ pub enum MeshError {
     UnsupportedFormat {
         /// What the file appears to be.
         found: &'static str,
+    },
+    /// A glTF or GLB file is damaged, or contradicts itself.
+    #[error("{detail}; export the level again")]
+    InvalidGltf {
+        /// The part at fault, and what is wrong with it.
+        detail: String,
+    },
+    /// A glTF file cannot be read without an extension that this library lacks.
+    #[error(
+        "the geometry needs the glTF extension {name}, which is not supported; \
+         export the level without it (for Draco and meshopt: with compression off)"
+    )]
+    UnsupportedExtension {
+        /// The extension's name.
+        name: String,
+    },
+    /// No node of a glTF scene has a name that was asked for.
+    #[error("no node is named {name:?}; the named nodes are: {known}")]
+    NodeNotFound {
+        /// The name that was asked for.
+        name: String,
+        /// The first few names that exist.
+        known: String,
+    },
+    /// A glTF scene, with every instance counted, is too large to hold.
+    #[error(
+        "the scene has {count} triangles or vertices, counting each instance, which is more than \
+         the limit of {max} or the free memory; select fewer nodes"
+    )]
+    SceneTooLarge {
+        /// How many it has.
+        count: u64,
+        /// The limit.
+        max: u64,
+    },
+    /// An option has no meaning for this kind of file.
+    #[error("{option} cannot be used here: {reason}")]
+    InapplicableOption {
+        /// The option.
+        option: &'static str,
+        /// Why not, and what to do.
+        reason: &'static str,
+    },
+    /// The file names another one, which is missing or at fault.
+    #[error("{path}, which it refers to: {detail}")]
+    Referenced {
+        /// The other file.
+        path: String,
+        /// What is wrong with it.
+        detail: String,
+    },
+    /// A setting for simplification is out of range.
+    #[error("max_error is {max_error}; it must be a distance of 0 or more")]
+    InvalidMaxError {
+        /// The value that was given.
+        max_error: f32,
     },
     /// A file cannot be read. The message holds its path.
     #[cfg(feature = "std")]

@@ -76,5 +76,7 @@ pub(crate) fn excerpt(word: &str) -> String {
 
 /// The lines of a text, whether they end in LF, CRLF or CR. An empty last line counts.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
+    let mut pieces = text.split('\n');
+    let last = pieces.next_back();
+    pieces.map(|line| line.trim_end_matches('\r')).chain(last).flat_map(|line| line.split('\r'))
 }

@@ -1,12 +1,19 @@
 //! Level files in, a [`TriMesh`] out. The format is told from the content, never from the name.
 
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod gset;
+mod level;
 mod obj;
 mod options;
+mod source;
 
 #[cfg(feature = "std")]
 use std::path::Path;
 
-use crate::{MeshError, TriMesh, decode_text};
+use crate::{MeshError, TriMesh};
+pub use level::{DemoSettings, Level, LevelLink, LevelVolume};
 pub use options::{ImportOptions, UpAxis};
 
 impl TriMesh {
@@ -28,23 +35,30 @@ impl TriMesh {
         obj::read(text, false)
     }
 
-    /// Reads a level file.
+    /// Reads the triangles of a level file: OBJ, a RecastDemo `.gset` or, with the `gltf` feature,
+    /// glTF and GLB. [`Level::load`] also returns the rest of a `.gset`.
+    ///
+    /// ```no_run
+    /// use landmark_common::{ImportOptions, TriMesh, UpAxis};
+    ///
+    /// let centimetres = ImportOptions::default().with_up(UpAxis::Z).with_scale(0.01);
+    /// let mesh = TriMesh::load("level.obj", &centimetres)?;
+    /// # Ok::<(), landmark_common::MeshError>(())
+    /// ```
     ///
     /// # Errors
-    /// [`MeshError::Io`], and those of [`from_bytes`](Self::from_bytes).
+    /// What is wrong with the options, the file or a file that it refers to.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, MeshError> {
-        Self::from_bytes(&std::fs::read(path)?, options)
+        Level::load(path, options).map(|level| level.mesh)
     }
 
-    /// Reads the content of a level file.
+    /// Reads the content of a level file that refers to no other: OBJ or, with the `gltf` feature,
+    /// GLB and glTF with embedded buffers.
     ///
     /// # Errors
-    /// What is wrong with the options or the file.
+    /// What is wrong with the options or the content.
     pub fn from_bytes(bytes: &[u8], options: &ImportOptions) -> Result<Self, MeshError> {
-        options.validate()?;
-        let mut mesh = obj::read(&decode_text(bytes), options.compat)?;
-        options.apply(&mut mesh)?;
-        Ok(mesh)
+        Level::from_bytes(bytes, options, |_| None).map(|level| level.mesh)
     }
 }

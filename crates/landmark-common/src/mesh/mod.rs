@@ -62,8 +62,7 @@ impl TriMesh {
     /// The least and greatest corner of the box around all finite vertices; zero if there are none.
     #[doc(alias = "rcCalcBounds")]
     pub fn calculate_bounds(&self) -> (Vec3, Vec3) {
-        let boxes = self.positions().filter(|p| p.is_finite()).map(|p| (p, p));
-        boxes.reduce(|(min, max), (p, _)| (min.min(p), max.max(p))).unwrap_or_default()
+        crate::geometry::bounds(self.positions()).unwrap_or_default()
     }
 
     /// Reverses the winding, so that each face is walkable from its other side.

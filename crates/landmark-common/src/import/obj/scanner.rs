@@ -105,7 +105,9 @@ impl<'a> Scanner<'a> {
     /// The word at the cursor.
     pub(super) fn word(&self) -> &'a str {
         let rest = self.text.get(self.offset..).unwrap_or_default();
-        let length = rest.bytes().skip(1).position(ends_word).map_or(rest.len(), |i| i + 1);
+        // Older Microsoft runtimes print NaN as `1.#QNAN`, which must not read as 1 and a comment.
+        let ends = |pair: &[u8]| ends_word(pair[1]) && pair != b".#";
+        let length = rest.as_bytes().windows(2).position(ends).map_or(rest.len(), |i| i + 1);
         rest.get(..length).unwrap_or_default()
     }
 
@@ -113,7 +115,7 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub(super) fn number(&mut self) -> Option<f32> {
         let (value, length) = match fast_float2::parse_partial(self.rest()) {
-            Ok((value, length)) if ends_word(self.peek(length)) => (value, length),
+            Ok((value, length)) if is_separator(self.peek(length)) => (value, length),
             _ => (parse_number(self.word())?, self.word().len()),
         };
         self.offset += length;

@@ -1,0 +1,158 @@
+//! Opens a glTF or GLB file: its JSON, cut down to what shapes geometry, and its buffers.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use gltf::json::root::Get;
+use gltf::json::{self, Index, Root, Value};
+use percent_encoding::percent_decode_str;
+
+use super::invalid;
+use crate::import::source::{Source, fetch};
+use crate::text::excerpt;
+use crate::{MeshError, decode_text};
+
+/// All else is dropped unread, so that no fault in a material or an animation can refuse a level.
+const GEOMETRY_KEYS: [&str; 9] = [
+    "accessors",
+    "asset",
+    "bufferViews",
+    "buffers",
+    "extensionsRequired",
+    "meshes",
+    "nodes",
+    "scene",
+    "scenes",
+];
+
+/// An extension with one of these in its name is understood, or has no bearing on the triangles.
+const HARMLESS: [&str; 13] = [
+    "EXT_mesh_gpu_instancing",
+    "KHR_mesh_quantization",
+    "animation",
+    "audio",
+    "interactivity",
+    "light",
+    "material",
+    "metadata",
+    "physics",
+    "technique",
+    "texture",
+    "unlit",
+    "xmp",
+];
+
+pub(super) struct Document<'a> {
+    pub(super) root: Root,
+    /// A buffer that cannot be had is an error only for geometry that lies in it.
+    buffers: Vec<Result<Cow<'a, [u8]>, Missing>>,
+}
+
+struct Missing {
+    path: String,
+    detail: String,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn parse(bytes: &'a [u8], source: Source) -> Result<Self, MeshError> {
+        let (text, mut chunk) = split_container(bytes)?;
+        let root = parse_json(decode_text(&text).trim_end_matches('\0'))?;
+        let matters = |name: &&String| !HARMLESS.iter().any(|word| name.contains(word));
+        if let Some(name) = root.extensions_required.iter().find(matters) {
+            return Err(MeshError::UnsupportedExtension { name: excerpt(name) });
+        }
+        let buffers = root.buffers.iter().enumerate().map(|(i, buffer)| {
+            let content = match &buffer.uri {
+                Some(uri) => read_uri(uri, source).map(Cow::Owned),
+                None => chunk.take().ok_or_else(|| invalid("it has no content")),
+            };
+            content.map_err(|error| match error {
+                MeshError::Referenced { path, detail } => Missing { path, detail },
+                other => Missing { path: format!("buffer {i}"), detail: format!("{other}") },
+            })
+        });
+        Ok(Self { buffers: buffers.collect(), root })
+    }
+
+    /// The object at an index, which the file may have got wrong. `kind` names it in the error.
+    pub(super) fn get<T>(&self, index: Index<T>, kind: &str) -> Result<&T, MeshError>
+    where
+        Root: Get<T>,
+    {
+        let missing = || invalid(format!("{kind} {index} is used but does not exist"));
+        self.root.get(index).ok_or_else(missing)
+    }
+
+    /// The bytes of a buffer view, and its stride if it has one.
+    pub(super) fn view(
+        &self,
+        index: Index<json::buffer::View>,
+    ) -> Result<(&[u8], Option<usize>), MeshError> {
+        let view = self.get(index, "buffer view")?;
+        self.get(view.buffer, "buffer")?;
+        let buffer = self.buffers[view.buffer.value()].as_ref().map_err(|missing| {
+            MeshError::Referenced { path: missing.path.clone(), detail: missing.detail.clone() }
+        })?;
+        let start = size(view.byte_offset.unwrap_or_default().0);
+        let bytes = buffer.get(start..start.saturating_add(size(view.byte_length.0)));
+        let bytes = bytes.ok_or_else(|| {
+            let length = buffer.len();
+            invalid(format!("buffer view {index} ends beyond the {length} bytes of its buffer"))
+        })?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+}
+
+/// A size from the file. One too large for this machine fails the range check that follows.
+pub(super) fn size(value: u64) -> usize {
+    usize::try_from(value).unwrap_or(usize::MAX)
+}
+
+type Chunk<'a> = Cow<'a, [u8]>;
+
+fn split_container(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), MeshError> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((bytes.into(), None));
+    }
+    // The crate subtracts the header's 12 bytes from this length unchecked.
+    let length =
+        bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(12, |b| u32::from_le_bytes(*b));
+    let Some(whole) = bytes.get(..length as usize).filter(|_| length >= 12) else {
+        let found = bytes.len();
+        return Err(invalid(format!("the GLB file has {found} bytes, but should have {length}")));
+    };
+    let glb = gltf::Glb::from_slice(whole).map_err(|e| invalid(format!("bad GLB file: {e}")))?;
+    Ok((glb.json, glb.bin))
+}
+
+fn parse_json(text: &str) -> Result<Root, MeshError> {
+    let malformed = |error: json::Error| invalid(format!("bad glTF JSON: {error}"));
+    let mut value: Value = json::deserialize::from_str(text).map_err(malformed)?;
+    match value.pointer("/asset/version").and_then(Value::as_str) {
+        Some(version) if version.starts_with('2') => {}
+        Some(_) => return Err(MeshError::UnsupportedFormat { found: "not version 2 of glTF" }),
+        None => return Err(MeshError::UnsupportedFormat { found: "JSON, but not a glTF scene" }),
+    }
+    if let Some(object) = value.as_object_mut() {
+        object.retain(|key, _| GEOMETRY_KEYS.contains(&key.as_str()));
+    }
+    // An empty scene may leave out its list of nodes, which the crate insists on.
+    let scenes = value.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    for scene in scenes.filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    json::deserialize::from_value(value).map_err(malformed)
+}
+
+fn read_uri(uri: &str, source: Source) -> Result<Vec<u8>, MeshError> {
+    let Some(data) = uri.strip_prefix("data:") else {
+        return fetch(source, &percent_decode_str(uri).decode_utf8_lossy());
+    };
+    let (_, encoded) = data.split_once(";base64,").ok_or_else(|| invalid("it is not base64"))?;
+    let bytes = STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
+    bytes.map_err(|error| invalid(format!("bad base64: {error}")))
+}

@@ -1,0 +1,172 @@
+//! All that a level file can hold: triangles and, in a RecastDemo `.gset`, settings and markup.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::format::Format;
+use super::source::{self, Source};
+use super::{gset, obj};
+use crate::{ImportOptions, MeshError, TriMesh, UpAxis};
+
+/// A level as read from a file. Only a `.gset` fills more than the mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "InputGeom", alias = "gset")]
+pub struct Level {
+    /// The triangles.
+    pub mesh: TriMesh,
+    /// The settings that it was saved with.
+    pub settings: Option<DemoSettings>,
+    /// Its off-mesh links.
+    pub links: Vec<LevelLink>,
+    /// Its area markings.
+    pub volumes: Vec<LevelVolume>,
+}
+
+/// RecastDemo's bake settings, in the units of its panel.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "BuildSettings")]
+pub struct DemoSettings {
+    /// The width of a cell, in world units.
+    pub cell_size: f32,
+    /// The height of a cell, in world units.
+    pub cell_height: f32,
+    /// In world units.
+    pub agent_height: f32,
+    /// In world units.
+    pub agent_radius: f32,
+    /// In world units.
+    pub agent_max_climb: f32,
+    /// In degrees.
+    pub agent_max_slope: f32,
+    /// The square root of the least area of an island, in cells.
+    pub region_min_size: f32,
+    /// The square root of the area below which regions merge, in cells.
+    pub region_merge_size: f32,
+    /// In world units.
+    pub max_edge_len: f32,
+    /// In cells.
+    pub max_edge_error: f32,
+    /// The most corners of a polygon.
+    pub vertices_per_polygon: i32,
+    /// In cells.
+    pub detail_sample_dist: f32,
+    /// In cell heights.
+    pub detail_sample_max_error: f32,
+    /// 0 for watershed, 1 for monotone, 2 for layers.
+    pub partition: u8,
+    /// The least and greatest corner of the part to bake.
+    pub bounds: (Vec3, Vec3),
+    /// In cells; 0 if it was saved from the sample without tiles.
+    pub tile_size: i32,
+}
+
+/// An off-mesh link in a level file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelLink {
+    /// Where it is entered.
+    pub start: Vec3,
+    /// Where it is left.
+    pub end: Vec3,
+    /// How far from the mesh each end may be.
+    pub radius: f32,
+    /// Whether it can be taken backwards too.
+    pub bidirectional: bool,
+    /// Its area id, 0 to 63.
+    pub area: u8,
+    /// Its polygon flags.
+    pub flags: u16,
+}
+
+/// An upright prism in a level file, which gives the ground in it an area id.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelVolume {
+    /// Its corners as seen from above.
+    pub outline: Vec<Vec3>,
+    /// The height of its bottom.
+    pub min_y: f32,
+    /// The height of its top.
+    pub max_y: f32,
+    /// The area id, 0 to 63. Area 0 is unwalkable.
+    pub area: u8,
+}
+
+impl Level {
+    /// Reads a level file, and the files that it refers to.
+    ///
+    /// # Errors
+    /// What is wrong with the options or with one of the files.
+    #[cfg(feature = "std")]
+    pub fn load(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, MeshError> {
+        let path = path.as_ref();
+        Self::read(&source::read(path)?, options, &mut |name| source::read_beside(path, name))
+    }
+
+    /// Reads the content of a level file. `other_file` is asked for each file that it refers to, by
+    /// the path as written there.
+    ///
+    /// # Errors
+    /// What is wrong with the options or the content; [`MeshError::Referenced`] for `None`.
+    pub fn from_bytes(
+        bytes: &[u8],
+        options: &ImportOptions,
+        mut other_file: impl FnMut(&str) -> Option<Vec<u8>>,
+    ) -> Result<Self, MeshError> {
+        let missing = || String::from("it was not supplied; use a format of one file, such as GLB");
+        Self::read(bytes, options, &mut |name| other_file(name).ok_or_else(missing))
+    }
+
+    fn read(bytes: &[u8], options: &ImportOptions, source: Source) -> Result<Self, MeshError> {
+        options.validate()?;
+        let text = match Format::of(bytes)? {
+            Format::Gset(text) => text,
+            other => {
+                return Ok(Self { mesh: read_mesh(other, options, source)?, ..Self::default() });
+            }
+        };
+        if options.up != UpAxis::Y || options.scale != 1.0 {
+            return Err(MeshError::InapplicableOption {
+                option: "an up axis or a scale",
+                reason: "a .gset's numbers are in its mesh's own coordinates; \
+                         read the mesh file by itself",
+            });
+        }
+        let (path, markup) = gset::read(&text)?;
+        let bytes = source::fetch(source, &path)?;
+        let mesh = Format::of(&bytes)
+            .and_then(|format| read_mesh(format, options, source))
+            .map_err(|error| MeshError::Referenced { path, detail: error.to_string() })?;
+        Ok(Self { mesh, ..markup })
+    }
+}
+
+#[cfg_attr(not(feature = "gltf"), expect(unused_variables, reason = "only glTF has a source"))]
+fn read_mesh(
+    format: Format,
+    options: &ImportOptions,
+    source: Source,
+) -> Result<TriMesh, MeshError> {
+    let mut mesh = match format {
+        Format::Obj(_) if !options.nodes.is_empty() => Err(MeshError::InapplicableOption {
+            option: "a node name",
+            reason: "this is an OBJ file, and only glTF and GLB have nodes",
+        }),
+        Format::Obj(text) => obj::read(&text, options.compat),
+        Format::Gset(_) => Err(MeshError::UnsupportedFormat { found: "another .gset" }),
+        #[cfg(feature = "gltf")]
+        Format::Gltf(bytes) => super::gltf::read(bytes, &options.nodes, source),
+        #[cfg(not(feature = "gltf"))]
+        Format::Gltf(_) => Err(MeshError::UnsupportedFormat {
+            found: "glTF, which is read only with the `gltf` feature of landmark-common",
+        }),
+    }?;
+    options.apply(&mut mesh)?;
+    Ok(mesh)
+}

@@ -1,0 +1,27 @@
+//! landmark-common, as a user sees it.
+
+mod debug;
+mod geometry;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod gset;
+mod mesh;
+mod obj;
+mod real_files;
+mod simplify;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(
+    result: Result<T, landmark_common::MeshError>,
+    parts: &[&str],
+) {
+    let message = result.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
+}

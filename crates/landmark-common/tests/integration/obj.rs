@@ -1,0 +1,172 @@
+use std::fmt::Write;
+
+use landmark_common::geometry::polygon_area_xz;
+use landmark_common::{ImportOptions, MeshError, TriMesh, Vec3, validate_triangles};
+use proptest::prelude::*;
+
+use crate::{assert_refused, seeded};
+
+const CLEAN: &str = "# floor\nv 0 0 0\nv 0 0.5 4\nv -3.25 0 4\nv -3.25 0 0\nf 1 2 3 4\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<TriMesh, MeshError> {
+    TriMesh::from_bytes(bytes.as_ref(), &ImportOptions::default())
+}
+
+fn read_compat(text: &str) -> TriMesh {
+    TriMesh::from_bytes(text.as_bytes(), &ImportOptions::default().with_compat(true)).unwrap()
+}
+
+#[track_caller]
+fn assert_reads_as_clean(bytes: impl AsRef<[u8]>) {
+    let text = String::from_utf8_lossy(bytes.as_ref()).into_owned();
+    let mesh = read(bytes).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    let vertices = [0.0, 0.0, 0.0, 0.0, 0.5, 4.0, -3.25, 0.0, 4.0, -3.25, 0.0, 0.0];
+    assert_eq!(mesh.vertices, vertices, "{text:?}");
+    assert_eq!(mesh.indices, [0, 1, 2, 0, 2, 3], "{text:?}");
+    assert_eq!((mesh.vert_count, mesh.tri_count), (4, 2));
+}
+
+#[test]
+fn layout_and_spelling_make_no_difference() {
+    let changes = [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", "\r\r\n"),
+        ("\n", "  \n\n\t"),
+        ("\n", " # note\n"),
+        ("\n", "#note\n"),
+        ("\nv", "\n\u{FEFF}v"),
+        ("\nv", "\nV"),
+        (" ", "\t"),
+        (" ", "   "),
+        (" ", "\u{A0}"),
+        ("-", "\u{2212}"),
+        (".", ","),
+        ("0.5", ".5"),
+        ("0.5", "+5E-1"),
+        ("0.5 4", "0.5, 4."),
+        ("0.5 4", "0.5 4 1.0"),
+        ("0.5 4", "0.5 4 0.2 0.3 0.4"),
+        ("0.5 4", "0.5 \\\n4"),
+        ("2 3", "2\\ \r\n  3"),
+        ("3 4\n", "3 4"),
+        ("3 4\n", "3 4\n\x1A"),
+        ("1 2 3 4", "-4 -3 -2 -1"),
+        ("1 2 3 4", "1/1 2//7 3/2/1 4/"),
+        ("# floor", "# C:\\levels\\"),
+        (
+            "# floor",
+            "mtllib missing.mtl\nusemtl\no a\ng b\ns 1\nvt 0 1\nvn 0 1 0\nvp 1\nl 1 2\np 1",
+        ),
+    ];
+    for (from, to) in changes {
+        assert_reads_as_clean(CLEAN.replace(from, to));
+    }
+}
+
+#[test]
+fn encodings_make_no_difference() {
+    for text in [CLEAN.to_owned(), format!("\u{FEFF}{CLEAN}o 床\n")] {
+        assert_reads_as_clean(&text);
+        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    }
+    let marked = format!("\u{FEFF}{CLEAN}");
+    assert_reads_as_clean(
+        marked.chars().flat_map(|c| (c as u32).to_le_bytes()).collect::<Vec<_>>(),
+    );
+    // Latin-1, then Shift JIS with a second byte that looks like a backslash.
+    assert_reads_as_clean([b"o Stra\xDFe\ng \x95\x5C\n", &CLEAN.as_bytes()[8..]].concat());
+}
+
+#[test]
+fn faces_may_come_before_their_vertices() {
+    assert_reads_as_clean(format!("f 1 2 3 4\n{}", CLEAN.replace("f 1 2 3 4", "")));
+}
+
+#[test]
+fn unused_vertices_are_dropped_except_under_compat() {
+    let text = format!("v 9e9 0 0\n{}v nan 0 0\n", CLEAN.replace("1 2 3 4", "2 3 4 5"));
+    assert_reads_as_clean(&text);
+    assert_eq!(read_compat(&text).vert_count, 6);
+    assert_eq!(read_compat(&text).calculate_bounds().1.x, 9e9);
+}
+
+#[test]
+fn errors_give_the_line_and_the_cause() {
+    let faults: [(&str, &str, &[&str]); 12] = [
+        ("0 0.5 4", "0 0.5", &["line 3:", "3 numbers", "has 2"]),
+        ("0.5", "1.#QNAN", &["line 3:", "`1.#QNAN`"]),
+        ("0.5", "0.5m", &["line 3:", "`0.5m`"]),
+        ("0.5", "nan", &["line 3:", "vertex 2 is not finite"]),
+        ("0.5", "1e39", &["line 3:", "not finite"]),
+        ("v 0 0.5", "v0 0.5", &["line 3:", "blank"]),
+        ("0.5 4\n", "0.5 4 ", &["line 3:", "`v`", "own line"]),
+        ("3 4\n", "3 5\n", &["line 6:", "vertex 5", "4 vertices"]),
+        ("f 1", "f 0", &["line 6:", "vertex 0", "from 1"]),
+        ("f 1", "f -5", &["line 6:", "vertex -5"]),
+        (" 3 4\n", "", &["line 6:", "has 2"]),
+        ("3 4\n", "3\n4\n", &["line 7:", "`\\`"]),
+    ];
+    for (from, to, parts) in faults {
+        for ending in ["\n", "\r\n", "\r"] {
+            assert_refused(read(CLEAN.replace(from, to).replace('\n', ending)), parts);
+        }
+    }
+    assert_refused(read(CLEAN.replace("f 1", "l 1")), &["4 vertices", "no faces"]);
+}
+
+fn face_text(outline: &[Vec3]) -> String {
+    let mut text = String::new();
+    outline.iter().for_each(|p| writeln!(text, "v {} {} {}", p.x, p.y, p.z).unwrap());
+    (1..=outline.len()).fold(text + "f", |text, i| format!("{text} {i}"))
+}
+
+#[test]
+fn a_concave_face_is_fanned_only_under_compat() {
+    let dart = [(4.0, 0.0), (0.0, 0.0), (0.0, 4.0), (1.0, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    let text = face_text(&dart) + "\nf 1 2 4";
+    assert_eq!(read(&text).unwrap().surface_area(), 4.0 + 2.0);
+    assert_eq!(read(&text).unwrap().indices[6..], [0, 1, 3]);
+    assert_eq!(read_compat(&text).indices, [0, 1, 2, 0, 2, 3, 0, 1, 3]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn triangles_cover_a_concave_face_once_in_any_plane(
+        radii in prop::collection::vec(1.0_f32..9.0, 4..120),
+        axes in prop::sample::select(vec![[0, 1, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0], [1, 0, 2]]),
+    ) {
+        let step = std::f32::consts::TAU / radii.len() as f32;
+        let ray = |i: usize| Vec3::new((i as f32 * step).sin(), 0.0, (i as f32 * step).cos());
+        let star: Vec<_> = radii.iter().enumerate().map(|(i, r)| ray(i) * r).collect();
+        let turn = |p: Vec3| Vec3::from_array(axes.map(|k| p[k]));
+        let mesh = read(face_text(&star.iter().copied().map(turn).collect::<Vec<_>>())).unwrap();
+        let front = turn(Vec3::Z).cross(turn(Vec3::X));
+        prop_assert!((mesh.surface_area() / polygon_area_xz(&star) - 1.0).abs() < 1e-4);
+        prop_assert!(mesh.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(front) > -1e-3));
+    }
+
+    #[test]
+    fn numbers_round_as_the_standard_library_rounds_them(
+        word in "-?[0-9]{1,12}\\.[0-9]{0,25}(e-?[0-2]?[0-5])?",
+    ) {
+        let mesh = read(format!("v {word} 0 0\nf 1 1 1")).unwrap();
+        prop_assert_eq!(mesh.vertices[0].to_bits(), word.parse::<f32>().unwrap().to_bits());
+    }
+
+    #[test]
+    fn damaged_text_is_refused_or_gives_a_sound_mesh(
+        edits in prop::collection::vec((0..CLEAN.len(), "[-0-9vf/\\\\#.e \r\né]"), 1..5),
+    ) {
+        let mut chars: Vec<String> = CLEAN.chars().map(String::from).collect();
+        edits.into_iter().for_each(|(at, new)| chars[at] = new);
+        match read(chars.concat()) {
+            Ok(mesh) => prop_assert!(validate_triangles(&mesh.vertices, &mesh.indices).is_ok()),
+            Err(MeshError::Syntax { line, .. }) => prop_assert!((1..=11).contains(&line)),
+            Err(other) => prop_assert!(other.to_string().contains("no faces"), "{}", other),
+        }
+    }
+}
