@@ -38,6 +38,8 @@ pub enum ConfigError {
          {max_cells} in all; check its scale, or raise the cell size (cs) or the limits"
     )]
     LevelTooLarge { width: u32, height: u32, max_axis_cells: u32, max_cells: u64 },
+    #[error("the config has no bounds; set them with `with_bounds`")]
+    MissingBounds,
     #[error("the level has {count} tiles, above the limit of {max}; raise tile_size")]
     TooManyTiles { count: u64, max: u64 },
     #[error(
@@ -62,6 +64,14 @@ pub enum BuildError {
     AreaCountMismatch { areas: usize, triangles: usize },
     #[error("area {area} is above the highest id, 63")]
     InvalidArea { area: u8 },
+    #[error("the shape to mark reaches from {:?} to {:?}; it must be finite", min.to_array(), max.to_array())]
+    InvalidShape { min: Vec3, max: Vec3 },
+    #[error("the heightfield has no regions; build them before its contours")]
+    MissingRegions,
+    #[error(
+        "the polygons did not come from this heightfield; pass the one that their contours came from"
+    )]
+    MismatchedStages,
     #[error(
         "the mesh needs {count} vertices and one tile holds {max}; bake in tiles (a smaller tile_size)"
     )]

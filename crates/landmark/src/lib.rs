@@ -1,7 +1,34 @@
-//! Bakes navigation meshes from triangles.
+//! Bakes navigation meshes from triangles, by the method of Mikko Mononen's Recast.
+//!
+//! ```
+//! use landmark::{AgentProfile, RecastBuilder, RecastConfig};
+//!
+//! let floor = [0.0, 0.0, 0.0, 0.0, 0.0, 10.0, 10.0, 0.0, 10.0, 10.0, 0.0, 0.0];
+//! let config = RecastConfig::for_agent(AgentProfile::default().with_radius(0.4));
+//! let (polygons, detail) = RecastBuilder::new(config).build_mesh(&floor, &[0, 1, 2, 0, 2, 3])?;
+//! assert_eq!((polygons.poly_count(), detail.tri_count()), (1, 2));
+//! # Ok::<(), landmark::BuildError>(())
+//! ```
+//!
+//! [`RecastBuilder`] runs the stages, on a whole level or [tile by tile](TiledBake). Each can also
+//! be called alone:
+//!
+//! | Stage | Makes or changes |
+//! |---|---|
+//! | [`mark_walkable_triangles`], [`rasterize_triangles`] | a [`Heightfield`] |
+//! | [`filter_low_hanging_walkable_obstacles`], [`filter_ledge_spans`], [`filter_walkable_low_height_spans`] | its areas |
+//! | [`CompactHeightfield::build`] | the open space above its walkable spans |
+//! | [`erode_walkable_area`], [`mark_box_area`], [`mark_cylinder_area`], [`mark_convex_poly_area`], [`median_filter_walkable_area`] | its areas |
+//! | [`build_distance_field`] and [`build_regions_watershed`], or [`build_regions_monotone`], or [`build_layer_regions`] | its regions |
+//! | [`ContourSet::build`] | their outlines |
+//! | [`PolyMesh::build`] | convex polygons |
+//! | [`PolyMeshDetail::build`] | a height surface for each |
+//!
+//! With [`RecastConfig::compat`] every stage's output equals that of Recast 1.6.0, bit for bit.
+//!
+//! Features: `std` (timers and messages) and `parallel` (all cores, through `rayon`), both default.
 
 #![no_std]
-#![allow(dead_code, unused_imports)]
 #![forbid(unsafe_code)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -12,19 +39,53 @@ extern crate std;
 #[macro_use]
 mod setters;
 
+mod area;
+mod buffer;
+mod builder;
+mod compact;
 mod config;
+mod context;
+mod contour;
 mod detail;
 mod error;
 mod frame;
+mod heightfield;
+mod input;
 mod lattice;
+mod layers;
+mod outline;
+mod parallel;
+mod pipeline;
+mod plan;
 mod poly_mesh;
+mod rasterize;
+mod region;
+mod tiling;
 
+pub use area::{
+    ConvexVolume, erode_walkable_area, mark_box_area, mark_convex_poly_area, mark_cylinder_area,
+    median_filter_walkable_area,
+};
+pub use builder::RecastBuilder;
+pub use compact::{CompactHeightfield, CompactSpan};
 pub use config::{AgentProfile, AgentSize, ConfigWarning, GridLimits, Partition, RecastConfig};
+pub use context::{LogLevel, RecastContext, TimerCategory};
+pub use contour::{Contour, ContourSet, ContourVertex};
 pub use detail::{PolyMeshDetail, SubMesh};
 pub use error::{BuildError, ConfigError, ConvexVolumeError};
+pub use heightfield::{
+    Heightfield, Span, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
+    filter_walkable_low_height_spans,
+};
 pub use landmark_common::{IntoVec3, Vec3};
 pub use lattice::{Direction, Lattice};
-pub use poly_mesh::{Neighbor, PolyMesh, Polygon, copy_poly_mesh};
+pub use layers::{HeightfieldLayer, build_heightfield_layers};
+pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
+pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
+pub use region::{
+    build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
+};
+pub use tiling::{BakedTile, Progress, TileGrid, TiledBake};
 
 /// The area of ground that cannot be walked on.
 #[doc(alias = "RC_NULL_AREA")]

@@ -1,8 +1,18 @@
 //! The detail mesh: triangles that follow the ground's height inside each polygon.
 
+mod build;
+mod delaunay;
+mod height_patch;
+mod hull;
+mod refine;
+mod seed;
+mod surface;
+
 use alloc::vec::Vec;
 
 use landmark_common::Vec3;
+
+pub(crate) use build::{Detailer, Sampling};
 
 /// A height surface for each polygon of a [`PolyMesh`](crate::PolyMesh), in world units.
 #[doc(alias = "rcPolyMeshDetail")]

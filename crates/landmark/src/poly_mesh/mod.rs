@@ -1,6 +1,13 @@
 //! The polygon mesh: convex polygons on the cell lattice, each with its neighbours.
 
+mod adjacency;
+mod build;
+mod merge_polys;
+mod merger;
 mod polygon;
+mod remove_vertex;
+mod triangulate;
+mod weld;
 
 use alloc::vec::Vec;
 
@@ -8,6 +15,8 @@ use landmark_common::Vec3;
 
 use crate::frame::Frame;
 use crate::{AgentSize, Lattice};
+pub(crate) use build::Polygonizer;
+pub use merger::{MeshMergeConfig, MeshMerger};
 pub(crate) use polygon::{MAX_CORNERS, Poly};
 pub use polygon::{Neighbor, Polygon};
 

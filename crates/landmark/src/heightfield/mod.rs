@@ -1,0 +1,125 @@
+//! The heightfield: for each cell of a grid, the solid spans that stand in it.
+
+mod filter;
+mod ledges;
+mod row;
+
+use alloc::vec::Vec;
+
+use landmark_common::Vec3;
+
+use crate::frame::Frame;
+use crate::{BuildError, ConfigError, Lattice, RecastConfig, RecastContext, WALKABLE_AREA};
+pub use filter::{filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans};
+pub use ledges::filter_ledge_spans;
+pub(crate) use row::{Node, Row, SKY};
+
+/// A solid stretch of one column, in cell heights above the grid's floor.
+#[doc(alias = "rcSpan")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// Its bottom.
+    pub min: u16,
+    /// Its top.
+    pub max: u16,
+    /// The area of its top; [`NULL_AREA`](crate::NULL_AREA) if that is not walkable.
+    pub area: u8,
+}
+
+/// The solid parts of a level, as spans on a grid.
+#[doc(alias = "rcHeightfield")]
+#[derive(Clone, Debug)]
+pub struct Heightfield {
+    pub(crate) frame: Frame,
+    pub(crate) rows: Vec<Row>,
+}
+
+impl Heightfield {
+    /// An empty heightfield with the bounds, cells and mode of `config`.
+    ///
+    /// # Errors
+    /// `config` is not valid, has no bounds, or describes a grid above its limits.
+    #[doc(alias = "rcCreateHeightfield")]
+    pub fn new(config: &RecastConfig) -> Result<Self, BuildError> {
+        config.validate()?;
+        if !config.has_bounds() {
+            return Err(ConfigError::MissingBounds.into());
+        }
+        let frame = Frame::level(config)?;
+        config.limits.check_heightfield(frame.width as u32, frame.height as u32)?;
+        Ok(Self::reusing(frame, Vec::new()))
+    }
+
+    pub(crate) fn reusing(frame: Frame, mut rows: Vec<Row>) -> Self {
+        rows.resize_with(frame.height, Row::default);
+        rows.iter_mut().for_each(Row::clear);
+        Self { frame, rows }
+    }
+
+    /// Cells on x.
+    pub fn width(&self) -> usize {
+        self.frame.width
+    }
+
+    /// Cells on z.
+    pub fn height(&self) -> usize {
+        self.frame.height
+    }
+
+    /// The box that the grid covers.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        (self.frame.bmin, self.frame.bmax)
+    }
+
+    /// Where the cells lie in the world.
+    pub fn lattice(&self) -> Lattice {
+        self.frame.lattice
+    }
+
+    /// The spans of one cell from the bottom up; none outside the grid.
+    pub fn column(&self, x: usize, z: usize) -> impl Iterator<Item = Span> + '_ {
+        let row = self.rows.get(z).filter(|_| x < self.frame.width);
+        let nodes = row.into_iter().flat_map(move |row| row.column(x));
+        nodes.map(|node| Span { min: node.min, max: node.max, area: node.area })
+    }
+
+    /// Adds `span` to one cell, joining it with the spans that it touches.
+    ///
+    /// The joined span is walkable if a walkable top lies within `merge_threshold` of its top.
+    ///
+    /// # Errors
+    /// The cell is outside the grid, the span has no height, or its area is above 63.
+    #[doc(alias = "rcAddSpan")]
+    pub fn add_span(
+        &mut self,
+        x: i32,
+        z: i32,
+        span: Span,
+        merge_threshold: i32,
+    ) -> Result<(), BuildError> {
+        let Span { min, max, area } = span;
+        let Frame { width, compat, .. } = self.frame;
+        let row = self.rows.get_mut(z as usize).filter(|_| (x as usize) < width);
+        let row = row.ok_or(BuildError::SpanOutOfBounds { x, y: z })?;
+        if min >= max {
+            return Err(BuildError::InvalidSpanHeight { min, max });
+        }
+        let node = Node::new(min, max, check_area(area)?);
+        row.open(width);
+        if compat {
+            row.add::<true>(x as usize, node, merge_threshold);
+        } else {
+            row.add::<false>(x as usize, node, merge_threshold);
+        }
+        Ok(())
+    }
+
+    /// How many bands of rows to share between threads.
+    pub(crate) fn bands(&self, ctx: &RecastContext) -> usize {
+        ctx.parts(self.frame.cell_count(), 8192)
+    }
+}
+
+pub(crate) fn check_area(area: u8) -> Result<u8, BuildError> {
+    if area > WALKABLE_AREA { Err(BuildError::InvalidArea { area }) } else { Ok(area) }
+}

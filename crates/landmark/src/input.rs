@@ -1,0 +1,74 @@
+//! The caller's triangles, checked once so that no stage has to distrust them.
+
+use glam::Vec3A;
+use landmark_common::{Vec3, validate_triangles};
+
+use crate::BuildError;
+use crate::config::MAX_COORDINATE;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangles<'a> {
+    points: &'a [[f32; 3]],
+    pub(crate) indices: &'a [[u32; 3]],
+}
+
+impl<'a> Triangles<'a> {
+    pub(crate) fn new(vertices: &'a [f32], indices: &'a [u32]) -> Result<Self, BuildError> {
+        validate_triangles(vertices, indices)?;
+        let triangles = Self { points: vertices.as_chunks().0, indices: indices.as_chunks().0 };
+        let too_far =
+            |values: &[f32]| values.iter().fold(false, |far, v| far | (v.abs() > MAX_COORDINATE));
+        if too_far(vertices)
+            && let Some(&index) =
+                indices.iter().find(|&&index| too_far(&triangles.points[index as usize]))
+        {
+            return Err(BuildError::VertexTooFar {
+                index,
+                position: triangles.point(index).into(),
+            });
+        }
+        Ok(triangles)
+    }
+
+    /// Some of these triangles, given by entries of [`indices`](Self::indices).
+    pub(crate) fn subset<'b>(self, indices: &'b [[u32; 3]]) -> Triangles<'b>
+    where
+        'a: 'b,
+    {
+        Triangles { points: self.points, indices }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.indices.len()
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = [Vec3A; 3]> + Clone {
+        self.indices.iter().map(move |&[a, b, c]| [self.point(a), self.point(b), self.point(c)])
+    }
+
+    #[inline]
+    fn point(self, index: u32) -> Vec3A {
+        self.points[index as usize].into()
+    }
+
+    /// The box around the triangles. For Recast, and so for `compat`, unused vertices count too.
+    pub(crate) fn bounds(self, compat: bool) -> Option<(Vec3, Vec3)> {
+        let grow = |(min, max): (Vec3A, Vec3A), point: Vec3A| (min.min(point), max.max(point));
+        let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        let (min, max) = if compat {
+            self.points
+                .iter()
+                .map(|&point| Vec3A::from(point))
+                .filter(|point| point.is_finite())
+                .fold(nothing, grow)
+        } else {
+            self.iter().fold(nothing, |(min, max), [a, b, c]| {
+                (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)))
+            })
+        };
+        // Which of two zeros is the least depends on their order and on the platform.
+        let zero = if compat { Vec3A::splat(-0.0) } else { Vec3A::ZERO };
+        (self.len() > 0).then(|| ((min + zero).into(), (max + zero).into()))
+    }
+}

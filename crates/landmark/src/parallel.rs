@@ -1,0 +1,68 @@
+//! Work on all cores where there are threads, and in order where there are none.
+//!
+//! Results never depend on which: jobs write to separate data and come back in their order.
+
+use alloc::vec::Vec;
+
+pub(crate) use threads::{map, thread_count};
+
+#[cfg(all(feature = "parallel", not(target_family = "wasm")))]
+mod threads {
+    use alloc::vec::Vec;
+
+    pub(crate) use rayon::current_num_threads as thread_count;
+    use rayon::prelude::*;
+
+    pub(crate) fn map<T: Send, R: Send>(
+        jobs: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let mut jobs = jobs.into_iter().peekable();
+        match (jobs.next(), jobs.peek()) {
+            (only, None) => only.map(work).into_iter().collect(),
+            (first, _) => {
+                let jobs: Vec<T> = first.into_iter().chain(jobs).collect();
+                jobs.into_par_iter().with_max_len(1).map(work).collect()
+            }
+        }
+    }
+}
+
+#[cfg(not(all(feature = "parallel", not(target_family = "wasm"))))]
+mod threads {
+    use alloc::vec::Vec;
+
+    pub(crate) fn thread_count() -> usize {
+        1
+    }
+
+    pub(crate) fn map<T, R>(jobs: impl IntoIterator<Item = T>, work: impl Fn(T) -> R) -> Vec<R> {
+        jobs.into_iter().map(work).collect()
+    }
+}
+
+/// Cuts `items` into `parts` and gives `work` each one with the index of its first item.
+pub(crate) fn map_parts<T: Send, R: Send>(
+    items: &mut [T],
+    parts: usize,
+    work: impl Fn(usize, &mut [T]) -> R + Send + Sync,
+) -> Vec<R> {
+    let len = items.len().div_ceil(parts).max(1);
+    map(items.chunks_mut(len).enumerate(), |(part, items)| work(part * len, items))
+}
+
+/// Cuts `0..count` into `parts` ranges, or fewer.
+pub(crate) fn ranges(
+    count: usize,
+    parts: usize,
+) -> impl Iterator<Item = core::ops::Range<usize>> + Clone {
+    let len = count.div_ceil(parts).max(1);
+    (0..count).step_by(len).map(move |start| start..count.min(start + len))
+}
+
+/// Takes the first `count` items off `items`.
+pub(crate) fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    let (front, rest) = core::mem::take(items).split_at_mut(count);
+    *items = rest;
+    front
+}

@@ -1,0 +1,136 @@
+//! The stages in order, for one heightfield, with the memory that they reuse from tile to tile.
+
+use alloc::vec::Vec;
+use core::mem::take;
+
+use crate::area::erode;
+use crate::compact::Spans;
+use crate::contour::{Tolerance, Tracer};
+use crate::detail::{Detailer, Sampling};
+use crate::frame::Frame;
+use crate::heightfield::Row;
+use crate::input::Triangles;
+use crate::poly_mesh::Polygonizer;
+use crate::rasterize::{Areas, SlopeLimit, rasterize};
+use crate::region::{Partitioner, distance_field};
+use crate::{
+    BuildError, CompactHeightfield, ConvexVolume, Heightfield, Partition, PolyMesh, PolyMeshDetail,
+    RecastConfig, RecastContext, build_layer_regions, filter_ledge_spans,
+    filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans, mark_convex_poly_area,
+};
+
+/// Above this many cells, each stage frees its memory for the next: peak memory then matters more
+/// than the cost of asking for it again.
+const REUSE_CELLS: usize = 200 * 200;
+
+#[derive(Default)]
+struct Scratch {
+    rows: Vec<Row>,
+    spans: Spans,
+    distances: Vec<u16>,
+    partitioner: Partitioner,
+    tracer: Tracer,
+    polygonizer: Polygonizer,
+    detailer: Detailer,
+}
+
+pub(crate) struct Pipeline<'a> {
+    ctx: RecastContext,
+    config: &'a RecastConfig,
+    volumes: &'a [ConvexVolume],
+    border_size: i32,
+    scratch: Scratch,
+}
+
+impl<'a> Pipeline<'a> {
+    pub(crate) fn new(
+        ctx: RecastContext,
+        config: &'a RecastConfig,
+        volumes: &'a [ConvexVolume],
+        border_size: i32,
+    ) -> Self {
+        Self { ctx, config, volumes, border_size, scratch: Scratch::default() }
+    }
+
+    pub(crate) fn bake(
+        &mut self,
+        frame: Frame,
+        triangles: Triangles,
+    ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
+        let mut field = self.walkable_ground(frame, triangles)?;
+        self.partition(&mut field)?;
+        self.release(&frame);
+        let (ctx, config, scratch) = (&self.ctx, self.config, &mut self.scratch);
+        let tolerance = Tolerance {
+            max_error: config.max_simplification_error,
+            max_edge_len: config.max_edge_len,
+        };
+        let contours = scratch.tracer.trace(ctx, &field, tolerance);
+        let mesh =
+            scratch.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
+        let detail = scratch.detailer.build(ctx, &mesh, &field, Sampling::new(config));
+        scratch.spans = field.spans;
+        Ok((mesh, detail))
+    }
+
+    pub(crate) fn heightfield(&mut self, frame: Frame, triangles: Triangles) -> Heightfield {
+        let (ctx, &RecastConfig { walkable_height, walkable_climb, walkable_slope_angle, .. }) =
+            (&self.ctx, self.config);
+        let mut field = Heightfield::reusing(frame, take(&mut self.scratch.rows));
+        rasterize(
+            ctx,
+            &mut field,
+            triangles,
+            Areas::BySlope(SlopeLimit::new(walkable_slope_angle)),
+            walkable_climb,
+        );
+        filter_low_hanging_walkable_obstacles(ctx, &mut field, walkable_climb);
+        filter_ledge_spans(ctx, &mut field, walkable_height, walkable_climb);
+        filter_walkable_low_height_spans(ctx, &mut field, walkable_height);
+        field
+    }
+
+    /// The compact heightfield, eroded and with its areas marked.
+    pub(crate) fn walkable_ground(
+        &mut self,
+        frame: Frame,
+        triangles: Triangles,
+    ) -> Result<CompactHeightfield, BuildError> {
+        let RecastConfig { walkable_height, walkable_climb, walkable_radius, .. } = *self.config;
+        let solid = self.heightfield(frame, triangles);
+        let mut field = CompactHeightfield::gather(
+            &self.ctx,
+            &solid,
+            walkable_height,
+            take(&mut self.scratch.spans),
+        )?;
+        self.scratch.rows = solid.rows;
+        self.release(&frame);
+        field.link(&self.ctx, walkable_height, walkable_climb);
+        erode(&self.ctx, &mut field, walkable_radius, &mut self.scratch.distances);
+        self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, &mut field, volume));
+        Ok(field)
+    }
+
+    fn partition(&mut self, field: &mut CompactHeightfield) -> Result<(), BuildError> {
+        let (border, sizes) =
+            (self.border_size, [self.config.min_region_area, self.config.merge_region_area]);
+        match self.config.partition {
+            Partition::Watershed => {
+                distance_field(&self.ctx, field, &mut self.scratch.distances);
+                self.release(&field.frame);
+                self.scratch.partitioner.watershed(&self.ctx, field, border, sizes)
+            }
+            Partition::Monotone => {
+                self.scratch.partitioner.monotone(&self.ctx, field, border, sizes)
+            }
+            Partition::Layers => build_layer_regions(&self.ctx, field, border, sizes[0]),
+        }
+    }
+
+    fn release(&mut self, frame: &Frame) {
+        if frame.cell_count() > REUSE_CELLS {
+            self.scratch = Scratch::default();
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Contours in, convex polygons out: triangulate each contour, then merge the triangles.
+
+use alloc::vec::Vec;
+
+use super::merge_polys::PolyMerger;
+use super::triangulate::Triangulator;
+use super::weld::Welder;
+use super::{Poly, PolyMesh, adjacency, remove_vertex};
+use crate::{
+    BuildError, Contour, ContourSet, ContourVertex, LogLevel, RecastConfig, RecastContext,
+    TimerCategory,
+};
+
+/// Vertex indices have 16 bits, and Recast keeps two values back.
+pub(super) const MAX_VERTICES: usize = 0xfffd;
+
+/// In a tile, the highest bit of a neighbour's index marks a portal.
+pub(super) const MAX_POLYGONS: usize = 0x7fff;
+
+/// Contours' corners this many cells apart in height, or fewer, are one vertex.
+pub(super) const WELD_HEIGHT: u16 = 2;
+
+impl PolyMesh {
+    /// Fills the contours with convex polygons of up to `max_vertices_per_polygon` corners.
+    ///
+    /// # Errors
+    /// `max_vertices_per_polygon` is not 3 to 12, or the mesh is too large for one tile.
+    #[doc(alias = "rcBuildPolyMesh")]
+    pub fn build(
+        ctx: &RecastContext,
+        contours: &ContourSet,
+        max_vertices_per_polygon: i32,
+    ) -> Result<Self, BuildError> {
+        RecastConfig { max_vertices_per_polygon, ..RecastConfig::default() }.validate()?;
+        Polygonizer::default().build(ctx, contours, max_vertices_per_polygon as usize)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Polygonizer {
+    pub(super) triangulator: Triangulator,
+    pub(super) merger: PolyMerger,
+    pub(super) polys: Vec<Poly>,
+    welder: Welder,
+    corners: Vec<u16>,
+    /// The vertices that only mark where two regions meet the tile's border.
+    needless: Vec<u16>,
+}
+
+impl Polygonizer {
+    pub(crate) fn build(
+        &mut self,
+        ctx: &RecastContext,
+        contours: &ContourSet,
+        max_corners: usize,
+    ) -> Result<PolyMesh, BuildError> {
+        let &ContourSet { frame, border_size, max_error: max_edge_error, .. } = contours;
+        let mut mesh = PolyMesh {
+            frame,
+            vertices: Vec::new(),
+            polys: Vec::new(),
+            max_corners,
+            border_size,
+            max_edge_error,
+        };
+        let outlines = contours.contours().filter(|contour| contour.vertices.len() >= 3);
+        let count: usize = outlines.clone().map(|contour| contour.vertices.len()).sum();
+        if count > MAX_VERTICES {
+            return Err(BuildError::TooManyVertices { count, max: MAX_VERTICES });
+        }
+        ctx.timed(TimerCategory::PolyMesh, || {
+            self.welder.reset(count, WELD_HEIGHT);
+            self.needless.clear();
+            outlines.clone().for_each(|contour| self.fill(ctx, contour, &mut mesh));
+            // Recast has room for as many polygons as there were triangles, and drops the rest.
+            let room = if frame.compat { count - 2 * outlines.count() } else { usize::MAX };
+            let needless = core::mem::take(&mut self.needless);
+            self.needless = remove_vertex::remove_all(self, &mut mesh, needless, room);
+            mesh.check_poly_count()?;
+            adjacency::link(&mut mesh);
+            if border_size > 0 {
+                adjacency::mark_portals(&mut mesh);
+            }
+            Ok(mesh)
+        })
+    }
+
+    fn fill(&mut self, ctx: &RecastContext, contour: Contour, mesh: &mut PolyMesh) {
+        self.corners.clear();
+        for vertex in contour.vertices {
+            let index = self
+                .welder
+                .add(&mut mesh.vertices, [vertex.x, vertex.y, vertex.z].map(|cells| cells as u16));
+            self.corners.push(index);
+            self.needless.extend(vertex.tile_border.then_some(index));
+        }
+        if !self.triangulator.triangulate(contour.vertices.iter().map(ContourVertex::point)) {
+            let ([x, z], region) = (mesh.frame.tile, contour.region);
+            let message = format_args!(
+                "tile ({x}, {z}): the outline of region {region} crosses itself, so part of it is missing; lower max_simplification_error"
+            );
+            ctx.log(LogLevel::Error, message);
+        }
+        let triangle = |corners: &[usize; 3]| {
+            Poly::new(corners.map(|corner| self.corners[corner]), contour.region, contour.area)
+        };
+        self.polys.clear();
+        self.polys.extend(self.triangulator.triangles().iter().map(triangle));
+        self.merger.merge(&mut self.polys, mesh);
+        mesh.polys.extend_from_slice(&self.polys);
+    }
+}
+
+impl PolyMesh {
+    pub(super) fn check_poly_count(&self) -> Result<(), BuildError> {
+        match self.polys.len() {
+            ..=MAX_POLYGONS => Ok(()),
+            count => Err(BuildError::TooManyPolygons { count, max: MAX_POLYGONS }),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn point(&self, vertex: u16) -> crate::plan::Point {
+        let [x, _, z] = self.vertices[usize::from(vertex)];
+        [x.into(), z.into()]
+    }
+}

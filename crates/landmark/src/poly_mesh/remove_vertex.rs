@@ -1,0 +1,116 @@
+//! Removes the vertices that only mark where two regions meet a tile's border, so that the
+//! polygons of neighbouring tiles line up. The polygons round each are taken out, and the hole
+//! is filled again.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use super::{Poly, PolyMesh, Polygonizer};
+
+/// An edge of the hole, with the region and area of the polygon that it belonged to.
+#[derive(Clone, Copy)]
+struct Rim {
+    from: u16,
+    to: u16,
+    region: u16,
+    area: u8,
+}
+
+/// Removes those of `vertices` that can go, and hands their list back. The mesh gets no more than
+/// `room` polygons.
+pub(super) fn remove_all(
+    tools: &mut Polygonizer,
+    mesh: &mut PolyMesh,
+    mut vertices: Vec<u16>,
+    room: usize,
+) -> Vec<u16> {
+    vertices.sort_unstable();
+    vertices.dedup();
+    vertices.retain(|&vertex| {
+        let removable = can_remove(&mesh.polys, vertex);
+        if removable {
+            let hole = chain(take_polygons(&mut mesh.polys, vertex));
+            fill(tools, mesh, &hole);
+            mesh.polys.extend(tools.polys.iter().take(room.saturating_sub(mesh.polys.len())));
+        }
+        removable
+    });
+    if !vertices.is_empty() {
+        for corner in mesh.polys.iter_mut().flat_map(Poly::corners_mut) {
+            *corner -= vertices.partition_point(|removed| removed < corner) as u16;
+        }
+        let mut indices = 0..;
+        mesh.vertices.retain(|_| {
+            indices.next().is_some_and(|index| vertices.binary_search(&index).is_err())
+        });
+    }
+    vertices
+}
+
+/// Enough must be left for a polygon, and the polygons round the vertex must form one fan.
+fn can_remove(polys: &[Poly], vertex: u16) -> bool {
+    let (mut edges_left, mut spokes) = (0, Vec::new());
+    for poly in polys.iter().filter(|poly| poly.corners().contains(&vertex)) {
+        edges_left +=
+            poly.corners().iter().filter(|&&corner| corner != vertex).count() as isize - 1;
+        let at_vertex = poly.edges().filter(|&(from, to)| from == vertex || to == vertex);
+        spokes.extend(at_vertex.map(|(from, to)| if from == vertex { to } else { from }));
+    }
+    spokes.sort_unstable();
+    edges_left > 2 && spokes.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).count() <= 2
+}
+
+fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> Vec<Rim> {
+    let (mut rims, mut index) = (Vec::new(), 0);
+    while let Some(poly) = polys.get(index) {
+        if poly.corners().contains(&vertex) {
+            let away = crate::outline::edges(poly.corners())
+                .filter(|&(from, to)| from != vertex && to != vertex);
+            rims.extend(away.map(|(from, to)| Rim {
+                from,
+                to,
+                region: poly.region,
+                area: poly.area,
+            }));
+            polys.swap_remove(index);
+        } else {
+            index += 1;
+        }
+    }
+    rims
+}
+
+/// The hole's corners in order, each with the edge that brought it.
+fn chain(mut rims: Vec<Rim>) -> VecDeque<(u16, Rim)> {
+    let mut hole: VecDeque<(u16, Rim)> =
+        rims.first().map(|&rim| (rim.from, rim)).into_iter().collect();
+    loop {
+        let (before, mut index) = (rims.len(), 0);
+        while let Some(&rim) = rims.get(index) {
+            if hole[0].0 == rim.to {
+                hole.push_front((rim.from, rim));
+            } else if hole[hole.len() - 1].0 == rim.from {
+                hole.push_back((rim.to, rim));
+            } else {
+                index += 1;
+                continue;
+            }
+            rims.swap_remove(index);
+        }
+        if rims.len() == before {
+            return hole;
+        }
+    }
+}
+
+/// Leaves the polygons that fill `hole` in `tools`.
+fn fill(tools: &mut Polygonizer, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>) {
+    tools.triangulator.triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)));
+    tools.polys.clear();
+    tools.polys.extend(tools.triangulator.triangles().iter().map(|corners| {
+        let [a, b, c] = corners.map(|corner| hole[corner].1);
+        let region = if a.region == b.region && b.region == c.region { a.region } else { 0 };
+        Poly::new(corners.map(|corner| hole[corner].0), region, a.area)
+    }));
+    tools.merger.merge(&mut tools.polys, mesh);
+}

@@ -1,0 +1,136 @@
+//! Triangles in, spans out, by clipping each triangle to every cell that it crosses.
+//!
+//! A triangle is cut into strips, one a row ([`strips`]). Strips wait in a [`batch`] until eight can
+//! be cut into cells at once ([`lanes`]). The cells' spans then join their columns in the order of
+//! the input.
+//!
+//! The two modes differ in where a cut comes from. Recast cuts what the last cut left, so rounding
+//! depends on where the grid starts, and `compat` repeats that to the bit. By default every cut is
+//! taken from the triangle itself, in the level's own cell coordinates, so a cell gets the same
+//! span in whichever tile it lies.
+
+mod batch;
+mod clip;
+mod lanes;
+mod strips;
+mod window;
+
+use alloc::vec::Vec;
+
+use glam::Vec3A;
+
+use crate::heightfield::{Row, check_area};
+use crate::input::Triangles;
+use crate::parallel::map_parts;
+use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory, WALKABLE_AREA};
+use batch::Batch;
+use window::Window;
+
+/// The area of each triangle: [`WALKABLE_AREA`] where it faces up and is less steep than
+/// `walkable_slope_angle` degrees, else [`NULL_AREA`].
+///
+/// # Errors
+/// The arrays do not describe triangles.
+#[doc(alias = "rcMarkWalkableTriangles")]
+pub fn mark_walkable_triangles(
+    walkable_slope_angle: f32,
+    vertices: &[f32],
+    indices: &[u32],
+) -> Result<Vec<u8>, BuildError> {
+    let (triangles, slope) =
+        (Triangles::new(vertices, indices)?, SlopeLimit::new(walkable_slope_angle));
+    Ok(triangles.iter().map(|corners| slope.area(corners)).collect())
+}
+
+/// Adds triangles to `field`, each with its entry of `areas`.
+///
+/// Where spans join, the result is walkable if a walkable top lies within `merge_threshold` cells
+/// of its top. That is usually the agent's climb.
+///
+/// # Errors
+/// The arrays do not describe triangles, or `areas` does not hold an id up to 63 for each.
+#[doc(alias = "rcRasterizeTriangles")]
+pub fn rasterize_triangles(
+    ctx: &RecastContext,
+    field: &mut Heightfield,
+    vertices: &[f32],
+    indices: &[u32],
+    areas: &[u8],
+    merge_threshold: i32,
+) -> Result<(), BuildError> {
+    let triangles = Triangles::new(vertices, indices)?;
+    if areas.len() != triangles.len() {
+        return Err(BuildError::AreaCountMismatch {
+            areas: areas.len(),
+            triangles: triangles.len(),
+        });
+    }
+    check_area(areas.iter().copied().max().unwrap_or(NULL_AREA))?;
+    rasterize(ctx, field, triangles, Areas::Given(areas), merge_threshold);
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Areas<'a> {
+    Given(&'a [u8]),
+    BySlope(SlopeLimit),
+}
+
+/// The least upward part of a walkable triangle's unit normal.
+#[derive(Clone, Copy)]
+pub(crate) struct SlopeLimit(f32);
+
+impl SlopeLimit {
+    pub(crate) fn new(degrees: f32) -> Self {
+        Self(libm::cos(f64::from(degrees / 180.0 * core::f32::consts::PI)) as f32)
+    }
+
+    #[inline]
+    fn area(self, [a, b, c]: [Vec3A; 3]) -> u8 {
+        let normal = (b - a).cross(c - a);
+        let squares = normal * normal;
+        let scale = 1.0 / landmark_common::math::sqrt(squares.x + squares.y + squares.z);
+        if normal.y * scale > self.0 { WALKABLE_AREA } else { NULL_AREA }
+    }
+}
+
+pub(crate) fn rasterize(
+    ctx: &RecastContext,
+    field: &mut Heightfield,
+    triangles: Triangles,
+    areas: Areas,
+    threshold: i32,
+) {
+    let (frame, bands) = (field.frame, field.bands(ctx));
+    let fill = if frame.compat { fill_band::<true> } else { fill_band::<false> };
+    ctx.timed(TimerCategory::Rasterize, || {
+        map_parts(&mut field.rows, bands, |first, rows| {
+            fill(
+                &Window::new(&frame, first..first + rows.len()),
+                rows,
+                triangles,
+                areas,
+                threshold.max(0),
+            );
+        });
+    });
+}
+
+fn fill_band<const COMPAT: bool>(
+    window: &Window,
+    rows: &mut [Row],
+    triangles: Triangles,
+    areas: Areas,
+    threshold: i32,
+) {
+    let mut batch = Batch::<COMPAT>::new(window, rows, threshold);
+    for (index, corners) in triangles.iter().enumerate() {
+        let Some(placed) = window.place::<COMPAT>(corners) else { continue };
+        let area = match areas {
+            Areas::Given(areas) => areas[index],
+            Areas::BySlope(limit) => limit.area(corners),
+        };
+        strips::cut(&placed, area, &mut batch);
+    }
+    batch.flush();
+}

@@ -1,0 +1,228 @@
+//! Drops small islands, and joins small regions to their neighbours.
+//!
+//! Each region knows the ring of regions round it. Two may join if they touch along one stretch
+//! only and neither lies above the other, so that the result still has one outline.
+
+use alloc::vec::Vec;
+
+use super::{BORDER, add_new};
+use crate::CompactHeightfield;
+use crate::lattice::NEG_X;
+
+#[derive(Default)]
+struct Region {
+    size: usize,
+    area: u8,
+    /// Whether it lies over itself.
+    overlaps: bool,
+    /// The labels along its outline, in order; 0 for a wall.
+    ring: Vec<u16>,
+    /// The labels above and below it, as they were before any joining.
+    stacked: Vec<u16>,
+    /// The regions whose ring may hold this one. With these, a join updates only what it affects.
+    seen_by: Vec<u16>,
+}
+
+#[derive(Default)]
+pub(super) struct Merger {
+    regions: Vec<Region>,
+    /// The label that each has joined, or itself, or 0 if it is dropped.
+    groups: Vec<u16>,
+}
+
+impl Merger {
+    /// The group of each label in the regions of `field`.
+    pub(super) fn group(
+        &mut self,
+        field: &CompactHeightfield,
+        labels: usize,
+        [min_size, merge_size]: [i32; 2],
+    ) -> &[u16] {
+        self.reset(labels);
+        self.survey(field);
+        self.find_stacked(field);
+        self.drop_islands(min_size.max(0) as usize);
+        while self.join_all(merge_size.max(0) as usize) {}
+        for label in 0..labels {
+            self.groups[label] = self.group_of(label as u16);
+        }
+        &self.groups
+    }
+
+    fn reset(&mut self, labels: usize) {
+        self.groups.clear();
+        self.groups.extend((0..labels).map(|label| label as u16));
+        self.regions.resize_with(labels.max(self.regions.len()), Region::default);
+        for region in &mut self.regions[..labels] {
+            (region.size, region.overlaps) = (0, false);
+            [&mut region.ring, &mut region.stacked, &mut region.seen_by]
+                .into_iter()
+                .for_each(Vec::clear);
+        }
+    }
+
+    fn survey(&mut self, field: &CompactHeightfield) {
+        let mut span = 0;
+        for run in field.spans.regions.chunk_by(|a, b| a == b) {
+            let label = run[0];
+            if is_region(label) {
+                let region = &mut self.regions[usize::from(label)];
+                region.size += run.len();
+                if region.size == run.len() {
+                    self.trace_ring(field, span, label);
+                }
+            }
+            span += run.len();
+        }
+    }
+
+    /// A region's first span has none of it towards -x, so its outline starts there.
+    fn trace_ring(&mut self, field: &CompactHeightfield, first: usize, label: u16) {
+        let mut ring = core::mem::take(&mut self.regions[usize::from(label)].ring);
+        field.walk_edge((first, NEG_X), |span, dir| {
+            let beside = field.spans.regions[field.spans.links[span][dir] as usize];
+            if beside != label && ring.last() != Some(&beside) {
+                ring.push(beside);
+            }
+            beside != label
+        });
+        close(&mut ring);
+        for &beside in ring.iter().filter(|&&beside| is_region(beside)) {
+            self.regions[usize::from(beside)].seen_by.push(label);
+        }
+        let region = &mut self.regions[usize::from(label)];
+        (region.ring, region.area) = (ring, field.spans.areas[first]);
+    }
+
+    fn find_stacked(&mut self, field: &CompactHeightfield) {
+        super::layer::for_each_stacked_pair(field, &field.spans.regions, |lower, upper| {
+            let region = &mut self.regions[usize::from(lower)];
+            region.overlaps |= lower == upper;
+            add_new(&mut region.stacked, upper);
+            add_new(&mut self.regions[usize::from(upper)].stacked, lower);
+        });
+    }
+
+    /// An island that reaches the border may go on in the next tile, so it stays.
+    fn drop_islands(&mut self, min_size: usize) {
+        let (mut seen, mut island) = (alloc::vec![false; self.groups.len()], Vec::new());
+        for first in 1..self.groups.len() {
+            if self.regions[first].size == 0 || core::mem::replace(&mut seen[first], true) {
+                continue;
+            }
+            island.clear();
+            island.push(first);
+            let (mut size, mut reaches_border, mut next) = (0, false, 0);
+            while let Some(region) = island.get(next).map(|&label| &self.regions[label]) {
+                size += region.size;
+                for &beside in &region.ring {
+                    reaches_border |= beside & BORDER != 0;
+                    if is_region(beside)
+                        && !core::mem::replace(&mut seen[usize::from(beside)], true)
+                    {
+                        island.push(beside.into());
+                    }
+                }
+                next += 1;
+            }
+            if size < min_size && !reaches_border {
+                for &label in &island {
+                    (self.regions[label].size, self.groups[label]) = (0, 0);
+                }
+            }
+        }
+    }
+
+    /// One round in which each small or landlocked region joins its smallest fitting neighbour.
+    fn join_all(&mut self, merge_size: usize) -> bool {
+        let mut joined = false;
+        for label in 1..self.groups.len() as u16 {
+            let region = &self.regions[usize::from(label)];
+            if region.size == 0
+                || region.overlaps
+                || (region.size > merge_size && region.ring.contains(&0))
+            {
+                continue;
+            }
+            let mut best = (usize::MAX, 0);
+            for &beside in region.ring.iter().filter(|&&beside| is_region(beside)) {
+                let size = self.regions[usize::from(beside)].size;
+                if (1..best.0).contains(&size) && self.can_join(label, beside) {
+                    best = (size, beside);
+                }
+            }
+            joined |= best.1 != 0 && self.join(label, best.1);
+        }
+        joined
+    }
+
+    fn can_join(&self, a: u16, b: u16) -> bool {
+        let (first, second) = (&self.regions[usize::from(a)], &self.regions[usize::from(b)]);
+        let touches_twice = |region: &Region, other: u16| {
+            region.ring.iter().filter(|&&beside| beside == other).count() > 1
+        };
+        let (stacked, other) = if first.stacked.len() < second.stacked.len() {
+            (&first.stacked, b)
+        } else {
+            (&second.stacked, a)
+        };
+        first.area == second.area
+            && !second.overlaps
+            && !touches_twice(first, b)
+            && !touches_twice(second, a)
+            && !stacked.iter().any(|&label| self.group_of(label) == other)
+    }
+
+    /// Fails if `label` lies in a hole of `target`, where the target's ring does not see it.
+    fn join(&mut self, label: u16, target: u16) -> bool {
+        let Ok([from, into]) = self.regions.get_disjoint_mut([label, target].map(usize::from))
+        else {
+            return false;
+        };
+        let place =
+            |region: &Region, other: u16| region.ring.iter().position(|&beside| beside == other);
+        let (Some(in_target), Some(in_own)) = (place(into, label), place(from, target)) else {
+            return false;
+        };
+        for (ring, shared) in [(&mut into.ring, in_target), (&mut from.ring, in_own)] {
+            ring.rotate_left(shared + 1);
+            ring.pop();
+        }
+        into.ring.append(&mut from.ring);
+        close(&mut into.ring);
+        from.stacked.drain(..).for_each(|stacked| add_new(&mut into.stacked, stacked));
+        into.size += core::mem::take(&mut from.size);
+        self.groups[usize::from(label)] = target;
+        while let Some(watcher) = self.regions[usize::from(label)].seen_by.pop() {
+            let watcher = self.group_of(watcher);
+            let ring = &mut self.regions[usize::from(watcher)].ring;
+            if ring.contains(&label) {
+                ring.iter_mut()
+                    .filter(|beside| **beside == label)
+                    .for_each(|beside| *beside = target);
+                close(ring);
+                self.regions[usize::from(target)].seen_by.push(watcher);
+            }
+        }
+        true
+    }
+
+    fn group_of(&self, mut label: u16) -> u16 {
+        while self.groups[usize::from(label)] != label {
+            label = self.groups[usize::from(label)];
+        }
+        label
+    }
+}
+
+pub(super) fn is_region(label: u16) -> bool {
+    (1..BORDER).contains(&label)
+}
+
+/// Removes each label that repeats the one beside it, round the end too.
+fn close(ring: &mut Vec<u16>) {
+    ring.dedup();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+}
