@@ -2,4 +2,6 @@
 
 pub mod levels;
 pub mod recast;
+#[path = "../../crates/landmark/tests/integration/stages.rs"]
+pub mod stages;
 pub mod timing;

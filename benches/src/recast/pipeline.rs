@@ -4,9 +4,7 @@ use landmark::{Partition, RecastConfig};
 use recastnavigation_sys::*;
 
 use super::{Job, Owned, words};
-
-/// A stage's name and its output, in the layout of `landmark`'s `tests/integration/stages.rs`.
-pub type Stage = (&'static str, Vec<u32>);
+use crate::stages::{Marks, Stage};
 
 /// Is told when a stage has ended, and may ask for its output.
 pub trait Observer {
@@ -21,15 +19,6 @@ impl Observer for Vec<Stage> {
     fn stage(&mut self, name: &'static str, output: impl FnOnce() -> Vec<u32>) {
         self.push((name, output()));
     }
-}
-
-/// Shapes for the stages that a plain bake leaves out. They mark areas 1, 2 and 3.
-pub struct Marks {
-    pub cuboid: [[f32; 3]; 2],
-    /// The centre of its base, its radius and its height.
-    pub cylinder: ([f32; 3], f32, f32),
-    /// Its outline, its bottom and its top.
-    pub prism: (Vec<[f32; 3]>, f32, f32),
 }
 
 pub struct Meshes {
