@@ -13,6 +13,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     );
     assert!((1..bytes.len()).contains(&mesh.tri_count));
 
+    // Tabs keep every record off the fast path for plain ones, and must change nothing.
+    let tabbed = TriMesh::from_obj_str(&decode_text(bytes).replace(' ', "\t"));
+    assert_eq!(tabbed.unwrap(), mesh);
+
     // Ear clipping and the dropping of vertices only ever take away from RecastDemo's reading.
     if let Ok(fanned) = TriMesh::from_bytes(bytes, &ImportOptions::default().with_compat(true)) {
         validate_triangles(&fanned.vertices, &fanned.indices).unwrap();

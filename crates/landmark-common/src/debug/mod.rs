@@ -50,7 +50,7 @@ pub struct DebugTriangle {
     pub color: Color,
 }
 
-/// A straight line.
+/// A straight line with round ends. One of no length is a dot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DebugLine {

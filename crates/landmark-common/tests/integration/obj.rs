@@ -131,6 +131,22 @@ fn a_concave_face_is_fanned_only_under_compat() {
     assert_eq!(read_compat(&text).indices, [0, 1, 2, 0, 2, 3, 0, 1, 3]);
 }
 
+#[test]
+fn only_a_concave_face_has_a_limit_on_its_corners() {
+    let mut outline: Vec<_> = (0..9000).map(|i| Vec3::new(i as f32, 0.0, (i * i) as f32)).collect();
+    assert_eq!(read(face_text(&outline)).unwrap().tri_count, 8998);
+    outline[4000].z = 3.5e7;
+    assert_refused(read(face_text(&outline)), &["line 9001:", "9000 corners", "8192"]);
+}
+
+#[test]
+fn numbers_next_to_a_tie_round_to_the_nearer_float() {
+    for word in ["8388608.5", "8388609.5", "8388608.5000001", "8388609.4999999", "-0.0000001"] {
+        let mesh = read(format!("v {word} 0 0\nf 1 1 1\n")).unwrap();
+        assert_eq!(mesh.vertices[0], word.parse::<f32>().unwrap(), "{word}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -151,7 +167,7 @@ proptest! {
 
     #[test]
     fn numbers_round_as_the_standard_library_rounds_them(
-        word in "-?[0-9]{1,12}\\.[0-9]{0,25}(e-?[0-2]?[0-5])?",
+        word in "-?([0-9]{1,8}(\\.[0-9]{1,8})?|[0-9]{1,12}\\.[0-9]{0,25}(e-?[0-2]?[0-5])?)",
     ) {
         let mesh = read(format!("v {word} 0 0\nf 1 1 1")).unwrap();
         prop_assert_eq!(mesh.vertices[0].to_bits(), word.parse::<f32>().unwrap().to_bits());

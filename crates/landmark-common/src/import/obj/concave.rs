@@ -8,29 +8,48 @@ use glam::{DVec2, DVec3, Vec3};
 
 use crate::TriMesh;
 
-/// The most corners in one face. Ear clipping is quadratic at worst.
-pub(super) const MAX_CORNERS: usize = 65_536;
+/// The most corners in a concave face. Ear clipping takes quadratic time or worse on a tangled one.
+pub(super) const MAX_CORNERS: usize = 8192;
 
-/// Triangulates each concave face anew, in its place. `fans` are rising ranges of `mesh.indices`,
-/// which must all be in range.
-pub(super) fn triangulate(mesh: &mut TriMesh, fans: &[Range<usize>]) {
+/// A face of over three corners.
+pub(super) struct Fan {
+    /// The part of the mesh's indices that it was fanned into.
+    pub(super) indices: Range<usize>,
+    /// Where it is in the text.
+    pub(super) offset: usize,
+}
+
+impl Fan {
+    pub(super) fn corner_count(&self) -> usize {
+        self.indices.len() / 3 + 2
+    }
+}
+
+/// Triangulates each concave face anew, in its place, or returns one that has too many corners.
+/// `fans` are in order, and all indices are in range.
+pub(super) fn triangulate<'a>(mesh: &mut TriMesh, fans: &'a [Fan]) -> Result<(), &'a Fan> {
     let mut face = Face::default();
     let mut earcut = Earcut::new();
     let mut indices = Vec::new();
     let mut copied = 0;
     for fan in fans {
-        face.project(&mesh.indices[fan.clone()], mesh.vertices.as_chunks().0);
-        if !face.is_covered_by_fan() {
-            indices.extend_from_slice(&mesh.indices[copied..fan.start]);
-            face.clip_ears(&mut earcut, &mut indices);
-            copied = fan.end;
+        face.project(&mesh.indices[fan.indices.clone()], mesh.vertices.as_chunks().0);
+        if face.is_covered_by_fan() {
+            continue;
         }
+        if fan.corner_count() > MAX_CORNERS {
+            return Err(fan);
+        }
+        indices.extend_from_slice(&mesh.indices[copied..fan.indices.start]);
+        face.clip_ears(&mut earcut, &mut indices);
+        copied = fan.indices.end;
     }
     if copied > 0 {
         indices.extend_from_slice(&mesh.indices[copied..]);
         mesh.tri_count = indices.len() / 3;
         mesh.indices = indices;
     }
+    Ok(())
 }
 
 /// One face, seen from its front.

@@ -8,14 +8,16 @@
 //! indices that point ahead, vertices that are not finite, and concave faces.
 
 mod concave;
+mod plain;
 mod scanner;
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use crate::text::{excerpt, plain_punctuation};
 use crate::{MeshError, TriMesh};
+use concave::Fan;
 use scanner::Scanner;
 
 pub(super) fn read(text: &str, compat: bool) -> Result<TriMesh, MeshError> {
@@ -23,6 +25,10 @@ pub(super) fn read(text: &str, compat: bool) -> Result<TriMesh, MeshError> {
     let mut scanner = Scanner::new(&text);
     let mut records = Records { compat, ..Records::default() };
     while scanner.next_record() {
+        if let Some(length) = records.read_plain(scanner.rest()) {
+            scanner.advance(length);
+            continue;
+        }
         if scanner.take_keyword(b'v') {
             records.read_vertex(&mut scanner)?;
         } else if scanner.take_keyword(b'f') {
@@ -46,8 +52,7 @@ struct Records {
     compat: bool,
     vertices: Vec<f32>,
     indices: Vec<u32>,
-    /// The part of `indices` that each face of over three corners was fanned into.
-    fans: Vec<Range<usize>>,
+    fans: Vec<Fan>,
     /// Corners that point past the vertices read until then, each further than the one before.
     ahead: Vec<Mention>,
     non_finite: Vec<Mention>,
@@ -56,6 +61,24 @@ struct Records {
 }
 
 impl Records {
+    /// Takes a record in its commonest spelling, and returns its length.
+    #[inline]
+    fn read_plain(&mut self, text: &[u8]) -> Option<usize> {
+        let length = if let Some((position, length)) = plain::vertex(text) {
+            self.vertices.extend_from_slice(&position);
+            length
+        } else {
+            let (numbers, length) = plain::triangle(text)?;
+            let indices = numbers.map(|number| number.wrapping_sub(1));
+            let known = self.vertices.len() / 3;
+            indices.iter().all(|&index| (index as usize) < known).then_some(())?;
+            self.indices.extend_from_slice(&indices);
+            length
+        };
+        self.after_geometry = true;
+        Some(length)
+    }
+
     #[inline]
     fn read_vertex(&mut self, scanner: &mut Scanner) -> Result<(), MeshError> {
         let mut position = [0.0; 3];
@@ -105,15 +128,16 @@ impl Records {
         self.after_geometry = true;
         match corners {
             _ if self.compat => {}
+            0..3 => {
+                return Err(scanner.error(format!(
+                    "a face needs at least 3 corners, but this one has {corners}; \
+                     repair the line or export the level again"
+                )));
+            }
             3 => {}
-            4..=concave::MAX_CORNERS => self.fans.push(start..self.indices.len()),
             _ => {
-                let most = concave::MAX_CORNERS;
-                let detail = format!(
-                    "a face needs 3 to {most} corners, but this one has {corners}; \
-                     repair the line or export the level again, triangulated"
-                );
-                return Err(scanner.error(detail));
+                self.fans
+                    .push(Fan { indices: start..self.indices.len(), offset: scanner.offset() });
             }
         }
         Ok(())
@@ -170,7 +194,14 @@ impl Records {
                 return Err(scanner.error_at(bad.offset, detail));
             }
         }
-        concave::triangulate(&mut mesh, &self.fans);
+        concave::triangulate(&mut mesh, &self.fans).map_err(|fan| {
+            let (corners, most) = (fan.corner_count(), concave::MAX_CORNERS);
+            let detail = format!(
+                "this concave face has {corners} corners, above the limit of {most}; \
+                 export the level triangulated"
+            );
+            scanner.error_at(fan.offset, detail)
+        })?;
         if mesh.tri_count == 0 {
             return Err(MeshError::NoFaces { vertex_count: mesh.vert_count });
         }
@@ -182,7 +213,7 @@ impl Records {
 }
 
 #[cold]
-fn no_such_vertex(number: i64, count: usize) -> alloc::string::String {
+fn no_such_vertex(number: i64, count: usize) -> String {
     format!(
         "a face uses vertex {number}, but there are {count} vertices; \
          they count up from 1, or back from -1"

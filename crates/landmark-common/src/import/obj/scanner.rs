@@ -41,20 +41,19 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn rest(&self) -> &'a [u8] {
+    pub(super) fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.offset..).unwrap_or_default()
     }
 
     #[inline]
-    fn skip_until(&mut self, stop: impl Fn(u8) -> bool) {
-        let rest = self.rest();
-        self.offset += rest.iter().position(|&byte| stop(byte)).unwrap_or(rest.len());
+    pub(super) fn advance(&mut self, length: usize) {
+        self.offset += length;
     }
 
     /// Moves to the first word of the next line that has one. False at the end of the text.
     #[inline]
     pub(super) fn next_record(&mut self) -> bool {
-        self.skip_until(|byte| !is_separator(byte));
+        self.offset += self.rest().iter().take_while(|&&byte| is_separator(byte)).count();
         self.offset < self.text.len()
     }
 
@@ -68,7 +67,8 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     pub(super) fn skip_line(&mut self) {
-        self.skip_until(is_line_end);
+        let rest = self.rest();
+        self.offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
     /// Moves to the record's next word, over continued lines. False at its end or its comment.
