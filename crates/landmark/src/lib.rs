@@ -46,7 +46,10 @@ mod compact;
 mod config;
 mod context;
 mod contour;
+mod debug;
+mod demo_settings;
 mod detail;
+mod diagnose;
 mod error;
 mod frame;
 mod heightfield;
@@ -71,7 +74,9 @@ pub use compact::{CompactHeightfield, CompactSpan};
 pub use config::{AgentProfile, AgentSize, ConfigWarning, GridLimits, Partition, RecastConfig};
 pub use context::{LogLevel, RecastContext, TimerCategory};
 pub use contour::{Contour, ContourSet, ContourVertex};
+pub use debug::SpanColor;
 pub use detail::{PolyMeshDetail, SubMesh};
+pub use diagnose::{Diagnosis, diagnose_empty_bake, diagnose_level};
 pub use error::{BuildError, ConfigError, ConvexVolumeError};
 pub use heightfield::{
     Heightfield, Span, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
