@@ -1,4 +1,33 @@
-//! Navigation meshes, their files and path queries.
+//! Navigation meshes, their files and path queries: all of Detour, in safe Rust.
+//!
+//! ```
+//! use waymark::{NavMesh, NavMeshCreateParamsBuilder, NavMeshQuery, QueryFilter};
+//!
+//! // An L-shaped room. Meshes usually come from `NavMesh::bake` or `NavMesh::load_from_binary`.
+//! let outline = [[0, 0], [10, 0], [10, 2], [2, 2], [2, 10], [0, 10]];
+//! let corners = outline.map(|[x, z]| [x as f32, 0.0, z as f32]);
+//! let tile = NavMeshCreateParamsBuilder::from_polygons(corners, [[0, 1, 2, 3, 4, 5]]).build()?;
+//! let mesh = NavMesh::from_tile(tile)?;
+//!
+//! let (mut query, filter) = (NavMeshQuery::new(&mesh), QueryFilter::default());
+//! let (start_ref, start) = query.snap([9.0, 0.0, 1.0], &filter)?;
+//! let (end_ref, end) = query.snap([1.0, 0.0, 9.0], &filter)?;
+//! let corridor = query.find_path(start_ref, end_ref, start, end, &filter)?;
+//! let path = query.find_straight_path(start, end, &corridor)?;
+//! assert_eq!(path.waypoints(), [start, [2.0, 0.0, 2.0].into(), end]);
+//! # Ok::<(), waymark::DetourError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | make, load, save or edit a mesh | [`NavMesh`] |
+//! | describe one tile | [`NavMeshCreateParamsBuilder`], [`TileData`] |
+//! | ask where, how far and which way | [`NavMeshQuery`], with a [`QueryFilter`] or a [`PolyFilter`] |
+//! | spread a search over frames | [`SlicedPathfindingQuery`] |
+//! | walk a route | [`PathCorridor`] |
+//!
+//! Features: `std` (files) and `parallel` (all cores) are on by default, and `serialization` adds
+//! JSON and postcard. Without `std` the crate needs only `alloc`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -8,4 +37,38 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod binary_format;
+mod bounds;
+mod check;
+mod corridor;
+mod error;
+mod filter;
+mod flags;
+mod nav_mesh;
+mod off_mesh;
+mod persist;
+mod plan;
+mod poly_ref;
+mod query;
+mod search;
+mod tile;
+mod union_find;
+
+pub use check::MAX_AREAS;
+pub use corridor::{OffMeshCrossing, PathCorridor};
+pub use error::{DetourError, Result};
+pub use filter::{PolyFilter, PolyInfo, QueryFilter, Step};
+pub use flags::{NavMeshFlags, PolyFlags, StraightPathFlags};
 pub use landmark_common::{IntoVec3, Vec3};
+pub use nav_mesh::{Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
+pub use off_mesh::OffMeshConnection;
+pub use poly_ref::{PolyRef, TileRef, decode_poly_ref, encode_poly_ref};
+pub use query::{
+    Crossings, MoveAlongSurfaceResult, NavMeshQuery, RaycastHit, ReachedPoly, ReachedPolys,
+    StraightPath, WallHit, WallSegment,
+};
+pub use rand_core;
+pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};
+pub use tile::{
+    BVNode, Corners, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData, TileHeader,
+};

@@ -1,0 +1,119 @@
+//! Puts the mesh's off-mesh connections back into tiles, and reports those that do not go.
+//!
+//! Detour stores a connection in the tile of its start, and looks for its end in that tile or in
+//! one of the eight around it.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::nav_mesh::{LiveConnection, World};
+use crate::tile::Side;
+use crate::{DetourError, MeshTile, OffMeshConnection, Result, TileHeader, TileRef, Vec3};
+
+/// Something of a mesh that a C++ navmesh set cannot hold.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum ExportLoss {
+    /// The connection ends beyond the tiles next to its start. It is left out.
+    TooLong(OffMeshConnection),
+    /// The connection starts where there is no tile to store it in. It is left out.
+    NoTile(OffMeshConnection),
+    /// The connection has a cost other than 1. It is kept, at cost 1.
+    Cost(OffMeshConnection),
+}
+
+impl fmt::Display for ExportLoss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::TooLong(c) | Self::NoTile(c) | Self::Cost(c)) = self;
+        write!(f, "off-mesh connection {} from {} to {} ", c.id, c.start, c.end)?;
+        match self {
+            Self::TooLong(_) => f.write_str("reaches beyond the next tile"),
+            Self::NoTile(_) => f.write_str("starts outside every tile"),
+            Self::Cost(_) => write!(f, "has the cost {}", c.cost),
+        }
+    }
+}
+
+/// The error for a mesh that has these losses, if it has any.
+pub(super) fn refuse(losses: &[ExportLoss]) -> Result<()> {
+    let Some(first) = losses.first() else { return Ok(()) };
+    let more = if losses.len() > 1 {
+        format!(" (and {} more like it)", losses.len() - 1)
+    } else {
+        "".into()
+    };
+    Err(DetourError::Unrepresentable(format!(
+        "{first}{more}, which a Detour file cannot hold; save as JSON or postcard, or ask for a lossy export"
+    )))
+}
+
+pub(super) struct Exported {
+    pub connection: OffMeshConnection,
+    /// Where its end lies; `None` for the same cell.
+    pub side: Option<Side>,
+}
+
+#[derive(Default)]
+pub(super) struct Share {
+    pub stored: Vec<Exported>,
+    pub landings: usize,
+}
+
+/// Each tile's share of the connections.
+pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<ExportLoss>) {
+    let (mut shares, mut losses) = (BTreeMap::<_, Share>::new(), Vec::new());
+    for live in world.connections.iter() {
+        let connection = live.connection;
+        let Some(home) = tile_under(world, live, 0) else {
+            losses.push(ExportLoss::NoTile(connection));
+            continue;
+        };
+        let landing = tile_under(world, live, 1);
+        let from = home.header().cell();
+        let to = landing.map_or(world.grid.cell(connection.end), |tile| tile.header().cell());
+        if (0..2).any(|axis| from[axis].abs_diff(to[axis]) > 1) {
+            losses.push(ExportLoss::TooLong(connection));
+            continue;
+        }
+        losses.extend((connection.cost != 1.0).then_some(ExportLoss::Cost(connection)));
+        shares
+            .entry(home.reference)
+            .or_default()
+            .stored
+            .push(Exported { connection, side: Side::between(from, to) });
+        for tile in landing.into_iter().chain([home]) {
+            shares.entry(tile.reference).or_default().landings += 1;
+        }
+    }
+    (shares, losses)
+}
+
+/// The tile that an end stands on, or else one in its cell.
+fn tile_under<'a>(world: &'a World, live: &LiveConnection, end: usize) -> Option<&'a MeshTile> {
+    let point = [live.connection.start, live.connection.end][end];
+    let standing = live.footings[end].and_then(|(poly, _)| world.tile(poly.tile()));
+    standing.or_else(|| world.column(world.grid.cell(point)).next_back())
+}
+
+/// For a tile on its own: the cell of a point, counted from the tile by its bounds.
+fn cell_beside(point: Vec3, header: &TileHeader) -> [i32; 2] {
+    [0, 2].map(|axis| {
+        let (at, min, max) = (point[axis], header.bmin[axis], header.bmax[axis]);
+        let past = [at >= max, at >= max + (max - min)].map(i32::from);
+        let before = [at < min, at < min - (max - min)].map(i32::from);
+        past[0] + past[1] - before[0] - before[1]
+    })
+}
+
+pub(super) fn side_of_point(point: Vec3, header: &TileHeader) -> Option<Side> {
+    Side::between([0, 0], cell_beside(point, header))
+}
+
+pub(super) fn check_fits_beside(connection: &OffMeshConnection, header: &TileHeader) -> Result<()> {
+    if cell_beside(connection.end, header).iter().any(|offset| offset.abs() > 1) {
+        return refuse(&[ExportLoss::TooLong(*connection)]);
+    }
+    refuse((connection.cost != 1.0).then_some(ExportLoss::Cost(*connection)).as_slice())
+}

@@ -1,0 +1,90 @@
+//! One mesh from several files: the shards of a bake, or a map header and its tiles.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::{FileFormat, detect};
+use crate::{DetourError, NavMesh, NavMeshParams, OffMeshConnection, Result};
+
+impl NavMesh {
+    /// Reads several files of any formats into one mesh. Errors come as [`DetourError::InFile`].
+    ///
+    /// Files that state a grid must agree on it. If none does, it is inferred from the first tile.
+    /// The tiles are numbered afresh, row by row, so the order of the files does not matter and the
+    /// shards of a bake give the same mesh as the whole bake.
+    pub fn from_files<B: AsRef<[u8]>>(files: &[B]) -> Result<Self> {
+        if let [only] = files {
+            return Self::from_bytes(only.as_ref()).map_err(in_file(0));
+        }
+        let read = |(index, bytes): (usize, &B)| {
+            let format = detect(bytes.as_ref()).map_err(in_file(index))?;
+            let mesh = Self::from_bytes(bytes.as_ref()).map_err(in_file(index))?;
+            Ok(Part {
+                index,
+                mesh,
+                states_grid: !matches!(format, FileFormat::Tile | FileFormat::MmTile),
+            })
+        };
+        merge(&files.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?)
+    }
+}
+
+struct Part {
+    index: usize,
+    mesh: NavMesh,
+    states_grid: bool,
+}
+
+fn in_file(index: usize) -> impl Fn(DetourError) -> DetourError {
+    move |error| DetourError::InFile { index, error: Box::new(error) }
+}
+
+fn merge(parts: &[Part]) -> Result<NavMesh> {
+    let mut tiles: Vec<_> =
+        parts.iter().flat_map(|part| part.mesh.tiles().map(move |tile| (tile, part))).collect();
+    tiles.sort_by_key(|(tile, _)| tile.header().order());
+    let lead = parts.iter().find(|part| part.states_grid).or(tiles.first().map(|&(_, part)| part));
+    let lead = lead.ok_or_else(|| DetourError::invalid("files", "is empty; give at least one"))?;
+    let mut mesh = NavMesh::new(common_grid(parts, *lead.mesh.params())?)?;
+    mesh.edit(|edit| {
+        for (tile, part) in tiles {
+            edit.add_tile(tile.data.clone(), None).map_err(in_file(part.index))?;
+        }
+        // Shards that were saved with all of a world's connections each repeat them.
+        let mut earlier = BTreeSet::new();
+        for part in parts {
+            let connections = part.mesh.off_mesh_connections().map(|(_, connection)| connection);
+            for connection in
+                connections.clone().filter(|connection| !earlier.contains(&identity(connection)))
+            {
+                edit.add_connection(*connection, None)?;
+            }
+            earlier.extend(connections.map(identity));
+        }
+        Ok(())
+    })?;
+    Ok(mesh)
+}
+
+fn identity(connection: &OffMeshConnection) -> (u32, bool, [[u32; 3]; 2]) {
+    let ends = [connection.start, connection.end].map(|end| end.to_array().map(f32::to_bits));
+    (connection.id, connection.bidirectional, ends)
+}
+
+fn common_grid(parts: &[Part], mut common: NavMeshParams) -> Result<NavMeshParams> {
+    let grid = |p: &NavMeshParams| [p.origin[0], p.origin[2], p.tile_width, p.tile_height];
+    for part in parts.iter().filter(|part| part.states_grid) {
+        let params = part.mesh.params();
+        if grid(params) != grid(&common) {
+            return Err(in_file(part.index)(DetourError::Failure(alloc::format!(
+                "its grid origin x, z and tile size are {:?}, not {:?} as before; only parts of one bake can be merged",
+                grid(params),
+                grid(&common)
+            ))));
+        }
+        common.max_tiles = common.max_tiles.max(params.max_tiles);
+        common.max_polys_per_tile = common.max_polys_per_tile.max(params.max_polys_per_tile);
+    }
+    Ok(common)
+}

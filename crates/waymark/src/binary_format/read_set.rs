@@ -1,0 +1,106 @@
+//! Reads a navmesh set (MSET): a grid, then a handle, a size and the bytes of each tile.
+
+use super::bytes::{Reader, wrong_magic};
+use super::{FileFormat, NarrowRefs, read_tile};
+use crate::{DetourError, NavMesh, NavMeshParams, Result, TileRef};
+
+pub(super) const MAGIC: [u8; 4] = *b"MSET";
+pub(super) const VERSION: u32 = 1;
+const RECAST4J_1: u32 = 0x8801;
+const RECAST4J_2: u32 = 0x8802;
+
+struct Header {
+    format: FileFormat,
+    tile_count: u32,
+    params: NavMeshParams,
+    corners: u32,
+    /// The bytes before each tile.
+    prefix: u64,
+}
+
+fn header(bytes: &[u8]) -> Result<(Header, Reader<'_>)> {
+    let mut file =
+        Reader::with_magic(bytes, MAGIC).ok_or_else(|| wrong_magic("a navmesh set", bytes))?;
+    let mut fields = file.take("the set's header", 40)?;
+    let (version, tile_count, params) = (fields.skip(4).u32(), fields.u32(), fields.params());
+    let corners = match version {
+        VERSION | RECAST4J_1 => read_tile::DEFAULT_CORNERS,
+        RECAST4J_2 => file.take("the set's header", 4)?.u32(),
+        found => {
+            return Err(DetourError::WrongVersion {
+                format: "navmesh set",
+                found,
+                supported: "1, 0x8801 and 0x8802",
+            });
+        }
+    };
+    // Version 1 does not say how wide its handles are, but the first tile's magic shows it.
+    let tile_at = |offset: &u64| {
+        file.rest
+            .get(*offset as usize..)
+            .is_some_and(|rest| Reader::with_magic(rest, read_tile::MAGIC).is_some())
+    };
+    let narrow = if NarrowRefs::new(&params).is_some() { 8 } else { 16 };
+    let (format, prefix) = match [8, 16, 12].into_iter().find(tile_at).unwrap_or(narrow) {
+        _ if version != VERSION => (FileFormat::Recast4jSet, 12),
+        8 => (FileFormat::Set32, 8),
+        prefix => (FileFormat::Set64, prefix),
+    };
+    Ok((Header { format, tile_count, params, corners, prefix }, file))
+}
+
+pub(super) fn format(bytes: &[u8]) -> Result<FileFormat> {
+    Ok(header(bytes)?.0.format)
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
+    let (header, mut file) = header(bytes)?;
+    if i32::try_from(header.tile_count).is_err() {
+        return Err(DetourError::corrupt(format_args!(
+            "the set claims {} tiles",
+            header.tile_count as i32
+        )));
+    }
+    let mut mesh = NavMesh::new(header.params).map_err(DetourError::corrupt)?;
+    let loaded = mesh.edit(|edit| {
+        for _ in 0..header.tile_count {
+            let Some((reference, size)) = header.tile_prefix(&mut file)? else { break };
+            let tile = read_tile::read(file.take("a tile", size.into())?.rest, header.corners)?;
+            edit.add_tile(tile, Some(reference))?;
+        }
+        Ok(())
+    });
+    loaded.map_err(DetourError::blaming_the_data).map(|()| mesh)
+}
+
+impl Header {
+    /// `None` for the empty record that ends a list early.
+    fn tile_prefix(&self, file: &mut Reader<'_>) -> Result<Option<(TileRef, u32)>> {
+        let mut prefix = file.take("a tile's handle and size", self.prefix)?;
+        let is_narrow = self.format == FileFormat::Set32;
+        let (bits, size) =
+            (if is_narrow { prefix.u32().into() } else { prefix.u64() }, prefix.u32());
+        if bits == 0 || size == 0 {
+            // Honouring the marker in front of more tiles would lose them without a word.
+            let hides_tiles = file
+                .rest
+                .windows(4)
+                .any(|rest| Reader::with_magic(rest, read_tile::MAGIC).is_some());
+            return if hides_tiles {
+                Err(DetourError::corrupt("a tile has a null handle or no size"))
+            } else {
+                Ok(None)
+            };
+        }
+        if !is_narrow {
+            return Ok(Some((TileRef::from_bits(bits), size)));
+        }
+        let NavMeshParams { max_tiles, max_polys_per_tile, .. } = self.params;
+        let refs = NarrowRefs::new(&self.params).ok_or_else(|| {
+            DetourError::corrupt(format_args!(
+                "{max_tiles} tiles of {max_polys_per_tile} polygons do not fit 32-bit handles"
+            ))
+        })?;
+        Ok(Some((refs.widen(bits as u32), size)))
+    }
+}

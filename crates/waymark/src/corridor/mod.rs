@@ -1,0 +1,203 @@
+//! A route that is walked frame by frame, and repaired locally as the walker strays from it.
+
+mod merge;
+mod repair;
+
+use alloc::borrow::ToOwned;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::query::Funnel;
+use crate::{
+    Crossings, DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyPath, PolyRef, Result,
+    StraightPath, Vec3, check, plan,
+};
+
+/// A corner this near the position has been reached.
+const REACHED: f32 = 0.01;
+
+/// A position, a target, and the polygons from one to the other.
+///
+/// Each frame, steer towards [`find_corners`](Self::find_corners) and report where the walker went
+/// with [`move_position`](Self::move_position). It never has fewer than one polygon, and has no
+/// upper limit.
+#[derive(Debug, Clone)]
+#[doc(alias = "dtPathCorridor")]
+pub struct PathCorridor {
+    position: Vec3,
+    target: Vec3,
+    path: Vec<PolyRef>,
+    scratch: PolyPath,
+}
+
+/// A step through an off-mesh connection.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct OffMeshCrossing {
+    /// The polygon that is left.
+    pub from: PolyRef,
+    /// The connection's [`id`](crate::OffMeshConnection::id).
+    pub id: u32,
+    /// Where it is entered.
+    pub start: Vec3,
+    /// Where it is left.
+    pub end: Vec3,
+}
+
+impl PathCorridor {
+    /// A corridor that stands at `position` on `poly` and leads nowhere.
+    pub fn new(poly: PolyRef, position: impl IntoVec3) -> Result<Self> {
+        let position = check::position("position", position.into_vec3())?;
+        Ok(Self { position, target: position, path: vec![poly], scratch: PolyPath::default() })
+    }
+
+    /// Drops the route and stands at `position` on `poly`.
+    pub fn reset(&mut self, poly: PolyRef, position: impl IntoVec3) -> Result<()> {
+        self.position = check::position("position", position.into_vec3())?;
+        self.set_corridor(self.position, &[poly])
+    }
+
+    /// Loads a route. It should start in the polygon of the position and end in that of `target`.
+    #[doc(alias = "setCorridor")]
+    pub fn set_corridor(&mut self, target: impl IntoVec3, path: &[PolyRef]) -> Result<()> {
+        if path.is_empty() {
+            return Err(DetourError::invalid(
+                "path",
+                "is empty; it needs at least the position's polygon",
+            ));
+        }
+        self.target = check::position("target", target.into_vec3())?;
+        path.clone_into(&mut self.path);
+        Ok(())
+    }
+
+    /// Where the walker is.
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// Where the route ends.
+    pub fn target(&self) -> Vec3 {
+        self.target
+    }
+
+    /// The polygons that are left.
+    pub fn path(&self) -> &[PolyRef] {
+        &self.path
+    }
+
+    /// The polygon of the position.
+    pub fn first_poly(&self) -> PolyRef {
+        self.path.first().copied().unwrap_or_default()
+    }
+
+    /// The polygon of the target.
+    pub fn last_poly(&self) -> PolyRef {
+        self.path.last().copied().unwrap_or_default()
+    }
+
+    /// Up to `max_corners` waypoints ahead. They end at the first off-mesh connection, and before
+    /// the first polygon that is gone. There are none once the walker is at the target.
+    #[doc(alias = "findCorners")]
+    pub fn find_corners(
+        &self,
+        query: &NavMeshQuery<'_>,
+        max_corners: usize,
+    ) -> Result<StraightPath> {
+        let mut corners = StraightPath::default();
+        self.find_corners_into(query, max_corners, &mut corners).map(|()| corners)
+    }
+
+    /// Like [`find_corners`](Self::find_corners), reusing `corners`.
+    pub fn find_corners_into(
+        &self,
+        query: &NavMeshQuery<'_>,
+        max_corners: usize,
+        corners: &mut StraightPath,
+    ) -> Result<()> {
+        let world = query.world();
+        world.argument("corridor", self.first_poly())?;
+        let (mut path, mut limit) = (&self.path[..], max_corners.saturating_add(1));
+        let behind = loop {
+            if let Err(broken) = Funnel::new(world, path, Crossings::None, limit, corners)
+                .run(self.position, self.target)
+            {
+                path = &path[..broken];
+                continue;
+            }
+            let is_behind = |(&corner, poly): (&Vec3, &PolyRef)| {
+                !poly.is_off_mesh()
+                    && plan::distance_squared(corner, self.position) <= REACHED * REACHED
+            };
+            let behind = corners
+                .iter()
+                .zip(corners.polygons())
+                .take_while(|&corner| is_behind(corner))
+                .count();
+            // Corners that are behind must not use up the count, or the walker would see none.
+            if corners.len() < limit || corners.len() - behind >= max_corners {
+                break behind;
+            }
+            limit = behind.saturating_add(max_corners);
+        };
+        let connection = corners.polygons().iter().position(|poly| poly.is_off_mesh());
+        let end =
+            connection.map_or(usize::MAX, |at| at + 1).min(behind.saturating_add(max_corners));
+        corners.keep(behind..end.min(corners.len()));
+        if path.len() < self.path.len() {
+            corners.flags.iter_mut().for_each(|flags| flags.remove(crate::StraightPathFlags::END));
+        }
+        Ok(())
+    }
+
+    /// Moves the position as near to `to` as the walls allow, and keeps the route joined to it.
+    #[doc(alias = "movePosition")]
+    pub fn move_position(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        to: impl IntoVec3,
+        filter: &impl PolyFilter,
+    ) -> Result<()> {
+        let (to, first) = (check::position("to", to.into_vec3())?, self.first_poly());
+        query.world().argument("corridor", first)?;
+        self.position = query.slide(first, self.position, to, filter, &mut self.scratch.polys)?;
+        merge::start_moved(&mut self.path, &self.scratch);
+        Ok(())
+    }
+
+    /// Moves the target as near to `to` as the walls allow, and keeps the route joined to it.
+    #[doc(alias = "moveTargetPosition")]
+    pub fn move_target(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        to: impl IntoVec3,
+        filter: &impl PolyFilter,
+    ) -> Result<()> {
+        let (to, last) = (check::position("to", to.into_vec3())?, self.last_poly());
+        query.world().argument("corridor", last)?;
+        self.target = query.slide(last, self.target, to, filter, &mut self.scratch.polys)?;
+        merge::end_moved(&mut self.path, &self.scratch);
+        Ok(())
+    }
+
+    /// Jumps to the far end of a connection that is on the route.
+    #[doc(alias = "moveOverOffmeshConnection")]
+    pub fn move_over_off_mesh_connection(
+        &mut self,
+        query: &NavMeshQuery<'_>,
+        connection: PolyRef,
+    ) -> Result<OffMeshCrossing> {
+        let Some(at) = self.path.windows(3).position(|three| three[1] == connection) else {
+            let problem = format_args!(
+                "is {connection:?}, which is not between two polygons of the corridor"
+            );
+            return Err(DetourError::invalid("connection", problem));
+        };
+        let (from, mesh) = (self.path[at], query.nav_mesh());
+        let (start, end) = mesh.off_mesh_end_points(from, connection)?;
+        let id = mesh.poly(connection)?.off_mesh_connection().map_or(0, |connection| connection.id);
+        self.path.drain(..at + 2);
+        self.position = end;
+        Ok(OffMeshCrossing { from, id, start, end })
+    }
+}

@@ -1,0 +1,125 @@
+//! Straightening a corridor that has drifted, and dealing with one that the mesh has left behind.
+
+use landmark_common::math::sqrt;
+
+use super::{PathCorridor, REACHED, merge};
+use crate::query::Ray;
+use crate::search::{AStar, Request};
+use crate::{IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, check, plan};
+
+/// The polygons that a topology optimisation may expand.
+const LOCAL_SEARCH: usize = 32;
+
+impl PathCorridor {
+    /// Takes the straight way towards `next`, usually the second corner, if it is clear for `range`.
+    /// Returns whether the route changed.
+    #[doc(alias = "optimizePathVisibility")]
+    pub fn optimize_path_visibility(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        next: impl IntoVec3,
+        range: f32,
+        filter: &impl PolyFilter,
+    ) -> Result<bool> {
+        let (next, range) =
+            (check::position("next", next.into_vec3())?, check::non_negative("range", range)?);
+        let world = &*query.mesh.0;
+        let from = world.argument("corridor", self.first_poly())?;
+        let distance = sqrt(plan::distance_squared(self.position, next));
+        if distance < REACHED || range == 0.0 {
+            return Ok(false);
+        }
+        // The ray goes on past a near `next`, which straightens routes across open tiled ground.
+        let stretch = range.min(check::MAX_COORDINATE) / (distance + REACHED).min(range);
+        let ray = Ray::new(self.position, self.position + (next - self.position) * stretch);
+        let (_, wall) = ray.cast(world, &mut query.nodes, from, filter, &mut self.scratch.polys);
+        Ok(wall.is_none_or(|wall| wall.t > 0.99) && merge::shortcut(&mut self.path, &self.scratch))
+    }
+
+    /// Searches a short way for a better start to the route. Returns whether the route changed.
+    #[doc(alias = "optimizePathTopology")]
+    pub fn optimize_path_topology(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        filter: &impl PolyFilter,
+    ) -> Result<bool> {
+        let (world, nodes) = (&*query.mesh.0, &mut query.nodes);
+        let (from, to) = (
+            world.argument("corridor", self.first_poly())?,
+            world.argument("corridor", self.last_poly())?,
+        );
+        if self.path.len() < 3 {
+            return Ok(false);
+        }
+        let mut search = AStar::start(
+            world,
+            nodes,
+            Request { from, to, start: self.position, end: self.target },
+            filter,
+        )?;
+        search.advance(world, nodes, filter, LOCAL_SEARCH)?;
+        search.write_path_rejoining(world, nodes, &self.path, &mut self.scratch);
+        Ok(merge::shortcut(&mut self.path, &self.scratch))
+    }
+
+    /// Whether the first `look_ahead` polygons are in the mesh, pass the filter and are linked.
+    #[doc(alias = "isValid")]
+    pub fn is_valid(
+        &self,
+        query: &NavMeshQuery<'_>,
+        look_ahead: usize,
+        filter: &impl PolyFilter,
+    ) -> bool {
+        let ahead = &self.path[..look_ahead.min(self.path.len())];
+        usable_len(ahead, query, filter) == ahead.len()
+    }
+
+    /// Cuts the route before its first polygon that is not valid, and moves the target onto what is
+    /// left. If nothing is, it stands at `safe_position` on `safe_poly`. Returns whether it cut.
+    #[doc(alias = "trimInvalidPath")]
+    pub fn trim_invalid_path(
+        &mut self,
+        query: &NavMeshQuery<'_>,
+        safe_poly: PolyRef,
+        safe_position: impl IntoVec3,
+        filter: &impl PolyFilter,
+    ) -> Result<bool> {
+        let mut usable = usable_len(&self.path, query, filter);
+        if usable == self.path.len() {
+            return Ok(false);
+        }
+        // A connection whose far side is gone is no place to stop.
+        usable -= usize::from(usable > 0 && self.path[usable - 1].is_off_mesh());
+        if usable == 0 {
+            query.world().argument("safe_poly", safe_poly)?;
+            self.position = check::position("safe_position", safe_position.into_vec3())?;
+            (self.path[0], usable) = (safe_poly, 1);
+        }
+        self.path.truncate(usable);
+        self.target = query.closest_point_on_poly_boundary(self.last_poly(), self.target)?;
+        Ok(true)
+    }
+
+    /// Stands at `safe_position` on `safe_poly`, and keeps the rest of the route behind a gap, so
+    /// that the corridor is not valid until it is planned again.
+    #[doc(alias = "fixPathStart")]
+    pub fn fix_path_start(
+        &mut self,
+        safe_poly: PolyRef,
+        safe_position: impl IntoVec3,
+    ) -> Result<()> {
+        self.position = check::position("safe_position", safe_position.into_vec3())?;
+        self.path.splice(..(self.path.len() - 1).min(2), [safe_poly, PolyRef::NULL]);
+        Ok(())
+    }
+}
+
+fn usable_len(path: &[PolyRef], query: &NavMeshQuery<'_>, filter: &impl PolyFilter) -> usize {
+    let mut previous: Option<crate::Poly<'_>> = None;
+    let is_usable = |&&reference: &&PolyRef| {
+        let linked = previous.is_none_or(|previous| previous.link_to(reference).is_some());
+        previous = query.world().poly(reference);
+        linked && previous.is_some_and(|poly| filter.passes(poly.info()))
+    };
+    path.iter().take_while(is_usable).count()
+}

@@ -1,0 +1,139 @@
+//! Derives one tile's links from its polygons, the tiles around it and the off-mesh connections.
+//!
+//! The result depends on what is in the mesh, never on the order in which it arrived. The order of
+//! a polygon's links breaks ties in searches; it is the one that Detour has after loading tiles row
+//! by row.
+
+use alloc::vec::Vec;
+
+use super::World;
+use crate::tile::{Across, BorderEdge, Side};
+use crate::{Link, MeshTile, Result, check, plan};
+
+/// Border edges closer than this are on the same border, and must overlap by twice this.
+const SEAM_TOLERANCE: f32 = 0.01;
+
+/// The links of all polygons, and where each polygon's start.
+pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec<u32>)> {
+    let mut outer = world.links_onto_connections(tile);
+    across_borders(world, tile, &mut outer)?;
+    outer.reverse();
+    outer.sort_by_key(|&(polygon, _)| polygon);
+
+    let polygons = &tile.geometry().polygons;
+    let inner =
+        polygons.iter().flat_map(|p| p.across()).filter(|a| matches!(a, Across::Polygon(_)));
+    let mut links = Vec::with_capacity(outer.len() + inner.count());
+    let mut first_link = Vec::with_capacity(polygons.len() + 1);
+    let mut outer = outer.into_iter().peekable();
+    for (polygon, shape) in polygons.iter().enumerate() {
+        first_link.push(links.len() as u32);
+        while let Some((_, link)) = outer.next_if(|&(owner, _)| owner as usize == polygon) {
+            links.push(link);
+        }
+        links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
+    }
+    first_link.push(links.len() as u32);
+    Ok((links, first_link))
+}
+
+/// A neighbour counts only if it agrees, so that every link has its reverse.
+fn within_tile(tile: &MeshTile, polygon: usize, edge: u8) -> Option<Link> {
+    let geometry = tile.geometry();
+    let Across::Polygon(other) = geometry.polygons[polygon].across[usize::from(edge)] else {
+        return None;
+    };
+    let (outline, other) = (&geometry.outlines[polygon], other as usize);
+    let back = geometry.polygons[other].across().iter().zip(0u8..);
+    let back = back
+        .filter(|&(&across, _)| across == Across::Polygon(polygon as u32))
+        .map(|(_, edge)| edge);
+    let end = outline.corner(usize::from(edge) + 1);
+    let back = back.min_by_key(|&edge| geometry.outlines[other].corner(edge.into()) != end)?;
+    (other != polygon)
+        .then(|| Link::across(outline, [edge, back], Link::WHOLE, None, tile.target(other)))
+}
+
+fn across_borders(world: &World, tile: &MeshTile, links: &mut Vec<(u32, Link)>) -> Result<()> {
+    let (cell, layer) = (tile.header().cell(), tile.header().layer);
+    // Real borders have about one link an edge. A file could ask for one for each pair of edges.
+    let limit = links.len() + 16 * tile.geometry().border.len() + 1024;
+    let mut join = |other: &MeshTile, sides: &[Side]| {
+        sides.iter().try_for_each(|&side| join_side(tile, other, side, links, limit))
+    };
+    let beyond = |side: Side| side.of(cell).into_iter().flat_map(|cell| world.column(cell));
+    for other in world.column(cell).filter(|other| other.header().layer < layer) {
+        join(other, &Side::STRAIGHT)?;
+    }
+    for side in [Side::NEG_X, Side::NEG_Z] {
+        beyond(side).try_for_each(|other| join(other, &[side]))?;
+    }
+    for other in world.column(cell).rev().filter(|other| other.header().layer > layer) {
+        join(other, &Side::STRAIGHT)?;
+    }
+    for side in [Side::POS_X, Side::POS_Z] {
+        beyond(side).rev().try_for_each(|other| join(other, &[side]))?;
+    }
+    Ok(())
+}
+
+fn join_side(
+    tile: &MeshTile,
+    other: &MeshTile,
+    side: Side,
+    links: &mut Vec<(u32, Link)>,
+    limit: usize,
+) -> Result<()> {
+    let theirs = other.geometry().border_on(side.opposite());
+    let climb = tile.header().walkable_climb.max(other.header().walkable_climb);
+    for ours in tile.geometry().border_on(side) {
+        let outline = &tile.geometry().outlines[ours.polygon as usize];
+        for facing in theirs.iter().filter(|facing| meet(ours, facing, climb)) {
+            let (start, end) = outline.edge(ours.edge.into());
+            let span = shared_span(ours, facing, side.split(start).1, side.split(end).1);
+            let target = other.target(facing.polygon as usize);
+            links.push((
+                ours.polygon,
+                Link::across(outline, [ours.edge, facing.edge], span, Some(side), target),
+            ));
+        }
+        check::limit(
+            "links across one tile's border",
+            links.len(),
+            limit,
+            "remove the tiles that overlap it",
+        )?;
+    }
+    Ok(())
+}
+
+/// Whether two edges lie on one border, overlap along it, and come within two climbs in height.
+#[inline]
+fn meet(a: &BorderEdge, b: &BorderEdge, climb: f32) -> bool {
+    let from = a.ends[0].0.max(b.ends[0].0) + SEAM_TOLERANCE;
+    let to = a.ends[1].0.min(b.ends[1].0) - SEAM_TOLERANCE;
+    if from >= to {
+        return false;
+    }
+    // Far from the origin, two tiles can round their common border further apart than that.
+    let rounding = plan::slack(crate::Vec3::splat(a.plane.abs().max(b.plane.abs())));
+    let height = |edge: &BorderEdge, at: f32| {
+        let [(start, start_y), (end, end_y)] = edge.ends;
+        let slope = (end_y - start_y) / (end - start);
+        slope * at + (start_y - slope * start)
+    };
+    let [first, last] = [from, to].map(|at| height(b, at) - height(a, at));
+    let reach = (climb * 2.0) * (climb * 2.0);
+    (a.plane - b.plane).abs() <= SEAM_TOLERANCE.max(rounding)
+        && (first * last < 0.0 || first * first <= reach || last * last <= reach)
+}
+
+/// The overlap, in 255ths of our edge, which runs from `start` to `end` along the border.
+fn shared_span(ours: &BorderEdge, facing: &BorderEdge, start: f32, end: f32) -> [u8; 2] {
+    let overlap = [ours.ends[0].0.max(facing.ends[0].0), ours.ends[1].0.min(facing.ends[1].0)];
+    let [a, b] = overlap.map(|at| {
+        let scaled = ((at - start) / (end - start)).clamp(0.0, 1.0) * 255.0;
+        (f64::from(scaled) + 0.5) as u8
+    });
+    [a.min(b), a.max(b)]
+}

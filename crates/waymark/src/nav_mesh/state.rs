@@ -1,0 +1,96 @@
+//! Flags and areas: the part of a polygon that changes without a new tile.
+//!
+//! Links repeat their target's flags and area, so a change is passed on to the links that lead in.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::World;
+use crate::binary_format::tile_state;
+use crate::bounds::Bounds;
+use crate::flags::Tag;
+use crate::{Link, NavMesh, PolyFlags, PolyRef, Result, TileRef, check};
+
+impl NavMesh {
+    /// Sets the flags of a polygon or an off-mesh connection.
+    #[doc(alias = "setPolyFlags")]
+    pub fn set_poly_flags(&mut self, poly: PolyRef, flags: PolyFlags) -> Result<()> {
+        self.set_tag(poly, Tag { flags, ..self.poly(poly)?.tag() });
+        Ok(())
+    }
+
+    /// Sets the area id, below 64, of a polygon or an off-mesh connection.
+    #[doc(alias = "setPolyArea")]
+    pub fn set_poly_area(&mut self, poly: PolyRef, area: u8) -> Result<()> {
+        self.set_tag(poly, Tag { area: check::area("area", area)?, ..self.poly(poly)?.tag() });
+        Ok(())
+    }
+
+    /// The flags and areas of a tile's polygons, in the format of a 64-bit build of Detour.
+    #[doc(alias = "storeTileState")]
+    pub fn store_tile_state(&self, tile: TileRef) -> Result<Vec<u8>> {
+        Ok(tile_state::write(self.tile(tile)?))
+    }
+
+    /// Restores what [`store_tile_state`](Self::store_tile_state) returned for the same handle.
+    #[doc(alias = "restoreTileState")]
+    pub fn restore_tile_state(&mut self, tile: TileRef, state: &[u8]) -> Result<()> {
+        for (polygon, tag) in
+            tile_state::read(state, self.tile(tile)?, self.params())?.into_iter().enumerate()
+        {
+            self.set_tag(tile.poly(polygon), tag);
+        }
+        Ok(())
+    }
+
+    fn set_tag(&mut self, reference: PolyRef, tag: Tag) {
+        let Some(old) = self.0.poly(reference).map(|poly| poly.tag()).filter(|&old| old != tag)
+        else {
+            return;
+        };
+        let sources = self.0.sources_of(reference);
+        let world = Arc::make_mut(&mut self.0);
+        world.count(old, -1);
+        world.count(tag, 1);
+        world.store_tag(reference, tag);
+        for source in sources {
+            let links = world.links_mut(source).unwrap_or_default();
+            links
+                .iter_mut()
+                .filter(|link| link.target == reference)
+                .for_each(|link| link.tag = tag);
+        }
+    }
+}
+
+impl World {
+    /// Whatever may have a link to `reference`.
+    fn sources_of(&self, reference: PolyRef) -> Vec<PolyRef> {
+        let Some(poly) = self.poly(reference) else { return Vec::new() };
+        // Only the end of a one-way connection has a link without a reverse.
+        let nearby = self.connections_near(&Bounds::of(poly.corners().iter().copied()));
+        let arriving = nearby.into_iter().filter_map(|slot| self.connections.get(slot));
+        let arriving =
+            arriving.filter(|live| live.links.iter().any(|link| link.target == reference));
+        poly.links().iter().map(Link::target).chain(arriving.map(|live| live.reference)).collect()
+    }
+
+    fn store_tag(&mut self, reference: PolyRef, tag: Tag) {
+        if reference.is_off_mesh() {
+            if let Some(live) = self.connections.get_mut(reference.index() as u32) {
+                (live.connection.flags, live.connection.area) = (tag.flags, tag.area);
+            }
+        } else if let Some(tile) = self.tiles.get_mut(reference.slot()) {
+            tile.data.tags[reference.index()] = tag;
+        }
+    }
+
+    fn links_mut(&mut self, reference: PolyRef) -> Option<&mut [Link]> {
+        if reference.is_off_mesh() {
+            return Some(&mut self.connections.get_mut(reference.index() as u32)?.links);
+        }
+        let tile = self.tiles.get_mut(reference.slot())?;
+        let range = tile.link_range(reference.index());
+        tile.links.get_mut(range)
+    }
+}

@@ -1,0 +1,87 @@
+//! Jumps, ladders, zip lines and teleporters, as the caller describes them.
+
+use crate::{DetourError, IntoVec3, PolyFlags, Result, Vec3, check};
+
+/// A way between two points that is not a walk over polygons.
+///
+/// It belongs to the mesh, not to a tile, and may be of any length. It is usable whenever both ends
+/// have ground within [`radius`](Self::radius) sideways, and within the agent's climb plus three
+/// cells above or below.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "dtOffMeshConnection", alias = "off-mesh link")]
+pub struct OffMeshConnection {
+    /// Where it starts.
+    pub start: Vec3,
+    /// Where it ends.
+    pub end: Vec3,
+    /// How far each end may move sideways to reach the mesh, in world units. Default: 0.6.
+    pub radius: f32,
+    /// Whether it can also be taken from the end to the start. Default: true.
+    pub bidirectional: bool,
+    /// Your name for it, which paths report. It need not be unique. Default: 0.
+    pub id: u32,
+    /// A factor on what the filter charges for its length; 0 makes a teleporter. Default: 1.
+    pub cost: f32,
+    /// Its area id, below 64. Default: 0.
+    pub area: u8,
+    /// Its flags. Default: `WALK`.
+    pub flags: PolyFlags,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
+}
+
+impl Default for OffMeshConnection {
+    fn default() -> Self {
+        Self::new(Vec3::ZERO, Vec3::ZERO)
+    }
+}
+
+macro_rules! setters {
+    ($($name:ident: $field:ident: $type:ty;)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $name(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+impl OffMeshConnection {
+    /// A two-way connection with the default settings.
+    pub fn new(start: impl IntoVec3, end: impl IntoVec3) -> Self {
+        Self {
+            start: start.into_vec3(),
+            end: end.into_vec3(),
+            radius: 0.6,
+            bidirectional: true,
+            id: 0,
+            cost: 1.0,
+            area: 0,
+            flags: PolyFlags::WALK,
+            _non_exhaustive: (),
+        }
+    }
+
+    setters! {
+        with_radius: radius: f32;
+        with_bidirectional: bidirectional: bool;
+        with_id: id: u32;
+        with_cost: cost: f32;
+        with_area: area: u8;
+        with_flags: flags: PolyFlags;
+    }
+
+    /// Checks every field, and names the first that is out of range.
+    pub fn validate(&self) -> Result<()> {
+        check::position("connection.start", self.start)?;
+        check::position("connection.end", self.end)?;
+        check::non_negative("connection.radius", self.radius)?;
+        check::area("connection.area", self.area)?;
+        if check::non_negative("connection.cost", self.cost)? > 1e9 {
+            let problem =
+                format_args!("is {}; the limit is 1e9 (use flags to close it)", self.cost);
+            return Err(DetourError::invalid("connection.cost", problem));
+        }
+        Ok(())
+    }
+}

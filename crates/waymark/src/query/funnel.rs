@@ -1,0 +1,165 @@
+//! String pulling with the funnel algorithm (Lee and Preparata, 1984, in Mononen's simple form).
+//!
+//! The funnel is an apex and the two portal ends that bound the view from it. Each portal narrows
+//! it; when one side would cross the other, that other end is a corner and becomes the apex. The
+//! corridor is cut at off-mesh connections, whose ends are always waypoints.
+
+use super::straight_path::coincide;
+use crate::nav_mesh::World;
+use crate::{Crossings, Poly, PolyRef, StraightPath, StraightPathFlags as Flags, Vec3, plan};
+
+/// After a corner the scan goes back a few portals. This many are remembered.
+const RECENT: usize = 16;
+
+/// The index at which a corridor is stale or not linked from the polygon before.
+type Break = usize;
+
+pub(crate) struct Funnel<'a> {
+    world: &'a World,
+    path: &'a [PolyRef],
+    crossings: Crossings,
+    limit: usize,
+    out: &'a mut StraightPath,
+    recent: [(usize, (Vec3, Vec3)); RECENT],
+}
+
+/// A point, and the portal that it is an end of. Portal `i` leads into `path[i]`.
+#[derive(Clone, Copy)]
+struct Post {
+    point: Vec3,
+    portal: usize,
+}
+
+impl<'a> Funnel<'a> {
+    /// It stops once `out` has `limit` waypoints, or a few more.
+    #[inline]
+    pub(crate) fn new(
+        world: &'a World,
+        path: &'a [PolyRef],
+        crossings: Crossings,
+        limit: usize,
+        out: &'a mut StraightPath,
+    ) -> Self {
+        out.clear();
+        Self { world, path, crossings, limit, out, recent: [(0, (Vec3::ZERO, Vec3::ZERO)); RECENT] }
+    }
+
+    pub(crate) fn run(&mut self, start: Vec3, end: Vec3) -> Result<(), Break> {
+        let mut apex = Post { point: self.poly(0)?.outline().clamp(start), portal: 0 };
+        self.enter(apex, Flags::START)?;
+        let last = self.path.len() - 1;
+        while self.out.len() < self.limit {
+            let stop = self.pull(apex, end)?;
+            if stop.portal > last {
+                self.out.push(stop.point, Flags::END, PolyRef::NULL);
+                break;
+            }
+            self.enter(stop, Flags::empty())?;
+            apex = stop;
+        }
+        Ok(())
+    }
+
+    fn poly(&self, index: usize) -> Result<Poly<'a>, Break> {
+        self.path.get(index).and_then(|&poly| self.world.poly(poly)).ok_or(index)
+    }
+
+    #[inline]
+    fn portal(&mut self, index: usize) -> Result<(Vec3, Vec3), Break> {
+        if self.recent[index % RECENT].0 != index {
+            let from = self.poly(index - 1)?;
+            let link = from.link_to(self.path[index]).ok_or(index)?;
+            self.recent[index % RECENT] = (index, link.portal(from.outline()));
+        }
+        Ok(self.recent[index % RECENT].1)
+    }
+
+    fn enter(&mut self, post: Post, mut flags: Flags) -> Result<(), Break> {
+        let poly = self.path[post.portal];
+        if poly.is_off_mesh() {
+            flags |= Flags::OFF_MESH_CONNECTION;
+            self.out.links.extend(
+                self.poly(post.portal)?.off_mesh_connection().map(|connection| connection.id),
+            );
+        }
+        self.out.push(post.point, flags, poly);
+        Ok(())
+    }
+
+    /// The next waypoint after `apex`, with the crossings before it written out.
+    #[inline]
+    fn pull(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
+        let stop = self.next_corner(apex, end)?;
+        if self.crossings != Crossings::None {
+            self.cross(apex, stop)?;
+        }
+        Ok(stop)
+    }
+
+    #[inline]
+    fn next_corner(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
+        let (mut left, mut right, eye) = (apex, apex, apex.point);
+        let is_free = apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh();
+        let mut portal = apex.portal;
+        loop {
+            portal += 1;
+            let (new_left, new_right, is_stop) = match self.path.get(portal) {
+                Some(next) => {
+                    let (left, right) = self.portal(portal)?;
+                    (left, right, next.is_off_mesh() || self.path[portal - 1].is_off_mesh())
+                }
+                None => {
+                    let end = self.poly(portal - 1)?.outline().clamp(end);
+                    (end, end, true)
+                }
+            };
+            // Seen from a point on it, a portal spans half the horizon and bounds nothing.
+            if portal == apex.portal + 1
+                && is_free
+                && !is_stop
+                && plan::to_segment(eye, new_left, new_right).0 < 0.001 * 0.001
+            {
+                continue;
+            }
+            if plan::turn(eye, right.point, new_right) <= 0.0 {
+                if !coincide(eye, right.point) && plan::turn(eye, left.point, new_right) <= 0.0 {
+                    return Ok(left);
+                }
+                right = Post { point: new_right, portal };
+            }
+            if plan::turn(eye, left.point, new_left) >= 0.0 {
+                if !coincide(eye, left.point) && plan::turn(eye, right.point, new_left) >= 0.0 {
+                    return Ok(right);
+                }
+                left = Post { point: new_left, portal };
+            }
+            if is_stop {
+                return Ok(Post { point: new_left, portal });
+            }
+        }
+    }
+
+    /// Adds the points where a leg passes through the portals between its ends.
+    fn cross(&mut self, from: Post, to: Post) -> Result<(), Break> {
+        for portal in from.portal + 1..to.portal {
+            if self.crossings == Crossings::Areas
+                && self.poly(portal - 1)?.area() == self.poly(portal)?.area()
+            {
+                continue;
+            }
+            let (left, right) = self.portal(portal)?;
+            let Some(t) = plan::crossing(from.point, to.point, left, right) else { continue };
+            let mut point = plan::lerp(left, right, t.clamp(0.0, 1.0));
+            // Where a leg runs along a portal, rounding can put the crossing anywhere on that line.
+            let (leg, last) =
+                (to.point - from.point, self.out.last().copied().unwrap_or(from.point));
+            if plan::dot(point - last, leg) < 0.0 {
+                point = last;
+            } else if plan::dot(point - to.point, leg) > 0.0 {
+                point = to.point;
+            }
+            self.out.push(point, Flags::empty(), self.path[portal]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! The query object. Each file beside this one adds a family of methods to it.
+
+mod around;
+mod funnel;
+mod ground_path;
+mod move_along;
+mod nearest;
+mod path;
+mod random;
+mod ray_walk;
+mod raycast;
+mod straight_path;
+mod walls;
+
+use alloc::borrow::Cow;
+
+pub use around::{ReachedPoly, ReachedPolys};
+pub(crate) use funnel::Funnel;
+pub use move_along::MoveAlongSurfaceResult;
+pub(crate) use ray_walk::Ray;
+pub use raycast::RaycastHit;
+pub use straight_path::{Crossings, StraightPath};
+pub use walls::{WallHit, WallSegment};
+
+use crate::nav_mesh::World;
+use crate::search::Nodes;
+use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3};
+
+/// Asks a mesh questions, and keeps the memory that the answers need.
+///
+/// Keep one for each thread: its memory grows to the largest search and is then reused, so the
+/// `*_into` methods stop allocating. No search has a node limit.
+#[derive(Debug, Clone)]
+#[doc(alias = "dtNavMeshQuery")]
+pub struct NavMeshQuery<'a> {
+    pub(crate) mesh: Cow<'a, NavMesh>,
+    pub(crate) nodes: Nodes,
+    extent: Vec3,
+    sampler: random::Sampler,
+}
+
+impl<'a> NavMeshQuery<'a> {
+    /// A query that borrows its mesh.
+    pub fn new(mesh: &'a NavMesh) -> Self {
+        Self::on(Cow::Borrowed(mesh))
+    }
+
+    fn on(mesh: Cow<'a, NavMesh>) -> Self {
+        Self {
+            mesh,
+            nodes: Nodes::default(),
+            extent: Vec3::new(2.0, 4.0, 2.0),
+            sampler: Default::default(),
+        }
+    }
+
+    /// The mesh that it asks.
+    #[inline]
+    #[doc(alias = "getAttachedNavMesh")]
+    pub fn nav_mesh(&self) -> &NavMesh {
+        &self.mesh
+    }
+
+    /// Switches to a snapshot of `mesh`, and keeps the memory.
+    pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
+        if !self.mesh.is_same_snapshot(mesh) {
+            self.sampler.forget_mesh();
+            self.mesh = Cow::Owned(mesh.clone());
+        }
+    }
+
+    /// The half size of the box in which [`snap`](Self::snap) looks. Default: (2, 4, 2).
+    pub fn query_extent(&self) -> Vec3 {
+        self.extent
+    }
+
+    /// Sets [`query_extent`](Self::query_extent). It is checked where it is used.
+    pub fn set_query_extent(&mut self, half_extents: impl IntoVec3) {
+        self.extent = half_extents.into_vec3();
+    }
+
+    /// Whether the handle names something that is in the mesh and passes the filter.
+    #[doc(alias = "isValidPolyRef")]
+    pub fn is_valid_poly_ref(&self, poly: PolyRef, filter: &impl PolyFilter) -> bool {
+        self.world().poly(poly).is_some_and(|poly| filter.passes(poly.info()))
+    }
+
+    #[inline]
+    pub(crate) fn world(&self) -> &World {
+        &self.mesh.0
+    }
+}
+
+impl NavMeshQuery<'static> {
+    /// A query that owns its mesh, and so can be stored or sent anywhere.
+    pub fn owned(mesh: NavMesh) -> Self {
+        Self::on(Cow::Owned(mesh))
+    }
+}

@@ -1,0 +1,183 @@
+//! Waypoints through a corridor: the result type and the calls. `funnel` does the work.
+
+use alloc::vec::Vec;
+use core::ops::{Deref, Range};
+
+use super::funnel::Funnel;
+use crate::{DetourError, IntoVec3, NavMeshQuery, PolyRef, Result, StraightPathFlags, Vec3, check};
+
+/// Where a straight path gets waypoints besides its corners.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "dtStraightPathOptions")]
+pub enum Crossings {
+    /// Nowhere.
+    #[default]
+    None,
+    /// Where it passes from one area id into another.
+    Areas,
+    /// At every edge between two polygons.
+    All,
+    /// At every edge of the detail surface too, and each waypoint gets the surface's height: the
+    /// path follows the ground.
+    Ground,
+}
+
+/// The points to walk through, in straight legs. Derefs to the waypoints.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct StraightPath {
+    pub(crate) waypoints: Vec<Vec3>,
+    pub(crate) flags: Vec<StraightPathFlags>,
+    pub(crate) polygons: Vec<PolyRef>,
+    pub(crate) links: Vec<u32>,
+}
+
+impl StraightPath {
+    /// The points, from the start to the end.
+    #[inline]
+    pub fn waypoints(&self) -> &[Vec3] {
+        &self.waypoints
+    }
+
+    /// What each waypoint is.
+    pub fn flags(&self) -> &[StraightPathFlags] {
+        &self.flags
+    }
+
+    /// The polygon or off-mesh connection that is entered at each waypoint; null at the end.
+    pub fn polygons(&self) -> &[PolyRef] {
+        &self.polygons
+    }
+
+    /// The ids of the off-mesh connections taken, in order.
+    pub fn links(&self) -> &[u32] {
+        &self.links
+    }
+
+    /// The sum of the legs' lengths in three dimensions.
+    pub fn length(&self) -> f32 {
+        self.waypoints.windows(2).fold(0.0, |sum, leg| sum + f64::from(leg[0].distance(leg[1])))
+            as f32
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.waypoints.clear();
+        self.flags.clear();
+        self.polygons.clear();
+        self.links.clear();
+    }
+
+    /// Keeps a range of the waypoints. No connection may start before it.
+    pub(crate) fn keep(&mut self, range: Range<usize>) {
+        fn keep<T>(list: &mut Vec<T>, range: &Range<usize>) {
+            list.truncate(range.end);
+            list.drain(..range.start);
+        }
+        keep(&mut self.waypoints, &range);
+        keep(&mut self.flags, &range);
+        keep(&mut self.polygons, &range);
+        self.links.truncate(self.polygons.iter().filter(|poly| poly.is_off_mesh()).count());
+    }
+
+    /// Appends a waypoint. One that repeats the last replaces its flags and polygon instead, unless
+    /// that would lose the start of a connection.
+    #[inline]
+    pub(crate) fn push(&mut self, point: Vec3, flags: StraightPathFlags, poly: PolyRef) {
+        let repeats = self.waypoints.last().is_some_and(|&last| coincide(last, point));
+        match (self.flags.last_mut(), self.polygons.last_mut()) {
+            (Some(old), Some(old_poly)) if repeats && !old_poly.is_off_mesh() => {
+                (*old, *old_poly) = (flags | *old & StraightPathFlags::START, poly);
+            }
+            _ => {
+                self.waypoints.push(point);
+                self.flags.push(flags);
+                self.polygons.push(poly);
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn coincide(a: Vec3, b: Vec3) -> bool {
+    a.distance_squared(b) < 1.0 / (16384.0 * 16384.0)
+}
+
+impl Deref for StraightPath {
+    type Target = [Vec3];
+
+    #[inline]
+    fn deref(&self) -> &[Vec3] {
+        &self.waypoints
+    }
+}
+
+impl NavMeshQuery<'_> {
+    /// The shortest way through a corridor, as seen from above.
+    ///
+    /// `start` is moved onto the first polygon and `end` onto the last, so a partial corridor gives
+    /// a path that stops short.
+    #[doc(alias = "findStraightPath")]
+    pub fn find_straight_path(
+        &self,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+        path: &[PolyRef],
+    ) -> Result<StraightPath> {
+        self.find_straight_path_with(start, end, path, Crossings::None)
+    }
+
+    /// Like [`find_straight_path`](Self::find_straight_path), with waypoints at crossings too.
+    pub fn find_straight_path_with(
+        &self,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+        path: &[PolyRef],
+        crossings: Crossings,
+    ) -> Result<StraightPath> {
+        let mut straight = StraightPath::default();
+        self.find_straight_path_into(start, end, path, crossings, &mut straight).map(|()| straight)
+    }
+
+    /// Like [`find_straight_path_with`](Self::find_straight_path_with), reusing `straight`.
+    pub fn find_straight_path_into(
+        &self,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+        path: &[PolyRef],
+        crossings: Crossings,
+        straight: &mut StraightPath,
+    ) -> Result<()> {
+        self.pull_string(start.into_vec3(), end.into_vec3(), path, crossings, straight)
+    }
+
+    fn pull_string(
+        &self,
+        start: Vec3,
+        end: Vec3,
+        path: &[PolyRef],
+        crossings: Crossings,
+        straight: &mut StraightPath,
+    ) -> Result<()> {
+        let (start, end) = (check::position("start", start)?, check::position("end", end)?);
+        let Err(at) =
+            Funnel::new(self.world(), path, crossings, usize::MAX, straight).run(start, end)
+        else {
+            if crossings == Crossings::Ground {
+                super::ground_path::drape(self.world(), straight, path);
+            }
+            return Ok(());
+        };
+        straight.clear();
+        let Some(&poly) = path.get(at) else {
+            return Err(DetourError::invalid(
+                "path",
+                "is empty; it needs at least the start's polygon",
+            ));
+        };
+        self.world().argument("path", poly)?;
+        Err(DetourError::invalid(
+            "path",
+            format_args!("has {poly:?} at index {at}, not linked from the polygon before"),
+        ))
+    }
+}

@@ -1,0 +1,237 @@
+//! A* from edge midpoint to edge midpoint, in steps that can be paused.
+//!
+//! It finds the corridor that `dtNavMeshQuery::findPath` finds. As there, a polygon has one record
+//! for each way in which a tile border is crossed into it, and a record keeps the point at which it
+//! was first reached. Unlike there, the estimate is scaled down by the cheapest cost in the mesh, so
+//! that costs below 1 attract paths.
+
+use super::{Node, Nodes, PathOutcome, PolyPath};
+use crate::filter::checked_cost;
+use crate::nav_mesh::World;
+use crate::{Link, Poly, PolyFilter, PolyInfo, PolyRef, Result, Step, Vec3, check};
+
+/// Keeps rounding from making the estimate exceed the true cost.
+const UNDERESTIMATE: f32 = 0.999;
+
+/// The checked arguments of a path search.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub from: Poly<'a>,
+    pub to: Poly<'a>,
+    pub start: Vec3,
+    pub end: Vec3,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn new(
+        world: &'a World,
+        start_ref: PolyRef,
+        end_ref: PolyRef,
+        start: Vec3,
+        end: Vec3,
+    ) -> Result<Self> {
+        Ok(Self {
+            from: world.argument("start_ref", start_ref)?,
+            to: world.argument("end_ref", end_ref)?,
+            start: check::position("start", start)?,
+            end: check::position("end", end)?,
+        })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct AStar {
+    goal: PolyRef,
+    goal_factor: f32,
+    end: Vec3,
+    /// The least that a unit of distance can cost, but no more than 1.
+    scale: f32,
+    /// The node nearest to the goal so far, and its distance.
+    best: (u32, f32),
+    reached: bool,
+}
+
+/// The node being expanded.
+struct Origin {
+    index: u32,
+    node: Node,
+    info: PolyInfo,
+    previous: PolyRef,
+    factor: f32,
+}
+
+impl AStar {
+    pub(crate) fn start(
+        world: &World,
+        nodes: &mut Nodes,
+        request: Request<'_>,
+        filter: &impl PolyFilter,
+    ) -> Result<Self> {
+        filter.validate()?;
+        let Request { from, to, start, end } = request;
+        let distance = start.distance(end) * UNDERESTIMATE;
+        let (goal, scale) = (to.reference(), world.cheapest_cost(filter).min(1.0));
+        let reached = from.reference() == goal;
+        nodes.restart(world, from, start);
+        nodes.list[0].remaining = distance * scale;
+        nodes.open.push_new(distance * scale);
+        if reached {
+            let step = Step {
+                from: start,
+                to: end,
+                poly: to.info(),
+                previous: PolyRef::NULL,
+                next: PolyRef::NULL,
+            };
+            nodes.list[0].cost = checked_cost(filter, &step)? * to.cost_factor();
+        }
+        Ok(Self { goal, goal_factor: to.cost_factor(), end, scale, best: (0, distance), reached })
+    }
+
+    pub(crate) fn outcome(&self, nodes: &Nodes) -> PathOutcome {
+        match () {
+            () if self.reached => PathOutcome::Reached,
+            () if nodes.open.is_empty() => PathOutcome::Unreachable,
+            () => PathOutcome::BudgetSpent,
+        }
+    }
+
+    /// Expands up to `budget` nodes, and returns how many it did.
+    pub(crate) fn advance(
+        &mut self,
+        world: &World,
+        nodes: &mut Nodes,
+        filter: &impl PolyFilter,
+        budget: usize,
+    ) -> Result<usize> {
+        let mut spent = 0;
+        while spent < budget && !self.reached {
+            let Some(index) = nodes.open.pop() else { break };
+            spent += 1;
+            let node = nodes.list[index as usize];
+            if node.poly == self.goal {
+                (self.best.0, self.reached) = (index, true);
+                break;
+            }
+            let Some(poly) = world.poly(node.poly) else { continue };
+            let from = Origin {
+                index,
+                node,
+                info: poly.info(),
+                previous: nodes.previous(&node),
+                factor: poly.cost_factor(),
+            };
+            for link in poly.links() {
+                if link.target != from.previous && filter.passes(link.info()) {
+                    self.relax(nodes, filter, &from, link)?;
+                }
+            }
+        }
+        Ok(spent)
+    }
+
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        nodes: &mut Nodes,
+        filter: &impl PolyFilter,
+        from: &Origin,
+        link: &Link,
+    ) -> Result<()> {
+        let known = nodes.find(link.key);
+        let position = known.map_or(link.midpoint, |index| nodes.list[index as usize].position);
+        let step = Step {
+            from: from.node.position,
+            to: position,
+            poly: from.info,
+            previous: from.previous,
+            next: link.target,
+        };
+        let mut cost = from.node.cost + checked_cost(filter, &step)? * from.factor;
+        let is_goal = link.target == self.goal;
+        if is_goal {
+            let last = Step {
+                from: position,
+                to: self.end,
+                poly: link.info(),
+                previous: from.node.poly,
+                next: PolyRef::NULL,
+            };
+            cost += checked_cost(filter, &last)? * self.goal_factor;
+        }
+        if let Some(index) = known {
+            let node = &mut nodes.list[index as usize];
+            if cost + node.remaining < node.cost + node.remaining {
+                (node.cost, node.parent) = (cost, from.index);
+                nodes.open.lower(index, cost + node.remaining);
+            }
+            return Ok(());
+        }
+        let distance = if is_goal { 0.0 } else { position.distance(self.end) * UNDERESTIMATE };
+        let remaining = distance * self.scale;
+        let index = nodes.insert(
+            link.key,
+            Node { poly: link.target, position, cost, remaining, parent: from.index },
+        );
+        nodes.open.push_new(cost + remaining);
+        if distance < self.best.1 {
+            self.best = (index, distance);
+        }
+        Ok(())
+    }
+
+    /// The path to the goal, or to the node nearest to it so far.
+    pub(crate) fn write_path(&self, nodes: &Nodes, path: &mut PolyPath) {
+        self.write_path_to(self.best.0, nodes, path);
+    }
+
+    /// The path to the last polygon of `existing` that the search has met, if it has met any.
+    pub(crate) fn write_path_rejoining(
+        &self,
+        world: &World,
+        nodes: &Nodes,
+        existing: &[PolyRef],
+        path: &mut PolyPath,
+    ) {
+        let met = existing.iter().rev().find_map(|&poly| {
+            let first_key = world.poly(poly)?.node() << 2;
+            let records = (first_key..first_key + 4).filter_map(|key| nodes.find(key));
+            records.min_by(|&a, &b| {
+                nodes.list[a as usize].cost.total_cmp(&nodes.list[b as usize].cost)
+            })
+        });
+        self.write_path_to(met.unwrap_or(self.best.0), nodes, path);
+    }
+
+    fn write_path_to(&self, mut last: u32, nodes: &Nodes, path: &mut PolyPath) {
+        // A partial path stops before a connection rather than in the air.
+        let node = &nodes.list[last as usize];
+        if node.poly.is_off_mesh() && node.poly != self.goal && last != 0 {
+            last = node.parent;
+        }
+        nodes.trace(last, &mut path.polys);
+        path.cost = nodes.list[last as usize].cost;
+        path.outcome = match self.outcome(nodes) {
+            _ if path.last() == Some(&self.goal) => PathOutcome::Reached,
+            PathOutcome::Reached => PathOutcome::BudgetSpent,
+            outcome => outcome,
+        };
+    }
+}
+
+impl World {
+    /// The least that the filter can charge for a unit of distance anywhere in the mesh.
+    pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
+        let cheapest =
+            self.areas().fold(f32::MAX, |least, area| least.min(filter.cost_range(area).0));
+        cheapest.max(0.0) * self.cheapest_connection
+    }
+
+    /// The area ids that are in use.
+    pub(crate) fn areas(&self) -> impl Iterator<Item = u8> {
+        let remaining = core::iter::successors(Some(self.areas_in_use), |bits| {
+            Some(bits & bits.wrapping_sub(1))
+        });
+        remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as u8)
+    }
+}

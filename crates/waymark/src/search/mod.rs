@@ -1,0 +1,14 @@
+//! Searches over the polygon graph, and the scratch space that they share.
+
+mod astar;
+mod dijkstra;
+mod nodes;
+mod open_list;
+mod path;
+mod sliced;
+
+pub(crate) use astar::{AStar, Request};
+pub(crate) use dijkstra::Flood;
+pub(crate) use nodes::{NO_NODE, Node, Nodes};
+pub use path::{PathOutcome, PolyPath};
+pub use sliced::{SlicedPathfindingQuery, Status};

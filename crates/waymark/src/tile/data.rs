@@ -1,0 +1,176 @@
+//! A checked tile with the indexes that queries need, ready to join any mesh.
+//!
+//! Everything that does not depend on the tile's neighbours is computed here, so that a parallel
+//! bake does it on its workers.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::box_tree::BoxTree;
+use super::{
+    Across, BVNode, DetailMesh, NavMeshCreateParams, Outline, Polygon, Side, TileHeader, TileParts,
+    bv_tree,
+};
+use crate::bounds::Bounds;
+use crate::flags::Tag;
+use crate::{OffMeshConnection, Vec3, plan};
+
+/// One tile's polygons, checked and indexed. Every bake and every file ends here.
+///
+/// Clones share their geometry.
+#[derive(Debug, Clone, PartialEq)]
+#[doc(alias = "dtCreateNavMeshData")]
+pub struct TileData {
+    pub(crate) geometry: Arc<TileGeometry>,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) connections: Vec<OffMeshConnection>,
+}
+
+/// The part of a tile that never changes.
+#[derive(Debug, PartialEq)]
+pub(crate) struct TileGeometry {
+    pub header: TileHeader,
+    pub vertices: Vec<Vec3>,
+    pub polygons: Vec<Polygon>,
+    pub detail_meshes: Vec<DetailMesh>,
+    pub detail_vertices: Vec<Vec3>,
+    pub detail_triangles: Vec<[u8; 4]>,
+    pub bv_nodes: Vec<BVNode>,
+    pub outlines: Vec<Outline>,
+    pub tree: BoxTree,
+    /// Sorted by side, then polygon, then edge.
+    pub border: Vec<BorderEdge>,
+    /// Of the surface itself; the header's are those of the volume that was baked.
+    pub bounds: Bounds,
+    /// The running sum of the polygons' areas in plan view.
+    pub area_sums: Vec<f64>,
+}
+
+/// A polygon's edge on the tile's border, seen from the side.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct BorderEdge {
+    pub side: Side,
+    pub polygon: u32,
+    pub edge: u8,
+    /// Its coordinate across the border.
+    pub plane: f32,
+    /// The coordinate along the border and the height of its two ends, in ascending order.
+    pub ends: [(f32, f32); 2],
+}
+
+impl TileData {
+    /// Where the tile belongs, and the agent that it was baked for.
+    pub fn header(&self) -> &TileHeader {
+        &self.geometry.header
+    }
+
+    /// The number of polygons.
+    pub fn poly_count(&self) -> usize {
+        self.geometry.polygons.len()
+    }
+
+    /// The corners that its polygons share.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.geometry.vertices
+    }
+
+    /// The number of height samples besides the corners.
+    pub fn detail_vert_count(&self) -> usize {
+        self.geometry.detail_vertices.len()
+    }
+
+    /// The number of triangles in the detail surface.
+    pub fn detail_tri_count(&self) -> usize {
+        self.geometry.detail_triangles.len()
+    }
+
+    /// The tree that Detour's files carry; empty if the tile was made without one.
+    pub fn bv_nodes(&self) -> &[BVNode] {
+        &self.geometry.bv_nodes
+    }
+
+    /// The off-mesh connections that come with the tile. A mesh takes them over when it is added.
+    pub fn off_mesh_connections(&self) -> &[OffMeshConnection] {
+        &self.connections
+    }
+}
+
+impl From<NavMeshCreateParams> for TileData {
+    fn from(params: NavMeshCreateParams) -> Self {
+        let parts = params.into_parts();
+        let bounds: Vec<_> =
+            (0..parts.polygons.len()).map(|index| parts.surface_bounds(index)).collect();
+        let outline = |(polygon, b): (&Polygon, &Bounds)| {
+            Outline::new(parts.corners(polygon), [b.min.y, b.max.y])
+        };
+        let outlines: Vec<_> = parts.polygons.iter().zip(&bounds).map(outline).collect();
+        let (tree, bounds) =
+            BoxTree::new(&bv_tree::leaf_order(&parts.bv_nodes, bounds.len()), &bounds);
+        let geometry = TileGeometry {
+            border: border_edges(&parts.polygons, &outlines),
+            area_sums: area_sums(&outlines),
+            header: parts.header,
+            vertices: parts.vertices,
+            polygons: parts.polygons,
+            detail_meshes: parts.detail_meshes,
+            detail_vertices: parts.detail_vertices,
+            detail_triangles: parts.detail_triangles,
+            bv_nodes: parts.bv_nodes,
+            outlines,
+            tree,
+            bounds,
+        };
+        Self { geometry: Arc::new(geometry), tags: parts.tags, connections: parts.connections }
+    }
+}
+
+impl TileParts {
+    pub(super) fn corners<'a>(&'a self, polygon: &'a Polygon) -> impl Iterator<Item = Vec3> + 'a {
+        polygon.vertices().iter().map(|&vertex| self.vertices[vertex as usize])
+    }
+
+    fn surface_bounds(&self, polygon: usize) -> Bounds {
+        let detail = self.detail_meshes[polygon];
+        let samples = self.detail_vertices.iter().skip(detail.first_vertex as usize);
+        Bounds::of(
+            self.corners(&self.polygons[polygon])
+                .chain(samples.take(detail.vertex_count.into()).copied()),
+        )
+    }
+}
+
+impl TileGeometry {
+    pub(crate) fn border_on(&self, side: Side) -> &[BorderEdge] {
+        let rest = &self.border[self.border.partition_point(|edge| edge.side < side)..];
+        &rest[..rest.partition_point(|edge| edge.side == side)]
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        self.area_sums.last().copied().unwrap_or(0.0)
+    }
+}
+
+fn border_edges(polygons: &[Polygon], outlines: &[Outline]) -> Vec<BorderEdge> {
+    let mut border = Vec::new();
+    for ((polygon, outline), index) in polygons.iter().zip(outlines).zip(0..) {
+        for (&across, edge) in polygon.across().iter().zip(0u8..) {
+            let Across::Border(side) = across else { continue };
+            let (a, b) = outline.edge(edge.into());
+            let ((plane, a_along), (_, b_along)) = (side.split(a), side.split(b));
+            let (a, b) = ((a_along, a.y), (b_along, b.y));
+            let ends = if a_along < b_along { [a, b] } else { [b, a] };
+            border.push(BorderEdge { side, polygon: index, edge, plane, ends });
+        }
+    }
+    border.sort_unstable_by_key(|edge| (edge.side, edge.polygon, edge.edge));
+    border
+}
+
+fn area_sums(outlines: &[Outline]) -> Vec<f64> {
+    let mut sum = 0.0;
+    let add = |outline: &Outline| {
+        sum += f64::from(plan::area(&outline.corners()).abs());
+        sum
+    };
+    outlines.iter().map(add).collect()
+}

@@ -1,0 +1,152 @@
+//! Ready-made faces become a tile's parts: weld the vertices, split the faces, join shared edges.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::{Across, Polygon, Side, TileHeader, TileParts, split};
+use crate::bounds::Bounds;
+use crate::flags::Tag;
+use crate::{DetourError, PolyFlags, Result, Vec3, check, plan};
+
+const WELD_DISTANCE: f32 = 1e-3;
+
+/// Splitting a concave face takes time cubic in this.
+const MAX_FACE_CORNERS: usize = 512;
+
+/// The parts, and the index of the face that each polygon came from.
+pub(super) fn convert(vertices: &[Vec3], faces: &[&[u32]]) -> Result<(TileParts, Vec<u32>)> {
+    check_input(vertices, faces)?;
+    let (mut welder, mut sources) = (Welder::default(), Vec::new());
+    let mut parts = TileParts::default();
+    for (face, source) in faces.iter().zip(0..) {
+        let mut ring: Vec<u32> =
+            face.iter().map(|&v| welder.index_of(vertices[v as usize])).collect();
+        ring.dedup();
+        if ring.len() > 1 && ring.first() == ring.last() {
+            ring.pop();
+        }
+        let pieces = split::into_convex(ring, &welder.vertices).ok_or_else(|| {
+            DetourError::invalid(
+                "faces",
+                format_args!(
+                    "has face {source} crossing itself as seen from above; triangulate it"
+                ),
+            )
+        })?;
+        for piece in pieces {
+            let mut polygon = Polygon { len: piece.len() as u8, ..Polygon::default() };
+            polygon.vertices[..piece.len()].copy_from_slice(&piece);
+            parts.polygons.push(polygon);
+            parts.tags.push(Tag { flags: PolyFlags::WALK, area: 0 });
+            parts.push_fan(polygon.len);
+            sources.push(source);
+        }
+    }
+    if parts.polygons.is_empty() {
+        return Err(DetourError::invalid("faces", "has no face with three distinct corners"));
+    }
+    join(&mut parts.polygons);
+    parts.header = header(Bounds::of(welder.vertices.iter().copied()));
+    parts.vertices = welder.vertices;
+    Ok((parts, sources))
+}
+
+fn check_input(vertices: &[Vec3], faces: &[&[u32]]) -> Result<()> {
+    if let Some(index) = vertices.iter().position(|&vertex| !check::is_position(vertex)) {
+        let problem = format_args!(
+            "has vertex {index} at {}; coordinates must be finite and within ±1e9",
+            vertices[index]
+        );
+        return Err(DetourError::invalid("vertices", problem));
+    }
+    for (index, face) in faces.iter().enumerate() {
+        check::limit("corners in a face", face.len(), MAX_FACE_CORNERS, "triangulate it")?;
+        if let Some(vertex) = face.iter().find(|&&vertex| vertex as usize >= vertices.len()) {
+            let problem =
+                format_args!("has face {index} using vertex {vertex} of {}", vertices.len());
+            return Err(DetourError::invalid("faces", problem));
+        }
+    }
+    Ok(())
+}
+
+fn header(bounds: Bounds) -> TileHeader {
+    // There are no cells, so the BV tree gets steps of 0.1, or what makes the tile fit 16 bits.
+    let size = (bounds.max - bounds.min).max_element();
+    TileHeader {
+        walkable_height: 2.0,
+        walkable_radius: 0.6,
+        walkable_climb: 0.9,
+        bmin: bounds.min,
+        bmax: bounds.max,
+        bv_quant_factor: (65_000.0 / size).min(10.0),
+        ..TileHeader::default()
+    }
+}
+
+#[derive(Default)]
+struct Welder {
+    vertices: Vec<Vec3>,
+    by_cell: BTreeSet<([i64; 3], u32)>,
+}
+
+impl Welder {
+    fn index_of(&mut self, point: Vec3) -> u32 {
+        // Cells far wider than the distance: most points then need to look in one only.
+        let cell = |p: Vec3| p.to_array().map(|v| (v * 16.0 + 0.5) as i64);
+        let (low, high) = (cell(point - WELD_DISTANCE), cell(point + WELD_DISTANCE));
+        let cells = (low[0]..=high[0]).flat_map(|x| {
+            (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z]))
+        });
+        let nearby = cells.flat_map(|cell| self.by_cell.range((cell, 0)..=(cell, u32::MAX)));
+        let same = |&index: &u32| self.vertices[index as usize].distance(point) <= WELD_DISTANCE;
+        nearby.map(|&(_, index)| index).find(same).unwrap_or_else(|| {
+            let index = self.vertices.len() as u32;
+            self.vertices.push(point);
+            self.by_cell.insert((cell(point), index));
+            index
+        })
+    }
+}
+
+/// Pairs the edges that have the same two vertices.
+fn join(polygons: &mut [Polygon]) {
+    let mut edges = Vec::new();
+    for (index, polygon) in polygons.iter().enumerate() {
+        let ring = polygon.vertices();
+        for (edge, &from) in ring.iter().enumerate() {
+            let to = ring[(edge + 1) % ring.len()];
+            edges.push(([from.min(to), from.max(to)], from < to, index, edge));
+        }
+    }
+    edges.sort_unstable();
+    // Taking the two ends of a group pairs opposite directions first.
+    for mut group in edges.chunk_by(|a, b| a.0 == b.0) {
+        while let [(_, _, a, a_edge), rest @ .., (_, _, b, b_edge)] = group {
+            polygons[*a].across[*a_edge] = Across::Polygon(*b as u32);
+            polygons[*b].across[*b_edge] = Across::Polygon(*a as u32);
+            group = rest;
+        }
+    }
+}
+
+/// Opens the unshared edges that lie on a side of the tile's bounds, and closes the others.
+pub(super) fn mark_border(parts: &mut TileParts) {
+    let TileHeader { bmin, bmax, .. } = parts.header;
+    for polygon in &mut parts.polygons {
+        let len = usize::from(polygon.len);
+        for edge in (0..len)
+            .filter(|&edge| !matches!(polygon.across[edge], Across::Polygon(_)))
+            .collect::<Vec<_>>()
+        {
+            let ends = [edge, (edge + 1) % len]
+                .map(|corner| parts.vertices[polygon.vertices[corner] as usize]);
+            let lies_on = |&(side, corner): &(Side, Vec3)| {
+                let near = WELD_DISTANCE + plan::slack(corner);
+                ends.iter().all(|&end| (side.split(end).0 - side.split(corner).0).abs() <= near)
+            };
+            let side = Side::STRAIGHT.into_iter().zip([bmax, bmax, bmin, bmin]).find(lies_on);
+            polygon.across[edge] = side.map_or(Across::Wall, |(side, _)| Across::Border(side));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! One tile on its own: how it is made, checked and indexed before any mesh takes it.
+//!
+//! Producers fill [`TileParts`]. [`validate`] turns those into [`NavMeshCreateParams`], and indexing
+//! turns these into [`TileData`], which queries trust.
+
+mod box_tree;
+mod bv_tree;
+mod create;
+mod data;
+mod faces;
+mod from_recast;
+mod outline;
+mod parts;
+mod split;
+mod surface;
+mod validate;
+
+pub use bv_tree::BVNode;
+pub use create::NavMeshCreateParamsBuilder;
+pub use data::TileData;
+pub(crate) use data::{BorderEdge, TileGeometry};
+pub use outline::Corners;
+pub(crate) use outline::Outline;
+pub use parts::TileHeader;
+pub(crate) use parts::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
+pub use validate::NavMeshCreateParams;
