@@ -95,7 +95,9 @@ pub enum BuildError {
     LayerOverflow { x: i32, y: i32 },
     #[error("cell ({x}, {y}) lies outside the heightfield")]
     SpanOutOfBounds { x: i32, y: i32 },
-    #[error("a span from {min} to {max} has no height; its top must be above its bottom")]
+    #[error(
+        "a span from {min} to {max} is not possible; its top must be above its bottom and below 65,535"
+    )]
     InvalidSpanHeight { min: u16, max: u16 },
     #[error("welding joined two corners of one polygon; merge with a lower weld_height")]
     DegeneratePolygon,

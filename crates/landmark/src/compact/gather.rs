@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{CompactHeightfield, Spans};
 use crate::buffer::resize;
-use crate::heightfield::{Row, SKY};
+use crate::heightfield::{BLOCK, Plane, Row, SKY};
 use crate::parallel::{map, ranges, take};
 use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory};
 
@@ -30,7 +30,7 @@ impl CompactHeightfield {
 
 fn fill(ctx: &RecastContext, field: &Heightfield, spans: &mut Spans) -> Result<(), BuildError> {
     let bands = ranges(field.height(), field.bands(ctx)).map(|band| &field.rows[band]);
-    let walkable = |row: &Row| row.nodes().iter().filter(|node| node.area != NULL_AREA).count();
+    let walkable = |row: &Row| row.planes().iter().map(count_walkable).sum::<usize>();
     let counts: Vec<usize> = map(bands.clone(), |rows| rows.iter().map(walkable).sum());
     let count = counts.iter().sum();
     if count > MAX_SPANS {
@@ -57,6 +57,35 @@ fn fill(ctx: &RecastContext, field: &Heightfield, spans: &mut Spans) -> Result<(
     Ok(())
 }
 
+#[inline]
+fn count_walkable(plane: &Plane) -> usize {
+    (0..BLOCK).map(|column| u16::from(plane.area(column) != NULL_AREA)).sum::<u16>().into()
+}
+
+/// A plane with something walkable, as compact spans.
+struct Floor {
+    gaps: [[u16; 2]; BLOCK],
+    areas: [u8; BLOCK],
+}
+
+impl Floor {
+    #[inline]
+    fn new(plane: &Plane, above: &Plane, clearance: u16) -> Self {
+        let mut floor = Self { gaps: [[0; 2]; BLOCK], areas: [0; BLOCK] };
+        for column in 0..BLOCK {
+            let y = plane.max[column];
+            floor.gaps[column] = [y, above.min[column].min(y.saturating_add(clearance))];
+            floor.areas[column] = plane.area(column);
+        }
+        floor
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.areas.iter().fold(true, |full, &area| full & (area != NULL_AREA))
+    }
+}
+
 /// Some rows, and their share of each array.
 struct Band<'a> {
     rows: &'a [Row],
@@ -67,27 +96,57 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    fn fill(self, width: usize, clearance: u16) {
-        let mut count = 0;
-        for (row, starts) in self.rows.iter().zip(self.starts.chunks_exact_mut(width)) {
-            if row.nodes().is_empty() {
-                starts.fill((self.first + count) as u32);
-            }
-            for (mut node, start) in row.lowest(width).iter().zip(starts) {
-                *start = (self.first + count) as u32;
-                loop {
-                    let above = row.above(node);
-                    if node.area != NULL_AREA {
-                        let ceiling = above.map_or(SKY, |(_, above)| above.min);
-                        self.gaps[count] =
-                            [node.max, ceiling.min(node.max.saturating_add(clearance))];
-                        self.areas[count] = node.area;
-                        count += 1;
+    fn fill(mut self, width: usize, clearance: u16) {
+        let (mut count, mut floors) = (0, Vec::new());
+        for (row, starts) in
+            self.rows.iter().zip(core::mem::take(&mut self.starts).chunks_exact_mut(width))
+        {
+            for (block, starts) in starts.chunks_mut(BLOCK).enumerate() {
+                floors.clear();
+                let mut next = row.lowest(block);
+                while let Some(at) = next {
+                    next = row.above(at);
+                    if count_walkable(&row.planes()[at]) > 0 {
+                        floors.push(Floor::new(&row.planes()[at], row.plane(next), clearance));
                     }
-                    let Some((_, above)) = above else { break };
-                    node = above;
                 }
+                // Naming the usual lengths gives each a loop of its own, unrolled.
+                count = match &floors[..] {
+                    [] => self.interleave(&[], starts, count),
+                    [floor] if floor.is_full() => self.copy(floor, starts, count),
+                    floors @ [_] => self.interleave(floors, starts, count),
+                    floors @ [_, _] => self.interleave(floors, starts, count),
+                    floors => self.interleave(floors, starts, count),
+                };
             }
         }
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, floor: &Floor, starts: &mut [u32], count: usize) -> usize {
+        self.gaps[count..][..BLOCK].copy_from_slice(&floor.gaps);
+        self.areas[count..][..BLOCK].copy_from_slice(&floor.areas);
+        starts[..BLOCK]
+            .iter_mut()
+            .zip((self.first + count) as u32..)
+            .for_each(|(start, span)| *start = span);
+        count + BLOCK
+    }
+
+    /// Writes every span, and moves on only after a walkable one, which needs no branch.
+    #[inline(always)]
+    fn interleave(&mut self, floors: &[Floor], starts: &mut [u32], mut count: usize) -> usize {
+        let (gaps, first) = (&mut *self.gaps, self.first);
+        let areas = &mut self.areas[..gaps.len()];
+        for (column, start) in (0..BLOCK).zip(starts) {
+            *start = (first + count) as u32;
+            for floor in floors {
+                if count < gaps.len() {
+                    (gaps[count], areas[count]) = (floor.gaps[column], floor.areas[column]);
+                }
+                count += usize::from(floor.areas[column] != NULL_AREA);
+            }
+        }
+        count
     }
 }

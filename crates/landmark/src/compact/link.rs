@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use super::{CompactHeightfield, NONE, Spans};
 use crate::buffer::refill;
+use crate::heightfield::cells;
 use crate::lattice::{NEG_X, NEG_Z};
 use crate::parallel::{map, ranges, take};
 use crate::{RecastContext, TimerCategory};
@@ -14,13 +15,18 @@ use crate::{RecastContext, TimerCategory};
 /// Recast's links reach this many spans of a column.
 const COMPAT_FLOORS: usize = 63;
 
+/// The columns that are tried as one.
+const GROUP: usize = 8;
+
 impl CompactHeightfield {
     pub(crate) fn link(&mut self, ctx: &RecastContext, walkable_height: i32, walkable_climb: i32) {
         ctx.timed(TimerCategory::Compact, || {
             let (bands, len) = (ranges(self.height(), self.parts(ctx)), self.len());
             let (width, compat) = (self.width(), self.frame.compat);
             let Spans { starts, gaps, links, .. } = &mut self.spans;
-            let rules = Rules { starts, gaps, width, walkable_height, walkable_climb, compat };
+            let (height, climb) = (cells(walkable_height).max(1), cells(walkable_climb));
+            let rules =
+                Rules { starts, gaps, width, height, climb, one_match: climb < height, compat };
             refill(links, len, [NONE; 4]);
 
             let mut rest = &mut links[1..];
@@ -43,8 +49,10 @@ struct Rules<'a> {
     starts: &'a [u32],
     gaps: &'a [[u16; 2]],
     width: usize,
-    walkable_height: i32,
-    walkable_climb: i32,
+    height: u16,
+    climb: u16,
+    /// Whether a span can meet only one of a column, as it does unless the agent climbs its own height.
+    one_match: bool,
     compat: bool,
 }
 
@@ -53,12 +61,19 @@ impl<'a> Rules<'a> {
         &self.starts[z * self.width..=(z + 1) * self.width]
     }
 
-    #[inline]
-    fn meet(self, a: usize, b: usize) -> bool {
-        let ([a_floor, a_ceiling], [b_floor, b_ceiling]) = (self.gaps[a], self.gaps[b]);
-        let shared = i32::from(a_ceiling.min(b_ceiling)) - i32::from(a_floor.max(b_floor));
-        (shared >= self.walkable_height)
-            & (i32::from(a_floor.abs_diff(b_floor)) <= self.walkable_climb)
+    #[inline(always)]
+    fn meet(&self, [a_floor, a_ceiling]: [u16; 2], [b_floor, b_ceiling]: [u16; 2]) -> bool {
+        let (low, high) = (a_floor.min(b_floor), a_floor.max(b_floor));
+        (a_ceiling.min(b_ceiling).saturating_sub(high) >= self.height) & (high - low <= self.climb)
+    }
+
+    /// For at least [`GROUP`] spans from `a` and from `b`. The last group overlaps the one before.
+    #[inline(always)]
+    fn all_meet(&self, a: usize, b: usize, count: usize) -> bool {
+        (0..count).step_by(GROUP).map(|at| at.min(count - GROUP)).all(|at| {
+            let (own, other) = (&self.gaps[a + at..][..GROUP], &self.gaps[b + at..][..GROUP]);
+            (0..GROUP).fold(true, |all, i| all & self.meet(own[i], other[i]))
+        })
     }
 }
 
@@ -89,24 +104,81 @@ impl Linker<'_> {
     /// Links each column that `here` starts to the one of `there` that lies in direction `DIR`.
     #[inline]
     fn link_columns<const DIR: usize>(&mut self, here: &[u32], there: &[u32]) {
-        for (here, there) in here.windows(2).zip(there.windows(2)) {
-            let (a, b) = (here[0] as usize, there[0] as usize);
-            if (here[1] - here[0] == 1) & (there[1] - there[0] == 1) {
-                if self.rules.meet(a, b) {
-                    self.links[a - self.first][DIR] = b as u32;
-                    self.links[b - self.first][DIR ^ 2] = a as u32;
+        let columns = here.len().min(there.len()) - 1;
+        for first in (0..columns).step_by(GROUP) {
+            let group = first..=columns.min(first + GROUP);
+            let (here, there) = (&here[group.clone()], &there[group]);
+            if let (Ok(here), Ok(there)) = (here.try_into(), there.try_into())
+                && self.link_in_step::<DIR>(here, there)
+            {
+                continue;
+            }
+            for (here, there) in here.windows(2).zip(there.windows(2)) {
+                let (a, b) =
+                    (here[0] as usize..here[1] as usize, there[0] as usize..there[1] as usize);
+                if self.rules.one_match && a.len().max(b.len()) <= COMPAT_FLOORS {
+                    self.link_by_merging::<DIR>(a, b);
+                } else {
+                    self.link_every_pair::<DIR>(a, b);
                 }
-            } else if here[1] != here[0] {
-                self.link_stacks::<DIR>(a..here[1] as usize, b..there[1] as usize);
+            }
+        }
+    }
+
+    /// Away from walls, both sides have the same floors, and their spans pair off in order. That
+    /// is checked for a group of columns at once, in vector code.
+    #[inline(always)]
+    fn link_in_step<const DIR: usize>(
+        &mut self,
+        here: &[u32; GROUP + 1],
+        there: &[u32; GROUP + 1],
+    ) -> bool {
+        let (a, b, count) = (here[0] as usize, there[0] as usize, (here[GROUP] - here[0]) as usize);
+        if count == 0 {
+            return true;
+        }
+        let apart = here[0].wrapping_sub(there[0]);
+        let same_counts =
+            (1..=GROUP).fold(true, |same, i| same & (here[i].wrapping_sub(there[i]) == apart));
+        if !(same_counts
+            && self.rules.one_match
+            && (GROUP..=COMPAT_FLOORS).contains(&count)
+            && self.rules.all_meet(a, b, count))
+        {
+            return false;
+        }
+        for (links, span) in self.links[a - self.first..][..count].iter_mut().zip(b as u32..) {
+            links[DIR] = span;
+        }
+        for (links, span) in self.links[b - self.first..][..count].iter_mut().zip(a as u32..) {
+            links[DIR ^ 2] = span;
+        }
+        true
+    }
+
+    /// Goes up both columns together, leaving behind whichever span has the lower ceiling.
+    #[inline(always)]
+    fn link_by_merging<const DIR: usize>(&mut self, here: Range<usize>, there: Range<usize>) {
+        let (mut a, mut b) = (here.start, there.start);
+        while (a < here.end) & (b < there.end) {
+            let (own, other) = (self.rules.gaps[a], self.rules.gaps[b]);
+            if self.rules.meet(own, other) {
+                self.links[a - self.first][DIR] = b as u32;
+                self.links[b - self.first][DIR ^ 2] = a as u32;
+                (a, b) = (a + 1, b + 1);
+            } else {
+                (a, b) = (a + usize::from(own[1] <= other[1]), b + usize::from(own[1] > other[1]));
             }
         }
     }
 
     /// A span that meets several takes the lowest. Recast lets the others keep their link to it.
-    #[inline]
-    fn link_stacks<const DIR: usize>(&mut self, here: Range<usize>, there: Range<usize>) {
+    #[cold]
+    fn link_every_pair<const DIR: usize>(&mut self, here: Range<usize>, there: Range<usize>) {
         for a in here.clone() {
-            for b in there.clone().filter(|&b| self.rules.meet(a, b)) {
+            for b in
+                there.clone().filter(|&b| self.rules.meet(self.rules.gaps[a], self.rules.gaps[b]))
+            {
                 let mut forth = self.links[a - self.first][DIR] == NONE;
                 let mut back = self.links[b - self.first][DIR ^ 2] == NONE;
                 if self.rules.compat {

@@ -1,9 +1,12 @@
 //! The two span filters that look at one column at a time.
 
-use crate::parallel::map_parts;
-use crate::{Heightfield, NULL_AREA, RecastContext, TimerCategory};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 
-use super::Row;
+use super::plane::{BLOCK, Heights, Mask, simd_level};
+use super::{Row, cells};
+use crate::parallel::map_parts;
+use crate::{Heightfield, RecastContext, TimerCategory};
 
 /// Makes the top of a low obstacle walkable, such as a kerb or the riser of a stair: an
 /// unwalkable span whose top is at most `walkable_climb` cells above a walkable one.
@@ -13,19 +16,8 @@ pub fn filter_low_hanging_walkable_obstacles(
     field: &mut Heightfield,
     walkable_climb: i32,
 ) {
-    let width = field.width();
-    for_each_row(ctx, field, |row| {
-        // An obstacle that was just made walkable does not carry the next one.
-        let mut raised = false;
-        row.for_each_stacked(width, |is_lowest, lower, upper| {
-            let carries = lower.area != NULL_AREA && (is_lowest || !raised);
-            raised = carries
-                && upper.area == NULL_AREA
-                && i32::from(upper.max - lower.max) <= walkable_climb;
-            if raised {
-                upper.set_area(lower.area);
-            }
-        });
+    for_each_row(ctx, field, |row, blocks| {
+        dispatch!(simd_level(), simd => raise_obstacles(simd, row, blocks, cells(walkable_climb)));
     });
 }
 
@@ -36,23 +28,52 @@ pub fn filter_walkable_low_height_spans(
     field: &mut Heightfield,
     walkable_height: i32,
 ) {
-    let width = field.width();
-    for_each_row(ctx, field, |row| {
-        row.for_each_stacked(width, |_, lower, upper| {
-            if i32::from(upper.min - lower.max) < walkable_height {
-                lower.set_area(NULL_AREA);
-            }
+    for_each_row(ctx, field, |row, blocks| {
+        dispatch!(simd_level(), simd => close_low_gaps(simd, row, blocks, cells(walkable_height)));
+    });
+}
+
+/// Visits the rows that have a column of several spans.
+fn for_each_row(
+    ctx: &RecastContext,
+    field: &mut Heightfield,
+    filter: impl Fn(&mut Row, usize) + Send + Sync,
+) {
+    let (bands, blocks) =
+        (ctx.parts(field.frame.cell_count(), 1 << 16), field.width().div_ceil(BLOCK));
+    ctx.timed(TimerCategory::Filter, || {
+        map_parts(&mut field.rows, bands, |_, rows| {
+            rows.iter_mut()
+                .filter(|row| row.planes.len() > blocks)
+                .for_each(|row| filter(row, blocks));
         });
     });
 }
 
-fn for_each_row(
-    ctx: &RecastContext,
-    field: &mut Heightfield,
-    filter: impl Fn(&mut Row) + Send + Sync,
-) {
-    let bands = field.bands(ctx);
-    ctx.timed(TimerCategory::Filter, || {
-        map_parts(&mut field.rows, bands, |_, rows| rows.iter_mut().for_each(&filter));
-    });
+#[inline(always)]
+fn raise_obstacles<S: Simd>(simd: S, row: &mut Row, blocks: usize, climb: u16) {
+    for mut at in 0..blocks {
+        // An obstacle that was just made walkable does not carry the next one.
+        let mut raised = Mask::splat(simd, false);
+        while let Some(above) = row.above(at) {
+            let (lower, upper) = (row.planes[at].load(simd), row.planes[above].load(simd));
+            raised = lower.walkable()
+                & !(raised | upper.walkable() | upper.absent())
+                & (upper.max - lower.max).simd_le(climb);
+            row.planes[above].set_areas(simd, raised, lower.areas());
+            at = above;
+        }
+    }
+}
+
+#[inline(always)]
+fn close_low_gaps<S: Simd>(simd: S, row: &mut Row, blocks: usize, height: u16) {
+    for mut at in 0..blocks {
+        while let Some(above) = row.above(at) {
+            let (lower, upper) = (row.planes[at].load(simd), row.planes[above].load(simd));
+            let low = !upper.absent() & (upper.min - lower.max).simd_lt(height);
+            row.planes[at].set_areas(simd, low, Heights::splat(simd, 0));
+            at = above;
+        }
+    }
 }

@@ -1,10 +1,15 @@
 //! The ledge filter: compares each walkable span with the four columns beside it.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::{Node, Row, SKY};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::plane::{BLOCK, Heights, Mask, simd_level};
+use super::{Row, cells};
 use crate::parallel::{map, ranges};
-use crate::{Heightfield, NULL_AREA, RecastContext, TimerCategory};
+use crate::{Heightfield, RecastContext, TimerCategory};
 
 /// Makes spans unwalkable that lie beside a drop of more than `walkable_climb` cells, or on a
 /// slope that rises more than that from one side of them to the other.
@@ -18,89 +23,151 @@ pub fn filter_ledge_spans(
     walkable_climb: i32,
 ) {
     ctx.timed(TimerCategory::Filter, || {
-        let agent = Agent { height: walkable_height, climb: walkable_climb.max(0) };
-        let found = map(ranges(field.height(), field.bands(ctx)), |band| {
-            let mut ledges = Vec::new();
-            band.for_each(|z| agent.find_in_row(field, z, &mut ledges));
-            ledges
-        });
-        for [z, index] in found.into_iter().flatten() {
-            field.rows[z as usize].node_mut(index as usize).set_area(NULL_AREA);
+        let agent = Agent { height: cells(walkable_height), climb: cells(walkable_climb) };
+        let bands = ranges(field.height(), field.bands(ctx));
+        for ledges in map(bands, |band| dispatch!(simd_level(), simd => agent.find(simd, field, band))) {
+            dispatch!(simd_level(), simd => {
+                for Ledges { z, plane, columns } in ledges {
+                    let columns = Mask::from_bitmask(simd, columns.into());
+                    field.rows[usize::from(z)].planes[plane as usize].set_areas(simd, columns, Heights::splat(simd, 0));
+                }
+            });
         }
     });
 }
 
+struct Ledges {
+    z: u16,
+    plane: u32,
+    columns: u16,
+}
+
+/// The floor and ceiling of an open space in each column; no room where a column has no such space.
+type Gap<S> = [Heights<S>; 2];
+
+/// The planes of one block, from the bottom up.
+#[derive(Clone, Copy)]
+struct Stack<'a> {
+    row: &'a Row,
+    at: Option<usize>,
+}
+
+impl Stack<'_> {
+    #[inline(always)]
+    fn bottoms<S: Simd>(self, simd: S) -> Heights<S> {
+        Heights::load_array_ref(simd, &self.row.plane(self.at).min)
+    }
+
+    /// The space above the next plane.
+    #[inline(always)]
+    fn next_gap<S: Simd>(&mut self, simd: S) -> Gap<S> {
+        let floor = Heights::load_array_ref(simd, &self.row.plane(self.at).max);
+        self.at = self.at.and_then(|at| self.row.above(at));
+        [floor, floor.simd_eq(0).select(floor, self.bottoms(simd))]
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Agent {
-    height: i32,
-    climb: i32,
+    height: u16,
+    climb: u16,
 }
 
 impl Agent {
-    fn find_in_row(self, field: &Heightfield, z: usize, ledges: &mut Vec<[u32; 2]>) {
-        let width = field.width();
-        let outside = Row::default();
-        let [south, row, north] =
-            [z.wrapping_sub(1), z, z + 1].map(|z| field.rows.get(z).unwrap_or(&outside));
-        let [below, here, above] = [south, row, north].map(|row| row.lowest(width));
-        for (x, lowest) in here.iter().enumerate() {
-            if lowest.is_highest() && lowest.area == NULL_AREA {
-                continue;
-            }
-            let sides = (here.get(x.wrapping_sub(1)), here.get(x + 1), below.get(x), above.get(x));
-            let mut span = Some((x, lowest));
-            if let (Some(west), Some(east), Some(south), Some(north)) = sides
-                && self.is_plain_ground(lowest, [west, east, south, north])
-            {
-                continue;
-            }
-            let on_rim = x == 0 || z == 0 || x + 1 == width || z + 1 == field.height();
-            while let Some((index, node)) = span {
-                span = row.above(node);
-                let gap = [node.max, span.map_or(SKY, |(_, above)| above.min)].map(i32::from);
-                let beside = || [(row, x - 1), (row, x + 1), (south, x), (north, x)];
-                if node.area != NULL_AREA && (on_rim || self.is_ledge(gap, beside())) {
-                    ledges.push([z as u32, index as u32]);
+    #[inline(always)]
+    fn find<S: Simd>(self, simd: S, field: &Heightfield, band: Range<usize>) -> Vec<Ledges> {
+        let (outside, blocks) = (Row::default(), field.width().div_ceil(BLOCK));
+        let (mut found, mut beside) = (Vec::new(), Vec::new());
+        for z in band.filter(|&z| !field.rows[z].planes.is_empty()) {
+            let [south, row, north] =
+                [z.wrapping_sub(1), z, z + 1].map(|z| field.rows.get(z).unwrap_or(&outside));
+            for block in 0..blocks {
+                if row.above(block).is_none() && !row.planes[block].load(simd).walkable().any_true()
+                {
+                    continue;
+                }
+                let stack = |row, block: usize| Stack {
+                    row,
+                    at: Row::lowest(row, block).filter(|_| block < blocks),
+                };
+                let mut own = stack(row, block);
+                let around = [
+                    stack(row, block.wrapping_sub(1)),
+                    own,
+                    stack(row, block + 1),
+                    stack(south, block),
+                    stack(north, block),
+                ];
+                let void = gaps_beside(simd, around, &mut beside);
+                let rim = rim_of(field, z, block);
+                while let Some(plane) = own.at {
+                    let (walkable, gap) = (
+                        row.planes[plane].load(simd).walkable().to_bitmask() as u16,
+                        own.next_gap(simd),
+                    );
+                    let columns = if walkable == 0 {
+                        0
+                    } else {
+                        walkable & (rim | self.ledges(gap, void, &beside))
+                    };
+                    if columns != 0 {
+                        found.push(Ledges { z: z as u16, plane: plane as u32, columns });
+                    }
                 }
             }
         }
+        found
     }
 
-    /// The usual case in one test: five single spans whose tops are all within a step.
-    #[inline]
-    fn is_plain_ground(self, centre: &Node, sides: [&Node; 4]) -> bool {
-        let (mut low, mut high, mut single) = (centre.max, centre.max, centre.is_highest());
-        for side in sides {
-            (low, high) = (low.min(side.max), high.max(side.max));
-            single &= side.is_highest();
-        }
-        // No side can then hang more than the agent's height above the centre.
-        single & (low > 0) & (i32::from(high - low) <= self.climb.min(self.height))
-    }
-
-    #[inline]
-    fn is_ledge(self, [floor, ceiling]: [i32; 2], beside: [(&Row, usize); 4]) -> bool {
-        let fits =
-            |bottom: i32, top: u16| ceiling.min(top.into()) - floor.max(bottom) > self.height;
+    /// A bit for each column in which the floor of `gap` is a ledge.
+    #[inline(always)]
+    fn ledges<S: Simd>(self, [floor, ceiling]: Gap<S>, void: Heights<S>, beside: &[Gap<S>]) -> u16 {
+        let highest_step = floor.saturating_add(self.climb);
         let (mut low, mut high) = (floor, floor);
-        for (row, x) in beside {
-            let mut node = row.nodes().get(x).unwrap_or(&Node::EMPTY);
-            // Below the lowest span, or in an empty column, there is nothing to land on.
-            if fits(floor, node.min) {
-                return true;
-            }
-            while !node.is_empty() {
-                let next = row.above(node).map_or(&Node::EMPTY, |(_, above)| above);
-                let side = i32::from(node.max);
-                if side - floor > self.climb {
-                    break;
-                }
-                if fits(side, next.min) {
-                    (low, high) = (low.min(side), high.max(side));
-                }
-                node = next;
-            }
+        for &[side, side_ceiling] in beside {
+            let blocked =
+                ceiling.min(side_ceiling).saturating_sub(floor.max(side)).simd_le(self.height);
+            let reached = blocked.select(floor, side);
+            low = low.min(reached);
+            high = high.max(reached.simd_le(highest_step).select(reached, floor));
         }
-        high - low > self.climb
+        let falls = ceiling.min(void).saturating_sub(floor).simd_gt(self.height);
+        (falls | (high - low).simd_gt(self.climb)).to_bitmask() as u16
+    }
+}
+
+/// Lists the open spaces beside each column of the block in the middle. Returns the highest bottom
+/// of the four neighbouring columns: below that there is nothing to land on.
+#[inline(always)]
+fn gaps_beside<S: Simd>(simd: S, around: [Stack; 5], beside: &mut Vec<Gap<S>>) -> Heights<S> {
+    let [mut west, mut own, mut east, south, north] = around;
+    let bottoms = own.bottoms(simd);
+    let mut void = west
+        .bottoms(simd)
+        .slide::<{ BLOCK - 1 }>(bottoms)
+        .max(bottoms.slide::<1>(east.bottoms(simd)));
+    beside.clear();
+    while west.at.is_some() | own.at.is_some() | east.at.is_some() {
+        let (west, own, east) = (west.next_gap(simd), own.next_gap(simd), east.next_gap(simd));
+        beside
+            .push([west[0].slide::<{ BLOCK - 1 }>(own[0]), west[1].slide::<{ BLOCK - 1 }>(own[1])]);
+        beside.push([own[0].slide::<1>(east[0]), own[1].slide::<1>(east[1])]);
+    }
+    for mut stack in [south, north] {
+        void = void.max(stack.bottoms(simd));
+        while stack.at.is_some() {
+            beside.push(stack.next_gap(simd));
+        }
+    }
+    void
+}
+
+/// A bit for each column of a block that lies on the rim of the grid, which is always a ledge.
+#[inline(always)]
+fn rim_of(field: &Heightfield, z: usize, block: usize) -> u16 {
+    let last = field.width() - 1;
+    match z == 0 || z + 1 == field.height() {
+        true => u16::MAX,
+        false => u16::from(block == 0) | u16::from(block == last / BLOCK) << (last % BLOCK),
     }
 }

@@ -2,6 +2,7 @@
 
 mod filter;
 mod ledges;
+mod plane;
 mod row;
 
 use alloc::vec::Vec;
@@ -12,7 +13,8 @@ use crate::frame::Frame;
 use crate::{BuildError, ConfigError, Lattice, RecastConfig, RecastContext, WALKABLE_AREA};
 pub use filter::{filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans};
 pub use ledges::filter_ledge_spans;
-pub(crate) use row::{Node, Row, SKY};
+pub(crate) use plane::{BLOCK, Plane, SKY, Spans, simd_level};
+pub(crate) use row::Row;
 
 /// A solid stretch of one column, in cell heights above the grid's floor.
 #[doc(alias = "rcSpan")]
@@ -79,8 +81,7 @@ impl Heightfield {
     /// The spans of one cell from the bottom up; none outside the grid.
     pub fn column(&self, x: usize, z: usize) -> impl Iterator<Item = Span> + '_ {
         let row = self.rows.get(z).filter(|_| x < self.frame.width);
-        let nodes = row.into_iter().flat_map(move |row| row.column(x));
-        nodes.map(|node| Span { min: node.min, max: node.max, area: node.area })
+        row.into_iter().flat_map(move |row| row.column(x))
     }
 
     /// Adds `span` to one cell, joining it with the spans that it touches.
@@ -101,16 +102,13 @@ impl Heightfield {
         let Frame { width, compat, .. } = self.frame;
         let row = self.rows.get_mut(z as usize).filter(|_| (x as usize) < width);
         let row = row.ok_or(BuildError::SpanOutOfBounds { x, y: z })?;
-        if min >= max {
+        if min >= max || max == SKY {
             return Err(BuildError::InvalidSpanHeight { min, max });
         }
-        let node = Node::new(min, max, check_area(area)?);
+        check_area(area)?;
         row.open(width);
-        if compat {
-            row.add::<true>(x as usize, node, merge_threshold);
-        } else {
-            row.add::<false>(x as usize, node, merge_threshold);
-        }
+        let add = if compat { Row::add_one::<true> } else { Row::add_one::<false> };
+        add(row, x as usize, span, cells(merge_threshold));
         Ok(())
     }
 
@@ -122,4 +120,9 @@ impl Heightfield {
 
 pub(crate) fn check_area(area: u8) -> Result<u8, BuildError> {
     if area > WALKABLE_AREA { Err(BuildError::InvalidArea { area }) } else { Ok(area) }
+}
+
+/// A count of cell heights from the caller, in the range of a span's.
+pub(crate) fn cells(count: i32) -> u16 {
+    count.clamp(0, u16::MAX.into()) as u16
 }

@@ -1,193 +1,170 @@
-//! One row of a heightfield, and how a new span joins a column.
+//! One row of a heightfield, and how new spans join its columns.
 //!
-//! Most columns hold one span, so each column's lowest span sits in place, in an array as wide as
-//! the row. Higher spans follow in the same array, chained by index. Rows own their memory, which
-//! lets threads fill them apart.
+//! A row is cut into blocks of sixteen columns. A block is a stack of planes: the lowest span of
+//! each column, then the second, and so on. So a strip of a triangle joins all its columns at once,
+//! and the filters work on sixteen columns without a branch. Rows own their memory, which lets
+//! threads fill them apart.
 
 use alloc::vec::Vec;
 
-use crate::NULL_AREA;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 
-/// The ceiling above a column's highest span.
-pub(crate) const SKY: u16 = u16::MAX;
+use super::plane::{BLOCK, Heights, Mask, Plane, Spans, simd_level};
+use crate::Span;
 
-/// The end of a chain. Index 0 is a lowest span, which follows nothing.
+/// The end of a stack. Plane 0 is a lowest one, which is above nothing.
 const END: u32 = 0;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
-    pub(crate) min: u16,
-    pub(crate) max: u16,
-    /// The top and area of the highest walkable fragment in the span, buried or not.
-    ground: u16,
-    ground_area: u8,
-    pub(crate) area: u8,
-    next: u32,
-}
-
-impl Node {
-    /// Joining anything with this gives that thing back.
-    pub(crate) const EMPTY: Self =
-        Self { min: SKY, max: 0, ground: 0, ground_area: NULL_AREA, area: NULL_AREA, next: END };
-
-    #[inline]
-    pub(crate) fn new(min: u16, max: u16, area: u8) -> Self {
-        let ground = if area == NULL_AREA { 0 } else { max };
-        Self { min, max, ground, ground_area: area, area, next: END }
-    }
-
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.max == 0
-    }
-
-    #[inline]
-    pub(crate) fn is_highest(&self) -> bool {
-        self.next == END
-    }
-
-    /// A filter's verdict replaces what the fragments said.
-    #[inline]
-    pub(crate) fn set_area(&mut self, area: u8) {
-        *self = Self { next: self.next, ..Self::new(self.min, self.max, area) };
-    }
-
-    /// Joins `old` into this newer span, and takes its place in the chain.
-    #[inline(always)]
-    fn absorb<const COMPAT: bool>(&mut self, old: Self, threshold: i32) {
-        (self.min, self.max, self.next) = (self.min.min(old.min), self.max.max(old.max), old.next);
-        let near_top = |top: u16| i32::from(self.max - top) <= threshold;
-        if COMPAT {
-            // Recast keeps the newer area however deeply it is buried.
-            self.area = self.area.max(if near_top(old.max) { old.area } else { NULL_AREA });
-        } else {
-            // A maximum is the same in any order of fragments.
-            let rank = |node: &Self| u32::from(node.ground) << 8 | u32::from(node.ground_area);
-            let highest = rank(self).max(rank(&old));
-            let (ground, ground_area) = ((highest >> 8) as u16, highest as u8);
-            self.area = if near_top(ground) { ground_area } else { NULL_AREA };
-            (self.ground, self.ground_area) = (ground, ground_area);
-        }
-    }
-}
 
 /// Holds no memory until something is added.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
-    nodes: Vec<Node>,
-    /// The chain of nodes that joining has set free.
+    /// The lowest plane of each block, and then the others in any order.
+    pub(super) planes: Vec<Plane>,
+    above: Vec<u32>,
+    /// The stack of planes that joining has emptied.
     free: u32,
 }
 
 impl Row {
     pub(super) fn clear(&mut self) {
-        self.nodes.clear();
+        self.planes.clear();
+        self.above.clear();
         self.free = END;
     }
 
     /// Makes the row ready for [`add`](Self::add).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn open(&mut self, width: usize) {
-        if self.nodes.is_empty() {
-            self.nodes.resize(width, Node::EMPTY);
+        if self.planes.is_empty() {
+            self.allocate(width.div_ceil(BLOCK));
         }
     }
 
-    /// The lowest span of each column, or nothing if the row was never opened.
-    #[inline]
-    pub(crate) fn lowest(&self, width: usize) -> &[Node] {
-        self.nodes.get(..width).unwrap_or_default()
+    #[inline(never)]
+    fn allocate(&mut self, blocks: usize) {
+        self.planes.resize(blocks, Plane::EMPTY);
+        self.above.resize(blocks, END);
     }
 
-    /// Every span in no order, among empty and unwalkable fillers.
-    pub(crate) fn nodes(&self) -> &[Node] {
-        &self.nodes
+    /// Every plane in no order, some of them empty.
+    pub(crate) fn planes(&self) -> &[Plane] {
+        &self.planes
     }
 
-    pub(super) fn node_mut(&mut self, index: usize) -> &mut Node {
-        &mut self.nodes[index]
-    }
-
-    /// The span above `node`, with its index.
-    #[inline]
-    pub(crate) fn above(&self, node: &Node) -> Option<(usize, &Node)> {
-        (!node.is_highest()).then(|| (node.next as usize, &self.nodes[node.next as usize]))
-    }
-
-    #[inline]
-    pub(crate) fn column(&self, x: usize) -> impl Iterator<Item = &Node> {
-        let lowest = self.nodes.get(x).filter(|node| !node.is_empty());
-        core::iter::successors(lowest, |node| self.above(node).map(|(_, above)| above))
-    }
-
-    /// Calls `visit` with each span that has one above it, and that one, from the bottom up.
-    #[inline]
-    pub(super) fn for_each_stacked(
-        &mut self,
-        width: usize,
-        mut visit: impl FnMut(bool, &mut Node, &mut Node),
-    ) {
-        if self.nodes.len() <= width {
-            return;
-        }
-        for x in 0..width {
-            let mut at = x;
-            while let next @ 1.. = self.nodes[at].next as usize {
-                if let Ok([lower, upper]) = self.nodes.get_disjoint_mut([at, next]) {
-                    visit(at == x, lower, upper);
-                }
-                at = next;
-            }
-        }
+    /// The index of the lowest plane of `block`, unless the row was never opened.
+    #[inline(always)]
+    pub(crate) fn lowest(&self, block: usize) -> Option<usize> {
+        (!self.planes.is_empty()).then_some(block)
     }
 
     #[inline(always)]
-    pub(crate) fn add<const COMPAT: bool>(&mut self, x: usize, mut new: Node, threshold: i32) {
-        let lowest = &mut self.nodes[x];
-        let touches = (lowest.min <= new.max) & (new.min <= lowest.max);
-        // One test without branches covers both usual cases: an empty column, and one span to join.
-        if lowest.is_highest() & (touches | lowest.is_empty()) {
-            new.absorb::<COMPAT>(*lowest, threshold);
-            *lowest = new;
-        } else {
-            self.add_to_stack::<COMPAT>(x, new, threshold);
-        }
+    pub(crate) fn above(&self, plane: usize) -> Option<usize> {
+        Some(self.above[plane]).filter(|&above| above != END).map(|above| above as usize)
     }
 
-    #[inline]
-    fn add_to_stack<const COMPAT: bool>(&mut self, mut at: usize, mut new: Node, threshold: i32) {
-        let mut old = self.nodes[at];
-        while old.max < new.min {
-            if old.is_highest() {
-                self.nodes[at].next = self.store(new);
+    #[inline(always)]
+    pub(crate) fn plane(&self, index: Option<usize>) -> &Plane {
+        index.map_or(&Plane::EMPTY, |index| &self.planes[index])
+    }
+
+    pub(super) fn column(&self, x: usize) -> impl Iterator<Item = Span> {
+        let stack = core::iter::successors(self.lowest(x / BLOCK), |&plane| self.above(plane));
+        stack.map_while(move |plane| self.planes[plane].span(x % BLOCK))
+    }
+
+    pub(crate) fn add_one<const COMPAT: bool>(&mut self, x: usize, span: Span, threshold: u16) {
+        dispatch!(simd_level(), simd => {
+            let heights = [Heights::splat(simd, span.min), Heights::splat(simd, span.max)];
+            let spans = Spans::new(simd, x / BLOCK, x as u16..x as u16 + 1, heights, span.area);
+            self.add::<_, COMPAT>(simd, x / BLOCK, spans, threshold);
+        });
+    }
+
+    /// Carries each new span up its column until it joins a span or finds an empty place. One that
+    /// belongs below a span takes its place, and that span is carried on instead.
+    #[inline(always)]
+    pub(crate) fn add<S: Simd, const COMPAT: bool>(
+        &mut self,
+        simd: S,
+        block: usize,
+        mut new: Spans<S>,
+        threshold: u16,
+    ) {
+        let (mut at, mut carried) = (block, !new.absent());
+        loop {
+            let old = self.planes[at].load(simd);
+            let (absent, reaches) = (old.absent(), new.min.simd_le(old.max));
+            let joins = carried & (absent | (reaches & old.min.simd_le(new.max)));
+            let mut result = old.replaced(joins, new.joined::<COMPAT>(simd, old, threshold));
+            carried ^= joins;
+            let displaces = carried & reaches;
+            if displaces.any_true() {
+                (result, new) = (result.replaced(displaces, new), new.replaced(displaces, old));
+            }
+            if let Some(above) = self.above(at) {
+                let grown = joins
+                    & Heights::load_array_ref(simd, &self.planes[above].min).simd_le(result.max);
+                if grown.any_true() {
+                    result = self.swallow::<S, COMPAT>(simd, at, result, threshold);
+                }
+            }
+            self.planes[at].store::<S, COMPAT>(result);
+            if !carried.any_true() {
                 return;
             }
-            at = old.next as usize;
-            old = self.nodes[at];
+            at = self.above(at).unwrap_or_else(|| self.push_plane(at));
         }
-        if old.min > new.max {
-            new.next = self.store(old);
-        } else {
-            new.absorb::<COMPAT>(old, threshold);
-            while let Some((index, &above)) =
-                self.above(&new).filter(|(_, above)| above.min <= new.max)
-            {
-                new.absorb::<COMPAT>(above, threshold);
-                self.nodes[index] = Node { next: self.free, ..Node::EMPTY };
-                self.free = index as u32;
-            }
-        }
-        self.nodes[at] = new;
     }
 
-    #[inline]
-    fn store(&mut self, node: Node) -> u32 {
-        if self.free == END {
-            self.nodes.push(node);
-            return self.nodes.len() as u32 - 1;
+    /// Joins `spans`, of plane `at`, with those above that they have grown into.
+    #[inline(always)]
+    fn swallow<S: Simd, const COMPAT: bool>(
+        &mut self,
+        simd: S,
+        at: usize,
+        mut spans: Spans<S>,
+        threshold: u16,
+    ) -> Spans<S> {
+        while let Some(above) = self.above(at) {
+            let upper = self.planes[above].load(simd);
+            let touches = upper.min.simd_le(spans.max);
+            if !touches.any_true() {
+                break;
+            }
+            spans = spans.replaced(touches, spans.joined::<COMPAT>(simd, upper, threshold));
+            self.sink::<S, COMPAT>(simd, at, touches);
         }
-        let index = self.free;
-        self.free = core::mem::replace(&mut self.nodes[index as usize], node).next;
-        index
+        spans
+    }
+
+    /// Takes the span above plane `below` out of some columns, and moves the rest down.
+    #[inline(always)]
+    fn sink<S: Simd, const COMPAT: bool>(&mut self, simd: S, mut below: usize, columns: Mask<S>) {
+        while let Some(at) = self.above(below) {
+            let upper = self.plane(self.above(at)).load(simd);
+            let spans = self.planes[at].load(simd).replaced(columns, upper);
+            self.planes[at].store::<S, COMPAT>(spans);
+            if self.above[at] == END && spans.absent().all_true() {
+                self.above[below] = END;
+                self.above[at] = core::mem::replace(&mut self.free, at as u32);
+                return;
+            }
+            below = at;
+        }
+    }
+
+    /// Puts an empty plane on `top`.
+    #[inline(never)]
+    fn push_plane(&mut self, top: usize) -> usize {
+        let mut new = self.free as usize;
+        if self.free == END {
+            new = self.planes.len();
+            self.planes.push(Plane::EMPTY);
+            self.above.push(END);
+        }
+        self.free = core::mem::replace(&mut self.above[new], END);
+        self.above[top] = new as u32;
+        new
     }
 }

@@ -1,33 +1,33 @@
 //! Collects strips until every SIMD lane has one, then adds their spans in the order they came.
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::Vec3A;
 
 use super::clip::{Piece, cut_cells};
-use super::lanes::{self, CORNERS, Cells, Fragment, LANES, Strips};
+use super::corners::{CORNERS, LANES, REVERSED, Strips};
+use super::lanes::{Cells, one_fragment};
 use super::window::Window;
-use crate::heightfield::{Node, Row};
+use crate::Span;
+use crate::heightfield::{BLOCK, Row, Spans, simd_level};
 
 /// The part of a triangle in one row.
 pub(super) struct Strip {
     pub(super) corners: [Vec3A; CORNERS],
-    /// A bit for each corner that only repeats one beside it, to fill the array.
-    pub(super) repeats: u8,
-    /// Whether the corners run against the triangle's winding.
-    pub(super) reversed: bool,
+    /// See [`Strips::flags`].
+    pub(super) flags: i32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Lane {
-    row: usize,
+    row: u32,
     area: u8,
-    repeats: u8,
 }
 
 pub(super) struct Batch<'a, const COMPAT: bool> {
     pub(super) window: &'a Window,
     rows: &'a mut [Row],
-    threshold: i32,
+    threshold: u16,
     level: Level,
     strips: Strips,
     lanes: [Lane; LANES],
@@ -36,10 +36,9 @@ pub(super) struct Batch<'a, const COMPAT: bool> {
 }
 
 impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
-    pub(super) fn new(window: &'a Window, rows: &'a mut [Row], threshold: i32) -> Self {
-        let level = Level::try_detect().unwrap_or(Level::baseline());
+    pub(super) fn new(window: &'a Window, rows: &'a mut [Row], threshold: u16) -> Self {
         let (strips, lanes, cells) = Default::default();
-        Self { window, rows, threshold, level, strips, lanes, len: 0, cells }
+        Self { window, rows, threshold, level: simd_level(), strips, lanes, len: 0, cells }
     }
 
     #[inline(always)]
@@ -49,10 +48,9 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
             (self.strips.x[slot][lane], self.strips.y[slot][lane]) = (corner.x, corner.y);
         }
         if COMPAT {
-            self.strips.reversed[lane] = -i32::from(strip.reversed);
+            self.strips.flags[lane] = strip.flags;
         }
-        self.lanes[lane] =
-            Lane { row: (row - self.window.rows.start) as usize, area, repeats: strip.repeats };
+        self.lanes[lane] = Lane { row: (row - self.window.rows.start) as u32, area };
         self.len += 1;
         if self.len == LANES {
             self.flush();
@@ -64,67 +62,64 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
         let len = piece.corners().len();
         if near && len <= CORNERS {
             let corners = core::array::from_fn(|slot| piece.corners()[slot.min(len - 1)]);
-            self.push(&Strip { corners, repeats: u8::MAX << len, reversed: false }, row, area);
+            self.push(&Strip { corners, flags: 0xff << len }, row, area);
         } else {
             self.flush();
-            self.add_piece(piece, (row - self.window.rows.start) as usize, area);
+            self.add_piece(piece, Lane { row: (row - self.window.rows.start) as u32, area });
         }
     }
 
     #[inline(never)]
     pub(super) fn flush(&mut self) {
-        let Self { window, strips, len, cells, .. } = self;
-        dispatch!(self.level, simd => lanes::cut::<_, COMPAT>(simd, window, strips, *len, cells));
-        for lane in 0..core::mem::take(&mut self.len).min(LANES) {
+        dispatch!(self.level, simd => self.flush_with(simd));
+    }
+
+    #[inline(always)]
+    fn flush_with<S: Simd>(&mut self, simd: S) {
+        let len = core::mem::take(&mut self.len).min(LANES);
+        self.cells.cut::<S, COMPAT>(simd, self.window, &self.strips, len);
+        for lane in 0..len {
             if COMPAT && self.cells.undecided >> lane & 1 == 1 {
-                self.add_piece(&self.piece(lane), self.lanes[lane].row, self.lanes[lane].area);
-            } else {
-                self.add_lane(lane);
+                self.add_undecided(lane);
+            } else if self.cells.first[lane] < self.cells.end[lane] {
+                self.add_lane(simd, lane);
             }
         }
     }
 
     #[inline(always)]
-    fn add_lane(&mut self, lane: usize) {
-        let (Lane { row, area, .. }, cells, threshold) =
-            (self.lanes[lane], &self.cells, self.threshold);
-        let columns = cells.first[lane] as usize..cells.end[lane] as usize;
-        if columns.is_empty() {
-            return;
-        }
-        let row = &mut self.rows[row];
+    fn add_lane<S: Simd>(&mut self, simd: S, lane: usize) {
+        let (Lane { row, area }, first, end) =
+            (self.lanes[lane], self.cells.first[lane], self.cells.end[lane]);
+        let row = &mut self.rows[row as usize];
         row.open(self.window.columns.len());
-        let mut add = |x: usize, fragment: Fragment| {
-            if let Some((min, max)) = fragment.heights() {
-                row.add::<COMPAT>(x, Node::new(min, max, area), threshold);
-            }
-        };
-        if cells.uniform >> lane & 1 == 1 {
-            columns.for_each(|x| add(x, Fragment(cells.whole[lane])));
-        } else {
-            let steps = &cells.steps[cells.skipped[lane] as usize..];
-            columns.zip(steps).for_each(|(x, step)| add(x, Fragment(step[lane])));
+        for block in first as usize / BLOCK..(end as usize).div_ceil(BLOCK) {
+            let (min, max) = self.cells.block(simd, lane, (block * BLOCK) as i32);
+            let spans = Spans::new(simd, block, first as u16..end as u16, [min, max], area);
+            row.add::<S, COMPAT>(simd, block, spans, self.threshold);
         }
     }
 
-    /// The polygon in `lane` as the general clipper would have made it.
+    /// Rebuilds the polygon in `lane` as the general clipper would have made it.
     #[cold]
-    fn piece(&self, lane: usize) -> Piece {
-        let slots = (0..CORNERS).filter(|slot| self.lanes[lane].repeats >> slot & 1 == 0);
-        let corners =
-            slots.map(|slot| Vec3A::new(self.strips.x[slot][lane], self.strips.y[slot][lane], 0.0));
-        if self.strips.reversed[lane] == 0 { corners.collect() } else { corners.rev().collect() }
+    fn add_undecided(&mut self, lane: usize) {
+        let Strips { x, y, flags } = &self.strips;
+        let slots = (0..CORNERS).filter(|slot| flags[lane] >> slot & 1 == 0);
+        let corners = slots.map(|slot| Vec3A::new(x[slot][lane], y[slot][lane], 0.0));
+        let piece =
+            if flags[lane] & REVERSED == 0 { corners.collect() } else { corners.rev().collect() };
+        self.add_piece(&piece, self.lanes[lane]);
     }
 
     #[cold]
-    fn add_piece(&mut self, piece: &Piece, row: usize, area: u8) {
-        let (window, row) = (self.window, &mut self.rows[row]);
+    fn add_piece(&mut self, piece: &Piece, Lane { row, area }: Lane) {
+        let (window, row) = (self.window, &mut self.rows[row as usize]);
         row.open(window.columns.len());
         cut_cells(piece, window, |x, low, high| {
-            let fragment =
-                dispatch!(self.level, simd => lanes::one_fragment(simd, window, low, high));
-            if let Some((min, max)) = fragment.heights() {
-                row.add::<COMPAT>(x, Node::new(min, max, area), self.threshold);
+            if let Some((min, max)) =
+                dispatch!(self.level, simd => one_fragment(simd, window, low, high))
+            {
+                row.add_one::<COMPAT>(x, Span { min, max, area }, self.threshold);
             }
         });
     }

@@ -64,23 +64,27 @@ impl Piece {
         }
     }
 
-    /// Cuts off each of `cells` in turn, and visits those that get a polygon.
+    /// Cuts off all that lies up to `at` on `axis`, and returns it if it counts as a polygon.
     #[inline]
-    fn sweep(
-        self,
-        window: &Window,
-        axis: usize,
-        cells: [i32; 2],
-        mut visit: impl FnMut(i32, &Self),
+    fn cut_off(&mut self, axis: usize, at: f32) -> Option<Self> {
+        let (mut behind, mut ahead) = (Self::default(), Self::default());
+        self.split(axis, at, &mut behind, &mut ahead);
+        *self = ahead;
+        (behind.len >= 3).then_some(behind)
+    }
+
+    /// Cuts off `row`, which ends at `side`, and gives it to `batch`.
+    #[inline]
+    pub(super) fn cut_row<const COMPAT: bool>(
+        &mut self,
+        side: f32,
+        row: i32,
+        near: bool,
+        area: u8,
+        batch: &mut Batch<COMPAT>,
     ) {
-        let (mut cell_piece, mut pair) = (Self::default(), [self, Self::default()]);
-        let [mut rest, mut spare] = pair.each_mut();
-        for cell in cells[0]..=cells[1] {
-            rest.split(axis, window.far_side(window.origin[axis], cell), &mut cell_piece, spare);
-            core::mem::swap(&mut rest, &mut spare);
-            if cell_piece.len >= 3 && cell >= 0 {
-                visit(cell, &cell_piece);
-            }
+        if let Some(strip) = &self.cut_off(Z, side).filter(|_| row >= batch.window.rows.start) {
+            batch.push_piece(strip, near, row, area);
         }
     }
 
@@ -96,20 +100,13 @@ pub(super) fn crossing(from: Vec3A, to: Vec3A, from_gap: f32, to_gap: f32) -> Ve
     from + (to - from) * (from_gap / (from_gap - to_gap))
 }
 
-/// Gives `batch` the strips of `triangle` from `first_row` on.
+/// Gives `batch` every strip of `triangle`.
 #[cold]
-pub(super) fn cut_rows<const COMPAT: bool>(
-    triangle: &Placed,
-    first_row: i32,
-    area: u8,
-    batch: &mut Batch<COMPAT>,
-) {
-    let (window, rows) = (batch.window, [triangle.first_row, triangle.last_row]);
-    Piece::from_iter(triangle.corners).sweep(window, Z, rows, |row, strip| {
-        if row >= first_row.max(window.rows.start) {
-            batch.push_piece(strip, triangle.near, row, area);
-        }
-    });
+pub(super) fn cut_rows<const COMPAT: bool>(triangle: &Placed, area: u8, batch: &mut Batch<COMPAT>) {
+    let (window, mut rest) = (batch.window, Piece::from_iter(triangle.corners));
+    for row in triangle.first_row..=triangle.last_row {
+        rest.cut_row(window.far_side(window.origin.z, row), row, false, area, batch);
+    }
 }
 
 /// Visits each cell of `strip` with the lowest and highest y in it.
@@ -117,10 +114,12 @@ pub(super) fn cut_rows<const COMPAT: bool>(
 pub(super) fn cut_cells(strip: &Piece, window: &Window, mut visit: impl FnMut(usize, f32, f32)) {
     let (min, max) = strip.bounds();
     let [first, last] = [min.x, max.x].map(|x| ((x - window.origin.x) * window.per_cs) as i32);
-    if last >= 0 && first < window.columns.end {
-        strip.sweep(window, X, [first.max(-1), last.min(window.columns.end - 1)], |x, piece| {
+    let mut rest = *strip;
+    for x in first.max(-1)..=last.min(window.columns.end - 1) {
+        if let Some(piece) = rest.cut_off(X, window.far_side(window.origin.x, x)).filter(|_| x >= 0)
+        {
             let (min, max) = piece.bounds();
             visit(x as usize, min.y, max.y);
-        });
+        }
     }
 }

@@ -8,182 +8,125 @@
 use alloc::vec::Vec;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, mask32x8};
+use fearless_simd::{i32x8, u16x16};
 
+use super::corners::{CORNERS, Corners, Extent, Floats, LANES, Mask, Reach, Strips, far_side};
 use super::window::Window;
+use crate::heightfield::BLOCK;
 
-pub(super) const LANES: usize = 8;
-pub(super) const CORNERS: usize = 5;
-
-#[derive(Default)]
-pub(super) struct Strips {
-    pub(super) x: [[f32; LANES]; CORNERS],
-    pub(super) y: [[f32; LANES]; CORNERS],
-    /// -1 where the corners run against the triangle's winding.
-    pub(super) reversed: [i32; LANES],
-}
-
-/// A span's bottom in the low half and its top in the high half, or 0 outside the grid's heights.
-#[derive(Clone, Copy)]
-pub(super) struct Fragment(pub(super) i32);
-
-impl Fragment {
-    #[inline(always)]
-    pub(super) fn heights(self) -> Option<(u16, u16)> {
-        (self.0 != 0).then_some((self.0 as u16, (self.0 >> 16) as u16))
-    }
-}
-
-/// The fragments of a batch of strips.
+/// The fragments of a batch of strips. A fragment has a span's bottom in its low half and its top
+/// in its high half, or is 0 outside the grid's heights.
 #[derive(Default)]
 pub(super) struct Cells {
     /// The columns of the grid that each lane covers.
     pub(super) first: [i32; LANES],
     pub(super) end: [i32; LANES],
-    /// A bit for each lane whose cells all get its entry of `whole`.
-    pub(super) uniform: u64,
-    pub(super) whole: [i32; LANES],
-    /// The other lanes' fragments, cell by cell, after `skipped` cells that lie before `first`.
-    pub(super) steps: Vec<[i32; LANES]>,
-    pub(super) skipped: [i32; LANES],
-    /// A bit for each lane with a corner exactly on a cut, which `compat` must clip Recast's way.
+    /// A bit for each lane that is so degenerate that `compat` must clip it Recast's way.
     pub(super) undecided: u64,
+    /// A bit for each lane whose cells all get its entry of `whole`.
+    uniform: u64,
+    whole: [i32; LANES],
+    /// The other lanes' fragments from column `start` on, `stride` for each lane, after a block of
+    /// padding that lets a block be read from anywhere.
+    start: [i32; LANES],
+    stride: usize,
+    fragments: Vec<i32>,
 }
 
-type Floats<S> = f32x8<S>;
-type Mask<S> = mask32x8<S>;
-
-/// The lowest and highest of some values, in each lane.
-#[derive(Clone, Copy)]
-struct Extent<S: Simd> {
-    min: Floats<S>,
-    max: Floats<S>,
-}
-
-impl<S: Simd> Extent<S> {
+impl Cells {
     #[inline(always)]
-    fn empty(simd: S) -> Self {
-        Self {
-            min: Floats::splat(simd, f32::INFINITY),
-            max: Floats::splat(simd, f32::NEG_INFINITY),
+    pub(super) fn cut<S: Simd, const COMPAT: bool>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        strips: &Strips,
+        len: usize,
+    ) {
+        let corners = Corners::load::<COMPAT>(simd, strips);
+        let reach = if COMPAT {
+            corners.recast_reach(simd, window)
+        } else {
+            corners.exact_reach(simd, window)
+        };
+        let Reach { start, first, last, in_one_cell, undecided } = reach;
+        let (heights, zero, offset) =
+            (Extent::of(&corners.y), Floats::splat(simd, 0.0), window.columns.start as f32);
+        let live = first.simd_le(last) & Mask::from_bitmask(simd, (1 << len) - 1);
+        let uniform = in_one_cell | heights.min.simd_eq(heights.max);
+        self.first = live.select(first - offset, zero).to_int::<i32x8<S>>().to_array();
+        self.end = live.select(last - offset + 1.0, zero).to_int::<i32x8<S>>().to_array();
+        self.whole = fragments(simd, window, heights).to_array();
+        (self.uniform, self.undecided) = (uniform.to_bitmask(), undecided.to_bitmask());
+        let sloped = live & !uniform;
+        if sloped.any_true() {
+            self.start = sloped.select(start - offset, zero).to_int::<i32x8<S>>().to_array();
+            let count =
+                sloped.select(last - start, zero).to_int::<i32x8<S>>().reduce_max() as usize + 1;
+            self.fill::<S, COMPAT>(simd, window, Sweep::new(simd, &corners, start), count);
         }
     }
 
+    /// The bottoms and tops that `lane` gives the block that starts at `column`; anything outside
+    /// the lane's own columns.
     #[inline(always)]
-    fn of([a, b, c, d, e]: &[Floats<S>; CORNERS]) -> Self {
-        Self { min: a.min(*b).min(c.min(*d)).min(*e), max: a.max(*b).max(c.max(*d)).max(*e) }
-    }
-
-    #[inline(always)]
-    fn add_where(&mut self, mask: Mask<S>, value: Floats<S>) {
-        self.min = mask.select(self.min.min(value), self.min);
-        self.max = mask.select(self.max.max(value), self.max);
-    }
-}
-
-/// The cells of each strip, as whole numbers.
-struct Reach<S: Simd> {
-    /// The first cell to cut off, which may lie before the grid.
-    start: Floats<S>,
-    /// The first and last cell of the grid that get a fragment.
-    first: Floats<S>,
-    last: Floats<S>,
-    in_one_cell: Mask<S>,
-    on_cut: Mask<S>,
-}
-
-#[inline(always)]
-pub(super) fn cut<S: Simd, const COMPAT: bool>(
-    simd: S,
-    window: &Window,
-    strips: &Strips,
-    len: usize,
-    cells: &mut Cells,
-) {
-    let (x, y) =
-        (load::<S, COMPAT>(simd, &strips.x, strips), load::<S, COMPAT>(simd, &strips.y, strips));
-    let heights = Extent::of(&y);
-    let reach = if COMPAT {
-        recast_reach(window, Extent::of(&x))
-    } else {
-        exact_reach(simd, window, Extent::of(&x))
-    };
-    let Reach { start, first, last, in_one_cell, mut on_cut } = reach;
-    let zero = Floats::splat(simd, 0.0);
-    let live = first.simd_le(last) & Mask::from_bitmask(simd, (1 << len) - 1);
-    let uniform = in_one_cell | heights.min.simd_eq(heights.max);
-    let offset = window.columns.start as f32;
-    cells.first = live.select(first - offset, zero).to_int::<i32x8<S>>().to_array();
-    cells.end = live.select(last - offset + 1.0, zero).to_int::<i32x8<S>>().to_array();
-    cells.whole = fragments(simd, window, heights);
-    cells.uniform = uniform.to_bitmask();
-    let sloped = live & !uniform;
-    if sloped.any_true() {
-        cells.skipped = sloped.select(first - start, zero).to_int::<i32x8<S>>().to_array();
-        let count = sloped.select(last - start, zero).reduce_max() as usize + 1;
-        if cells.steps.len() < count {
-            cells.steps.resize(count, [0; LANES]);
+    pub(super) fn block<S: Simd>(
+        &self,
+        simd: S,
+        lane: usize,
+        column: i32,
+    ) -> (u16x16<S>, u16x16<S>) {
+        if self.uniform >> lane & 1 == 1 {
+            let fragment = self.whole[lane];
+            return (
+                u16x16::splat(simd, fragment as u16),
+                u16x16::splat(simd, (fragment >> 16) as u16),
+            );
         }
-        on_cut |=
-            sloped & sweep::<S, COMPAT>(simd, window, [x, y], start, &mut cells.steps[..count]);
+        let at = lane * self.stride + (BLOCK as i32 + column - self.start[lane]) as usize;
+        let (low, high) = self.fragments[at..at + BLOCK].split_at(LANES);
+        let (low, high) = (
+            i32x8::from_slice(simd, low).cast_unsigned(),
+            i32x8::from_slice(simd, high).cast_unsigned(),
+        );
+        ((low & 0xffff).relaxed_narrow(high & 0xffff), (low >> 16).relaxed_narrow(high >> 16))
     }
-    cells.undecided = on_cut.to_bitmask();
-}
 
-/// Recast's cuts round differently along an edge and against it, so `compat` restores the winding.
-#[inline(always)]
-fn load<S: Simd, const COMPAT: bool>(
-    simd: S,
-    values: &[[f32; LANES]; CORNERS],
-    strips: &Strips,
-) -> [Floats<S>; CORNERS] {
-    let mut slots = [Floats::splat(simd, 0.0); CORNERS];
-    for slot in 0..CORNERS {
-        slots[slot] = Floats::load_array_ref(simd, &values[slot]);
-        if COMPAT {
-            let mirrored = Floats::load_array_ref(simd, &values[CORNERS - 1 - slot]);
-            slots[slot] = Mask::from_slice(simd, &strips.reversed).select(mirrored, slots[slot]);
+    #[inline(always)]
+    fn fill<S: Simd, const COMPAT: bool>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        mut sweep: Sweep<S>,
+        count: usize,
+    ) {
+        self.stride = count.next_multiple_of(LANES);
+        if self.fragments.len() < self.stride * LANES + 2 * BLOCK {
+            self.fragments.resize(self.stride * LANES + 2 * BLOCK, 0);
+        }
+        let mut square = [i32x8::splat(simd, 0); LANES];
+        for first in (0..count).step_by(LANES) {
+            for step in square.iter_mut().take(count - first) {
+                *step = fragments(simd, window, sweep.advance::<COMPAT>(simd, window));
+            }
+            for (lane, cells) in transpose(square).iter().enumerate() {
+                cells.store_slice(
+                    &mut self.fragments[BLOCK + lane * self.stride + first..][..LANES],
+                );
+            }
         }
     }
-    slots
 }
 
-/// A strip that ends on a cell's side stays out of the next cell; one on the side goes into it.
+/// Turns eight cells of each lane into each lane's eight cells.
 #[inline(always)]
-fn exact_reach<S: Simd>(simd: S, window: &Window, x: Extent<S>) -> Reach<S> {
-    let first = x.min.floor();
-    let last = (x.max.ceil() - 1.0).max(first);
-    Reach {
-        start: first.max((window.columns.start - 1) as f32),
-        first: first.max(window.columns.start as f32),
-        last: last.min((window.columns.end - 1) as f32),
-        in_one_cell: first.simd_eq(last),
-        on_cut: Mask::splat(simd, false),
+fn transpose<S: Simd>(mut rows: [i32x8<S>; LANES]) -> [i32x8<S>; LANES] {
+    for _ in 0..3 {
+        let before = rows;
+        for i in 0..LANES / 2 {
+            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
+        }
     }
-}
-
-/// Recast finds the end cells by division and their sides by multiplication. Where the two round
-/// apart, the end cell gets nothing.
-#[inline(always)]
-fn recast_reach<S: Simd>(window: &Window, x: Extent<S>) -> Reach<S> {
-    let start = ((x.min - window.origin.x) * window.per_cs).trunc().max(-1.0);
-    let stop =
-        ((x.max - window.origin.x) * window.per_cs).trunc().min((window.columns.end - 1) as f32);
-    let (first_cut, last_cut) =
-        (far_side::<S, true>(window, start), far_side::<S, true>(window, stop - 1.0));
-    let several = stop.simd_gt(start);
-    Reach {
-        start,
-        first: x.min.simd_gt(first_cut).select(start + 1.0, start).max(0.0),
-        last: (several & x.max.simd_le(last_cut)).select(stop - 1.0, stop),
-        in_one_cell: x.max.simd_lt(first_cut),
-        on_cut: x.min.simd_eq(first_cut) | (several & x.max.simd_eq(last_cut)),
-    }
-}
-
-#[inline(always)]
-fn far_side<S: Simd, const COMPAT: bool>(window: &Window, cell: Floats<S>) -> Floats<S> {
-    if COMPAT { cell * window.cs + window.origin.x + window.cs } else { cell + 1.0 }
+    rows
 }
 
 /// What is left of the edge from one corner to the next.
@@ -219,61 +162,77 @@ impl<S: Simd> Edge<S> {
     }
 }
 
-/// Fills `steps` with the fragments from `cell` on. Returns the lanes with a corner on a cut.
-#[inline(always)]
-fn sweep<S: Simd, const COMPAT: bool>(
-    simd: S,
-    window: &Window,
-    [x, y]: [[Floats<S>; CORNERS]; 2],
-    mut cell: Floats<S>,
-    steps: &mut [[i32; LANES]],
-) -> Mask<S> {
-    let none = Mask::splat(simd, false);
-    let mut edges = [Edge::new(simd, [x[CORNERS - 1], y[CORNERS - 1]], [x[0], y[0]]); CORNERS];
-    for i in 1..CORNERS {
-        edges[i] = Edge::new(simd, [x[i - 1], y[i - 1]], [x[i], y[i]]);
-    }
-    let (mut on_cut, mut behind, mut near_side) = (none, [none; CORNERS], Extent::empty(simd));
-    for step in steps {
-        let side = far_side::<S, COMPAT>(window, cell);
-        let (mut heights, mut far_side) = (near_side, Extent::empty(simd));
-        for i in 0..CORNERS {
-            let is_behind = x[i].simd_le(side);
-            heights.add_where(is_behind ^ behind[i], y[i]);
-            behind[i] = is_behind;
-            if COMPAT {
-                on_cut |= x[i].simd_eq(side);
-            }
-        }
-        for (i, edge) in edges.iter_mut().enumerate() {
-            let (from, to) = (behind[(i + CORNERS - 1) % CORNERS], behind[i]);
-            far_side.add_where(from ^ to, edge.cut::<COMPAT>(side, [from & !to, to & !from]));
-        }
-        heights = Extent { min: heights.min.min(far_side.min), max: heights.max.max(far_side.max) };
-        *step = fragments(simd, window, heights);
-        (near_side, cell) = (far_side, cell + 1.0);
-    }
-    on_cut
+struct Sweep<'a, S: Simd> {
+    corners: &'a Corners<S>,
+    /// The edge into each corner, and whether that corner is still to come.
+    edges: [Edge<S>; CORNERS],
+    ahead: [Mask<S>; CORNERS],
+    cell: Floats<S>,
+    /// The heights on the last cut.
+    near_side: Extent<S>,
 }
 
-/// Rounds heights outwards to cells. See [`Fragment`].
+impl<'a, S: Simd> Sweep<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, corners: &'a Corners<S>, cell: Floats<S>) -> Self {
+        let Corners { x, y, real } = corners;
+        let mut edges = [Edge::new(simd, [x[CORNERS - 1], y[CORNERS - 1]], [x[0], y[0]]); CORNERS];
+        for i in 1..CORNERS {
+            edges[i] = Edge::new(simd, [x[i - 1], y[i - 1]], [x[i], y[i]]);
+        }
+        Self { corners, edges, ahead: *real, cell, near_side: Extent::empty(simd) }
+    }
+
+    /// Cuts off the next cell, and returns its heights.
+    #[inline(always)]
+    fn advance<const COMPAT: bool>(&mut self, simd: S, window: &Window) -> Extent<S> {
+        let (Corners { x, y, .. }, side) = (self.corners, far_side::<S, COMPAT>(window, self.cell));
+        let (mut heights, mut far_side) = (self.near_side, Extent::empty(simd));
+        let mut from = x[CORNERS - 1].simd_le(side);
+        for i in 0..CORNERS {
+            let to = x[i].simd_le(side);
+            let (crosses, reached) = (from ^ to, to & self.ahead[i]);
+            let cut = self.edges[i].cut::<COMPAT>(side, [crosses & from, crosses & to]);
+            if COMPAT {
+                // A corner on the cut is in both cells, unless a cut that arrives at it replaces it.
+                let on_cut = x[i].simd_eq(side) & reached;
+                heights.add_where(reached ^ on_cut, y[i]);
+                far_side.add_where(crosses | on_cut, crosses.select(cut, y[i]));
+            } else {
+                heights.add_where(reached, y[i]);
+                far_side.add_where(crosses, cut);
+            }
+            self.ahead[i] ^= reached;
+            from = to;
+        }
+        (self.near_side, self.cell) = (far_side, self.cell + 1.0);
+        Extent { min: heights.min.min(far_side.min), max: heights.max.max(far_side.max) }
+    }
+}
+
+/// Rounds heights outwards to cells.
 #[inline(always)]
-fn fragments<S: Simd>(simd: S, window: &Window, y: Extent<S>) -> [i32; LANES] {
+fn fragments<S: Simd>(simd: S, window: &Window, y: Extent<S>) -> i32x8<S> {
     let (min, max) = (y.min - window.origin.y, y.max - window.origin.y);
     let inside = max.simd_ge(0.0) & min.simd_le(window.depth);
     let bottom = (min.max(0.0) * window.per_ch).floor().min(window.top);
     let top = (max.min(window.depth) * window.per_ch).ceil().max(bottom + 1.0).min(window.top);
     let packed = bottom.to_int::<i32x8<S>>() | (top.to_int::<i32x8<S>>() << 16);
-    inside.select(packed, i32x8::splat(simd, 0)).to_array()
+    inside.select(packed, i32x8::splat(simd, 0))
 }
 
+/// The bottom and top of the span from `low` to `high`, if it is inside the grid's heights.
 #[inline(always)]
-pub(super) fn one_fragment<S: Simd>(simd: S, window: &Window, low: f32, high: f32) -> Fragment {
-    Fragment(
-        fragments(
-            simd,
-            window,
-            Extent { min: Floats::splat(simd, low), max: Floats::splat(simd, high) },
-        )[0],
-    )
+pub(super) fn one_fragment<S: Simd>(
+    simd: S,
+    window: &Window,
+    low: f32,
+    high: f32,
+) -> Option<(u16, u16)> {
+    let fragment = fragments(
+        simd,
+        window,
+        Extent { min: Floats::splat(simd, low), max: Floats::splat(simd, high) },
+    )[0];
+    (fragment != 0).then_some((fragment as u16, (fragment >> 16) as u16))
 }

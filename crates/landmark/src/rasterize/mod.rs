@@ -11,6 +11,7 @@
 
 mod batch;
 mod clip;
+mod corners;
 mod lanes;
 mod strips;
 mod window;
@@ -19,7 +20,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3A;
 
-use crate::heightfield::{Row, check_area};
+use crate::heightfield::{Row, cells, check_area};
 use crate::input::Triangles;
 use crate::parallel::map_parts;
 use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory, WALKABLE_AREA};
@@ -110,7 +111,7 @@ pub(crate) fn rasterize(
                 rows,
                 triangles,
                 areas,
-                threshold.max(0),
+                cells(threshold),
             );
         });
     });
@@ -121,7 +122,7 @@ fn fill_band<const COMPAT: bool>(
     rows: &mut [Row],
     triangles: Triangles,
     areas: Areas,
-    threshold: i32,
+    threshold: u16,
 ) {
     let mut batch = Batch::<COMPAT>::new(window, rows, threshold);
     for (index, corners) in triangles.iter().enumerate() {

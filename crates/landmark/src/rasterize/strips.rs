@@ -3,44 +3,48 @@
 //! Two chains of edges run from the triangle's lowest z to its highest, and a row's side cuts each
 //! once. So a strip has at most five corners: two cuts on either side, and the middle vertex.
 
+use core::ops::RangeInclusive;
+
 use glam::Vec3A;
 
 use super::batch::{Batch, Strip};
-use super::clip;
+use super::clip::{self, Piece};
+use super::corners::REVERSED;
 use super::window::Placed;
 
 #[inline(always)]
 pub(super) fn cut<const COMPAT: bool>(triangle: &Placed, area: u8, batch: &mut Batch<COMPAT>) {
     let window = batch.window;
-    let Placed { corners, first_row, last_row, near } = *triangle;
+    let Placed { corners, first_row: mut row, last_row, near } = *triangle;
     if !near {
-        return clip::cut_rows(triangle, first_row, area, batch);
+        return clip::cut_rows(triangle, area, batch);
     }
     let mut sweep = Sweep::<COMPAT>::new(corners);
-    if !COMPAT && sweep.low.z < first_row as f32 {
-        sweep.advance(first_row as f32);
+    if !COMPAT && sweep.low.z < row as f32 {
+        sweep.advance(row as f32);
     }
-    for row in first_row..last_row + 1 {
+    while row <= last_row {
         let side = if COMPAT { window.far_side(window.origin.z, row) } else { (row + 1) as f32 };
-        if COMPAT {
-            if (side == sweep.low.z) | (side == sweep.middle.z) | (side == sweep.high.z) {
-                return clip::cut_rows(triangle, row, area, batch);
+        if COMPAT && sweep.has_corner_at(side) {
+            (sweep, row) = sweep.cut_through_corner(row..=last_row, area, batch);
+            if sweep.high.z <= window.far_side(window.origin.z, row) {
+                break;
             }
-            if side < sweep.low.z {
-                continue;
+        } else if side >= sweep.low.z {
+            let strip = sweep.advance(side);
+            if row >= window.rows.start {
+                batch.push(&strip, row, area);
+            }
+            if side >= sweep.high.z {
+                break;
             }
         }
-        let strip = sweep.advance(side);
-        if row >= window.rows.start {
-            batch.push(&strip, row, area);
-        }
-        if side >= sweep.high.z {
-            break;
-        }
+        row += 1;
     }
 }
 
 /// What is left of a triangle beyond the last cut.
+#[derive(Clone, Copy)]
 struct Sweep<const COMPAT: bool> {
     low: Vec3A,
     middle: Vec3A,
@@ -85,6 +89,41 @@ impl<const COMPAT: bool> Sweep<COMPAT> {
         }
     }
 
+    /// A cut through the highest corner is an ordinary last cut.
+    #[inline(always)]
+    fn has_corner_at(&self, z: f32) -> bool {
+        (z == self.low.z) | (z == self.middle.z) & (z < self.high.z)
+    }
+
+    /// A corner on a cut leaves copies of itself in the strips on both sides, which only the
+    /// general clipper gets right. Returns the last of `rows` that it had to cut.
+    #[inline(never)]
+    fn cut_through_corner(
+        mut self,
+        rows: RangeInclusive<i32>,
+        area: u8,
+        batch: &mut Batch<COMPAT>,
+    ) -> (Self, i32) {
+        let corners = [
+            (self.bent, true),
+            (self.middle, !self.past_middle),
+            (self.high, true),
+            (self.straight, self.begun),
+        ];
+        let corners = corners.into_iter().filter_map(|(corner, is_left)| is_left.then_some(corner));
+        let mut rest: Piece =
+            if self.bent_rises { corners.collect() } else { corners.rev().collect() };
+        for row in rows.clone() {
+            let side = batch.window.far_side(batch.window.origin.z, row);
+            rest.cut_row(side, row, true, area, batch);
+            self.advance(side);
+            if !self.has_corner_at(side) {
+                return (self, row);
+            }
+        }
+        (self, *rows.end())
+    }
+
     /// Cuts off everything up to `z`.
     #[inline(always)]
     fn advance(&mut self, z: f32) -> Strip {
@@ -107,11 +146,10 @@ impl<const COMPAT: bool> Sweep<COMPAT> {
                 if reaches_middle { [self.middle, self.high] } else { [self.low, self.middle] };
             (self.bent, self.straight) = (cut_at(edge, z), cut_at([self.low, self.high], z));
         }
-        let repeats =
-            u8::from(!takes_middle) << 1 | u8::from(ends) << 3 | u8::from(!self.begun) << 4;
+        let repeats = i32::from(!self.begun) | i32::from(!takes_middle) << 1 | i32::from(ends) << 3;
         (self.begun, self.past_middle) = (true, reaches_middle);
         let corners = [bent_before, knee, self.bent, self.straight, straight_before];
-        Strip { corners, repeats, reversed: !self.bent_rises }
+        Strip { corners, flags: repeats | if self.bent_rises { 0 } else { REVERSED } }
     }
 }
 
