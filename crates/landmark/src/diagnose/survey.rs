@@ -19,8 +19,29 @@ pub(super) struct Survey<'a> {
     pub(super) max: Vec3,
     count: usize,
     area: f64,
-    /// The area that faces along +y, -y, +z and -z.
-    facing: [f64; 4],
+    /// What faces along +y, -y, +z and -z.
+    facing: [Tally; 4],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: usize,
+    area: f64,
+    /// The sum of each face's area times its height.
+    moment: f64,
+}
+
+impl Tally {
+    fn add(&mut self, face: &Face) {
+        let height: f32 = face.corners.iter().map(|corner| corner.y / 3.0).sum();
+        self.count += 1;
+        self.area += f64::from(face.area);
+        self.moment += f64::from(face.area) * f64::from(height);
+    }
+
+    fn mean_height(&self) -> f64 {
+        self.moment / self.area
+    }
 }
 
 pub(super) struct Face {
@@ -44,15 +65,15 @@ impl Face {
 impl<'a> Survey<'a> {
     pub(super) fn new(vertices: &'a [f32], indices: &'a [u32], config: &'a RecastConfig) -> Self {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        let (mut count, mut area, mut facing) = (0, 0.0, [0.0; 4]);
+        let (mut count, mut area, mut facing) = (0, 0.0, [Tally::default(); 4]);
         for face in faces(vertices, indices, 1) {
             let (low, high) = face.bounds();
             (min, max) = (min.min(low), max.max(high));
             count += 1;
             area += f64::from(face.area);
             let Vec3 { y, z, .. } = face.normal;
-            for (sum, part) in facing.iter_mut().zip([y, -y, z, -z]) {
-                *sum += if part > FACING { f64::from(face.area) } else { 0.0 };
+            if let Some(side) = [y, -y, z, -z].iter().position(|&part| part > FACING) {
+                facing[side].add(&face);
             }
         }
         Self { vertices, indices, config, min, max, count, area, facing }
@@ -83,11 +104,19 @@ impl<'a> Survey<'a> {
 
     /// Levels are wider than they are tall, and show more floor than ceiling.
     pub(super) fn wrong_way_up(&self) -> Option<Diagnosis> {
-        let ([up, down, along_z, against_z], size) = (self.facing, self.size());
+        let ([up, down, along_z, against_z], size) = (self.facing.map(|t| t.area), self.size());
         if size.z * 2.0 < size.x.min(size.y) && along_z + against_z > 2.0 * (up + down) {
             return Some(Diagnosis::ZUp { flipped: against_z > 2.0 * along_z });
         }
-        (down > 3.0 * up).then_some(Diagnosis::WoundTheOtherWay)
+        (down > 3.0 * up && !self.has_sound_solids()).then_some(Diagnosis::WoundTheOtherWay)
+    }
+
+    /// Closed things have about as many faces up as down, and the right way out their tops are the
+    /// higher. If so, a wide sheet that faces down is more likely water than the ground.
+    fn has_sound_solids(&self) -> bool {
+        let [up, down, ..] = self.facing;
+        let margin = f64::from(self.config.ch);
+        up.count * 2 > down.count && up.mean_height() > down.mean_height() + margin
     }
 
     /// A large level in the agent's own unit still has triangles of about the agent's size.
@@ -157,7 +186,7 @@ impl<'a> Survey<'a> {
         let stray_floor: f64 =
             strays().filter(|f| f.normal.y > FACING).map(|f| f64::from(f.area)).sum();
         let position = strays().flat_map(|face| face.corners).find(is_stray)?;
-        (stray_floor < 0.9 * self.facing[0]).then_some(Diagnosis::StrayGeometry { position })
+        (stray_floor < 0.9 * self.facing[0].area).then_some(Diagnosis::StrayGeometry { position })
     }
 }
 

@@ -52,6 +52,22 @@ fn a_detailed_thing_on_a_wide_floor_is_not_stray_geometry() {
 }
 
 #[test]
+fn blocks_over_water_that_faces_down_are_told_from_a_flipped_floor_with_blocks() {
+    let blocks = |scene: Scene| {
+        (1..5_u8)
+            .map(|i| f32::from(i) * 4.0)
+            .fold(scene, |s, x| s.cuboid([x, 0.0, 4.0], [x + 2.0, 1.5, 6.0]))
+    };
+    let mut water = floor(20.0, 20.0).build();
+    water.flip();
+    water.append(&blocks(Scene::new()).build());
+    assert_eq!(doubts(&water), []);
+    let mut flipped = blocks(floor(20.0, 20.0)).build();
+    flipped.flip();
+    assert_eq!(cause(&flipped, RecastConfig::default()), Diagnosis::WoundTheOtherWay);
+}
+
+#[test]
 fn the_slope_that_is_suggested_is_enough() {
     let ramp = Scene::new().ramp([0.0; 3], [20.0, 10.0, 0.0], 20.0).build();
     let config = |angle| RecastConfig::default().with_walkable_slope_angle(angle);
