@@ -41,6 +41,7 @@ pub mod binary_format;
 mod bounds;
 mod check;
 mod corridor;
+mod debug;
 mod error;
 mod filter;
 mod flags;
@@ -56,6 +57,7 @@ mod union_find;
 
 pub use check::MAX_AREAS;
 pub use corridor::{OffMeshCrossing, PathCorridor};
+pub use debug::ColorBy;
 pub use error::{DetourError, Result};
 pub use filter::{PolyFilter, PolyInfo, QueryFilter, Step};
 pub use flags::{NavMeshFlags, PolyFlags, StraightPathFlags};

@@ -66,11 +66,17 @@ impl NavMesh {
         (all != Bounds::EMPTY).then_some((all.min, all.max))
     }
 
-    fn count_islands(&self) -> usize {
+    /// The nodes, joined wherever a link joins them.
+    pub(crate) fn pieces(&self) -> UnionFind {
         let mut pieces = UnionFind::new(self.0.node_count as usize);
         for poly in self.polys().chain(self.0.connections.iter().map(Poly::off_mesh)) {
             poly.links().iter().for_each(|link| pieces.join(poly.node(), link.node()));
         }
+        pieces
+    }
+
+    fn count_islands(&self) -> usize {
+        let mut pieces = self.pieces();
         let mut counted: Vec<bool> = vec![false; self.0.node_count as usize];
         let roots = self.polys().map(|poly| pieces.root(poly.node()) as usize);
         roots.filter(|&root| !core::mem::replace(&mut counted[root], true)).count()

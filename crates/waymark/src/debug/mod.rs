@@ -1,0 +1,8 @@
+//! Pictures of a mesh and of paths, as [`DebugDraw`](landmark_common::DebugDraw) lists.
+
+mod mesh;
+mod path;
+#[cfg(test)]
+mod tests;
+
+pub use mesh::ColorBy;
