@@ -1,0 +1,151 @@
+//! A level and its settings in, a mesh out: tiled if need be, with a progress bar.
+
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use landmark::{ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid, TiledBake};
+use landmark_common::{Level, LevelLink};
+use waymark::{DetourError, NavMesh, OffMeshConnection, PolyFlags};
+
+use crate::output::note;
+
+/// Large enough that borders cost little, and small enough to keep every core busy.
+const AUTOMATIC_TILE_SIZE: i32 = 128;
+
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.split_once('/').map(|(k, n)| (k.trim().parse(), n.trim().parse())) {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
+                Ok(Self { index, count })
+            }
+            _ => bail!("give K/N with K from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+pub(super) struct Job<'a> {
+    pub(super) level: &'a Level,
+    pub(super) volumes: &'a [ConvexVolume],
+    pub(super) config: &'a RecastConfig,
+    pub(super) shard: Option<Shard>,
+}
+
+pub(super) struct Baked {
+    pub(super) mesh: NavMesh,
+    pub(super) grid: TileGrid,
+    pub(super) context: RecastContext,
+    pub(super) time: Duration,
+}
+
+impl Job<'_> {
+    /// One tile if the level fits one, else tiles.
+    pub(super) fn bake_in_fewest_tiles(&self) -> Result<Baked, DetourError> {
+        let started = Instant::now();
+        // Only a bake shows whether it fits, so each shard tries it all, and all decide alike.
+        let baked = match (Job { shard: None, ..*self }).bake() {
+            Err(DetourError::Build(error)) if error.needs_tiles() => self.bake_in_tiles(),
+            Ok(_) if self.shard.is_some() => {
+                note("the level fits one tile, which shards cannot share; give --tile-size");
+                self.bake()
+            }
+            other => other,
+        }?;
+        Ok(Baked { time: started.elapsed(), ..baked })
+    }
+
+    fn bake_in_tiles(&self) -> Result<Baked, DetourError> {
+        let tile_size = AUTOMATIC_TILE_SIZE.max(self.config.walkable_radius.min(256) * 4);
+        let (min, max) = self.level.mesh.calculate_bounds();
+        note(format_args!(
+            "the level, {:.0} x {:.0} units, outgrows one tile: baking tiles of {tile_size} cells \
+             (choose with --tile-size; if it is not in metres, give --scale)",
+            max.x - min.x,
+            max.z - min.z
+        ));
+        Job { config: &self.config.clone().with_tile_size(tile_size), ..*self }.bake()
+    }
+
+    pub(super) fn bake(&self) -> Result<Baked, DetourError> {
+        let bar = progress_bar();
+        let started = Instant::now();
+        let context = RecastContext::new();
+        let builder = RecastBuilder::new(self.config.clone())
+            .with_volumes(self.volumes)
+            .with_context(context.clone());
+        let mut bake = builder.tiled(&self.level.mesh.vertices, &self.level.mesh.indices)?;
+        if let Some(Shard { index, count }) = self.shard {
+            bake = bake.shard(index, count);
+        }
+        let bake = bake.on_progress(|progress| {
+            bar.set_length(progress.total as u64);
+            bar.inc(1);
+            ControlFlow::Continue(())
+        });
+        let mut mesh = NavMesh::from_tiled_bake_with(&bake, flags_of_area)?;
+        mesh.add_off_mesh_connections(self.links(&bake, &mesh)?)?;
+        Ok(Baked { mesh, grid: bake.grid(), context, time: started.elapsed() })
+    }
+
+    /// The links that start in this bake's tiles, so that each is in exactly one shard. Their ids
+    /// count from 1000, as in RecastDemo.
+    fn links(
+        &self,
+        bake: &TiledBake,
+        mesh: &NavMesh,
+    ) -> Result<Vec<OffMeshConnection>, DetourError> {
+        let (grid, mut links) = (bake.grid(), Vec::new());
+        for (link, id) in self.level.links.iter().zip(1000..) {
+            let (x, z) = mesh.tile_coordinates(link.start)?;
+            let home = [x.clamp(0, grid.tiles_x() - 1), z.clamp(0, grid.tiles_z() - 1)];
+            if self.shard.is_none() || bake.tiles().any(|tile| tile == home) {
+                links.push(connection(link).with_id(id));
+            }
+        }
+        Ok(links)
+    }
+}
+
+pub(super) fn volumes(level: &Level) -> Result<Vec<ConvexVolume>> {
+    let volumes = level.volumes.iter().zip(1..).map(|(v, number)| {
+        ConvexVolume::new(&v.outline, v.min_y, v.max_y, v.area)
+            .with_context(|| format!("volume {number}"))
+    });
+    volumes.collect()
+}
+
+fn connection(link: &LevelLink) -> OffMeshConnection {
+    OffMeshConnection::new(link.start, link.end)
+        .with_radius(link.radius)
+        .with_bidirectional(link.bidirectional)
+        .with_area(link.area)
+        .with_flags(PolyFlags::from_bits_retain(link.flags))
+}
+
+/// Only a `.gset` marks areas, so their ids mean what they do in RecastDemo.
+fn flags_of_area(area: u8) -> PolyFlags {
+    const WATER: u8 = 1;
+    const DOOR: u8 = 3;
+    match area {
+        WATER => PolyFlags::SWIM,
+        DOOR => PolyFlags::WALK | PolyFlags::DOOR,
+        _ => PolyFlags::WALK,
+    }
+}
+
+/// Shown only on a terminal, and gone when it is dropped.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("baking {wide_bar} {pos}/{len} tiles, {eta} left");
+    ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

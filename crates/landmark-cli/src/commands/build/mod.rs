@@ -1,0 +1,97 @@
+//! `build`: a level in, a mesh file out, and the likely cause if there is no mesh.
+
+mod advice;
+mod bake;
+mod settings;
+mod summary;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use landmark::{Diagnosis, LogLevel, RecastConfig, diagnose_empty_bake, diagnose_level};
+use landmark_common::Level;
+use waymark::binary_format::RefWidth;
+
+use crate::level::LevelArgs;
+use crate::mesh_file::{self, SetOptions};
+use crate::output::{OutputFile, report, warn};
+use bake::{Baked, Job, Shard};
+use settings::Settings;
+use summary::Summary;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Args {
+    /// The level: OBJ, glTF, GLB or a RecastDemo .gset
+    #[arg(long, value_name = "LEVEL")]
+    input: PathBuf,
+    /// The file to write: .json, .postcard, or any other name for a C++ navmesh set
+    #[arg(long, value_name = "MESH")]
+    output: PathBuf,
+    /// Give the output of Recast 1.6.0 bit for bit, its faults included
+    #[arg(long)]
+    compat: bool,
+    /// Bake only the Kth of N shares of the tiles; `convert` merges them
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
+    let output = OutputFile::new(&args.output, [&args.input])?;
+    let level = args.level.read(&args.input, args.compat)?;
+    let config = args.settings.config(level.settings.as_ref())?.with_compat(args.compat);
+    config.warnings().iter().map(advice::with_flags).for_each(warn);
+
+    let baked = bake(args, &level, &config).with_context(|| args.input.display().to_string())?;
+    mesh_file::write(&baked.mesh, &output, SetOptions { refs: RefWidth::Auto, lossy: false })?;
+    warn_of_messages(&baked);
+    let summary = Summary::new(&args.output, &level, &baked);
+    if args.shard.is_none() {
+        super::info::warn_of_loose_links(summary.loose_links);
+    }
+    report(&summary, json)
+}
+
+fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
+    let (vertices, indices) = (&level.mesh.vertices, &level.mesh.indices);
+    let advise = |diagnosis: &Diagnosis| advice::for_diagnosis(diagnosis, &args.level);
+    // A level that looks too large is reported at once, since its bake may take minutes. Other
+    // doubts wait, so that one that turns out to be the cause of an error is said only once.
+    let (urgent, doubts): (Vec<_>, Vec<_>) =
+        diagnose_level(vertices, indices, config).into_iter().partition(|d| {
+            matches!(d, Diagnosis::LevelTooLarge { .. } | Diagnosis::StrayGeometry { .. })
+        });
+    urgent.iter().map(advise).for_each(warn);
+
+    let job = Job { level, volumes: &bake::volumes(level)?, config, shard: args.shard };
+    let tiles_are_chosen = args.settings.gives_tile_size() || config.tile_size > 0;
+    let baked = if tiles_are_chosen { job.bake() } else { job.bake_in_fewest_tiles() };
+    if baked.as_ref().is_ok_and(|baked| baked.mesh.poly_count() == 0) && args.shard.is_none() {
+        let cause = diagnose_empty_bake(vertices, indices, config);
+        let cause = match cause {
+            Diagnosis::Unknown if !level.volumes.is_empty() => {
+                "its volumes may cover all the ground; one with area 0 makes it unwalkable".into()
+            }
+            _ => advise(&cause),
+        };
+        return Err(anyhow!("nothing is walkable: {cause}"));
+    }
+    doubts.iter().map(advise).for_each(warn);
+    baked.map_err(|error| anyhow!(advice::for_error(&error)))
+}
+
+/// A large level can raise the same warning in thousands of tiles.
+fn warn_of_messages(baked: &Baked) {
+    const SHOWN: usize = 5;
+    let mut messages = baked.context.messages();
+    messages.retain(|(level, _)| *level != LogLevel::Debug);
+    messages.sort_by(|a, b| a.1.cmp(&b.1));
+    messages.iter().take(SHOWN).map(|(_, text)| advice::with_flags(text)).for_each(warn);
+    if messages.len() > SHOWN {
+        warn(format_args!("and {} more", messages.len() - SHOWN));
+    }
+}

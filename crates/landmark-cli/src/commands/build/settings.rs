@@ -1,0 +1,173 @@
+//! The flags of a bake, laid over a `.gset`'s settings or else the defaults.
+
+use anyhow::{Result, anyhow, bail};
+use clap::ValueEnum;
+use landmark::{AgentProfile, ConfigError, GridLimits, Partition, RecastConfig};
+use landmark_common::DemoSettings;
+
+use super::advice::with_flags;
+
+#[derive(clap::Args)]
+pub(super) struct Settings {
+    #[command(flatten)]
+    agent: Agent,
+    #[command(flatten)]
+    cells: Cells,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The agent and the grid, in world units")]
+struct Agent {
+    /// The headroom that the agent needs [default: 2.0]
+    #[arg(long, value_name = "F", conflicts_with = "walkable_height")]
+    agent_height: Option<f32>,
+    /// How far its centre stays from walls [default: 0.6]
+    #[arg(long, value_name = "F", conflicts_with = "walkable_radius")]
+    agent_radius: Option<f32>,
+    /// The highest step that it takes [default: 0.9]
+    #[arg(long, value_name = "F", conflicts_with = "walkable_climb")]
+    agent_climb: Option<f32>,
+    /// The steepest slope that it walks [default: 45]
+    #[arg(long, value_name = "DEGREES")]
+    walkable_slope_angle: Option<f32>,
+    /// The width of a cell; a half or a third of the radius works well [default: 0.3]
+    #[arg(long, value_name = "F")]
+    cs: Option<f32>,
+    /// The height of a cell [default: 0.2]
+    #[arg(long, value_name = "F")]
+    ch: Option<f32>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Recast's settings, in cells")]
+struct Cells {
+    /// Instead of --agent-height
+    #[arg(long, value_name = "CELLS")]
+    walkable_height: Option<i32>,
+    /// Instead of --agent-climb
+    #[arg(long, value_name = "CELLS")]
+    walkable_climb: Option<i32>,
+    /// Instead of --agent-radius
+    #[arg(long, value_name = "CELLS")]
+    walkable_radius: Option<i32>,
+    /// The longest edge along a wall; 0 is any length [default: 40]
+    #[arg(long, value_name = "CELLS")]
+    max_edge_len: Option<i32>,
+    /// How far a wall may stray from its cells [default: 1.3]
+    #[arg(long, value_name = "CELLS")]
+    max_simplification_error: Option<f32>,
+    /// Drop islands of fewer cells [default: 64]
+    #[arg(long, value_name = "CELLS")]
+    min_region_area: Option<i32>,
+    /// Join regions of fewer cells to a neighbour [default: 400]
+    #[arg(long, value_name = "CELLS")]
+    merge_region_area: Option<i32>,
+    /// The most corners of a polygon, 3 to 6 [default: 6]
+    #[arg(long, value_name = "N")]
+    max_vertices_per_polygon: Option<i32>,
+    /// The spacing of height samples; below 0.9 is none [default: 6]
+    #[arg(long, value_name = "CELLS")]
+    detail_sample_dist: Option<f32>,
+    /// How far the surface may stray from a sample [default: 1]
+    #[arg(long, value_name = "CELLS")]
+    detail_sample_max_error: Option<f32>,
+    /// How ground is divided into regions [default: watershed]
+    #[arg(long, value_enum)]
+    partition: Option<Partitioning>,
+    /// The side of a tile; 0 is one tile [default: one tile if the level fits, else tiles]
+    #[arg(long, value_name = "CELLS")]
+    tile_size: Option<i32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Partitioning {
+    Watershed,
+    Monotone,
+    Layers,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits, checked before memory is taken")]
+struct Limits {
+    /// Cells along one side of a tile
+    #[arg(long, value_name = "CELLS", default_value_t = GridLimits::default().max_axis_cells)]
+    max_axis_cells: u32,
+    /// Cells in one tile
+    #[arg(long, value_name = "CELLS", default_value_t = GridLimits::default().max_cells)]
+    max_cells: u64,
+    /// Cells in a tiled level
+    #[arg(long, value_name = "CELLS", default_value_t = GridLimits::default().max_level_cells)]
+    max_level_cells: u64,
+}
+
+/// Overwrites each field of the target with the flag beside it, if that was given.
+macro_rules! overlay {
+    ($target:ident, $flags:expr; $($field:ident $(= $flag:ident)?),*) => {$(
+        if let Some(value) = overlay!(@flag $flags, $field $(, $flag)?) {
+            $target.$field = value;
+        }
+    )*};
+    (@flag $flags:expr, $field:ident) => { $flags.$field };
+    (@flag $flags:expr, $field:ident, $flag:ident) => { $flags.$flag };
+}
+
+impl Settings {
+    pub(super) fn gives_tile_size(&self) -> bool {
+        self.cells.tile_size.is_some()
+    }
+
+    pub(super) fn config(&self, saved: Option<&DemoSettings>) -> Result<RecastConfig> {
+        let mut config = self.agent.config(saved).map_err(|error| anyhow!(with_flags(error)))?;
+        overlay!(config, self.cells;
+            walkable_height, walkable_climb, walkable_radius, max_edge_len,
+            max_simplification_error, min_region_area, merge_region_area, max_vertices_per_polygon,
+            detail_sample_dist, detail_sample_max_error, tile_size);
+        config.partition = match self.cells.partition {
+            None => config.partition,
+            Some(Partitioning::Watershed) => Partition::Watershed,
+            Some(Partitioning::Monotone) => Partition::Monotone,
+            Some(Partitioning::Layers) => Partition::Layers,
+        };
+        config.limits = GridLimits::default()
+            .with_max_axis_cells(self.limits.max_axis_cells)
+            .with_max_cells(self.limits.max_cells)
+            .with_max_level_cells(self.limits.max_level_cells);
+        if let corners @ 7.. = config.max_vertices_per_polygon {
+            bail!("--max-vertices-per-polygon is {corners}; it must be from 3 to 6");
+        }
+        config.validate().map_err(|error| anyhow!(self.blame(&error, &config)))?;
+        Ok(config)
+    }
+
+    /// A size in cells that the user never gave is out of range because of the cell's own size.
+    fn blame(&self, error: &ConfigError, config: &RecastConfig) -> String {
+        let sizes = [
+            ("walkable_radius", self.cells.walkable_radius, "--agent-radius", "--cs", config.cs),
+            ("walkable_height", self.cells.walkable_height, "--agent-height", "--ch", config.ch),
+            ("walkable_climb", self.cells.walkable_climb, "--agent-climb", "--ch", config.ch),
+        ];
+        if let ConfigError::OutOfRange { name, value, range } = error
+            && let Some((_, None, size, flag, cell)) = sizes.iter().find(|size| size.0 == *name)
+        {
+            return format!(
+                "{size} is {value} cells at {flag} {cell}; it must be {range}, so raise {flag}"
+            );
+        }
+        with_flags(error)
+    }
+}
+
+impl Agent {
+    fn config(&self, saved: Option<&DemoSettings>) -> Result<RecastConfig, ConfigError> {
+        let mut agent = saved.map(AgentProfile::from).unwrap_or_default();
+        overlay!(agent, self;
+            height = agent_height, radius = agent_radius, max_climb = agent_climb,
+            max_slope = walkable_slope_angle, cell_size = cs, cell_height = ch);
+        // Sizes in cells are checked later, when the flags in cells have replaced them.
+        agent.with_cell_size(1e9).with_cell_height(1e9).validate()?;
+        Ok(saved
+            .map_or(RecastConfig::for_agent(agent), |saved| RecastConfig::from_demo(saved, agent)))
+    }
+}

@@ -1,0 +1,53 @@
+//! `convert`: any readable meshes in, one mesh out.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use waymark::binary_format::RefWidth;
+
+use crate::mesh_file::{self, SetOptions};
+use crate::output::{OutputFile, note, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The mesh files; several (shards, or a .mmap and its .mmtile files) are merged
+    #[arg(long, value_name = "MESH", required = true, num_args = 1..)]
+    input: Vec<PathBuf>,
+    /// The file to write: .json, .postcard, or any other name for a C++ navmesh set
+    #[arg(long, value_name = "MESH")]
+    output: PathBuf,
+    /// The width of polygon refs in a C++ navmesh set [default: 32 if the mesh fits]
+    #[arg(long, value_enum, value_name = "BITS")]
+    refs: Option<Refs>,
+    /// Leave out what a C++ navmesh set cannot hold, with a warning for each, instead of failing
+    #[arg(long)]
+    lossy: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Refs {
+    #[value(name = "32")]
+    Narrow,
+    #[value(name = "64")]
+    Wide,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
+    // The output may be an input: it is replaced only by a mesh that holds it.
+    let output = OutputFile::new(&args.output, [])?;
+    let refs = match args.refs {
+        None => RefWidth::Auto,
+        Some(Refs::Narrow) => RefWidth::Bits32,
+        Some(Refs::Wide) => RefWidth::Bits64,
+    };
+    if args.refs.is_some() && !mesh_file::is_set(&args.output) {
+        note("--refs matters only to a C++ navmesh set, not to .json or .postcard");
+    }
+    let mesh = mesh_file::read_all(&args.input)?;
+    if mesh.poly_count() == 0 {
+        warn("the mesh has no polygons; if these are shards, a build without --shard says why");
+    }
+    let format = mesh_file::write(&mesh, &output, SetOptions { refs, lossy: args.lossy })?;
+    super::info::describe(&mesh, format, json)
+}

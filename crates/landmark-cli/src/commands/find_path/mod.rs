@@ -1,0 +1,94 @@
+//! `find-path`: one path in full, or the status and length of many.
+
+mod batch;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use waymark::{NavMesh, Vec3};
+
+use crate::mesh_file;
+use crate::output::{OutputFile, report, tell};
+use crate::route::{Point, RouteArgs, Router, Status, parse_point};
+
+const NO_COMPLETE_PATH: u8 = 3;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The mesh file, in any format
+    #[arg(long, value_name = "MESH")]
+    mesh: PathBuf,
+    /// Where the path starts
+    #[arg(long, value_name = "x,y,z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(required_unless_present = "batch")]
+    start: Option<Vec3>,
+    /// Where it ends
+    #[arg(long, value_name = "x,y,z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(required_unless_present = "batch")]
+    end: Option<Vec3>,
+    /// A CSV file with six numbers a row: a start and an end
+    #[arg(long, value_name = "CSV", conflicts_with_all = ["start", "end"])]
+    batch: Option<PathBuf>,
+    /// A CSV file for the waypoints or, with --batch, for a result a row
+    #[arg(long, value_name = "CSV")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    route: RouteArgs,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
+    let inputs = || args.batch.iter().chain([&args.mesh]);
+    let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs())).transpose()?;
+    let (mesh, _) = mesh_file::read(&args.mesh)?;
+    match (&args.batch, args.start, args.end) {
+        (Some(pairs), ..) => batch::run(&mesh, pairs, &args.route, output, json),
+        (None, Some(start), Some(end)) => single(&mesh, [start, end], &args.route, output, json),
+        _ => bail!("give --start and --end, or --batch"),
+    }
+}
+
+fn single(
+    mesh: &NavMesh,
+    points: [Vec3; 2],
+    args: &RouteArgs,
+    output: Option<OutputFile>,
+    json: bool,
+) -> Result<ExitCode> {
+    let mut router = Router::new(mesh, args);
+    let status = router.route(points)?;
+    let reasons = if status == Status::Full { Vec::new() } else { router.explain(points)? };
+    let path = router.path();
+    if let Some(output) = output.filter(|_| status != Status::None) {
+        let rows: String = path.iter().map(|p| format!("{},{},{}\n", p.x, p.y, p.z)).collect();
+        output.write(rows.as_bytes())?;
+    }
+    let waypoints = path.iter().map(Vec3::to_array).collect();
+    report(&Found { status, length: path.length(), waypoints, links: path.links() }, json)?;
+    for reason in reasons {
+        tell(if status == Status::None { "error" } else { "warning" }, reason);
+    }
+    Ok(if status == Status::Full { ExitCode::SUCCESS } else { NO_COMPLETE_PATH.into() })
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    status: Status,
+    length: f32,
+    waypoints: Vec<[f32; 3]>,
+    links: &'a [u32],
+}
+
+impl fmt::Display for Found<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "status     {}", self.status)?;
+        writeln!(f, "length     {:.3}", self.length)?;
+        if !self.links.is_empty() {
+            writeln!(f, "links      {:?}", self.links)?;
+        }
+        write!(f, "waypoints  {}", self.waypoints.len())?;
+        self.waypoints.iter().try_for_each(|&point| write!(f, "\n  {}", Point(point.into())))
+    }
+}

@@ -1,0 +1,78 @@
+//! `info`: what a mesh file holds. Loading it checks every count, index and number.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+use waymark::NavMesh;
+use waymark::binary_format::FileFormat;
+
+use crate::mesh_file;
+use crate::output::{counted, report, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The mesh file, in any format
+    #[arg(long, value_name = "MESH")]
+    mesh: PathBuf,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
+    let (mesh, format) = mesh_file::read(&args.mesh)?;
+    describe(&mesh, format, json)
+}
+
+pub(super) fn describe(mesh: &NavMesh, format: FileFormat, json: bool) -> Result<()> {
+    let summary = mesh.summary();
+    warn_of_loose_links(summary.unattached_connections);
+    let info = Info {
+        format: format.to_string(),
+        tiles: summary.tiles,
+        polygons: summary.polygons,
+        vertices: summary.vertices,
+        links: summary.off_mesh_connections,
+        islands: summary.islands,
+        area: summary.area,
+        bounds: summary.bounds.map(|(min, max)| [min.to_array(), max.to_array()]),
+    };
+    report(&info, json)
+}
+
+pub(super) fn warn_of_loose_links(count: usize) {
+    if count > 0 {
+        let links = counted(count, "off-mesh link");
+        warn(format_args!(
+            "no ground at an end of {links}, which no path can take; move the end onto the mesh \
+             or raise the link's radius"
+        ));
+    }
+}
+
+#[derive(Serialize)]
+struct Info {
+    format: String,
+    tiles: usize,
+    polygons: usize,
+    vertices: usize,
+    links: usize,
+    islands: usize,
+    area: f64,
+    bounds: Option<[[f32; 3]; 2]>,
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "format    {}", self.format)?;
+        writeln!(f, "tiles     {}", self.tiles)?;
+        writeln!(f, "polygons  {}", self.polygons)?;
+        writeln!(f, "vertices  {}", self.vertices)?;
+        writeln!(f, "links     {}", self.links)?;
+        writeln!(f, "islands   {}", self.islands)?;
+        writeln!(f, "area      {:.1}", self.area)?;
+        match self.bounds {
+            Some([min, max]) => write!(f, "bounds    {min:.2?} to {max:.2?}"),
+            None => write!(f, "bounds    none"),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! One module for each command: its flags, its steps and its report.
+
+pub(crate) mod build;
+pub(crate) mod convert;
+pub(crate) mod find_path;
+pub(crate) mod info;
+pub(crate) mod render;

@@ -1,0 +1,115 @@
+//! `render`: a mesh, and perhaps its level and a path, as a picture or a 3D overlay.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use landmark_common::{Color, DebugDraw, DebugVisualize, ImportOptions, Vec3};
+use serde_json::json;
+use waymark::{ColorBy, NavMesh};
+
+use crate::level::LevelArgs;
+use crate::mesh_file;
+use crate::output::{OutputFile, print, warn};
+use crate::picture::{Format, Picture};
+use crate::route::{RouteArgs, Router, Status, parse_point};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The mesh file, in any format
+    #[arg(long, value_name = "MESH")]
+    mesh: PathBuf,
+    /// .svg or .png for a view from above; .obj or .glb to lay over the level in a 3D tool
+    #[arg(long, value_name = "PICTURE")]
+    output: PathBuf,
+    /// The level, to draw under the mesh; read it with the flags that it was baked with
+    #[arg(long, value_name = "LEVEL")]
+    input: Option<PathBuf>,
+    /// Draw the path from here
+    #[arg(long, value_name = "x,y,z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(requires = "end")]
+    start: Option<Vec3>,
+    /// Draw the path to here
+    #[arg(long, value_name = "x,y,z", value_parser = parse_point, allow_hyphen_values = true)]
+    #[arg(requires = "start")]
+    end: Option<Vec3>,
+    /// What a polygon's colour shows
+    #[arg(long, alias = "colour", value_enum, default_value = "area")]
+    color: Coloring,
+    /// Pixels along the longer side
+    #[arg(long, value_name = "PIXELS", default_value_t = 1400)]
+    #[arg(value_parser = clap::value_parser!(u32).range(64..=8192))]
+    size: u32,
+    #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
+    route: RouteArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Coloring {
+    Area,
+    Island,
+    Flags,
+    Tile,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
+    let format = Format::for_name(&args.output)?;
+    ImportOptions::default().with_scale(args.level.scale).validate()?;
+    let output = OutputFile::new(&args.output, args.input.iter().chain([&args.mesh]))?;
+    let (mesh, _) = mesh_file::read(&args.mesh)?;
+    ensure!(mesh.poly_count() > 0, "{}: there are no polygons to draw", args.mesh.display());
+    let color_by = match args.color {
+        Coloring::Area => ColorBy::Area,
+        Coloring::Island => ColorBy::Island,
+        Coloring::Flags => ColorBy::Flags,
+        Coloring::Tile => ColorBy::Tile,
+    };
+    let headroom = mesh.tiles().map(|tile| tile.header().walkable_height).fold(0.0, f32::max);
+    let picture = Picture {
+        level: draw_level(args, &mesh)?,
+        mesh: DebugDraw::of(&mesh.debug_view(color_by)),
+        path: draw_path(args, &mesh)?,
+        title: args.mesh.file_name().unwrap_or_default().to_string_lossy().into(),
+        size: args.size,
+        line_depth: if headroom > 0.0 { headroom / 2.0 } else { 1.0 },
+    };
+    let bytes = picture.encode(format, &|point| args.level.to_file_space(point))?;
+    output.write(&bytes)?;
+    let name = args.output.display();
+    if json {
+        return print(json!({ "output": name.to_string(), "bytes": bytes.len() }));
+    }
+    print(format_args!("wrote {name}"))
+}
+
+fn draw_level(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
+    let Some(path) = &args.input else { return Ok(DebugDraw::new()) };
+    let level = args.level.read(path, false)?.mesh;
+    let ((min, max), (low, high)) = (level.calculate_bounds(), mesh.bounds().unwrap_or_default());
+    let slack = (high - low).max_element() * 0.1 + 1.0;
+    if (low + slack).cmplt(min).any() || (high - slack).cmpgt(max).any() {
+        let path = path.display();
+        warn(format_args!("the mesh lies outside {path}; give --up and --scale as for the bake"));
+    }
+    Ok(DebugDraw::of(&level))
+}
+
+/// A point that was not reached is marked, since the picture is wanted most when a path fails.
+fn draw_path(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
+    let mut draw = DebugDraw::new();
+    let (Some(start), Some(end)) = (args.start, args.end) else { return Ok(draw) };
+    let mut router = Router::new(mesh, &args.route);
+    let status = router.route([start, end])?;
+    router.path().debug_draw(&mut draw);
+    if status != Status::Full {
+        router.explain([start, end])?.iter().for_each(warn);
+        for (point, name) in [(start, "start"), (end, "end")] {
+            draw.wide_line(point, point, Color::WHITE, 16.0);
+            draw.wide_line(point, point, Color::BLACK, 11.0);
+            draw.text(point, name, Color::BLACK);
+        }
+    }
+    Ok(draw)
+}

@@ -1,0 +1,78 @@
+//! Bakes, queries, converts and draws navigation meshes. The libraries do the work; this crate
+//! turns flags into calls, and results into files and words.
+
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout)]
+
+mod commands;
+mod level;
+mod mesh_file;
+mod output;
+mod pairs;
+mod picture;
+mod route;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use commands::{build, convert, find_path, info, render};
+
+/// Bakes, queries, converts and draws navigation meshes.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object and nothing else on standard output
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+    /// How many threads to work on [default: all cores]
+    #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  landmark-cli build --input level.obj --output level.bin
+  landmark-cli find-path --mesh level.bin --start -5,0,3 --end 20,0,15
+  landmark-cli render --mesh level.bin --input level.obj --output level.png
+
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 no complete path";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a level into a navigation mesh
+    Build(build::Args),
+    /// Find a path between two points, or between many pairs
+    FindPath(find_path::Args),
+    /// Describe and verify a mesh file
+    Info(info::Args),
+    /// Write a mesh in another format, or merge several into one
+    Convert(convert::Args),
+    /// Draw a mesh from above, or as an overlay for a 3D tool
+    Render(render::Args),
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        output::tell("error", format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(Cli { command, json, threads }: Cli) -> Result<ExitCode> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.unwrap_or(0).into())
+        .build_global()
+        .context("cannot start the threads; lower --threads")?;
+    let done = |()| ExitCode::SUCCESS;
+    match command {
+        Command::Build(args) => build::run(&args, json).map(done),
+        Command::FindPath(args) => find_path::run(&args, json),
+        Command::Info(args) => info::run(&args, json).map(done),
+        Command::Convert(args) => convert::run(&args, json).map(done),
+        Command::Render(args) => render::run(&args, json).map(done),
+    }
+}

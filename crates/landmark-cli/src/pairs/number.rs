@@ -1,0 +1,84 @@
+//! Numbers as spreadsheets show them: either decimal mark, and perhaps marks between thousands.
+
+/// What a file's cells, taken together, say about its decimal mark.
+#[derive(Clone, Copy)]
+pub(super) struct Notation {
+    comma_is_decimal: bool,
+    point_is_decimal: bool,
+}
+
+impl Notation {
+    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a String>, separator: u8) -> Self {
+        let (mut comma, mut point) = (false, false);
+        for cell in cells.filter(|cell| cell.contains([',', '.'])) {
+            if let Some(Reading { mark, could_be_thousands: false, .. }) = read(cell) {
+                comma |= mark == Some(',');
+                point |= mark == Some('.');
+            }
+        }
+        // Semicolons are what spreadsheets switch to where the comma is the decimal mark.
+        Self {
+            comma_is_decimal: !point && (comma || separator == b';'),
+            point_is_decimal: point || !comma,
+        }
+    }
+
+    /// The cell's value, or the end of a sentence that says why it has none.
+    pub(super) fn parse(self, cell: &str) -> Result<f32, String> {
+        let shown = || cell.chars().take(40).collect::<String>().escape_debug().to_string();
+        let Some(Reading { value, mark, could_be_thousands }) = read(cell) else {
+            return Err(match cell {
+                "" => "is empty; give all six numbers".into(),
+                _ => format!("is `{}`, not a number; write it like -12.5", shown()),
+            });
+        };
+        let settled = if mark == Some(',') { self.comma_is_decimal } else { self.point_is_decimal };
+        if could_be_thousands && !settled {
+            return Err(format!(
+                "is `{}`, which could be a fraction or thousands; save the numbers without \
+                 thousands separators, and with one kind of decimal mark",
+                shown()
+            ));
+        }
+        if !value.is_finite() {
+            return Err(format!("is `{}`; a coordinate must be a finite number", shown()));
+        }
+        Ok(value)
+    }
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    read(cell).is_some()
+}
+
+struct Reading {
+    value: f32,
+    /// The mark that was taken as decimal.
+    mark: Option<char>,
+    /// As in `1,234`.
+    could_be_thousands: bool,
+}
+
+fn read(cell: &str) -> Option<Reading> {
+    let cell = cell.replace(['\u{2212}', '\u{2013}'], "-");
+    let mark = cell.chars().rfind(|c| matches!(c, ',' | '.'));
+    let (whole, fraction) = mark.and_then(|mark| cell.rsplit_once(mark)).unwrap_or((&cell, ""));
+    let grouping = |c: char| Some(c) != mark && (c.is_whitespace() || ",.'\u{2019}".contains(c));
+    let whole =
+        if is_grouped(whole, grouping) { whole.replace(grouping, "") } else { whole.into() };
+    let plain = if mark.is_some() { format!("{whole}.{fraction}") } else { whole };
+    let could_be_thousands = is_grouped(&cell, |c| Some(c) == mark);
+    Some(Reading { value: plain.parse().ok()?, mark, could_be_thousands })
+}
+
+/// Whether the marks split the digits into thousands, as in `-12,345,678`.
+fn is_grouped(number: &str, is_mark: impl Fn(char) -> bool + Copy) -> bool {
+    let digits = |group: &str| group.bytes().all(|b| b.is_ascii_digit());
+    let Some((first, rest)) = number.trim_start_matches(['-', '+']).split_once(is_mark) else {
+        return false;
+    };
+    (1..=3).contains(&first.len())
+        && digits(first)
+        && !first.starts_with('0')
+        && rest.split(is_mark).all(|group| group.len() == 3 && digits(group))
+}

@@ -1,0 +1,187 @@
+//! A path between two points as the user gave them: snapped, searched, and explained if it fails.
+
+use std::fmt;
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use serde::Serialize;
+use waymark::{
+    Crossings, DetourError, NavMesh, NavMeshQuery, PolyFlags, PolyPath, PolyRef, QueryFilter,
+    StraightPath, Vec3,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Searching")]
+pub(crate) struct RouteArgs {
+    /// How to search
+    #[arg(long, value_enum, default_value = "detour")]
+    method: Method,
+    /// Half the size of the box in which a point looks for the mesh
+    #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
+    #[arg(value_parser = parse_extents)]
+    extents: Vec3,
+    /// Walk only on polygons with one of these flags
+    #[arg(long, value_name = "BITS", default_value = "0xffff", value_parser = parse_flags)]
+    include_flags: PolyFlags,
+    /// Never walk on polygons with one of these flags; 16 is "disabled"
+    #[arg(long, value_name = "BITS", default_value = "16", value_parser = parse_flags)]
+    exclude_flags: PolyFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// The corridor that C++ Detour finds
+    Detour,
+}
+
+/// Three numbers with commas between them; blanks and brackets, as programs print them, are fine.
+pub(crate) fn parse_point(text: &str) -> Result<Vec3> {
+    let bare = text.trim().trim_matches(['(', ')', '[', ']']).replace('\u{2212}', "-");
+    let numbers: Result<Vec<f32>, _> = bare.split(',').map(|word| word.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, z]) if Vec3::new(x, y, z).is_finite() => Ok(Vec3::new(x, y, z)),
+        _ => bail!("give three finite numbers with commas between them, such as -5,0,3.5"),
+    }
+}
+
+fn parse_extents(text: &str) -> Result<Vec3> {
+    let extents = parse_point(text)?;
+    anyhow::ensure!(extents.min_element() >= 0.0, "extents must be 0 or more");
+    Ok(extents)
+}
+
+fn parse_flags(text: &str) -> Result<PolyFlags> {
+    let bits =
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u16::from_str_radix(hex, 16));
+    let Ok(bits) = bits else { bail!("give a number from 0 to 65535, such as 3 or 0x3") };
+    Ok(PolyFlags::from_bits_retain(bits))
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Full,
+    Partial,
+    None,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "full",
+            Self::Partial => "partial",
+            Self::None => "none",
+        })
+    }
+}
+
+/// Answers one query after another in the same memory.
+pub(crate) struct Router<'a> {
+    query: NavMeshQuery<'a>,
+    method: Method,
+    filter: QueryFilter,
+    corridor: PolyPath,
+    path: StraightPath,
+}
+
+impl<'a> Router<'a> {
+    pub(crate) fn new(mesh: &'a NavMesh, args: &RouteArgs) -> Self {
+        let mut query = NavMeshQuery::new(mesh);
+        query.set_query_extent(args.extents);
+        let filter = QueryFilter::default()
+            .with_include_flags(args.include_flags)
+            .with_exclude_flags(args.exclude_flags);
+        let (corridor, path) = Default::default();
+        Self { query, method: args.method, filter, corridor, path }
+    }
+
+    /// The last path found; empty after [`Status::None`].
+    pub(crate) fn path(&self) -> &StraightPath {
+        &self.path
+    }
+
+    pub(crate) fn route(&mut self, [from, to]: [Vec3; 2]) -> Result<Status> {
+        let (Some((start_ref, start)), Some((end_ref, end))) = (self.snap(from)?, self.snap(to)?)
+        else {
+            self.path = StraightPath::default();
+            return Ok(Status::None);
+        };
+        let Self { query, filter, corridor, path, method: Method::Detour } = self;
+        query.find_path_into(start_ref, end_ref, start, end, filter, corridor)?;
+        // A partial path ends on the ground, not at the height of a goal on another floor.
+        let end = match corridor.last() {
+            Some(&last) if last != end_ref => query.closest_point_on_poly(last, end)?.0,
+            _ => end,
+        };
+        query.find_straight_path_into(start, end, corridor, Crossings::None, path)?;
+        Ok(if corridor.is_partial() { Status::Partial } else { Status::Full })
+    }
+
+    fn snap(&self, point: Vec3) -> Result<Option<(PolyRef, Vec3)>> {
+        found(self.query.snap(point, &self.filter))
+    }
+
+    /// Why the last route, between these points, was not full: a line for each cause.
+    pub(crate) fn explain(&mut self, [from, to]: [Vec3; 2]) -> Result<Vec<String>> {
+        let (Some(start), Some(end)) = (self.snap(from)?, self.snap(to)?) else {
+            let misses = [self.explain_miss("--start", from)?, self.explain_miss("--end", to)?];
+            return Ok(misses.into_iter().flatten().collect());
+        };
+        let any_flags = QueryFilter::all().with_exclude_flags(PolyFlags::empty());
+        let mut reaches = |a: (PolyRef, Vec3), b: (PolyRef, Vec3), filter| {
+            self.query.find_path(a.0, b.0, a.1, b.1, filter).map(|path| !path.is_partial())
+        };
+        let cause = if reaches(start, end, &any_flags)? {
+            "every route crosses polygons that --include-flags or --exclude-flags rule out"
+        } else if reaches(end, start, &self.filter)? {
+            "a one-way link leads from the end to the start, but nothing leads back"
+        } else {
+            "the start and the end are on islands that nothing joins; see them with \
+             `render --color island`, then add a link or bake for a smaller agent"
+        };
+        let stop = self.path.last().copied().unwrap_or(start.1);
+        let gap = stop.distance(end.1);
+        Ok(vec![format!("the path stops at {}, {gap:.2} from the end: {cause}", Point(stop))])
+    }
+
+    fn explain_miss(&self, flag: &str, point: Vec3) -> Result<Option<String>> {
+        if self.snap(point)?.is_some() {
+            return Ok(None);
+        }
+        let (min, max) = self.query.nav_mesh().bounds().unwrap_or_default();
+        let whole_mesh = (point - min).abs().max((point - max).abs()) * 1.01 + 1.0;
+        let nearest = found(self.query.find_nearest_poly(point, whole_mesh, &self.filter))?;
+        let given = format!("{flag} {},{},{}", point.x, point.y, point.z);
+        let Some((_, nearest)) = nearest else {
+            return Ok(Some(format!(
+                "{given} is off the mesh: it has no polygon that the flags allow"
+            )));
+        };
+        let needed = ((nearest - point).abs() + 0.1).ceil().max(self.query.query_extent());
+        Ok(Some(format!(
+            "{given} is {:.2} from the mesh, which is nearest at {}; move the point (y is up), or \
+             pass --extents {},{},{}",
+            nearest.distance(point),
+            Point(nearest),
+            needed.x,
+            needed.y,
+            needed.z
+        )))
+    }
+}
+
+fn found<T>(result: Result<T, DetourError>) -> Result<Option<T>> {
+    match result {
+        Err(DetourError::NotFound) => Ok(None),
+        other => Ok(Some(other?)),
+    }
+}
+
+/// A point for people, in the form that the flags take.
+pub(crate) struct Point(pub(crate) Vec3);
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3},{:.3},{:.3}", self.0.x, self.0.y, self.0.z)
+    }
+}

@@ -1,0 +1,71 @@
+use recast_test_levels::Scene;
+use serde_json::json;
+
+use crate::workshop::{Workshop, assert_near, floor};
+
+#[test]
+fn a_straight_path_is_printed_and_written_with_negative_coordinates() {
+    let shop = Workshop::with(Scene::new().floor([-9.0; 2], [0.0; 2], 0.0)).baked("");
+    let line =
+        "find-path --mesh mesh.bin --start -7,0,-6 --end -4,0,-2 --method detour --output path.csv";
+    let found = shop.run(&format!("{line} --json")).succeeds().says_nothing().json();
+    let waypoints = [[-7.0, 0.2, -6.0], [-4.0, 0.2, -2.0]];
+    assert_eq!(
+        found,
+        json!({ "status": "full", "length": 5.0, "waypoints": waypoints, "links": [] })
+    );
+    assert_eq!(shop.text("path.csv"), "-7,0.2,-6\n-4,0.2,-2\n");
+    let text = shop.run(line).stdout;
+    assert!(
+        ["full", "5.000", "-7.000,0.200,-6.000"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_path_goes_round_a_wall() {
+    let shop =
+        Workshop::with(floor(30.0, 30.0).cuboid([14.7, 0.0, 0.0], [15.3, 3.0, 20.0])).baked("");
+    let found = shop.run("find-path --mesh mesh.bin --start 5,0,5 --end 25,0,5 --json").json();
+    // Two legs to the wall's end, which the agent passes at its radius, and one across it.
+    assert_near(&found["length"], 2.0 * 9.1_f64.hypot(15.6) + 1.8, 1.0);
+}
+
+#[test]
+fn a_partial_path_is_written_says_why_and_stays_on_its_own_floor() {
+    let shop = Workshop::with(floor(9.0, 9.0).floor([0.0; 2], [9.0; 2], 10.0)).baked("");
+    let run =
+        shop.run("find-path --mesh mesh.bin --start 2,0,2 --end 5,10,6 --output path.csv --json");
+    let found =
+        run.exits(3).says(&["stops at 5.000,0.200,6.000", "10.00 from the end", "islands"]).json();
+    assert_eq!((&found["status"], &found["length"]), (&json!("partial"), &json!(5.0)));
+    assert_eq!(shop.text("path.csv").lines().count(), 2);
+}
+
+#[test]
+fn a_point_off_the_mesh_is_told_how_far_and_which_extents_would_do() {
+    let shop = Workshop::with(floor(9.0, 9.0)).baked("");
+    let line = "find-path --mesh mesh.bin --start 2,0,2 --end 5,12.2,5 --json";
+    let run = shop
+        .run(line)
+        .exits(3)
+        .says(&["--end 5,12.2,5 is 12.00 from the mesh", "--extents 2,13,2"]);
+    assert_eq!(
+        run.json(),
+        json!({ "status": "none", "length": 0.0, "waypoints": [], "links": [] })
+    );
+    assert!(!run.stderr.contains("--start"));
+    shop.run(&format!("{line} --extents 2,13,2")).succeeds();
+}
+
+#[test]
+fn points_that_are_not_three_finite_numbers_are_wrong_usage() {
+    let shop = Workshop::with(floor(9.0, 9.0)).baked("");
+    for flags in
+        ["--start 1,2", "--start 1,2,3,4", "--start 1,nan,3", "--start 2,0,2 --extents -1,1,1", ""]
+    {
+        shop.run(&format!("find-path --mesh mesh.bin --end 5,0,5 {flags}")).exits(2);
+    }
+    let mut command = shop.command("find-path --mesh mesh.bin --end 5,0,5 --start");
+    crate::workshop::Run::of(command.arg("(2, 0, 2)")).succeeds();
+}

@@ -1,0 +1,60 @@
+use serde_json::json;
+
+use crate::workshop::{Workshop, assert_near, floor};
+
+const SETTINGS: &str = "s 0.25 0.2 2 0.5 0.9 45 8 20 12 1.3 6.000000 6 1 0 0 -1 0 24 5 10 0\n";
+const ACROSS: &str = "find-path --mesh mesh.postcard --start 3,0,5 --end 21,0,5 --json";
+
+fn set(scene: recast_test_levels::Scene, markup: &str, flags: &str) -> Workshop {
+    let shop = Workshop::with(scene);
+    shop.write("level.gset", format!("f Meshes/level.obj\n{SETTINGS}{markup}"));
+    shop.run(&format!("build --input level.gset --output mesh.postcard {flags}")).succeeds();
+    shop
+}
+
+#[test]
+fn its_settings_and_bounds_apply_unless_a_flag_replaces_them() {
+    let shop = set(floor(50.0, 10.0), "", "");
+    let build =
+        |flags| shop.run(&format!("build --input level.gset --output m --json {flags}")).json();
+    assert_eq!([&build("")["grid_width"], &build("--cs 0.5")["grid_width"]], [96, 48]);
+    assert_near(&build("")["area"], 22.5 * 8.5, 0.1);
+    assert_near(&build("--agent-radius 1")["area"], 21.5 * 7.5, 0.1);
+}
+
+#[test]
+fn a_one_way_link_is_taken_forwards_and_blamed_backwards() {
+    let islands = floor(10.0, 10.0).floor([14.0, 0.0], [24.0, 10.0], 0.0);
+    let shop = set(islands, "c 8 0 5 16 0 5 0.6 0 5 8\n", "");
+    let found = shop.run(ACROSS).succeeds().json();
+    assert_eq!(found["links"], json!([1000]));
+    assert_near(&found["length"], 18.0, 0.1);
+    let back = shop.run("find-path --mesh mesh.postcard --start 21,0,5 --end 3,0,5");
+    back.exits(3).says(&["one-way link"]);
+}
+
+#[test]
+fn a_volume_of_water_blocks_those_who_do_not_swim() {
+    let shop = set(floor(24.0, 10.0), "v 4 1 -1 2\n10 0 -1\n10 0 11\n14 0 11\n14 0 -1\n", "");
+    shop.run(ACROSS).succeeds();
+    shop.run(&format!("{ACROSS} --exclude-flags 0x2")).exits(3).says(&["--exclude-flags"]);
+}
+
+#[test]
+fn a_link_in_the_air_gets_a_warning() {
+    let shop = set(floor(24.0, 10.0), "c 8 0 5 16 4 5 0.6 1 5 8\n", "");
+    shop.run("info --mesh mesh.postcard").succeeds().says(&["warning:", "1 off-mesh link"]);
+}
+
+#[test]
+fn each_link_ends_up_once_in_merged_shards() {
+    let links = "c 3 0 3 9 0 3 0.6 1 5 8\nc 20 0 8 14 0 7 0.6 1 5 8\n";
+    let shop = set(floor(24.0, 10.0), links, "--tile-size 32");
+    for k in 1..=3 {
+        let line =
+            format!("build --input level.gset --tile-size 32 --shard {k}/3 --output {k}.bin");
+        shop.run(&line).succeeds().says_nothing();
+    }
+    let merged = shop.run("convert --input 1.bin 2.bin 3.bin --output all.bin --json");
+    assert_eq!(merged.says_nothing().json()["links"], 2);
+}

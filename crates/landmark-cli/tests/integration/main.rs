@@ -1,0 +1,12 @@
+//! The tool, run as a user runs it.
+
+mod batch;
+mod build;
+mod convert;
+mod diagnosis;
+mod files;
+mod find_path;
+mod gset;
+mod real_files;
+mod render;
+mod workshop;
