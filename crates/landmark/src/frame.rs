@@ -25,7 +25,14 @@ impl Frame {
     pub(crate) fn level(config: &RecastConfig) -> Result<Self, ConfigError> {
         let RecastConfig { bmin, bmax, cs, ch, compat, .. } = *config;
         let derived = grid_size(bmin, bmax, cs);
-        let or_derived = |given, axis: usize| if given > 0 { given } else { derived[axis].max(1) };
+        // A size that is far from the bounds' was left behind by a change of cells or bounds.
+        let or_derived = |given: i32, axis: usize| {
+            if given > 0 && given.abs_diff(derived[axis]) <= 1 {
+                given
+            } else {
+                derived[axis].max(1)
+            }
+        };
         Ok(Self {
             lattice: Lattice { origin: bmin, offset: [0, 0], cs, ch },
             width: or_derived(config.width, 0) as usize,

@@ -68,3 +68,17 @@ fn is_between(from: Point, to: Point, point: Point) -> bool {
     let axis = usize::from(from[0] == to[0]);
     (from[axis].min(to[axis])..=from[axis].max(to[axis])).contains(&point[axis])
 }
+
+/// Twice the signed area of an outline: negative round ground, positive round a hole.
+pub(crate) fn twice_area(edges: impl Iterator<Item = [Point; 2]>) -> i64 {
+    edges.map(|[from, to]| area2([0, 0], from, to)).sum()
+}
+
+/// Whether an outline holds `point`. A point on the outline can go either way.
+pub(crate) fn contains(edges: impl Iterator<Item = [Point; 2]>, point: Point) -> bool {
+    let passes = |&[from, to]: &[Point; 2]| {
+        (from[1] > point[1]) != (to[1] > point[1])
+            && (area2(from, to, point) > 0) == (to[1] > from[1])
+    };
+    edges.filter(passes).count() % 2 == 1
+}

@@ -65,9 +65,9 @@ pub struct RecastConfig {
     pub detail_sample_dist: f32,
     /// How far the detail surface may stray from a sample, in `ch`. 0 or more.
     pub detail_sample_max_error: f32,
-    /// The grid's size on x, in cells. 0 means that it follows from the bounds.
+    /// The grid's size on x, in cells. The bounds decide it, unless this is within a cell of theirs.
     pub width: i32,
-    /// The grid's size on z, in cells. 0 means that it follows from the bounds.
+    /// The grid's size on z, as [`width`](Self::width) is on x.
     pub height: i32,
     /// The lowest corner of what is baked. While both corners are zero they come from the input.
     pub bmin: Vec3,
@@ -136,15 +136,10 @@ impl RecastConfig {
         with_limits => limits: GridLimits,
     }
 
-    /// Sets [`cs`](Self::cs). A grid size that followed from the bounds follows again.
+    /// Sets [`cs`](Self::cs), and the grid's size from it and the bounds.
     #[must_use]
-    pub fn with_cell_size(mut self, cs: f32) -> Self {
-        let derived = [self.width, self.height] == grid_size(self.bmin, self.bmax, self.cs);
-        self.cs = cs;
-        if derived {
-            self.calculate_grid_size(self.bmin, self.bmax);
-        }
-        self
+    pub fn with_cell_size(self, cs: f32) -> Self {
+        Self { cs, ..self }.with_bounds(self.bmin, self.bmax)
     }
 
     /// Bakes only what lies between these corners.

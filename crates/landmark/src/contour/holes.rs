@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use super::{ContourSet, ContourVertex};
 use crate::outline::{after, before, edges};
-use crate::plan::{Point, Touching, area2, blocks, distance_squared, heads_inside};
+use crate::plan::{Point, Touching, blocks, distance_squared, heads_inside, twice_area};
 use crate::{LogLevel, RecastContext};
 
 pub(super) fn splice_all(ctx: &RecastContext, set: &mut ContourSet) {
     let is_hole: Vec<bool> =
-        set.contours().map(|contour| winds_backwards(contour.vertices)).collect();
+        set.contours().map(|contour| winds_backwards(contour.vertices, set.frame.compat)).collect();
     if !is_hole.contains(&true) {
         return;
     }
@@ -32,8 +32,9 @@ pub(super) fn splice_all(ctx: &RecastContext, set: &mut ContourSet) {
 }
 
 /// Recast rounds the area, so the very smallest holes pass for outlines.
-fn winds_backwards(vertices: &[ContourVertex]) -> bool {
-    edges(vertices).map(|(from, to)| area2([0, 0], from.point(), to.point())).sum::<i64>() > 2
+fn winds_backwards(vertices: &[ContourVertex], compat: bool) -> bool {
+    twice_area(edges(vertices).map(|(from, to)| [from.point(), to.point()]))
+        > if compat { 2 } else { 0 }
 }
 
 /// Returns whether every hole found a diagonal.

@@ -1,8 +1,11 @@
 //! Contours: the outline of each region, traced along its cells and then simplified.
 
+mod corner;
 mod holes;
+mod outlines;
 mod simplify;
 mod trace;
+mod untangle;
 
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::trace::Side;
+use super::outlines::Side;
 use crate::outline::{after, before};
 use crate::plan::{Point, distance_squared};
 
@@ -30,7 +30,7 @@ impl Simplifier {
         Tolerance { max_error, max_edge_len }: Tolerance,
     ) -> &[usize] {
         self.keep_fixed_corners(sides);
-        self.refine(|from, to| farthest(sides, from, to, max_error * max_error));
+        self.refine(|from, to| too_far(sides, from, to, max_error * max_error));
         if max_edge_len > 0 {
             self.refine(|from, to| middle_of_long_wall(sides, from, to, max_edge_len));
         }
@@ -51,6 +51,11 @@ impl Simplifier {
             let point = |&index: &usize| sides[index].point;
             self.kept.extend((0..sides.len()).min_by_key(point));
             self.kept.extend((0..sides.len()).rev().max_by_key(point));
+        }
+        if sides.iter().any(|side| side.pinned) {
+            self.kept.extend((0..sides.len()).filter(|&index| sides[index].pinned));
+            self.kept.sort_unstable();
+            self.kept.dedup();
         }
     }
 
@@ -83,27 +88,44 @@ impl Simplifier {
     }
 }
 
-/// The corner between `from` and `to` that is farthest from their edge, if it is too far.
-fn farthest(sides: &[Side], from: usize, to: usize, max_squared: f32) -> Option<usize> {
-    // Both regions along an area border must pick the same corners, so both go the same way.
-    let forwards = sides[to].point > sides[from].point;
+/// The corner that a wall or an area border between `from` and `to` strays too far from.
+fn too_far(sides: &[Side], from: usize, to: usize, max_squared: f32) -> Option<usize> {
+    let side = &sides[if goes_forwards(sides, from, to) {
+        after(from, sides.len())
+    } else {
+        before(to, sides.len())
+    }];
+    if side.neighbor != 0 && !side.area_border {
+        return None;
+    }
+    farthest(sides, from, to)
+        .filter(|&(squared, _)| squared > max_squared)
+        .map(|(_, corner)| corner)
+}
+
+/// Both regions along an edge must pick the same corners, so both go the same way.
+fn goes_forwards(sides: &[Side], from: usize, to: usize) -> bool {
+    sides[to].point > sides[from].point
+}
+
+/// The squared distance and the index of the corner between `from` and `to` that is farthest from
+/// their edge, if any is off it.
+pub(super) fn farthest(sides: &[Side], from: usize, to: usize) -> Option<(f32, usize)> {
+    let forwards = goes_forwards(sides, from, to);
     let (start, end) = if forwards { (from, to) } else { (to, from) };
     let step = |index: usize| {
         if forwards { after(index, sides.len()) } else { before(index, sides.len()) }
     };
-    let mut index = step(start);
-    if sides[index].neighbor != 0 && !sides[index].area_border {
-        return None;
-    }
-    let (edge, mut worst) = ([sides[start].point, sides[end].point], (max_squared, None));
+    let (edge, mut index, mut worst) =
+        ([sides[start].point, sides[end].point], step(start), (0.0, start));
     while index != end {
         let squared = squared_distance_to_edge(sides[index].point, edge);
         if squared > worst.0 {
-            worst = (squared, Some(index));
+            worst = (squared, index);
         }
         index = step(index);
     }
-    worst.1
+    (worst.0 > 0.0).then_some(worst)
 }
 
 fn middle_of_long_wall(sides: &[Side], from: usize, to: usize, max_len: i32) -> Option<usize> {

@@ -6,7 +6,7 @@ use landmark_common::math::sqrt;
 use landmark_common::{Vec2, Vec3};
 
 use crate::PolyMesh;
-use crate::outline::{after, edges, squared_distance_to_segment};
+use crate::outline::{after, edges, squared_distance_to_segment, upward_area2};
 use crate::poly_mesh::Poly;
 
 /// Triangles hold their indices in bytes, and a tile counts both in one.
@@ -81,7 +81,7 @@ impl Surface {
     /// Twice the triangle's area from above, if it has some and faces up.
     pub(super) fn sound_area(&self, world: &[Vec3], triangle: [u8; 3]) -> Option<f64> {
         let [a, b, c] = triangle.map(usize::from);
-        let area = area2(world[a], world[b], world[c]);
+        let area = upward_area2([world[a], world[b], world[c]]);
         (area > 0.0 && self.sides[a] & self.sides[b] & self.sides[c] == 0).then_some(area)
     }
 
@@ -91,7 +91,9 @@ impl Surface {
         let area: Option<f64> =
             self.triangles.iter().map(|&triangle| self.sound_area(world, triangle)).sum();
         let outline: f64 = edges(&self.hull)
-            .map(|(from, to)| area2(world[0], world[usize::from(from)], world[usize::from(to)]))
+            .map(|(from, to)| {
+                upward_area2([world[0], world[usize::from(from)], world[usize::from(to)]])
+            })
             .sum();
         self.triangles.len() + self.hull.len() + 2 == 2 * self.vertices.len()
             && area.is_some_and(|area| (area - outline).abs() <= outline * 1e-9)
@@ -119,10 +121,4 @@ impl Surface {
         };
         self.triangles.iter().take(MAX_TRIANGLES).map(flagged)
     }
-}
-
-/// Positive for a triangle that faces up.
-fn area2(a: Vec3, b: Vec3, c: Vec3) -> f64 {
-    let from_a = |point: Vec3, axis: usize| f64::from(point[axis]) - f64::from(a[axis]);
-    from_a(b, 2) * from_a(c, 0) - from_a(b, 0) * from_a(c, 2)
 }

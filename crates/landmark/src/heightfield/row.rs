@@ -7,10 +7,10 @@
 
 use alloc::vec::Vec;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
-use super::plane::{BLOCK, Heights, Mask, Plane, Spans, simd_level};
+use super::plane::{BLOCK, Heights, Mask, Plane, Spans};
 use crate::Span;
 
 /// The end of a stack. Plane 0 is a lowest one, which is above nothing.
@@ -74,7 +74,7 @@ impl Row {
     }
 
     pub(crate) fn add_one<const COMPAT: bool>(&mut self, x: usize, span: Span, threshold: u16) {
-        dispatch!(simd_level(), simd => {
+        dispatch!(Level::baseline(), simd => {
             let heights = [Heights::splat(simd, span.min), Heights::splat(simd, span.max)];
             let spans = Spans::new(simd, x / BLOCK, x as u16..x as u16 + 1, heights, span.area);
             self.add::<_, COMPAT>(simd, x / BLOCK, spans, threshold);

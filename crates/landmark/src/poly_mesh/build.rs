@@ -6,6 +6,8 @@ use super::merge_polys::PolyMerger;
 use super::triangulate::Triangulator;
 use super::weld::Welder;
 use super::{Poly, PolyMesh, adjacency, remove_vertex};
+use crate::outline::upward_area2;
+use crate::plan::area2;
 use crate::{
     BuildError, Contour, ContourSet, ContourVertex, LogLevel, RecastConfig, RecastContext,
     TimerCategory,
@@ -71,6 +73,7 @@ impl Polygonizer {
         ctx.timed(TimerCategory::PolyMesh, || {
             self.welder.reset(count, WELD_HEIGHT);
             self.needless.clear();
+            self.triangulator.compat = frame.compat;
             outlines.clone().for_each(|contour| self.fill(ctx, contour, &mut mesh));
             // Recast has room for as many polygons as there were triangles, and drops the rest.
             let room = if frame.compat { count - 2 * outlines.count() } else { usize::MAX };
@@ -106,6 +109,7 @@ impl Polygonizer {
         };
         self.polys.clear();
         self.polys.extend(self.triangulator.triangles().iter().map(triangle));
+        self.polys.retain(|triangle| mesh.compat() || mesh.faces_up(triangle));
         self.merger.merge(&mut self.polys, mesh);
         mesh.polys.extend_from_slice(&self.polys);
     }
@@ -117,6 +121,20 @@ impl PolyMesh {
             ..=MAX_POLYGONS => Ok(()),
             count => Err(BuildError::TooManyPolygons { count, max: MAX_POLYGONS }),
         }
+    }
+
+    /// Whether three vertices make a convex corner. Far from the origin, rounding to world units
+    /// can bend a corner that is nearly straight the other way, which `compat` ignores.
+    #[inline]
+    pub(super) fn is_convex(&self, corners: [u16; 3]) -> bool {
+        let [a, b, c] = corners;
+        area2(self.point(a), self.point(b), self.point(c)) < 0
+            && (self.compat()
+                || upward_area2(corners.map(|corner| self.position(corner.into()))) > 0.0)
+    }
+
+    pub(super) fn faces_up(&self, triangle: &Poly) -> bool {
+        triangle.corners().try_into().is_ok_and(|corners| self.is_convex(corners))
     }
 
     #[inline]

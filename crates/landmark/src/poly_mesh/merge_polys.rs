@@ -8,7 +8,7 @@ use core::cmp::Reverse;
 
 use super::{Poly, PolyMesh};
 use crate::outline::{after, before};
-use crate::plan::{area2, distance_squared};
+use crate::plan::distance_squared;
 
 #[derive(Clone, Copy)]
 struct Merge {
@@ -91,7 +91,7 @@ fn find_merge(polys: &[Poly], mesh: &PolyMesh, pair: [usize; 2]) -> Option<Merge
     let [in_a, in_b] = shared.last()?;
     let stays_convex = |own: &[u16], at: usize, other: &[u16], other_at: usize| {
         let beyond = other[after(after(other_at, other.len()), other.len())];
-        area2(mesh.point(own[before(at, own.len())]), mesh.point(own[at]), mesh.point(beyond)) < 0
+        mesh.is_convex([own[before(at, own.len())], own[at], beyond])
     };
     let length = distance_squared(mesh.point(a[in_a]), mesh.point(a[after(in_a, a.len())]));
     (length > 0 && stays_convex(a, in_a, b, in_b) && stays_convex(b, in_b, a, in_a))

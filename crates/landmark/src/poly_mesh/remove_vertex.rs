@@ -6,6 +6,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::{Poly, PolyMesh, Polygonizer};
+use crate::plan::twice_area;
 
 /// An edge of the hole, with the region and area of the polygon that it belonged to.
 #[derive(Clone, Copy)]
@@ -27,13 +28,15 @@ pub(super) fn remove_all(
     vertices.sort_unstable();
     vertices.dedup();
     vertices.retain(|&vertex| {
-        let removable = can_remove(&mesh.polys, vertex);
-        if removable {
-            let hole = chain(take_polygons(&mut mesh.polys, vertex));
-            fill(tools, mesh, &hole);
-            mesh.polys.extend(tools.polys.iter().take(room.saturating_sub(mesh.polys.len())));
+        if !can_remove(&mesh.polys, vertex) {
+            return false;
         }
-        removable
+        let (taken, rims) = take_polygons(&mut mesh.polys, vertex);
+        // Recast goes on with whatever filling it gets, even one with gaps or overlaps.
+        let filled = fill(tools, mesh, &chain(rims), &taken) || mesh.compat();
+        let polys = if filled { &tools.polys } else { &taken };
+        mesh.polys.extend(polys.iter().take(room.saturating_sub(mesh.polys.len())));
+        filled
     });
     if !vertices.is_empty() {
         for corner in mesh.polys.iter_mut().flat_map(Poly::corners_mut) {
@@ -60,8 +63,8 @@ fn can_remove(polys: &[Poly], vertex: u16) -> bool {
     edges_left > 2 && spokes.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).count() <= 2
 }
 
-fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> Vec<Rim> {
-    let (mut rims, mut index) = (Vec::new(), 0);
+fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> (Vec<Poly>, Vec<Rim>) {
+    let (mut taken, mut rims, mut index) = (Vec::new(), Vec::new(), 0);
     while let Some(poly) = polys.get(index) {
         if poly.corners().contains(&vertex) {
             let away = crate::outline::edges(poly.corners())
@@ -72,12 +75,12 @@ fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> Vec<Rim> {
                 region: poly.region,
                 area: poly.area,
             }));
-            polys.swap_remove(index);
+            taken.push(polys.swap_remove(index));
         } else {
             index += 1;
         }
     }
-    rims
+    (taken, rims)
 }
 
 /// The hole's corners in order, each with the edge that brought it.
@@ -103,8 +106,13 @@ fn chain(mut rims: Vec<Rim>) -> VecDeque<(u16, Rim)> {
     }
 }
 
-/// Leaves the polygons that fill `hole` in `tools`.
-fn fill(tools: &mut Polygonizer, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>) {
+/// Leaves the polygons that fill `hole` in `tools`. Returns whether they cover what `taken` did.
+fn fill(
+    tools: &mut Polygonizer,
+    mesh: &PolyMesh,
+    hole: &VecDeque<(u16, Rim)>,
+    taken: &[Poly],
+) -> bool {
     tools.triangulator.triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)));
     tools.polys.clear();
     tools.polys.extend(tools.triangulator.triangles().iter().map(|corners| {
@@ -112,5 +120,13 @@ fn fill(tools: &mut Polygonizer, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>) {
         let region = if a.region == b.region && b.region == c.region { a.region } else { 0 };
         Poly::new(corners.map(|corner| hole[corner].0), region, a.area)
     }));
+    let area = |polys: &[Poly]| {
+        twice_area(
+            polys.iter().flat_map(Poly::edges).map(|(from, to)| [mesh.point(from), mesh.point(to)]),
+        )
+    };
+    let sound = tools.polys.iter().all(|triangle| mesh.faces_up(triangle))
+        && area(&tools.polys) == area(taken);
     tools.merger.merge(&mut tools.polys, mesh);
+    sound
 }

@@ -9,6 +9,7 @@ const NO_EAR: i64 = i64::MAX;
 
 #[derive(Default)]
 pub(super) struct Triangulator {
+    pub(super) compat: bool,
     /// What is left of the outline: each corner's place, its index in the input, and the squared
     /// length of the diagonal that cuts it off.
     points: Vec<Point>,
@@ -88,11 +89,17 @@ impl Triangulator {
     fn is_diagonal(&self, from: usize, to: usize, touching: Touching) -> bool {
         let (points, len) = (&self.points, self.points.len());
         let diagonal = [points[from], points[to]];
-        heads_inside(
-            [points[before(from, len)], points[from], points[after(from, len)]],
-            points[to],
-            touching,
-        ) && !edges(points).any(|(a, b)| blocks(diagonal, [a, b], touching))
+        let starts_inside = |at: usize, target: Point| {
+            heads_inside(
+                [points[before(at, len)], points[at], points[after(at, len)]],
+                target,
+                touching,
+            )
+        };
+        // Recast checks one end only, which is not enough where the outline meets itself there.
+        starts_inside(from, points[to])
+            && (self.compat || starts_inside(to, points[from]))
+            && !edges(points).any(|(a, b)| blocks(diagonal, [a, b], touching))
     }
 
     fn clip(&mut self, corner: usize) {

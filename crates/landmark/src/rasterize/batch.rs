@@ -117,7 +117,7 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
         row.open(window.columns.len());
         cut_cells(piece, window, |x, low, high| {
             if let Some((min, max)) =
-                dispatch!(self.level, simd => one_fragment(simd, window, low, high))
+                dispatch!(Level::baseline(), simd => one_fragment(simd, window, low, high))
             {
                 row.add_one::<COMPAT>(x, Span { min, max, area }, self.threshold);
             }

@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::BORDER;
-use super::merge::is_region;
+use super::{BORDER, is_region};
 use crate::CompactHeightfield;
 
 /// What a sweep's label covers and what it meets.

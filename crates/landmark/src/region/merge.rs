@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{BORDER, add_new};
+use super::{BORDER, add_new, is_region};
 use crate::CompactHeightfield;
 use crate::lattice::NEG_X;
 
@@ -31,19 +31,27 @@ pub(super) struct Merger {
 }
 
 impl Merger {
-    /// The group of each label in the regions of `field`.
-    pub(super) fn group(
-        &mut self,
-        field: &CompactHeightfield,
-        labels: usize,
-        [min_size, merge_size]: [i32; 2],
-    ) -> &[u16] {
+    /// Finds out how the labels in the regions of `field` lie to each other.
+    pub(super) fn survey(&mut self, field: &CompactHeightfield, labels: usize) {
         self.reset(labels);
-        self.survey(field);
+        self.measure(field);
         self.find_stacked(field);
+    }
+
+    /// Whether a surveyed label lies over itself.
+    pub(super) fn overlaps(&self, label: u16) -> bool {
+        is_region(label) && self.regions[usize::from(label)].overlaps
+    }
+
+    pub(super) fn has_overlaps(&self) -> bool {
+        self.regions[..self.groups.len()].iter().any(|region| region.overlaps)
+    }
+
+    /// The group of each surveyed label.
+    pub(super) fn group(&mut self, [min_size, merge_size]: [i32; 2]) -> &[u16] {
         self.drop_islands(min_size.max(0) as usize);
         while self.join_all(merge_size.max(0) as usize) {}
-        for label in 0..labels {
+        for label in 0..self.groups.len() {
             self.groups[label] = self.group_of(label as u16);
         }
         &self.groups
@@ -61,7 +69,7 @@ impl Merger {
         }
     }
 
-    fn survey(&mut self, field: &CompactHeightfield) {
+    fn measure(&mut self, field: &CompactHeightfield) {
         let mut span = 0;
         for run in field.spans.regions.chunk_by(|a, b| a == b) {
             let label = run[0];
@@ -213,10 +221,6 @@ impl Merger {
         }
         label
     }
-}
-
-pub(super) fn is_region(label: u16) -> bool {
-    (1..BORDER).contains(&label)
 }
 
 /// Removes each label that repeats the one beside it, round the end too.

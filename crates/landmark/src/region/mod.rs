@@ -24,6 +24,12 @@ use watershed::Watershed;
 /// The bit that marks the four regions of the border, which get no contours.
 pub(crate) const BORDER: u16 = 0x8000;
 
+/// Whether a label stands for ground inside the border.
+#[inline]
+pub(crate) fn is_region(label: u16) -> bool {
+    (1..BORDER).contains(&label)
+}
+
 /// Grows regions from the middle of open spaces outwards. Builds the distance field if `field`
 /// has none.
 ///
@@ -99,8 +105,12 @@ impl Partitioner {
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             field.border_size = border_size.max(0) as usize;
-            let labels = self.watershed.label(field)?;
-            self.merge(ctx, field, labels, sizes);
+            let mut labels = self.watershed.label(field)?;
+            self.merger.survey(field, labels.table_len());
+            if !field.frame.compat && self.merger.has_overlaps() {
+                self.sweep_overlaps(field, &mut labels)?;
+            }
+            number(ctx, field, self.merger.group(sizes));
             Ok(())
         })
     }
@@ -114,20 +124,28 @@ impl Partitioner {
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             let labels = label_by_sweep(field, border_size)?;
-            self.merge(ctx, field, labels, sizes);
+            self.merger.survey(field, labels);
+            number(ctx, field, self.merger.group(sizes));
             Ok(())
         })
     }
 
-    fn merge(
+    /// A label can spread up a spiral until it lies over itself, and then has no outline that
+    /// polygons can fill. Sweeping its spans again gives labels that do not.
+    fn sweep_overlaps(
         &mut self,
-        ctx: &RecastContext,
         field: &mut CompactHeightfield,
-        labels: usize,
-        sizes: [i32; 2],
-    ) {
-        let groups = self.merger.group(field, labels, sizes);
-        number(ctx, field, groups);
+        labels: &mut Labels,
+    ) -> Result<(), BuildError> {
+        let mut regions = core::mem::take(&mut field.spans.regions);
+        let spans = regions.iter().zip(&field.spans.areas);
+        let kinds: Vec<u8> = spans
+            .map(|(&label, &area)| if self.merger.overlaps(label) { area } else { NULL_AREA })
+            .collect();
+        sweep(field, field.border_size, &kinds, &mut regions, labels)?;
+        field.spans.regions = regions;
+        self.merger.survey(field, labels.table_len());
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use super::{BORDER, Labels};
+use super::{Labels, is_region};
 use crate::lattice::{NEG_X, NEG_Z};
 use crate::{BuildError, CompactHeightfield, NULL_AREA};
 
@@ -42,7 +42,7 @@ pub(crate) fn sweep(
                 runs.push(Run::default());
             }
             run_of[span - row.start] = index;
-            if (1..BORDER).contains(&labelled[south]) && kinds[south] == kinds[span] {
+            if is_region(labelled[south]) && kinds[south] == kinds[span] {
                 runs[index].touch(labelled[south], &mut contacts);
             }
         }

@@ -39,8 +39,8 @@ pub(super) struct Watershed {
 }
 
 impl Watershed {
-    /// Fills the regions of `field` with labels, and returns the length of a table by label.
-    pub(super) fn label(&mut self, field: &mut CompactHeightfield) -> Result<usize, BuildError> {
+    /// Fills the regions of `field` with labels.
+    pub(super) fn label(&mut self, field: &mut CompactHeightfield) -> Result<Labels, BuildError> {
         let mut labels = Labels::after_border(field);
         refill(&mut self.claims, field.len(), IDLE);
         paint_border(field, |span, region| self.claims[span] = IDLE | Claim::from(region));
@@ -58,7 +58,7 @@ impl Watershed {
         self.spread(&field.spans, 0);
         field.spans.regions.clear();
         field.spans.regions.extend(self.claims.iter().map(|&claim| claim as u16));
-        Ok(labels.table_len())
+        Ok(labels)
     }
 
     /// A counting sort, which keeps each level in the order of the spans.
