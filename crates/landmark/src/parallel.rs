@@ -41,6 +41,20 @@ mod threads {
     }
 }
 
+/// Runs `jobs` on all cores if they are `worth_sharing`, and else here, without allocating.
+#[inline]
+pub(crate) fn for_each_if<T: Send>(
+    worth_sharing: bool,
+    jobs: impl IntoIterator<Item = T>,
+    work: impl Fn(T) + Send + Sync,
+) {
+    if worth_sharing {
+        map(jobs, work);
+    } else {
+        jobs.into_iter().for_each(work);
+    }
+}
+
 /// Cuts `items` into `parts` and gives `work` each one with the index of its first item.
 pub(crate) fn map_parts<T: Send, R: Send>(
     items: &mut [T],

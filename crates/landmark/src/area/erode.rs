@@ -36,7 +36,7 @@ pub(crate) fn erode(
                 *distance = if least == NULL_AREA { 0 } else { CompactHeightfield::FAR };
             }
         });
-        field.chamfer_below(distances, limit);
+        field.chamfer_below(ctx, distances, limit);
         for (area, &distance) in field.areas_mut().iter_mut().zip(&*distances) {
             *area = if distance < limit { NULL_AREA } else { *area };
         }

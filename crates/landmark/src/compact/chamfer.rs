@@ -3,8 +3,13 @@
 //! One sweep goes up the spans and one goes down (Borgefors, "Distance transformations in digital
 //! images", 1986). Both start from 0 on the boundary and [`FAR`](CompactHeightfield::FAR) elsewhere.
 
+use alloc::vec::Vec;
+use core::ops::Range;
+
 use super::CompactHeightfield;
+use crate::RecastContext;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn_back};
+use crate::parallel::{map, ranges, take};
 
 const BEHIND: [usize; 2] = [NEG_X, NEG_Z];
 const AHEAD: [usize; 2] = [POS_X, POS_Z];
@@ -13,51 +18,100 @@ impl CompactHeightfield {
     pub(crate) const FAR: u16 = u16::MAX;
 
     /// Lets every span take its distance from the spans that the sweep has passed.
-    pub(crate) fn chamfer(&self, distances: &mut [u16]) {
-        let links = &self.spans.links[..distances.len()];
+    ///
+    /// Bands of rows are swept apart. What they miss from each other reaches only as far as the
+    /// widest open space, so the rows after a seam are swept again until one stays as it is.
+    pub(crate) fn chamfer(&self, ctx: &RecastContext, distances: &mut [u16]) {
+        let bands: Vec<_> = ranges(self.height(), self.parts(ctx).div_ceil(4)).collect();
         distances[0] = Self::FAR;
-        for span in 1..links.len() {
-            pull(links, distances, span, BEHIND);
+        self.sweep_bands::<false>(&bands, distances);
+        for band in &bands[1..] {
+            self.sweep_until_settled::<false>(band.start..self.height(), distances);
         }
-        for span in (1..links.len()).rev() {
-            pull(links, distances, span, AHEAD);
+        self.sweep_bands::<true>(&bands, distances);
+        for band in bands[1..].iter().rev() {
+            self.sweep_until_settled::<true>((0..band.start).rev(), distances);
+        }
+    }
+
+    fn sweep_bands<const BACK: bool>(&self, bands: &[Range<usize>], distances: &mut [u16]) {
+        let mut rest = &mut distances[1..];
+        let jobs = bands
+            .iter()
+            .map(|band| self.rows(band.clone()))
+            .map(|spans| (take(&mut rest, spans.len()), spans));
+        map(jobs, |(distances, spans)| {
+            sweep::<BACK>(&self.spans.links, spans.clone(), distances, spans.start)
+        });
+    }
+
+    fn sweep_until_settled<const BACK: bool>(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        distances: &mut [u16],
+    ) {
+        for spans in rows.map(|z| self.rows(z..z + 1)) {
+            let before = distances[spans.clone()].to_vec();
+            sweep::<BACK>(&self.spans.links, spans.clone(), distances, 0);
+            if before == distances[spans] {
+                break;
+            }
         }
     }
 
     /// As [`chamfer`](Self::chamfer), but right only for distances below `limit`.
     ///
     /// Spans hand their distance on instead of asking for it, so open ground costs one comparison.
-    pub(crate) fn chamfer_below(&self, distances: &mut [u16], limit: u16) {
+    pub(crate) fn chamfer_below(&self, ctx: &RecastContext, distances: &mut [u16], limit: u16) {
         if !self.two_way {
-            return self.chamfer(distances);
+            return self.chamfer(ctx, distances);
         }
-        let links = &self.spans.links[..distances.len()];
-        let reach = limit.saturating_sub(2);
-        for span in 1..links.len() {
-            if distances[span] < reach {
-                push(links, distances, span, BEHIND);
-            }
+        let (links, reach) = (&self.spans.links[..distances.len()], limit.saturating_sub(2));
+        let mut next = 1;
+        while let Some(skipped) = distances[next..].iter().position(|&distance| distance < reach) {
+            push(links, distances, next + skipped, BEHIND);
+            next += skipped + 1;
         }
-        for span in (1..links.len()).rev() {
-            if distances[span] < reach {
-                push(links, distances, span, AHEAD);
-            }
+        let mut end = links.len();
+        while let Some(span @ 1..) = distances[..end].iter().rposition(|&distance| distance < reach)
+        {
+            push(links, distances, span, AHEAD);
+            end = span;
         }
     }
 }
 
-#[inline(always)]
-fn pull(links: &[[u32; 4]], distances: &mut [u16], span: usize, sources: [usize; 2]) {
-    let mut least = u32::from(distances[span]);
-    for dir in sources {
-        let side = links[span][dir] as usize;
-        let corner = links[side][turn_back(dir)] as usize;
-        least = least.min(u32::from(distances[corner]) + 3).min(u32::from(distances[side]) + 2);
-    }
-    distances[span] = least as u16;
+/// Sweeps `spans`. `distances` starts at span `first`, and spans outside it count as far away.
+fn sweep<const BACK: bool>(
+    links: &[[u32; 4]],
+    spans: Range<usize>,
+    distances: &mut [u16],
+    first: usize,
+) {
+    let (sources, own) = (if BACK { AHEAD } else { BEHIND }, &links[spans.clone()]);
+    let mut pull = |(span, sides): (usize, &[u32; 4])| {
+        let mut least = u32::from(distances[span - first]);
+        // Only a span on the boundary lacks a side, and it has nothing to gain.
+        if least == 0 {
+            return;
+        }
+        let distance = |span: u32| {
+            u32::from(
+                *distances
+                    .get((span as usize).wrapping_sub(first))
+                    .unwrap_or(&CompactHeightfield::FAR),
+            )
+        };
+        for dir in [sources[1], sources[0]] {
+            let corner = links[sides[dir] as usize][turn_back(dir)];
+            least = least.min(distance(corner) + 3).min(distance(sides[dir]) + 2);
+        }
+        distances[span - first] = least as u16;
+    };
+    if BACK { spans.zip(own).rev().for_each(&mut pull) } else { spans.zip(own).for_each(&mut pull) }
 }
 
-/// Gives this span's distance to each span that would [`pull`] it from `sources`.
+/// Gives this span's distance to each span that would take it from `sources`.
 #[inline(always)]
 fn push(links: &[[u32; 4]], distances: &mut [u16], span: usize, sources: [usize; 2]) {
     let distance = distances[span];

@@ -159,6 +159,13 @@ impl CompactHeightfield {
         self.spans.starts[row + x.start] as usize..self.spans.starts[row + x.end] as usize
     }
 
+    /// The spans of whole rows.
+    pub(crate) fn rows(&self, z: Range<usize>) -> Range<usize> {
+        let [start, end] =
+            [z.start, z.end].map(|z| self.spans.starts[z * self.frame.width] as usize);
+        start..end
+    }
+
     /// The spans of each cell that has several.
     pub(crate) fn stacks(&self) -> impl Iterator<Item = Range<usize>> {
         let cells = self.spans.starts.windows(2);

@@ -24,46 +24,97 @@ struct Edge {
 }
 
 pub(super) fn untangle(outlines: &mut Outlines, tolerance: Tolerance) {
-    let mut by_region: Vec<(u16, usize)> =
-        outlines.list.iter().map(|outline| outline.region).zip(0..).collect();
-    by_region.sort_unstable();
-    let outlines_of = |region: u16| {
-        let first = by_region.partition_point(|&(other, _)| other < region);
-        by_region[first..]
-            .iter()
-            .take_while(move |&&(other, _)| other == region)
-            .map(|&(_, index)| index)
-    };
-    let mut unchecked: Vec<u16> = by_region.iter().map(|&(region, _)| region).collect();
-    unchecked.dedup();
-    let (mut edges, mut pins, mut changed) = (Vec::new(), Vec::new(), Vec::new());
-    while let Some(region) = unchecked.pop() {
-        edges.clear();
-        outlines_of(region).for_each(|index| edges.extend(edges_of(outlines, index)));
-        find_pins(outlines, &mut edges, &mut pins);
-        for at in pins.drain(..) {
-            let side = outlines.sides[at];
-            // The other side of a shared edge has the same corner, with this region across it.
-            for index in outlines_of(region).chain(outlines_of(side.neighbor)) {
-                let (own, sides) =
-                    (outlines.list[index].region == region, outlines.list[index].sides.clone());
-                for (other_at, other) in sides.clone().zip(&mut outlines.sides[sides]) {
-                    let same = if own {
-                        other_at == at
-                    } else {
-                        other.point == side.point && other.neighbor == region
-                    };
-                    if same && !core::mem::replace(&mut other.pinned, true) {
-                        changed.push(index);
-                    }
-                }
-            }
+    let regions = Regions::of(outlines);
+    let mut unchecked: Vec<u16> = regions.0.iter().map(|&(region, _)| region).collect();
+    let (mut edges, mut pins) = (Vec::new(), Vec::new());
+    while !unchecked.is_empty() {
+        unchecked.sort_unstable();
+        unchecked.dedup();
+        for region in unchecked.drain(..) {
+            edges.clear();
+            regions.outlines(region).for_each(|index| edges.extend(edges_of(outlines, index)));
+            check_region(outlines, &mut edges, &mut pins);
         }
+        if pins.is_empty() {
+            check_walls(outlines, &mut edges, &mut pins);
+        }
+        let mut changed = Vec::new();
+        pins.drain(..).for_each(|pin| regions.pin(outlines, pin, &mut changed));
         changed.sort_unstable();
         changed.dedup();
         changed.iter().for_each(|&index| outlines.simplify(index, tolerance));
-        unchecked.extend(changed.drain(..).map(|index| outlines.list[index].region));
-        unchecked.dedup();
+        unchecked.extend(changed.iter().map(|&index| outlines.list[index].region));
+    }
+}
+
+/// An outline, and the index in it of the side whose end must stay.
+type Pin = (usize, usize);
+
+/// Each outline with its region, sorted.
+struct Regions(Vec<(u16, usize)>);
+
+impl Regions {
+    fn of(outlines: &Outlines) -> Self {
+        let mut list: Vec<_> =
+            outlines.list.iter().map(|outline| outline.region).zip(0..).collect();
+        list.sort_unstable();
+        Self(list)
+    }
+
+    fn outlines(&self, region: u16) -> impl Iterator<Item = usize> {
+        let from = &self.0[self.0.partition_point(|&(other, _)| other < region)..];
+        from.iter().take_while(move |&&(other, _)| other == region).map(|&(_, index)| index)
+    }
+
+    /// Pins a corner in its own outline and in the one across its edge.
+    fn pin(&self, outlines: &mut Outlines, (outline, corner): Pin, changed: &mut Vec<usize>) {
+        let (region, at) =
+            (outlines.list[outline].region, outlines.list[outline].sides.start + corner);
+        let side = outlines.sides[at];
+        if side.pinned {
+            return;
+        }
+        outlines.sides[at].pinned = true;
+        changed.push(outline);
+        for across in self.outlines(side.neighbor) {
+            let sides = &mut outlines.sides[outlines.list[across].sides.clone()];
+            for other in sides
+                .iter_mut()
+                .filter(|other| other.point == side.point && other.neighbor == region)
+            {
+                other.pinned = true;
+                changed.push(across);
+            }
+        }
+    }
+}
+
+/// The corner that any of `suspects` strays farthest from.
+fn worst_corner(outlines: &Outlines, suspects: &[Edge]) -> Option<Pin> {
+    let corners = suspects.iter().filter_map(|edge| {
+        let (squared, corner) =
+            farthest(outlines.get(edge.outline).0, edge.sides[0], edge.sides[1])?;
+        (squared > ON_EDGE).then_some((squared, (edge.outline, corner)))
+    });
+    corners.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pin)| pin)
+}
+
+/// The two sides of a thin obstacle must not become one edge, which agents would walk through.
+fn check_walls(outlines: &Outlines, walls: &mut Vec<Edge>, pins: &mut Vec<Pin>) {
+    walls.clear();
+    for index in (0..outlines.list.len()).filter(|&index| outlines.get(index).1.len() > 2) {
+        let sides = outlines.get(index).0;
+        walls.extend(edges_of(outlines, index).filter(|edge| sides[edge.sides[1]].neighbor == 0));
+    }
+    let place = |&Edge { ends: [from, to], .. }: &Edge| {
+        let key = |[x, z]: Point| (x as u32) << 16 | z as u32;
+        u64::from(key(from).min(key(to))) << 32 | u64::from(key(from).max(key(to)))
+    };
+    walls.sort_by_cached_key(place);
+    for together in walls.chunk_by(|a, b| place(a) == place(b)) {
+        if together.iter().any(|wall| wall.ends != together[0].ends) {
+            pins.extend(worst_corner(outlines, together));
+        }
     }
 }
 
@@ -76,17 +127,9 @@ fn edges_of(outlines: &Outlines, outline: usize) -> impl Iterator<Item = Edge> {
     })
 }
 
-/// Adds the sides to pin for the `edges` of one region, which come outline by outline.
-fn find_pins(outlines: &Outlines, edges: &mut [Edge], pins: &mut Vec<usize>) {
-    let mut pin_worst = |suspects: &[Edge]| {
-        let corners = suspects.iter().filter_map(|edge| {
-            let (squared, corner) =
-                farthest(outlines.get(edge.outline).0, edge.sides[0], edge.sides[1])?;
-            (squared > ON_EDGE)
-                .then_some((squared, outlines.list[edge.outline].sides.start + corner))
-        });
-        pins.extend(corners.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side));
-    };
+/// Finds the pins for the `edges` of one region, which come outline by outline.
+fn check_region(outlines: &Outlines, edges: &mut [Edge], pins: &mut Vec<Pin>) {
+    let mut pin_worst = |suspects: &[Edge]| pins.extend(worst_corner(outlines, suspects));
     // A region's first cell is on its rim, so the first outline is that, and the rest are holes.
     let mut loops = edges.chunk_by(|a, b| a.outline == b.outline);
     let Some(rim) = loops.next() else { return };

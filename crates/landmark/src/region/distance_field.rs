@@ -26,9 +26,9 @@ pub(crate) fn distance_field(
         let (len, parts) = (field.len(), field.parts(ctx));
         resize(raw, len);
         map_parts(raw, parts, |first, raw| mark_edges(&field.spans, first, raw));
-        field.chamfer(raw);
+        field.chamfer(ctx, raw);
         raw[0] = 0;
-        field.max_distance = raw.iter().copied().max();
+        field.max_distance = Some(raw.iter().fold(0, |max, &distance| max.max(distance)));
         let Spans { links, distances, .. } = &mut field.spans;
         resize(distances, len);
         map_parts(distances, parts, |first, smooth| blur(links, raw, first, smooth));

@@ -7,6 +7,7 @@ mod layer;
 mod merge;
 mod monotone;
 mod rings;
+mod spread;
 mod watershed;
 
 use alloc::vec::Vec;
@@ -105,7 +106,7 @@ impl Partitioner {
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             field.border_size = border_size.max(0) as usize;
-            let mut labels = self.watershed.label(field)?;
+            let mut labels = self.watershed.label(ctx, field)?;
             self.merger.survey(field, labels.table_len());
             if !field.frame.compat && self.merger.has_overlaps() {
                 self.sweep_overlaps(field, &mut labels)?;

@@ -6,11 +6,13 @@
 
 use alloc::vec::Vec;
 
+use super::spread::{Band, Claim, IDLE};
 use super::{BORDER, Labels, paint_border};
-use crate::buffer::{refill, resize};
+use crate::buffer::resize;
 use crate::compact::Spans;
 use crate::lattice::turn;
-use crate::{BuildError, CompactHeightfield, NULL_AREA};
+use crate::parallel::{for_each_if, map_parts, ranges};
+use crate::{BuildError, CompactHeightfield, RecastContext};
 
 /// How many cells a label spreads at one level, before the rest may start labels of their own.
 const SPREAD_PER_LEVEL: usize = 8;
@@ -18,120 +20,86 @@ const SPREAD_PER_LEVEL: usize = 8;
 /// Recast sorts its spans again after this many levels, which decides where labels start.
 const LEVELS_PER_SORT: usize = 8;
 
-/// A span's label in the low half, and in the high half how many steps that label has spread.
-type Claim = u32;
-const STEP: Claim = 1 << 16;
-const LABEL: Claim = STEP - 1;
-/// More steps than any: no label, or one of the border, which does not spread.
-const IDLE: Claim = !LABEL;
+/// A step over fewer spans than this is done before another thread would wake.
+const SHARED_STEP: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Watershed {
     claims: Vec<Claim>,
-    /// The spans by level, and where each level ends.
-    sorted: Vec<u32>,
-    level_ends: Vec<u32>,
-    /// Uncovered spans that may still lack a label.
-    open: Vec<u32>,
-    carried: Vec<u32>,
-    won: Vec<[u32; 2]>,
+    bands: Vec<Band>,
+    seeds: Vec<u64>,
     stack: Vec<u32>,
 }
 
 impl Watershed {
     /// Fills the regions of `field` with labels.
-    pub(super) fn label(&mut self, field: &mut CompactHeightfield) -> Result<Labels, BuildError> {
-        let mut labels = Labels::after_border(field);
-        refill(&mut self.claims, field.len(), IDLE);
-        paint_border(field, |span, region| self.claims[span] = IDLE | Claim::from(region));
+    pub(super) fn label(
+        &mut self,
+        ctx: &RecastContext,
+        field: &mut CompactHeightfield,
+    ) -> Result<Labels, BuildError> {
         let levels = usize::from(field.max_distance.unwrap_or(0)).div_ceil(2);
         // Recast gives no label at all to ground that is nowhere three cells wide.
         let levels = if field.frame.compat { levels } else { levels.max(1) };
-        self.sort_by_level(&field.spans, levels);
-        self.open.clear();
+        let (mut labels, parts) = (Labels::after_border(field), field.parts(ctx).div_ceil(4));
+        self.prepare(field, levels, parts);
         for (turn, level) in (0..levels).rev().enumerate() {
-            self.uncover(level, turn % LEVELS_PER_SORT == 0);
+            self.bands.iter_mut().for_each(|band| band.uncover(level));
             self.spread(&field.spans, level);
+            self.find_seeds(&field.spans, level + turn % LEVELS_PER_SORT);
             self.start_labels(&field.spans, level, &mut labels)?;
         }
-        self.open.retain(|&span| self.claims[span as usize] == IDLE);
         self.spread(&field.spans, 0);
-        field.spans.regions.clear();
-        field.spans.regions.extend(self.claims.iter().map(|&claim| claim as u16));
+        resize(&mut field.spans.regions, self.claims.len());
+        map_parts(&mut field.spans.regions, parts, |first, regions| {
+            regions
+                .iter_mut()
+                .zip(&self.claims[first..])
+                .for_each(|(region, &claim)| *region = claim as u16);
+        });
         Ok(labels)
     }
 
-    /// A counting sort, which keeps each level in the order of the spans.
-    fn sort_by_level(&mut self, spans: &Spans, levels: usize) {
-        let Some(top) = levels.checked_sub(1) else { return };
-        let waiting = spans.distances.iter().zip(&spans.areas).zip(&self.claims).enumerate();
-        let waiting = waiting
-            .filter(|&(_, ((_, &area), &claim))| (area != NULL_AREA) & (claim == IDLE))
-            .map(|(span, ((&distance, _), _))| (span as u32, usize::from(distance / 2).min(top)));
-        refill(&mut self.level_ends, levels, 0);
-        let ends = &mut self.level_ends[..=top];
-        waiting.clone().for_each(|(_, level)| ends[level] += 1);
-        let mut total = 0;
-        for end in ends.iter_mut() {
-            total += core::mem::replace(end, total);
-        }
-        resize(&mut self.sorted, total as usize);
-        waiting.for_each(|(span, level)| {
-            self.sorted[ends[level] as usize] = span;
-            ends[level] += 1;
+    fn prepare(&mut self, field: &CompactHeightfield, levels: usize, parts: usize) {
+        resize(&mut self.claims, field.len());
+        map_parts(&mut self.claims, parts, |_, claims| claims.fill(IDLE));
+        paint_border(field, |span, region| self.claims[span] = IDLE | Claim::from(region));
+        let shares = ranges(field.len(), parts);
+        self.bands.resize_with(shares.clone().count(), Band::default);
+        for_each_if(parts > 1, self.bands.iter_mut().zip(shares), |(band, share)| {
+            band.sort(&field.spans, &self.claims, share, levels)
         });
     }
 
-    /// Opens the spans of `level`, followed by those that earlier levels left without a label.
-    fn uncover(&mut self, level: usize, sort: bool) {
-        let start = level.checked_sub(1).map_or(0, |below| self.level_ends[below]);
-        let uncovered = &self.sorted[start as usize..self.level_ends[level] as usize];
-        let is_idle = |span: &&u32| self.claims[**span as usize] == IDLE;
-        self.carried.clear();
-        self.carried.extend(self.open.iter().filter(is_idle));
-        self.open.clear();
-        self.open.extend(uncovered.iter().filter(is_idle));
-        self.open.extend_from_slice(&self.carried);
-        if sort && !self.carried.is_empty() {
-            self.open.sort();
-        }
-    }
-
     fn spread(&mut self, spans: &Spans, level: usize) {
-        // Only the lowest level lies on the edge of an area.
-        if level > 0 {
-            (0..SPREAD_PER_LEVEL).all(|_| self.spread_one_step::<false>(spans));
-        } else {
-            while self.spread_one_step::<true>(spans) {}
+        let share = self.bands[0].len();
+        for _ in 0..if level > 0 { SPREAD_PER_LEVEL } else { usize::MAX } {
+            let shared = self.bands.len() > 1
+                && self.bands.iter().map(|band| band.open().len()).sum::<usize>() > SHARED_STEP;
+            // Only the lowest level lies on the edge of an area.
+            let compete = if level > 0 { Band::compete::<false> } else { Band::compete::<true> };
+            for_each_if(shared, &mut self.bands, |band| compete(band, spans, &self.claims));
+            if !self.bands.iter().any(Band::has_wins) {
+                break;
+            }
+            for_each_if(
+                shared,
+                self.bands.iter().zip(self.claims.chunks_mut(share)),
+                |(band, claims)| band.award(claims),
+            );
         }
     }
 
-    /// Gives every open span the claim beside it that has come the least far, all at once.
-    /// Returns whether any span got one.
-    fn spread_one_step<const ON_EDGE: bool>(&mut self, Spans { links, areas, .. }: &Spans) -> bool {
-        if self.won.len() < self.open.len() {
-            self.won.resize(self.open.len(), [0; 2]);
-        }
-        let (claims, open, won) = (&mut self.claims[..], &mut self.open[..], &mut self.won[..]);
-        let (mut still_open, mut wins) = (0, 0);
-        for at in 0..open.len() {
-            let span = open[at];
-            let mut best = IDLE;
-            for side in links[span as usize].map(|side| side as usize) {
-                let foreign = ON_EDGE && areas[side] != areas[span as usize];
-                let claim = if foreign { IDLE } else { claims[side] };
-                best = core::hint::select_unpredictable(claim | LABEL < best, claim, best);
-            }
-            // Writing to both lists and advancing one spares a branch that is close to random.
-            (open[still_open], won[wins]) = (span, [span, best]);
-            still_open += usize::from(best == IDLE);
-            wins += usize::from(best != IDLE);
-        }
-        for &[span, claim] in &won[..wins] {
-            claims[span as usize] = if claim < IDLE - STEP { claim + STEP } else { claim };
-        }
-        self.open.truncate(still_open);
-        wins > 0
+    /// Lists the open spans in Recast's order: the newest level first, and those of `last_sorted`
+    /// and above as one.
+    fn find_seeds(&mut self, spans: &Spans, last_sorted: usize) {
+        let level =
+            |span: u32| usize::from(spans.distances[span as usize] / 2).min(last_sorted) as u64;
+        self.seeds.clear();
+        self.seeds.extend(
+            self.bands.iter().flat_map(Band::open).map(|&span| level(span) << 32 | u64::from(span)),
+        );
+        self.seeds.sort_unstable();
     }
 
     fn start_labels(
@@ -140,8 +108,8 @@ impl Watershed {
         level: usize,
         labels: &mut Labels,
     ) -> Result<(), BuildError> {
-        for at in 0..self.open.len() {
-            let seed = self.open[at];
+        for at in 0..self.seeds.len() {
+            let seed = self.seeds[at] as u32;
             if self.claims[seed as usize] == IDLE && !self.touches_other(spans, seed, 0) {
                 self.flood(spans, seed, labels.take()?, (2 * level as u16).saturating_sub(2));
             }
