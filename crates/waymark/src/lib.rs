@@ -23,6 +23,11 @@
 //! | make, load, save or edit a mesh | [`NavMesh`] |
 //! | describe one tile | [`NavMeshCreateParamsBuilder`], [`TileData`] |
 //! | ask where, how far and which way | [`NavMeshQuery`], with a [`QueryFilter`] or a [`PolyFilter`] |
+//! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
+//! | find long paths quickly | [`HierarchicalPathfinder`] |
+//! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
+//! | send many walkers to one goal | [`FlowField`] |
+//! | use all cores | [`NavMesh::query_batch`] |
 //! | spread a search over frames | [`SlicedPathfindingQuery`] |
 //! | walk a route | [`PathCorridor`] |
 //!
@@ -37,6 +42,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod batch;
 pub mod binary_format;
 mod bounds;
 mod check;
@@ -45,6 +51,8 @@ mod debug;
 mod error;
 mod filter;
 mod flags;
+mod flow;
+mod hierarchy;
 mod nav_mesh;
 mod off_mesh;
 mod persist;
@@ -52,6 +60,7 @@ mod plan;
 mod poly_ref;
 mod query;
 mod search;
+mod shortest;
 mod tile;
 mod union_find;
 
@@ -61,6 +70,10 @@ pub use debug::ColorBy;
 pub use error::{DetourError, Result};
 pub use filter::{PolyFilter, PolyInfo, QueryFilter, Step};
 pub use flags::{NavMeshFlags, PolyFlags, StraightPathFlags};
+pub use flow::FlowField;
+pub use hierarchy::{
+    Cluster, ClusterConnection, HierarchicalConfig, HierarchicalPathfinder, Islands, Portal,
+};
 pub use landmark_common::{IntoVec3, Vec3};
 pub use nav_mesh::{Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;
@@ -71,6 +84,7 @@ pub use query::{
 };
 pub use rand_core;
 pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};
+pub use shortest::ShortestPath;
 pub use tile::{
     BVNode, Corners, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData, TileHeader,
 };

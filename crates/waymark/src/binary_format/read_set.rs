@@ -16,6 +16,8 @@ struct Header {
     corners: u32,
     /// The bytes before each tile.
     prefix: u64,
+    /// Whether a tile was seen, to show that `prefix` is right.
+    has_tile: bool,
 }
 
 fn header(bytes: &[u8]) -> Result<(Header, Reader<'_>)> {
@@ -41,12 +43,13 @@ fn header(bytes: &[u8]) -> Result<(Header, Reader<'_>)> {
             .is_some_and(|rest| Reader::with_magic(rest, read_tile::MAGIC).is_some())
     };
     let narrow = if NarrowRefs::new(&params).is_some() { 8 } else { 16 };
-    let (format, prefix) = match [8, 16, 12].into_iter().find(tile_at).unwrap_or(narrow) {
+    let seen = [8, 16, 12].into_iter().find(tile_at);
+    let (format, prefix) = match seen.unwrap_or(narrow) {
         _ if version != VERSION => (FileFormat::Recast4jSet, 12),
         8 => (FileFormat::Set32, 8),
         prefix => (FileFormat::Set64, prefix),
     };
-    Ok((Header { format, tile_count, params, corners, prefix }, file))
+    Ok((Header { format, tile_count, params, corners, prefix, has_tile: seen.is_some() }, file))
 }
 
 pub(super) fn format(bytes: &[u8]) -> Result<FileFormat> {
@@ -81,16 +84,13 @@ impl Header {
         let (bits, size) =
             (if is_narrow { prefix.u32().into() } else { prefix.u64() }, prefix.u32());
         if bits == 0 || size == 0 {
-            // Honouring the marker in front of more tiles would lose them without a word.
-            let hides_tiles = file
-                .rest
-                .windows(4)
-                .any(|rest| Reader::with_magic(rest, read_tile::MAGIC).is_some());
-            return if hides_tiles {
-                Err(DetourError::corrupt("a tile has a null handle or no size"))
-            } else {
-                Ok(None)
-            };
+            // Tiles after the marker would be lost without a word. And a 64-bit set that is cut
+            // short before its first tile looks like a null 32-bit handle with a size.
+            let is_tile = |rest| Reader::with_magic(rest, read_tile::MAGIC).is_some();
+            if file.rest.windows(4).any(is_tile) || (size != 0 && !self.has_tile) {
+                return Err(DetourError::corrupt("a tile has a null handle or no size"));
+            }
+            return Ok(None);
         }
         if !is_narrow {
             return Ok(Some((TileRef::from_bits(bits), size)));

@@ -12,6 +12,7 @@ mod link;
 mod mesh_tile;
 mod params;
 mod poly;
+mod prune;
 mod slots;
 mod spatial;
 mod state;

@@ -6,7 +6,7 @@
 
 use super::straight_path::coincide;
 use crate::nav_mesh::World;
-use crate::{Crossings, Poly, PolyRef, StraightPath, StraightPathFlags as Flags, Vec3, plan};
+use crate::{Crossings, Link, Poly, PolyRef, StraightPath, StraightPathFlags as Flags, Vec3, plan};
 
 /// After a corner the scan goes back a few portals. This many are remembered.
 const RECENT: usize = 16;
@@ -19,6 +19,7 @@ pub(crate) struct Funnel<'a> {
     path: &'a [PolyRef],
     crossings: Crossings,
     limit: usize,
+    is_exact: bool,
     out: &'a mut StraightPath,
     recent: [(usize, (Vec3, Vec3)); RECENT],
 }
@@ -41,7 +42,42 @@ impl<'a> Funnel<'a> {
         out: &'a mut StraightPath,
     ) -> Self {
         out.clear();
-        Self { world, path, crossings, limit, out, recent: [(0, (Vec3::ZERO, Vec3::ZERO)); RECENT] }
+        Self {
+            world,
+            path,
+            crossings,
+            limit,
+            is_exact: false,
+            out,
+            recent: [(0, (Vec3::ZERO, Vec3::ZERO)); RECENT],
+        }
+    }
+
+    /// Gives up agreeing with Detour: portals are not rounded, and a corner that is only grazed is
+    /// not a waypoint.
+    pub(crate) fn exact(self, is_exact: bool) -> Self {
+        Self { is_exact, ..self }
+    }
+
+    /// The first waypoint that is not at `start`, unless a connection or the end comes before it.
+    pub(crate) fn first_corner(
+        world: &World,
+        path: &[PolyRef],
+        start: Vec3,
+        end: Vec3,
+    ) -> Option<Vec3> {
+        let mut unused = StraightPath::default();
+        let mut funnel = Funnel::new(world, path, Crossings::None, 0, &mut unused).exact(true);
+        let start = funnel.poly(0).ok()?.outline().clamp(start);
+        let mut post = Post { point: start, portal: 0 };
+        loop {
+            post = funnel.next_corner(post, end).ok()?;
+            let is_underfoot = plan::distance_squared(post.point, start)
+                <= plan::slack(start) * plan::slack(start);
+            if !is_underfoot || path.get(post.portal).is_none_or(|poly| poly.is_off_mesh()) {
+                return Some(post.point);
+            }
+        }
     }
 
     pub(crate) fn run(&mut self, start: Vec3, end: Vec3) -> Result<(), Break> {
@@ -50,6 +86,9 @@ impl<'a> Funnel<'a> {
         let last = self.path.len() - 1;
         while self.out.len() < self.limit {
             let stop = self.pull(apex, end)?;
+            if self.is_exact && self.crossings == Crossings::None {
+                self.out.drop_last_if_in_line_with(stop.point);
+            }
             if stop.portal > last {
                 self.out.push(stop.point, Flags::END, PolyRef::NULL);
                 break;
@@ -69,9 +108,29 @@ impl<'a> Funnel<'a> {
         if self.recent[index % RECENT].0 != index {
             let from = self.poly(index - 1)?;
             let link = from.link_to(self.path[index]).ok_or(index)?;
-            self.recent[index % RECENT] = (index, link.portal(from.outline()));
+            let portal = if self.is_exact {
+                self.widest_portal(from, link)
+            } else {
+                link.portal(from.outline())
+            };
+            self.recent[index % RECENT] = (index, portal);
         }
         Ok(self.recent[index % RECENT].1)
+    }
+
+    /// Ready-made polygons can share several edges in a line, which make one opening.
+    fn widest_portal(&self, from: Poly<'_>, first: &Link) -> (Vec3, Vec3) {
+        let parts = from.links().iter().filter(|link| link.target == first.target);
+        let whole = parts.filter_map(|link| self.world.exact_portal(from, link)).reduce(
+            |(left, right), (a, b)| {
+                let is_beyond = |from: Vec3, to: Vec3| plan::dot(to - from, right - left) > 0.0;
+                (
+                    if is_beyond(a, left) { a } else { left },
+                    if is_beyond(right, b) { b } else { right },
+                )
+            },
+        );
+        whole.unwrap_or((first.midpoint, first.midpoint))
     }
 
     fn enter(&mut self, post: Post, mut flags: Flags) -> Result<(), Break> {
@@ -99,7 +158,9 @@ impl<'a> Funnel<'a> {
     #[inline]
     fn next_corner(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
         let (mut left, mut right, eye) = (apex, apex, apex.point);
-        let is_free = apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh();
+        let is_free =
+            !self.is_exact && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
+        let on_portal = plan::slack(eye) * plan::slack(eye);
         let mut portal = apex.portal;
         loop {
             portal += 1;
@@ -113,6 +174,12 @@ impl<'a> Funnel<'a> {
                     (end, end, true)
                 }
             };
+            if self.is_exact
+                && !is_stop
+                && plan::to_segment(eye, new_left, new_right).0 <= on_portal
+            {
+                return Ok(Post { point: eye, portal });
+            }
             // Seen from a point on it, a portal spans half the horizon and bounds nothing.
             if portal == apex.portal + 1
                 && is_free

@@ -13,18 +13,20 @@ mod straight_path;
 mod walls;
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 
 pub use around::{ReachedPoly, ReachedPolys};
 pub(crate) use funnel::Funnel;
 pub use move_along::MoveAlongSurfaceResult;
 pub(crate) use ray_walk::Ray;
 pub use raycast::RaycastHit;
+pub(crate) use raycast::walk_cost;
 pub use straight_path::{Crossings, StraightPath};
 pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;
 use crate::search::Nodes;
-use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3};
+use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3, shortest};
 
 /// Asks a mesh questions, and keeps the memory that the answers need.
 ///
@@ -35,6 +37,7 @@ use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3};
 pub struct NavMeshQuery<'a> {
     pub(crate) mesh: Cow<'a, NavMesh>,
     pub(crate) nodes: Nodes,
+    pub(crate) shortest: Option<Box<shortest::Scratch>>,
     extent: Vec3,
     sampler: random::Sampler,
 }
@@ -49,6 +52,7 @@ impl<'a> NavMeshQuery<'a> {
         Self {
             mesh,
             nodes: Nodes::default(),
+            shortest: None,
             extent: Vec3::new(2.0, 4.0, 2.0),
             sampler: Default::default(),
         }
@@ -65,6 +69,7 @@ impl<'a> NavMeshQuery<'a> {
     pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
         if !self.mesh.is_same_snapshot(mesh) {
             self.sampler.forget_mesh();
+            self.shortest.iter_mut().for_each(|scratch| scratch.forget_mesh());
             self.mesh = Cow::Owned(mesh.clone());
         }
     }

@@ -195,7 +195,8 @@ impl Ray {
         if side_a.min(side_b) > self.margin || side_a.max(side_b) < -self.margin {
             return false;
         }
-        let near = |p, from, to| plan::to_segment(p, from, to).0 <= self.slack * self.slack;
+        // `margin` lets a corner be up to the root of 2 times the slack away, and this must agree.
+        let near = |p, from, to| plan::to_segment(p, from, to).0 <= 2.0 * self.slack * self.slack;
         let straddles = |x: f32, y: f32| (x < 0.0) != (y < 0.0);
         let collinear = side_a.abs().max(side_b.abs()) <= self.margin;
         (!collinear

@@ -104,31 +104,46 @@ impl NavMeshQuery<'_> {
     #[doc(alias = "DT_RAYCAST_USE_COSTS", alias = "pathCost")]
     pub fn raycast_cost(&self, hit: &RaycastHit, filter: &impl PolyFilter) -> Result<f32> {
         filter.validate()?;
-        let (mut total, mut from, mut previous) = (0.0, hit.start, PolyRef::NULL);
-        for (index, &reference) in hit.path.iter().enumerate() {
-            let poly = self.world().argument("hit", reference)?;
-            let next = hit.path.get(index + 1).copied().unwrap_or_default();
-            let exit = if next.is_null() {
-                hit.edge()
-            } else {
-                poly.link_to(next).and_then(|link| link.edge())
-            };
-            let to = exit.map_or(hit.position(), |edge| {
-                let (a, b) = poly.outline().edge(edge);
-                let along_it = || plan::to_segment(from, a, b).1;
-                plan::lerp(
-                    a,
-                    b,
-                    plan::crossing(hit.start, hit.end, a, b)
-                        .unwrap_or_else(along_it)
-                        .clamp(0.0, 1.0),
-                )
-            });
-            total += checked_cost(filter, &Step { from, to, poly: poly.info(), previous, next })?;
-            (from, previous) = (to, reference);
-        }
-        Ok(total)
+        walk_cost(
+            self.world(),
+            &hit.path,
+            [hit.start, if hit.edge().is_some() { hit.end } else { hit.position() }],
+            hit.edge(),
+            filter,
+        )
     }
+}
+
+/// The cost of a straight walk over `path`, which may end on an edge of the last polygon.
+pub(crate) fn walk_cost(
+    world: &World,
+    path: &[PolyRef],
+    [start, end]: [Vec3; 2],
+    last_edge: Option<usize>,
+    filter: &impl PolyFilter,
+) -> Result<f32> {
+    let (mut total, mut from, mut previous) = (0.0, start, PolyRef::NULL);
+    for (index, &reference) in path.iter().enumerate() {
+        let poly = world.argument("hit", reference)?;
+        let next = path.get(index + 1).copied().unwrap_or_default();
+        let exit = if next.is_null() {
+            last_edge
+        } else {
+            poly.link_to(next).and_then(|link| link.edge())
+        };
+        let to = exit.map_or(end, |edge| {
+            let (a, b) = poly.outline().edge(edge);
+            let along_it = || plan::to_segment(from, a, b).1;
+            plan::lerp(
+                a,
+                b,
+                plan::crossing(start, end, a, b).unwrap_or_else(along_it).clamp(0.0, 1.0),
+            )
+        });
+        total += checked_cost(filter, &Step { from, to, poly: poly.info(), previous, next })?;
+        (from, previous) = (to, reference);
+    }
+    Ok(total)
 }
 
 /// Whether a point over or under a polygon belongs to it: less than the agent's height away, and

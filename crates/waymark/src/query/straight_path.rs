@@ -79,6 +79,22 @@ impl StraightPath {
         self.links.truncate(self.polygons.iter().filter(|poly| poly.is_off_mesh()).count());
     }
 
+    /// Drops the last waypoint if the way to `next` does not bend there, as seen from above.
+    pub(crate) fn drop_last_if_in_line_with(&mut self, next: Vec3) {
+        let (&[.., before, last], &[.., first, second]) = (&self.waypoints[..], &self.polygons[..])
+        else {
+            return;
+        };
+        let near = crate::plan::slack(last) * crate::plan::slack(last);
+        let is_in_line = crate::plan::to_segment(last, before, next).0 <= near
+            && crate::plan::distance_squared(last, next) > near;
+        if is_in_line && !first.is_off_mesh() && !second.is_off_mesh() {
+            self.waypoints.pop();
+            self.flags.pop();
+            self.polygons.pop();
+        }
+    }
+
     /// Appends a waypoint. One that repeats the last replaces its flags and polygon instead, unless
     /// that would lose the start of a connection.
     #[inline]

@@ -129,7 +129,7 @@ impl TileParts {
         polygon.vertices().iter().map(|&vertex| self.vertices[vertex as usize])
     }
 
-    fn surface_bounds(&self, polygon: usize) -> Bounds {
+    pub(super) fn surface_bounds(&self, polygon: usize) -> Bounds {
         let detail = self.detail_meshes[polygon];
         let samples = self.detail_vertices.iter().skip(detail.first_vertex as usize);
         Bounds::of(

@@ -12,6 +12,7 @@ mod from_recast;
 mod outline;
 mod parts;
 mod split;
+mod subset;
 mod surface;
 mod validate;
 

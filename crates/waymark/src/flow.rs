@@ -1,0 +1,174 @@
+//! One search for any number of walkers: Dijkstra's, backwards from the goals, over all polygons.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use crate::filter::checked_cost;
+use crate::query::Funnel;
+use crate::{
+    DetourError, IntoVec3, NavMesh, PathOutcome, Poly, PolyFilter, PolyPath, PolyRef, QueryFilter,
+    Result, Step, Vec3, check, plan,
+};
+
+/// The polygons that a direction looks ahead.
+const LOOK_AHEAD: usize = 24;
+
+/// The way to the nearest of some goals, from anywhere on a mesh.
+///
+/// It describes the snapshot that it was made from. After an edit, make a new one.
+#[derive(Debug, Clone)]
+pub struct FlowField<F = QueryFilter> {
+    mesh: NavMesh,
+    filter: F,
+    /// By node number.
+    exits: Vec<Option<Exit>>,
+    goals: Vec<(PolyRef, Vec3)>,
+}
+
+/// Where to leave a polygon, for which other, and the cost from there. A goal has no next polygon.
+#[derive(Debug, Clone, Copy)]
+struct Exit {
+    next: PolyRef,
+    position: Vec3,
+    cost: f32,
+}
+
+impl<F: PolyFilter + Clone> FlowField<F> {
+    /// Floods the mesh from the goals, each a polygon and a point on it.
+    pub fn new(mesh: &NavMesh, goals: &[(PolyRef, Vec3)], filter: &F) -> Result<Self> {
+        filter.validate()?;
+        let exits = vec![None; mesh.0.node_count as usize];
+        let mut field =
+            Self { mesh: mesh.clone(), filter: filter.clone(), exits, goals: goals.to_vec() };
+        let mut open = BinaryHeap::new();
+        for &(reference, position) in goals {
+            let (poly, position) =
+                (mesh.0.argument("goals", reference)?, check::position("goals", position)?);
+            field.exits[poly.node() as usize].get_or_insert(Exit {
+                next: PolyRef::NULL,
+                position,
+                cost: 0.0,
+            });
+            open.push(Reverse((0, reference)));
+        }
+        // No link leads back from the end of a one-way connection, so those are listed beforehand.
+        let one_way = mesh.0.connections.iter().filter(|live| !live.connection.bidirectional);
+        let mut landings: Vec<_> =
+            one_way.filter_map(|live| Some((live.links.first()?.target, live.reference))).collect();
+        landings.sort_unstable();
+        while let Some(Reverse((cost, reference))) = open.pop() {
+            let poly = mesh.poly(reference)?;
+            let exit = field.exits[poly.node() as usize]
+                .filter(|exit| exit.cost.to_bits() == cost && filter.passes(poly.info()));
+            let Some(exit) = exit else { continue };
+            let arriving =
+                landings[landings.partition_point(|landing| landing.0 < reference)..].iter();
+            let arriving =
+                arriving.take_while(|landing| landing.0 == reference).map(|landing| landing.1);
+            for source in poly.links().iter().map(|link| link.target).chain(arriving) {
+                open.extend(
+                    field
+                        .offer(mesh.poly(source)?, poly, exit)?
+                        .map(|cost| Reverse((cost.to_bits(), source))),
+                );
+            }
+        }
+        Ok(field)
+    }
+
+    /// Lets `source` leave for `poly` if it can and that is cheaper. Returns its new cost.
+    fn offer(&mut self, source: Poly<'_>, poly: Poly<'_>, exit: Exit) -> Result<Option<f32>> {
+        let Some(link) = source.link_to(poly.reference()) else { return Ok(None) };
+        // A one-way connection also has a link back to its start, which is no way to anywhere.
+        if source.off_mesh_connection().is_some_and(|c| !c.bidirectional)
+            && source.links().first() != Some(link)
+        {
+            return Ok(None);
+        }
+        let step = Step {
+            from: link.midpoint,
+            to: exit.position,
+            poly: poly.info(),
+            previous: source.reference(),
+            next: exit.next,
+        };
+        let cost = exit.cost + checked_cost(&self.filter, &step)? * poly.cost_factor();
+        let known = &mut self.exits[source.node() as usize];
+        let is_better = known.is_none_or(|known| cost < known.cost);
+        if is_better {
+            *known = Some(Exit { next: poly.reference(), position: link.midpoint, cost });
+        }
+        Ok(is_better.then_some(cost))
+    }
+
+    /// The snapshot that it describes.
+    pub fn nav_mesh(&self) -> &NavMesh {
+        &self.mesh
+    }
+
+    /// The cost from `position` on `poly` to the nearest goal, in constant time. It goes through the
+    /// middle of each edge, so the straight path costs a little less.
+    ///
+    /// Where no goal can be reached, this and the other calls fail with [`DetourError::PathNotFound`].
+    pub fn distance(&self, poly: PolyRef, position: impl IntoVec3) -> Result<f32> {
+        let (poly, from) =
+            (self.mesh.poly(poly)?, check::position("position", position.into_vec3())?);
+        let exit = self.exit(poly, from)?;
+        let step = Step {
+            from,
+            to: exit.position,
+            poly: poly.info(),
+            previous: PolyRef::NULL,
+            next: exit.next,
+        };
+        Ok(exit.cost + checked_cost(&self.filter, &step)? * poly.cost_factor())
+    }
+
+    /// The horizontal unit vector to walk along from `position` on `poly`, towards the next corner.
+    /// It is zero at a goal, and at the entrance of an off-mesh connection that is to be taken.
+    pub fn direction(&self, poly: PolyRef, position: impl IntoVec3) -> Result<Vec3> {
+        let position = check::position("position", position.into_vec3())?;
+        let (mut ahead, mut len, mut end) = ([PolyRef::NULL; LOOK_AHEAD], 0, position);
+        for (slot, (poly, exit)) in ahead.iter_mut().zip(self.steps(poly, position)?) {
+            (*slot, len, end) = (poly, len + 1, exit.position);
+        }
+        let corner =
+            Funnel::first_corner(&self.mesh.0, &ahead[..len], position, end).unwrap_or(position);
+        let is_there = plan::distance_squared(position, corner)
+            <= plan::slack(position) * plan::slack(position);
+        Ok(if is_there { Vec3::ZERO } else { (corner - position).with_y(0.0).normalize_or_zero() })
+    }
+
+    /// The whole corridor from `position` on `poly`, and the goal at its end.
+    pub fn path(&self, poly: PolyRef, position: impl IntoVec3) -> Result<(PolyPath, Vec3)> {
+        let mut end = position.into_vec3();
+        let (cost, steps) = (self.distance(poly, end)?, self.steps(poly, end)?);
+        let polys = steps.inspect(|(_, exit)| end = exit.position).map(|(poly, _)| poly).collect();
+        Ok((PolyPath { polys, outcome: PathOutcome::Reached, cost }, end))
+    }
+
+    fn exit(&self, poly: Poly<'_>, from: Vec3) -> Result<Exit> {
+        let mut exit = self.exits[poly.node() as usize].ok_or(DetourError::PathNotFound)?;
+        if exit.next.is_null() {
+            let here =
+                self.goals.iter().filter(|goal| goal.0 == poly.reference()).map(|goal| goal.1);
+            exit.position = here
+                .min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
+                .unwrap_or(exit.position);
+        }
+        Ok(exit)
+    }
+
+    fn steps(
+        &self,
+        poly: PolyRef,
+        position: Vec3,
+    ) -> Result<impl Iterator<Item = (PolyRef, Exit)> + use<'_, F>> {
+        let first = (poly, self.exit(self.mesh.poly(poly)?, position)?);
+        Ok(core::iter::successors(Some(first), |(_, exit)| {
+            Some((exit.next, self.exit(self.mesh.0.poly(exit.next)?, exit.position).ok()?))
+        }))
+    }
+}

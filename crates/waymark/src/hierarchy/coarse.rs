@@ -1,0 +1,170 @@
+//! The search over portals, and the cached costs of crossing a cluster that it runs on.
+//!
+//! Its route is not walked. It becomes a few beacons for the search over polygons to steer by: each
+//! cluster on the route aims at the furthest portal to which the route is still nearly straight.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use super::Islands;
+use super::clusters::{Clusters, Seat, Way};
+use crate::search::{Flood, Nodes};
+use crate::{PolyFilter, Result, Vec3};
+
+/// A stretch of the route counts as straight up to this many times the cost of a straight line.
+/// Going from portal to portal over open ground costs about that much by itself.
+const NEARLY_STRAIGHT: f32 = 1.35;
+
+impl<F: PolyFilter> Islands<F> {
+    /// Floods a cluster from each of its portals.
+    pub(super) fn measure(&mut self, id: u32, nodes: &mut Nodes) -> Result<()> {
+        let (world, clusters) = (&*self.mesh.0, &self.clusters);
+        let cluster = &clusters.all[id as usize];
+        let width = cluster.portals.len();
+        let mut ways = vec![Way { exit: Vec3::ZERO, cost: 0.0 }; cluster.polys.len() * width];
+        for (column, portal) in cluster.portals.iter().enumerate() {
+            let mut flood =
+                Flood::new(world, nodes, world.argument("mesh", portal.from)?, portal.position);
+            while let Some(current @ (index, poly)) = flood.pop() {
+                let (node, row) = (
+                    flood.nodes.list[index as usize],
+                    clusters.seat(poly.node()).map_or(0, |seat| seat.place),
+                );
+                ways[row as usize * width + column] = Way { exit: node.position, cost: node.cost };
+                flood.spread(current, &self.filter, |link, _, _| {
+                    clusters.seat(link.node()).is_some_and(|seat| seat.cluster == id)
+                })?;
+            }
+        }
+        self.clusters.all[id as usize].ways = ways;
+        Ok(())
+    }
+}
+
+/// A point to head for, and the cost from there to the goal.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Beacon {
+    pub position: Vec3,
+    pub remaining: f32,
+}
+
+/// The best way into one cluster.
+#[derive(Debug, Clone, Copy, Default)]
+struct Arrival {
+    search: u32,
+    is_closed: bool,
+    position: Vec3,
+    place: u32,
+    cost: f32,
+    previous: u32,
+    /// For a cluster on the route, the beacon to head for.
+    aim: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Guide {
+    arrivals: Vec<Arrival>,
+    search: u32,
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+    route: Vec<u32>,
+    pub beacons: Vec<Beacon>,
+}
+
+/// A point, and the seat of its polygon.
+pub(super) type Terminal = (Vec3, Seat);
+
+impl Guide {
+    /// The beacon for a cluster; 0, which is never ahead of another, off the route.
+    #[inline]
+    pub(super) fn aim(&self, cluster: u32) -> u32 {
+        let arrival = &self.arrivals[cluster as usize];
+        if arrival.search == self.search { arrival.aim } else { 0 }
+    }
+
+    /// `rate` is the cost of a unit of distance within a polygon of a cluster, and `estimate` what
+    /// to assume for one of the distance to the goal.
+    pub(super) fn plan(
+        &mut self,
+        clusters: &Clusters,
+        start: Terminal,
+        goal: Terminal,
+        rate: impl Fn(&super::Cluster, u32) -> f32,
+        [least, estimate]: [f32; 2],
+    ) {
+        if self.search == u32::MAX {
+            *self = Self::default();
+        }
+        self.search += 1;
+        self.arrivals.resize(clusters.all.len(), Arrival::default());
+        let (search, (position, Seat { cluster: first, place })) = (self.search, start);
+        self.arrivals[first as usize] =
+            Arrival { search, position, place, previous: first, ..Arrival::default() };
+        self.open.clear();
+        self.open.push(Reverse((0, first)));
+        while let Some(Reverse((_, id))) = self.open.pop().filter(|next| next.0.1 != goal.1.cluster)
+        {
+            let (here, cluster) = (self.arrivals[id as usize], &clusters.all[id as usize]);
+            if core::mem::replace(&mut self.arrivals[id as usize].is_closed, true) {
+                continue;
+            }
+            let (ways, rate) = (
+                &cluster.ways[here.place as usize * cluster.portals.len()..],
+                rate(cluster, here.place),
+            );
+            for (portal, way) in cluster.portals.iter().zip(ways) {
+                let cost = here.cost + here.position.distance(way.exit) * rate + way.cost;
+                let total = |cost: f32, position: Vec3| cost + position.distance(goal.0) * estimate;
+                let (known, bound) =
+                    (&mut self.arrivals[portal.cluster as usize], total(cost, portal.position));
+                if known.search != search
+                    || (!known.is_closed && bound < total(known.cost, known.position))
+                {
+                    *known = Arrival {
+                        search,
+                        position: portal.position,
+                        place: portal.entry,
+                        cost,
+                        previous: id,
+                        ..Arrival::default()
+                    };
+                    self.open.push(Reverse((bound.to_bits(), portal.cluster)));
+                }
+            }
+        }
+        self.place_beacons(first, goal, least);
+    }
+
+    /// Beacon `i` is where the route enters its cluster `i`, and the last is the goal.
+    fn place_beacons(&mut self, first: u32, (end, goal): Terminal, least: f32) {
+        let arrivals = &mut self.arrivals;
+        self.route.clear();
+        self.route.extend(core::iter::successors(Some(goal.cluster), |&id| {
+            (id != first).then(|| arrivals[id as usize].previous)
+        }));
+        self.route.reverse();
+        let last = arrivals[goal.cluster as usize];
+        let total = last.cost + last.position.distance(end) * least;
+        let beacon = |&id: &u32| Beacon {
+            position: arrivals[id as usize].position,
+            remaining: (total - arrivals[id as usize].cost).max(0.0),
+        };
+        self.beacons.clear();
+        self.beacons.extend(
+            self.route.iter().map(beacon).chain([Beacon { position: end, remaining: 0.0 }]),
+        );
+        let mut aim = 0;
+        for (index, (&id, from)) in self.route.iter().zip(&self.beacons).enumerate() {
+            // Portals sit off the line by up to a cluster, which a short stretch must be forgiven.
+            let allowance = from.position.distance(self.beacons[index + 1].position);
+            let is_straight = |to: &Beacon| {
+                from.remaining - to.remaining
+                    <= (NEARLY_STRAIGHT * from.position.distance(to.position) + allowance) * least
+            };
+            aim = aim.max(index + 1);
+            aim += self.beacons[aim + 1..].iter().take_while(|to| is_straight(to)).count();
+            arrivals[id as usize].aim = aim as u32;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The search over polygons: greedy A* that steers by the coarse route's beacons.
+//!
+//! It is not confined to the route, so it finds a path whenever there is one. It enters each polygon
+//! where the line to its beacon crosses the portal, which keeps its costs close to the length of the
+//! finished path, and never opens a polygon twice.
+
+use alloc::vec::Vec;
+
+use super::Islands;
+use super::coarse::Guide;
+use crate::filter::checked_cost;
+use crate::search::{Node, Nodes, Request};
+use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
+
+pub(super) struct Fine<'a, F> {
+    pub islands: &'a Islands<F>,
+    pub guide: &'a Guide,
+    pub nodes: &'a mut Nodes,
+    /// By node: the beacon that it heads for.
+    pub aims: &'a mut Vec<u32>,
+    /// The least cost of a unit of distance.
+    pub least: f32,
+    pub greed: f32,
+}
+
+impl<F: PolyFilter> Fine<'_, F> {
+    /// Replaces `path`, and returns its cost; `None` if there is none.
+    pub(super) fn run(
+        &mut self,
+        request: Request<'_>,
+        path: &mut Vec<PolyRef>,
+    ) -> Result<Option<f32>> {
+        let world = &*self.islands.mesh.0;
+        self.nodes.restart(world, request.from, request.start);
+        self.nodes.open.push_new(0.0);
+        self.aims.clear();
+        self.aims.push(0);
+        while let Some(index) = self.nodes.open.pop() {
+            let node = self.nodes.list[index as usize];
+            if node.poly == request.to.reference() {
+                self.nodes.trace(index, path);
+                let last = Step {
+                    from: node.position,
+                    to: request.end,
+                    poly: request.to.info(),
+                    previous: self.nodes.previous(&node),
+                    next: PolyRef::NULL,
+                };
+                return Ok(Some(
+                    node.cost
+                        + checked_cost(&self.islands.filter, &last)? * request.to.cost_factor(),
+                ));
+            }
+            self.expand(index, node)?;
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn expand(&mut self, index: u32, from: Node) -> Result<()> {
+        let (filter, previous) = (&self.islands.filter, self.nodes.previous(&from));
+        let Some(poly) = self.islands.mesh.0.poly(from.poly) else { return Ok(()) };
+        let here =
+            self.islands.clusters.seat(poly.node()).map_or(0, |seat| self.guide.aim(seat.cluster));
+        let aim = self.aims[index as usize].max(here);
+        let beacon = self.guide.beacons[aim as usize];
+        for link in
+            poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
+        {
+            let known = self.nodes.find(link.node() << 2);
+            if known.is_some_and(|node| !self.nodes.open.contains(node)) {
+                continue;
+            }
+            let position = entry(from.position, link.portal(poly.outline()), beacon.position);
+            let step = Step {
+                from: from.position,
+                to: position,
+                poly: poly.info(),
+                previous,
+                next: link.target,
+            };
+            let cost = from.cost + checked_cost(filter, &step)? * poly.cost_factor();
+            let remaining =
+                (position.distance(beacon.position) * self.least + beacon.remaining) * self.greed;
+            let node = Node { poly: link.target, position, cost, remaining, parent: index };
+            match known.map(|known| (known, &mut self.nodes.list[known as usize])) {
+                None => {
+                    self.nodes.insert(link.node() << 2, node);
+                    self.nodes.open.push_new(cost + remaining);
+                    self.aims.push(aim);
+                }
+                Some((known, old)) if cost + remaining < old.cost + old.remaining => {
+                    (*old, self.aims[known as usize]) = (node, aim);
+                    self.nodes.open.lower(known, cost + remaining);
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The point of a portal on the shortest way from `from` to `to` that touches it.
+#[inline]
+fn entry(from: Vec3, (left, right): (Vec3, Vec3), to: Vec3) -> Vec3 {
+    let along = right - left;
+    let (near, far) = (plan::cross(along, from - left).abs(), plan::cross(along, to - left).abs());
+    let at = (plan::dot(along, from - left) * far + plan::dot(along, to - left) * near)
+        / ((near + far) * plan::dot(along, along));
+    // A portal without width gives NaN.
+    if at > 0.0 { left + along * at.min(1.0) } else { left }
+}

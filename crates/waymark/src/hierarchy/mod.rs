@@ -1,0 +1,251 @@
+//! Long paths, quickly: a search over clusters of polygons steers a greedy one over the polygons.
+//!
+//! After Botea, Müller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004. `clusters`
+//! groups polygons and `reach` joins the groups into `islands`; `coarse` and `fine` are the searches.
+
+mod clusters;
+mod coarse;
+mod fine;
+mod islands;
+mod reach;
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use clusters::Seat;
+pub use clusters::{Cluster, Portal};
+use coarse::Guide;
+use fine::Fine;
+pub use islands::Islands;
+
+use crate::search::{Nodes, Request};
+use crate::{
+    DetourError, IntoVec3, NavMesh, NavMeshQuery, PathOutcome, Poly, PolyFilter, PolyPath, PolyRef,
+    QueryFilter, Result, Vec3,
+};
+
+/// The settings of a [`HierarchicalPathfinder`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HierarchicalConfig {
+    /// The side of the square blocks that bound clusters, in world units. A block should hold about
+    /// a hundred polygons. Default: 48.
+    pub cluster_size: f32,
+    /// How much the searches overrate the distance that is left, from 1 to 10. More is faster and
+    /// gives longer paths. Default: 1.2.
+    pub greed: f32,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
+}
+
+impl Default for HierarchicalConfig {
+    fn default() -> Self {
+        Self { cluster_size: islands::DEFAULT_CLUSTER_SIZE, greed: 1.2, _non_exhaustive: () }
+    }
+}
+
+impl HierarchicalConfig {
+    /// Sets [`cluster_size`](Self::cluster_size).
+    #[must_use]
+    pub fn with_cluster_size(self, cluster_size: f32) -> Self {
+        Self { cluster_size, ..self }
+    }
+
+    /// Sets [`greed`](Self::greed).
+    #[must_use]
+    pub fn with_greed(self, greed: f32) -> Self {
+        Self { greed, ..self }
+    }
+
+    /// Checks every field, and names the first that is out of range.
+    pub fn validate(&self) -> Result<()> {
+        let Self { cluster_size, greed, .. } = *self;
+        if !(cluster_size.is_finite() && cluster_size > 0.0) {
+            return Err(DetourError::invalid(
+                "config.cluster_size",
+                format_args!("is {cluster_size}; it must be finite and above 0"),
+            ));
+        }
+        if !(1.0..=10.0).contains(&greed) {
+            return Err(DetourError::invalid(
+                "config.greed",
+                format_args!("is {greed}; it must be from 1 to 10"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// That one cluster can be entered from another.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct ClusterConnection {
+    /// The [`id`](Cluster::id) of the cluster that is left.
+    pub from: u32,
+    /// The way out, which names the cluster that is entered.
+    pub portal: Portal,
+}
+
+/// Finds long paths many times faster than [`NavMeshQuery::find_path`], and about as short.
+///
+/// It is prepared for one filter. It follows the mesh of the query that it is given, and repairs the
+/// clusters near any edit before it answers, so it is never out of date. Clones share what was
+/// prepared: give one to each thread.
+#[derive(Debug, Clone)]
+pub struct HierarchicalPathfinder<F = QueryFilter> {
+    islands: Arc<Islands<F>>,
+    greed: f32,
+    guide: Guide,
+    aims: Vec<u32>,
+}
+
+impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
+    /// Prepares for `mesh` under `filter`.
+    pub fn new(mesh: &NavMesh, filter: &F, config: HierarchicalConfig) -> Result<Self> {
+        config.validate()?;
+        filter.validate()?;
+        let islands = Arc::new(Islands::empty(filter, config.cluster_size)?);
+        let mut pathfinder =
+            Self { islands, greed: config.greed, guide: Guide::default(), aims: Vec::new() };
+        pathfinder.update(mesh).map(|()| pathfinder)
+    }
+
+    /// Catches up with `mesh` now, rather than at the next path.
+    pub fn update(&mut self, mesh: &NavMesh) -> Result<()> {
+        self.repair(mesh, &mut Nodes::default())
+    }
+
+    fn repair(&mut self, mesh: &NavMesh, nodes: &mut Nodes) -> Result<()> {
+        if self.islands.mesh.is_same_snapshot(mesh) {
+            return Ok(());
+        }
+        Arc::make_mut(&mut self.islands).repair(mesh, |islands, renewed| {
+            renewed.into_iter().try_for_each(|id| islands.measure(id, nodes))
+        })
+    }
+
+    /// What can be reached from where, as of the last update or path.
+    pub fn islands(&self) -> &Islands<F> {
+        &self.islands
+    }
+
+    /// The clusters, in the order of their ids.
+    pub fn clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.islands.clusters.all.iter().filter(|cluster| !cluster.polys.is_empty())
+    }
+
+    /// The edges of the graph of clusters.
+    pub fn connections(&self) -> impl Iterator<Item = ClusterConnection> {
+        self.clusters().flat_map(|cluster| {
+            cluster.portals.iter().map(|&portal| ClusterConnection { from: cluster.id, portal })
+        })
+    }
+
+    /// A corridor from `start` on `start_ref` to `end` on `end_ref`, whenever there is one. If there
+    /// is none, the path is partial and leads to the nearest polygon that can be reached, without a
+    /// search of the whole map.
+    pub fn find_path(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        start_ref: PolyRef,
+        end_ref: PolyRef,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+    ) -> Result<PolyPath> {
+        let mut path = PolyPath::default();
+        self.find_path_into(query, start_ref, end_ref, start, end, &mut path).map(|()| path)
+    }
+
+    /// Like [`find_path`](Self::find_path), reusing `path`.
+    pub fn find_path_into(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        start_ref: PolyRef,
+        end_ref: PolyRef,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+        path: &mut PolyPath,
+    ) -> Result<()> {
+        self.repair(&query.mesh, &mut query.nodes)?;
+        let islands = &*self.islands;
+        let (world, filter) = (&*islands.mesh.0, &islands.filter);
+        let mut request =
+            Request::new(world, start_ref, end_ref, start.into_vec3(), end.into_vec3())?;
+        // Like any search, this may start on a polygon that the filter refuses. That has no cluster.
+        let Some(from) = islands.clusters.seat(request.from.node()) else {
+            return query.find_path_into(
+                start_ref,
+                end_ref,
+                request.start,
+                request.end,
+                filter,
+                path,
+            );
+        };
+        let goal = islands
+            .clusters
+            .seat(request.to.node())
+            .filter(|to| islands.reach.leads(from.cluster, to.cluster));
+        let to = goal.unwrap_or_else(|| islands.settle_for_nearest(from, &mut request));
+
+        let (least, greed) = (world.cheapest_cost(filter), self.greed);
+        let rate = |cluster: &Cluster, place: u32| match cluster.polys[place as usize] {
+            poly if poly.is_off_mesh() => world
+                .poly(poly)
+                .map_or(least, |poly| filter.cost_range(poly.area()).0 * poly.cost_factor()),
+            _ => least,
+        };
+        self.guide.plan(
+            &islands.clusters,
+            (request.start, from),
+            (request.end, to),
+            rate,
+            [least, least * greed],
+        );
+        let mut fine = Fine {
+            islands,
+            guide: &self.guide,
+            nodes: &mut query.nodes,
+            aims: &mut self.aims,
+            least,
+            greed,
+        };
+        path.cost = fine.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
+        path.outcome = if goal.is_some() { PathOutcome::Reached } else { PathOutcome::Unreachable };
+        Ok(())
+    }
+}
+
+impl<F> Islands<F> {
+    /// Moves the request's goal to the nearest ground that can be reached, and returns its seat.
+    fn settle_for_nearest<'a>(&'a self, from: Seat, request: &mut Request<'a>) -> Seat {
+        let (end, mut best) = (request.end, (f32::INFINITY, from, request.from, request.start));
+        let gap = |cluster: &Cluster| {
+            end.clamp(cluster.bounds.min, cluster.bounds.max).distance_squared(end)
+        };
+        let reachable = self.clusters.all.iter().filter(|cluster| {
+            !cluster.polys.is_empty() && self.reach.leads(from.cluster, cluster.id)
+        });
+        // Starting with the most promising cluster lets nearly all others be passed over.
+        for cluster in
+            reachable.clone().min_by(|a, b| gap(a).total_cmp(&gap(b))).into_iter().chain(reachable)
+        {
+            let polys = if gap(cluster) < best.0 { &cluster.polys[..] } else { &[] };
+            let ground = polys.iter().zip(0..).filter_map(|(&poly, place)| {
+                Some((self.mesh.0.poly(poly).filter(|p: &Poly<'_>| p.tile().is_some())?, place))
+            });
+            for (poly, place) in ground {
+                let point: Vec3 = poly.closest_point(end).0;
+                if point.distance_squared(end) < best.0 {
+                    best = (
+                        point.distance_squared(end),
+                        Seat { cluster: cluster.id, place },
+                        poly,
+                        point,
+                    );
+                }
+            }
+        }
+        (request.to, request.end) = (best.2, best.3);
+        best.1
+    }
+}

@@ -1,0 +1,132 @@
+use recast_test_levels::Random;
+use waymark::{
+    HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, PathOutcome, QueryFilter,
+};
+
+use crate::islands::edit_at_random;
+use crate::support::*;
+
+fn total_lengths(mesh: &NavMesh, filter: &QueryFilter, count: usize) -> [f32; 2] {
+    let (mut query, mut totals) = (NavMeshQuery::new(mesh), [0.0; 2]);
+    let mut pathfinder =
+        HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default()).unwrap();
+    for pair in spots(mesh, 2 * count, 1).chunks(2) {
+        let ((from, start), (to, end)) = (pair[0], pair[1]);
+        let paths = [
+            pathfinder.find_path(&mut query, from, to, start, end).unwrap(),
+            query.find_path(from, to, start, end, filter).unwrap(),
+        ];
+        assert_eq!(paths[0].is_partial(), paths[1].is_partial());
+        (0..2).for_each(|i| {
+            totals[i] += query.find_straight_path(start, end, &paths[i]).unwrap().length();
+        });
+    }
+    totals
+}
+
+#[test]
+fn paths_are_in_total_at_most_two_percent_longer_than_detours() {
+    let town = bake_mesh(
+        &recast_test_levels::town(240.0, 4),
+        landmark::RecastConfig { tile_size: 64, ..Default::default() },
+    );
+    let wall = |i: i32| {
+        (
+            [10.0 * (i % 2) as f32, 0.0, 20.0 + 18.0 * i as f32],
+            [140.0 + 10.0 * (i % 2) as f32, 1.5, 21.0 + 18.0 * i as f32],
+        )
+    };
+    let maze = bake(
+        (0..7).map(wall).fold(floor(150.0, 150.0), |scene, (min, max)| scene.cuboid(min, max)),
+        32,
+    );
+    for mesh in [&town, &maze] {
+        let [fast, detour] = total_lengths(mesh, &QueryFilter::default(), 500);
+        assert!(fast <= 1.02 * detour, "{fast} against {detour}");
+    }
+}
+
+#[test]
+fn it_follows_every_edit_and_is_complete() {
+    let (filter, mut random) = (QueryFilter::default(), Random::new(2));
+    for source in towns() {
+        let (mut mesh, mut shelf) = (source.clone(), Vec::new());
+        let mut pathfinder = HierarchicalPathfinder::new(
+            &mesh,
+            &filter,
+            HierarchicalConfig::default().with_cluster_size(15.0),
+        )
+        .unwrap();
+        for step in 0..200 {
+            edit_at_random(&mut mesh, &mut shelf, &mut random);
+            let mut query = NavMeshQuery::new(&mesh);
+            for pair in spots(&mesh, 12, step).chunks(2) {
+                let ((from, start), (to, end)) = (pair[0], pair[1]);
+                let (path, plain) = (
+                    pathfinder.find_path(&mut query, from, to, start, end).unwrap(),
+                    query.find_path(from, to, start, end, &filter).unwrap(),
+                );
+                assert_eq!((path.outcome(), path[0]), (plain.outcome(), from));
+                assert!(path.iter().all(|&poly| query.is_valid_poly_ref(poly, &filter)));
+                let gap = |path: &[_]| {
+                    query.closest_point_on_poly(path[path.len() - 1], end).unwrap().0.distance(end)
+                };
+                assert!(
+                    query.find_straight_path(start, end, &path).is_ok()
+                        && gap(&path) <= gap(&plain) + 0.05
+                );
+                assert_eq!(path.outcome() == PathOutcome::Reached, path.last() == Some(&to));
+            }
+        }
+        let passing = mesh
+            .polys()
+            .map(|poly| poly.reference())
+            .filter(|&poly| NavMeshQuery::new(&mesh).is_valid_poly_ref(poly, &filter));
+        let mut clustered: Vec<_> = pathfinder
+            .clusters()
+            .flat_map(|cluster| cluster.polys())
+            .copied()
+            .filter(|poly| !poly.is_off_mesh())
+            .collect();
+        clustered.sort();
+        assert!(
+            clustered
+                == passing
+                    .collect::<std::collections::BTreeSet<_>>()
+                    .into_iter()
+                    .collect::<Vec<_>>()
+        );
+        assert!(pathfinder.connections().all(|edge| {
+            mesh.poly(edge.portal.from)
+                .unwrap()
+                .links()
+                .iter()
+                .any(|link| link.target() == edge.portal.to)
+        }));
+    }
+}
+
+#[test]
+fn it_pays_for_areas() {
+    let (mesh, filter) = (
+        crate::filters::floor_with_road(),
+        QueryFilter::default().with_area_cost(0, 10.0).unwrap(),
+    );
+    let (mut query, ((from, start), (to, end))) =
+        (NavMeshQuery::new(&mesh), (snap(&mesh, at(3.0, 10.0)), snap(&mesh, at(57.0, 10.0))));
+    let path = HierarchicalPathfinder::new(&mesh, &filter, HierarchicalConfig::default())
+        .unwrap()
+        .find_path(&mut query, from, to, start, end)
+        .unwrap();
+    // Straight across costs 540, and by the road 334.
+    assert!(path.cost() < 400.0, "{path:?}");
+}
+
+#[test]
+fn bad_settings_are_named() {
+    assert_names(
+        HierarchicalConfig::default().with_cluster_size(0.0).validate(),
+        "config.cluster_size",
+    );
+    assert_names(HierarchicalConfig::default().with_greed(f32::NAN).validate(), "config.greed");
+}

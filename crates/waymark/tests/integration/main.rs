@@ -1,0 +1,23 @@
+//! `waymark` from outside. Expected values come from geometry, brute force or C++ Detour.
+
+mod allocation;
+mod baking;
+mod connections;
+mod corridor;
+mod damaged_files;
+mod filters;
+mod flow;
+mod foreign_files;
+mod formats;
+mod hierarchy;
+mod islands;
+mod living_mesh;
+mod nearest;
+mod paths;
+mod random_points;
+mod rays;
+mod ready_made;
+mod real_files;
+mod shortest;
+mod support;
+mod walls;
