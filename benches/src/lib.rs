@@ -1,5 +1,6 @@
 //! The C++ oracle, and what the comparisons of output and of speed share.
 
+pub mod detour;
 pub mod levels;
 pub mod recast;
 #[path = "../../crates/landmark/tests/integration/stages.rs"]
