@@ -6,15 +6,15 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use serde::Serialize;
 use waymark::{
-    Crossings, DetourError, NavMesh, NavMeshQuery, PolyFlags, PolyPath, PolyRef, QueryFilter,
-    StraightPath, Vec3,
+    Crossings, DetourError, HierarchicalPathfinder, NavMesh, NavMeshQuery, PolyFlags, PolyPath,
+    PolyRef, QueryFilter, ShortestPath, StraightPath, Vec3,
 };
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Searching")]
 pub(crate) struct RouteArgs {
     /// How to search
-    #[arg(long, value_enum, default_value = "detour")]
+    #[arg(long, value_enum, default_value = "shortest")]
     method: Method,
     /// Half the size of the box in which a point looks for the mesh
     #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
@@ -30,8 +30,20 @@ pub(crate) struct RouteArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Method {
+    /// The shortest path, at any angle
+    Shortest,
     /// The corridor that C++ Detour finds
     Detour,
+    /// Hierarchical: prepares first, then is the quickest on a large world
+    Fast,
+}
+
+/// A method, with what it keeps between queries.
+#[derive(Clone)]
+enum Search {
+    Shortest(ShortestPath),
+    Detour,
+    Fast(HierarchicalPathfinder),
 }
 
 /// Three numbers with commas between them; blanks and brackets, as programs print them, are fine.
@@ -65,6 +77,12 @@ pub(crate) enum Status {
     None,
 }
 
+impl Status {
+    fn found(partial: bool) -> Self {
+        if partial { Self::Partial } else { Self::Full }
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -75,24 +93,32 @@ impl fmt::Display for Status {
     }
 }
 
-/// Answers one query after another in the same memory.
+/// Answers one query after another in the same memory. A clone shares what was prepared.
+#[derive(Clone)]
 pub(crate) struct Router<'a> {
     query: NavMeshQuery<'a>,
-    method: Method,
+    search: Search,
     filter: QueryFilter,
     corridor: PolyPath,
     path: StraightPath,
 }
 
 impl<'a> Router<'a> {
-    pub(crate) fn new(mesh: &'a NavMesh, args: &RouteArgs) -> Self {
+    pub(crate) fn new(mesh: &'a NavMesh, args: &RouteArgs) -> Result<Self> {
         let mut query = NavMeshQuery::new(mesh);
         query.set_query_extent(args.extents);
         let filter = QueryFilter::default()
             .with_include_flags(args.include_flags)
             .with_exclude_flags(args.exclude_flags);
         let (corridor, path) = Default::default();
-        Self { query, method: args.method, filter, corridor, path }
+        let search = match args.method {
+            Method::Shortest => Search::Shortest(ShortestPath::default()),
+            Method::Detour => Search::Detour,
+            Method::Fast => {
+                Search::Fast(HierarchicalPathfinder::new(mesh, &filter, Default::default())?)
+            }
+        };
+        Ok(Self { query, search, filter, corridor, path })
     }
 
     /// The last path found; empty after [`Status::None`].
@@ -100,21 +126,39 @@ impl<'a> Router<'a> {
         &self.path
     }
 
+    /// A partial path ends on the ground, not at the height of a goal on another floor.
     pub(crate) fn route(&mut self, [from, to]: [Vec3; 2]) -> Result<Status> {
         let (Some((start_ref, start)), Some((end_ref, end))) = (self.snap(from)?, self.snap(to)?)
         else {
             self.path = StraightPath::default();
             return Ok(Status::None);
         };
-        let Self { query, filter, corridor, path, method: Method::Detour } = self;
-        query.find_path_into(start_ref, end_ref, start, end, filter, corridor)?;
-        // A partial path ends on the ground, not at the height of a goal on another floor.
+        let Self { query, search, filter, corridor, path } = self;
+        match search {
+            Search::Shortest(shortest) => {
+                query.find_shortest_path_into(start_ref, end_ref, start, end, filter, shortest)?;
+                let status = Status::found(shortest.is_partial());
+                if let Some(&last) = shortest.corridor().last().filter(|_| shortest.is_partial()) {
+                    let stop = query.closest_point_on_poly(last, end)?.0;
+                    query
+                        .find_shortest_path_into(start_ref, last, start, stop, filter, shortest)?;
+                }
+                path.clone_from(shortest.straight());
+                return Ok(status);
+            }
+            Search::Detour => {
+                query.find_path_into(start_ref, end_ref, start, end, filter, corridor)
+            }
+            Search::Fast(fast) => {
+                fast.find_path_into(query, start_ref, end_ref, start, end, corridor)
+            }
+        }?;
         let end = match corridor.last() {
             Some(&last) if last != end_ref => query.closest_point_on_poly(last, end)?.0,
             _ => end,
         };
         query.find_straight_path_into(start, end, corridor, Crossings::None, path)?;
-        Ok(if corridor.is_partial() { Status::Partial } else { Status::Full })
+        Ok(Status::found(corridor.is_partial()))
     }
 
     fn snap(&self, point: Vec3) -> Result<Option<(PolyRef, Vec3)>> {

@@ -100,7 +100,7 @@ fn draw_level(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
 fn draw_path(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
     let mut draw = DebugDraw::new();
     let (Some(start), Some(end)) = (args.start, args.end) else { return Ok(draw) };
-    let mut router = Router::new(mesh, &args.route);
+    let mut router = Router::new(mesh, &args.route)?;
     let status = router.route([start, end])?;
     router.path().debug_draw(&mut draw);
     if status != Status::Full {

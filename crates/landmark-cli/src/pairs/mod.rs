@@ -64,20 +64,26 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let padding = |c: char| c.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}\"'()[]".contains(c);
         let cells = record.iter().map(|cell| cell.trim_matches(padding));
         let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty());
-        let mut cells: Vec<_> =
-            cells.take_while(|c| !c.starts_with('#')).map(String::from).collect();
+        let mut cells: Vec<_> = cells
+            .take_while(|c| !c.starts_with('#') || number::is_sheet_error(c))
+            .map(String::from)
+            .collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         // A record's position is that of the blank lines before it.
         let (line, byte) = record.position().map_or((0, 0), |p| (p.line(), p.byte() as usize));
         let blanks = text.bytes().skip(byte).take_while(|&b| b == b'\n').count();
         Row { line: line + blanks as u64, cells }
     });
-    rows.filter(|row| !row.cells.is_empty())
+    let is_rule = |cells: &[String]| matches!(cells, [only] if only.bytes().all(|b| b == b'#'));
+    rows.filter(move |row| !row.cells.is_empty() && !is_rule(&row.cells))
 }
 
 impl Row {
     fn number_count(&self) -> usize {
-        self.cells.iter().filter(|cell| number::is_number(cell)).count()
+        self.cells
+            .iter()
+            .filter(|cell| number::is_number(cell) || number::is_sheet_error(cell))
+            .count()
     }
 
     /// A title may hold a number or two. A row with more, or with nothing else, is meant as a pair,

@@ -51,6 +51,12 @@ pub(super) fn is_number(cell: &str) -> bool {
     read(cell).is_some()
 }
 
+/// `#N/A`, `#DIV/0!` or `####`, in any language: a number that went wrong, and no comment.
+pub(super) fn is_sheet_error(cell: &str) -> bool {
+    let is_code = |c: char| c.is_uppercase() || "#/0!?_¡¿".contains(c);
+    cell.len() > 2 && cell.starts_with('#') && cell.chars().all(is_code)
+}
+
 struct Reading {
     value: f32,
     /// The mark that was taken as decimal.

@@ -21,7 +21,11 @@ fn each_row_gets_a_result_and_a_failed_path_is_no_error() {
     assert_eq!([&totals["queries"], &totals["full"]], [3, 1]);
     assert!(totals["query_ms"].is_f64() && totals["prepare_ms"].is_f64());
     assert_eq!(shop.text("results.csv"), RESULTS);
-    assert_eq!(shop.run("find-path --mesh mesh.bin --batch pairs.csv").stdout, RESULTS);
+    for method in ["shortest", "detour", "fast"] {
+        let run =
+            shop.run(&format!("find-path --mesh mesh.bin --batch pairs.csv --method {method}"));
+        assert_eq!(run.stdout, RESULTS, "{method}");
+    }
 }
 
 #[test]
@@ -34,7 +38,7 @@ fn the_ways_that_spreadsheets_save_give_the_same_results() {
     let texts = [
         format!("\u{FEFF}sx,sy,sz,ex,ey,ez\n{PAIRS}").replace('\n', "\r\n"),
         format!("Routes,2026\n\na,b,c,d,e,f\n{PAIRS}"),
-        format!("# pairs\n{}", PAIRS.replace('\n', "\n\n,,,,,\n")),
+        format!("######\n# pairs\n{}", PAIRS.replace('\n', "\n\n,,,,,\n")),
         format!("sep=;\n{european}"),
         european.replace("100", "1.00"),
         european.replace(';', "\t"),
@@ -58,7 +62,9 @@ fn the_ways_that_spreadsheets_save_give_the_same_results() {
 #[test]
 fn a_row_that_is_faulty_or_ambiguous_is_refused_with_its_line() {
     let shop = two_floors();
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 11] = [
+        ("#N/A,2,3,4,5,6\n1,2,3,4,5,6", &["line 1:", "column 1", "`#N/A`"]),
+        ("1,2,3,4,5,6\n####,2,3,4,5,#DIV/0!", &["line 2:", "`####`"]),
         ("1,2,x,4,5,6\n1,2,3,4,5,6", &["line 1:", "column 3", "`x`"]),
         ("1,2,3,4,5,6\r\n\r\n1,2,3,4,5\r\n", &["line 3:", "found 5"]),
         ("1,2,3,4,5,6,7", &["line 1:", "found 7"]),

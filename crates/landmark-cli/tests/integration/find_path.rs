@@ -23,6 +23,16 @@ fn a_straight_path_is_printed_and_written_with_negative_coordinates() {
 }
 
 #[test]
+fn the_default_method_goes_straight_where_detour_bends() {
+    let shop = Workshop::with(floor(60.0, 60.0)).baked("--tile-size 32 --compat");
+    let line = "find-path --mesh mesh.bin --start 7,0,9 --end 42,0,30 --json";
+    let length = |flags| shop.run(&format!("{line} {flags}")).succeeds().json()["length"].clone();
+    assert_near(&length(""), 35.0_f64.hypot(21.0), 0.01);
+    assert_near(&length("--method detour"), 42.81, 0.01);
+    assert_near(&length("--method fast"), 43.0, 2.2);
+}
+
+#[test]
 fn a_path_goes_round_a_wall() {
     let shop =
         Workshop::with(floor(30.0, 30.0).cuboid([14.7, 0.0, 0.0], [15.3, 3.0, 20.0])).baked("");

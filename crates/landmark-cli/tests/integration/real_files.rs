@@ -35,7 +35,7 @@ fn compat_gives_the_counts_of_recast() {
 #[test]
 #[ignore = "needs RECAST_DATA"]
 fn every_level_bakes_without_a_warning() {
-    const SMALL_AGENT: &str = "--agent-radius 0.15 --agent-height 0.6 --cs 0.05 --ch 0.05";
+    const SMALL_AGENT: &str = "--agent-radius 0.15 --agent-height 1 --cs 0.05 --ch 0.05";
     let cases = [
         ("nav_test.gset", ""),
         ("dungeon.obj", ""),

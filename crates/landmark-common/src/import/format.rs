@@ -45,7 +45,7 @@ impl<'a> Format<'a> {
         if content.is_empty() {
             unsupported("an empty file")
         } else if head.trim_end_matches('\0').contains('\0') {
-            unsupported("a binary file of an unknown kind")
+            unsupported("an unknown binary format, or text damaged by a NUL byte")
         } else if head.starts_with("{\\rtf") {
             unsupported("rich text, not plain text")
         } else if head.starts_with('{') {

@@ -111,12 +111,12 @@ impl<'a> Survey<'a> {
         (down > 3.0 * up && !self.has_sound_solids()).then_some(Diagnosis::WoundTheOtherWay)
     }
 
-    /// Closed things have about as many faces up as down, and the right way out their tops are the
+    /// Closed things have a fair share of their faces up, and the right way out their tops are the
     /// higher. If so, a wide sheet that faces down is more likely water than the ground.
     fn has_sound_solids(&self) -> bool {
         let [up, down, ..] = self.facing;
         let margin = f64::from(self.config.ch);
-        up.count * 2 > down.count && up.mean_height() > down.mean_height() + margin
+        up.count * 5 > down.count && up.mean_height() > down.mean_height() + margin
     }
 
     /// A large level in the agent's own unit still has triangles of about the agent's size.

@@ -30,7 +30,10 @@ pub(super) fn run(
 ) -> Result<ExitCode> {
     let pairs = pairs::read(path)?;
     let started = Instant::now();
-    let answers = answer_all(mesh, &pairs, args).with_context(|| path.display().to_string())?;
+    let router = Router::new(mesh, args)?;
+    let prepare_ms = milliseconds(started.elapsed());
+    let started = Instant::now();
+    let answers = answer_all(&router, &pairs).with_context(|| path.display().to_string())?;
     let query_ms = milliseconds(started.elapsed());
 
     let mut table = String::from("status,length,waypoints\n");
@@ -39,8 +42,7 @@ pub(super) fn run(
     }
     let count = |status| answers.iter().filter(|answer| answer.status == status).count();
     let [full, partial, none] = [Status::Full, Status::Partial, Status::None].map(count);
-    // Detour's search has nothing to prepare.
-    let totals = Totals { queries: pairs.len(), full, partial, none, query_ms, prepare_ms: 0.0 };
+    let totals = Totals { queries: pairs.len(), full, partial, none, query_ms, prepare_ms };
     match output {
         Some(output) => output.write(table.as_bytes()).and_then(|()| report(&totals, json)),
         None if json => report(&totals, json),
@@ -50,10 +52,10 @@ pub(super) fn run(
 }
 
 /// Each thread keeps one router, whose memory grows with the mesh, and takes the next free row.
-fn answer_all(mesh: &NavMesh, pairs: &[[Vec3; 2]], args: &RouteArgs) -> Result<Vec<Answer>> {
+fn answer_all(router: &Router, pairs: &[[Vec3; 2]]) -> Result<Vec<Answer>> {
     let next = AtomicUsize::new(0);
     let shares = rayon::broadcast(|_| {
-        let mut router = Router::new(mesh, args);
+        let mut router = router.clone();
         let rows = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let answer = |row: usize| {
             let status = router.route(pairs[row]).with_context(|| format!("pair {}", row + 1))?;

@@ -57,7 +57,7 @@ fn single(
     output: Option<OutputFile>,
     json: bool,
 ) -> Result<ExitCode> {
-    let mut router = Router::new(mesh, args);
+    let mut router = Router::new(mesh, args)?;
     let status = router.route(points)?;
     let reasons = if status == Status::Full { Vec::new() } else { router.explain(points)? };
     let path = router.path();
