@@ -57,6 +57,16 @@ fn a_level_in_small_units_is_named_whether_or_not_it_bakes() {
 }
 
 #[test]
+fn a_level_with_no_walkable_face_is_refused_before_any_tile_is_baked() {
+    let shop = changed(floor(15_000.0, 15_000.0).build(), true, |p| p);
+    for flags in ["", "--shard 1/2"] {
+        let run = shop.build(flags);
+        assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+        run.refuses(&["(--flip)"]);
+    }
+}
+
+#[test]
 fn sound_levels_get_no_warning() {
     for name in ["stairs.obj", "bridge.obj", "two_storeys.obj", "hill.obj", "village.obj"] {
         Workshop::with_file(name).build("").succeeds().says_nothing();

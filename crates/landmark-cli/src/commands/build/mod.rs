@@ -8,7 +8,10 @@ mod summary;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use landmark::{Diagnosis, LogLevel, RecastConfig, diagnose_empty_bake, diagnose_level};
+use landmark::{
+    Diagnosis, LogLevel, NULL_AREA, RecastConfig, diagnose_empty_bake, diagnose_level,
+    mark_walkable_triangles,
+};
 use landmark_common::Level;
 use waymark::binary_format::RefWidth;
 
@@ -59,6 +62,13 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
 fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
     let (vertices, indices) = (&level.mesh.vertices, &level.mesh.indices);
     let advise = |diagnosis: &Diagnosis| advice::for_diagnosis(diagnosis, &args.level);
+    // A wide level that faces the wrong way would take minutes to bake to nothing.
+    let areas = mark_walkable_triangles(config.walkable_slope_angle, vertices, indices);
+    // Coordinates so large that they spoil the normals are left to the bake, which names them.
+    let in_range = || level.mesh.vertices.iter().all(|v| v.abs() < 1e12);
+    if areas.is_ok_and(|areas| areas.iter().all(|&area| area == NULL_AREA)) && in_range() {
+        return Err(nothing_walkable(args, level, config));
+    }
     // A level that looks too large is reported at once, since its bake may take minutes. Other
     // doubts wait, so that one that turns out to be the cause of an error is said only once.
     let (urgent, doubts): (Vec<_>, Vec<_>) =
@@ -71,17 +81,20 @@ fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
     let tiles_are_chosen = args.settings.gives_tile_size() || config.tile_size > 0;
     let baked = if tiles_are_chosen { job.bake() } else { job.bake_in_fewest_tiles() };
     if baked.as_ref().is_ok_and(|baked| baked.mesh.poly_count() == 0) && args.shard.is_none() {
-        let cause = diagnose_empty_bake(vertices, indices, config);
-        let cause = match cause {
-            Diagnosis::Unknown if !level.volumes.is_empty() => {
-                "its volumes may cover all the ground; one with area 0 makes it unwalkable".into()
-            }
-            _ => advise(&cause),
-        };
-        return Err(anyhow!("nothing is walkable: {cause}"));
+        return Err(nothing_walkable(args, level, config));
     }
     doubts.iter().map(advise).for_each(warn);
     baked.map_err(|error| anyhow!(advice::for_error(&error)))
+}
+
+fn nothing_walkable(args: &Args, level: &Level, config: &RecastConfig) -> anyhow::Error {
+    let cause = match diagnose_empty_bake(&level.mesh.vertices, &level.mesh.indices, config) {
+        Diagnosis::Unknown if !level.volumes.is_empty() => {
+            "its volumes may cover all the ground; one with area 0 makes it unwalkable".into()
+        }
+        cause => advice::for_diagnosis(&cause, &args.level),
+    };
+    anyhow!("nothing is walkable: {cause}")
 }
 
 /// A large level can raise the same warning in thousands of tiles.
