@@ -1,0 +1,12 @@
+//! `landmark` through its public API.
+
+mod bad_input;
+mod builder;
+mod geometry;
+mod open_floor;
+mod reference;
+mod reference_cases;
+mod soundness;
+mod spans;
+mod stages;
+mod tiles;
