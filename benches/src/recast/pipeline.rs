@@ -8,6 +8,8 @@ use crate::stages::{Marks, Stage};
 
 /// Is told when a stage has ended, and may ask for its output.
 pub trait Observer {
+    fn begin_tile(&mut self) {}
+
     fn stage(&mut self, name: &'static str, output: impl FnOnce() -> Vec<u32>);
 }
 
@@ -35,6 +37,7 @@ pub fn bake_tile(
     marks: Option<&Marks>,
     observer: &mut impl Observer,
 ) -> Option<Meshes> {
+    observer.begin_tile();
     // SAFETY: each object is allocated by Recast and filled by the stage before the one that reads it.
     unsafe {
         let context = Owned::new(CreateContext(false), DeleteContext);

@@ -1,0 +1,157 @@
+//! Prints how fast a bake is beside C++ Recast and `rerecast`, whole and stage by stage.
+//!
+//! Each side goes from triangles in memory to a mesh that can be queried. The peers get their
+//! triangles sorted into tiles for free. An argument sets the number of rounds.
+
+use std::time::{Duration, Instant};
+
+use landmark::{RecastBuilder, RecastConfig, TimerCategory};
+use landmark_common::TriMesh;
+use recast_rs_benches::recast::{Layout, Observer, bake_layout};
+use recast_rs_benches::timing::{race, threads, time};
+use recast_rs_benches::{levels, rerecast};
+use recast_test_levels::town;
+use waymark::NavMesh;
+
+/// Our timers, each with the names that the oracle gives its part of the C++.
+const STAGES: [(TimerCategory, &[&str]); 9] = [
+    (TimerCategory::Rasterize, &["rasterize"]),
+    (TimerCategory::Filter, &["low obstacles", "ledges", "low ceilings"]),
+    (TimerCategory::Compact, &["compact"]),
+    (TimerCategory::Erode, &["erode"]),
+    (TimerCategory::DistanceField, &["distance field"]),
+    (TimerCategory::Regions, &["regions"]),
+    (TimerCategory::Contours, &["contours"]),
+    (TimerCategory::PolyMesh, &["polygons"]),
+    (TimerCategory::DetailMesh, &["detail"]),
+];
+
+type StageTimes = [Duration; STAGES.len()];
+
+struct Stopwatch {
+    last: Instant,
+    times: StageTimes,
+}
+
+impl Observer for Stopwatch {
+    fn begin_tile(&mut self) {
+        self.last = Instant::now();
+    }
+
+    fn stage(&mut self, name: &'static str, _: impl FnOnce() -> Vec<u32>) {
+        let stage =
+            STAGES.iter().position(|(_, names)| names.contains(&name)).expect("a known stage");
+        self.times[stage] += std::mem::replace(&mut self.last, Instant::now()).elapsed();
+    }
+}
+
+struct Row {
+    name: &'static str,
+    /// Milliseconds: C++, `rerecast`, `compat`, the default mode, and that on two threads.
+    totals: [f64; 5],
+    /// The C++, and the default mode.
+    stages: [StageTimes; 2],
+}
+
+fn keep_best(best: &mut StageTimes, times: StageTimes) {
+    best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
+}
+
+fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) -> Row {
+    let config = RecastConfig::default().with_tile_size(tile_size);
+    let (layout, one, two) = (Layout::new(mesh, &config), threads(1), threads(2));
+    let [mut their_stages, mut our_stages] = [[Duration::MAX; STAGES.len()]; 2];
+    let ours = |compat: bool| {
+        let builder = RecastBuilder::new(config.clone().with_compat(compat));
+        let total = time(|| NavMesh::bake(&builder, &mesh.vertices, &mesh.indices).unwrap());
+        (total, STAGES.map(|(stage, _)| builder.context().elapsed(stage)))
+    };
+    let mut cpp = || {
+        let mut watch = Stopwatch { last: Instant::now(), times: StageTimes::default() };
+        let total = time(|| bake_layout(mesh, &config, &layout, &mut watch).nav_mesh());
+        keep_best(&mut their_stages, watch.times);
+        total
+    };
+    let mut peer = || {
+        let inputs = rerecast::inputs(mesh, &layout);
+        time(|| rerecast::bake(inputs, &layout, &config))
+    };
+    let mut default = || {
+        let (total, stages) = one.install(|| ours(false));
+        keep_best(&mut our_stages, stages);
+        total
+    };
+    let (mut compat, mut shared) =
+        (|| one.install(|| ours(true).0), || two.install(|| ours(false).0));
+    let totals = race(rounds, [&mut cpp, &mut peer, &mut compat, &mut default, &mut shared]);
+    let failures = rerecast::bake(rerecast::inputs(mesh, &layout), &layout, &config)
+        .iter()
+        .filter(|tile| tile.is_none())
+        .count();
+    if failures > 0 {
+        eprintln!(
+            "{name}: rerecast stops early, with an error, in {failures} of {} tiles",
+            layout.jobs.len()
+        );
+    }
+    Row { name, totals, stages: [their_stages, our_stages] }
+}
+
+fn print_totals(rows: &[Row]) {
+    println!(
+        "| Level | C++, ms | Ours, ms | Ours | Ours, `compat` | `rerecast` | Two threads over one |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let ratios = |&Row { totals: [cpp, peer, compat, ours, two], .. }: &Row| {
+        [cpp / ours, cpp / compat, cpp / peer, ours / two]
+    };
+    let cells = |ratios: [f64; 4]| ratios.map(|ratio| format!("{ratio:.2}")).join(" | ");
+    for row in rows {
+        println!(
+            "| {} | {:.1} | {:.1} | {} |",
+            row.name,
+            row.totals[0],
+            row.totals[3],
+            cells(ratios(row))
+        );
+    }
+    let mean = |column: usize| {
+        rows.iter().map(|row| ratios(row)[column]).product::<f64>().powf(1.0 / rows.len() as f64)
+    };
+    println!("| Geometric mean | | | {} |", cells(std::array::from_fn(mean)));
+}
+
+fn print_stages(rows: &[Row]) {
+    println!(
+        "\n| Stage: C++ / ours, ms | {} |",
+        rows.iter().map(|row| row.name).collect::<Vec<_>>().join(" | ")
+    );
+    println!("|---|{}", "--:|".repeat(rows.len()));
+    for (index, (stage, _)) in STAGES.iter().enumerate() {
+        let cell = |row: &Row| {
+            row.stages.map(|times| format!("{:.1}", times[index].as_secs_f64() * 1e3)).join(" / ")
+        };
+        println!(
+            "| {} | {} |",
+            stage.name(),
+            rows.iter().map(cell).collect::<Vec<_>>().join(" | ")
+        );
+    }
+}
+
+fn main() {
+    let rounds =
+        std::env::args().nth(1).map_or(7, |rounds| rounds.parse().expect("a number of rounds"));
+    let mut rows: Vec<Row> = levels::DEMO_LEVELS
+        .iter()
+        .map(|name| measure(name, &levels::demo(name), 0, 4 * rounds))
+        .collect();
+    match levels::data_dir() {
+        Some(_) => rows.push(measure("zdm2", &levels::external("zdm2"), 0, 4 * rounds)),
+        None => eprintln!("zdm2 is left out: RECAST_DATA is not set"),
+    }
+    let town = town(320.0, 1);
+    rows.extend([measure("town", &town, 0, rounds), measure("town, tiled", &town, 64, rounds)]);
+    print_totals(&rows);
+    print_stages(&rows);
+}
