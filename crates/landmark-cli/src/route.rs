@@ -51,8 +51,10 @@ pub(crate) fn parse_point(text: &str) -> Result<Vec3> {
     let bare = text.trim().trim_matches(['(', ')', '[', ']']).replace('\u{2212}', "-");
     let numbers: Result<Vec<f32>, _> = bare.split(',').map(|word| word.trim().parse()).collect();
     match numbers.as_deref() {
-        Ok(&[x, y, z]) if Vec3::new(x, y, z).is_finite() => Ok(Vec3::new(x, y, z)),
-        _ => bail!("give three finite numbers with commas between them, such as -5,0,3.5"),
+        Ok(&[x, y, z]) if [x, y, z].iter().all(|v| v.abs() <= 1e9) => Ok(Vec3::new(x, y, z)),
+        _ => bail!(
+            "give three numbers within 1e9 of zero, with commas between them, such as -5,0,3.5"
+        ),
     }
 }
 

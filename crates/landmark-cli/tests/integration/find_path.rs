@@ -71,9 +71,14 @@ fn a_point_off_the_mesh_is_told_how_far_and_which_extents_would_do() {
 #[test]
 fn points_that_are_not_three_finite_numbers_are_wrong_usage() {
     let shop = Workshop::with(floor(9.0, 9.0)).baked("");
-    for flags in
-        ["--start 1,2", "--start 1,2,3,4", "--start 1,nan,3", "--start 2,0,2 --extents -1,1,1", ""]
-    {
+    for flags in [
+        "--start 1,2",
+        "--start 1,2,3,4",
+        "--start 1,nan,3",
+        "--start 1e20,0,0",
+        "--start 2,0,2 --extents -1,1,1",
+        "",
+    ] {
         shop.run(&format!("find-path --mesh mesh.bin --end 5,0,5 {flags}")).exits(2);
     }
     let mut command = shop.command("find-path --mesh mesh.bin --end 5,0,5 --start");
