@@ -136,14 +136,19 @@ impl RecastContext {
         Self { one_thread: true, ..self.clone() }
     }
 
-    /// How many parts to make of `items`, so that threads share them and none has under `least`.
-    pub(crate) fn parts(&self, items: usize, least: usize) -> usize {
+    /// How many threads can share `items` so that none has under `least`.
+    pub(crate) fn threads(&self, items: usize, least: usize) -> usize {
         if self.one_thread || items < 2 * least {
-            return 1;
+            1
+        } else {
+            crate::parallel::thread_count().min(items / least)
         }
-        match crate::parallel::thread_count() {
+    }
+
+    /// How many parts to make of `items`. More parts than threads even out the heavy ones.
+    pub(crate) fn parts(&self, items: usize, least: usize) -> usize {
+        match self.threads(items, least) {
             1 => 1,
-            // More parts than threads even out the parts that turn out to be heavy.
             threads => (threads * 4).min(items / least),
         }
     }

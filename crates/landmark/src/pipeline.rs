@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::mem::take;
 
-use crate::area::erode;
 use crate::compact::Spans;
 use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Sampling};
@@ -15,7 +14,7 @@ use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, distance_field};
 use crate::{
     BuildError, CompactHeightfield, ConvexVolume, Heightfield, Partition, PolyMesh, PolyMeshDetail,
-    RecastConfig, RecastContext, build_layer_regions, filter_ledge_spans,
+    RecastConfig, RecastContext, build_layer_regions, erode_walkable_area, filter_ledge_spans,
     filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans, mark_convex_poly_area,
 };
 
@@ -107,7 +106,7 @@ impl<'a> Pipeline<'a> {
         self.scratch.rows = solid.rows;
         self.release(&frame);
         field.link(&self.ctx, walkable_height, walkable_climb);
-        erode(&self.ctx, &mut field, walkable_radius, &mut self.scratch.distances);
+        erode_walkable_area(&self.ctx, &mut field, walkable_radius);
         self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, &mut field, volume));
         Ok(field)
     }

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::CompactHeightfield;
 use crate::RecastContext;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn_back};
-use crate::parallel::{map, ranges, take};
+use crate::parallel::{map, take};
 
 const BEHIND: [usize; 2] = [NEG_X, NEG_Z];
 const AHEAD: [usize; 2] = [POS_X, POS_Z];
@@ -22,7 +22,7 @@ impl CompactHeightfield {
     /// Bands of rows are swept apart. What they miss from each other reaches only as far as the
     /// widest open space, so the rows after a seam are swept again until one stays as it is.
     pub(crate) fn chamfer(&self, ctx: &RecastContext, distances: &mut [u16]) {
-        let bands: Vec<_> = ranges(self.height(), self.parts(ctx).div_ceil(4)).collect();
+        let bands: Vec<_> = self.bands(ctx).collect();
         distances[0] = Self::FAR;
         self.sweep_bands::<false>(&bands, distances);
         for band in &bands[1..] {
@@ -59,24 +59,24 @@ impl CompactHeightfield {
         }
     }
 
-    /// As [`chamfer`](Self::chamfer), but right only for distances below `limit`.
+    /// Sweeps only `spans`, whose `distances` these are, and is right only below `limit`.
     ///
     /// Spans hand their distance on instead of asking for it, so open ground costs one comparison.
-    pub(crate) fn chamfer_below(&self, ctx: &RecastContext, distances: &mut [u16], limit: u16) {
+    pub(crate) fn chamfer_below(&self, spans: Range<usize>, distances: &mut [u16], limit: u16) {
+        let (links, reach, first) = (&self.spans.links[..], limit.saturating_sub(2), spans.start);
         if !self.two_way {
-            return self.chamfer(ctx, distances);
+            sweep::<false>(links, spans.clone(), distances, first);
+            return sweep::<true>(links, spans, distances, first);
         }
-        let (links, reach) = (&self.spans.links[..distances.len()], limit.saturating_sub(2));
-        let mut next = 1;
+        let mut next = 0;
         while let Some(skipped) = distances[next..].iter().position(|&distance| distance < reach) {
-            push(links, distances, next + skipped, BEHIND);
+            push(links, distances, first, next + skipped, BEHIND);
             next += skipped + 1;
         }
-        let mut end = links.len();
-        while let Some(span @ 1..) = distances[..end].iter().rposition(|&distance| distance < reach)
-        {
-            push(links, distances, span, AHEAD);
-            end = span;
+        let mut end = distances.len();
+        while let Some(at) = distances[..end].iter().rposition(|&distance| distance < reach) {
+            push(links, distances, first, at, AHEAD);
+            end = at;
         }
     }
 }
@@ -111,14 +111,16 @@ fn sweep<const BACK: bool>(
     if BACK { spans.zip(own).rev().for_each(&mut pull) } else { spans.zip(own).for_each(&mut pull) }
 }
 
-/// Gives this span's distance to each span that would take it from `sources`.
+/// Gives the distance at `at` to each span that would take it from `sources`.
 #[inline(always)]
-fn push(links: &[[u32; 4]], distances: &mut [u16], span: usize, sources: [usize; 2]) {
-    let distance = distances[span];
+fn push(links: &[[u32; 4]], distances: &mut [u16], first: usize, at: usize, sources: [usize; 2]) {
+    let (own, sides) = (distances[at], links[first + at]);
     for dir in sources {
-        let side = links[span][dir ^ 2] as usize;
-        let corner = links[links[span][turn_back(dir) ^ 2] as usize][dir ^ 2] as usize;
-        distances[side] = distances[side].min(distance + 2);
-        distances[corner] = distances[corner].min(distance + 3);
+        let corner = links[sides[turn_back(dir) ^ 2] as usize][dir ^ 2];
+        for (span, step) in [(sides[dir ^ 2], 2), (corner, 3)] {
+            if let Some(distance) = distances.get_mut((span as usize).wrapping_sub(first)) {
+                *distance = (*distance).min(own + step);
+            }
+        }
     }
 }

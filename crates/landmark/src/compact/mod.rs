@@ -7,6 +7,7 @@
 mod chamfer;
 mod gather;
 mod link;
+mod sides;
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -15,6 +16,8 @@ use landmark_common::Vec3;
 
 use crate::frame::Frame;
 use crate::{BuildError, Direction, Heightfield, Lattice, RecastContext};
+
+pub(crate) use sides::compare_sides;
 
 /// The index that stands for no span.
 pub(crate) const NONE: u32 = 0;
@@ -166,9 +169,10 @@ impl CompactHeightfield {
         start..end
     }
 
-    /// The spans of each cell that has several.
-    pub(crate) fn stacks(&self) -> impl Iterator<Item = Range<usize>> {
-        let cells = self.spans.starts.windows(2);
+    /// The spans of each cell in `rows` that has several.
+    pub(crate) fn stacks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let cells =
+            self.spans.starts[rows.start * self.width()..=rows.end * self.width()].windows(2);
         cells.filter(|cell| cell[1] - cell[0] > 1).map(|cell| cell[0] as usize..cell[1] as usize)
     }
 
@@ -186,6 +190,14 @@ impl CompactHeightfield {
 
     /// How many parts of the span arrays to share between threads.
     pub(crate) fn parts(&self, ctx: &RecastContext) -> usize {
-        ctx.parts(self.len(), 8192)
+        ctx.parts(self.len(), 2048)
+    }
+
+    /// One band of rows for each thread, for work in which every seam costs something.
+    pub(crate) fn bands(
+        &self,
+        ctx: &RecastContext,
+    ) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
+        crate::parallel::ranges(self.height(), ctx.threads(self.len(), 4096))
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::simplify::{Simplifier, Tolerance};
+use crate::compact::Spans;
 use crate::plan::Point;
 
 /// One side of a cell on the edge of a region.
@@ -21,6 +22,7 @@ pub(super) struct Side {
 
 #[derive(Clone)]
 pub(super) struct Outline {
+    first_span: usize,
     pub(super) region: u16,
     pub(super) area: u8,
     pub(super) sides: Range<usize>,
@@ -42,9 +44,41 @@ impl Outlines {
         self.kept.clear();
     }
 
-    /// Makes an outline of the sides from `first_side` on.
-    pub(super) fn add(&mut self, region: u16, area: u8, first_side: usize, tolerance: Tolerance) {
-        self.list.push(Outline { region, area, sides: first_side..self.sides.len(), kept: 0..0 });
+    /// The outlines of all `shares`, in the order that one walker would have found them.
+    pub(super) fn interleaved(shares: Vec<Self>) -> Self {
+        let mut shares = shares.into_iter();
+        let mut all = shares.next().unwrap_or_default();
+        for share in shares {
+            let shift = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+            let (sides, kept) = (all.sides.len(), all.kept.len());
+            all.list.extend(share.list.into_iter().map(|outline| Outline {
+                sides: shift(outline.sides, sides),
+                kept: shift(outline.kept, kept),
+                ..outline
+            }));
+            all.sides.extend(share.sides);
+            all.kept.extend(share.kept);
+        }
+        all.list.sort_by_key(|outline| outline.first_span);
+        all
+    }
+
+    /// Makes an outline of the sides from `first_side` on, which were traced from `first_span`.
+    pub(super) fn add(
+        &mut self,
+        spans: &Spans,
+        first_span: usize,
+        first_side: usize,
+        tolerance: Tolerance,
+    ) {
+        let (region, area) = (spans.regions[first_span], spans.areas[first_span]);
+        self.list.push(Outline {
+            first_span,
+            region,
+            area,
+            sides: first_side..self.sides.len(),
+            kept: 0..0,
+        });
         self.simplify(self.list.len() - 1, tolerance);
     }
 

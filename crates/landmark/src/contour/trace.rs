@@ -7,10 +7,10 @@ use super::outlines::{Outlines, Side};
 use super::simplify::Tolerance;
 use super::{ContourSet, Entry, holes, untangle};
 use crate::buffer::resize;
-use crate::compact::Spans;
+use crate::compact::{Spans, compare_sides};
 use crate::lattice::STEPS;
 use crate::outline::after;
-use crate::parallel::map_parts;
+use crate::parallel::{map, map_parts};
 use crate::plan::Point;
 use crate::region::is_region;
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
@@ -23,6 +23,11 @@ const ALL_SIDES: u8 = 0b1111;
 pub(crate) struct Tracer {
     /// Raw vertices cost more than the rest of a contour, and only people look at them.
     keep_raw: bool,
+    walker: Walker,
+}
+
+#[derive(Default)]
+struct Walker {
     /// For each span, a bit for each side that is on an edge and not yet traced.
     untraced: Vec<u8>,
     outlines: Outlines,
@@ -40,27 +45,83 @@ impl Tracer {
         tolerance: Tolerance,
     ) -> ContourSet {
         ctx.timed(TimerCategory::Contours, || {
-            resize(&mut self.untraced, field.len());
-            map_parts(&mut self.untraced, field.parts(ctx), |first, untraced| {
+            resize(&mut self.walker.untraced, field.len());
+            map_parts(&mut self.walker.untraced, field.parts(ctx), |first, untraced| {
                 mark_sides(&field.spans, first, untraced);
             });
-            self.outlines.clear();
-            let mut span = 0;
-            while let Some(skipped) = first_nonzero(&self.untraced[span..]) {
-                span += skipped;
-                // Recast leaves out a region of one cell, though its neighbours may go round it.
-                if self.untraced[span] != ALL_SIDES || !field.frame.compat {
-                    self.walk(field, span, tolerance);
-                }
-                span += 1;
+            match ctx.threads(field.len(), 8192) {
+                1 => self.walker.walk_all(field, tolerance),
+                threads => self.walk_on_threads(field, tolerance, if threads < 4 { 2 } else { 4 }),
             }
             if !field.frame.compat {
-                untangle::untangle(&mut self.outlines, tolerance);
+                untangle::untangle(&mut self.walker.outlines, tolerance);
             }
             let mut set = self.contours(field, tolerance);
             holes::splice_all(ctx, &mut set);
             set
         })
+    }
+
+    /// A walk stays in its region, so threads share the regions out, each with marks of its own.
+    fn walk_on_threads(&mut self, field: &CompactHeightfield, tolerance: Tolerance, threads: u16) {
+        let shares = map(0..threads, |share| {
+            let spans = self.walker.untraced.iter().zip(&field.spans.regions);
+            let untraced = spans
+                .map(|(&sides, &region)| if region & (threads - 1) == share { sides } else { 0 })
+                .collect();
+            let mut walker = Walker { untraced, ..Walker::default() };
+            walker.walk_all(field, tolerance);
+            walker.outlines
+        });
+        self.walker.outlines = Outlines::interleaved(shares);
+    }
+
+    fn contours(&self, field: &CompactHeightfield, tolerance: Tolerance) -> ContourSet {
+        let (mut entries, mut vertices, mut raw_vertices) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, outline) in self.walker.outlines.list.iter().enumerate() {
+            let ((sides, kept), start, raw_start) =
+                (self.walker.outlines.get(index), vertices.len(), raw_vertices.len());
+            if kept.len() < 3 {
+                continue;
+            }
+            vertices.extend(
+                kept.iter().map(|&at| vertex(field, &sides[at], &sides[after(at, sides.len())])),
+            );
+            if self.keep_raw {
+                raw_vertices.extend(sides.iter().map(|side| vertex(field, side, side)));
+            }
+            let (region, area) = (outline.region, outline.area);
+            entries.push(Entry {
+                region,
+                area,
+                vertices: start..vertices.len(),
+                raw_vertices: raw_start..raw_vertices.len(),
+            });
+        }
+        let (border_size, max_error) = (field.border_size, tolerance.max_error);
+        ContourSet {
+            frame: field.frame.without_border(border_size),
+            border_size,
+            max_error,
+            entries,
+            vertices,
+            raw_vertices,
+        }
+    }
+}
+
+impl Walker {
+    fn walk_all(&mut self, field: &CompactHeightfield, tolerance: Tolerance) {
+        self.outlines.clear();
+        let mut span = 0;
+        while let Some(skipped) = first_nonzero(&self.untraced[span..]) {
+            span += skipped;
+            // Recast leaves out a region of one cell, though its neighbours may go round it.
+            if self.untraced[span] != ALL_SIDES || !field.frame.compat {
+                self.walk(field, span, tolerance);
+            }
+            span += 1;
+        }
     }
 
     fn walk(&mut self, field: &CompactHeightfield, first: usize, tolerance: Tolerance) {
@@ -92,51 +153,15 @@ impl Tracer {
             sides[at].pinned =
                 is_region(side.neighbor) && neighbor_detours(&field.spans, side, next);
         }
-        self.outlines.add(regions[first], areas[first], first_side, tolerance);
-    }
-
-    fn contours(&self, field: &CompactHeightfield, tolerance: Tolerance) -> ContourSet {
-        let (mut entries, mut vertices, mut raw_vertices) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, outline) in self.outlines.list.iter().enumerate() {
-            let ((sides, kept), start, raw_start) =
-                (self.outlines.get(index), vertices.len(), raw_vertices.len());
-            if kept.len() < 3 {
-                continue;
-            }
-            vertices.extend(
-                kept.iter().map(|&at| vertex(field, &sides[at], &sides[after(at, sides.len())])),
-            );
-            if self.keep_raw {
-                raw_vertices.extend(sides.iter().map(|side| vertex(field, side, side)));
-            }
-            let (region, area) = (outline.region, outline.area);
-            entries.push(Entry {
-                region,
-                area,
-                vertices: start..vertices.len(),
-                raw_vertices: raw_start..raw_vertices.len(),
-            });
-        }
-        let (border_size, max_error) = (field.border_size, tolerance.max_error);
-        ContourSet {
-            frame: field.frame.without_border(border_size),
-            border_size,
-            max_error,
-            entries,
-            vertices,
-            raw_vertices,
-        }
+        self.outlines.add(&field.spans, first, first_side, tolerance);
     }
 }
 
 fn mark_sides(Spans { links, regions, .. }: &Spans, first: usize, untraced: &mut [u8]) {
-    for ((untraced, links), &region) in
-        untraced.iter_mut().zip(&links[first..]).zip(&regions[first..])
-    {
-        let differs = |dir: usize| u8::from(regions[links[dir] as usize] != region) << dir;
-        *untraced =
-            if is_region(region) { differs(0) | differs(1) | differs(2) | differs(3) } else { 0 };
-    }
+    compare_sides(links, regions, first, untraced, |own, sides, _| {
+        let differs = |dir: usize| u8::from(sides[dir] != own) << dir;
+        if is_region(own) { differs(0) | differs(1) | differs(2) | differs(3) } else { 0 }
+    });
 }
 
 /// Skips zeros sixteen at a time.

@@ -7,6 +7,7 @@ use super::triangulate::Triangulator;
 use super::weld::Welder;
 use super::{Poly, PolyMesh, adjacency, remove_vertex};
 use crate::outline::upward_area2;
+use crate::parallel::{map, ranges, take};
 use crate::plan::area2;
 use crate::{
     BuildError, Contour, ContourSet, ContourVertex, LogLevel, RecastConfig, RecastContext,
@@ -40,13 +41,18 @@ impl PolyMesh {
 
 #[derive(Default)]
 pub(crate) struct Polygonizer {
+    filler: Filler,
+    welder: Welder,
+    /// The vertex of each corner of each contour.
+    corners: Vec<u16>,
+}
+
+/// Fills one outline with polygons.
+#[derive(Default)]
+pub(super) struct Filler {
     pub(super) triangulator: Triangulator,
     pub(super) merger: PolyMerger,
     pub(super) polys: Vec<Poly>,
-    welder: Welder,
-    corners: Vec<u16>,
-    /// The vertices that only mark where two regions meet the tile's border.
-    needless: Vec<u16>,
 }
 
 impl Polygonizer {
@@ -65,20 +71,18 @@ impl Polygonizer {
             border_size,
             max_edge_error,
         };
-        let outlines = contours.contours().filter(|contour| contour.vertices.len() >= 3);
-        let count: usize = outlines.clone().map(|contour| contour.vertices.len()).sum();
+        let outlines: Vec<Contour> =
+            contours.contours().filter(|contour| contour.vertices.len() >= 3).collect();
+        let count: usize = outlines.iter().map(|contour| contour.vertices.len()).sum();
         if count > MAX_VERTICES {
             return Err(BuildError::TooManyVertices { count, max: MAX_VERTICES });
         }
         ctx.timed(TimerCategory::PolyMesh, || {
-            self.welder.reset(count, WELD_HEIGHT);
-            self.needless.clear();
-            self.triangulator.compat = frame.compat;
-            outlines.clone().for_each(|contour| self.fill(ctx, contour, &mut mesh));
+            let needless = self.weld(&outlines, count, &mut mesh);
+            mesh.polys = self.fill(ctx, &outlines, &mesh);
             // Recast has room for as many polygons as there were triangles, and drops the rest.
-            let room = if frame.compat { count - 2 * outlines.count() } else { usize::MAX };
-            let needless = core::mem::take(&mut self.needless);
-            self.needless = remove_vertex::remove_all(self, &mut mesh, needless, room);
+            let room = if frame.compat { count - 2 * outlines.len() } else { usize::MAX };
+            remove_vertex::remove_all(&mut self.filler, &mut mesh, needless, room);
             mesh.check_poly_count()?;
             adjacency::link(&mut mesh);
             if border_size > 0 {
@@ -88,30 +92,68 @@ impl Polygonizer {
         })
     }
 
-    fn fill(&mut self, ctx: &RecastContext, contour: Contour, mesh: &mut PolyMesh) {
+    /// Returns the vertices that only mark where two regions meet the tile's border.
+    fn weld(&mut self, outlines: &[Contour], count: usize, mesh: &mut PolyMesh) -> Vec<u16> {
+        self.welder.reset(count, WELD_HEIGHT);
         self.corners.clear();
-        for vertex in contour.vertices {
+        let mut needless = Vec::new();
+        for vertex in outlines.iter().flat_map(|contour| contour.vertices) {
             let index = self
                 .welder
                 .add(&mut mesh.vertices, [vertex.x, vertex.y, vertex.z].map(|cells| cells as u16));
             self.corners.push(index);
-            self.needless.extend(vertex.tile_border.then_some(index));
+            needless.extend(vertex.tile_border.then_some(index));
         }
-        if !self.triangulator.triangulate(contour.vertices.iter().map(ContourVertex::point)) {
-            let ([x, z], region) = (mesh.frame.tile, contour.region);
-            let message = format_args!(
-                "tile ({x}, {z}): the outline of region {region} crosses itself, so part of it is missing; lower max_simplification_error"
-            );
-            ctx.log(LogLevel::Error, message);
+        needless
+    }
+
+    fn fill(&mut self, ctx: &RecastContext, outlines: &[Contour], mesh: &PolyMesh) -> Vec<Poly> {
+        let parts = ctx.parts(self.corners.len(), 128);
+        if parts == 1 {
+            return self.filler.fill_all(ctx, outlines, &self.corners, mesh);
         }
-        let triangle = |corners: &[usize; 3]| {
-            Poly::new(corners.map(|corner| self.corners[corner]), contour.region, contour.area)
-        };
-        self.polys.clear();
-        self.polys.extend(self.triangulator.triangles().iter().map(triangle));
-        self.polys.retain(|triangle| mesh.compat() || mesh.faces_up(triangle));
-        self.merger.merge(&mut self.polys, mesh);
-        mesh.polys.extend_from_slice(&self.polys);
+        let mut rest = &mut self.corners[..];
+        let parts = ranges(outlines.len(), parts).map(|part| &outlines[part]);
+        let jobs = parts.map(|outlines| {
+            (outlines, take(&mut rest, outlines.iter().map(|contour| contour.vertices.len()).sum()))
+        });
+        map(jobs, |(outlines, corners)| Filler::default().fill_all(ctx, outlines, corners, mesh))
+            .concat()
+    }
+}
+
+impl Filler {
+    fn fill_all(
+        &mut self,
+        ctx: &RecastContext,
+        outlines: &[Contour],
+        mut corners: &[u16],
+        mesh: &PolyMesh,
+    ) -> Vec<Poly> {
+        let mut polys = Vec::new();
+        for contour in outlines {
+            if !self
+                .triangulator
+                .triangulate(contour.vertices.iter().map(ContourVertex::point), mesh.compat())
+            {
+                let ([x, z], region) = (mesh.frame.tile, contour.region);
+                let message = format_args!(
+                    "tile ({x}, {z}): the outline of region {region} crosses itself, so part of it \
+                     is missing; lower max_simplification_error"
+                );
+                ctx.log(LogLevel::Error, message);
+            }
+            let triangle = |triangle: &[usize; 3]| {
+                Poly::new(triangle.map(|corner| corners[corner]), contour.region, contour.area)
+            };
+            self.polys.clear();
+            self.polys.extend(self.triangulator.triangles().iter().map(triangle));
+            self.polys.retain(|triangle| mesh.compat() || mesh.faces_up(triangle));
+            self.merger.merge(&mut self.polys, mesh);
+            polys.extend_from_slice(&self.polys);
+            corners = &corners[contour.vertices.len()..];
+        }
+        polys
     }
 }
 

@@ -5,7 +5,8 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::{Poly, PolyMesh, Polygonizer};
+use super::build::Filler;
+use super::{Poly, PolyMesh};
 use crate::plan::twice_area;
 
 /// An edge of the hole, with the region and area of the polygon that it belonged to.
@@ -17,14 +18,13 @@ struct Rim {
     area: u8,
 }
 
-/// Removes those of `vertices` that can go, and hands their list back. The mesh gets no more than
-/// `room` polygons.
+/// Removes those of `vertices` that can go. The mesh gets no more than `room` polygons.
 pub(super) fn remove_all(
-    tools: &mut Polygonizer,
+    tools: &mut Filler,
     mesh: &mut PolyMesh,
     mut vertices: Vec<u16>,
     room: usize,
-) -> Vec<u16> {
+) {
     vertices.sort_unstable();
     vertices.dedup();
     vertices.retain(|&vertex| {
@@ -47,7 +47,6 @@ pub(super) fn remove_all(
             indices.next().is_some_and(|index| vertices.binary_search(&index).is_err())
         });
     }
-    vertices
 }
 
 /// Enough must be left for a polygon, and the polygons round the vertex must form one fan.
@@ -107,13 +106,10 @@ fn chain(mut rims: Vec<Rim>) -> VecDeque<(u16, Rim)> {
 }
 
 /// Leaves the polygons that fill `hole` in `tools`. Returns whether they cover what `taken` did.
-fn fill(
-    tools: &mut Polygonizer,
-    mesh: &PolyMesh,
-    hole: &VecDeque<(u16, Rim)>,
-    taken: &[Poly],
-) -> bool {
-    tools.triangulator.triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)));
+fn fill(tools: &mut Filler, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>, taken: &[Poly]) -> bool {
+    tools
+        .triangulator
+        .triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)), mesh.compat());
     tools.polys.clear();
     tools.polys.extend(tools.triangulator.triangles().iter().map(|corners| {
         let [a, b, c] = corners.map(|corner| hole[corner].1);

@@ -9,7 +9,7 @@ const NO_EAR: i64 = i64::MAX;
 
 #[derive(Default)]
 pub(super) struct Triangulator {
-    pub(super) compat: bool,
+    compat: bool,
     /// What is left of the outline: each corner's place, its index in the input, and the squared
     /// length of the diagonal that cuts it off.
     points: Vec<Point>,
@@ -20,7 +20,12 @@ pub(super) struct Triangulator {
 
 impl Triangulator {
     /// Returns whether the triangles cover the whole outline, which fails if it crosses itself.
-    pub(super) fn triangulate(&mut self, outline: impl Iterator<Item = Point>) -> bool {
+    pub(super) fn triangulate(
+        &mut self,
+        outline: impl Iterator<Item = Point>,
+        compat: bool,
+    ) -> bool {
+        self.compat = compat;
         self.points.clear();
         self.points.extend(outline);
         self.indices.clear();

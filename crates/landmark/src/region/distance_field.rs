@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::buffer::resize;
-use crate::compact::{NONE, Spans};
+use crate::compact::{Spans, compare_sides};
 use crate::lattice::turn;
 use crate::parallel::map_parts;
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
@@ -36,12 +36,10 @@ pub(crate) fn distance_field(
 }
 
 fn mark_edges(Spans { areas, links, .. }: &Spans, first: usize, raw: &mut [u16]) {
-    for ((distance, links), &area) in raw.iter_mut().zip(&links[first..]).zip(&areas[first..]) {
-        let inside = links
-            .iter()
-            .fold(true, |inside, &side| inside & (side != NONE) & (areas[side as usize] == area));
-        *distance = if inside { CompactHeightfield::FAR } else { 0 };
-    }
+    compare_sides(links, areas, first, raw, |own, sides, linked| {
+        let inside = sides.iter().fold(linked, |inside, &side| inside & (side == own));
+        if inside { CompactHeightfield::FAR } else { 0 }
+    });
 }
 
 /// The mean of each span and its eight neighbours.

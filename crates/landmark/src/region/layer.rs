@@ -1,6 +1,7 @@
 //! Joins swept regions into layers: as many as touch, so long as none lies above another.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{BORDER, is_region};
 use crate::CompactHeightfield;
@@ -37,12 +38,12 @@ impl RegionGraph {
                 }
             }
         }
-        for_each_stacked_pair(field, labelled, |lower, upper| {
+        for [lower, upper] in stacked_pairs(field, labelled, 0..field.height()) {
             if lower != upper {
                 add_new(&mut patches[usize::from(lower)].stacked, upper);
                 add_new(&mut patches[usize::from(upper)].stacked, lower);
             }
-        });
+        }
         Self(patches)
     }
 
@@ -99,25 +100,30 @@ pub(super) fn group(field: &CompactHeightfield, labels: usize, min_size: i32) ->
     layers
 }
 
-/// Visits each two regions that share a column, the lower one first, some of them repeatedly.
-pub(super) fn for_each_stacked_pair(
+/// Each two regions that share a column in `rows`, the lower one first, some of them repeatedly.
+pub(super) fn stacked_pairs(
     field: &CompactHeightfield,
     labelled: &[u16],
-    mut visit: impl FnMut(u16, u16),
-) {
-    let mut previous: &[u16] = &[];
-    for column in field.stacks().map(|spans| &labelled[spans]) {
+    rows: Range<usize>,
+) -> Vec<[u16; 2]> {
+    let (mut pairs, mut previous): (_, &[u16]) = (Vec::new(), &[]);
+    // A small table of the pairs seen lately keeps the list about as long as there are pairs.
+    let mut recent = [[0; 2]; 256];
+    for column in field.stacks(rows).map(|spans| &labelled[spans]) {
         // Most columns repeat the one before them.
         if column.iter().eq(core::mem::replace(&mut previous, column)) {
             continue;
         }
         for (at, &lower) in column.iter().enumerate().filter(|&(_, &label)| is_region(label)) {
-            column[at + 1..]
-                .iter()
-                .filter(|&&label| is_region(label))
-                .for_each(|&upper| visit(lower, upper));
+            for &upper in column[at + 1..].iter().filter(|&&label| is_region(label)) {
+                let slot = &mut recent[usize::from((lower.wrapping_mul(31) ^ upper) as u8)];
+                if core::mem::replace(slot, [lower, upper]) != [lower, upper] {
+                    pairs.push([lower, upper]);
+                }
+            }
         }
     }
+    pairs
 }
 
 pub(crate) fn add_new(labels: &mut Vec<u16>, label: u16) {

@@ -5,23 +5,9 @@
 
 use alloc::vec::Vec;
 
+use super::survey::{Region, close, survey};
 use super::{BORDER, add_new, is_region};
-use crate::CompactHeightfield;
-use crate::lattice::NEG_X;
-
-#[derive(Default)]
-struct Region {
-    size: usize,
-    area: u8,
-    /// Whether it lies over itself.
-    overlaps: bool,
-    /// The labels along its outline, in order; 0 for a wall.
-    ring: Vec<u16>,
-    /// The labels above and below it, as they were before any joining.
-    stacked: Vec<u16>,
-    /// The regions whose ring may hold this one. With these, a join updates only what it affects.
-    seen_by: Vec<u16>,
-}
+use crate::{CompactHeightfield, RecastContext};
 
 #[derive(Default)]
 pub(super) struct Merger {
@@ -32,10 +18,16 @@ pub(super) struct Merger {
 
 impl Merger {
     /// Finds out how the labels in the regions of `field` lie to each other.
-    pub(super) fn survey(&mut self, field: &CompactHeightfield, labels: usize) {
-        self.reset(labels);
-        self.measure(field);
-        self.find_stacked(field);
+    pub(super) fn survey(
+        &mut self,
+        ctx: &RecastContext,
+        field: &CompactHeightfield,
+        labels: usize,
+    ) {
+        self.groups.clear();
+        self.groups.extend((0..labels).map(|label| label as u16));
+        self.regions.resize_with(labels.max(self.regions.len()), Region::default);
+        survey(ctx, field, &mut self.regions[..labels]);
     }
 
     /// Whether a surveyed label lies over itself.
@@ -55,60 +47,6 @@ impl Merger {
             self.groups[label] = self.group_of(label as u16);
         }
         &self.groups
-    }
-
-    fn reset(&mut self, labels: usize) {
-        self.groups.clear();
-        self.groups.extend((0..labels).map(|label| label as u16));
-        self.regions.resize_with(labels.max(self.regions.len()), Region::default);
-        for region in &mut self.regions[..labels] {
-            (region.size, region.overlaps) = (0, false);
-            [&mut region.ring, &mut region.stacked, &mut region.seen_by]
-                .into_iter()
-                .for_each(Vec::clear);
-        }
-    }
-
-    fn measure(&mut self, field: &CompactHeightfield) {
-        let mut span = 0;
-        for run in field.spans.regions.chunk_by(|a, b| a == b) {
-            let label = run[0];
-            if is_region(label) {
-                let region = &mut self.regions[usize::from(label)];
-                region.size += run.len();
-                if region.size == run.len() {
-                    self.trace_ring(field, span, label);
-                }
-            }
-            span += run.len();
-        }
-    }
-
-    /// A region's first span has none of it towards -x, so its outline starts there.
-    fn trace_ring(&mut self, field: &CompactHeightfield, first: usize, label: u16) {
-        let mut ring = core::mem::take(&mut self.regions[usize::from(label)].ring);
-        field.walk_edge((first, NEG_X), |span, dir| {
-            let beside = field.spans.regions[field.spans.links[span][dir] as usize];
-            if beside != label && ring.last() != Some(&beside) {
-                ring.push(beside);
-            }
-            beside != label
-        });
-        close(&mut ring);
-        for &beside in ring.iter().filter(|&&beside| is_region(beside)) {
-            self.regions[usize::from(beside)].seen_by.push(label);
-        }
-        let region = &mut self.regions[usize::from(label)];
-        (region.ring, region.area) = (ring, field.spans.areas[first]);
-    }
-
-    fn find_stacked(&mut self, field: &CompactHeightfield) {
-        super::layer::for_each_stacked_pair(field, &field.spans.regions, |lower, upper| {
-            let region = &mut self.regions[usize::from(lower)];
-            region.overlaps |= lower == upper;
-            add_new(&mut region.stacked, upper);
-            add_new(&mut self.regions[usize::from(upper)].stacked, lower);
-        });
     }
 
     /// An island that reaches the border may go on in the next tile, so it stays.
@@ -220,13 +158,5 @@ impl Merger {
             label = self.groups[usize::from(label)];
         }
         label
-    }
-}
-
-/// Removes each label that repeats the one beside it, round the end too.
-fn close(ring: &mut Vec<u16>) {
-    ring.dedup();
-    if ring.len() > 1 && ring.first() == ring.last() {
-        ring.pop();
     }
 }

@@ -8,6 +8,7 @@ mod merge;
 mod monotone;
 mod rings;
 mod spread;
+mod survey;
 mod watershed;
 
 use alloc::vec::Vec;
@@ -107,9 +108,9 @@ impl Partitioner {
         ctx.timed(TimerCategory::Regions, || {
             field.border_size = border_size.max(0) as usize;
             let mut labels = self.watershed.label(ctx, field)?;
-            self.merger.survey(field, labels.table_len());
+            self.merger.survey(ctx, field, labels.table_len());
             if !field.frame.compat && self.merger.has_overlaps() {
-                self.sweep_overlaps(field, &mut labels)?;
+                self.sweep_overlaps(ctx, field, &mut labels)?;
             }
             number(ctx, field, self.merger.group(sizes));
             Ok(())
@@ -125,7 +126,7 @@ impl Partitioner {
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             let labels = label_by_sweep(field, border_size)?;
-            self.merger.survey(field, labels);
+            self.merger.survey(ctx, field, labels);
             number(ctx, field, self.merger.group(sizes));
             Ok(())
         })
@@ -135,6 +136,7 @@ impl Partitioner {
     /// polygons can fill. Sweeping its spans again gives labels that do not.
     fn sweep_overlaps(
         &mut self,
+        ctx: &RecastContext,
         field: &mut CompactHeightfield,
         labels: &mut Labels,
     ) -> Result<(), BuildError> {
@@ -145,7 +147,7 @@ impl Partitioner {
             .collect();
         sweep(field, field.border_size, &kinds, &mut regions, labels)?;
         field.spans.regions = regions;
-        self.merger.survey(field, labels.table_len());
+        self.merger.survey(ctx, field, labels.table_len());
         Ok(())
     }
 }

@@ -41,7 +41,7 @@ impl Watershed {
         let levels = usize::from(field.max_distance.unwrap_or(0)).div_ceil(2);
         // Recast gives no label at all to ground that is nowhere three cells wide.
         let levels = if field.frame.compat { levels } else { levels.max(1) };
-        let (mut labels, parts) = (Labels::after_border(field), field.parts(ctx).div_ceil(4));
+        let (mut labels, parts) = (Labels::after_border(field), ctx.threads(field.len(), 4096));
         self.prepare(field, levels, parts);
         for (turn, level) in (0..levels).rev().enumerate() {
             self.bands.iter_mut().for_each(|band| band.uncover(level));
