@@ -70,10 +70,16 @@ impl<'a> Rules<'a> {
     /// For at least [`GROUP`] spans from `a` and from `b`. The last group overlaps the one before.
     #[inline(always)]
     fn all_meet(&self, a: usize, b: usize, count: usize) -> bool {
-        (0..count).step_by(GROUP).map(|at| at.min(count - GROUP)).all(|at| {
-            let (own, other) = (&self.gaps[a + at..][..GROUP], &self.gaps[b + at..][..GROUP]);
-            (0..GROUP).fold(true, |all, i| all & self.meet(own[i], other[i]))
-        })
+        let (own, other) = (&self.gaps[a..a + count], &self.gaps[b..b + count]);
+        let groups = own.as_chunks::<GROUP>().0.iter().zip(other.as_chunks::<GROUP>().0);
+        let last =
+            own.last_chunk().zip(other.last_chunk()).filter(|_| !count.is_multiple_of(GROUP));
+        for (own, other) in groups.chain(last) {
+            if !(0..GROUP).fold(true, |all, i| all & self.meet(own[i], other[i])) {
+                return false;
+            }
+        }
+        true
     }
 }
 

@@ -8,38 +8,45 @@ const GROUP: usize = 8;
 /// Fills `results`, which start at span `first`, with `compare(own value, the neighbours' values,
 /// whether all four exist)`.
 ///
-/// Away from walls, spans in a row have their neighbours in a row too. Their values are then four
-/// slices, and the comparisons become vector code.
+/// In open ground, spans in a row have their neighbours in a row too, all with one value. A few
+/// vector comparisons find that out for a whole group.
 #[inline(always)]
-pub(crate) fn compare_sides<T: Copy, R>(
+pub(crate) fn compare_sides<T: Copy + Eq, R: Copy>(
+    links: &[[u32; 4]],
+    values: &[T],
+    first: usize,
+    results: &mut [R],
+    compare: impl Fn(T, [T; 4], bool) -> R + Copy,
+) {
+    let (groups, last) = results.as_chunks_mut::<GROUP>();
+    let mut next = first;
+    for (results, own_links) in groups.iter_mut().zip(links[first..].as_chunks::<GROUP>().0) {
+        let own = values[next];
+        let is_own = |span: u32| {
+            values.get(span as usize..).and_then(<[T]>::first_chunk) == Some(&[own; GROUP])
+        };
+        if in_step(own_links) && is_own(next as u32) && own_links[0].into_iter().all(is_own) {
+            *results = [compare(own, [own; 4], true); GROUP];
+        } else {
+            one_by_one(links, values, next, results, compare);
+        }
+        next += GROUP;
+    }
+    one_by_one(links, values, next, last, compare);
+}
+
+#[inline(never)]
+fn one_by_one<T: Copy, R>(
     links: &[[u32; 4]],
     values: &[T],
     first: usize,
     results: &mut [R],
     compare: impl Fn(T, [T; 4], bool) -> R,
 ) {
-    let one_by_one = |links: &[[u32; 4]], own: &[T], results: &mut [R]| {
-        for ((result, sides), &own) in results.iter_mut().zip(links).zip(own) {
-            let linked = sides.iter().fold(true, |linked, &side| linked & (side != NONE));
-            *result = compare(own, sides.map(|side| values[side as usize]), linked);
-        }
-    };
-    let spans = first..first + results.len();
-    let ((links, last_links), (own, last_own)) =
-        (links[spans.clone()].as_chunks::<GROUP>(), values[spans].as_chunks::<GROUP>());
-    let (results, last_results) = results.as_chunks_mut::<GROUP>();
-    for ((results, links), own) in results.iter_mut().zip(links).zip(own) {
-        let slice =
-            |dir: usize| values.get(links[0][dir] as usize..)?.first_chunk::<GROUP>().copied();
-        if in_step(links)
-            && let (Some(a), Some(b), Some(c), Some(d)) = (slice(0), slice(1), slice(2), slice(3))
-        {
-            *results = core::array::from_fn(|i| compare(own[i], [a[i], b[i], c[i], d[i]], true));
-        } else {
-            one_by_one(links, own, results);
-        }
+    for ((result, sides), &own) in results.iter_mut().zip(&links[first..]).zip(&values[first..]) {
+        let linked = sides.iter().fold(true, |linked, &side| linked & (side != NONE));
+        *result = compare(own, sides.map(|side| values[side as usize]), linked);
     }
-    one_by_one(last_links, last_own, last_results);
 }
 
 #[inline(always)]

@@ -95,6 +95,12 @@ impl Row {
         loop {
             let old = self.planes[at].load(simd);
             let (absent, reaches) = (old.absent(), new.min.simd_le(old.max));
+            if !(carried & (absent | reaches)).any_true()
+                && let Some(above) = self.above(at)
+            {
+                at = above;
+                continue;
+            }
             let joins = carried & (absent | (reaches & old.min.simd_le(new.max)));
             let mut result = old.replaced(joins, new.joined::<COMPAT>(simd, old, threshold));
             carried ^= joins;
