@@ -41,7 +41,7 @@ impl CompactHeightfield {
             .map(|band| self.rows(band.clone()))
             .map(|spans| (take(&mut rest, spans.len()), spans));
         map(jobs, |(distances, spans)| {
-            sweep::<BACK>(&self.spans.links, spans.clone(), distances, spans.start)
+            sweep::<BACK>(&self.spans.links, spans.clone(), distances, spans.start);
         });
     }
 

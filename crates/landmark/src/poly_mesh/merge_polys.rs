@@ -89,6 +89,10 @@ fn find_merge(polys: &[Poly], mesh: &PolyMesh, pair: [usize; 2]) -> Option<Merge
         Some([in_a, second.edges().position(|other| undirected(other) == undirected(edge))?])
     });
     let [in_a, in_b] = shared.last()?;
+    // Polygons that run along an edge the same way lie on each other, and Recast merges those too.
+    if a[in_a] == b[in_b] && !mesh.compat() {
+        return None;
+    }
     let stays_convex = |own: &[u16], at: usize, other: &[u16], other_at: usize| {
         let beyond = other[after(after(other_at, other.len()), other.len())];
         mesh.is_convex([own[before(at, own.len())], own[at], beyond])

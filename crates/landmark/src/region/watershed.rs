@@ -67,7 +67,7 @@ impl Watershed {
         let shares = ranges(field.len(), parts);
         self.bands.resize_with(shares.clone().count(), Band::default);
         for_each_if(parts > 1, self.bands.iter_mut().zip(shares), |(band, share)| {
-            band.sort(&field.spans, &self.claims, share, levels)
+            band.sort(&field.spans, &self.claims, share, levels);
         });
     }
 

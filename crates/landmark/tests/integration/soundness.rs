@@ -105,7 +105,8 @@ fn random_config(random: &mut Random) -> RecastConfig {
 
 fn assert_slivers_are_sound(offset: f32) {
     let mut found = Vec::new();
-    for seed in seeds(120) {
+    // The last seed gives two triangles that lie on each other.
+    for seed in seeds(120).chain([2363]) {
         let mut random = Random::new(seed);
         let mut level = slivers_on_bumps(&mut random);
         level.transform(|point| point + Vec3::new(offset, 0.0, -offset));
