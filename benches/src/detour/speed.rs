@@ -1,4 +1,4 @@
-//! Query speed beside C++, on one thread, on the same mesh and the same seeded points.
+//! Query speed beside C++, on one thread, on the same seeded points. Both load one file.
 //!
 //! Neither side allocates while it is timed. C++ gets a node pool that just suffices for the mesh.
 
@@ -14,7 +14,7 @@ use waymark::{
 };
 
 use super::aurora::Scenario;
-use super::{CppQuery, Twins};
+use super::{CppMesh, CppQuery, Twins};
 use crate::levels;
 use crate::timing::{race, threads, time};
 
@@ -75,7 +75,12 @@ impl Level {
         let points = (0..100_000)
             .map(|_| query.find_random_point(&filter, &mut rng).expect("it has polygons"))
             .collect();
-        Self { name, twins: Twins::saved_by_us(mesh), bake_ms, points, paths, filter }
+        let file = mesh.to_binary_bytes().expect("a set holds it");
+        let twins = Twins {
+            cpp: CppMesh::load(&file),
+            ours: NavMesh::from_bytes(&file).expect("it loads"),
+        };
+        Self { name, twins, bake_ms, points, paths, filter }
     }
 
     fn sides(&self) -> (CppQuery<'_>, NavMeshQuery<'_>) {
@@ -190,13 +195,8 @@ impl Level {
     fn print_paths(&self) {
         let ((mut cpp, query), filter, mesh) = (self.sides(), &self.filter, &self.twins.ours);
         let prepare = || {
-            HierarchicalPathfinder::new(
-                mesh,
-                filter,
-                HierarchicalConfig::default()
-                    .with_greed(std::env::var("GREED").map_or(1.2, |g| g.parse().unwrap())),
-            )
-            .expect("it prepares")
+            HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default())
+                .expect("it prepares")
         };
         let (mut pathfinder, [prepare_ms]) = (prepare(), race(3, [&mut || time(prepare)]));
         let ([mut a, mut b, mut c], mut lengths) = ([(); 3].map(|()| query.clone()), [0.0; 3]);

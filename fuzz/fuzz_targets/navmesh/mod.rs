@@ -22,6 +22,7 @@ pub fn load_and_use(bytes: &[u8], read: fn(&[u8]) -> Result<NavMesh, DetourError
     let mut query = NavMeshQuery::new(&mesh);
     for (&from, &to) in places.iter().zip(places.iter().rev()).step_by(places.len() / 4 + 1) {
         walk(&mut query, from, to);
+        walk_other_ways(&mut query, from, to);
         look_around(&mut query, from);
     }
     assert!(mesh.summary().area.is_finite());
@@ -51,6 +52,25 @@ fn walk(query: &mut NavMeshQuery<'_>, (from, start): (PolyRef, Vec3), (to, end):
     corridor.optimize_path_visibility(query, end, 20.0, &filter).unwrap();
     corridor.move_position(query, end, &filter).unwrap();
     assert!(corridor.position().is_finite());
+}
+
+fn walk_other_ways(
+    query: &mut NavMeshQuery<'_>,
+    (from, start): (PolyRef, Vec3),
+    (to, end): (PolyRef, Vec3),
+) {
+    let (filter, mesh) = (QueryFilter::all(), query.nav_mesh().clone());
+    let is_partial = query.find_path(from, to, start, end, &filter).unwrap().is_partial();
+    for filter in [filter.clone(), filter.clone().with_area_cost(0, 3.0).unwrap()] {
+        let path = query.find_shortest_path(from, to, start, end, &filter).unwrap();
+        assert!(path.straight().length().is_finite() && path.is_partial() == is_partial);
+    }
+    let mut pathfinder =
+        waymark::HierarchicalPathfinder::new(&mesh, &filter, Default::default()).unwrap();
+    let path = pathfinder.find_path(query, from, to, start, end).unwrap();
+    assert!(path.is_partial() == is_partial && query.find_straight_path(start, end, &path).is_ok());
+    let field = waymark::FlowField::new(&mesh, &[(to, end)], &filter).unwrap();
+    assert!(field.direction(from, start).ok().is_none_or(Vec3::is_finite));
 }
 
 fn look_around(query: &mut NavMeshQuery<'_>, (poly, center): (PolyRef, Vec3)) {

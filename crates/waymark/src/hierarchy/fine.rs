@@ -60,18 +60,27 @@ impl<F: PolyFilter> Fine<'_, F> {
     fn expand(&mut self, index: u32, from: Node) -> Result<()> {
         let (filter, previous) = (&self.islands.filter, self.nodes.previous(&from));
         let Some(poly) = self.islands.mesh.0.poly(from.poly) else { return Ok(()) };
-        let here =
-            self.islands.clusters.seat(poly.node()).map_or(0, |seat| self.guide.aim(seat.cluster));
-        let aim = self.aims[index as usize].max(here);
+        let mut aim = self.aims[index as usize];
+        if aim as usize + 1 < self.guide.beacons.len() {
+            aim = aim.max(
+                self.islands
+                    .clusters
+                    .seat(poly.node())
+                    .map_or(0, |seat| self.guide.aim(seat.cluster)),
+            );
+        }
+        // Reading a corner now lets its memory arrive together with the links'.
+        core::hint::black_box((poly.outline().corner(0).x, poly.outline().corner(3).z));
         let beacon = self.guide.beacons[aim as usize];
         for link in
             poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
         {
-            let known = self.nodes.find(link.node() << 2);
+            let known = self.nodes.find(link.node());
             if known.is_some_and(|node| !self.nodes.open.contains(node)) {
                 continue;
             }
-            let position = entry(from.position, link.portal(poly.outline()), beacon.position);
+            let position = entry(from.position, link.portal(poly.outline()), beacon.position)
+                .with_y(link.midpoint.y);
             let step = Step {
                 from: from.position,
                 to: position,
@@ -85,7 +94,7 @@ impl<F: PolyFilter> Fine<'_, F> {
             let node = Node { poly: link.target, position, cost, remaining, parent: index };
             match known.map(|known| (known, &mut self.nodes.list[known as usize])) {
                 None => {
-                    self.nodes.insert(link.node() << 2, node);
+                    self.nodes.insert(link.node(), node);
                     self.nodes.open.push_new(cost + remaining);
                     self.aims.push(aim);
                 }
@@ -107,6 +116,6 @@ fn entry(from: Vec3, (left, right): (Vec3, Vec3), to: Vec3) -> Vec3 {
     let (near, far) = (plan::cross(along, from - left).abs(), plan::cross(along, to - left).abs());
     let at = (plan::dot(along, from - left) * far + plan::dot(along, to - left) * near)
         / ((near + far) * plan::dot(along, along));
-    // A portal without width gives NaN.
-    if at > 0.0 { left + along * at.min(1.0) } else { left }
+    // A portal without width gives NaN, which this turns into 0.
+    left + along * if at > 0.0 { at.min(1.0) } else { 0.0 }
 }

@@ -31,7 +31,7 @@ pub struct HierarchicalConfig {
     /// a hundred polygons. Default: 48.
     pub cluster_size: f32,
     /// How much the searches overrate the distance that is left, from 1 to 10. More is faster and
-    /// gives longer paths. Default: 1.2.
+    /// gives longer paths. Default: 1.3.
     pub greed: f32,
     #[doc(hidden)]
     pub _non_exhaustive: (),
@@ -39,7 +39,7 @@ pub struct HierarchicalConfig {
 
 impl Default for HierarchicalConfig {
     fn default() -> Self {
-        Self { cluster_size: islands::DEFAULT_CLUSTER_SIZE, greed: 1.2, _non_exhaustive: () }
+        Self { cluster_size: islands::DEFAULT_CLUSTER_SIZE, greed: 1.3, _non_exhaustive: () }
     }
 }
 

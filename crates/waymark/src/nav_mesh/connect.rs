@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::World;
+use super::{Head, World};
 use crate::tile::{Across, BorderEdge, Side};
 use crate::{Link, MeshTile, Result, check, plan};
 
@@ -14,7 +14,7 @@ use crate::{Link, MeshTile, Result, check, plan};
 const SEAM_TOLERANCE: f32 = 0.01;
 
 /// The links of all polygons, and where each polygon's start.
-pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec<u32>)> {
+pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec<Head>)> {
     let mut outer = world.links_onto_connections(tile);
     across_borders(world, tile, &mut outer)?;
     outer.reverse();
@@ -24,17 +24,18 @@ pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec
     let inner =
         polygons.iter().flat_map(|p| p.across()).filter(|a| matches!(a, Across::Polygon(_)));
     let mut links = Vec::with_capacity(outer.len() + inner.count());
-    let mut first_link = Vec::with_capacity(polygons.len() + 1);
+    let mut heads = Vec::with_capacity(polygons.len() + 1);
     let mut outer = outer.into_iter().peekable();
     for (polygon, shape) in polygons.iter().enumerate() {
-        first_link.push(links.len() as u32);
+        let first = links.len();
         while let Some((_, link)) = outer.next_if(|&(owner, _)| owner as usize == polygon) {
             links.push(link);
         }
         links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
+        heads.push(Head::new(first, tile.data.tags[polygon], &links[first..]));
     }
-    first_link.push(links.len() as u32);
-    Ok((links, first_link))
+    heads.push(Head::new(links.len(), Default::default(), &[]));
+    Ok((links, heads))
 }
 
 /// A neighbour counts only if it agrees, so that every link has its reverse.

@@ -150,9 +150,9 @@ impl Edit<'_> {
         self.ground_connections();
         for slot in distinct(self.disturbed_tiles) {
             let Some(tile) = self.world.tiles.get(slot) else { continue };
-            let links = connect::links_of(&self.world, tile)?;
+            let (links, heads) = connect::links_of(&self.world, tile)?;
             if let Some(tile) = self.world.tiles.get_mut(slot) {
-                (tile.links, tile.first_link) = links;
+                (tile.links, tile.heads) = (links.into(), heads.into());
             }
         }
         if self.removed_cheap_connection {

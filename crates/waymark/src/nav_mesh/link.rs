@@ -100,7 +100,7 @@ impl Link {
     }
 
     /// The left and right end of the opening, given the owner's outline.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn portal(&self, outline: &Outline) -> (Vec3, Vec3) {
         let Some(edge) = self.edge() else { return (self.midpoint, self.midpoint) };
         let (a, b) = outline.edge(edge);

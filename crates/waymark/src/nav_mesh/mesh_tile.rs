@@ -1,37 +1,62 @@
 //! A tile in its place in a mesh: its data, and the links of each polygon in one flat list.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 use super::link::Target;
 use super::slots::Place;
 use crate::flags::Tag;
-use crate::tile::TileGeometry;
+use crate::tile::{MAX_CORNERS, Outline, TileGeometry};
 use crate::{Link, Poly, TileData, TileHeader, TileRef};
 
 /// A tile that is part of a mesh.
 #[derive(Debug, Clone)]
 #[doc(alias = "dtMeshTile")]
+#[repr(C)] // What every step of a search reads comes first, in one cache line.
 pub struct MeshTile {
     pub(crate) reference: TileRef,
+    /// One for each polygon, and one more that says where the last one's links end.
+    pub(crate) heads: Box<[Head]>,
+    pub(crate) links: Box<[Link]>,
+    pub(crate) outlines: Arc<[Outline]>,
     pub(crate) first_node: u32,
     pub(crate) data: TileData,
-    pub(crate) links: Vec<Link>,
-    /// Where each polygon's links start, and where the last one's end.
-    pub(crate) first_link: Vec<u32>,
+}
+
+/// The way to a polygon's links.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Head {
+    pub first_link: u32,
+    /// A copy of the one in the tile's data.
+    pub tag: Tag,
+    /// By edge: the index of the polygon of this tile that is behind all of it, or `WALL`, or
+    /// `SEE_LINKS`. With these a ray crosses a tile without reading its links.
+    pub behind: [u16; MAX_CORNERS],
+}
+
+impl Head {
+    pub(crate) const WALL: u16 = u16::MAX;
+    pub(crate) const SEE_LINKS: u16 = u16::MAX - 1;
+
+    pub(super) fn new(first_link: usize, tag: Tag, links: &[Link]) -> Self {
+        let mut behind = [Self::WALL; MAX_CORNERS];
+        for link in links {
+            let index = if link.crosses_border { usize::MAX } else { link.target.index() };
+            link.edge()
+                .into_iter()
+                .for_each(|edge| behind[edge] = index.min(Self::SEE_LINKS.into()) as u16);
+        }
+        Self { first_link: first_link as u32, tag, behind }
+    }
 }
 
 impl MeshTile {
     /// Without links until the edit that adds it is finished.
     pub(super) fn new(place: Place, data: TileData) -> Self {
         let reference = TileRef::new(place.salt, place.slot);
-        Self {
-            reference,
-            first_node: place.first_node,
-            data,
-            links: Vec::new(),
-            first_link: Vec::new(),
-        }
+        let (heads, links, outlines) =
+            (Box::default(), Box::default(), data.geometry.outlines.clone());
+        Self { reference, heads, links, outlines, first_node: place.first_node, data }
     }
 
     /// The tile's handle.
@@ -54,7 +79,7 @@ impl MeshTile {
     /// The number of polygons.
     #[inline]
     pub fn poly_count(&self) -> usize {
-        self.data.tags.len()
+        self.outlines.len()
     }
 
     /// The polygons, in the order of their indices.
@@ -75,7 +100,7 @@ impl MeshTile {
 
     #[inline]
     pub(crate) fn tag(&self, polygon: usize) -> Tag {
-        self.data.tags[polygon]
+        self.heads[polygon].tag
     }
 
     #[inline]
@@ -85,14 +110,11 @@ impl MeshTile {
 
     #[inline]
     pub(super) fn link_range(&self, polygon: usize) -> core::ops::Range<usize> {
-        match self.first_link.get(polygon..polygon + 2) {
-            Some(&[start, end]) => start as usize..end as usize,
-            _ => 0..0,
-        }
+        self.heads[polygon].first_link as usize..self.heads[polygon + 1].first_link as usize
     }
 
     pub(super) fn target(&self, polygon: usize) -> Target {
         let node = self.first_node + polygon as u32;
-        Target { reference: self.reference.poly(polygon), node, tag: self.tag(polygon) }
+        Target { reference: self.reference.poly(polygon), node, tag: self.data.tags[polygon] }
     }
 }

@@ -27,6 +27,7 @@ use core::fmt;
 use cell_map::CellMap;
 pub(crate) use connections::LiveConnection;
 pub use link::Link;
+pub(crate) use mesh_tile::Head;
 pub use mesh_tile::MeshTile;
 use params::Grid;
 pub use params::NavMeshParams;

@@ -125,7 +125,7 @@ impl<'a> Poly<'a> {
     #[inline]
     pub(crate) fn outline(&self) -> &'a Outline {
         match self.0 {
-            Body::Ground(tile, index) => &tile.geometry().outlines[index],
+            Body::Ground(tile, index) => &tile.outlines[index],
             Body::OffMesh(live) => &live.outline,
         }
     }

@@ -65,7 +65,7 @@ impl World {
         let underfoot = Bounds::around(center, half_extents.min(Vec3::new(slack, f32::MAX, slack)));
         let mut best = Nearest::NONE;
         let unbeatable = self.polys_within(&underfoot, |tile, polygon| {
-            if !tile.geometry().outlines[polygon].excludes(center, slack) && admits(tile, polygon) {
+            if !tile.outlines[polygon].excludes(center, slack) && admits(tile, polygon) {
                 best.consider(tile, polygon, center);
             }
             if best.score == 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -82,6 +82,7 @@ impl World {
             }
         } else if let Some(tile) = self.tiles.get_mut(reference.slot()) {
             tile.data.tags[reference.index()] = tag;
+            tile.heads[reference.index()].tag = tag;
         }
     }
 

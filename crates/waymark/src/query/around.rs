@@ -174,13 +174,13 @@ impl NavMeshQuery<'_> {
                 .filter(|link| link.edge().is_some() && filter.passes(link.info()))
             {
                 let (left, right) = link.portal(poly.outline());
-                if nodes.find(link.node() << 2).is_some()
+                if nodes.find(link.node()).is_some()
                     || plan::to_segment(center, left, right).0 > radius * radius
                 {
                     continue;
                 }
                 // The nodes only mark what has been looked at; `found` is the queue.
-                nodes.insert(link.node() << 2, nodes.list[0]);
+                nodes.insert(link.node(), nodes.list[0]);
                 let strangers = found.iter().filter(|other| poly.link_to(other.poly).is_none());
                 let mut strangers = strangers.filter_map(|other| world.poly(other.poly));
                 if world

@@ -81,7 +81,7 @@ impl<'a> Funnel<'a> {
     }
 
     pub(crate) fn run(&mut self, start: Vec3, end: Vec3) -> Result<(), Break> {
-        let mut apex = Post { point: self.poly(0)?.outline().clamp(start), portal: 0 };
+        let mut apex = Post { point: onto(self.poly(0)?, start), portal: 0 };
         self.enter(apex, Flags::START)?;
         let last = self.path.len() - 1;
         while self.out.len() < self.limit {
@@ -99,11 +99,12 @@ impl<'a> Funnel<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn poly(&self, index: usize) -> Result<Poly<'a>, Break> {
         self.path.get(index).and_then(|&poly| self.world.poly(poly)).ok_or(index)
     }
 
-    #[inline]
+    #[inline(always)]
     fn portal(&mut self, index: usize) -> Result<(Vec3, Vec3), Break> {
         if self.recent[index % RECENT].0 != index {
             let from = self.poly(index - 1)?;
@@ -119,6 +120,7 @@ impl<'a> Funnel<'a> {
     }
 
     /// Ready-made polygons can share several edges in a line, which make one opening.
+    #[inline(never)]
     fn widest_portal(&self, from: Poly<'_>, first: &Link) -> (Vec3, Vec3) {
         let parts = from.links().iter().filter(|link| link.target == first.target);
         let whole = parts.filter_map(|link| self.world.exact_portal(from, link)).reduce(
@@ -170,7 +172,7 @@ impl<'a> Funnel<'a> {
                     (left, right, next.is_off_mesh() || self.path[portal - 1].is_off_mesh())
                 }
                 None => {
-                    let end = self.poly(portal - 1)?.outline().clamp(end);
+                    let end = onto(self.poly(portal - 1)?, end);
                     (end, end, true)
                 }
             };
@@ -229,4 +231,19 @@ impl<'a> Funnel<'a> {
         }
         Ok(())
     }
+}
+
+/// The nearest point of a polygon in plan view. One that is over it keeps its height, as in Detour,
+/// unless it is on another storey, as the goal of a partial path often is.
+#[inline]
+fn onto(poly: Poly<'_>, point: Vec3) -> Vec3 {
+    if !poly.outline().contains(point) {
+        return poly.outline().nearest_on_edges(point);
+    }
+    let storey = poly.tile().map_or(f32::MAX, |tile| tile.header().walkable_height);
+    let is_near = |height: &f32| (point.y - height).abs() < storey;
+    if poly.outline().heights.iter().all(is_near) {
+        return point;
+    }
+    Some(poly.on_surface(point)).filter(|ground| !is_near(&ground.y)).unwrap_or(point)
 }

@@ -98,7 +98,7 @@ impl NavMeshQuery<'_> {
                     return;
                 };
                 let (a, b) = poly.outline().edge(edge);
-                if nodes.find(link.node() << 2).is_none()
+                if nodes.find(link.node()).is_none()
                     && plan::to_segment(center, a, b).0 <= radius * radius
                 {
                     let node = Node {
@@ -108,7 +108,7 @@ impl NavMeshQuery<'_> {
                         remaining: 0.0,
                         parent: index,
                     };
-                    nodes.insert(link.node() << 2, node);
+                    nodes.insert(link.node(), node);
                 }
             });
             index += 1;

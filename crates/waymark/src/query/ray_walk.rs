@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use super::walls::for_each_segment;
-use crate::nav_mesh::World;
+use crate::nav_mesh::{Head, World};
 use crate::search::{Node, Nodes};
 use crate::{Link, Poly, PolyFilter, PolyRef, Vec3, plan};
 
@@ -26,7 +26,8 @@ pub(crate) struct Ray {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Wall {
     pub t: f32,
-    pub normal: Vec3,
+    /// From its start to its end.
+    pub along: Vec3,
     pub edge: Option<usize>,
 }
 
@@ -61,48 +62,74 @@ impl Ray {
     fn walk<'a>(
         &self,
         world: &'a World,
-        mut poly: Poly<'a>,
+        from: Poly<'a>,
         filter: &impl PolyFilter,
         path: &mut Vec<PolyRef>,
     ) -> Option<Ending<'a>> {
         path.clear();
-        let mut passed = 0.0;
-        loop {
-            path.push(poly.reference());
-            let outline = poly.outline();
+        let (mut tile, mut reference) = (from.tile()?, from.reference());
+        // Only polygons that overlap their own neighbours could lead it round in a circle.
+        while path.len() <= world.node_count as usize {
+            path.push(reference);
+            let (outline, head) =
+                (&tile.outlines[reference.index()], &tile.heads[reference.index()]);
             let (left, right) = outline.sides(self.start, self.direction, self.margin);
             let exits = left & right >> 1;
             if left | right != 0xff || exits == 0 {
                 return None;
             }
-            let edge = exits.trailing_zeros() as usize;
+            let (edge, poly) =
+                (exits.trailing_zeros() as usize % 8, Poly::ground(tile, reference.index()));
             let (a, b) = outline.edge(edge);
-            let t = plan::turn(a, b, self.start) / plan::cross(self.direction, b - a);
-            if t >= 1.0 {
+            // The ray leaves at the parameter `depth / pace`.
+            let (depth, pace) = (plan::turn(a, b, self.start), plan::cross(self.direction, b - a));
+            if depth >= pace {
                 return (path.len() > 1 || !outline.excludes(self.end, self.slack))
                     .then_some((poly, None));
+            } else if depth <= 0.0 {
+                return None;
             }
-            passed = (t > passed).then_some(t)?;
-            let mut doors = poly
-                .links()
-                .iter()
-                .filter(|link| link.edge() == Some(edge) && filter.passes(link.info()))
-                .peekable();
-            if doors.peek().is_none() {
-                let ends_on_wall = plan::to_segment(self.end, a, b).0 <= self.slack * self.slack;
-                return Some((
+            let next = match *head.behind.get(edge)? {
+                Head::WALL => None,
+                Head::SEE_LINKS => self.choose_door(poly, edge, filter)?.map(|link| link.target),
+                index => Some(Poly::ground(tile, index.into()).info())
+                    .filter(|&info| filter.passes(info))
+                    .map(|info| info.reference),
+            };
+            let Some(next) = next else {
+                let grazes = pace - depth <= self.slack * ((b.x - a.x).abs() + (b.z - a.z).abs());
+                return (!grazes).then_some((
                     poly,
-                    (!ends_on_wall).then(|| Wall {
-                        t,
-                        normal: plan::inward_normal(a, b),
-                        edge: Some(edge),
-                    }),
+                    Some(Wall { t: depth / pace, along: b - a, edge: Some(edge) }),
                 ));
+            };
+            if next.tile() != tile.reference {
+                tile = world.tiles.get(next.slot())?;
             }
-            let door = doors
-                .find(|link| link.span == Link::WHOLE || self.surely_within(link.span, a, b))?;
-            poly = world.poly(door.target)?;
+            reference = next;
         }
+        None
+    }
+
+    /// The link that the ray takes over an edge of the tile's border, or none if all
+    /// are closed. The outer `None` is doubt.
+    #[inline]
+    fn choose_door<'a>(
+        &self,
+        poly: Poly<'a>,
+        edge: usize,
+        filter: &impl PolyFilter,
+    ) -> Option<Option<&'a Link>> {
+        let (a, b) = poly.outline().edge(edge);
+        let mut doors = poly
+            .links()
+            .iter()
+            .filter(|link| link.edge() == Some(edge) && filter.passes(link.info()))
+            .peekable();
+        if doors.peek().is_none() {
+            return Some(None);
+        }
+        doors.find(|link| link.span == Link::WHOLE || self.surely_within(link.span, a, b)).map(Some)
     }
 
     /// Whether the ray crosses an edge inside a span, whichever way its ends were rounded.
@@ -138,8 +165,7 @@ impl Ray {
                 .iter()
                 .filter(|link| link.edge().is_some() && filter.passes(link.info()))
             {
-                if nodes.find(link.node() << 2).is_none() && self.touches_portal(world, poly, link)
-                {
+                if nodes.find(link.node()).is_none() && self.touches_portal(world, poly, link) {
                     let node = Node {
                         poly: link.target,
                         position: link.midpoint,
@@ -147,7 +173,7 @@ impl Ray {
                         remaining: 0.0,
                         parent: index,
                     };
-                    nodes.insert(link.node() << 2, node);
+                    nodes.insert(link.node(), node);
                 }
             }
             index += 1;
@@ -214,7 +240,8 @@ impl Ray {
         let point = self.start + self.direction * t;
         let furthest = visited.iter().position(|node| node.cost == t).unwrap_or(0) as u32;
         let back = -self.direction.with_y(0.0).normalize_or_zero();
-        let (mut best, mut facing) = ((furthest, Wall { t, normal: back, edge: None }), f32::MIN);
+        let (mut best, mut facing) =
+            ((furthest, Wall { t, along: Vec3::new(-back.z, 0.0, back.x), edge: None }), f32::MIN);
         let near = 4.0 * self.slack;
         for (poly, index) in visited.iter().filter_map(|node| world.poly(node.poly)).zip(0..) {
             if poly.outline().excludes(point, near) {
@@ -224,8 +251,10 @@ impl Ray {
                 let normal = plan::inward_normal(segment.start, segment.end);
                 let is_here = plan::to_segment(point, segment.start, segment.end).0 <= near * near;
                 if segment.neighbor.is_none() && is_here && normal.dot(back) > facing {
-                    (best, facing) =
-                        ((index, Wall { t, normal, edge: Some(edge) }), normal.dot(back));
+                    (best, facing) = (
+                        (index, Wall { t, along: segment.end - segment.start, edge: Some(edge) }),
+                        normal.dot(back),
+                    );
                 }
             });
         }

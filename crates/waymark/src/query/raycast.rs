@@ -42,7 +42,7 @@ impl RaycastHit {
 
     /// The wall's horizontal normal, which points back onto the mesh.
     pub fn normal(&self) -> Option<Vec3> {
-        self.wall.map(|wall| wall.normal)
+        self.wall.map(|wall| plan::inward_normal(Vec3::ZERO, wall.along))
     }
 
     /// Which edge of the path's last polygon the wall is. A ray that never touches its start

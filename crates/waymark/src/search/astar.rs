@@ -72,7 +72,7 @@ impl AStar {
         let distance = start.distance(end) * UNDERESTIMATE;
         let (goal, scale) = (to.reference(), world.cheapest_cost(filter).min(1.0));
         let reached = from.reference() == goal;
-        nodes.restart(world, from, start);
+        nodes.restart_with_key(world, from, start, from.node() << 2);
         nodes.list[0].remaining = distance * scale;
         nodes.open.push_new(distance * scale);
         if reached {

@@ -44,7 +44,7 @@ impl<'a, 'n> Flood<'a, 'n> {
             poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
         {
             let (left, right) = link.portal(poly.outline());
-            let known = self.nodes.find(link.node() << 2);
+            let known = self.nodes.find(link.node());
             if known.is_some_and(|node| !self.nodes.open.contains(node))
                 || !is_open(link, left, right)
             {
@@ -64,7 +64,7 @@ impl<'a, 'n> Flood<'a, 'n> {
             let node = Node { poly: link.target, position, cost, remaining: 0.0, parent: index };
             match known {
                 None => {
-                    self.nodes.insert(link.node() << 2, node);
+                    self.nodes.insert(link.node(), node);
                     self.nodes.open.push_new(cost);
                 }
                 Some(known) if cost < self.nodes.list[known as usize].cost => {

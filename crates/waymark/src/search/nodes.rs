@@ -33,8 +33,20 @@ pub(crate) struct Nodes {
 }
 
 impl Nodes {
-    /// Forgets the last search, and makes `start` node 0. The open list is left empty.
+    /// Forgets the last search, and makes `start` node 0. The open list is left empty. The keys of
+    /// the new search are node numbers.
     pub(crate) fn restart(&mut self, world: &World, start: Poly<'_>, position: Vec3) {
+        self.restart_with_key(world, start, position, start.node());
+    }
+
+    /// The same for a search whose keys are those of links, four to a polygon.
+    pub(crate) fn restart_with_key(
+        &mut self,
+        world: &World,
+        start: Poly<'_>,
+        position: Vec3,
+        key: u32,
+    ) {
         let keys = world.node_count as usize * 4;
         self.base += self.list.len() as u32;
         if self.places.len() < keys || self.base > u32::MAX / 2 {
@@ -46,7 +58,7 @@ impl Nodes {
         self.open.clear();
         let node =
             Node { poly: start.reference(), position, cost: 0.0, remaining: 0.0, parent: NO_NODE };
-        self.insert(start.node() << 2, node);
+        self.insert(key, node);
     }
 
     #[inline]

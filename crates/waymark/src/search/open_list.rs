@@ -28,18 +28,18 @@ impl OpenList {
         self.places.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.heap.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, node: u32) -> bool {
         self.places[node as usize] != ABSENT
     }
 
     /// Adds the next node. Nodes are numbered from 0 in the order of these calls.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_new(&mut self, total: f32) {
         let entry = Entry { total: total.to_bits(), node: self.places.len() as u32 };
         self.places.push(ABSENT);
@@ -48,7 +48,7 @@ impl OpenList {
     }
 
     /// Lowers a node's total, and puts it back if it was popped.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lower(&mut self, node: u32, total: f32) {
         let entry = Entry { total: total.to_bits(), node };
         let mut place = self.places[node as usize] as usize;
@@ -59,27 +59,45 @@ impl OpenList {
         self.rise(place, entry);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<u32> {
         let top = self.heap.first()?.node;
         let last = self.heap.pop()?;
         let (heap, places) = (&mut self.heap[..], &mut self.places[..]);
-        if !heap.is_empty() {
-            let (mut hole, mut child) = (0, 1);
-            while child < heap.len() {
-                let sibling = (child + 1).min(heap.len() - 1);
-                child += usize::from(heap[child].total > heap[sibling].total);
+        if let Some(depth) = heap.len().checked_ilog2() {
+            let mut lift = |heap: &mut [Entry], hole: usize, child: usize| {
                 heap[hole] = heap[child];
                 places[heap[hole].node as usize] = hole as u32;
-                (hole, child) = (child, 2 * child + 1);
+                child
+            };
+            // Counting the full levels lets the processor foresee the end of the loop.
+            let mut hole = 0;
+            for _ in 1..depth {
+                let child = 2 * hole + 1;
+                hole = lift(
+                    heap,
+                    hole,
+                    child + usize::from(heap[child].total > heap[child + 1].total),
+                );
             }
+            // The last level may lack one child or both. Then the hole stands in, which changes nothing.
+            heap[hole] = last;
+            let [child, sibling] = [1, 2].map(|step| {
+                core::hint::select_unpredictable(
+                    2 * hole + step < heap.len(),
+                    2 * hole + step,
+                    hole,
+                )
+            });
+            let prefers_sibling = (sibling != hole) & (heap[child].total > heap[sibling].total);
+            hole = lift(heap, hole, child + usize::from(prefers_sibling));
             self.rise(hole, last);
         }
         self.places[top as usize] = ABSENT;
         Some(top)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rise(&mut self, mut hole: usize, entry: Entry) {
         let (heap, places) = (&mut self.heap[..], &mut self.places[..]);
         while hole > 0 {

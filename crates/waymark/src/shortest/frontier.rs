@@ -67,9 +67,7 @@ pub(super) enum Task {
         room: u32,
         trail: u32,
     },
-    Finish {
-        trail: u32,
-    },
+    Finish,
 }
 
 /// The shortest arrival so far at a place where paths bend.
@@ -118,8 +116,8 @@ impl Claims {
 
 #[derive(Clone, Default)]
 pub(super) struct Frontier {
-    /// The bits of a bound on the whole length, which sort as it does, and a place in `tasks`.
-    heap: BinaryHeap<Reverse<(u64, u32)>>,
+    /// The bits of a bound on the whole length, which sort as it does, above a place in `tasks`.
+    heap: BinaryHeap<Reverse<u64>>,
     tasks: Vec<Task>,
     vacant: Vec<u32>,
     /// Each polygon entered, and the step before it.
@@ -145,12 +143,12 @@ impl Frontier {
             Some(slot) => *slot = task,
             None => self.tasks.push(task),
         }
-        self.heap.push(Reverse((bound.to_bits(), place)));
+        self.heap.push(Reverse(u64::from((bound as f32).to_bits()) << 32 | u64::from(place)));
     }
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<Task> {
-        let Reverse((_, place)) = self.heap.pop()?;
+        let place = self.heap.pop()?.0 as u32;
         self.vacant.push(place);
         Some(self.tasks[place as usize])
     }

@@ -20,7 +20,7 @@ use crate::query::Funnel;
 use crate::search::{AStar, Nodes, Request};
 use crate::{
     Crossings, DetourError, IntoVec3, NavMeshQuery, PathOutcome, PolyFilter, PolyPath, PolyRef,
-    Result, StraightPath, Vec3,
+    Result, StraightPath,
 };
 
 /// A path and the corridor that it runs through.
@@ -120,8 +120,13 @@ impl<F: PolyFilter> Planner<'_, F> {
         let first = costs.next().unwrap_or_default();
         let is_uniform = first.0 == first.1 && costs.all(|range| range == first);
         self.shortest_corridor(request, &mut path.corridor)?;
+        if is_uniform {
+            pull(self.world, request, &path.corridor, (true, Crossings::None), &mut path.straight)?;
+            path.corridor.cost = weighted::price(self.world, &path.straight, self.filter)?;
+            return Ok(());
+        }
         self.finish(request, true, path)?;
-        if is_uniform { Ok(()) } else { self.improve_for_costs(request, path) }
+        self.improve_for_costs(request, path)
     }
 
     fn shortest_corridor(&mut self, request: Request<'_>, corridor: &mut PolyPath) -> Result<()> {
@@ -152,26 +157,37 @@ impl<F: PolyFilter> Planner<'_, F> {
         Ok(())
     }
 
-    /// Pulls the string through the path's corridor, and prices it.
+    /// Pulls the string through the path's corridor, and prices it polygon by polygon.
     fn finish(
         &mut self,
         request: Request<'_>,
         is_exact: bool,
         path: &mut ShortestPath,
     ) -> Result<()> {
-        let (start, end): (Vec3, Vec3) = (request.start, request.end);
-        for (crossings, out) in
-            [(Crossings::None, &mut path.straight), (Crossings::All, &mut self.scratch.legs)]
-        {
-            let funnel = Funnel::new(self.world, &path.corridor, crossings, usize::MAX, out);
-            let pulled = funnel.exact(is_exact).run(start, end);
-            pulled.map_err(|at| {
-                DetourError::Failure(alloc::format!("the corridor has a gap at {at}"))
-            })?;
-        }
+        pull(self.world, request, &path.corridor, (is_exact, Crossings::None), &mut path.straight)?;
+        pull(
+            self.world,
+            request,
+            &path.corridor,
+            (is_exact, Crossings::All),
+            &mut self.scratch.legs,
+        )?;
         path.corridor.cost = weighted::price(self.world, &self.scratch.legs, self.filter)?;
         Ok(())
     }
+}
+
+fn pull(
+    world: &World,
+    request: Request<'_>,
+    corridor: &[PolyRef],
+    (is_exact, crossings): (bool, Crossings),
+    out: &mut StraightPath,
+) -> Result<()> {
+    let mut funnel = Funnel::new(world, corridor, crossings, usize::MAX, out).exact(is_exact);
+    funnel
+        .run(request.start, request.end)
+        .map_err(|at| DetourError::Failure(alloc::format!("the corridor has a gap at {at}")))
 }
 
 fn detour_corridor(

@@ -41,6 +41,8 @@ pub(super) struct Polyanya<'a, F> {
     /// Scales estimates down where connections are cheaper than their length.
     scale: f64,
     slack: f64,
+    /// The length and the last step of the shortest path so far.
+    best: (f64, u32),
 }
 
 impl<'a, F: PolyFilter> Polyanya<'a, F> {
@@ -61,7 +63,16 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
         }
         let (scale, slack) =
             (world.cheapest_connection.into(), plan::slack(start).max(plan::slack(end)).into());
-        Self { world, filter, memory, goal: request.to.reference(), end: end.into(), scale, slack }
+        Self {
+            world,
+            filter,
+            memory,
+            goal: request.to.reference(),
+            end: end.into(),
+            scale,
+            slack,
+            best: (f64::INFINITY, NO_STEP),
+        }
     }
 
     /// Goes on until the search has entered rooms `limit` times in all.
@@ -70,7 +81,7 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
             self.memory.views.clear();
             match self.memory.frontier.pop() {
                 None => return Progress::Unreachable,
-                Some(Task::Finish { trail }) => return Progress::Found(trail),
+                Some(Task::Finish) => return Progress::Found(self.best.1),
                 Some(Task::Land { root, room, trail }) => {
                     self.memory.fan.push((room, NO_DOOR, trail));
                     self.fan_out(root);
@@ -159,7 +170,7 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
     }
 
     /// The root at one end of a door, if it is a corner and no shorter path has come to it.
-    #[inline]
+    #[inline(always)]
     fn bend(&mut self, from: Root, door: &Door, side: usize) -> Option<Root> {
         if !self.memory.rooms.is_corner(door.posts[side], self.filter) {
             return None;
@@ -231,7 +242,12 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
     #[cold]
     fn visit_points(&mut self, room: &Room, trail: u32, length_to: impl Fn(Point) -> f64) {
         if room.poly == self.goal {
-            self.memory.frontier.push(length_to(self.end), Task::Finish { trail });
+            let length = length_to(self.end);
+            if length < self.best.0 {
+                self.best = (length, trail);
+                // The heap rounds to single precision. Whatever might be as short must come first.
+                self.memory.frontier.push(length * (1.0 + 1e-6), Task::Finish);
+            }
         }
         let links = self.world.poly(room.poly).map_or(&[][..], |poly| poly.links());
         for link in

@@ -96,7 +96,7 @@ fn keep_cheaper(best: &mut ShortestPath, rival: &ShortestPath) {
     }
 }
 
-/// The cost of a path each of whose legs stays in one polygon.
+/// The cost of a path, with each leg priced in the polygon where it starts.
 pub(super) fn price(world: &World, legs: &StraightPath, filter: &impl PolyFilter) -> Result<f32> {
     let (mut total, mut previous) = (0.0, PolyRef::NULL);
     for (leg, polys) in legs.windows(2).zip(legs.polygons.windows(2)) {

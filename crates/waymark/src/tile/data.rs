@@ -36,7 +36,7 @@ pub(crate) struct TileGeometry {
     pub detail_vertices: Vec<Vec3>,
     pub detail_triangles: Vec<[u8; 4]>,
     pub bv_nodes: Vec<BVNode>,
-    pub outlines: Vec<Outline>,
+    pub outlines: Arc<[Outline]>,
     pub tree: BoxTree,
     /// Sorted by side, then polygon, then edge.
     pub border: Vec<BorderEdge>,
@@ -103,7 +103,7 @@ impl From<NavMeshCreateParams> for TileData {
         let outline = |(polygon, b): (&Polygon, &Bounds)| {
             Outline::new(parts.corners(polygon), [b.min.y, b.max.y])
         };
-        let outlines: Vec<_> = parts.polygons.iter().zip(&bounds).map(outline).collect();
+        let outlines: Arc<[_]> = parts.polygons.iter().zip(&bounds).map(outline).collect();
         let (tree, bounds) =
             BoxTree::new(&bv_tree::leaf_order(&parts.bv_nodes, bounds.len()), &bounds);
         let geometry = TileGeometry {

@@ -28,6 +28,7 @@ impl Deref for Corners {
 
 /// The lanes after the last corner repeat the first, so edge `i` always ends at lane `i + 1`.
 #[derive(Debug, Clone, PartialEq)]
+#[repr(C, align(16))] // `x` and `z`, all that most queries read, stay together.
 pub(crate) struct Outline {
     x: [f32; LANES],
     z: [f32; LANES],

@@ -194,3 +194,15 @@ fn a_corridor_that_is_empty_or_has_a_gap_is_refused() {
         assert_names(query.find_straight_path(straight[0], straight[1], broken), "path");
     }
 }
+
+#[test]
+fn a_partial_path_under_its_goal_ends_on_the_ground() {
+    let mesh = bake(floor(9.0, 9.0).floor([0.0, 0.0], [9.0, 9.0], 10.0), 0);
+    let ((from, start), (to, end)) =
+        (snap(&mesh, at(2.0, 2.0)), snap(&mesh, Vec3::new(5.0, 10.0, 6.0)));
+    let shortest = NavMeshQuery::new(&mesh)
+        .find_shortest_path(from, to, start, end, &QueryFilter::default())
+        .unwrap();
+    assert_eq!(shortest.straight().waypoints(), [start, end.with_y(start.y)]);
+    assert_eq!(route(&mesh, start, end).1.waypoints(), [start, end.with_y(start.y)]);
+}
