@@ -3,6 +3,7 @@
 //! Neither side allocates while it is timed. C++ gets a node pool that just suffices for the mesh.
 
 use std::hint::black_box;
+use std::time::Duration;
 
 use landmark::{RecastBuilder, RecastConfig};
 use landmark_common::TriMesh;
@@ -20,6 +21,8 @@ use crate::timing::{race, threads, time};
 
 const EXTENTS: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 const ROUNDS: usize = 5;
+
+type Ends = [(PolyRef, Vec3); 2];
 
 /// Prints the rows of the named levels, or of all if none is named.
 pub fn print_table(names: &[String]) {
@@ -175,104 +178,73 @@ impl Level {
         print_row(self.name, "raycast", times, rays.len(), "");
     }
 
-    /// Snaps both ends of each pair, and sums what `find` says of the path between them.
-    fn each_path(
+    /// Snaps both ends of each pair, and sums in `length` what `find` says of the path between them.
+    fn time_paths(
         &self,
         query: &mut NavMeshQuery<'_>,
-        mut find: impl FnMut(&mut NavMeshQuery<'_>, [(PolyRef, Vec3); 2]) -> f32,
-    ) -> f64 {
+        length: &mut f64,
+        mut find: impl FnMut(&mut NavMeshQuery<'_>, Ends) -> f32,
+    ) -> Duration {
         let one = |pair: &[(PolyRef, Vec3)]| {
-            let ends = [0, 1].map(|end| {
+            let snap = |end: usize| {
                 query
                     .find_nearest_poly(pair[end].1, EXTENTS, &self.filter)
                     .expect("it is on the mesh")
-            });
+            };
+            let ends = [0, 1].map(snap);
             f64::from(find(query, ends))
         };
-        self.points.chunks(2).take(self.paths).map(one).sum()
+        time(|| *length = self.points.chunks(2).take(self.paths).map(one).sum())
+    }
+
+    fn time_cpp_paths(&self, cpp: &mut CppQuery<'_>) -> Duration {
+        let pairs = self.points.chunks(2).take(self.paths);
+        time(|| pairs.map(|pair| cpp.whole_query(pair[0].1, pair[1].1, EXTENTS)).sum::<usize>())
     }
 
     fn print_paths(&self) {
         let ((mut cpp, query), filter, mesh) = (self.sides(), &self.filter, &self.twins.ours);
-        let prepare = || {
-            HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default())
-                .expect("it prepares")
-        };
-        let (mut pathfinder, [prepare_ms]) = (prepare(), race(3, [&mut || time(prepare)]));
+        let prepare = || HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default());
+        let [prepare_ms] = race(3, [&mut || time(prepare)]);
+        let mut pathfinder = prepare().expect("it prepares");
         let ([mut a, mut b, mut c], mut lengths) = ([(); 3].map(|()| query.clone()), [0.0; 3]);
-        let ([mut plain, mut fast], mut shortest) =
-            (<[(_, StraightPath); 2]>::default(), waymark::ShortestPath::default());
+        let [mut first, mut second] = <[(_, StraightPath); 2]>::default();
+        let mut third = waymark::ShortestPath::default();
+        let mut plain = |query: &mut NavMeshQuery<'_>, [(from, start), (to, end)]: Ends| {
+            query.find_path_into(from, to, start, end, filter, &mut first.0).expect("valid");
+            pull(query, start, end, &mut first)
+        };
+        let mut fast = |query: &mut NavMeshQuery<'_>, [(from, start), (to, end)]: Ends| {
+            pathfinder.find_path_into(query, from, to, start, end, &mut second.0).expect("valid");
+            pull(query, start, end, &mut second)
+        };
+        let mut shortest = |query: &mut NavMeshQuery<'_>, [(from, start), (to, end)]: Ends| {
+            query.find_shortest_path_into(from, to, start, end, filter, &mut third).expect("valid");
+            third.straight().length()
+        };
         let [plain_length, shortest_length, fast_length] = &mut lengths;
         let [peer, plain_ms, shortest_ms, fast_ms] = race(
             ROUNDS,
             [
-                &mut || {
-                    time(|| {
-                        self.points
-                            .chunks(2)
-                            .take(self.paths)
-                            .map(|pair| cpp.whole_query(pair[0].1, pair[1].1, EXTENTS))
-                            .sum::<usize>()
-                    })
-                },
-                &mut || {
-                    time(|| {
-                        *plain_length =
-                            self.each_path(&mut a, |query, [(from, start), (to, end)]| {
-                                query
-                                    .find_path_into(from, to, start, end, filter, &mut plain.0)
-                                    .expect("it is valid");
-                                pull(query, start, end, &mut plain)
-                            })
-                    })
-                },
-                &mut || {
-                    time(|| {
-                        *shortest_length =
-                            self.each_path(&mut b, |query, [(from, start), (to, end)]| {
-                                query
-                                    .find_shortest_path_into(
-                                        from,
-                                        to,
-                                        start,
-                                        end,
-                                        filter,
-                                        &mut shortest,
-                                    )
-                                    .expect("it is valid");
-                                shortest.straight().length()
-                            })
-                    })
-                },
-                &mut || {
-                    time(|| {
-                        *fast_length =
-                            self.each_path(&mut c, |query, [(from, start), (to, end)]| {
-                                pathfinder
-                                    .find_path_into(query, from, to, start, end, &mut fast.0)
-                                    .expect("it is valid");
-                                pull(query, start, end, &mut fast)
-                            })
-                    })
-                },
+                &mut || self.time_cpp_paths(&mut cpp),
+                &mut || self.time_paths(&mut a, plain_length, &mut plain),
+                &mut || self.time_paths(&mut b, shortest_length, &mut shortest),
+                &mut || self.time_paths(&mut c, fast_length, &mut fast),
             ],
         );
         let longer =
             |method: usize| format!("length {:+.2}%", (lengths[method] / lengths[0] - 1.0) * 100.0);
+        let size = format!("{} polygons", mesh.poly_count());
+        let times = format!("prepared in {prepare_ms:.1} ms, baked in {:.0} ms", self.bake_ms);
+        print_row(self.name, "path, `detour`", [peer, plain_ms], self.paths, &size);
+        print_row(self.name, "path, `shortest`", [peer, shortest_ms], self.paths, &longer(1));
         print_row(
             self.name,
-            "path, `detour`",
-            [peer, plain_ms],
+            "path, `fast`",
+            [peer, fast_ms],
             self.paths,
-            &format!("{} polygons", mesh.poly_count()),
+            &format!("{}; {times}", longer(2)),
         );
-        print_row(self.name, "path, `shortest`", [peer, shortest_ms], self.paths, &longer(1));
-        let notes = format!(
-            "{}; prepared in {prepare_ms:.1} ms, baked in {:.0} ms",
-            longer(2),
-            self.bake_ms
-        );
-        print_row(self.name, "path, `fast`", [peer, fast_ms], self.paths, &notes);
     }
 }
 

@@ -4,6 +4,39 @@ use waymark::{NavMeshQuery, PathCorridor, PolyFlags, QueryFilter};
 
 use crate::{flat, offset, on_every_mesh};
 
+/// Moves the position, moves the target, or optimises by sight or by search.
+fn change_both(
+    kind: usize,
+    (ours, query): (&mut PathCorridor, &mut NavMeshQuery<'_>),
+    (theirs, cpp): (&mut CppCorridor, &CppQuery<'_>),
+    filter: &QueryFilter,
+    random: &mut Random,
+) {
+    let (corners, shove) = (ours.find_corners(query, 2).unwrap(), offset(random, 0.7));
+    match kind {
+        0 => {
+            let to =
+                ours.position() + flat(corners[0] - ours.position()).clamp_length_max(1.0) + shove;
+            ours.move_position(query, to, filter).unwrap();
+            theirs.move_position(cpp, to);
+        }
+        1 => {
+            let to = ours.target() + shove;
+            ours.move_target(query, to, filter).unwrap();
+            theirs.move_target(cpp, to);
+        }
+        2 => {
+            let next = corners[corners.len() - 1] + shove * 0.15;
+            ours.optimize_path_visibility(query, next, 12.0, filter).unwrap();
+            theirs.optimize_visibility(cpp, next, 12.0);
+        }
+        _ => {
+            ours.optimize_path_topology(query, filter).unwrap();
+            theirs.optimize_topology(cpp);
+        }
+    }
+}
+
 /// Each call starts both corridors from the same state, so that one difference does not breed more.
 #[test]
 fn a_drunken_walk_changes_both_corridors_alike() {
@@ -30,44 +63,20 @@ fn a_drunken_walk_changes_both_corridors_alike() {
                         && corners.iter().zip(&expected).all(|(a, b)| *a == b.0),
                     "{name}"
                 );
-                let Some(&next) = corners.get(1).or(corners.first()) else { break };
-                let ahead = ours.position()
-                    + flat(corners[0] - ours.position()).clamp_length_max(1.0)
-                    + offset(&mut random, 0.7);
-                let aside = ours.target() + offset(&mut random, 0.7);
-                match step % 4 {
-                    0 => (
-                        ours.move_position(&mut query, ahead, filter).unwrap(),
-                        theirs.move_position(&cpp, ahead),
-                    ),
-                    1 => (
-                        ours.move_target(&mut query, aside, filter).unwrap(),
-                        theirs.move_target(&cpp, aside),
-                    ),
-                    2 => (
-                        ours.optimize_path_visibility(
-                            &mut query,
-                            next + offset(&mut Random::new(step), 0.1),
-                            12.0,
-                            filter,
-                        )
-                        .map(drop)
-                        .unwrap(),
-                        theirs.optimize_visibility(
-                            &cpp,
-                            next + offset(&mut Random::new(step), 0.1),
-                            12.0,
-                        ),
-                    ),
-                    _ => (
-                        ours.optimize_path_topology(&mut query, filter).map(drop).unwrap(),
-                        theirs.optimize_topology(&cpp),
-                    ),
-                };
+                if corners.is_empty() {
+                    break;
+                }
+                change_both(
+                    step % 4,
+                    (&mut ours, &mut query),
+                    (&mut theirs, &cpp),
+                    filter,
+                    &mut random,
+                );
                 let (position, target, path) = theirs.state(&cpp);
                 let same = (flat(position), flat(target), &path[..])
                     == (flat(ours.position()), flat(ours.target()), ours.path());
-                differing[step as usize % 4] += usize::from(!same);
+                differing[step % 4] += usize::from(!same);
                 calls += usize::from(step % 4 == 0);
             }
         }
