@@ -97,6 +97,12 @@ impl Frame {
         Self { lattice: Lattice { origin: bmin, ..self.lattice }, bmin, bmax, ..self }
     }
 
+    /// In a large grid each stage frees its memory for the next: the peak then matters more than
+    /// the cost of asking again for the next tile.
+    pub(crate) fn reuses_memory(&self) -> bool {
+        self.cell_count() <= 200 * 200
+    }
+
     pub(crate) fn cell_count(&self) -> usize {
         self.width * self.height
     }

@@ -18,10 +18,6 @@ use crate::{
     filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans, mark_convex_poly_area,
 };
 
-/// Above this many cells, each stage frees its memory for the next: peak memory then matters more
-/// than the cost of asking for it again.
-const REUSE_CELLS: usize = 200 * 200;
-
 #[derive(Default)]
 struct Scratch {
     rows: Vec<Row>,
@@ -59,6 +55,9 @@ impl<'a> Pipeline<'a> {
         let mut field = self.walkable_ground(frame, triangles)?;
         self.partition(&mut field)?;
         self.release(&frame);
+        if !frame.reuses_memory() {
+            field.spans.distances = Vec::new();
+        }
         let (ctx, config, scratch) = (&self.ctx, self.config, &mut self.scratch);
         let tolerance = Tolerance {
             max_error: config.max_simplification_error,
@@ -128,7 +127,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn release(&mut self, frame: &Frame) {
-        if frame.cell_count() > REUSE_CELLS {
+        if !frame.reuses_memory() {
             self.scratch = Scratch::default();
         }
     }

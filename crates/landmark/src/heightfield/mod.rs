@@ -54,7 +54,7 @@ impl Heightfield {
 
     pub(crate) fn reusing(frame: Frame, mut rows: Vec<Row>) -> Self {
         rows.resize_with(frame.height, Row::default);
-        rows.iter_mut().for_each(Row::clear);
+        rows.iter_mut().for_each(|row| row.clear(frame.width));
         Self { frame, rows }
     }
 

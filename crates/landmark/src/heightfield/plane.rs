@@ -23,7 +23,6 @@ pub(crate) fn simd_level() -> Level {
 
 /// The first, second or later span of each column in a block.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
 pub(crate) struct Plane {
     pub(crate) min: [u16; BLOCK],
     /// 0 where the column has no span.

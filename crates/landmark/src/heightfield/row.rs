@@ -16,7 +16,7 @@ use crate::Span;
 /// The end of a stack. Plane 0 is a lowest one, which is above nothing.
 const END: u32 = 0;
 
-/// Holds no memory until something is added.
+/// Has no planes until something is added.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
     /// The lowest plane of each block, and then the others in any order.
@@ -27,8 +27,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub(super) fn clear(&mut self) {
+    /// Empties the row. Its memory is asked for here, and not by the thread that fills it, since
+    /// allocators keep what is freed with the thread that asked, where later stages cannot use it.
+    pub(super) fn clear(&mut self, width: usize) {
         self.planes.clear();
+        self.planes.reserve_exact(width.div_ceil(BLOCK));
         self.above.clear();
         self.free = END;
     }
@@ -166,6 +169,8 @@ impl Row {
         let mut new = self.free as usize;
         if self.free == END {
             new = self.planes.len();
+            // Most rows need few more planes than blocks, so doubling would waste a third of them.
+            self.planes.reserve_exact(if new == self.planes.capacity() { new / 2 + 1 } else { 0 });
             self.planes.push(Plane::EMPTY);
             self.above.push(END);
         }

@@ -45,29 +45,33 @@ impl Band {
         share: Range<usize>,
         levels: usize,
     ) {
-        // The spans that need no label go into an extra level, which spares a branch.
         let (distances, areas, claims) =
             (&spans.distances[share.clone()], &spans.areas[share.clone()], &claims[share.clone()]);
         let top = levels.saturating_sub(1);
-        let level_of =
+        let waiting =
             distances.iter().zip(areas).zip(claims).map(|((&distance, &area), &claim)| {
-                select_unpredictable(
-                    (area != NULL_AREA) & (claim == IDLE),
-                    usize::from(distance / 2).min(top),
-                    top + 1,
-                )
+                (usize::from(distance / 2).min(top), (area != NULL_AREA) & (claim == IDLE))
             });
-        refill(&mut self.level_ends, top + 2, 0);
-        resize(&mut self.sorted, share.len());
-        let (ends, sorted) = (&mut self.level_ends[..], &mut self.sorted[..]);
-        level_of.clone().for_each(|level| ends[level] += 1);
-        ends.iter_mut().fold(0, |start, end| start + core::mem::replace(end, start));
-        for (span, level) in (share.start as u32..).zip(level_of) {
-            sorted[ends[level] as usize] = span;
-            ends[level] += 1;
+        refill(&mut self.level_ends, top + 1, 0);
+        let ends = &mut self.level_ends[..];
+        waiting.clone().for_each(|(level, waits)| ends[level] += u32::from(waits));
+        let total =
+            ends.iter_mut().fold(0, |start, end| start + core::mem::replace(end, start)) as usize;
+        resize(&mut self.sorted, total + 1);
+        let sorted = &mut self.sorted[..];
+        for (span, (level, waits)) in (share.start as u32..).zip(waiting) {
+            // The spans that need no label all go into one spare place, which spares a branch.
+            sorted[select_unpredictable(waits, ends[level] as usize, total)] = span;
+            ends[level] += u32::from(waits);
         }
         self.spans = share;
         self.open.clear();
+    }
+
+    /// Makes room for [`sort`](Self::sort) on this thread, where the heightfield's memory is free.
+    pub(super) fn reserve(&mut self, spans: usize) {
+        self.sorted.clear();
+        self.sorted.reserve_exact(spans + 1);
     }
 
     pub(super) fn len(&self) -> usize {

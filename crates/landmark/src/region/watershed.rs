@@ -50,6 +50,9 @@ impl Watershed {
             self.start_labels(&field.spans, level, &mut labels)?;
         }
         self.spread(&field.spans, 0);
+        if !field.frame.reuses_memory() {
+            self.bands = Vec::new();
+        }
         resize(&mut field.spans.regions, self.claims.len());
         map_parts(&mut field.spans.regions, parts, |first, regions| {
             regions
@@ -66,6 +69,10 @@ impl Watershed {
         paint_border(field, |span, region| self.claims[span] = IDLE | Claim::from(region));
         let shares = ranges(field.len(), parts);
         self.bands.resize_with(shares.clone().count(), Band::default);
+        self.bands
+            .iter_mut()
+            .zip(shares.clone())
+            .for_each(|(band, share)| band.reserve(share.len()));
         for_each_if(parts > 1, self.bands.iter_mut().zip(shares), |(band, share)| {
             band.sort(&field.spans, &self.claims, share, levels);
         });
