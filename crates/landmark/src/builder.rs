@@ -91,7 +91,7 @@ impl RecastBuilder {
         indices: &[u32],
     ) -> Result<Heightfield, BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
-        Ok(self.pipeline(self.context.clone(), 0).heightfield(frame, triangles))
+        Ok(self.pipeline(self.context.clone(), 0).heightfield(frame, 0..frame.height, triangles))
     }
 
     /// The level's walkable ground, eroded and marked, as a grid for each floor.

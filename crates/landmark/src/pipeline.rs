@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::mem::take;
+use core::ops::Range;
 
 use crate::compact::Spans;
 use crate::contour::{Tolerance, Tracer};
@@ -9,6 +10,7 @@ use crate::detail::{Detailer, Sampling};
 use crate::frame::Frame;
 use crate::heightfield::Row;
 use crate::input::Triangles;
+use crate::parallel::ranges;
 use crate::poly_mesh::Polygonizer;
 use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, distance_field};
@@ -17,6 +19,11 @@ use crate::{
     RecastConfig, RecastContext, build_layer_regions, erode_walkable_area, filter_ledge_spans,
     filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans, mark_convex_poly_area,
 };
+
+/// A large grid is rasterized in a few slabs of rows, so that its solid spans are never all in
+/// memory. Every slab looks at every triangle, which limits their number.
+const SLAB_CELLS: usize = 1 << 17;
+const MAX_SLABS: usize = 4;
 
 #[derive(Default)]
 struct Scratch {
@@ -71,17 +78,21 @@ impl<'a> Pipeline<'a> {
         Ok((mesh, detail))
     }
 
-    pub(crate) fn heightfield(&mut self, frame: Frame, triangles: Triangles) -> Heightfield {
+    /// The filtered spans of some `rows` of `frame`. The first and the last count as its rim.
+    pub(crate) fn heightfield(
+        &mut self,
+        frame: Frame,
+        rows: Range<usize>,
+        triangles: Triangles,
+    ) -> Heightfield {
         let (ctx, &RecastConfig { walkable_height, walkable_climb, walkable_slope_angle, .. }) =
             (&self.ctx, self.config);
-        let mut field = Heightfield::reusing(frame, take(&mut self.scratch.rows));
-        rasterize(
-            ctx,
-            &mut field,
-            triangles,
-            Areas::BySlope(SlopeLimit::new(walkable_slope_angle)),
-            walkable_climb,
+        let mut field = Heightfield::reusing(
+            Frame { height: rows.len(), ..frame },
+            take(&mut self.scratch.rows),
         );
+        let areas = Areas::BySlope(SlopeLimit::new(walkable_slope_angle));
+        rasterize(ctx, (&frame, rows.start, &mut field.rows), triangles, areas, walkable_climb);
         filter_low_hanging_walkable_obstacles(ctx, &mut field, walkable_climb);
         filter_ledge_spans(ctx, &mut field, walkable_height, walkable_climb);
         filter_walkable_low_height_spans(ctx, &mut field, walkable_height);
@@ -95,14 +106,19 @@ impl<'a> Pipeline<'a> {
         triangles: Triangles,
     ) -> Result<CompactHeightfield, BuildError> {
         let RecastConfig { walkable_height, walkable_climb, walkable_radius, .. } = *self.config;
-        let solid = self.heightfield(frame, triangles);
-        let mut field = CompactHeightfield::gather(
-            &self.ctx,
-            &solid,
-            walkable_height,
-            take(&mut self.scratch.spans),
-        )?;
-        self.scratch.rows = solid.rows;
+        let mut field =
+            CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
+        for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
+            // The ledge filter reads the row on either side.
+            let rows = slab.start.saturating_sub(1)..frame.height.min(slab.end + 1);
+            let solid = self.heightfield(frame, rows.clone(), triangles);
+            field.gather(
+                &self.ctx,
+                slab.start,
+                &solid.rows[slab.start - rows.start..][..slab.len()],
+            )?;
+            self.scratch.rows = solid.rows;
+        }
         self.release(&frame);
         field.link(&self.ctx, walkable_height, walkable_climb);
         erode_walkable_area(&self.ctx, &mut field, walkable_radius);

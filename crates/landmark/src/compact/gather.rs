@@ -1,12 +1,14 @@
 //! Copies the walkable spans of a heightfield into flat arrays.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{CompactHeightfield, Spans};
 use crate::buffer::resize;
+use crate::frame::Frame;
 use crate::heightfield::{BLOCK, Plane, Row, SKY};
 use crate::parallel::{map, ranges, take};
-use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory};
+use crate::{BuildError, NULL_AREA, RecastContext, TimerCategory};
 
 const MAX_SPANS: usize = 1 << 30;
 
@@ -14,47 +16,66 @@ const MAX_SPANS: usize = 1 << 30;
 const COMPAT_CLEARANCE: u16 = 255;
 
 impl CompactHeightfield {
-    /// The spans of `field` without their links, in the memory of `spans`.
-    pub(crate) fn gather(
-        ctx: &RecastContext,
-        field: &Heightfield,
-        walkable_height: i32,
-        mut spans: Spans,
-    ) -> Result<Self, BuildError> {
-        ctx.timed(TimerCategory::Compact, || fill(ctx, field, &mut spans))?;
-        let mut frame = field.frame;
+    /// A field in the memory of `spans`, whose rows are yet to be gathered, in order, and linked.
+    pub(crate) fn unfilled(mut frame: Frame, walkable_height: i32, mut spans: Spans) -> Self {
         frame.bmax.y += walkable_height as f32 * frame.lattice.ch;
-        Ok(Self { frame, spans, two_way: true, border_size: 0, max_distance: None, max_region: 0 })
+        resize(&mut spans.starts, frame.cell_count() + 1);
+        spans.starts[0] = 1;
+        spans.distances.clear();
+        spans.regions.clear();
+        Self { frame, spans, two_way: true, border_size: 0, max_distance: None, max_region: 0 }
+    }
+
+    /// Takes the walkable spans of `rows`, which start at row `z`.
+    pub(crate) fn gather(
+        &mut self,
+        ctx: &RecastContext,
+        z: usize,
+        rows: &[Row],
+    ) -> Result<(), BuildError> {
+        let (width, clearance) =
+            (self.width(), if self.frame.compat { COMPAT_CLEARANCE } else { SKY });
+        let Spans { starts, gaps, areas, .. } = &mut self.spans;
+        ctx.timed(TimerCategory::Compact, || {
+            let bands =
+                ranges(rows.len(), ctx.parts(rows.len() * width, 8192)).map(|band| &rows[band]);
+            let walkable = |row: &Row| row.planes().iter().map(count_walkable).sum::<usize>();
+            let counts: Vec<usize> = map(bands.clone(), |rows| rows.iter().map(walkable).sum());
+            let mut next = starts[z * width] as usize;
+            let end = next + counts.iter().sum::<usize>();
+            if end > MAX_SPANS {
+                return Err(BuildError::TooManySpans { count: end, max: MAX_SPANS });
+            }
+            starts[(z + rows.len()) * width] = end as u32;
+            let (mut starts, mut gaps, mut areas) =
+                (&mut starts[z * width..], room(gaps, next..end), room(areas, next..end));
+            let jobs = bands.zip(counts).map(|(rows, count)| {
+                let (first, starts) = (next, take(&mut starts, rows.len() * width));
+                next += count;
+                Band {
+                    rows,
+                    first,
+                    starts,
+                    gaps: take(&mut gaps, count),
+                    areas: take(&mut areas, count),
+                }
+            });
+            map(jobs, |band| band.fill(width, clearance));
+            Ok(())
+        })
     }
 }
 
-fn fill(ctx: &RecastContext, field: &Heightfield, spans: &mut Spans) -> Result<(), BuildError> {
-    let bands = ranges(field.height(), field.bands(ctx)).map(|band| &field.rows[band]);
-    let walkable = |row: &Row| row.planes().iter().map(count_walkable).sum::<usize>();
-    let counts: Vec<usize> = map(bands.clone(), |rows| rows.iter().map(walkable).sum());
-    let count = counts.iter().sum();
-    if count > MAX_SPANS {
-        return Err(BuildError::TooManySpans { count, max: MAX_SPANS });
+/// Makes `array` end with `spans`, and keeps the spans before them.
+fn room<T: Clone + Default>(array: &mut Vec<T>, spans: Range<usize>) -> &mut [T] {
+    if spans.start == 1 {
+        resize(array, spans.end);
+        array[0] = T::default();
+    } else {
+        array.reserve_exact(spans.len());
+        array.resize(spans.end, T::default());
     }
-    resize(&mut spans.starts, field.frame.cell_count() + 1);
-    resize(&mut spans.gaps, count + 1);
-    resize(&mut spans.areas, count + 1);
-    spans.distances.clear();
-    spans.regions.clear();
-    spans.starts[field.frame.cell_count()] = count as u32 + 1;
-    (spans.gaps[0], spans.areas[0]) = ([0, 0], NULL_AREA);
-
-    let (mut starts, mut gaps, mut areas) =
-        (&mut spans.starts[..], &mut spans.gaps[1..], &mut spans.areas[1..]);
-    let mut next = 1;
-    let jobs = bands.zip(counts).map(|(rows, count)| {
-        let (first, starts) = (next, take(&mut starts, rows.len() * field.width()));
-        next += count;
-        Band { rows, first, starts, gaps: take(&mut gaps, count), areas: take(&mut areas, count) }
-    });
-    let clearance = if field.frame.compat { COMPAT_CLEARANCE } else { SKY };
-    map(jobs, |band| band.fill(field.width(), clearance));
-    Ok(())
+    &mut array[spans]
 }
 
 #[inline]

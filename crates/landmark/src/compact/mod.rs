@@ -89,7 +89,8 @@ impl CompactHeightfield {
         walkable_height: i32,
         walkable_climb: i32,
     ) -> Result<Self, BuildError> {
-        let mut compact = Self::gather(ctx, field, walkable_height, Spans::default())?;
+        let mut compact = Self::unfilled(field.frame, walkable_height, Spans::default());
+        compact.gather(ctx, 0, &field.rows)?;
         compact.link(ctx, walkable_height, walkable_climb);
         Ok(compact)
     }

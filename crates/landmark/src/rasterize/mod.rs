@@ -20,6 +20,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3A;
 
+use crate::frame::Frame;
 use crate::heightfield::{Row, cells, check_area};
 use crate::input::Triangles;
 use crate::parallel::map_parts;
@@ -67,7 +68,13 @@ pub fn rasterize_triangles(
         });
     }
     check_area(areas.iter().copied().max().unwrap_or(NULL_AREA))?;
-    rasterize(ctx, field, triangles, Areas::Given(areas), merge_threshold);
+    rasterize(
+        ctx,
+        (&field.frame, 0, &mut field.rows),
+        triangles,
+        Areas::Given(areas),
+        merge_threshold,
+    );
     Ok(())
 }
 
@@ -95,24 +102,20 @@ impl SlopeLimit {
     }
 }
 
+/// Fills `rows`, which are those of `frame` from row `z` on.
 pub(crate) fn rasterize(
     ctx: &RecastContext,
-    field: &mut Heightfield,
+    (frame, z, rows): (&Frame, usize, &mut [Row]),
     triangles: Triangles,
     areas: Areas,
     threshold: i32,
 ) {
-    let (frame, bands) = (field.frame, field.bands(ctx));
     let fill = if frame.compat { fill_band::<true> } else { fill_band::<false> };
+    let bands = ctx.parts(rows.len() * frame.width, 8192);
     ctx.timed(TimerCategory::Rasterize, || {
-        map_parts(&mut field.rows, bands, |first, rows| {
-            fill(
-                &Window::new(&frame, first..first + rows.len()),
-                rows,
-                triangles,
-                areas,
-                cells(threshold),
-            );
+        map_parts(rows, bands, |first, rows| {
+            let window = Window::new(frame, z + first..z + first + rows.len());
+            fill(&window, rows, triangles, areas, cells(threshold));
         });
     });
 }
