@@ -133,7 +133,9 @@ impl RecastContext {
     }
 
     pub(crate) fn on_one_thread(&self) -> Self {
-        Self { one_thread: true, ..self.clone() }
+        let mut context = self.clone();
+        context.one_thread = true;
+        context
     }
 
     /// How many threads can share `items` so that none has under `least`.
