@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use earcut::Earcut;
 use glam::{DVec2, DVec3, Vec3};
 
+use super::ears;
 use crate::TriMesh;
 
 /// The most corners in a concave face. Ear clipping takes quadratic time or worse on a tangled one.
@@ -29,7 +29,6 @@ impl Fan {
 /// `fans` are in order, and all indices are in range.
 pub(super) fn triangulate<'a>(mesh: &mut TriMesh, fans: &'a [Fan]) -> Result<(), &'a Fan> {
     let mut face = Face::default();
-    let mut earcut = Earcut::new();
     let mut indices = Vec::new();
     let mut copied = 0;
     for fan in fans {
@@ -41,7 +40,7 @@ pub(super) fn triangulate<'a>(mesh: &mut TriMesh, fans: &'a [Fan]) -> Result<(),
             return Err(fan);
         }
         indices.extend_from_slice(&mesh.indices[copied..fan.indices.start]);
-        face.clip_ears(&mut earcut, &mut indices);
+        indices.extend(ears::clip(&face.outline).as_flattened().iter().map(|&at| face.corners[at]));
         copied = fan.indices.end;
     }
     if copied > 0 {
@@ -58,7 +57,6 @@ struct Face {
     corners: Vec<u32>,
     /// Where each corner lies in the plane, from the first. They run counter-clockwise.
     outline: Vec<DVec2>,
-    ears: Vec<u32>,
 }
 
 impl Face {
@@ -85,14 +83,5 @@ impl Face {
         let (forwards, backwards) =
             areas.fold((0.0, 0.0), |(f, b), area| (f + area.max(0.0), b - area.min(0.0)));
         backwards <= forwards * SLIVER
-    }
-
-    fn clip_ears(&mut self, earcut: &mut Earcut<f64>, indices: &mut Vec<u32>) {
-        earcut.earcut(self.outline.iter().map(DVec2::to_array), &[], &mut self.ears);
-        for ear in self.ears.as_chunks::<3>().0 {
-            let [p, q, r] = ear.map(|i| self.outline[i as usize]);
-            let [a, b, c] = ear.map(|i| self.corners[i as usize]);
-            indices.extend(if (q - p).perp_dot(r - p) < 0.0 { [a, c, b] } else { [a, b, c] });
-        }
     }
 }

@@ -8,6 +8,7 @@
 //! indices that point ahead, vertices that are not finite, and concave faces.
 
 mod concave;
+mod ears;
 mod plain;
 mod scanner;
 
