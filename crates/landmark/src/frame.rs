@@ -1,8 +1,8 @@
 //! The part of the world that one bake covers. Each stage hands it on to the next.
 
 use landmark_common::Vec3;
+use landmark_common::geometry::grid_size;
 
-use crate::config::grid_size;
 use crate::{AgentSize, ConfigError, Lattice, RecastConfig};
 
 /// Heights are 16-bit, and the agent's headroom must fit above the highest floor.

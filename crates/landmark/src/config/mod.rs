@@ -5,6 +5,7 @@ mod profile;
 mod validate;
 mod warnings;
 
+use landmark_common::geometry::grid_size;
 use landmark_common::{IntoVec3, Vec3};
 
 pub use limits::GridLimits;
@@ -159,9 +160,4 @@ impl RecastConfig {
     pub(crate) fn has_bounds(&self) -> bool {
         self.bmin != Vec3::ZERO || self.bmax != Vec3::ZERO
     }
-}
-
-/// Cells on x and z, to the nearest whole cell.
-pub(crate) fn grid_size(bmin: Vec3, bmax: Vec3, cs: f32) -> [i32; 2] {
-    [bmax.x - bmin.x, bmax.z - bmin.z].map(|extent| (extent / cs + 0.5) as i32)
 }

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use landmark_common::geometry::grid_size;
 use landmark_common::math::floor;
 
 use super::build::{MAX_VERTICES, WELD_HEIGHT};
@@ -115,7 +116,7 @@ fn empty_union(meshes: &[(&PolyMesh, &PolyMeshDetail)]) -> Result<PolyMesh, Buil
     }
     let Frame { bmin, bmax, .. } = union.frame;
     [union.frame.width, union.frame.height] =
-        crate::config::grid_size(bmin, bmax, first.cs()).map(|cells| cells as usize);
+        grid_size(bmin, bmax, first.cs()).map(|cells| cells as usize);
     (union.frame.lattice.origin, union.frame.lattice.offset, union.frame.tile) =
         (bmin, [0, 0], [0, 0]);
     Ok(union)
