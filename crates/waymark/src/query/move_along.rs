@@ -6,7 +6,6 @@
 use alloc::vec::Vec;
 
 use super::walls::for_each_segment;
-use crate::search::Node;
 use crate::{IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, Vec3, check, plan};
 
 /// Where a move ended, and how it got there.
@@ -101,14 +100,7 @@ impl NavMeshQuery<'_> {
                 if nodes.find(link.node()).is_none()
                     && plan::to_segment(center, a, b).0 <= radius * radius
                 {
-                    let node = Node {
-                        poly: link.target,
-                        position: link.midpoint,
-                        cost: 0.0,
-                        remaining: 0.0,
-                        parent: index,
-                    };
-                    nodes.insert(link.node(), node);
+                    nodes.visit(link, index);
                 }
             });
             index += 1;

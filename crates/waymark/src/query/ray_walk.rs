@@ -166,14 +166,7 @@ impl Ray {
                 .filter(|link| link.edge().is_some() && filter.passes(link.info()))
             {
                 if nodes.find(link.node()).is_none() && self.touches_portal(world, poly, link) {
-                    let node = Node {
-                        poly: link.target,
-                        position: link.midpoint,
-                        cost: 0.0,
-                        remaining: 0.0,
-                        parent: index,
-                    };
-                    nodes.insert(link.node(), node);
+                    nodes.visit(link, index);
                 }
             }
             index += 1;

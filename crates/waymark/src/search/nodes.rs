@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::open_list::OpenList;
 use crate::nav_mesh::World;
-use crate::{Poly, PolyRef, Vec3};
+use crate::{Link, Poly, PolyRef, Vec3};
 
 /// The parent of a search's first node.
 pub(crate) const NO_NODE: u32 = u32::MAX;
@@ -73,6 +73,13 @@ impl Nodes {
         self.places[key as usize] = self.base + place;
         self.list.push(node);
         place
+    }
+
+    /// Records the polygon across `link`, for a walk that counts no costs.
+    #[inline]
+    pub(crate) fn visit(&mut self, link: &Link, parent: u32) {
+        let (poly, position) = (link.target, link.midpoint);
+        self.insert(link.node(), Node { poly, position, cost: 0.0, remaining: 0.0, parent });
     }
 
     /// The polygon before a node's; null for the first.
