@@ -1,0 +1,1 @@
+//! Crowds of agents that steer round each other on a navigation mesh.

@@ -1,0 +1,1 @@
+//! Navigation meshes that follow colliders, rebuilt from stored voxels.

@@ -1,0 +1,1 @@
+//! Flow fields on 2D, layered and 3D grids.

@@ -1,0 +1,1 @@
+//! Obstacles carved from a navigation mesh at run time.
