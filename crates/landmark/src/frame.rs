@@ -85,7 +85,7 @@ impl Frame {
         inner.restarted_at((self.bmin + pad).with_y(self.bmin.y), self.bmax - pad)
     }
 
-    fn moved_to(mut self, offset: [i32; 2]) -> Self {
+    pub(crate) fn moved_to(mut self, offset: [i32; 2]) -> Self {
         self.lattice.offset = offset;
         self.bmin = self.lattice.position(0, 0, 0);
         self.bmax =

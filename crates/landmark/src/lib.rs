@@ -58,6 +58,7 @@ mod lattice;
 mod layers;
 mod outline;
 mod parallel;
+mod patch;
 mod pipeline;
 mod plan;
 mod poly_mesh;

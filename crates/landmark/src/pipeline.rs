@@ -59,7 +59,18 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
     ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
-        let mut field = self.walkable_ground(frame, triangles)?;
+        self.bake_with(frame, triangles, |_| ())
+    }
+
+    pub(crate) fn bake_with(
+        &mut self,
+        frame: Frame,
+        triangles: Triangles,
+        before_erosion: impl FnOnce(&mut CompactHeightfield),
+    ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
+        let mut field = self.open_ground(frame, triangles)?;
+        before_erosion(&mut field);
+        self.erode_and_mark(&mut field);
         self.partition(&mut field)?;
         self.release(&frame);
         if !frame.reuses_memory() {
@@ -105,7 +116,17 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
     ) -> Result<CompactHeightfield, BuildError> {
-        let RecastConfig { walkable_height, walkable_climb, walkable_radius, .. } = *self.config;
+        let mut field = self.open_ground(frame, triangles)?;
+        self.erode_and_mark(&mut field);
+        Ok(field)
+    }
+
+    fn open_ground(
+        &mut self,
+        frame: Frame,
+        triangles: Triangles,
+    ) -> Result<CompactHeightfield, BuildError> {
+        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
         let mut field =
             CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
@@ -121,9 +142,12 @@ impl<'a> Pipeline<'a> {
         }
         self.release(&frame);
         field.link(&self.ctx, walkable_height, walkable_climb);
-        erode_walkable_area(&self.ctx, &mut field, walkable_radius);
-        self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, &mut field, volume));
         Ok(field)
+    }
+
+    fn erode_and_mark(&self, field: &mut CompactHeightfield) {
+        erode_walkable_area(&self.ctx, field, self.config.walkable_radius);
+        self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, field, volume));
     }
 
     fn partition(&mut self, field: &mut CompactHeightfield) -> Result<(), BuildError> {

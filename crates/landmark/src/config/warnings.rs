@@ -90,7 +90,7 @@ impl RecastConfig {
     }
 
     /// The cells that a tile reads beyond each of its sides, so that erosion agrees across seams.
-    pub(crate) fn tile_border(&self) -> i32 {
+    pub fn tile_border(&self) -> i32 {
         self.walkable_radius.saturating_add(3)
     }
 }

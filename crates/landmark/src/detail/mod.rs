@@ -20,7 +20,7 @@ pub(crate) use build::{Detailer, Sampling};
 pub struct PolyMeshDetail {
     /// Where each polygon's vertices and triangles end.
     ends: Vec<[u32; 2]>,
-    vertices: Vec<Vec3>,
+    pub(crate) vertices: Vec<Vec3>,
     triangles: Vec<[u8; 4]>,
 }
 

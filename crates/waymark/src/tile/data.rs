@@ -69,6 +69,17 @@ impl TileData {
         self.geometry.polygons.len()
     }
 
+    /// The same tile, with `new_id` of each polygon's area id as its area id.
+    ///
+    /// # Errors
+    /// A new id is not below 64.
+    pub fn map_areas(mut self, new_id: impl Fn(u8) -> u8) -> crate::Result<Self> {
+        for tag in &mut self.tags {
+            tag.area = crate::check::area("new_id", new_id(tag.area))?;
+        }
+        Ok(self)
+    }
+
     /// The corners that its polygons share.
     pub fn vertices(&self) -> &[Vec3] {
         &self.geometry.vertices
