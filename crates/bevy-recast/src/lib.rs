@@ -1,0 +1,1 @@
+//! Navigation meshes, paths and crowds for Bevy.
