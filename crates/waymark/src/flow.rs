@@ -25,6 +25,9 @@ pub struct FlowField<F = QueryFilter> {
     /// By node number.
     exits: Vec<Option<Exit>>,
     goals: Vec<(PolyRef, Vec3)>,
+    open: BinaryHeap<Reverse<(u32, PolyRef)>>,
+    /// The polygon on which each one-way connection ends, and that connection: no link leads back.
+    landings: Vec<(PolyRef, PolyRef)>,
 }
 
 /// Where to leave a polygon, for which other, and the cost from there. A goal has no next polygon.
@@ -38,54 +41,66 @@ struct Exit {
 impl<F: PolyFilter + Clone> FlowField<F> {
     /// Floods the mesh from the goals, each a polygon and a point on it.
     pub fn new(mesh: &NavMesh, goals: &[(PolyRef, Vec3)], filter: &F) -> Result<Self> {
+        let mut field = Self::begin(mesh, goals, filter)?;
+        field.advance(usize::MAX).map(|_| field)
+    }
+
+    /// A field that is yet to be flooded by [`advance`](Self::advance). Until it
+    /// [is complete](Self::is_complete), it knows only some ways, and not always the best.
+    pub fn begin(mesh: &NavMesh, goals: &[(PolyRef, Vec3)], filter: &F) -> Result<Self> {
         filter.validate()?;
-        let exits = vec![None; mesh.0.node_count as usize];
-        let mut field =
-            Self { mesh: mesh.clone(), filter: filter.clone(), exits, goals: goals.to_vec() };
-        let mut open = BinaryHeap::new();
+        let (mut exits, mut open) = (vec![None; mesh.0.node_count as usize], BinaryHeap::new());
         for &(reference, position) in goals {
             let (poly, position) =
                 (mesh.0.argument("goals", reference)?, check::position("goals", position)?);
-            field.exits[poly.node() as usize].get_or_insert(Exit {
-                next: PolyRef::NULL,
-                position,
-                cost: 0.0,
-            });
+            let exit = Exit { next: PolyRef::NULL, position, cost: 0.0 };
+            exits[poly.node() as usize].get_or_insert(exit);
             open.push(Reverse((0, reference)));
         }
-        // No link leads back from the end of a one-way connection, so those are listed beforehand.
         let one_way = mesh.0.connections.iter().filter(|live| !live.connection.bidirectional);
         let mut landings: Vec<_> =
             one_way.filter_map(|live| Some((live.links.first()?.target, live.reference))).collect();
         landings.sort_unstable();
-        while let Some(Reverse((cost, reference))) = open.pop() {
-            let poly = mesh.poly(reference)?;
-            let exit = field.exits[poly.node() as usize]
-                .filter(|exit| exit.cost.to_bits() == cost && filter.passes(poly.info()));
-            let Some(exit) = exit else { continue };
-            let arriving =
-                landings[landings.partition_point(|landing| landing.0 < reference)..].iter();
-            let arriving =
-                arriving.take_while(|landing| landing.0 == reference).map(|landing| landing.1);
-            for source in poly.links().iter().map(|link| link.target).chain(arriving) {
-                open.extend(
-                    field
-                        .offer(mesh.poly(source)?, poly, exit)?
-                        .map(|cost| Reverse((cost.to_bits(), source))),
-                );
-            }
-        }
-        Ok(field)
+        let (mesh, filter, goals) = (mesh.clone(), filter.clone(), goals.to_vec());
+        Ok(Self { mesh, filter, exits, goals, open, landings })
     }
 
-    /// Lets `source` leave for `poly` if it can and that is cheaper. Returns its new cost.
-    fn offer(&mut self, source: Poly<'_>, poly: Poly<'_>, exit: Exit) -> Result<Option<f32>> {
-        let Some(link) = source.link_to(poly.reference()) else { return Ok(None) };
+    /// Floods up to `budget` more polygons, and returns how many it did.
+    pub fn advance(&mut self, budget: usize) -> Result<usize> {
+        let (mesh, mut spent) = (self.mesh.clone(), 0);
+        while spent < budget
+            && let Some(Reverse((cost, reference))) = self.open.pop()
+        {
+            let poly = mesh.poly(reference)?;
+            let exit = self.exits[poly.node() as usize]
+                .filter(|exit| exit.cost.to_bits() == cost && self.filter.passes(poly.info()));
+            let Some(exit) = exit else { continue };
+            spent += 1;
+            for link in poly.links() {
+                self.offer(mesh.poly(link.target)?, poly, exit)?;
+            }
+            let mut at = self.landings.partition_point(|landing| landing.0 < reference);
+            while let Some(&(_, source)) = self.landings.get(at).filter(|on| on.0 == reference) {
+                self.offer(mesh.poly(source)?, poly, exit)?;
+                at += 1;
+            }
+        }
+        Ok(spent)
+    }
+
+    /// Whether the flood has reached all that it can.
+    pub fn is_complete(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Lets `source` leave for `poly` if it can and that is cheaper.
+    fn offer(&mut self, source: Poly<'_>, poly: Poly<'_>, exit: Exit) -> Result<()> {
+        let Some(link) = source.link_to(poly.reference()) else { return Ok(()) };
         // A one-way connection also has a link back to its start, which is no way to anywhere.
         if source.off_mesh_connection().is_some_and(|c| !c.bidirectional)
             && source.links().first() != Some(link)
         {
-            return Ok(None);
+            return Ok(());
         }
         let step = Step {
             from: link.midpoint,
@@ -96,11 +111,11 @@ impl<F: PolyFilter + Clone> FlowField<F> {
         };
         let cost = exit.cost + checked_cost(&self.filter, &step)? * poly.cost_factor();
         let known = &mut self.exits[source.node() as usize];
-        let is_better = known.is_none_or(|known| cost < known.cost);
-        if is_better {
+        if known.is_none_or(|known| cost < known.cost) {
             *known = Some(Exit { next: poly.reference(), position: link.midpoint, cost });
+            self.open.push(Reverse((cost.to_bits(), source.reference())));
         }
-        Ok(is_better.then_some(cost))
+        Ok(())
     }
 
     /// The snapshot that it describes.
@@ -143,10 +158,23 @@ impl<F: PolyFilter + Clone> FlowField<F> {
 
     /// The whole corridor from `position` on `poly`, and the goal at its end.
     pub fn path(&self, poly: PolyRef, position: impl IntoVec3) -> Result<(PolyPath, Vec3)> {
+        let mut path = PolyPath::default();
+        self.path_into(poly, position, &mut path).map(|end| (path, end))
+    }
+
+    /// Like [`path`](Self::path), reusing `path`.
+    pub fn path_into(
+        &self,
+        poly: PolyRef,
+        position: impl IntoVec3,
+        path: &mut PolyPath,
+    ) -> Result<Vec3> {
         let mut end = position.into_vec3();
         let (cost, steps) = (self.distance(poly, end)?, self.steps(poly, end)?);
-        let polys = steps.inspect(|(_, exit)| end = exit.position).map(|(poly, _)| poly).collect();
-        Ok((PolyPath { polys, outcome: PathOutcome::Reached, cost }, end))
+        path.polys.clear();
+        path.polys.extend(steps.inspect(|(_, exit)| end = exit.position).map(|(poly, _)| poly));
+        (path.outcome, path.cost) = (PathOutcome::Reached, cost);
+        Ok(end)
     }
 
     fn exit(&self, poly: Poly<'_>, from: Vec3) -> Result<Exit> {

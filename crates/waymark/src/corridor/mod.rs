@@ -1,20 +1,23 @@
 //! A route that is walked frame by frame, and repaired locally as the walker strays from it.
 
+mod mend;
 mod merge;
 mod repair;
 
-use alloc::borrow::ToOwned;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::query::Funnel;
 use crate::{
-    Crossings, DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyPath, PolyRef, Result,
-    StraightPath, Vec3, check, plan,
+    Crossings, DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, StraightPath,
+    Vec3, check, plan,
 };
 
 /// A corner this near the position has been reached.
 const REACHED: f32 = 0.01;
+
+/// The polygons that a walker can add to a route before the list has to grow.
+const ROOM_TO_STRAY: usize = 16;
 
 /// A position, a target, and the polygons from one to the other.
 ///
@@ -27,7 +30,6 @@ pub struct PathCorridor {
     position: Vec3,
     target: Vec3,
     path: Vec<PolyRef>,
-    scratch: PolyPath,
 }
 
 /// A step through an off-mesh connection.
@@ -48,7 +50,7 @@ impl PathCorridor {
     /// A corridor that stands at `position` on `poly` and leads nowhere.
     pub fn new(poly: PolyRef, position: impl IntoVec3) -> Result<Self> {
         let position = check::position("position", position.into_vec3())?;
-        Ok(Self { position, target: position, path: vec![poly], scratch: PolyPath::default() })
+        Ok(Self { position, target: position, path: vec![poly] })
     }
 
     /// Drops the route and stands at `position` on `poly`.
@@ -67,31 +69,38 @@ impl PathCorridor {
             ));
         }
         self.target = check::position("target", target.into_vec3())?;
-        path.clone_into(&mut self.path);
+        self.path.clear();
+        self.path.reserve(path.len() + ROOM_TO_STRAY);
+        self.path.extend_from_slice(path);
         Ok(())
     }
 
     /// Where the walker is.
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.position
     }
 
     /// Where the route ends.
+    #[inline]
     pub fn target(&self) -> Vec3 {
         self.target
     }
 
     /// The polygons that are left.
+    #[inline]
     pub fn path(&self) -> &[PolyRef] {
         &self.path
     }
 
     /// The polygon of the position.
+    #[inline]
     pub fn first_poly(&self) -> PolyRef {
         self.path.first().copied().unwrap_or_default()
     }
 
     /// The polygon of the target.
+    #[inline]
     pub fn last_poly(&self) -> PolyRef {
         self.path.last().copied().unwrap_or_default()
     }
@@ -160,8 +169,15 @@ impl PathCorridor {
     ) -> Result<()> {
         let (to, first) = (check::position("to", to.into_vec3())?, self.first_poly());
         query.world().argument("corridor", first)?;
-        self.position = query.slide(first, self.position, to, filter, &mut self.scratch.polys)?;
-        merge::start_moved(&mut self.path, &self.scratch);
+        self.position = slide(query, (first, self.position), to, filter)?;
+        merge::start_moved(&mut self.path, &query.run);
+        Ok(())
+    }
+
+    /// Records a move that you know to have stayed on the first polygon, without asking the mesh.
+    #[inline]
+    pub fn set_position(&mut self, position: impl IntoVec3) -> Result<()> {
+        self.position = check::position("position", position.into_vec3())?;
         Ok(())
     }
 
@@ -175,8 +191,8 @@ impl PathCorridor {
     ) -> Result<()> {
         let (to, last) = (check::position("to", to.into_vec3())?, self.last_poly());
         query.world().argument("corridor", last)?;
-        self.target = query.slide(last, self.target, to, filter, &mut self.scratch.polys)?;
-        merge::end_moved(&mut self.path, &self.scratch);
+        self.target = slide(query, (last, self.target), to, filter)?;
+        merge::end_moved(&mut self.path, &query.run);
         Ok(())
     }
 
@@ -200,4 +216,17 @@ impl PathCorridor {
         self.position = end;
         Ok(OffMeshCrossing { from, id, start, end })
     }
+}
+
+/// Moves along the surface, and leaves the polygons that were crossed in the query's `run`.
+fn slide(
+    query: &mut NavMeshQuery<'_>,
+    (poly, from): (PolyRef, Vec3),
+    to: Vec3,
+    filter: &impl PolyFilter,
+) -> Result<Vec3> {
+    let mut run = core::mem::take(&mut query.run.polys);
+    let reached = query.slide(poly, from, to, filter, &mut run);
+    query.run.polys = run;
+    reached
 }

@@ -3,6 +3,7 @@
 use landmark_common::math::sqrt;
 
 use super::{PathCorridor, REACHED, merge};
+use crate::nav_mesh::World;
 use crate::query::Ray;
 use crate::search::{AStar, Request};
 use crate::{IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, check, plan};
@@ -12,7 +13,7 @@ const LOCAL_SEARCH: usize = 32;
 
 impl PathCorridor {
     /// Takes the straight way towards `next`, usually the second corner, if it is clear for `range`.
-    /// Returns whether the route changed.
+    /// It never leaves cheap ground for dearer. Returns whether the route changed.
     #[doc(alias = "optimizePathVisibility")]
     pub fn optimize_path_visibility(
         &mut self,
@@ -32,8 +33,10 @@ impl PathCorridor {
         // The ray goes on past a near `next`, which straightens routes across open tiled ground.
         let stretch = range.min(check::MAX_COORDINATE) / (distance + REACHED).min(range);
         let ray = Ray::new(self.position, self.position + (next - self.position) * stretch);
-        let (_, wall) = ray.cast(world, &mut query.nodes, from, filter, &mut self.scratch.polys);
-        Ok(wall.is_none_or(|wall| wall.t > 0.99) && merge::shortcut(&mut self.path, &self.scratch))
+        let (_, wall) = ray.cast(world, &mut query.nodes, from, filter, &mut query.run.polys);
+        Ok(wall.is_none_or(|wall| wall.t > 0.99)
+            && is_no_dearer(world, &self.path, &query.run, filter)
+            && merge::shortcut(&mut self.path, &query.run))
     }
 
     /// Searches a short way for a better start to the route. Returns whether the route changed.
@@ -58,8 +61,8 @@ impl PathCorridor {
             filter,
         )?;
         search.advance(world, nodes, filter, LOCAL_SEARCH)?;
-        search.write_path_rejoining(world, nodes, &self.path, &mut self.scratch);
-        Ok(merge::shortcut(&mut self.path, &self.scratch))
+        search.write_path_rejoining(world, nodes, &self.path, &mut query.run);
+        Ok(merge::shortcut(&mut self.path, &query.run))
     }
 
     /// Whether the first `look_ahead` polygons are in the mesh, pass the filter and are linked.
@@ -114,7 +117,27 @@ impl PathCorridor {
     }
 }
 
-fn usable_len(path: &[PolyRef], query: &NavMeshQuery<'_>, filter: &impl PolyFilter) -> usize {
+/// Whether no polygon of a shortcut costs more for its length than any that it would replace.
+fn is_no_dearer(
+    world: &World,
+    path: &[PolyRef],
+    run: &[PolyRef],
+    filter: &impl PolyFilter,
+) -> bool {
+    if world.areas().nth(1).is_none() {
+        return true;
+    }
+    let Some((in_path, in_run)) = merge::furthest_common(path, run) else { return true };
+    let rate = |&poly: &PolyRef| Some(filter.cost_range(world.poly(poly)?.area()).0);
+    let cheapest = path[..=in_path].iter().filter_map(rate).fold(f32::MAX, f32::min);
+    run[..=in_run].iter().filter_map(rate).all(|rate| rate <= cheapest)
+}
+
+pub(super) fn usable_len(
+    path: &[PolyRef],
+    query: &NavMeshQuery<'_>,
+    filter: &impl PolyFilter,
+) -> usize {
     let mut previous: Option<crate::Poly<'_>> = None;
     let is_usable = |&&reference: &&PolyRef| {
         let linked = previous.is_none_or(|previous| previous.link_to(reference).is_some());

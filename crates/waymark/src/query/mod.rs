@@ -26,7 +26,7 @@ pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;
 use crate::search::Nodes;
-use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3, shortest};
+use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Vec3, shortest};
 
 /// Asks a mesh questions, and keeps the memory that the answers need.
 ///
@@ -37,6 +37,8 @@ use crate::{IntoVec3, NavMesh, PolyFilter, PolyRef, Vec3, shortest};
 pub struct NavMeshQuery<'a> {
     pub(crate) mesh: Cow<'a, NavMesh>,
     pub(crate) nodes: Nodes,
+    /// The short run of polygons that a corridor is about to splice in.
+    pub(crate) run: PolyPath,
     pub(crate) shortest: Option<Box<shortest::Scratch>>,
     extent: Vec3,
     sampler: random::Sampler,
@@ -52,6 +54,7 @@ impl<'a> NavMeshQuery<'a> {
         Self {
             mesh,
             nodes: Nodes::default(),
+            run: PolyPath::default(),
             shortest: None,
             extent: Vec3::new(2.0, 4.0, 2.0),
             sampler: Default::default(),

@@ -1,0 +1,68 @@
+//! Bridges the gaps that an edit of the mesh leaves in a corridor, with a short search across each.
+
+use super::repair::usable_len;
+use super::{PathCorridor, merge};
+use crate::search::{AStar, Request};
+use crate::{IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, check};
+
+impl PathCorridor {
+    /// Makes the route end at `target` on `poly`, behind a gap for [`mend`](Self::mend) to bridge.
+    pub fn fix_path_end(&mut self, poly: PolyRef, target: impl IntoVec3) -> Result<()> {
+        self.target = check::position("target", target.into_vec3())?;
+        self.path.extend([PolyRef::NULL, poly]);
+        Ok(())
+    }
+
+    /// Replaces each stretch that is no longer valid and starts within `look_ahead` polygons, by a
+    /// search that expands at most `budget`. Returns whether the route is now valid that far; if
+    /// not, plan it again.
+    ///
+    /// The ends must be valid: see [`fix_path_start`](Self::fix_path_start) and
+    /// [`fix_path_end`](Self::fix_path_end).
+    pub fn mend(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        look_ahead: usize,
+        budget: usize,
+        filter: &impl PolyFilter,
+    ) -> Result<bool> {
+        let mut sound = 0;
+        loop {
+            let end = look_ahead.min(self.path.len());
+            let gap = sound + usable_len(&self.path[sound.min(end)..end], query, filter);
+            if gap >= end {
+                return Ok(true);
+            }
+            let is_crossed = self.search_across(gap, query, budget, filter)?;
+            match is_crossed.then(|| merge::bridge(&mut self.path, gap, &query.run)).flatten() {
+                Some(rejoined) => sound = rejoined,
+                None => return Ok(false),
+            }
+        }
+    }
+
+    /// Leaves a way from the ground before `gap` to the ground after it in the query's `run`.
+    fn search_across(
+        &self,
+        gap: usize,
+        query: &mut NavMeshQuery<'_>,
+        budget: usize,
+        filter: &impl PolyFilter,
+    ) -> Result<bool> {
+        let (world, nodes) = (&*query.mesh.0, &mut query.nodes);
+        let ground = |&poly: &PolyRef| {
+            world.poly(poly).filter(|poly| poly.tile().is_some() && filter.passes(poly.info()))
+        };
+        // One polygon more on each side lets the new stretch join the old ones without a kink.
+        let from = self.path[..gap].iter().rev().filter_map(ground).take(2).last();
+        let to = self.path[gap..].iter().filter_map(ground).take(2).last();
+        let Some((from, to)) = from.zip(to) else { return Ok(false) };
+        let start =
+            if from.reference() == self.first_poly() { self.position } else { from.center() };
+        let end = if to.reference() == self.last_poly() { self.target } else { to.center() };
+        let mut search = AStar::start(world, nodes, Request { from, to, start, end }, filter)?;
+        search.advance(world, nodes, filter, budget)?;
+        search.write_path(nodes, &mut query.run);
+        Ok(!query.run.is_partial())
+    }
+}
