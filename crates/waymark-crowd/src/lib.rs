@@ -1,1 +1,87 @@
-//! Crowds of agents that steer round each other on a navigation mesh.
+//! Crowds of agents that find their way over a navigation mesh and steer round each other.
+//!
+//! ```
+//! use waymark::{NavMesh, NavMeshCreateParamsBuilder};
+//! use waymark_crowd::{AgentParams, Crowd, MoveState};
+//!
+//! // A square room. Meshes usually come from `NavMesh::bake` or `NavMesh::load_from_binary`.
+//! let corners = [[0, 0], [20, 0], [20, 20], [0, 20]].map(|[x, z]| [x as f32, 0.0, z as f32]);
+//! let tile = NavMeshCreateParamsBuilder::from_polygons(corners, [[0, 1, 2, 3]]).build()?;
+//! let mesh = NavMesh::from_tile(tile)?;
+//!
+//! let mut crowd = Crowd::new(&mesh, 100, 0.6);
+//! let east = crowd.add_agent([2.0, 0.0, 10.0], AgentParams::default())?;
+//! let west = crowd.add_agent([18.0, 0.0, 10.0], AgentParams::default())?;
+//! crowd.move_to(east, [18.0, 0.0, 10.0])?;
+//! crowd.move_to(west, [2.0, 0.0, 10.0])?;
+//! for _ in 0..400 {
+//!     crowd.update(1.0 / 60.0)?;
+//! }
+//! assert!(crowd.agents().all(|agent| agent.move_state() == MoveState::Arrived));
+//! # Ok::<(), waymark_crowd::CrowdError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | give orders | [`Crowd::move_to`], [`Crowd::request_move_target`], [`Crowd::request_move_velocity`] |
+//! | learn what happened | [`Crowd::events`], [`CrowdAgent`] |
+//! | follow a changing mesh | [`Crowd::set_nav_mesh`] |
+//! | move an agent yourself | [`Crowd::move_agent`], [`Crowd::teleport_agent`], [`AgentParams::pinned`] |
+//! | animate jumps and ladders | [`AgentParams::manual_links`], [`Crowd::finish_link`] |
+//! | march in order | [`Formation`] |
+//! | flee, wander, flock | [`SteeringBehavior`] |
+//! | choose how agents dodge | [`Crowd::enable_rvo`], [`AvoidanceQuality`] |
+//! | check that two runs agree | [`Crowd::state_hash`] |
+//!
+//! Features: `std` and `parallel` (all cores) are on by default. Without `std` the crate needs only
+//! `alloc`. Results are the same on every platform and for any number of threads.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+#[macro_use]
+mod setters;
+
+mod agent;
+mod avoidance;
+mod behavior;
+mod check;
+mod config;
+mod crowd;
+mod error;
+mod event;
+mod flat;
+mod formation;
+mod local_boundary;
+mod params;
+mod planner;
+mod proximity_grid;
+mod step;
+mod workers;
+
+pub use agent::{AgentId, AgentState, CrowdAgent, MoveState};
+pub use avoidance::{AvoidanceQuality, Mover, ObstacleAvoidanceParams, ObstacleAvoidanceQuery};
+pub use behavior::{
+    AgentView, Arrive, Flee, Flock, Follow, Seek, SteeringBehavior, SteeringContext, Target, Wander,
+};
+pub use config::{AvoidanceMethod, CrowdConfig};
+pub use crowd::Crowd;
+pub use error::{CrowdError, Result};
+pub use event::{CrowdEvent, CrowdEventKind};
+pub use formation::{Formation, FormationShape};
+pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
+pub use local_boundary::LocalBoundary;
+pub use params::{AgentParams, AgentParamsBuilder, FilterId, UpdateFlags};
+pub use proximity_grid::ProximityGrid;
+pub use waymark::{OffMeshCrossing, PathCorridor};
+
+/// [`LocalBoundary`], under its C++ name.
+pub type DtLocalBoundary = LocalBoundary;
+
+/// [`ObstacleAvoidanceQuery`], under its C++ name.
+pub type DtObstacleAvoidanceQuery = ObstacleAvoidanceQuery;

@@ -1,0 +1,201 @@
+//! From the velocity that a walker wants to one that keeps it clear of circles and walls.
+//!
+//! `sampling` scores candidates, which `patterns` lays out; `orca` cuts the bad ones away with
+//! half-planes, and `half_planes` finds the best that is left. The walker is always at the origin.
+
+mod half_planes;
+mod orca;
+mod params;
+mod patterns;
+mod sampling;
+
+use alloc::vec::Vec;
+
+use landmark_common::Vec2;
+use landmark_common::math::sqrt;
+
+pub use params::{AvoidanceQuality, ObstacleAvoidanceParams};
+
+use crate::flat::{flat, nearest_to_origin, raised};
+use crate::{AvoidanceMethod, IntoVec3, Result, Vec3, check};
+
+/// A round body in motion.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Mover {
+    /// Where it is.
+    pub position: Vec3,
+    /// Its radius.
+    pub radius: f32,
+    /// How it moves.
+    pub velocity: Vec3,
+    /// How it would like to move. One that wants to move is expected to do half of the dodging.
+    pub desired_velocity: Vec3,
+}
+
+impl Mover {
+    fn validate(&self) -> Result<()> {
+        check::position("mover.position", self.position)?;
+        check::positive("mover.radius", self.radius)?;
+        check::velocity("mover.velocity", self.velocity)?;
+        check::velocity("mover.desired_velocity", self.desired_velocity).map(drop)
+    }
+}
+
+/// The crowd's avoidance, for use without a crowd: list the obstacles, then ask for a velocity.
+#[derive(Debug, Clone, Default)]
+#[doc(alias = "dtObstacleAvoidanceQuery")]
+pub struct ObstacleAvoidanceQuery {
+    movers: Vec<Mover>,
+    segments: Vec<[Vec3; 2]>,
+    solver: Solver,
+}
+
+impl ObstacleAvoidanceQuery {
+    /// A query without obstacles.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets the obstacles.
+    pub fn reset(&mut self) {
+        self.movers.clear();
+        self.segments.clear();
+    }
+
+    /// Adds a round obstacle.
+    pub fn add_circle(&mut self, mover: Mover) -> Result<()> {
+        mover.validate().map(|()| self.movers.push(mover))
+    }
+
+    /// Adds a wall, which keeps the walker's centre on its right, as a [`LocalBoundary`](crate::LocalBoundary)'s do.
+    pub fn add_segment(&mut self, start: impl IntoVec3, end: impl IntoVec3) -> Result<()> {
+        let start = check::position("start", start.into_vec3())?;
+        check::position("end", end.into_vec3()).map(|end| self.segments.push([start, end]))
+    }
+
+    /// A velocity of at most `max_speed` that is near the one that `mover` wants, and safe.
+    #[doc(alias = "sampleVelocityAdaptive", alias = "sampleVelocityGrid")]
+    pub fn find_velocity(
+        &mut self,
+        mover: &Mover,
+        max_speed: f32,
+        method: AvoidanceMethod,
+        params: &ObstacleAvoidanceParams,
+    ) -> Result<Vec3> {
+        mover.validate().and(params.validate())?;
+        let max_speed = check::non_negative("max_speed", max_speed)?;
+        self.solver.clear();
+        self.solver.discs.extend(self.movers.iter().map(|other| Disc {
+            offset: flat(other.position - mover.position),
+            reach: other.radius + mover.radius,
+            velocity: flat(other.velocity),
+            desired: flat(other.desired_velocity),
+            share: if other.desired_velocity == Vec3::ZERO { 1.0 } else { 0.5 },
+        }));
+        self.solver.add_walls(&self.segments, mover.position, f32::INFINITY);
+        let velocity = flat(mover.velocity);
+        let desired = flat(mover.desired_velocity).clamp_length_max(max_speed);
+        let (radius, horizon) = (mover.radius, params.horizon);
+        let walker = Walker { radius, max_speed, velocity, desired, chosen: velocity, horizon };
+        Ok(raised(self.solver.solve(&walker, method, params), 0.0))
+    }
+}
+
+/// The one who dodges.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Walker {
+    pub radius: f32,
+    pub max_speed: f32,
+    pub velocity: Vec2,
+    pub desired: Vec2,
+    /// The last answer. Keeping it while it is the best keeps the walker from dithering.
+    pub chosen: Vec2,
+    /// Seconds to look ahead for discs.
+    pub horizon: f32,
+}
+
+/// Another body, as the walker sees it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Disc {
+    pub offset: Vec2,
+    /// The sum of both radii.
+    pub reach: f32,
+    pub velocity: Vec2,
+    pub desired: Vec2,
+    /// The part of the dodging that falls to the walker.
+    pub share: f32,
+}
+
+impl Disc {
+    /// The squared length of a tangent from the walker. A disc that is touched already counts as a
+    /// little smaller, so that only coming nearer is an impact.
+    #[inline]
+    fn clearance(&self) -> f32 {
+        let distance_squared = self.offset.length_squared();
+        (distance_squared - self.reach * self.reach).max(0.02 * distance_squared).max(1e-12)
+    }
+
+    /// Whether the walker hits it within `horizon`, if it goes on as it does.
+    #[inline]
+    pub(crate) fn is_hit(&self, velocity: Vec2, horizon: f32) -> bool {
+        let (relative, clearance) = (velocity - self.velocity, self.clearance());
+        let closing = relative.dot(self.offset);
+        let discriminant = closing * closing - relative.length_squared() * clearance;
+        discriminant > 0.0 && (closing + sqrt(discriminant)) * horizon > clearance
+    }
+}
+
+/// A wall that faces the walker.
+#[derive(Debug, Clone, Copy)]
+struct Wall {
+    ends: [Vec2; 2],
+    /// The unit vector through it, away from the walker.
+    normal: Vec2,
+    nearest: Vec2,
+}
+
+/// The obstacles of one walker, and the memory of both methods.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Solver {
+    pub discs: Vec<Disc>,
+    walls: Vec<Wall>,
+    sampler: sampling::Sampler,
+    orca: orca::Orca,
+}
+
+impl Solver {
+    pub(crate) fn clear(&mut self) {
+        self.discs.clear();
+        self.walls.clear();
+    }
+
+    pub(crate) fn add_walls(&mut self, segments: &[[Vec3; 2]], position: Vec3, range: f32) {
+        for segment in segments {
+            let ends @ [start, end] = segment.map(|point| flat(point - position));
+            let nearest = nearest_to_origin(start, end);
+            if nearest.length_squared() <= range * range
+                && let Some(normal) = (end - start).perp().try_normalize()
+                // Rounding can put a walker that slides along a wall a hair behind it.
+                && normal.dot(start) >= -1e-3
+            {
+                self.walls.push(Wall { ends, normal, nearest });
+            }
+        }
+    }
+
+    pub(crate) fn solve(
+        &mut self,
+        walker: &Walker,
+        method: AvoidanceMethod,
+        params: &ObstacleAvoidanceParams,
+    ) -> Vec2 {
+        if walker.max_speed < 1e-6 {
+            return Vec2::ZERO;
+        }
+        let (discs, walls) = (&self.discs[..], &self.walls[..]);
+        match method {
+            AvoidanceMethod::Orca => self.orca.solve(walker, discs, walls, params),
+            _ => self.sampler.solve(walker, discs, walls, method, params),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The settings that a whole crowd shares.
+
+use crate::{AvoidanceQuality, ObstacleAvoidanceParams, Result, check};
+
+/// How agents choose a velocity when the one that they want leads to a collision.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AvoidanceMethod {
+    /// Scores rings of velocities, then finer rings round the best, as DetourCrowd does.
+    #[default]
+    Sampling,
+    /// Scores a square grid of velocities: slower and coarser, but blind to none.
+    GridSampling,
+    /// Optimal reciprocal collision avoidance, as in the RVO2 library.
+    Orca,
+}
+
+/// The settings of a [`Crowd`](crate::Crowd).
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CrowdConfig {
+    /// How agents dodge. Default: `Sampling`.
+    pub avoidance: AvoidanceMethod,
+    /// What each [`AvoidanceQuality`] means, from `Low` to `High`.
+    pub avoidance_params: [ObstacleAvoidanceParams; 4],
+    /// The planning that one step may do, counted in the polygons of the routes that it finds. Work,
+    /// unlike time, is the same in every run. At least 1. Default: 1,024.
+    pub plan_budget: usize,
+    /// What each agent in the crowd adds to [`plan_budget`](Self::plan_budget). Default: 0.75.
+    pub plan_budget_per_agent: f32,
+    /// The seconds without headway after which an agent reports that it is stuck. Default: 3.
+    pub stuck_time: f32,
+    /// A longer update is cut into steps of at most this many seconds, from 0.001 to 1.
+    /// Default: 0.05.
+    pub max_step: f32,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
+}
+
+impl Default for CrowdConfig {
+    fn default() -> Self {
+        use AvoidanceQuality::{Good, High, Low, Medium};
+        Self {
+            avoidance: AvoidanceMethod::default(),
+            avoidance_params: [Low, Medium, Good, High].map(ObstacleAvoidanceParams::preset),
+            plan_budget: 1024,
+            plan_budget_per_agent: 0.75,
+            stuck_time: 3.0,
+            max_step: 0.05,
+            _non_exhaustive: (),
+        }
+    }
+}
+
+impl CrowdConfig {
+    setters! {
+        with_avoidance: avoidance: AvoidanceMethod;
+        with_plan_budget: plan_budget: usize;
+        with_plan_budget_per_agent: plan_budget_per_agent: f32;
+        with_stuck_time: stuck_time: f32;
+        with_max_step: max_step: f32;
+    }
+
+    /// Sets one of the [`avoidance_params`](Self::avoidance_params).
+    #[must_use]
+    #[doc(alias = "setObstacleAvoidanceParams")]
+    pub fn with_avoidance_params(
+        mut self,
+        quality: AvoidanceQuality,
+        params: ObstacleAvoidanceParams,
+    ) -> Self {
+        self.avoidance_params[quality as usize] = params;
+        self
+    }
+
+    /// Checks every field, and names the first that is out of range.
+    pub fn validate(&self) -> Result<()> {
+        check::within("config.plan_budget", self.plan_budget, 1..=usize::MAX)?;
+        check::non_negative("config.plan_budget_per_agent", self.plan_budget_per_agent)?;
+        check::positive("config.stuck_time", self.stuck_time)?;
+        check::within("config.max_step", self.max_step, 0.001..=1.0)?;
+        self.avoidance_params.iter().try_for_each(ObstacleAvoidanceParams::validate)
+    }
+}

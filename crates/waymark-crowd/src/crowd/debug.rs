@@ -1,0 +1,55 @@
+//! Pictures of a crowd: a ring for each agent in the colour of its state, its velocity and its route.
+
+use landmark_common::Color;
+use waymark::NavMeshQuery;
+
+use crate::{AgentState, Crowd, CrowdAgent, DebugDraw, DebugVisualize, LocalBoundary, MoveState};
+
+/// The corners that are drawn of each route.
+const CORNERS: usize = 4;
+
+impl DebugVisualize for Crowd {
+    fn debug_draw(&self, draw: &mut DebugDraw) {
+        let (query, mut corners) = (NavMeshQuery::new(&self.mesh), Default::default());
+        for agent in self.agents() {
+            if agent.has_goal()
+                && agent.corridor.find_corners_into(&query, CORNERS, &mut corners).is_ok()
+            {
+                let starts =
+                    core::iter::once(agent.corridor.position()).chain(corners.iter().copied());
+                for (start, &end) in starts.zip(corners.iter()) {
+                    draw.line(start, end, Color::PATH.with_alpha(140));
+                }
+            }
+            if let Some(member) = agent.membership {
+                let color = Color::for_formation(member.squad, self.squads.is_leader(agent));
+                draw.circle(agent.position, 0.6 * agent.params.radius, color);
+            }
+            agent.debug_draw(draw);
+        }
+    }
+}
+
+impl DebugVisualize for CrowdAgent {
+    fn debug_draw(&self, draw: &mut DebugDraw) {
+        let color = match (self.state, self.move_state) {
+            (AgentState::Invalid, _) => Color::AGENT_INVALID,
+            (AgentState::OffMesh, _) => Color::AGENT_OFF_MESH,
+            (_, MoveState::WaitingForPath) => Color::AGENT_WAITING,
+            (_, MoveState::Moving | MoveState::Velocity) => Color::AGENT_WALKING,
+            _ => Color::AGENT_IDLE,
+        };
+        draw.circle(self.position, self.params.radius, color);
+        if self.velocity != Default::default() {
+            draw.arrow(self.position, self.position + self.get_vel() * 0.5, color);
+        }
+    }
+}
+
+impl DebugVisualize for LocalBoundary {
+    fn debug_draw(&self, draw: &mut DebugDraw) {
+        for &[start, end] in self.segments() {
+            draw.wide_line(start, end, Color::AGENT_INVALID, 2.0);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The crowd and its update. `roster` adds and places agents, `orders` commands them, and `settings`
+//! holds what they share.
+
+mod debug;
+mod hash;
+mod orders;
+mod roster;
+mod settings;
+
+use alloc::vec::Vec;
+
+use landmark_common::Vec2;
+use landmark_common::math::ceil;
+use waymark::{NavMesh, QueryFilter, TileRef};
+
+use crate::agent::Ground;
+use crate::event::Signals;
+use crate::formation::Squads;
+use crate::planner::Planner;
+use crate::step::{Body, CHUNK, Stage, Step};
+use crate::workers::{Workers, within_pool};
+use crate::{AgentState, CrowdAgent, CrowdConfig, CrowdEvent, Result, Vec3, check};
+
+/// The longest update, in seconds.
+const LONGEST_UPDATE: f32 = 60.0;
+
+/// Agents that walk on a snapshot of a mesh. A clone is a checkpoint: it runs on as the original does.
+#[derive(Debug, Clone)]
+#[doc(alias = "dtCrowd")]
+pub struct Crowd {
+    mesh: NavMesh,
+    config: CrowdConfig,
+    filters: Vec<QueryFilter>,
+    extents: Vec3,
+    max_agents: usize,
+    /// By slot.
+    agents: Vec<CrowdAgent>,
+    vacant: Vec<u32>,
+    /// Whether an agent has changed since its body was made.
+    is_edited: bool,
+    /// Whether the last update inferred a velocity, which this one has to renew.
+    was_anyone_carried: bool,
+    time: f64,
+    steps: u64,
+    events: Vec<CrowdEvent>,
+    squads: Squads,
+    planner: Planner,
+    stage: Stage,
+    workers: Workers,
+}
+
+impl Crowd {
+    /// An empty crowd. Memory grows with the agents that are added, not with `max_agents`.
+    ///
+    /// `max_agent_radius` only sets the [query extent](Self::query_extent); larger agents work too.
+    pub fn new(mesh: &NavMesh, max_agents: usize, max_agent_radius: f32) -> Self {
+        let scale = check::positive("", max_agent_radius).map_or(1.0, |radius| radius.max(1.0));
+        Self {
+            mesh: mesh.clone(),
+            config: CrowdConfig::default(),
+            filters: alloc::vec![QueryFilter::default()],
+            extents: Vec3::new(2.0, 4.0, 2.0) * scale,
+            max_agents,
+            agents: Vec::new(),
+            vacant: Vec::new(),
+            is_edited: false,
+            was_anyone_carried: false,
+            time: 0.0,
+            steps: 0,
+            events: Vec::new(),
+            squads: Squads::default(),
+            planner: Planner::default(),
+            stage: Stage::default(),
+            workers: Workers::new(mesh),
+        }
+    }
+
+    /// Moves everybody on by `dt` seconds, from 0 to 60. With 0 it only plans.
+    pub fn update(&mut self, dt: f32) -> Result<()> {
+        check::within("dt", dt, 0.0..=LONGEST_UPDATE)?;
+        self.events.clear();
+        self.workers.fit(&self.mesh, self.agents.len());
+        if self.workers.is_team() { within_pool(|| self.run(dt)) } else { self.run(dt) }
+    }
+
+    fn run(&mut self, dt: f32) -> Result<()> {
+        // A step this short would move nobody, and dividing by it could overflow.
+        let dt = if dt < 1e-6 { 0.0 } else { dt };
+        if (self.is_edited || self.was_anyone_carried) && dt > 0.0 {
+            self.infer_velocities(dt);
+        }
+        let count = ceil(dt / self.config.max_step).max(1.0);
+        (0..count as usize).try_for_each(|_| self.step(dt / count))
+    }
+
+    fn step(&mut self, dt: f32) -> Result<()> {
+        let Self { config, filters, extents, time, steps, .. } = self;
+        let step = Step { config, filters, extents: *extents, dt, time: *time, number: *steps };
+        self.squads.advance(&step, &mut self.agents, &mut self.workers.first().query)?;
+        if core::mem::take(&mut self.is_edited) {
+            self.stage.bodies.clear();
+            self.stage.bodies.extend(self.agents.iter().map(Body::of));
+            collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
+        }
+        self.planner.run(&step, &self.mesh, &mut self.agents, &mut self.workers)?;
+        if dt > 0.0 {
+            self.stage.run(&step, &mut self.agents, &mut self.workers)?;
+            collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
+            (self.time, self.steps) = (self.time + f64::from(dt), self.steps + 1);
+        }
+        self.is_edited |= dt == 0.0;
+        Ok(())
+    }
+
+    /// Gives those whom the caller moves the velocity that others should expect of them.
+    fn infer_velocities(&mut self, dt: f32) {
+        (self.is_edited, self.was_anyone_carried) = (true, false);
+        for agent in &mut self.agents {
+            let carried = core::mem::take(&mut agent.carried);
+            if agent.params.pinned
+                || (agent.state == AgentState::OffMesh && agent.params.manual_links)
+            {
+                agent.velocity = (carried / dt).clamp_length_max(check::LARGEST);
+                agent.desired = agent.velocity;
+                self.was_anyone_carried |= carried != Vec2::ZERO;
+            }
+        }
+    }
+
+    /// What happened during the last update, in an order that is the same in every run.
+    pub fn events(&self) -> &[CrowdEvent] {
+        &self.events
+    }
+
+    /// The snapshot that the agents walk on.
+    pub fn nav_mesh(&self) -> &NavMesh {
+        &self.mesh
+    }
+
+    /// Switches to a snapshot of `mesh`. It costs nothing if that is the same, so call it every frame.
+    ///
+    /// An agent whose ground is gone steps to the nearest that is left. Broken routes are mended or
+    /// planned again, and agents that could not reach their targets try again.
+    pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
+        if self.mesh.is_same_snapshot(mesh) {
+            return;
+        }
+        let gone = mesh.tiles_gone_since(&self.mesh).map(|tile| tile.reference());
+        let mut reissued: Vec<_> = gone.filter(|&tile| mesh.tile(tile).is_ok()).collect();
+        reissued.sort_unstable();
+        self.mesh = mesh.clone();
+        self.workers.all().iter_mut().for_each(|worker| worker.query.set_nav_mesh(mesh));
+        self.planner.mesh_changed(&mut self.workers);
+        self.squads.forget_polygons();
+        self.refit_agents(&reissued);
+    }
+
+    fn refit_agents(&mut self, reissued: &[TileRef]) {
+        let (filters, extents) = (&self.filters, self.extents);
+        self.is_edited = true;
+        self.workers.fit(&self.mesh, self.agents.len());
+        // Positions and filters were checked when they came in, and nothing else here can fail.
+        let outcome = self.workers.run(self.agents.chunks_mut(CHUNK), |worker, agents| {
+            agents.iter_mut().filter(|agent| agent.is_present).try_for_each(|agent| {
+                let ground = Ground { filter: &filters[agent.params.filter.0], extents };
+                agent.follow_mesh(&mut worker.query, ground, reissued)
+            })
+        });
+        debug_assert!(outcome.is_ok(), "{outcome:?}");
+    }
+}
+
+/// Turns the agents' signals into events and requests for routes.
+fn collect(
+    bodies: &[Body],
+    agents: &mut [CrowdAgent],
+    planner: &mut Planner,
+    events: &mut Vec<CrowdEvent>,
+) {
+    for (_, agent) in bodies.iter().zip(agents).filter(|(body, _)| !body.signals.is_empty()) {
+        let signals = core::mem::take(&mut agent.signals);
+        if signals.contains(Signals::NEEDS_ROUTE) {
+            planner.enqueue(agent);
+        }
+        let kinds = signals.events(agent.crossing.map(|crossing| crossing.link));
+        events.extend(kinds.map(|kind| CrowdEvent { agent: agent.id, kind }));
+    }
+}

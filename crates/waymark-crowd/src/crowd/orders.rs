@@ -1,0 +1,126 @@
+//! Targets, velocities, behaviours and formations.
+
+use alloc::sync::Arc;
+
+use waymark::PolyRef;
+
+use crate::flat::flat;
+use crate::{
+    AgentId, Crowd, CrowdError, Formation, IntoVec3, MoveState, Result, SteeringBehavior, Vec3,
+    check,
+};
+
+impl Crowd {
+    /// Sends an agent to the ground nearest to `target`.
+    ///
+    /// It is cheap to call every frame: the same target changes nothing, and one that has moved a
+    /// little is followed without a search.
+    pub fn move_to(&mut self, id: AgentId, target: impl IntoVec3) -> Result<()> {
+        let goal = self.snap("target", target.into_vec3(), self.agent(id)?.params.filter)?;
+        self.order(id, goal)
+    }
+
+    /// Like [`move_to`](Self::move_to), for a target whose polygon you know.
+    #[doc(alias = "requestMoveTarget")]
+    pub fn request_move_target(
+        &mut self,
+        id: AgentId,
+        poly: PolyRef,
+        target: impl IntoVec3,
+    ) -> Result<()> {
+        let target = check::position("target", target.into_vec3())?;
+        if poly.is_off_mesh() {
+            return Err(CrowdError::invalid(
+                "poly",
+                "is an off-mesh link; give the ground at its end",
+            ));
+        }
+        let (point, _) = self.edit(id)?.1.closest_point_on_poly(poly, target)?;
+        self.order(id, (poly, point))
+    }
+
+    fn order(&mut self, id: AgentId, goal: (PolyRef, Vec3)) -> Result<()> {
+        self.break_ranks(id)?;
+        let (agent, query, ground) = self.edit(id)?;
+        agent.set_goal(goal, query, ground.filter)
+    }
+
+    /// Makes an agent walk at a velocity, up to its `max_speed`. It still dodges, and stops at walls.
+    #[doc(alias = "requestMoveVelocity")]
+    pub fn request_move_velocity(&mut self, id: AgentId, velocity: impl IntoVec3) -> Result<()> {
+        let velocity = check::velocity("velocity", velocity.into_vec3())?;
+        self.break_ranks(id)?;
+        let agent = self.edit(id)?.0;
+        agent.requested_velocity = flat(velocity);
+        agent.drop_goal(MoveState::Velocity)
+    }
+
+    /// Takes away an agent's target or velocity, so that it brakes and stands.
+    #[doc(alias = "resetMoveTarget", alias = "stop")]
+    pub fn reset_move_target(&mut self, id: AgentId) -> Result<()> {
+        self.break_ranks(id)?;
+        self.edit(id)?.0.drop_goal(MoveState::Idle)
+    }
+
+    /// Adds `weight` times a behaviour's wish to the velocity that an agent's orders give it.
+    pub fn add_behavior(
+        &mut self,
+        id: AgentId,
+        behavior: impl SteeringBehavior + 'static,
+        weight: f32,
+    ) -> Result<()> {
+        let weight = check::non_negative("weight", weight)?;
+        self.edit(id).map(|(agent, ..)| agent.behaviors.push((weight, Arc::new(behavior))))
+    }
+
+    /// Takes away all of an agent's behaviours.
+    pub fn clear_behaviors(&mut self, id: AgentId) -> Result<()> {
+        self.edit(id).map(|(agent, ..)| agent.behaviors.clear())
+    }
+
+    /// Gives an agent the next slot of a formation, and takes it out of any other.
+    ///
+    /// The first member leads: its orders move the group. Any other that is given an order of its
+    /// own leaves. The group takes the shape and spacing that `formation` has now.
+    pub fn assign_formation(&mut self, id: AgentId, formation: &Formation) -> Result<()> {
+        formation.validate().and(self.agent(id))?;
+        let members = self.squads.members(formation);
+        let is_member = members.contains(&id);
+        formation.check_room(members.len() + usize::from(!is_member))?;
+        if !is_member {
+            self.leave_formation(id)?;
+        }
+        self.is_edited = true;
+        self.squads.join(formation, &mut self.agents[id.index()]);
+        Ok(())
+    }
+
+    /// Takes an agent out of its formation, if it has one. The others close ranks, and the next in
+    /// line takes over a leader's orders.
+    pub fn leave_formation(&mut self, id: AgentId) -> Result<()> {
+        self.edit(id)?;
+        self.squads.leave(id, &mut self.agents)
+    }
+
+    /// The members of a formation in the order of their slots, the leader first.
+    pub fn formation_members(&self, formation: &Formation) -> &[AgentId] {
+        self.squads.members(formation)
+    }
+
+    /// Sends a formation to the ground nearest to `target`, which is where its leader will stand.
+    pub fn move_formation_to(
+        &mut self,
+        formation: &Formation,
+        target: impl IntoVec3,
+    ) -> Result<()> {
+        let empty =
+            || CrowdError::invalid("formation", "has no members; call `assign_formation` first");
+        self.move_to(*self.squads.members(formation).first().ok_or_else(empty)?, target)
+    }
+
+    fn break_ranks(&mut self, id: AgentId) -> Result<()> {
+        let is_follower = self.agent(id)?.membership.is_some()
+            && !self.squads.is_leader(&self.agents[id.index()]);
+        if is_follower { self.leave_formation(id) } else { Ok(()) }
+    }
+}

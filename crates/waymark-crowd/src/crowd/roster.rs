@@ -1,0 +1,168 @@
+//! Adding, finding, changing, placing and removing agents.
+
+use landmark_common::Vec2;
+use waymark::{NavMeshQuery, PolyRef};
+
+use crate::agent::Ground;
+use crate::event::Signals;
+use crate::flat::flat;
+use crate::step::Headway;
+use crate::{
+    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdError, FilterId, IntoVec3, MoveState,
+    Result, Vec3, check,
+};
+
+impl Crowd {
+    /// Adds an agent on the ground nearest to `position`.
+    ///
+    /// The first agent with each filter prepares the search for far goals, so on a large mesh add
+    /// one while the level loads.
+    #[doc(alias = "addAgent")]
+    pub fn add_agent(&mut self, position: impl IntoVec3, params: AgentParams) -> Result<AgentId> {
+        self.add(position.into_vec3(), params)
+    }
+
+    fn add(&mut self, position: Vec3, params: AgentParams) -> Result<AgentId> {
+        params.validate()?;
+        if self.agent_count() >= self.max_agents.min(u32::MAX as usize) {
+            return Err(CrowdError::Full { max_agents: self.max_agents });
+        }
+        let place = self.snap("position", position, params.filter)?;
+        let ground = Ground { filter: &self.filters[params.filter.0], extents: self.extents };
+        self.planner.prepare(&self.mesh, params.filter, ground)?;
+        let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
+        let mut agent = CrowdAgent::new(id, place, params)?;
+        if let Some(index) = self.vacant.pop() {
+            let slot = &mut self.agents[index as usize];
+            id = AgentId { index, generation: slot.id.generation.wrapping_add(1).max(1) };
+            agent.id = id;
+            *slot = agent;
+        } else {
+            self.agents.push(agent);
+            self.planner.reserve(self.agents.len());
+            self.events.reserve(self.agents.len());
+        }
+        self.is_edited = true;
+        Ok(id)
+    }
+
+    /// Removes an agent.
+    pub fn remove_agent(&mut self, id: AgentId) -> Result<()> {
+        self.leave_formation(id)?;
+        let agent = self.edit(id)?.0;
+        agent.is_present = false;
+        agent.behaviors.clear();
+        self.vacant.push(id.index);
+        Ok(())
+    }
+
+    /// The agent with this id, unless it has been removed.
+    #[inline]
+    pub fn get_agent(&self, id: AgentId) -> Option<&CrowdAgent> {
+        self.agents.get(id.index()).filter(|agent| agent.is_present && agent.id == id)
+    }
+
+    /// The agents, in the order of their [indices](AgentId::index).
+    #[doc(alias = "getActiveAgents")]
+    pub fn agents(&self) -> impl Iterator<Item = &CrowdAgent> + Clone {
+        self.agents.iter().filter(|agent| agent.is_present)
+    }
+
+    /// The number of agents.
+    pub fn agent_count(&self) -> usize {
+        self.agents.len() - self.vacant.len()
+    }
+
+    /// Changes an agent's size or manners. With another filter it plans again.
+    #[doc(alias = "updateAgentParameters")]
+    pub fn set_agent_params(&mut self, id: AgentId, params: AgentParams) -> Result<()> {
+        params.validate().and(self.filter(params.filter))?;
+        let before = core::mem::replace(&mut self.edit(id)?.0.params, params);
+        let (agent, query, ground) = self.edit(id)?;
+        if before.filter != params.filter {
+            agent.signals |= Signals::NEEDS_ROUTE;
+            agent.follow_mesh(query, ground, &[])?;
+        }
+        Ok(())
+    }
+
+    /// Puts an agent down, at rest, on the ground nearest to `position`. It keeps its orders,
+    /// unless it had arrived.
+    pub fn teleport_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<()> {
+        let place = self.snap("position", position.into_vec3(), self.agent(id)?.params.filter)?;
+        let agent = self.edit(id)?.0;
+        if agent.state == AgentState::OffMesh {
+            agent.signals |= Signals::LEFT_LINK;
+        }
+        (agent.velocity, agent.chosen, agent.carried) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        (agent.headway, agent.neighbor_gap) = (Headway::default(), f32::INFINITY);
+        if agent.move_state == MoveState::Arrived {
+            agent.drop_goal(MoveState::Idle)?;
+        }
+        agent.place(place)
+    }
+
+    /// Moves an agent as your physics or your player's input has, and returns where it ends up.
+    ///
+    /// On the ground it slides along walls and keeps its route. On an off-mesh link it goes wherever
+    /// you say. Make it [pinned](AgentParams::pinned) if the crowd should not move it as well.
+    pub fn move_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<Vec3> {
+        let position = check::position("position", position.into_vec3())?;
+        let (agent, query, ground) = self.edit(id)?;
+        let before = agent.position;
+        match agent.state {
+            AgentState::Invalid => return Err(CrowdError::CorridorFailed),
+            AgentState::OffMesh => agent.position = position,
+            AgentState::Walking => agent.slide(flat(position), query, ground.filter)?,
+        }
+        agent.carried += flat(agent.position - before);
+        if flat(agent.position - before).length() > 0.5 * agent.params.radius {
+            agent.corners.expire();
+        }
+        Ok(agent.position)
+    }
+
+    /// Puts an agent at the end of the off-mesh link that it is on, and lets it walk on.
+    pub fn finish_link(&mut self, id: AgentId) -> Result<()> {
+        if self.agent(id)?.state != AgentState::OffMesh {
+            return Err(CrowdError::invalid(
+                "id",
+                "names an agent that is on no link; wait for `EnteredLink`",
+            ));
+        }
+        let (agent, query, ground) = self.edit(id)?;
+        agent.leave_link(query, ground)
+    }
+
+    pub(super) fn agent(&self, id: AgentId) -> Result<&CrowdAgent> {
+        self.get_agent(id).ok_or(CrowdError::AgentNotFound { index: id.index() })
+    }
+
+    /// An agent to change, with what it needs to ask the mesh.
+    pub(super) fn edit(
+        &mut self,
+        id: AgentId,
+    ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, Ground<'_>)> {
+        let filter = &self.filters[self.agent(id)?.params.filter.0];
+        self.is_edited = true;
+        let ground = Ground { filter, extents: self.extents };
+        Ok((&mut self.agents[id.index()], &mut self.workers.first().query, ground))
+    }
+
+    pub(super) fn snap(
+        &self,
+        argument: &'static str,
+        point: Vec3,
+        filter: FilterId,
+    ) -> Result<(PolyRef, Vec3)> {
+        let ground = Ground { filter: self.filter(filter)?, extents: self.extents };
+        ground.snap(&NavMeshQuery::new(&self.mesh), check::position(argument, point)?).ok_or_else(|| {
+            let problem = format_args!(
+                "is {point}, with no ground within {} that the agent's filter admits; move it, or \
+                 call `set_query_extent`",
+                self.extents
+            );
+            CrowdError::invalid(argument, problem)
+        })
+    }
+}

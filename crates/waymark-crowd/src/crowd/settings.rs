@@ -1,0 +1,88 @@
+//! What the agents of a crowd share: its configuration, its limits and its filters.
+
+use waymark::{PolyFilter, QueryFilter};
+
+use crate::event::Signals;
+use crate::{
+    AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, Result, Vec3, check,
+};
+
+impl Crowd {
+    /// The settings.
+    pub fn config(&self) -> &CrowdConfig {
+        &self.config
+    }
+
+    /// Replaces the settings.
+    pub fn set_config(&mut self, config: CrowdConfig) -> Result<()> {
+        config.validate().map(|()| self.config = config)
+    }
+
+    /// Makes agents dodge by [ORCA](AvoidanceMethod::Orca).
+    pub fn enable_rvo(&mut self) {
+        self.config.avoidance = AvoidanceMethod::Orca;
+    }
+
+    /// Makes agents dodge by [sampling](AvoidanceMethod::Sampling), as they do at first.
+    pub fn disable_rvo(&mut self) {
+        self.config.avoidance = AvoidanceMethod::Sampling;
+    }
+
+    /// The most agents that it takes.
+    pub fn max_agents(&self) -> usize {
+        self.max_agents
+    }
+
+    /// Sets [`max_agents`](Self::max_agents). Agents beyond a lower limit stay.
+    pub fn set_max_agents(&mut self, max_agents: usize) {
+        self.max_agents = max_agents;
+    }
+
+    /// The half size of the box in which positions and targets are snapped to the mesh. Default:
+    /// (2, 4, 2), times the crowd's `max_agent_radius` if that is above 1.
+    #[doc(alias = "getQueryHalfExtents")]
+    pub fn query_extent(&self) -> Vec3 {
+        self.extents
+    }
+
+    /// Sets [`query_extent`](Self::query_extent).
+    pub fn set_query_extent(&mut self, half_extents: impl IntoVec3) -> Result<()> {
+        let half_extents = half_extents.into_vec3();
+        for size in half_extents.to_array() {
+            check::non_negative("half_extents", size)?;
+        }
+        self.extents = half_extents;
+        Ok(())
+    }
+
+    /// Adds a filter, for [`AgentParams::filter`](crate::AgentParams::filter) to name.
+    pub fn add_filter(&mut self, filter: QueryFilter) -> Result<FilterId> {
+        filter.validate()?;
+        self.filters.push(filter);
+        Ok(FilterId(self.filters.len() - 1))
+    }
+
+    /// The filter with this id.
+    #[doc(alias = "getFilter")]
+    pub fn filter(&self, id: FilterId) -> Result<&QueryFilter> {
+        let unknown =
+            || CrowdError::invalid("filter", "is of another crowd; call `add_filter` on this one");
+        self.filters.get(id.0).ok_or_else(unknown)
+    }
+
+    /// Replaces a filter. The agents that use it plan again.
+    #[doc(alias = "getEditableFilter")]
+    pub fn set_filter(&mut self, id: FilterId, filter: QueryFilter) -> Result<()> {
+        filter.validate()?;
+        if *self.filter(id)? == filter {
+            return Ok(());
+        }
+        self.filters[id.0] = filter;
+        self.planner.filter_changed(id, &mut self.workers);
+        self.refit_agents(&[]);
+        for agent in self.agents.iter_mut().filter(|agent| agent.params.filter == id) {
+            agent.signals |= Signals::NEEDS_ROUTE;
+        }
+        Ok(())
+    }
+}

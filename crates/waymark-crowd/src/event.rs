@@ -1,0 +1,61 @@
+//! What a crowd has to tell after an update.
+
+use bitflags::bitflags;
+
+use crate::{AgentId, OffMeshCrossing};
+
+/// Something that happened to an agent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdEvent {
+    /// To whom.
+    pub agent: AgentId,
+    /// What.
+    pub kind: CrowdEventKind,
+}
+
+/// The kinds of [`CrowdEvent`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum CrowdEventKind {
+    /// It has reached its target, or the others who stand on it. Told once for each order.
+    Arrived,
+    /// No route leads to its target. It goes as near as it can, and tries again when the mesh
+    /// changes.
+    Unreachable,
+    /// It has made no headway for [`stuck_time`](crate::CrowdConfig::stuck_time). It keeps trying.
+    Stuck,
+    /// It has set out over an off-mesh link.
+    EnteredLink(OffMeshCrossing),
+    /// It has come to the end of an off-mesh link.
+    LeftLink(OffMeshCrossing),
+}
+
+bitflags! {
+    /// What an agent leaves for the crowd to collect, since agents are stepped in parallel.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub(crate) struct Signals: u8 {
+        const ARRIVED = 1;
+        const UNREACHABLE = 2;
+        const STUCK = 4;
+        const ENTERED_LINK = 8;
+        const LEFT_LINK = 16;
+        const NEEDS_ROUTE = 32;
+    }
+}
+
+impl Signals {
+    pub(crate) fn events(
+        self,
+        link: Option<OffMeshCrossing>,
+    ) -> impl Iterator<Item = CrowdEventKind> {
+        let all = [
+            (Self::UNREACHABLE, Some(CrowdEventKind::Unreachable)),
+            (Self::ENTERED_LINK, link.map(CrowdEventKind::EnteredLink)),
+            (Self::LEFT_LINK, link.map(CrowdEventKind::LeftLink)),
+            (Self::STUCK, Some(CrowdEventKind::Stuck)),
+            (Self::ARRIVED, Some(CrowdEventKind::Arrived)),
+        ];
+        all.into_iter().filter_map(move |(signal, kind)| kind.filter(|_| self.contains(signal)))
+    }
+}

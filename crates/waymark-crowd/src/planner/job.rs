@@ -1,0 +1,94 @@
+//! Finds one agent's route by the cheapest means: a shared field, a short search, or the hierarchy.
+
+use waymark::{HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, Status};
+
+use super::fields::Fields;
+use crate::agent::Ground;
+use crate::workers::Worker;
+use crate::{CrowdAgent, Result, Vec3};
+
+/// The polygons that are expanded for a near goal before the hierarchy is asked.
+const SHORT_SEARCH: usize = 64;
+
+/// A goal is near within this many radii.
+const NEAR: f32 = 40.0;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Job {
+    pub slot: usize,
+    path: PolyPath,
+    goal: PolyRef,
+    end: Vec3,
+    is_full: bool,
+}
+
+impl Job {
+    pub(super) fn run(
+        &mut self,
+        agent: &CrowdAgent,
+        ground: Ground<'_>,
+        fields: &Fields,
+        shared: &HierarchicalPathfinder,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let (from, start) = (agent.corridor.first_poly(), agent.corridor.position());
+        let (to, end) = locate_goal(agent, ground, &worker.query);
+        let field = fields.get((to, agent.params.filter));
+        if field.is_none_or(|field| field.path_into(from, start, &mut self.path).is_err()) {
+            self.search([(from, start), (to, end)], agent, ground, shared, worker)?;
+        }
+        let (last, requested) = (self.path.last().copied().unwrap_or(from), agent.goal.requested);
+        self.end =
+            if last == to { end } else { worker.query.closest_point_on_poly(last, requested)?.0 };
+        self.is_full = last == to && agent.is_close(end, requested);
+        self.goal = if end == requested { to } else { PolyRef::NULL };
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        [(from, start), (to, end)]: [(PolyRef, Vec3); 2],
+        agent: &CrowdAgent,
+        ground: Ground<'_>,
+        shared: &HierarchicalPathfinder,
+        Worker { query, search, pathfinders, .. }: &mut Worker,
+    ) -> Result<()> {
+        if start.distance(end) < NEAR * agent.params.radius {
+            search.init_sliced_find_path(query, from, to, start, end, ground.filter)?;
+            let status = search.update_sliced_find_path(query, SHORT_SEARCH)?;
+            search.finalize_sliced_find_path_into(query, &mut self.path)?;
+            if status == Status::Found {
+                return Ok(());
+            }
+        }
+        let filter = agent.params.filter.0;
+        pathfinders.resize(pathfinders.len().max(filter + 1), None);
+        let own = pathfinders[filter].get_or_insert_with(|| shared.clone());
+        Ok(own.find_path_into(query, from, to, start, end, &mut self.path)?)
+    }
+
+    pub(super) fn work(&self) -> usize {
+        super::OVERHEAD + self.path.len()
+    }
+
+    pub(super) fn deliver(&self, agent: &mut CrowdAgent) -> Result<()> {
+        agent.goal.poly = self.goal;
+        agent.take_route(&self.path, self.end, self.is_full)
+    }
+}
+
+/// The goal's polygon and point, or the nearest ground to it if that is gone.
+fn locate_goal(
+    agent: &CrowdAgent,
+    ground: Ground<'_>,
+    query: &NavMeshQuery<'_>,
+) -> (PolyRef, Vec3) {
+    let (goal, here) = (&agent.goal, agent.corridor.position());
+    if query.is_valid_poly_ref(goal.poly, ground.filter) {
+        return (goal.poly, goal.requested);
+    }
+    let far =
+        Ground { extents: ground.extents + (goal.requested - here).abs().max_element(), ..ground };
+    let found = ground.snap(query, goal.requested).or_else(|| far.snap(query, goal.requested));
+    found.unwrap_or((agent.corridor.first_poly(), here))
+}
