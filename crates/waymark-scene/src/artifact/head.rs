@@ -1,0 +1,98 @@
+//! What an artifact holds beside its tiles. These types are the format: postcard depends on the
+//! order of their fields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentProfile, Bounds, Link, Sample, Vec3};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Head {
+    pub(super) name: String,
+    extent: Option<[[f32; 3]; 2]>,
+    agent: [f32; 6],
+    pub(super) links: Vec<BakedLink>,
+    samples: Vec<BakedSample>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BakedLink {
+    pub(crate) id: String,
+    pub(crate) ends: [[f32; 3]; 2],
+    pub(crate) bidirectional: bool,
+    pub(crate) cost: f32,
+    pub(crate) enabled: bool,
+    /// For an end that is outside this bounds, another of the profile that holds it.
+    pub(crate) elsewhere: [Option<String>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct BakedSample {
+    name: String,
+    ends: [[f32; 3]; 2],
+    enabled: bool,
+}
+
+/// Adding zero makes a negative zero plain, so that equal scenes have equal bytes.
+fn plain(points: [Vec3; 2]) -> [[f32; 3]; 2] {
+    points.map(|point| (point + Vec3::ZERO).into())
+}
+
+pub(crate) fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
+    let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } = agent;
+    [radius, height, max_climb, max_slope, cell_size, cell_height].map(|number| number + 0.0)
+}
+
+impl Head {
+    pub(crate) fn new(bounds: &Bounds, links: Vec<BakedLink>) -> Self {
+        let sample = |sample: &Sample| BakedSample {
+            name: sample.name.clone(),
+            ends: plain([sample.start, sample.end]),
+            enabled: sample.enabled,
+        };
+        Self {
+            name: bounds.name.clone(),
+            extent: bounds.extent.map(|(min, max)| plain([min, max])),
+            agent: agent_numbers(bounds.agent),
+            links,
+            samples: bounds.samples.iter().map(sample).collect(),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        let [radius, height, max_climb, max_slope, cell_size, cell_height] = self.agent;
+        let sample = |BakedSample { name, ends, enabled }: &BakedSample| {
+            Sample::new(name, ends[0], ends[1]).with_enabled(*enabled)
+        };
+        let _more = ();
+        Bounds {
+            extent: self.extent.map(|[min, max]| (min.into(), max.into())),
+            agent: AgentProfile {
+                radius,
+                height,
+                max_climb,
+                max_slope,
+                cell_size,
+                cell_height,
+                _more,
+            },
+            samples: self.samples.iter().map(sample).collect(),
+            max_cells: u64::MAX,
+            ..Bounds::everywhere(&self.name)
+        }
+    }
+}
+
+impl BakedLink {
+    pub(crate) fn new(link: &Link, elsewhere: [Option<String>; 2]) -> Self {
+        let Link { bidirectional, cost, enabled, .. } = *link;
+        let (id, ends) = (link.id.clone(), plain([link.start, link.end]));
+        Self { id, ends, bidirectional, cost, enabled, elsewhere }
+    }
+
+    pub(super) fn link(&self) -> Link {
+        Link::new(&self.id, self.ends[0], self.ends[1])
+            .with_bidirectional(self.bidirectional)
+            .with_cost(self.cost)
+            .with_enabled(self.enabled)
+    }
+}

@@ -1,0 +1,278 @@
+//! A route that one walker follows frame by frame, on a mesh that may be rebaked meanwhile.
+
+use std::sync::Arc;
+
+use waymark::{Crossings, NavMeshQuery, PathCorridor, StraightPath};
+
+use crate::navigator::{Worker, finite};
+use crate::{BakedProfile, IntoVec3, Navigator, PathStatus, Request, Result, SceneError, Vec3};
+
+/// A point to steer for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Corner {
+    /// Where it is.
+    pub position: Vec3,
+    /// The id of the link that starts there. On arrival, call [`NavCorridor::cross_link`].
+    pub link: Option<String>,
+}
+
+/// A walker's position, its target, and the route between them.
+///
+/// When a bake replaces a tile or a link of the route, or a link on it is closed,
+/// [`is_valid`](Self::is_valid) turns false and the other calls fail with
+/// [`SceneError::CorridorInvalid`], until [`find_path`](Self::find_path) or [`reset`](Self::reset).
+///
+/// ```
+/// # use waymark_scene::*;
+/// # let scene = Scene::from_level(recast_test_levels::mesh_path("village.obj"))?;
+/// # let navigator = Navigator::from_scene(&scene)?;
+/// let mut corridor = NavCorridor::new(&navigator, [10.0, 0.0, 32.0], &Request::default())?;
+/// corridor.find_path([80.0, 6.0, 15.0])?;
+/// while let Some(corner) = corridor.corners(1)?.first().map(|corner| corner.position) {
+///     let step = (corner - corridor.position()).clamp_length_max(3.5 / 60.0);
+///     corridor.move_position(corridor.position() + step)?;
+/// }
+/// assert!(corridor.distance_to_goal()? < 0.1);
+/// # Ok::<(), SceneError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct NavCorridor {
+    navigator: Navigator,
+    request: Request,
+    /// The profile's place in the navigator.
+    profile: usize,
+    /// The profile's version when the route was last seen to be whole.
+    checked: u64,
+    route: PathCorridor,
+    corners: Vec<Corner>,
+}
+
+impl NavCorridor {
+    /// A corridor that stands on the mesh at `position`, and leads nowhere. If the request names no
+    /// profile, it keeps to the one whose mesh is nearest. `max_points` does not apply.
+    ///
+    /// # Errors
+    /// The profile is not baked, or [`SceneError::NotOnNavMesh`].
+    pub fn new(navigator: &Navigator, position: impl IntoVec3, request: &Request) -> Result<Self> {
+        let position = finite("position", position)?;
+        navigator.with_session(|session| {
+            let nearest = session.nearest(position, request)?;
+            let (worker, (poly, ground)) = nearest.ok_or(SceneError::NotOnNavMesh(position))?;
+            Ok(Self {
+                navigator: navigator.clone(),
+                request: request.clone(),
+                profile: worker.index,
+                checked: worker.version,
+                route: PathCorridor::new(poly, ground)?,
+                corners: Vec::new(),
+            })
+        })
+    }
+
+    /// Where the walker is, on the ground.
+    pub fn position(&self) -> Vec3 {
+        self.route.position()
+    }
+
+    /// Where the route ends: short of the goal if the path was partial.
+    pub fn target(&self) -> Vec3 {
+        self.route.target()
+    }
+
+    /// Whether all of the route is still there.
+    pub fn is_valid(&self) -> bool {
+        self.navigator.with_session(|session| {
+            is_whole(&self.route, self.checked, &session.workers[self.profile])
+        })
+    }
+
+    /// Drops the route, and stands on the mesh at `position`.
+    ///
+    /// # Errors
+    /// [`SceneError::NotOnNavMesh`], which leaves the corridor as it was.
+    pub fn reset(&mut self, position: impl IntoVec3) -> Result<()> {
+        let position = finite("position", position)?;
+        self.navigator.with_session(|session| {
+            let worker = &session.workers[self.profile];
+            let ground = worker.snap(position, &self.request)?;
+            let (poly, ground) = ground.ok_or(SceneError::NotOnNavMesh(position))?;
+            self.checked = worker.version;
+            Ok(self.route.reset(poly, ground)?)
+        })
+    }
+
+    /// Plans from the position to `goal`. With no path, the route is dropped; if the ground under the
+    /// walker is gone too, the corridor stays invalid.
+    ///
+    /// # Errors
+    /// A number is not finite.
+    pub fn find_path(&mut self, goal: impl IntoVec3) -> Result<PathStatus> {
+        let goal = finite("goal", goal)?;
+        self.navigator.with_session(|session| {
+            let (worker, route) = (&mut session.workers[self.profile], &mut self.route);
+            let start = match worker.query.nav_mesh().is_valid_poly_ref(route.first_poly()) {
+                true => Some((route.first_poly(), route.position())),
+                false => worker.snap(route.position(), &self.request)?,
+            };
+            let Some(start) = start else { return Ok(PathStatus::NoPath) };
+            route.reset(start.0, start.1)?;
+            self.checked = worker.version;
+            let Some(found) = worker.route(start, goal, &self.request)? else {
+                return Ok(PathStatus::NoPath);
+            };
+            route.set_corridor(found.end, worker.polygons(&found))?;
+            Ok(found.status)
+        })
+    }
+
+    /// Up to `max` corners ahead. They end at the first link, and there are none at the target.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`].
+    pub fn corners(&mut self, max: usize) -> Result<&[Corner]> {
+        self.on_route(|route, Worker { query, straight, profile, .. }, corners| {
+            route.find_corners_into(query, max, straight)?;
+            let link = straight.links().first().and_then(|&number| profile.link_name(number));
+            corners.clear();
+            corners.extend(straight.iter().zip(straight.polygons()).map(|(&position, poly)| {
+                Corner { position, link: link.filter(|_| poly.is_off_mesh()).map(String::from) }
+            }));
+            Ok(())
+        })?;
+        Ok(&self.corners)
+    }
+
+    /// Moves the walker as near to `to` as the walls allow, and returns where that is. It is made for
+    /// a frame's step.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`], or a number is not finite.
+    pub fn move_position(&mut self, to: impl IntoVec3) -> Result<Vec3> {
+        self.on_route(|route, worker, _| {
+            route.move_position(&mut worker.query, to, worker.profile.filter())?;
+            Ok(route.position())
+        })
+    }
+
+    /// The same for the target, to follow something that moves.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`], or a number is not finite.
+    pub fn move_target(&mut self, to: impl IntoVec3) -> Result<Vec3> {
+        self.on_route(|route, worker, _| {
+            route.move_target(&mut worker.query, to, worker.profile.filter())?;
+            Ok(route.target())
+        })
+    }
+
+    /// If the next corner starts a link and the walker is within its radius and a cell of it, puts the
+    /// walker at the link's far end, and returns its id.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`].
+    pub fn cross_link(&mut self) -> Result<Option<String>> {
+        self.on_route(|route, Worker { query, straight, profile, .. }, _| {
+            route.find_corners_into(query, 1, straight)?;
+            let reach = profile.agent().radius + profile.agent().cell_size;
+            match (straight.first(), straight.polygons().first()) {
+                (Some(at), Some(&link))
+                    if link.is_off_mesh() && at.distance(route.position()) <= reach =>
+                {
+                    let crossing = route.move_over_off_mesh_connection(query, link)?;
+                    Ok(profile.link_name(crossing.id).map(String::from))
+                }
+                _ => Ok(None),
+            }
+        })
+    }
+
+    /// Straightens a route from which the walker or the target has strayed, if that makes it cheaper,
+    /// and returns whether it did. Call it a few times a second.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`].
+    pub fn optimize(&mut self) -> Result<bool> {
+        self.on_route(|route, Worker { query, straight, profile, .. }, _| {
+            let (filter, mut has_changed) = (profile.filter(), false);
+            for by_search in [true, false] {
+                let mut rival = route.clone();
+                route.find_corners_into(query, 2, straight)?;
+                let Some(&next) = straight.last() else { break };
+                let differs = match by_search {
+                    true => rival.optimize_path_topology(query, filter)?,
+                    false => {
+                        let range = next.distance(route.position());
+                        rival.optimize_path_visibility(query, next, range, filter)?
+                    }
+                };
+                let mut cost = |route| price(route, query, profile, straight);
+                if differs && cost(&rival)? < cost(route)? {
+                    (*route, has_changed) = (rival, true);
+                }
+            }
+            Ok(has_changed)
+        })
+    }
+
+    /// The length of what is left of the route, over the ground and through links.
+    ///
+    /// # Errors
+    /// [`SceneError::CorridorInvalid`].
+    pub fn distance_to_goal(&self) -> Result<f32> {
+        self.navigator.with_session(|session| {
+            let worker = &mut session.workers[self.profile];
+            if !is_whole(&self.route, self.checked, worker) {
+                return Err(SceneError::CorridorInvalid);
+            }
+            pull(&self.route, &worker.query, Crossings::Ground, &mut worker.straight)?;
+            Ok(worker.straight.length())
+        })
+    }
+
+    #[inline]
+    fn on_route<T>(
+        &mut self,
+        work: impl FnOnce(&mut PathCorridor, &mut Worker, &mut Vec<Corner>) -> Result<T>,
+    ) -> Result<T> {
+        self.navigator.with_session(|session| {
+            let worker = &mut session.workers[self.profile];
+            if !is_whole(&self.route, self.checked, worker) {
+                return Err(SceneError::CorridorInvalid);
+            }
+            self.checked = worker.version;
+            work(&mut self.route, worker, &mut self.corners)
+        })
+    }
+}
+
+#[inline]
+fn is_whole(route: &PathCorridor, checked: u64, worker: &Worker) -> bool {
+    checked == worker.version || route.is_valid(&worker.query, usize::MAX, worker.profile.filter())
+}
+
+fn pull(
+    route: &PathCorridor,
+    query: &NavMeshQuery<'_>,
+    crossings: Crossings,
+    straight: &mut StraightPath,
+) -> Result<()> {
+    let (start, end) = (route.position(), route.target());
+    Ok(query.find_straight_path_into(start, end, route.path(), crossings, straight)?)
+}
+
+fn price(
+    route: &PathCorridor,
+    query: &NavMeshQuery<'_>,
+    profile: &Arc<BakedProfile>,
+    straight: &mut StraightPath,
+) -> Result<f32> {
+    pull(route, query, Crossings::Areas, straight)?;
+    let legs = straight.windows(2).zip(straight.polygons());
+    legs.map(|(leg, &poly)| {
+        let poly = query.nav_mesh().poly(poly)?;
+        let factor = poly.off_mesh_connection().map_or(1.0, |link| link.cost);
+        Ok(leg[0].distance(leg[1]) * profile.filter().area_cost[usize::from(poly.area())] * factor)
+    })
+    .sum()
+}

@@ -1,0 +1,122 @@
+//! What can go wrong. Each message holds its cause, so none has a `source`.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use landmark::BuildError;
+use landmark_common::{MeshError, Vec3};
+use waymark::DetourError;
+
+use crate::Artifact;
+
+/// The result of this crate's calls.
+pub type Result<T, E = SceneError> = std::result::Result<T, E>;
+
+/// Why a scene, a bake, an artifact or a query failed. "No path" is not among them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SceneError {
+    /// A file cannot be read or written.
+    #[error("{}: {error}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        error: std::io::Error,
+    },
+    /// Another error, with its place.
+    #[error("{}{}: {error}", path.display(), line.map_or(String::new(), |n| format!(", line {n}")))]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, if one is to blame.
+        line: Option<usize>,
+        /// What is wrong there.
+        error: Box<SceneError>,
+    },
+    /// The text is not TOML, or has a key or a type that a scene does not.
+    #[error("{0}")]
+    Syntax(String),
+    /// A value is out of range, or at odds with another.
+    #[error("{item}: {problem}")]
+    Invalid {
+        /// The part of the scene, or the argument.
+        item: String,
+        /// The cause and the remedy.
+        problem: String,
+    },
+    /// A scene includes itself.
+    #[error("the includes form a cycle, {}; remove one of them", chain.join(" -> "))]
+    IncludeCycle {
+        /// The files, from the first of the cycle back to it.
+        chain: Vec<String>,
+    },
+    /// The scene has no such bounds.
+    #[error("the scene has no bounds named {name:?}; it has {}", list(known))]
+    UnknownBounds {
+        /// What was asked for.
+        name: String,
+        /// The names that the scene has.
+        known: Vec<String>,
+    },
+    /// No baked bounds has such a link.
+    #[error("no baked bounds has a link {0:?}; an included link's id starts with its prefix")]
+    UnknownLink(String),
+    /// A query asked for a profile that has no mesh.
+    #[error("no mesh is baked for {asked}; baked: {}", list(baked))]
+    ProfileNotBaked {
+        /// What was asked for.
+        asked: String,
+        /// The bounds that are baked, by profile.
+        baked: Vec<String>,
+    },
+    /// Every bounds of the scene came out empty.
+    #[error("nothing is walkable: {0}")]
+    NothingWalkable(String),
+    /// A bake finished after a later call had replaced or cleared its bounds.
+    #[error("bounds {0:?} was baked, loaded or cleared again meanwhile, and that result stands")]
+    Superseded(String),
+    /// The thread of a background bake did not start, or did not finish.
+    #[error("the bake's thread did not run to its end; use the blocking `bake`")]
+    BakeLost,
+    /// The bytes are not a whole artifact.
+    #[error("malformed artifact: {0}; bake it again")]
+    MalformedArtifact(String),
+    /// The artifact's layout is not one that this version reads.
+    #[error(
+        "the artifact has schema {0}, but this version reads schema {known}; upgrade, or bake it again",
+        known = Artifact::SCHEMA
+    )]
+    UnsupportedSchema(u32),
+    /// A corridor cannot stand here.
+    #[error("{0} is not near the mesh; move it, or widen the request's `snap_extents`")]
+    NotOnNavMesh(Vec3),
+    /// The mesh under a corridor has changed.
+    #[error(
+        "the route was rebaked, cleared or closed under the corridor; call `find_path` or `reset`"
+    )]
+    CorridorInvalid,
+    /// A level file is not valid.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
+    /// A tile cannot be baked.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    /// The mesh refused a tile or a query's argument.
+    #[error(transparent)]
+    Detour(#[from] DetourError),
+}
+
+impl SceneError {
+    pub(crate) fn invalid(item: impl Display, problem: impl Display) -> Self {
+        Self::Invalid { item: item.to_string(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn in_file(self, path: impl Into<PathBuf>, line: Option<usize>) -> Self {
+        Self::InFile { path: path.into(), line, error: Box::new(self) }
+    }
+}
+
+fn list(names: &[String]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}

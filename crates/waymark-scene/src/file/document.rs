@@ -1,0 +1,151 @@
+//! Version 1 of the scene file, key for key. A key that is left out has its default.
+
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Document {
+    pub(super) version: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub(super) geometry: Vec<Spanned<Geometry>>,
+    #[serde(default)]
+    pub(super) include: Vec<Spanned<Include>>,
+    #[serde(default)]
+    pub(super) bounds: Vec<Spanned<Bounds>>,
+    #[serde(default)]
+    pub(super) obstacles: Vec<Spanned<Obstacle>>,
+    #[serde(default)]
+    pub(super) areas: Vec<Spanned<Area>>,
+    #[serde(default)]
+    pub(super) links: Vec<Spanned<Link>>,
+}
+
+macro_rules! tables {
+    ($($name:ident { $($key:ident: $type:ty,)* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name { $(pub(super) $key: $type,)* }
+    )*};
+}
+
+tables! {
+    Geometry {
+        file: String,
+        up: Option<String>,
+        scale: Option<Numbers>,
+        flip: Option<bool>,
+        nodes: Option<Vec<String>>,
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+        solid: Option<bool>,
+    }
+    Include {
+        file: String,
+        prefix: Option<String>,
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+    }
+    Bounds {
+        name: String,
+        min: Option<Point>,
+        max: Option<Point>,
+        output: Option<String>,
+        max_cells: Option<u64>,
+        agent: Option<Agent>,
+        samples: Option<Vec<Sample>>,
+    }
+    Agent {
+        radius: Option<f32>,
+        height: Option<f32>,
+        max_climb: Option<f32>,
+        max_slope: Option<f32>,
+        cell_size: Option<f32>,
+        cell_height: Option<f32>,
+    }
+    Sample {
+        name: String,
+        start: Point,
+        end: Point,
+        enabled: Option<bool>,
+    }
+    Obstacle {
+        min: Point,
+        max: Point,
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+    }
+    Area {
+        name: Option<String>,
+        min: Point,
+        max: Point,
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+        cost: Option<f32>,
+        blocked: Option<bool>,
+    }
+    Link {
+        id: String,
+        start: Point,
+        end: Point,
+        bidirectional: Option<bool>,
+        cost: Option<f32>,
+        enabled: Option<bool>,
+        max_radius: Option<f32>,
+    }
+}
+
+/// An array of three would let a fourth number pass unseen, which is what a decimal comma makes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub(super) struct Point(pub(super) [f32; 3]);
+
+impl TryFrom<Vec<f32>> for Point {
+    type Error = String;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, String> {
+        let count = numbers.len();
+        numbers.try_into().map(Self).map_err(|_| {
+            format!("a point is [x, y, z], but this has {count} numbers; write decimals as 1.5")
+        })
+    }
+}
+
+/// A number, or a list of them.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Numbers {
+    One(f64),
+    Many(Vec<f64>),
+}
+
+impl<'de> Deserialize<'de> for Numbers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NumbersVisitor)
+    }
+}
+
+struct NumbersVisitor;
+
+impl<'de> Visitor<'de> for NumbersVisitor {
+    type Value = Numbers;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a number or a list of numbers")
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Numbers, E> {
+        Ok(Numbers::One(number as f64))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Numbers, E> {
+        Ok(Numbers::One(number))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Numbers, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Numbers::Many)
+    }
+}

@@ -1,0 +1,129 @@
+//! The entries of a document that name no other file, as checked items of a scene.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::document::{self, Numbers, Point};
+use crate::{
+    AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Transform,
+    Vec3,
+};
+
+pub(super) fn transform(
+    translation: Option<Point>,
+    rotation: Option<Numbers>,
+) -> Result<Transform, String> {
+    let moved = Transform::at(translation.map_or([0.0; 3], |point| point.0));
+    let turned = |rotation| Transform { rotation, ..moved };
+    let transform = match rotation.unwrap_or(Numbers::One(0.0)) {
+        Numbers::One(degrees) => moved.with_yaw(degrees as f32),
+        Numbers::Many(numbers) => match numbers[..] {
+            [x, y, z] => turned(Rotation::Degrees(Vec3::new(x as f32, y as f32, z as f32))),
+            [x, y, z, w] => turned(Rotation::Quaternion([x, y, z, w])),
+            _ => {
+                return Err("rotation must be degrees about y, [x, y, z] in degrees, or a \
+                            quaternion [x, y, z, w]"
+                    .into());
+            }
+        },
+    };
+    transform.check().map(|()| transform)
+}
+
+/// The file's name without its ending; from the second of that name on, with `#2`, `#3` and so on.
+pub(super) fn default_prefix(path: &Path, placed: &mut BTreeMap<String, usize>) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    match placed.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => stem,
+        count => format!("{stem}#{count}"),
+    }
+}
+
+impl TryFrom<document::Bounds> for Bounds {
+    type Error = SceneError;
+
+    fn try_from(entry: document::Bounds) -> Result<Self> {
+        let invalid = |problem| SceneError::invalid(format!("bounds {:?}", entry.name), problem);
+        let extent = match (entry.min, entry.max) {
+            (Some(min), Some(max)) => Some((min.0.into(), max.0.into())),
+            (None, None) => None,
+            _ => return Err(invalid("give both min and max, or neither for everywhere".into())),
+        };
+        let sample = |sample: document::Sample| {
+            Sample::new(sample.name, sample.start.0, sample.end.0)
+                .with_enabled(sample.enabled.unwrap_or(true))
+        };
+        let bounds = Self {
+            extent,
+            agent: entry.agent.map(agent).unwrap_or_default(),
+            output: entry.output.map(|output| output.trim().replace('\\', "/")),
+            samples: entry.samples.into_iter().flatten().map(sample).collect(),
+            max_cells: entry.max_cells.unwrap_or(Self::DEFAULT_MAX_CELLS),
+            ..Self::everywhere(&entry.name)
+        };
+        bounds.check().map(|()| bounds).map_err(invalid)
+    }
+}
+
+fn agent(entry: document::Agent) -> AgentProfile {
+    let usual = AgentProfile::default();
+    AgentProfile {
+        radius: entry.radius.unwrap_or(usual.radius),
+        height: entry.height.unwrap_or(usual.height),
+        max_climb: entry.max_climb.unwrap_or(usual.max_climb),
+        max_slope: entry.max_slope.unwrap_or(usual.max_slope),
+        cell_size: entry.cell_size.unwrap_or(usual.cell_size),
+        cell_height: entry.cell_height.unwrap_or(usual.cell_height),
+        ..usual
+    }
+}
+
+impl TryFrom<document::Obstacle> for Obstacle {
+    type Error = SceneError;
+
+    fn try_from(entry: document::Obstacle) -> Result<Self> {
+        let invalid = |problem| SceneError::invalid("obstacle", problem);
+        let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
+        let obstacle = Self::new(entry.min.0, entry.max.0).with_transform(transform);
+        obstacle.check().map(|()| obstacle).map_err(invalid)
+    }
+}
+
+impl TryFrom<document::Area> for Area {
+    type Error = SceneError;
+
+    fn try_from(entry: document::Area) -> Result<Self> {
+        let name = entry.name.unwrap_or_default();
+        let invalid = |problem| SceneError::invalid(format!("area {name:?}"), problem);
+        match (entry.cost, entry.blocked) {
+            (None, None) => return Err(invalid("give it a cost, or blocked = true".into())),
+            (Some(_), Some(true)) => {
+                return Err(invalid("it has a cost and is blocked; keep one of the two".into()));
+            }
+            _ => {}
+        }
+        let area = Self::new(&name, entry.min.0, entry.max.0)
+            .with_transform(transform(entry.translation, entry.rotation).map_err(invalid)?)
+            .with_cost(entry.cost.unwrap_or(1.0))
+            .with_blocked(entry.blocked.unwrap_or(false));
+        area.check().map(|()| area).map_err(invalid)
+    }
+}
+
+impl TryFrom<document::Link> for Link {
+    type Error = SceneError;
+
+    fn try_from(entry: document::Link) -> Result<Self> {
+        let usual = Self::new(entry.id, entry.start.0, entry.end.0);
+        let link = Self {
+            bidirectional: entry.bidirectional.unwrap_or(usual.bidirectional),
+            cost: entry.cost.unwrap_or(usual.cost),
+            enabled: entry.enabled.unwrap_or(usual.enabled),
+            max_radius: entry.max_radius,
+            ..usual
+        };
+        link.check()
+            .map_err(|problem| SceneError::invalid(format!("link {:?}", link.id), problem))?;
+        Ok(link)
+    }
+}

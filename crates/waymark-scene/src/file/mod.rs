@@ -1,0 +1,83 @@
+//! Scenes as TOML. Text is `loosen`ed, parsed into a `document`, and then `read` with the files
+//! that it names.
+
+mod document;
+mod entries;
+mod loosen;
+mod read;
+mod write;
+
+use std::path::Path;
+use std::{fs, io};
+
+use read::Reader;
+
+use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError, TriMesh};
+
+impl Scene {
+    /// Reads a scene file, and the levels and scenes that it names.
+    ///
+    /// # Errors
+    /// The first thing that is wrong in any of them, with its file and line.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = fs::read(path).map_err(|error| SceneError::Io { path: path.into(), error })?;
+        let identity = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        Reader::new(&mut |path| fs::read(path), identity).root(path, &bytes)
+    }
+
+    /// Reads the content of a scene file, as text or as bytes in any common encoding. `path` is its
+    /// name, which need not exist. `read_file` is asked for each other file, by its path from where
+    /// `path` starts, with `/` between the parts.
+    ///
+    /// ```
+    /// let toml = "[[geometry]]\nfile = '../floor.obj'\n[[bounds]]\nname = 'human'";
+    /// let scene = waymark_scene::Scene::from_toml("levels/one.toml", toml, |path| {
+    ///     (path == "floor.obj").then(|| b"v 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3".into())
+    /// })?;
+    /// assert_eq!(scene.geometry[0].mesh().tri_count, 1);
+    /// # Ok::<(), waymark_scene::SceneError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`load`](Self::load).
+    pub fn from_toml(
+        path: &str,
+        content: impl AsRef<[u8]>,
+        mut read_file: impl FnMut(&str) -> Option<Vec<u8>>,
+    ) -> Result<Self> {
+        let plain = |path: &Path| normalized(&path.to_string_lossy());
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "it was not supplied");
+        let mut read = |path: &Path| read_file(&plain(path)).ok_or_else(missing);
+        let identity = |path: &Path| normalized(&path.to_string_lossy()).into();
+        Reader::new(&mut read, identity).root(Path::new(&normalized(path)), content.as_ref())
+    }
+
+    /// A scene of one OBJ, glTF or GLB level in metres with y up, and one bounds around all of it.
+    /// That is named `default`, and is for a person 2 m tall.
+    ///
+    /// # Errors
+    /// The level cannot be read.
+    pub fn from_level(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, options) = (path.as_ref(), ImportOptions::default());
+        let mesh = TriMesh::load(path, &options).map_err(|error| match error {
+            landmark_common::MeshError::Io(_) => SceneError::from(error),
+            _ => SceneError::from(error).in_file(path, None),
+        })?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let geometry = Geometry::new(mesh).with_file(name, options);
+        Ok(Self::new().with_geometry(geometry).with_bounds(Bounds::everywhere("default")))
+    }
+}
+
+/// A path with `/` between its parts, and no `.` or `..` that can be taken out.
+pub(crate) fn normalized(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        match (part, parts.last()) {
+            ("..", Some(&last)) if last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if path.starts_with(['/', '\\']) { "/" } else { "" }, parts.join("/"))
+}

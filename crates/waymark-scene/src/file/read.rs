@@ -1,0 +1,180 @@
+//! A document and the files that it names in, a checked scene out. Each file is read once, however
+//! often it is placed.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use landmark_common::{Level, decode_text};
+use toml::Spanned;
+
+use super::document::{self, Document, Numbers, VERSION};
+use super::entries::{default_prefix, transform};
+use super::loosen::loosen;
+use crate::scene::MAX_DEPTH;
+use crate::{Geometry, ImportOptions, Include, Result, Scene, SceneError, UpAxis, Vec3};
+
+pub(super) struct Reader<'a> {
+    read: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+    /// Gives one name to all the paths of a file.
+    identity: fn(&Path) -> PathBuf,
+    /// The scenes that are being read, outermost first: their identity and their path.
+    open: Vec<(PathBuf, String)>,
+    scenes: BTreeMap<PathBuf, Arc<Scene>>,
+    levels: BTreeMap<PathBuf, Vec<(ImportOptions, Geometry)>>,
+}
+
+/// A scene file's text, to find lines in.
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl Source<'_> {
+    fn at(&self, offset: Option<usize>, error: SceneError) -> SceneError {
+        let line = |end| 1 + self.text.bytes().take(end).filter(|&byte| byte == b'\n').count();
+        error.in_file(self.path, offset.map(line))
+    }
+
+    fn each<T, U>(
+        &self,
+        entries: Vec<Spanned<T>>,
+        mut convert: impl FnMut(T) -> Result<U>,
+    ) -> Result<Vec<U>> {
+        let located = |entry: Spanned<T>| {
+            let offset = entry.span().start;
+            convert(entry.into_inner()).map_err(|error| match error {
+                SceneError::InFile { line: Some(_), .. } => error,
+                _ => self.at(Some(offset), error),
+            })
+        };
+        entries.into_iter().map(located).collect()
+    }
+
+    fn parse(&self) -> Result<Document> {
+        let document = toml::from_str::<Document>(self.text).map_err(|error| {
+            let message = error.message().trim().replace('\n', "; ").replace(" field", " key");
+            self.at(error.span().map(|span| span.start), SceneError::Syntax(message))
+        })?;
+        match &document.version {
+            Some(version) if *version.get_ref() != VERSION => {
+                let problem = format!("it is {version}, but only {VERSION} can be read; upgrade");
+                Err(self.at(Some(version.span().start), SceneError::invalid("version", problem)))
+            }
+            _ => Ok(document),
+        }
+    }
+
+    fn beside(&self, file: &str) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(file.trim().replace('\\', "/"))
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        read: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+        identity: fn(&Path) -> PathBuf,
+    ) -> Self {
+        Self { read, identity, open: Vec::new(), scenes: BTreeMap::new(), levels: BTreeMap::new() }
+    }
+
+    pub(super) fn root(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
+        let scene = self.scene(path, bytes)?;
+        scene.validate().map_err(|error| error.in_file(path, None))?;
+        Ok(scene)
+    }
+
+    fn scene(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
+        let source = Source { path, text: &loosen(&decode_text(bytes)) };
+        let document = source.parse()?;
+        self.open.push(((self.identity)(path), path.display().to_string()));
+        let mut placed = BTreeMap::new();
+        // Levels come last, so that a slip of the pen is reported without waiting for them.
+        let scene = Scene {
+            bounds: source.each(document.bounds, TryFrom::try_from)?,
+            obstacles: source.each(document.obstacles, TryFrom::try_from)?,
+            areas: source.each(document.areas, TryFrom::try_from)?,
+            links: source.each(document.links, TryFrom::try_from)?,
+            includes: source.each(document.include, |e| self.include(&source, e, &mut placed))?,
+            geometry: source.each(document.geometry, |entry| self.geometry(&source, entry))?,
+            _more: (),
+        };
+        self.open.pop();
+        Ok(scene)
+    }
+
+    fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        (self.read)(path).map_err(|error| SceneError::Io { path: path.into(), error })
+    }
+
+    fn include(
+        &mut self,
+        source: &Source,
+        entry: document::Include,
+        placed: &mut BTreeMap<String, usize>,
+    ) -> Result<Include> {
+        let invalid = |problem| SceneError::invalid(format!("include {:?}", entry.file), problem);
+        let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
+        let path = source.beside(&entry.file);
+        let identity = (self.identity)(&path);
+        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
+            let cycle = self.open[first..].iter().chain(&self.open[first..=first]);
+            let chain = cycle.map(|(_, name)| name.clone()).collect();
+            return Err(SceneError::IncludeCycle { chain });
+        }
+        if self.open.len() > MAX_DEPTH {
+            return Err(invalid(format!("it is over {MAX_DEPTH} scenes deep; merge some")));
+        }
+        let scene = match self.scenes.get(&identity) {
+            Some(scene) => scene.clone(),
+            None => self.bytes(&path).and_then(|bytes| self.scene(&path, &bytes))?.into(),
+        };
+        self.scenes.insert(identity, scene.clone());
+        let prefix = entry.prefix.unwrap_or_else(|| default_prefix(&path, placed));
+        Ok(Include::new(prefix, scene).with_transform(transform).with_file(entry.file))
+    }
+
+    fn geometry(&mut self, source: &Source, entry: document::Geometry) -> Result<Geometry> {
+        let invalid = |problem| SceneError::invalid(format!("geometry {:?}", entry.file), problem);
+        let up = match entry.up.as_deref().map(str::trim) {
+            None | Some("y" | "Y") => UpAxis::Y,
+            Some("z" | "Z") => UpAxis::Z,
+            Some(other) => return Err(invalid(format!("up is {other:?}; give \"y\" or \"z\""))),
+        };
+        let scale = match entry.scale.unwrap_or(Numbers::One(1.0)) {
+            Numbers::One(factor) if factor > 0.0 => Vec3::splat(factor as f32),
+            Numbers::Many(factors) if factors.len() == 3 => {
+                glam::DVec3::from_slice(&factors).as_vec3()
+            }
+            _ => return Err(invalid("scale must be a factor above 0, or [x, y, z]".into())),
+        };
+        let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
+        let options = ImportOptions::default()
+            .with_up(up)
+            .with_flip(entry.flip.unwrap_or(false))
+            .with_nodes(entry.nodes.unwrap_or_default());
+        let geometry = (self.level(&source.beside(&entry.file), &options)?)
+            .with_file(&entry.file, options)
+            .with_scale(scale)
+            .with_transform(transform)
+            .with_solid(entry.solid.unwrap_or(false));
+        geometry.check().map_err(invalid)?;
+        Ok(geometry)
+    }
+
+    fn level(&mut self, path: &Path, options: &ImportOptions) -> Result<Geometry> {
+        let identity = (self.identity)(path);
+        let mut known = self.levels.get(&identity).into_iter().flatten();
+        if let Some((_, geometry)) = known.find(|(known, _)| known == options) {
+            return Ok(geometry.clone());
+        }
+        let level = Level::from_bytes(&self.bytes(path)?, options, |other| {
+            (self.read)(&path.with_file_name(other)).ok()
+        });
+        let level = level.map_err(|error| SceneError::from(error).in_file(path, None))?;
+        let geometry = Geometry::new(level.mesh);
+        self.levels.entry(identity).or_default().push((options.clone(), geometry.clone()));
+        Ok(geometry)
+    }
+}

@@ -1,0 +1,153 @@
+//! A scene in, the TOML that reads back to the same bake out. Defaults are left out.
+
+use serde::Serialize;
+
+use super::document::{self, Numbers, Point, VERSION};
+use crate::{
+    Area, Bounds, Geometry, Include, Link, Obstacle, Result, Rotation, Sample, Scene, SceneError,
+    Transform, UpAxis, Vec3,
+};
+
+#[derive(Serialize)]
+struct Document {
+    version: u32,
+    geometry: Option<Vec<document::Geometry>>,
+    include: Option<Vec<document::Include>>,
+    bounds: Option<Vec<document::Bounds>>,
+    obstacles: Option<Vec<document::Obstacle>>,
+    areas: Option<Vec<document::Area>>,
+    links: Option<Vec<document::Link>>,
+}
+
+impl Scene {
+    /// The scene as the text of a scene file. Geometry and includes are written as their files' names.
+    ///
+    /// # Errors
+    /// The scene is not valid, or has geometry or an include without a file.
+    pub fn to_toml(&self) -> Result<String> {
+        self.validate()?;
+        let document = Document {
+            version: VERSION,
+            geometry: list(self.geometry.iter().map(geometry).collect::<Result<_>>()?),
+            include: list(self.includes.iter().map(include).collect::<Result<_>>()?),
+            bounds: list(self.bounds.iter().map(bounds).collect()),
+            obstacles: list(self.obstacles.iter().map(obstacle).collect()),
+            areas: list(self.areas.iter().map(area).collect()),
+            links: list(self.links.iter().map(link).collect()),
+        };
+        toml::to_string(&document).map_err(|error| SceneError::invalid("the scene", error))
+    }
+}
+
+fn list<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
+}
+
+fn unless<T: PartialEq>(value: T, usual: T) -> Option<T> {
+    (value != usual).then_some(value)
+}
+
+fn point(point: Vec3) -> Point {
+    Point(point.into())
+}
+
+/// The `f64` that prints as the `f32` does: 0.1, and not 0.10000000149011612.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
+}
+
+fn place(transform: &Transform) -> (Option<Point>, Option<Numbers>) {
+    let rotation = unless(transform.rotation, Rotation::default()).map(|turn| match turn {
+        Rotation::Degrees(Vec3 { x: 0.0, y, z: 0.0 }) => Numbers::One(short(y)),
+        Rotation::Degrees(angles) => Numbers::Many(angles.to_array().map(short).into()),
+        Rotation::Quaternion(parts) => Numbers::Many(parts.into()),
+    });
+    (unless(transform.translation, Vec3::ZERO).map(point), rotation)
+}
+
+fn no_file(item: &str) -> SceneError {
+    SceneError::invalid(item, "it has no file to name; save it, and call `with_file`")
+}
+
+fn geometry(geometry: &Geometry) -> Result<document::Geometry> {
+    let (file, options) = geometry.file().ok_or_else(|| no_file("geometry"))?;
+    let (translation, rotation) = place(&geometry.transform);
+    let scale = unless(geometry.scale * options.scale, Vec3::ONE).map(|scale| {
+        match scale == Vec3::splat(scale.x.abs()) {
+            true => Numbers::One(short(scale.x)),
+            false => Numbers::Many(scale.to_array().map(short).into()),
+        }
+    });
+    Ok(document::Geometry {
+        file: file.into(),
+        up: (options.up == UpAxis::Z).then(|| "z".into()),
+        scale,
+        flip: unless(options.flip, false),
+        nodes: list(options.nodes.clone()),
+        translation,
+        rotation,
+        solid: unless(geometry.solid, false),
+    })
+}
+
+fn include(include: &Include) -> Result<document::Include> {
+    let file = include.file.clone().ok_or_else(|| no_file("include"))?;
+    let (translation, rotation) = place(&include.transform);
+    Ok(document::Include { file, prefix: Some(include.prefix.clone()), translation, rotation })
+}
+
+fn bounds(bounds: &Bounds) -> document::Bounds {
+    let agent = unless(bounds.agent, Default::default()).map(|agent| document::Agent {
+        radius: Some(agent.radius),
+        height: Some(agent.height),
+        max_climb: Some(agent.max_climb),
+        max_slope: Some(agent.max_slope),
+        cell_size: Some(agent.cell_size),
+        cell_height: Some(agent.cell_height),
+    });
+    let sample = |sample: &Sample| document::Sample {
+        name: sample.name.clone(),
+        start: point(sample.start),
+        end: point(sample.end),
+        enabled: unless(sample.enabled, true),
+    };
+    document::Bounds {
+        name: bounds.name.clone(),
+        min: bounds.extent.map(|(min, _)| point(min)),
+        max: bounds.extent.map(|(_, max)| point(max)),
+        output: bounds.output.clone(),
+        max_cells: unless(bounds.max_cells.min(i64::MAX as u64), Bounds::DEFAULT_MAX_CELLS),
+        agent,
+        samples: list(bounds.samples.iter().map(sample).collect()),
+    }
+}
+
+fn obstacle(obstacle: &Obstacle) -> document::Obstacle {
+    let (translation, rotation) = place(&obstacle.transform);
+    document::Obstacle { min: point(obstacle.min), max: point(obstacle.max), translation, rotation }
+}
+
+fn area(area: &Area) -> document::Area {
+    let (translation, rotation) = place(&area.transform);
+    document::Area {
+        name: Some(area.name.clone()),
+        min: point(area.min),
+        max: point(area.max),
+        translation,
+        rotation,
+        cost: (!area.blocked).then_some(area.cost),
+        blocked: unless(area.blocked, false),
+    }
+}
+
+fn link(link: &Link) -> document::Link {
+    document::Link {
+        id: link.id.clone(),
+        start: point(link.start),
+        end: point(link.end),
+        bidirectional: unless(link.bidirectional, true),
+        cost: unless(link.cost, 1.0),
+        enabled: unless(link.enabled, true),
+        max_radius: link.max_radius,
+    }
+}

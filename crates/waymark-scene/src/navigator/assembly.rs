@@ -1,0 +1,202 @@
+//! The artifacts of one profile in, one mesh out. A change touches only the tiles and links that
+//! differ, so that corridors and crowds elsewhere keep their routes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use waymark::{OffMeshConnection, PolyFlags, PolyRef, TileData};
+
+use super::BakedProfile;
+use super::claims::Claims;
+use crate::artifact::{BakedLink, PieceHash};
+use crate::scene::check::MAX_COSTS;
+use crate::{AgentProfile, Artifact, Result, SceneError};
+
+/// A tile's x, z and layer.
+type TileKey = [i32; 3];
+/// A tile with the mesh's area ids, and the generator and the inputs that made it.
+type TileClaim = ((u32, PieceHash), TileData);
+/// A link's id and ends: two scenes may well both have a `ladder`.
+type LinkKey = (String, [[u32; 3]; 2]);
+
+pub(super) struct Assembly {
+    profile: Arc<BakedProfile>,
+    tiles: Claims<TileKey, TileClaim>,
+    links: Claims<LinkKey, BakedLink>,
+    /// By bounds: a bit for each area id that it uses.
+    areas: BTreeMap<String, u64>,
+}
+
+pub(super) struct Draft {
+    next: Assembly,
+    changed_tiles: usize,
+}
+
+impl Assembly {
+    pub(super) fn new(agent: AgentProfile) -> Result<Self> {
+        let (tiles, links, areas) = Default::default();
+        Ok(Self { profile: Arc::new(BakedProfile::new(agent)?), tiles, links, areas })
+    }
+
+    pub(super) fn profile(&self) -> &Arc<BakedProfile> {
+        &self.profile
+    }
+
+    /// What it would be with `new` in the place of `old`.
+    pub(super) fn draft(
+        &self,
+        name: &str,
+        old: Option<&Artifact>,
+        new: Option<&Artifact>,
+    ) -> Result<Draft> {
+        let (mut profile, mut areas) = (BakedProfile::clone(&self.profile), self.areas.clone());
+        areas.remove(name);
+        let mut claims = Vec::new();
+        if let Some(new) = new {
+            let ids = area_ids(&mut profile, new, areas.values().fold(0, |all, ids| all | ids))?;
+            areas.insert(name.into(), ids.values().fold(0, |all, id| all | 1 << id));
+            claims = tile_claims(new, &ids)?;
+        }
+        profile.bounds = areas.keys().cloned().collect();
+        let old_tiles = old.into_iter().flat_map(Artifact::tiles).map(tile_key);
+        let tiles = self.tiles.draft(name, old_tiles, claims);
+        let changed_tiles = self.swap_tiles(&mut profile, &tiles)?;
+
+        let [old, new] = [old, new].map(|held| held.into_iter().flat_map(Artifact::baked_links));
+        let unplaced = |link: &BakedLink| BakedLink { elsewhere: [None, None], ..link.clone() };
+        let claims = new.map(|link| (link_key(link), unplaced(link))).collect();
+        let links = self.links.draft(name, old.map(link_key), claims);
+        self.swap_links(&mut profile, &links)?;
+
+        // The hierarchy was prepared with the costs.
+        profile.hierarchy.take_if(|_| profile.filter != self.profile.filter);
+        profile.prepare()?;
+        Ok(Draft { next: Self { profile: Arc::new(profile), tiles, links, areas }, changed_tiles })
+    }
+
+    pub(super) fn commit(&mut self, Draft { next, changed_tiles }: Draft) -> usize {
+        (self.profile, self.areas) = (next.profile, next.areas);
+        self.tiles.commit(next.tiles);
+        self.links.commit(next.links);
+        changed_tiles
+    }
+
+    /// Returns whether the profile has that link.
+    pub(super) fn set_link_enabled(&mut self, id: &str, enabled: bool) -> Result<bool> {
+        let is_named = |link: &OffMeshConnection| self.profile.link_name(link.id) == Some(id);
+        let all = self.profile.mesh.off_mesh_connections();
+        let links: Vec<PolyRef> =
+            all.filter(|(_, link)| is_named(link)).map(|(at, _)| at).collect();
+        if !links.is_empty() {
+            let profile = Arc::make_mut(&mut self.profile);
+            links.iter().try_for_each(|&link| profile.mesh.set_poly_flags(link, flags(enabled)))?;
+            profile.prepare()?;
+        }
+        Ok(!links.is_empty())
+    }
+
+    fn swap_tiles(
+        &self,
+        to: &mut BakedProfile,
+        draft: &Claims<TileKey, TileClaim>,
+    ) -> Result<usize> {
+        let (mut added, mut removed) = (Vec::new(), 0);
+        for (&[x, z, layer], old, new) in self.tiles.changes(draft) {
+            match (new, to.mesh.tile_at(x, z, layer).map(|tile| tile.reference())) {
+                (Some((source, _)), _) if old.is_some_and(|(old, _)| old == source) => {}
+                (Some((_, tile)), _) => added.push(tile.clone()),
+                (None, Some(gone)) => to.mesh.remove_tile(gone).map(|_| removed += 1)?,
+                (None, None) => {}
+            }
+        }
+        let changed = removed + added.len();
+        if !added.is_empty() {
+            to.mesh.replace_tiles([], added)?;
+        }
+        Ok(changed)
+    }
+
+    fn swap_links(&self, to: &mut BakedProfile, draft: &Claims<LinkKey, BakedLink>) -> Result<()> {
+        let changes: Vec<_> =
+            self.links.changes(draft).filter(|(_, old, new)| old != new).collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let key = |link: &OffMeshConnection| {
+            let name = to.link_name(link.id).unwrap_or_default().to_owned();
+            (name, [link.start, link.end].map(|end| end.to_array().map(f32::to_bits)))
+        };
+        let present: BTreeMap<LinkKey, PolyRef> =
+            to.mesh.off_mesh_connections().map(|(at, link)| (key(link), at)).collect();
+        let mut numbers: BTreeMap<String, u32> = to.link_names.iter().cloned().zip(0..).collect();
+        let mut added = Vec::new();
+        for (key, _, new) in changes {
+            present.get(key).map(|&old| to.mesh.remove_off_mesh_connection(old)).transpose()?;
+            let Some(link) = new else { continue };
+            let id = *numbers.entry(link.id.clone()).or_insert_with(|| {
+                Arc::make_mut(&mut to.link_names).push(link.id.clone());
+                to.link_names.len() as u32 - 1
+            });
+            added.push(OffMeshConnection {
+                id,
+                radius: to.link_reach(),
+                bidirectional: link.bidirectional,
+                cost: link.cost,
+                flags: flags(link.enabled),
+                ..OffMeshConnection::new(link.ends[0], link.ends[1])
+            });
+        }
+        to.mesh.add_off_mesh_connections(added)?;
+        Ok(())
+    }
+}
+
+fn flags(enabled: bool) -> PolyFlags {
+    if enabled { PolyFlags::WALK } else { PolyFlags::WALK | PolyFlags::DISABLED }
+}
+
+fn tile_key(tile: &TileData) -> TileKey {
+    [tile.header().x, tile.header().z, tile.header().layer]
+}
+
+fn link_key(link: &BakedLink) -> LinkKey {
+    (link.id.clone(), link.ends.map(|end| end.map(f32::to_bits)))
+}
+
+/// An area id for the bits of each cost in `artifact`. A cost keeps the id that it has, and the ids
+/// that are `taken` keep their costs.
+fn area_ids(
+    to: &mut BakedProfile,
+    artifact: &Artifact,
+    mut taken: u64,
+) -> Result<BTreeMap<u32, u8>> {
+    let (prices, all) = (&mut to.filter.area_cost, 1..=MAX_COSTS as u8);
+    let costs = artifact.pieces().iter().flat_map(|piece| &piece.costs);
+    let mut ids: BTreeMap<u32, u8> = costs.map(|cost| (cost.to_bits(), 0)).collect();
+    for (&cost, id) in ids.iter_mut().filter(|(cost, _)| **cost != 1f32.to_bits()) {
+        *id = all.clone().find(|&id| prices[usize::from(id)].to_bits() == cost).unwrap_or(0);
+        taken |= 1 << *id;
+    }
+    for (&cost, id) in ids.iter_mut().filter(|(cost, id)| **cost != 1f32.to_bits() && **id == 0) {
+        *id = all.clone().find(|id| taken & 1 << id == 0).ok_or_else(|| {
+            let problem =
+                format!("with it, its profile's areas have over {MAX_COSTS} costs; use fewer");
+            SceneError::invalid(format_args!("bounds {:?}", artifact.bounds().name), problem)
+        })?;
+        taken |= 1 << *id;
+        prices[usize::from(*id)] = f32::from_bits(cost);
+    }
+    Ok(ids)
+}
+
+fn tile_claims(artifact: &Artifact, ids: &BTreeMap<u32, u8>) -> Result<Vec<(TileKey, TileClaim)>> {
+    let mut claims = Vec::new();
+    for piece in artifact.pieces() {
+        let id = |area: u8| ids.get(&piece.costs.get(usize::from(area).checked_sub(1)?)?.to_bits());
+        for tile in &piece.tiles {
+            let mapped = tile.clone().map_areas(|area| id(area).copied().unwrap_or(0))?;
+            claims.push((tile_key(tile), ((artifact.generator(), piece.hash), mapped)));
+        }
+    }
+    Ok(claims)
+}

@@ -1,0 +1,148 @@
+//! Putting bounds into a navigator and taking them out. Of two calls for one bounds, the later wins.
+
+use std::pin::Pin;
+use std::sync::atomic::Ordering;
+use std::task::{Context, Poll};
+
+use futures_channel::oneshot;
+
+use crate::{Artifact, Navigator, Result, Scene, SceneError};
+
+/// How the bake of one bounds ended.
+#[derive(Debug)]
+#[must_use = "a bake can fail"]
+pub enum BakeOutcome {
+    /// The bounds has a new mesh.
+    Baked {
+        /// The tiles that were replaced, added or removed. Those that no edit touched are kept.
+        changed_tiles: usize,
+    },
+    /// Nothing in it is walkable, so what it had is cleared. [`Scene::explain_empty`] says why.
+    Empty,
+    /// It keeps what it had.
+    Failed(SceneError),
+}
+
+impl BakeOutcome {
+    /// Whether the bounds has a mesh now, or why the bake failed.
+    ///
+    /// # Errors
+    /// The reason of [`Failed`](Self::Failed).
+    pub fn into_result(self) -> Result<bool> {
+        match self {
+            Self::Baked { .. } => Ok(true),
+            Self::Empty => Ok(false),
+            Self::Failed(error) => Err(error),
+        }
+    }
+}
+
+/// A bake in the background. Await it on any executor, or ask it each frame. If it is dropped, the
+/// bake still finishes.
+#[derive(Debug)]
+pub struct BakeTask(Option<oneshot::Receiver<BakeOutcome>>);
+
+impl BakeTask {
+    /// The outcome, once: `None` until the bake ends, and after the outcome was taken.
+    pub fn try_take(&mut self) -> Option<BakeOutcome> {
+        match Pin::new(self).poll(&mut Context::from_waker(std::task::Waker::noop())) {
+            Poll::Ready(outcome) => Some(outcome),
+            Poll::Pending => None,
+        }
+    }
+}
+
+impl Future for BakeTask {
+    type Output = BakeOutcome;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<BakeOutcome> {
+        let Some(receiver) = &mut self.0 else { return Poll::Pending };
+        let outcome = std::task::ready!(Pin::new(receiver).poll(context));
+        self.0 = None;
+        Poll::Ready(outcome.unwrap_or(BakeOutcome::Failed(SceneError::BakeLost)))
+    }
+}
+
+impl Navigator {
+    /// A navigator with every bounds of `scene` baked.
+    ///
+    /// # Errors
+    /// A bake failed, or none found any ground.
+    pub fn from_scene(scene: &Scene) -> Result<Self> {
+        let navigator = Self::new();
+        for bounds in &scene.bounds {
+            navigator.bake(scene, &bounds.name).into_result()?;
+        }
+        if !navigator.profiles().is_empty() {
+            return Ok(navigator);
+        }
+        Err(SceneError::NothingWalkable(match scene.bounds.first() {
+            Some(first) => {
+                format!("bounds {:?}: {}", first.name, scene.explain_empty(&first.name)?)
+            }
+            None => "the scene has no bounds; add one, such as `Bounds::everywhere`".into(),
+        }))
+    }
+
+    /// Bakes one bounds of `scene`, in the place of any of that name. Only the tiles near which
+    /// something has changed are baked again.
+    pub fn bake(&self, scene: &Scene, bounds: &str) -> BakeOutcome {
+        self.bake_in_turn(scene, bounds, self.ticket())
+    }
+
+    /// Starts a [`bake`](Self::bake) of the scene as it is now, on a thread of its own. Queries go on
+    /// meanwhile. The web has no threads, so there the bake is done when this returns.
+    pub fn bake_async(&self, scene: &Scene, bounds: &str) -> BakeTask {
+        let (sender, receiver) = oneshot::channel();
+        let (navigator, scene, bounds) = (self.clone(), scene.clone(), bounds.to_owned());
+        let ticket = self.ticket();
+        let work = move || drop(sender.send(navigator.bake_in_turn(&scene, &bounds, ticket)));
+        if cfg!(target_family = "wasm") {
+            work();
+        } else {
+            // A thread that cannot start drops the sender, which the task reports.
+            drop(std::thread::Builder::new().name("navmesh bake".into()).spawn(work));
+        }
+        BakeTask(Some(receiver))
+    }
+
+    /// Adds a bounds that was baked before, in the place of any of its name. An empty one clears that.
+    ///
+    /// # Errors
+    /// With it, the areas of its profile would have too many different costs. Nothing then changes.
+    pub fn load(&self, artifact: &Artifact) -> Result<()> {
+        self.install(artifact, self.ticket()).map(drop)
+    }
+
+    /// Removes a bounds and its links. Returns whether it had a mesh.
+    ///
+    /// # Errors
+    /// The mesh cannot be joined up without it. Nothing then changes.
+    pub fn clear(&self, bounds: &str) -> Result<bool> {
+        self.change(|ledger| {
+            let was_baked = ledger.artifact(bounds).is_some();
+            ledger.put(bounds, None, self.ticket()).map(|_| was_baked)
+        })
+    }
+
+    fn bake_in_turn(&self, scene: &Scene, bounds: &str, ticket: u64) -> BakeOutcome {
+        let bake = || {
+            let artifact = scene.rebake(bounds, self.artifact(bounds).as_ref())?;
+            let changed_tiles = self.install(&artifact, ticket)?;
+            Ok(match artifact.is_empty() {
+                true => BakeOutcome::Empty,
+                false => BakeOutcome::Baked { changed_tiles },
+            })
+        };
+        bake().unwrap_or_else(BakeOutcome::Failed)
+    }
+
+    fn install(&self, artifact: &Artifact, ticket: u64) -> Result<usize> {
+        let content = Some(artifact).filter(|artifact| !artifact.is_empty());
+        self.change(|ledger| ledger.put(&artifact.bounds().name, content, ticket))
+    }
+
+    fn ticket(&self) -> u64 {
+        self.0.tickets.fetch_add(1, Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,98 @@
+//! The baked world, and the questions that a game asks of it.
+//!
+//! Changes go through the `ledger`, one at a time, and each publishes a new snapshot of the
+//! `profile`s. Queries run in a `session` on the latest snapshot, so they never wait for a bake.
+
+mod assembly;
+mod baking;
+mod claims;
+mod ledger;
+mod path;
+mod probe;
+mod profile;
+mod request;
+mod session;
+
+use std::fmt;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use baking::{BakeOutcome, BakeTask};
+use ledger::Ledger;
+pub(crate) use path::finite;
+pub use path::{Path, PathStatus};
+pub use probe::Trace;
+pub use profile::BakedProfile;
+pub use request::{Profile, Request};
+use session::Sessions;
+pub(crate) use session::{Ground, Worker};
+
+use crate::{Artifact, Result};
+
+/// Holds baked bounds, and finds the way in them.
+///
+/// It is a handle: clones share one world, cost a reference count, and can be used on any threads at
+/// once. A query sees the world wholly before or wholly after a bake.
+#[derive(Clone, Default)]
+pub struct Navigator(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    ledger: Mutex<Ledger>,
+    sessions: Sessions,
+    /// Numbers the changes in the order in which they were asked for.
+    tickets: AtomicU64,
+}
+
+impl Navigator {
+    /// A navigator with nothing baked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the bounds of this name has a mesh.
+    pub fn is_baked(&self, bounds: &str) -> bool {
+        self.0.sessions.snapshot().profiles.iter().any(|profile| profile.has_bounds(bounds))
+    }
+
+    /// The profiles that have a mesh, as they are now.
+    pub fn profiles(&self) -> Vec<Arc<BakedProfile>> {
+        let snapshot = self.0.sessions.snapshot();
+        snapshot.profiles.iter().filter(|profile| profile.is_baked()).cloned().collect()
+    }
+
+    /// One profile as it is now: its [`NavMesh`](crate::NavMesh), its costs and its links' names.
+    ///
+    /// # Errors
+    /// [`SceneError::ProfileNotBaked`](crate::SceneError::ProfileNotBaked).
+    pub fn profile(&self, profile: impl Into<Profile>) -> Result<Arc<BakedProfile>> {
+        let snapshot = self.0.sessions.snapshot();
+        Ok(snapshot.profiles[snapshot.find(&profile.into())?].clone())
+    }
+
+    /// What is baked or loaded under this name, to save it.
+    pub fn artifact(&self, bounds: &str) -> Option<Artifact> {
+        self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner).artifact(bounds).cloned()
+    }
+
+    /// Opens or closes a link for every profile. It stays so until a bake changes that link.
+    ///
+    /// # Errors
+    /// [`SceneError::UnknownLink`](crate::SceneError::UnknownLink).
+    pub fn set_link_enabled(&self, id: &str, enabled: bool) -> Result<()> {
+        self.change(|ledger| ledger.set_link_enabled(id, enabled))
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Ledger) -> T) -> T {
+        let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = change(&mut ledger);
+        self.0.sessions.publish(ledger.profiles());
+        result
+    }
+}
+
+impl fmt::Debug for Navigator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Navigator").field(&self.profiles()).finish()
+    }
+}

@@ -1,0 +1,113 @@
+//! One profile's mesh at one moment, with what is needed to query it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter};
+
+use crate::bake::Grid;
+use crate::{AgentProfile, Result, SceneError, Vec3};
+
+/// Below this, the shortest path across a whole mesh takes well under a millisecond.
+const LARGE_MESH: usize = 8192;
+const CLUSTER_CELLS: f32 = 160.0;
+
+/// The mesh of all the bounds with one profile. It is a snapshot: later bakes do not change it.
+#[derive(Clone)]
+pub struct BakedProfile {
+    pub(super) agent: AgentProfile,
+    pub(super) bounds: Vec<String>,
+    pub(super) mesh: NavMesh,
+    pub(super) filter: QueryFilter,
+    pub(super) link_names: Arc<Vec<String>>,
+    /// Only a large mesh has one.
+    pub(super) hierarchy: Option<HierarchicalPathfinder>,
+    snap_extents: Vec3,
+}
+
+impl BakedProfile {
+    pub(super) fn new(agent: AgentProfile) -> Result<Self> {
+        let grid = Grid::new(agent).map_err(|problem| SceneError::invalid("profile", problem))?;
+        let sideways = 2.0 * (agent.radius + agent.cell_size).max(2.0 * agent.cell_size);
+        Ok(Self {
+            agent,
+            bounds: Vec::new(),
+            mesh: NavMesh::new(grid.params())?,
+            filter: QueryFilter::default(),
+            link_names: Arc::default(),
+            hierarchy: None,
+            snap_extents: Vec3::new(sideways, agent.height.max(2.0 * agent.cell_height), sideways),
+        })
+    }
+
+    /// Who it was baked for.
+    pub fn agent(&self) -> AgentProfile {
+        self.agent
+    }
+
+    /// The names of its bounds, in alphabetical order.
+    pub fn bounds(&self) -> &[String] {
+        &self.bounds
+    }
+
+    /// The polygons and links, for a crowd, a renderer or any query of `waymark`. Between snapshots,
+    /// the tiles that no bake replaced keep their handles.
+    pub fn nav_mesh(&self) -> &NavMesh {
+        &self.mesh
+    }
+
+    /// The filter that charges the areas' costs and keeps to open links.
+    pub fn filter(&self) -> &QueryFilter {
+        &self.filter
+    }
+
+    /// The id in the scene of the link that the mesh knows by this number.
+    pub fn link_name(&self, number: u32) -> Option<&str> {
+        self.link_names.get(number as usize).map(String::as_str)
+    }
+
+    /// Half the size of the box in which a point looks for the mesh, unless a request says otherwise:
+    /// twice the radius and two cells sideways, and the agent's height up and down.
+    pub fn snap_extents(&self) -> Vec3 {
+        self.snap_extents
+    }
+
+    /// How far to the side a link's end may be from the mesh. It may stand on the very ledge.
+    pub(crate) fn link_reach(&self) -> f32 {
+        self.agent.radius + 3.0 * self.agent.cell_size
+    }
+
+    pub(super) fn is_baked(&self) -> bool {
+        !self.bounds.is_empty()
+    }
+
+    pub(super) fn has_bounds(&self, name: &str) -> bool {
+        self.bounds.binary_search_by(|bounds| bounds.as_str().cmp(name)).is_ok()
+    }
+
+    /// Whether two points are so many clusters apart that the hierarchy pays.
+    pub(super) fn are_far_apart(&self, a: Vec3, b: Vec3) -> bool {
+        a.distance(b) > 4.0 * CLUSTER_CELLS * self.agent.cell_size
+    }
+
+    /// Done where the mesh is changed, so that no query has to wait for it.
+    pub(super) fn prepare(&mut self) -> Result<()> {
+        let Self { mesh, filter, hierarchy, agent, .. } = self;
+        match hierarchy {
+            _ if mesh.poly_count() < LARGE_MESH => *hierarchy = None,
+            Some(hierarchy) => hierarchy.update(mesh)?,
+            None => {
+                let size = CLUSTER_CELLS * agent.cell_size;
+                let config = HierarchicalConfig::default().with_cluster_size(size);
+                *hierarchy = Some(HierarchicalPathfinder::new(mesh, filter, config)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for BakedProfile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BakedProfile({:?}, {} polygons)", self.bounds, self.mesh.poly_count())
+    }
+}

@@ -1,0 +1,81 @@
+//! The options of a query.
+
+use std::fmt;
+
+use crate::{AgentProfile, IntoVec3, Vec3};
+
+/// Names a profile. A `&str` or an [`AgentProfile`] converts into it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// That of the bounds with this name. The query is not confined to that bounds.
+    OfBounds(String),
+    /// The one with exactly these settings.
+    Agent(AgentProfile),
+}
+
+impl From<&str> for Profile {
+    fn from(bounds: &str) -> Self {
+        Self::OfBounds(bounds.into())
+    }
+}
+
+impl From<String> for Profile {
+    fn from(bounds: String) -> Self {
+        Self::OfBounds(bounds)
+    }
+}
+
+impl From<AgentProfile> for Profile {
+    fn from(agent: AgentProfile) -> Self {
+        Self::Agent(agent)
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let agent = match self {
+            Self::OfBounds(name) => return write!(f, "{name:?}"),
+            Self::Agent(agent) => agent,
+        };
+        let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } =
+            agent;
+        write!(f, "radius {radius}, height {height}, max_climb {max_climb}, ")?;
+        write!(f, "max_slope {max_slope}, cells {cell_size} x {cell_height}")
+    }
+}
+
+/// The options of a query. Make one for each kind of agent, and use it again and again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    /// Whose mesh to ask. Default: every profile's, and the best answer counts.
+    pub profile: Option<Profile>,
+    /// Half the size of the box in which a point looks for the mesh. Default: the
+    /// [profile's](crate::BakedProfile::snap_extents).
+    pub snap_extents: Option<Vec3>,
+    /// The most points of a path, 1 or more. A longer path is cut there, and is partial. Default: any.
+    pub max_points: Option<usize>,
+    /// Finds the shortest path even far across a large mesh. By default a much quicker search is used
+    /// there, whose paths are a few percent longer.
+    pub always_shortest: bool,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Request {
+    /// The defaults, for one profile.
+    pub fn for_profile(profile: impl Into<Profile>) -> Self {
+        Self { profile: Some(profile.into()), ..Self::default() }
+    }
+
+    /// Sets [`snap_extents`](Self::snap_extents).
+    #[must_use]
+    pub fn with_snap_extents(self, half_extents: impl IntoVec3) -> Self {
+        Self { snap_extents: Some(half_extents.into_vec3()), ..self }
+    }
+
+    setters! {
+        with_max_points => max_points: usize,
+        with_always_shortest => always_shortest: bool,
+    }
+}

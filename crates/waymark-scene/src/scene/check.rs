@@ -1,0 +1,111 @@
+//! What a scene must satisfy before anything is baked. A problem names the value and the remedy.
+
+use std::collections::BTreeSet;
+
+use super::Flat;
+use crate::file::normalized;
+use crate::{Result, Scene, SceneError, Vec3};
+
+/// A mesh has 64 area ids. Plain ground takes one, and a bake another.
+pub(crate) const MAX_COSTS: usize = 62;
+const MAX_COORDINATE: f32 = 1e9;
+const MAX_COST: f32 = 1e9;
+
+impl Scene {
+    /// Checks everything, included scenes too, and names the first thing that is wrong. Reading and
+    /// baking do this themselves.
+    ///
+    /// # Errors
+    /// [`SceneError::Invalid`].
+    pub fn validate(&self) -> Result<()> {
+        self.checked().map(drop)
+    }
+
+    pub(crate) fn checked(&self) -> Result<Flat> {
+        self.check_bounds()?;
+        let flat = Flat::of(self)?;
+        if let Some(id) = repeated(flat.links.iter().map(|link| &link.id)) {
+            let problem = "two links have this id; rename one, or give each include its own prefix";
+            return Err(SceneError::invalid(format_args!("link {id:?}"), problem));
+        }
+        let priced = flat.areas.iter().filter(|area| !area.blocked);
+        let costs = priced.map(|area| area.cost.to_bits()).collect::<BTreeSet<_>>().len();
+        if costs > MAX_COSTS {
+            let problem = format!("they have {costs} different costs; use {MAX_COSTS} at most");
+            return Err(SceneError::invalid("areas", problem));
+        }
+        Ok(flat)
+    }
+
+    fn check_bounds(&self) -> Result<()> {
+        let (mut names, mut outputs) = (BTreeSet::new(), std::collections::BTreeMap::new());
+        for bounds in &self.bounds {
+            let invalid =
+                |problem| SceneError::invalid(format!("bounds {:?}", bounds.name), problem);
+            bounds.check().map_err(invalid)?;
+            // Windows and macOS do not tell names apart by case.
+            if let Some(output) = &bounds.output
+                && let Some(other) = outputs.insert(normalized(output).to_lowercase(), &bounds.name)
+            {
+                return Err(invalid(format!(
+                    "its output {output:?} is also that of bounds {other:?}; give each its own"
+                )));
+            }
+            if !names.insert(&bounds.name) {
+                return Err(invalid("two bounds have this name; rename one".into()));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn repeated<T: Ord + Copy>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let mut seen = BTreeSet::new();
+    items.find(|&item| !seen.insert(item))
+}
+
+pub(super) fn name(key: &str, name: &str) -> Result<(), String> {
+    if name.trim().is_empty() || name.chars().any(char::is_control) {
+        return Err(format!("{key} is {name:?}; give it one line of text"));
+    }
+    Ok(())
+}
+
+pub(super) fn point(key: &str, point: Vec3) -> Result<(), String> {
+    if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        return Ok(());
+    }
+    Err(format!("{key} is {point}; give finite numbers within {MAX_COORDINATE:e} of zero"))
+}
+
+/// A box may be flat, but must cover some ground.
+pub(super) fn extent(min: Vec3, max: Vec3) -> Result<(), String> {
+    point("min", min)?;
+    point("max", max)?;
+    let axes = [("x", min.x < max.x), ("y", min.y <= max.y), ("z", min.z < max.z)];
+    match axes.into_iter().find(|&(_, is_ordered)| !is_ordered) {
+        Some((axis, _)) => Err(format!("min {min} must be below max {max}, and is not on {axis}")),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn cost(cost: f32) -> Result<(), String> {
+    if (0.0..=MAX_COST).contains(&cost) {
+        return Ok(());
+    }
+    Err(format!("cost is {cost}; give a number from 0 to {MAX_COST:e}"))
+}
+
+/// The same on every platform, so that a scene which bakes on one bakes on all.
+pub(super) fn output(output: &str) -> Result<(), String> {
+    let path = normalized(output);
+    if path.starts_with('/') || path.contains(':') || path.split('/').next() == Some("..") {
+        return Err(format!(
+            "output {output:?} is outside the scene's folder; give a relative path inside it"
+        ));
+    }
+    if path.is_empty() || output.ends_with(['/', '\\']) {
+        return Err(format!("output {output:?} is a folder; give the name of a file"));
+    }
+    name("output", output)
+}

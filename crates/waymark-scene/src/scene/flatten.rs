@@ -1,0 +1,80 @@
+//! A scene with its includes in, and its items checked and in world space.
+
+use std::fmt::Display;
+
+use super::check;
+use crate::{Area, Geometry, Link, Obstacle, Result, Scene, SceneError, Transform};
+
+pub(crate) const MAX_DEPTH: usize = 64;
+/// A few files that each include the next twice can describe more than any memory holds.
+const MAX_ITEMS: usize = 1 << 21;
+
+#[derive(Default)]
+pub(crate) struct Flat {
+    pub(crate) geometry: Vec<Geometry>,
+    pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) areas: Vec<Area>,
+    pub(crate) links: Vec<Link>,
+}
+
+impl Flat {
+    pub(super) fn of(scene: &Scene) -> Result<Self> {
+        count(scene, 0, &mut 0)?;
+        let mut flat = Self::default();
+        flat.add(scene, &Transform::default(), "")?;
+        Ok(flat)
+    }
+
+    pub(super) fn into_scene(self) -> Scene {
+        let Self { geometry, obstacles, areas, links } = self;
+        Scene { geometry, obstacles, areas, links, ..Scene::default() }
+    }
+
+    /// Includes come first, so that a scene's own areas win over those of its prefabs.
+    fn add(&mut self, scene: &Scene, outer: &Transform, prefix: &str) -> Result<()> {
+        for include in &scene.includes {
+            let prefix = format!("{prefix}{}/", include.prefix);
+            check::name("prefix", &include.prefix)
+                .and(include.transform.check())
+                .map_err(invalid("include", &prefix, ""))?;
+            self.add(&include.scene, &outer.after(&include.transform), &prefix)?;
+        }
+        for (number, geometry) in (1..).zip(&scene.geometry) {
+            geometry.check().map_err(invalid("geometry", prefix, number))?;
+            self.geometry.push(geometry.clone().with_transform(outer.after(&geometry.transform)));
+        }
+        for (number, obstacle) in (1..).zip(&scene.obstacles) {
+            obstacle.check().map_err(invalid("obstacle", prefix, number))?;
+            self.obstacles.push(obstacle.clone().with_transform(outer.after(&obstacle.transform)));
+        }
+        for area in &scene.areas {
+            area.check().map_err(invalid("area", prefix, &area.name))?;
+            let placed = area.clone().with_transform(outer.after(&area.transform));
+            self.areas.push(placed.with_cost(area.cost + 0.0));
+        }
+        for link in &scene.links {
+            link.check().map_err(invalid("link", prefix, &link.id))?;
+            let [start, end] = [link.start, link.end].map(|end| outer.apply(end));
+            let id = format!("{prefix}{}", link.id);
+            self.links.push(Link { id, start, end, cost: link.cost + 0.0, ..*link });
+        }
+        Ok(())
+    }
+}
+
+fn invalid(kind: &str, prefix: &str, name: impl Display) -> impl Fn(String) -> SceneError {
+    move |problem| SceneError::invalid(format_args!("{kind} \"{prefix}{name}\""), problem)
+}
+
+fn count(scene: &Scene, depth: usize, items: &mut usize) -> Result<()> {
+    let Scene { geometry, includes, obstacles, areas, links, .. } = scene;
+    *items += geometry.len() + includes.len() + obstacles.len() + areas.len() + links.len();
+    if depth > MAX_DEPTH || *items > MAX_ITEMS {
+        let problem = format!(
+            "with its includes it is over {MAX_DEPTH} scenes deep or has over {MAX_ITEMS} items; \
+             split it, or merge the smallest prefabs"
+        );
+        return Err(SceneError::invalid("the scene", problem));
+    }
+    includes.iter().try_for_each(|include| count(&include.scene, depth + 1, items))
+}

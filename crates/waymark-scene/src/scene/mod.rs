@@ -1,0 +1,123 @@
+//! A scene as it is authored: plain data, checked when it is read or baked.
+
+mod bounds;
+pub(crate) mod check;
+mod flatten;
+mod geometry;
+mod markup;
+mod transform;
+
+use std::sync::Arc;
+
+pub use bounds::{Bounds, Sample};
+pub(crate) use flatten::{Flat, MAX_DEPTH};
+pub use geometry::Geometry;
+pub use markup::{Area, Link, Obstacle};
+pub(crate) use transform::Placement;
+pub use transform::{Rotation, Transform};
+
+use crate::{Result, SceneError};
+
+/// A world to bake: what is in it, and which volumes get a mesh for whom. All is in world units,
+/// with y up. Clones share their triangles.
+///
+/// ```
+/// use waymark_scene::{Area, Bounds, Geometry, Obstacle, Scene, TriMesh};
+///
+/// let floor = TriMesh::from_obj_str("v 0 0 0\nv 0 0 10\nv 60 0 10\nv 60 0 0\nf 1 2 3 4")?;
+/// let scene = Scene::new()
+///     .with_geometry(Geometry::new(floor))
+///     .with_bounds(Bounds::new("human", [0.0, -5.0, 0.0], [60.0, 20.0, 10.0]))
+///     .with_obstacle(Obstacle::new([4.0, 0.0, 1.0], [5.0, 3.0, 2.0]))
+///     .with_area(Area::new("mud", [52.0, -1.0, 0.0], [54.0, 1.0, 4.0]).with_cost(5.0));
+/// scene.validate()?;
+/// # Ok::<(), waymark_scene::SceneError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// The triangles.
+    pub geometry: Vec<Geometry>,
+    /// Other scenes, placed in this one.
+    pub includes: Vec<Include>,
+    /// The volumes to bake.
+    pub bounds: Vec<Bounds>,
+    /// Boxes that agents keep clear of.
+    pub obstacles: Vec<Obstacle>,
+    /// Ground that costs more or less, or is blocked. Where costs overlap, the last one counts.
+    pub areas: Vec<Area>,
+    /// Ways that are not a walk.
+    pub links: Vec<Link>,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+macro_rules! adders {
+    ($($name:ident => $field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("Adds to [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $name(mut self, item: $type) -> Self {
+            self.$field.push(item);
+            self
+        }
+    )*};
+}
+
+impl Scene {
+    /// A scene with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    adders! {
+        with_geometry => geometry: Geometry,
+        with_include => includes: Include,
+        with_bounds => bounds: Bounds,
+        with_obstacle => obstacles: Obstacle,
+        with_area => areas: Area,
+        with_link => links: Link,
+    }
+
+    /// The same world with no includes: their geometry, obstacles, areas and links are listed in
+    /// world space instead, and the links have their full ids. It suits drawing.
+    ///
+    /// # Errors
+    /// Those of [`validate`](Self::validate).
+    pub fn flattened(&self) -> Result<Self> {
+        Ok(Self { bounds: self.bounds.clone(), ..self.checked()?.into_scene() })
+    }
+
+    pub(crate) fn bounds_named(&self, name: &str) -> Result<&Bounds> {
+        self.bounds.iter().find(|bounds| bounds.name == name).ok_or_else(|| {
+            let known = self.bounds.iter().map(|bounds| bounds.name.clone()).collect();
+            SceneError::UnknownBounds { name: name.into(), known }
+        })
+    }
+}
+
+/// Another scene's geometry, obstacles, areas and links, placed in this one. Its bounds stay out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Include {
+    /// What is placed. Many includes can share one.
+    pub scene: Arc<Scene>,
+    /// Its links get the id `prefix/id`.
+    pub prefix: String,
+    /// Where it is placed.
+    pub transform: Transform,
+    /// Its file, relative to the including scene's. Only [`Scene::to_toml`] needs it.
+    pub file: Option<String>,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl Include {
+    /// `scene` where it stands.
+    pub fn new(prefix: impl Into<String>, scene: impl Into<Arc<Scene>>) -> Self {
+        let (scene, prefix) = (scene.into(), prefix.into());
+        Self { scene, prefix, transform: Transform::default(), file: None, _more: () }
+    }
+
+    setters! {
+        with_transform => transform: Transform,
+        with_file => file: String,
+    }
+}

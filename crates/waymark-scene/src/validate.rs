@@ -1,0 +1,195 @@
+//! Artifacts in, what a player would stumble on out: loose links, failed samples, cut-off ground.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use landmark_common::geometry::polygon_area_xz;
+use waymark::{Islands, OffMeshConnection};
+
+use crate::{
+    Artifact, BakedProfile, Navigator, PathStatus, Request, Result, Sample, SceneError, Vec3,
+};
+
+/// What [`validate`] found.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The links and samples that do not work. With none, the check has passed.
+    pub failures: Vec<Failure>,
+    /// The number of links that were checked.
+    pub links: usize,
+    /// The number of samples that were checked.
+    pub samples: usize,
+    /// The links that lead into a bounds that was not given, each with the name of that bounds.
+    pub unchecked_ends: Vec<(String, String)>,
+    /// The parts of each profile's mesh that no open link joins, whichever its direction. Within a
+    /// profile the largest is first. Several are no failure: roofs are such parts.
+    pub components: Vec<Component>,
+}
+
+/// A link or a sample that does not work. It displays as the cause and the remedy.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The bounds that it belongs to.
+    pub bounds: String,
+    /// The link's id or the sample's name.
+    pub name: String,
+    /// Whether it is a link.
+    pub is_link: bool,
+    /// What is wrong.
+    pub problem: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.is_link { "link" } else { "sample" };
+        write!(f, "{kind} {:?}: {}", self.name, self.problem)
+    }
+}
+
+/// A part of a mesh that nothing joins to the rest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Component {
+    /// The first bounds of its profile, by name.
+    pub profile: String,
+    /// The number of its polygons.
+    pub polygons: usize,
+    /// Its area as seen from above.
+    pub area: f32,
+    /// A point on it.
+    pub point: Vec3,
+}
+
+/// Checks artifacts as one world: that each link's ends are near the mesh, whether it is open or
+/// not, and that each enabled sample has a full path.
+///
+/// # Errors
+/// Two of them have one name, or they cannot be loaded together.
+pub fn validate(artifacts: &[Artifact]) -> Result<Report> {
+    let (navigator, mut names) = (Navigator::new(), BTreeSet::new());
+    for artifact in artifacts {
+        let name = artifact.bounds().name.as_str();
+        if !names.insert(name) {
+            let problem = "two artifacts have this name; check each world by itself";
+            return Err(SceneError::invalid(format_args!("bounds {name:?}"), problem));
+        }
+        navigator.load(artifact)?;
+    }
+    let (mut report, mut seen) = (Report::default(), Vec::new());
+    for artifact in artifacts {
+        let bounds = artifact.bounds();
+        let request = Request::for_profile(bounds.agent);
+        let world =
+            World { navigator: &navigator, profile: navigator.profile(bounds.agent).ok(), request };
+        let mut fail = |name: &str, is_link, problem| {
+            let (bounds, name) = (bounds.name.clone(), name.into());
+            report.failures.push(Failure { bounds, name, is_link, problem });
+        };
+        for link in artifact.baked_links() {
+            let ends = link.ends.map(|end| end.map(f32::to_bits));
+            let profile = crate::artifact::agent_numbers(bounds.agent).map(f32::to_bits);
+            seen.push((profile, &link.id, ends));
+            for ((key, end), elsewhere) in
+                ["start", "end"].iter().zip(link.ends).zip(&link.elsewhere)
+            {
+                match elsewhere {
+                    Some(other) if names.contains(other.as_str()) => {}
+                    Some(other) => report.unchecked_ends.push((link.id.clone(), other.clone())),
+                    None => world
+                        .loose_end(key, end.into())?
+                        .into_iter()
+                        .for_each(|p| fail(&link.id, true, p)),
+                }
+            }
+        }
+        for sample in bounds.samples.iter().filter(|sample| sample.enabled) {
+            report.samples += 1;
+            world
+                .failed_sample(sample)?
+                .into_iter()
+                .for_each(|problem| fail(&sample.name, false, problem));
+        }
+    }
+    report.links = seen.into_iter().collect::<BTreeSet<_>>().len();
+    for profile in navigator.profiles() {
+        report.components.extend(components(&profile)?);
+    }
+    Ok(report)
+}
+
+/// One profile of the world that is being checked.
+struct World<'a> {
+    navigator: &'a Navigator,
+    /// `None` if all its bounds are empty.
+    profile: Option<std::sync::Arc<BakedProfile>>,
+    request: Request,
+}
+
+impl World<'_> {
+    /// The mesh itself is asked, with a link from the end to itself, so no other rule can disagree.
+    fn loose_end(&self, key: &str, end: Vec3) -> Result<Option<String>> {
+        if let Some(profile) = &self.profile {
+            let mut mesh = profile.nav_mesh().clone();
+            let probe = OffMeshConnection::new(end, end).with_radius(profile.link_reach());
+            let probe = mesh.add_off_mesh_connection(probe)?;
+            if !mesh.poly(probe)?.links().is_empty() {
+                return Ok(None);
+            }
+        }
+        self.off_mesh(key, end).map(Some)
+    }
+
+    fn failed_sample(&self, sample: &Sample) -> Result<Option<String>> {
+        for (key, point) in [("start", sample.start), ("end", sample.end)] {
+            if self.profile.is_none()
+                || self.navigator.project_point(point, &self.request)?.is_none()
+            {
+                return self.off_mesh(key, point).map(Some);
+            }
+        }
+        let path = self.navigator.find_path(sample.start, sample.end, &self.request)?;
+        let stop = path.points.last().copied().unwrap_or(sample.start);
+        Ok((path.status != PathStatus::Full).then(|| {
+            format!(
+                "no full path: it stops at {stop:.2}, {:.2} from the end; clear the way, or add or \
+                 enable a link",
+                stop.distance(sample.end)
+            )
+        }))
+    }
+
+    fn off_mesh(&self, key: &str, point: Vec3) -> Result<String> {
+        let anywhere = self.request.clone().with_snap_extents(Vec3::splat(1e9));
+        let nearest = self.profile.as_ref().map(|_| self.navigator.project_point(point, &anywhere));
+        Ok(match nearest.transpose()?.flatten() {
+            Some(nearest) => format!(
+                "its {key} {point} is {:.2} from the mesh, which is nearest at {nearest:.2}; move it",
+                nearest.distance(point)
+            ),
+            None => format!("its {key} {point} has no mesh near it: nothing is walkable"),
+        })
+    }
+}
+
+fn components(profile: &BakedProfile) -> Result<Vec<Component>> {
+    let mut mesh = profile.nav_mesh().clone();
+    let one_way = profile.nav_mesh().off_mesh_connections().filter(|(_, link)| !link.bidirectional);
+    mesh.add_off_mesh_connections(one_way.map(|(_, link)| link.with_bidirectional(true)))?;
+    let islands = Islands::new(&mesh, profile.filter())?;
+    let mut parts = BTreeMap::new();
+    for poly in mesh.polys() {
+        let part = parts.entry(islands.island(poly.reference())?).or_insert_with(|| Component {
+            profile: profile.bounds().first().cloned().unwrap_or_default(),
+            polygons: 0,
+            area: 0.0,
+            point: poly.center(),
+        });
+        part.polygons += 1;
+        part.area += polygon_area_xz(&poly.corners()).abs();
+    }
+    let mut parts: Vec<Component> = parts.into_values().collect();
+    parts.sort_by(|a, b| b.area.total_cmp(&a.area));
+    Ok(parts)
+}
