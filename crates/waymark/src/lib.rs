@@ -58,6 +58,7 @@ mod off_mesh;
 mod persist;
 mod plan;
 mod poly_ref;
+mod prefetch;
 mod query;
 mod search;
 mod shortest;

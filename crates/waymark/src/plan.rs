@@ -9,7 +9,8 @@ use crate::Vec3;
 /// plus a few steps of float precision at that distance from the origin.
 #[inline]
 pub(crate) fn slack(p: Vec3) -> f32 {
-    1e-4 + 3.0 * f32::EPSILON * p.x.abs().max(p.z.abs())
+    let (x, z) = (p.x.abs(), p.z.abs());
+    1e-4 + 3.0 * f32::EPSILON * if x > z { x } else { z }
 }
 
 #[inline]

@@ -33,7 +33,8 @@ impl PathCorridor {
         // The ray goes on past a near `next`, which straightens routes across open tiled ground.
         let stretch = range.min(check::MAX_COORDINATE) / (distance + REACHED).min(range);
         let ray = Ray::new(self.position, self.position + (next - self.position) * stretch);
-        let (_, wall) = ray.cast(world, &mut query.nodes, from, filter, &mut query.run.polys);
+        let wall =
+            ray.cast(world, &mut query.nodes, from.reference(), filter, &mut query.run.polys)?;
         Ok(wall.is_none_or(|wall| wall.t > 0.99)
             && is_no_dearer(world, &self.path, &query.run, filter)
             && merge::shortcut(&mut self.path, &query.run))

@@ -59,7 +59,8 @@ impl<F: PolyFilter> Fine<'_, F> {
     #[inline]
     fn expand(&mut self, index: u32, from: Node) -> Result<()> {
         let (filter, previous) = (&self.islands.filter, self.nodes.previous(&from));
-        let Some(poly) = self.islands.mesh.0.poly(from.poly) else { return Ok(()) };
+        let world = &*self.islands.mesh.0;
+        let Some(poly) = world.poly(from.poly) else { return Ok(()) };
         let mut aim = self.aims[index as usize];
         if aim as usize + 1 < self.guide.beacons.len() {
             aim = aim.max(
@@ -69,8 +70,6 @@ impl<F: PolyFilter> Fine<'_, F> {
                     .map_or(0, |seat| self.guide.aim(seat.cluster)),
             );
         }
-        // Reading a corner now lets its memory arrive together with the links'.
-        core::hint::black_box((poly.outline().corner(0).x, poly.outline().corner(3).z));
         let beacon = self.guide.beacons[aim as usize];
         for link in
             poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
@@ -97,6 +96,10 @@ impl<F: PolyFilter> Fine<'_, F> {
                     self.nodes.insert(link.node(), node);
                     self.nodes.open.push_new(cost + remaining);
                     self.aims.push(aim);
+                    if world.is_large() {
+                        world.prefetch_links(link.target);
+                        world.prefetch_outline(link.target);
+                    }
                 }
                 Some((known, old)) if cost + remaining < old.cost + old.remaining => {
                     (*old, self.aims[known as usize]) = (node, aim);

@@ -6,7 +6,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Head, World};
+use super::World;
+use super::mesh_tile::Head;
 use crate::tile::{Across, BorderEdge, Side};
 use crate::{Link, MeshTile, Result, check, plan};
 
@@ -27,14 +28,13 @@ pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec
     let mut heads = Vec::with_capacity(polygons.len() + 1);
     let mut outer = outer.into_iter().peekable();
     for (polygon, shape) in polygons.iter().enumerate() {
-        let first = links.len();
+        heads.push(Head { first_link: links.len() as u32, tag: tile.data.tags[polygon] });
         while let Some((_, link)) = outer.next_if(|&(owner, _)| owner as usize == polygon) {
             links.push(link);
         }
         links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
-        heads.push(Head::new(first, tile.data.tags[polygon], &links[first..]));
     }
-    heads.push(Head::new(links.len(), Default::default(), &[]));
+    heads.push(Head { first_link: links.len() as u32, tag: Default::default() });
     Ok((links, heads))
 }
 

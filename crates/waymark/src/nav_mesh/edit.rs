@@ -8,7 +8,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::{LiveConnection, World, connect, stale};
+use super::{FloorPlan, LiveConnection, World, connect, stale};
 use crate::flags::Tag;
 use crate::tile::{Side, TileGeometry};
 use crate::{
@@ -88,6 +88,7 @@ impl Edit<'_> {
     pub(crate) fn remove_tile(&mut self, reference: TileRef) -> Result<TileData> {
         let data = self.world.tile(reference).ok_or_else(|| stale("tile", reference))?.data.clone();
         self.world.tiles.remove(reference.slot());
+        *self.world.plans.get_mut(reference.slot() as usize) = None;
         self.world
             .columns
             .remove(data.header().cell(), (Reverse(data.header().layer), reference.slot()));
@@ -153,6 +154,7 @@ impl Edit<'_> {
             let (links, heads) = connect::links_of(&self.world, tile)?;
             if let Some(tile) = self.world.tiles.get_mut(slot) {
                 (tile.links, tile.heads) = (links.into(), heads.into());
+                *self.world.plans.get_mut(slot as usize) = Some(FloorPlan::new(tile));
             }
         }
         if self.removed_cheap_connection {

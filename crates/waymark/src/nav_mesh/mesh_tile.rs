@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use super::link::Target;
 use super::slots::Place;
 use crate::flags::Tag;
-use crate::tile::{MAX_CORNERS, Outline, TileGeometry};
+use crate::tile::{Outline, TileGeometry};
 use crate::{Link, Poly, TileData, TileHeader, TileRef};
 
 /// A tile that is part of a mesh.
@@ -29,33 +29,13 @@ pub(crate) struct Head {
     pub first_link: u32,
     /// A copy of the one in the tile's data.
     pub tag: Tag,
-    /// By edge: the index of the polygon of this tile that is behind all of it, or `WALL`, or
-    /// `SEE_LINKS`. With these a ray crosses a tile without reading its links.
-    pub behind: [u16; MAX_CORNERS],
-}
-
-impl Head {
-    pub(crate) const WALL: u16 = u16::MAX;
-    pub(crate) const SEE_LINKS: u16 = u16::MAX - 1;
-
-    pub(super) fn new(first_link: usize, tag: Tag, links: &[Link]) -> Self {
-        let mut behind = [Self::WALL; MAX_CORNERS];
-        for link in links {
-            let index = if link.crosses_border { usize::MAX } else { link.target.index() };
-            link.edge()
-                .into_iter()
-                .for_each(|edge| behind[edge] = index.min(Self::SEE_LINKS.into()) as u16);
-        }
-        Self { first_link: first_link as u32, tag, behind }
-    }
 }
 
 impl MeshTile {
     /// Without links until the edit that adds it is finished.
     pub(super) fn new(place: Place, data: TileData) -> Self {
         let reference = TileRef::new(place.salt, place.slot);
-        let (heads, links, outlines) =
-            (Box::default(), Box::default(), data.geometry.outlines.clone());
+        let ((heads, links), outlines) = (Default::default(), data.geometry.outlines.clone());
         Self { reference, heads, links, outlines, first_node: place.first_node, data }
     }
 

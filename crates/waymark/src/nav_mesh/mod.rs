@@ -8,6 +8,8 @@ mod cell_map;
 mod connect;
 mod connections;
 mod edit;
+mod exits;
+mod floor_plan;
 mod link;
 mod mesh_tile;
 mod params;
@@ -26,14 +28,16 @@ use core::fmt;
 
 use cell_map::CellMap;
 pub(crate) use connections::LiveConnection;
+pub(crate) use exits::Exits;
+pub(crate) use floor_plan::{Behind, Door, FloorPlan, Sight};
 pub use link::Link;
-pub(crate) use mesh_tile::Head;
 pub use mesh_tile::MeshTile;
 use params::Grid;
 pub use params::NavMeshParams;
 pub use poly::Poly;
 use slots::Slots;
 pub use summary::MeshSummary;
+use table::SharedTable;
 
 use crate::poly_ref::{MAX_POLYS, OFF_MESH_SLOT};
 use crate::{DetourError, IntoVec3, MAX_AREAS, PolyRef, Result, TileRef};
@@ -52,6 +56,8 @@ pub(crate) struct World {
     pub params: NavMeshParams,
     pub grid: Grid,
     pub tiles: Slots<MeshTile>,
+    /// By tile slot. They are beside the tiles, not in them, to spare a ray one pointer.
+    pub plans: SharedTable<Option<FloorPlan>>,
     /// The layer and slot of each tile. Detour meets a cell's highest layer first.
     pub columns: CellMap<(Reverse<i32>, u32)>,
     pub connections: Slots<LiveConnection>,
@@ -77,6 +83,7 @@ impl NavMesh {
             params,
             grid: Grid::new(&params),
             tiles: Slots::new("tiles", OFF_MESH_SLOT),
+            plans: SharedTable::default(),
             columns: CellMap::new(),
             connections: Slots::new("off-mesh connections", MAX_POLYS as u32),
             connection_ends: CellMap::new(),

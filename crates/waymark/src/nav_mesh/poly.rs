@@ -138,7 +138,14 @@ impl<'a> Poly<'a> {
 
     #[inline]
     pub(crate) fn link_to(&self, target: PolyRef) -> Option<&'a Link> {
-        self.links().iter().find(|link| link.target == target)
+        // Few polygons have more than four links. Trying those without a branch is faster.
+        let links = self.links();
+        let last = links.len().checked_sub(1)?;
+        let pick = |found, at: usize| {
+            let link = &links[at.min(last)];
+            core::hint::select_unpredictable(link.target == target, Some(link), found)
+        };
+        (0..4).rev().fold(None, pick).or_else(|| links.iter().find(|link| link.target == target))
     }
 
     /// The nearest point of the surface in plan view, and whether `p` is over or under it.

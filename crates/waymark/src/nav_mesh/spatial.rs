@@ -4,6 +4,7 @@ use core::ops::ControlFlow;
 
 use super::World;
 use crate::bounds::Bounds;
+use crate::prefetch::prefetch;
 use crate::{MeshTile, PolyRef, Vec3, plan};
 
 /// The best polygon so far.
@@ -64,11 +65,19 @@ impl World {
         let slack = plan::slack(center);
         let underfoot = Bounds::around(center, half_extents.min(Vec3::new(slack, f32::MAX, slack)));
         let mut best = Nearest::NONE;
-        let unbeatable = self.polys_within(&underfoot, |tile, polygon| {
-            if !tile.outlines[polygon].excludes(center, slack) && admits(tile, polygon) {
-                best.consider(tile, polygon, center);
+        let unbeatable = self.tiles_within(&underfoot, |tile| {
+            if self.is_large() {
+                tile.geometry().tree.prefetch();
+                tile.geometry().prefetch_surfaces();
             }
-            if best.score == 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            tile.geometry().tree.touching(&underfoot, &mut |polygon| {
+                prefetch(tile.heads.get(polygon));
+                tile.outlines[polygon].prefetch();
+                if !tile.outlines[polygon].excludes(center, slack) && admits(tile, polygon) {
+                    best.consider(tile, polygon, center);
+                }
+                if best.score == 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
         });
         if unbeatable.is_break() {
             return best.found;

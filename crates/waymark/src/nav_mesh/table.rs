@@ -1,13 +1,13 @@
 //! A sparse array whose clones share storage.
 //!
-//! Entries live in leaves of 64 under branches of 128. A write copies only the leaf and the branch
+//! Entries live in leaves of 64 under branches of 256. A write copies only the leaf and the branch
 //! above it, and only if a clone still uses them.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 const LEAF: usize = 64;
-const BRANCH: usize = 128;
+const BRANCH: usize = 256;
 
 type Leaf<T> = [T; LEAF];
 type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];

@@ -4,24 +4,18 @@
 //! it; when one side would cross the other, that other end is a corner and becomes the apex. The
 //! corridor is cut at off-mesh connections, whose ends are always waypoints.
 
+use super::portals::{Break, Portals};
 use super::straight_path::coincide;
 use crate::nav_mesh::World;
-use crate::{Crossings, Link, Poly, PolyRef, StraightPath, StraightPathFlags as Flags, Vec3, plan};
-
-/// After a corner the scan goes back a few portals. This many are remembered.
-const RECENT: usize = 16;
-
-/// The index at which a corridor is stale or not linked from the polygon before.
-type Break = usize;
+use crate::{Crossings, Poly, PolyRef, StraightPath, StraightPathFlags as Flags, Vec3, plan};
 
 pub(crate) struct Funnel<'a> {
     world: &'a World,
     path: &'a [PolyRef],
     crossings: Crossings,
     limit: usize,
-    is_exact: bool,
     out: &'a mut StraightPath,
-    recent: [(usize, (Vec3, Vec3)); RECENT],
+    portals: Portals<'a>,
 }
 
 /// A point, and the portal that it is an end of. Portal `i` leads into `path[i]`.
@@ -47,16 +41,16 @@ impl<'a> Funnel<'a> {
             path,
             crossings,
             limit,
-            is_exact: false,
             out,
-            recent: [(0, (Vec3::ZERO, Vec3::ZERO)); RECENT],
+            portals: Portals::new(world, path, limit == usize::MAX),
         }
     }
 
     /// Gives up agreeing with Detour: portals are not rounded, and a corner that is only grazed is
     /// not a waypoint.
-    pub(crate) fn exact(self, is_exact: bool) -> Self {
-        Self { is_exact, ..self }
+    pub(crate) fn exact(mut self, is_exact: bool) -> Self {
+        self.portals.is_exact = is_exact;
+        self
     }
 
     /// The first waypoint that is not at `start`, unless a connection or the end comes before it.
@@ -86,7 +80,7 @@ impl<'a> Funnel<'a> {
         let last = self.path.len() - 1;
         while self.out.len() < self.limit {
             let stop = self.pull(apex, end)?;
-            if self.is_exact && self.crossings == Crossings::None {
+            if self.portals.is_exact && self.crossings == Crossings::None {
                 self.out.drop_last_if_in_line_with(stop.point);
             }
             if stop.portal > last {
@@ -102,37 +96,6 @@ impl<'a> Funnel<'a> {
     #[inline(always)]
     fn poly(&self, index: usize) -> Result<Poly<'a>, Break> {
         self.path.get(index).and_then(|&poly| self.world.poly(poly)).ok_or(index)
-    }
-
-    #[inline(always)]
-    fn portal(&mut self, index: usize) -> Result<(Vec3, Vec3), Break> {
-        if self.recent[index % RECENT].0 != index {
-            let from = self.poly(index - 1)?;
-            let link = from.link_to(self.path[index]).ok_or(index)?;
-            let portal = if self.is_exact {
-                self.widest_portal(from, link)
-            } else {
-                link.portal(from.outline())
-            };
-            self.recent[index % RECENT] = (index, portal);
-        }
-        Ok(self.recent[index % RECENT].1)
-    }
-
-    /// Ready-made polygons can share several edges in a line, which make one opening.
-    #[inline(never)]
-    fn widest_portal(&self, from: Poly<'_>, first: &Link) -> (Vec3, Vec3) {
-        let parts = from.links().iter().filter(|link| link.target == first.target);
-        let whole = parts.filter_map(|link| self.world.exact_portal(from, link)).reduce(
-            |(left, right), (a, b)| {
-                let is_beyond = |from: Vec3, to: Vec3| plan::dot(to - from, right - left) > 0.0;
-                (
-                    if is_beyond(a, left) { a } else { left },
-                    if is_beyond(right, b) { b } else { right },
-                )
-            },
-        );
-        whole.unwrap_or((first.midpoint, first.midpoint))
     }
 
     fn enter(&mut self, post: Post, mut flags: Flags) -> Result<(), Break> {
@@ -160,15 +123,15 @@ impl<'a> Funnel<'a> {
     #[inline]
     fn next_corner(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
         let (mut left, mut right, eye) = (apex, apex, apex.point);
-        let is_free =
-            !self.is_exact && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
+        let is_free = !self.portals.is_exact
+            && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
         let on_portal = plan::slack(eye) * plan::slack(eye);
         let mut portal = apex.portal;
         loop {
             portal += 1;
             let (new_left, new_right, is_stop) = match self.path.get(portal) {
                 Some(next) => {
-                    let (left, right) = self.portal(portal)?;
+                    let (left, right) = self.portals.get(portal)?;
                     (left, right, next.is_off_mesh() || self.path[portal - 1].is_off_mesh())
                 }
                 None => {
@@ -176,7 +139,7 @@ impl<'a> Funnel<'a> {
                     (end, end, true)
                 }
             };
-            if self.is_exact
+            if self.portals.is_exact
                 && !is_stop
                 && plan::to_segment(eye, new_left, new_right).0 <= on_portal
             {
@@ -216,7 +179,7 @@ impl<'a> Funnel<'a> {
             {
                 continue;
             }
-            let (left, right) = self.portal(portal)?;
+            let (left, right) = self.portals.get(portal)?;
             let Some(t) = plan::crossing(from.point, to.point, left, right) else { continue };
             let mut point = plan::lerp(left, right, t.clamp(0.0, 1.0));
             // Where a leg runs along a portal, rounding can put the crossing anywhere on that line.

@@ -1,25 +1,23 @@
 //! Follows a segment through the mesh in plan view.
 //!
-//! The quick walk leaves each polygon by the one edge whose ends lie on either side of the ray. That
-//! is ambiguous where the ray touches a corner, as every leg of a path does. Then a careful search
-//! takes over, which visits every polygon that the segment touches and keeps the furthest.
+//! The walk leaves each polygon by the one edge whose ends lie on either side of the ray. That is
+//! ambiguous where the ray touches a corner, and then `ray_search` takes over.
 
 use alloc::vec::Vec;
 
-use super::walls::for_each_segment;
-use crate::nav_mesh::{Head, World};
-use crate::search::{Node, Nodes};
-use crate::{Link, Poly, PolyFilter, PolyRef, Vec3, plan};
+use crate::nav_mesh::{Behind, Door, FloorPlan, Sight, World};
+use crate::search::Nodes;
+use crate::{Link, PolyFilter, PolyInfo, PolyRef, Result, Vec3, plan};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ray {
-    start: Vec3,
-    end: Vec3,
-    direction: Vec3,
+    pub(super) start: Vec3,
+    pub(super) end: Vec3,
+    pub(super) direction: Vec3,
     /// What is this near the ray counts as touching it.
-    slack: f32,
+    pub(super) slack: f32,
     /// About `slack` times the ray's length.
-    margin: f32,
+    pub(super) margin: f32,
 }
 
 /// Where a ray was stopped.
@@ -31,105 +29,109 @@ pub(crate) struct Wall {
     pub edge: Option<usize>,
 }
 
-/// The last polygon, and the wall if there is one.
-type Ending<'a> = (Poly<'a>, Option<Wall>);
+/// A ground polygon's tile and index.
+type Place<'a> = (&'a FloorPlan, usize);
 
 impl Ray {
     #[inline]
     pub(crate) fn new(start: Vec3, end: Vec3) -> Self {
         let direction = end - start;
         let length = direction.x.abs() + direction.z.abs();
-        let slack = plan::slack(start) + 3.0 * f32::EPSILON * length.min(1000.0);
+        let slack =
+            plan::slack(start) + 3.0 * f32::EPSILON * if length < 1000.0 { length } else { 1000.0 };
         Self { start, end, direction, slack, margin: slack * length }
     }
 
-    /// Replaces `path` with the polygons passed.
+    /// Replaces `path` with the polygons passed, and returns the wall if there is one. It fails if
+    /// `from`, the argument `start_ref`, is stale.
     #[inline]
-    pub(crate) fn cast<'a>(
+    pub(crate) fn cast(
         &self,
-        world: &'a World,
+        world: &World,
         nodes: &mut Nodes,
-        from: Poly<'a>,
+        from: PolyRef,
         filter: &impl PolyFilter,
         path: &mut Vec<PolyRef>,
-    ) -> Ending<'a> {
-        self.walk(world, from, filter, path)
-            .unwrap_or_else(|| self.search(world, nodes, from, filter, path))
+    ) -> Result<Option<Wall>> {
+        match self.walk(world, from, filter, path) {
+            Some(wall) => Ok(wall),
+            None => Ok(self.search(world, nodes, world.argument("start_ref", from)?, filter, path)),
+        }
     }
 
     /// `None` if anything is in doubt.
     #[inline]
-    fn walk<'a>(
+    fn walk(
         &self,
-        world: &'a World,
-        from: Poly<'a>,
+        world: &World,
+        from: PolyRef,
         filter: &impl PolyFilter,
         path: &mut Vec<PolyRef>,
-    ) -> Option<Ending<'a>> {
+    ) -> Option<Option<Wall>> {
         path.clear();
-        let (mut tile, mut reference) = (from.tile()?, from.reference());
+        let mut tile = world.plan(from.slot()).filter(|tile| tile.reference == from.tile())?;
+        world.prefetch_plan(tile);
+        let (sight, mut index) =
+            (Sight::new(self.start, self.direction, self.margin), from.index());
         // Only polygons that overlap their own neighbours could lead it round in a circle.
-        while path.len() <= world.node_count as usize {
-            path.push(reference);
-            let (outline, head) =
-                (&tile.outlines[reference.index()], &tile.heads[reference.index()]);
-            let (left, right) = outline.sides(self.start, self.direction, self.margin);
-            let exits = left & right >> 1;
-            if left | right != 0xff || exits == 0 {
-                return None;
-            }
-            let (edge, poly) =
-                (exits.trailing_zeros() as usize % 8, Poly::ground(tile, reference.index()));
-            let (a, b) = outline.edge(edge);
+        for step in 0..world.node_count {
+            let face = tile.faces.get(index)?;
+            path.push(tile.reference.poly(index));
+            let edge = face.exit(&sight)?;
+            let (a, b) = face.edge(edge);
             // The ray leaves at the parameter `depth / pace`.
             let (depth, pace) = (plan::turn(a, b, self.start), plan::cross(self.direction, b - a));
             if depth >= pace {
-                return (path.len() > 1 || !outline.excludes(self.end, self.slack))
-                    .then_some((poly, None));
+                let has_left = step > 0;
+                return (has_left || !world.poly(from)?.outline().excludes(self.end, self.slack))
+                    .then_some(None);
             } else if depth <= 0.0 {
                 return None;
             }
-            let next = match *head.behind.get(edge)? {
-                Head::WALL => None,
-                Head::SEE_LINKS => self.choose_door(poly, edge, filter)?.map(|link| link.target),
-                index => Some(Poly::ground(tile, index.into()).info())
-                    .filter(|&info| filter.passes(info))
-                    .map(|info| info.reference),
+            let next = match face.behind(edge) {
+                Behind::Face(index) => Some((tile, index)).filter(|&next| is_open(next, filter)),
+                Behind::Doors(first) => {
+                    self.choose_door(world, &tile.doors[first..], (a, b), filter)?
+                }
+                Behind::Wall => None,
+                Behind::Unknown => return None,
             };
             let Some(next) = next else {
                 let grazes = pace - depth <= self.slack * ((b.x - a.x).abs() + (b.z - a.z).abs());
-                return (!grazes).then_some((
-                    poly,
-                    Some(Wall { t: depth / pace, along: b - a, edge: Some(edge) }),
-                ));
+                let wall = Wall { t: depth / pace, along: b - a, edge: Some(edge) };
+                return (!grazes).then_some(Some(wall));
             };
-            if next.tile() != tile.reference {
-                tile = world.tiles.get(next.slot())?;
-            }
-            reference = next;
+            (tile, index) = next;
         }
         None
     }
 
-    /// The link that the ray takes over an edge of the tile's border, or none if all
-    /// are closed. The outer `None` is doubt.
+    /// Where the ray gets through one edge's run of doors, or nowhere if all are closed. The outer
+    /// `None` is doubt.
     #[inline]
     fn choose_door<'a>(
         &self,
-        poly: Poly<'a>,
-        edge: usize,
+        world: &'a World,
+        doors: &[Door],
+        (a, b): (Vec3, Vec3),
         filter: &impl PolyFilter,
-    ) -> Option<Option<&'a Link>> {
-        let (a, b) = poly.outline().edge(edge);
-        let mut doors = poly
-            .links()
-            .iter()
-            .filter(|link| link.edge() == Some(edge) && filter.passes(link.info()))
-            .peekable();
-        if doors.peek().is_none() {
-            return Some(None);
+    ) -> Option<Option<Place<'a>>> {
+        let mut all_closed = true;
+        for door in doors {
+            let next = (world.plan(door.slot())?, usize::from(door.polygon));
+            if door.span == Link::WHOLE || self.surely_within(door.span, a, b) {
+                world.prefetch_plan(next.0);
+                if is_open(next, filter) {
+                    return Some(Some(next));
+                }
+            } else {
+                all_closed = all_closed && !is_open(next, filter);
+            }
+            if door.is_last() {
+                break;
+            }
         }
-        doors.find(|link| link.span == Link::WHOLE || self.surely_within(link.span, a, b)).map(Some)
+        all_closed.then_some(None)
     }
 
     /// Whether the ray crosses an edge inside a span, whichever way its ends were rounded.
@@ -137,136 +139,12 @@ impl Ray {
     fn surely_within(&self, [from, to]: [u8; 2], a: Vec3, b: Vec3) -> bool {
         let at = 255.0 * plan::cross(self.direction, self.start - a)
             / plan::cross(self.direction, b - a);
-        (from == 0 || at > f32::from(from) + 0.6) & (to == u8::MAX || at < f32::from(to) - 0.6)
-    }
-
-    /// Breadth first. A node's cost is how far along the ray its polygon reaches.
-    #[inline(never)]
-    fn search<'a>(
-        &self,
-        world: &'a World,
-        nodes: &mut Nodes,
-        from: Poly<'a>,
-        filter: &impl PolyFilter,
-        path: &mut Vec<PolyRef>,
-    ) -> Ending<'a> {
-        nodes.restart(world, from, self.start);
-        let mut index = 0;
-        while let Some(poly) = nodes.list.get(index as usize).and_then(|node| world.poly(node.poly))
-        {
-            let reach = self.reach(poly);
-            if self.ends_in(poly) || (reach >= 1.0 && index > 0) {
-                nodes.trace(index, path);
-                return (poly, None);
-            }
-            nodes.list[index as usize].cost = if reach < 1.0 { reach } else { 0.0 };
-            for link in poly
-                .links()
-                .iter()
-                .filter(|link| link.edge().is_some() && filter.passes(link.info()))
-            {
-                if nodes.find(link.node()).is_none() && self.touches_portal(world, poly, link) {
-                    nodes.visit(link, index);
-                }
-            }
-            index += 1;
-        }
-        let (last, wall) = self.find_wall(world, &nodes.list, filter);
-        nodes.trace(last, path);
-        (world.poly(nodes.list[last as usize].poly).unwrap_or(from), Some(wall))
-    }
-
-    fn ends_in(&self, poly: Poly<'_>) -> bool {
-        let (outline, near) = (poly.outline(), 2.0 * self.slack);
-        !outline.excludes(self.end, near)
-            && plan::distance_squared(outline.clamp(self.end), self.end) <= near * near
-    }
-
-    /// The largest parameter at which the ray's line touches the polygon; 0 if it is not ahead.
-    fn reach(&self, poly: Poly<'_>) -> f32 {
-        let outline = poly.outline();
-        let (left, right) = outline.sides(self.start, self.direction, self.margin);
-        let touch = |edge: usize| {
-            let (a, b) = outline.edge(edge);
-            if (left | right) >> edge & 1 == 0 {
-                plan::dot(a - self.start, self.direction)
-                    / plan::dot(self.direction, self.direction)
-            } else if (left & right >> 1) >> edge & 1 == 1 {
-                plan::turn(a, b, self.start) / plan::cross(self.direction, b - a)
-            } else {
-                0.0
-            }
-        };
-        (0..outline.len()).map(touch).fold(0.0, f32::max)
-    }
-
-    /// A path bends at the rounded ends of a portal, so those count as well as the true ones.
-    fn touches_portal(&self, world: &World, poly: Poly<'_>, link: &Link) -> bool {
-        let (left, right) = link.portal(poly.outline());
-        let exact = || {
-            world.exact_portal(poly, link).is_some_and(|(left, right)| self.touches(left, right))
-        };
-        self.touches(left, right) || (link.crosses_border && exact())
-    }
-
-    fn touches(&self, a: Vec3, b: Vec3) -> bool {
-        let [side_a, side_b] = [a, b].map(|p| plan::cross(self.direction, p - self.start));
-        if side_a.min(side_b) > self.margin || side_a.max(side_b) < -self.margin {
-            return false;
-        }
-        // `margin` lets a corner be up to the root of 2 times the slack away, and this must agree.
-        let near = |p, from, to| plan::to_segment(p, from, to).0 <= 2.0 * self.slack * self.slack;
-        let straddles = |x: f32, y: f32| (x < 0.0) != (y < 0.0);
-        let collinear = side_a.abs().max(side_b.abs()) <= self.margin;
-        (!collinear
-            && straddles(side_a, side_b)
-            && straddles(plan::turn(a, b, self.start), plan::turn(a, b, self.end)))
-            || near(a, self.start, self.end)
-            || near(b, self.start, self.end)
-            || near(self.start, a, b)
-            || near(self.end, a, b)
-    }
-
-    /// Of the walls at the furthest point reached, the one that faces the ray most, and its node.
-    fn find_wall(&self, world: &World, visited: &[Node], filter: &impl PolyFilter) -> (u32, Wall) {
-        let t = visited.iter().fold(0.0, |furthest, node| node.cost.max(furthest));
-        let point = self.start + self.direction * t;
-        let furthest = visited.iter().position(|node| node.cost == t).unwrap_or(0) as u32;
-        let back = -self.direction.with_y(0.0).normalize_or_zero();
-        let (mut best, mut facing) =
-            ((furthest, Wall { t, along: Vec3::new(-back.z, 0.0, back.x), edge: None }), f32::MIN);
-        let near = 4.0 * self.slack;
-        for (poly, index) in visited.iter().filter_map(|node| world.poly(node.poly)).zip(0..) {
-            if poly.outline().excludes(point, near) {
-                continue;
-            }
-            for_each_segment(poly, filter, |edge, segment| {
-                let normal = plan::inward_normal(segment.start, segment.end);
-                let is_here = plan::to_segment(point, segment.start, segment.end).0 <= near * near;
-                if segment.neighbor.is_none() && is_here && normal.dot(back) > facing {
-                    (best, facing) = (
-                        (index, Wall { t, along: segment.end - segment.start, edge: Some(edge) }),
-                        normal.dot(back),
-                    );
-                }
-            });
-        }
-        best
+        ((from == 0) | (at > f32::from(from) + 0.6))
+            & ((to == u8::MAX) | (at < f32::from(to) - 0.6))
     }
 }
 
-impl World {
-    /// The left and right end of the part of an edge that the target's edge really overlaps.
-    pub(crate) fn exact_portal(&self, poly: Poly<'_>, link: &Link) -> Option<(Vec3, Vec3)> {
-        let (a, b) = poly.outline().edge(link.edge()?);
-        if !link.crosses_border {
-            return Some((a, b));
-        }
-        let (their_right, their_left) = self.poly(link.target)?.outline().edge(link.target_edge());
-        let inside = |p: Vec3| plan::dot(p - a, b - a) > 0.0 && plan::dot(p - b, a - b) > 0.0;
-        Some((
-            if inside(their_left) { their_left } else { a },
-            if inside(their_right) { their_right } else { b },
-        ))
-    }
+#[inline]
+fn is_open((tile, index): Place<'_>, filter: &impl PolyFilter) -> bool {
+    filter.passes(PolyInfo::new(tile.reference.poly(index), tile.faces[index].tag))
 }

@@ -1,8 +1,10 @@
 //! Whether one can walk in a straight line: the result type and the calls. `ray_walk` does the work.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::ray_walk::{Ray, Wall};
+use crate::bounds::Bounds;
 use crate::filter::checked_cost;
 use crate::nav_mesh::World;
 use crate::{IntoVec3, NavMeshQuery, Poly, PolyFilter, PolyRef, Result, Step, Vec3, check, plan};
@@ -92,11 +94,12 @@ impl NavMeshQuery<'_> {
         hit: &mut RaycastHit,
     ) -> Result<()> {
         let world = &*self.mesh.0;
-        let from = world.argument("start_ref", start_ref)?;
         (hit.start, hit.end) = (check::position("start", start)?, check::position("end", end)?);
-        let (last, wall) =
-            Ray::new(start, end).cast(world, &mut self.nodes, from, filter, &mut hit.path);
-        (hit.wall, hit.reached_goal) = (wall, wall.is_none() && is_floor_of(world, last, end));
+        let ray = Ray::new(start, end);
+        hit.wall = ray.cast(world, &mut self.nodes, start_ref, filter, &mut hit.path)?;
+        let last =
+            hit.path.last().filter(|_| hit.wall.is_none()).and_then(|&last| world.poly(last));
+        hit.reached_goal = last.is_some_and(|last| is_floor_of(world, last, end));
         Ok(())
     }
 
@@ -150,20 +153,29 @@ pub(crate) fn walk_cost(
 /// not nearer to another floor.
 #[inline]
 fn is_floor_of(world: &World, poly: Poly<'_>, point: Vec3) -> bool {
-    let Some(header) = poly.tile().map(|tile| tile.header()) else { return true };
+    let Some(tile) = poly.tile() else { return true };
+    let header = tile.header();
     // Floors are at least the agent's height apart, so within half of that no other is nearer.
     let certain = header.walkable_climb.max(header.walkable_height / 2.0);
-    if poly.outline().heights.iter().all(|height| (point.y - height).abs() <= certain) {
+    let [low, high] = poly.outline().heights;
+    if (point.y - low).max(high - point.y) <= certain {
         return true;
+    } else if (low - point.y).max(point.y - high) > certain.max(header.walkable_height) {
+        return false;
+    }
+    if world.is_large() {
+        tile.geometry().prefetch_surfaces();
     }
     let gap = (point.y - poly.on_surface(point).y).abs();
     let other_floor = || {
-        let nearest = world.nearest(point, Vec3::new(0.0, gap, 0.0), |tile, index| {
-            tile.geometry().outlines[index].contains(point)
+        let reach = gap - header.walkable_climb / 2.0;
+        let column = Bounds::around(point, Vec3::new(0.0, reach, 0.0));
+        let found = world.polys_within(&column, |tile, index| {
+            let is_nearer = tile.outlines[index].contains(point)
+                && (point.y - tile.geometry().surface(index).height(point)).abs() < reach;
+            if is_nearer { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        nearest.is_some_and(|(_, ground)| {
-            (point.y - ground.y).abs() + header.walkable_climb / 2.0 < gap
-        })
+        found.is_break()
     };
     gap <= certain || (gap <= header.walkable_height && !other_floor())
 }

@@ -7,7 +7,7 @@
 
 use super::{Node, Nodes, PathOutcome, PolyPath};
 use crate::filter::checked_cost;
-use crate::nav_mesh::World;
+use crate::nav_mesh::{Exits, World};
 use crate::{Link, Poly, PolyFilter, PolyInfo, PolyRef, Result, Step, Vec3, check};
 
 /// Keeps rounding from making the estimate exceed the true cost.
@@ -104,80 +104,96 @@ impl AStar {
         filter: &impl PolyFilter,
         budget: usize,
     ) -> Result<usize> {
-        let mut spent = 0;
-        while spent < budget && !self.reached {
-            let Some(index) = nodes.open.pop() else { break };
-            spent += 1;
+        if self.reached {
+            return Ok(0);
+        }
+        for spent in 0..budget {
+            let Some(index) = nodes.open.peek() else { return Ok(spent) };
             let node = nodes.list[index as usize];
             if node.poly == self.goal {
                 (self.best.0, self.reached) = (index, true);
-                break;
+                return Ok(spent + 1);
             }
-            let Some(poly) = world.poly(node.poly) else { continue };
-            let from = Origin {
-                index,
-                node,
-                info: poly.info(),
-                previous: nodes.previous(&node),
-                factor: poly.cost_factor(),
-            };
-            for link in poly.links() {
-                if link.target != from.previous && filter.passes(link.info()) {
-                    self.relax(nodes, filter, &from, link)?;
+            // Looking the links up first lets them load while the heap is put in order.
+            let exits = world.exits(node.poly);
+            nodes.open.pop();
+            let Some(Exits { links, tag, factor }) = exits else { continue };
+            let Some(last) = links.len().checked_sub(1) else { continue };
+            let (info, previous) = (PolyInfo::new(node.poly, tag), nodes.previous(&node));
+            let from = Origin { index, node, info, previous, factor };
+            // Stepping over the way back by arithmetic saves a branch that cannot be foreseen.
+            let skip = |next: usize| next + usize::from(links[next.min(last)].target == previous);
+            let mut next = skip(0);
+            while let Some(link) = links.get(next) {
+                next = skip(next + 1);
+                if link.target != previous && filter.passes(link.info()) {
+                    match nodes.find(link.key) {
+                        Some(known) => self.improve(nodes, filter, &from, link, known)?,
+                        None => self.discover(world, nodes, filter, &from, link)?,
+                    }
                 }
             }
         }
-        Ok(spent)
+        Ok(budget)
     }
 
     #[inline(always)]
-    fn relax(
+    fn discover(
         &mut self,
+        world: &World,
         nodes: &mut Nodes,
         filter: &impl PolyFilter,
         from: &Origin,
         link: &Link,
     ) -> Result<()> {
-        let known = nodes.find(link.key);
-        let position = known.map_or(link.midpoint, |index| nodes.list[index as usize].position);
-        let step = Step {
-            from: from.node.position,
-            to: position,
-            poly: from.info,
-            previous: from.previous,
-            next: link.target,
-        };
-        let mut cost = from.node.cost + checked_cost(filter, &step)? * from.factor;
-        let is_goal = link.target == self.goal;
-        if is_goal {
-            let last = Step {
-                from: position,
-                to: self.end,
-                poly: link.info(),
-                previous: from.node.poly,
-                next: PolyRef::NULL,
-            };
-            cost += checked_cost(filter, &last)? * self.goal_factor;
-        }
-        if let Some(index) = known {
-            let node = &mut nodes.list[index as usize];
-            if cost + node.remaining < node.cost + node.remaining {
-                (node.cost, node.parent) = (cost, from.index);
-                nodes.open.lower(index, cost + node.remaining);
-            }
-            return Ok(());
-        }
-        let distance = if is_goal { 0.0 } else { position.distance(self.end) * UNDERESTIMATE };
+        let (poly, position) = (link.target, link.midpoint);
+        let cost = self.cost(filter, from, link, position)?;
+        let distance =
+            if poly == self.goal { 0.0 } else { position.distance(self.end) * UNDERESTIMATE };
         let remaining = distance * self.scale;
-        let index = nodes.insert(
-            link.key,
-            Node { poly: link.target, position, cost, remaining, parent: from.index },
-        );
-        nodes.open.push_new(cost + remaining);
+        let index =
+            nodes.insert(link.key, Node { poly, position, cost, remaining, parent: from.index });
+        if world.is_large() {
+            world.prefetch_links(poly);
+            nodes.prefetch_around(link.key);
+        }
         if distance < self.best.1 {
             self.best = (index, distance);
         }
+        nodes.open.push_new(cost + remaining);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn improve(
+        &self,
+        nodes: &mut Nodes,
+        filter: &impl PolyFilter,
+        from: &Origin,
+        link: &Link,
+        index: u32,
+    ) -> Result<()> {
+        let node = &mut nodes.list[index as usize];
+        let cost = self.cost(filter, from, link, node.position)?;
+        if cost + node.remaining < node.cost + node.remaining {
+            (node.cost, node.parent) = (cost, from.index);
+            nodes.open.lower(index, cost + node.remaining);
+        }
+        Ok(())
+    }
+
+    /// From the start to `to`, where `link` enters its target, and on to the end if that is the goal.
+    #[inline(always)]
+    fn cost(&self, filter: &impl PolyFilter, from: &Origin, link: &Link, to: Vec3) -> Result<f32> {
+        let (poly, previous, next) = (from.info, from.previous, link.target);
+        let step = Step { from: from.node.position, to, poly, previous, next };
+        let cost = from.node.cost + checked_cost(filter, &step)? * from.factor;
+        if next != self.goal {
+            return Ok(cost);
+        }
+        let (previous, next) = (from.node.poly, PolyRef::NULL);
+        let last = Step { from: to, to: self.end, poly: link.info(), previous, next };
+        Ok(cost + checked_cost(filter, &last)? * self.goal_factor)
     }
 
     /// The path to the goal, or to the node nearest to it so far.
@@ -216,22 +232,5 @@ impl AStar {
             PathOutcome::Reached => PathOutcome::BudgetSpent,
             outcome => outcome,
         };
-    }
-}
-
-impl World {
-    /// The least that the filter can charge for a unit of distance anywhere in the mesh.
-    pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
-        let cheapest =
-            self.areas().fold(f32::MAX, |least, area| least.min(filter.cost_range(area).0));
-        cheapest.max(0.0) * self.cheapest_connection
-    }
-
-    /// The area ids that are in use.
-    pub(crate) fn areas(&self) -> impl Iterator<Item = u8> {
-        let remaining = core::iter::successors(Some(self.areas_in_use), |bits| {
-            Some(bits & bits.wrapping_sub(1))
-        });
-        remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as u8)
     }
 }

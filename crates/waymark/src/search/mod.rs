@@ -2,6 +2,7 @@
 
 mod astar;
 mod dijkstra;
+mod estimate;
 mod nodes;
 mod open_list;
 mod path;

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::open_list::OpenList;
 use crate::nav_mesh::World;
+use crate::prefetch::prefetch;
 use crate::{Link, Poly, PolyRef, Vec3};
 
 /// The parent of a search's first node.
@@ -65,6 +66,13 @@ impl Nodes {
     pub(crate) fn find(&self, key: u32) -> Option<u32> {
         let place = self.places[key as usize].wrapping_sub(self.base);
         ((place as usize) < self.list.len()).then_some(place)
+    }
+
+    /// Starts loading the table beside a key, where those of the polygon's neighbours tend to be.
+    #[inline(always)]
+    pub(crate) fn prefetch_around(&self, key: u32) {
+        prefetch(self.places.get((key as usize).wrapping_sub(16)));
+        prefetch(self.places.get(key as usize + 16));
     }
 
     #[inline]

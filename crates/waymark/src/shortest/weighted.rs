@@ -68,14 +68,8 @@ impl<F: PolyFilter> Planner<'_, F> {
         if stretch.iter().any(|poly| poly.is_off_mesh()) {
             return Ok(false);
         }
-        let (last, wall) = Ray::new(from, to).cast(
-            world,
-            self.nodes,
-            world.argument("path", stretch[0])?,
-            filter,
-            ray,
-        );
-        if wall.is_some() || !stretch[corner..].contains(&last.reference()) {
+        let wall = Ray::new(from, to).cast(world, self.nodes, stretch[0], filter, ray)?;
+        if wall.is_some() || !ray.last().is_some_and(|last| stretch[corner..].contains(last)) {
             return Ok(false);
         }
         let round = walk_cost(world, &stretch[..=corner], [from, via], None, filter)?

@@ -81,6 +81,11 @@ impl BoxTree {
         all
     }
 
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        crate::prefetch::prefetch_small(&self.nodes);
+    }
+
     /// Calls `visit` with each polygon whose bounds touch `area`.
     #[inline]
     pub(crate) fn touching<B>(

@@ -5,6 +5,7 @@ use core::ops::Deref;
 use glam::Vec4;
 
 use super::MAX_CORNERS;
+use crate::prefetch::prefetch;
 use crate::{Vec3, plan};
 
 const LANES: usize = 8;
@@ -50,6 +51,11 @@ impl Outline {
             outline.len += 1;
         }
         outline
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        [&self.x[0], &self.y[0]].into_iter().for_each(|lane| prefetch(Some(lane)));
     }
 
     #[inline]

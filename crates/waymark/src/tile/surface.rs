@@ -1,6 +1,7 @@
 //! Heights and nearest points on the detail surface of one polygon.
 
 use super::{Outline, TileGeometry};
+use crate::prefetch::prefetch_small;
 use crate::{Vec3, plan};
 
 /// One polygon's detail mesh.
@@ -12,6 +13,14 @@ pub(crate) struct Surface<'a> {
 }
 
 impl TileGeometry {
+    /// Starts loading what finding a point's height reads one after the other.
+    #[inline]
+    pub(crate) fn prefetch_surfaces(&self) {
+        prefetch_small(&self.detail_meshes);
+        prefetch_small(&self.detail_vertices);
+        prefetch_small(&self.detail_triangles);
+    }
+
     #[inline]
     pub(crate) fn surface(&self, polygon: usize) -> Surface<'_> {
         let detail = self.detail_meshes[polygon];

@@ -1,0 +1,21 @@
+//! What a search may assume about the cost of the ground that it has not seen.
+
+use crate::PolyFilter;
+use crate::nav_mesh::World;
+
+impl World {
+    /// The least that the filter can charge for a unit of distance anywhere in the mesh.
+    pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
+        let cheapest =
+            self.areas().fold(f32::MAX, |least, area| least.min(filter.cost_range(area).0));
+        cheapest.max(0.0) * self.cheapest_connection
+    }
+
+    /// The area ids that are in use.
+    pub(crate) fn areas(&self) -> impl Iterator<Item = u8> {
+        let remaining = core::iter::successors(Some(self.areas_in_use), |bits| {
+            Some(bits & bits.wrapping_sub(1))
+        });
+        remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as u8)
+    }
+}
