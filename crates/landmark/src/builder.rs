@@ -9,7 +9,7 @@ use crate::input::Triangles;
 use crate::pipeline::Pipeline;
 use crate::{
     BuildError, ConvexVolume, Heightfield, HeightfieldLayer, PolyMesh, PolyMeshDetail,
-    RecastConfig, RecastContext, TiledBake, build_heightfield_layers,
+    RecastConfig, RecastContext, TileGrid, TiledBake, build_heightfield_layers,
 };
 
 /// Runs the stages of a bake with one set of settings.
@@ -91,7 +91,10 @@ impl RecastBuilder {
         indices: &[u32],
     ) -> Result<Heightfield, BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
-        Ok(self.pipeline(self.context.clone(), 0).heightfield(frame, 0..frame.height, triangles))
+        let mut pipeline = self.pipeline(self.context.clone(), 0);
+        let mut field = pipeline.voxels(frame, 0..frame.height, triangles);
+        pipeline.filter(&mut field);
+        Ok(field)
     }
 
     /// The level's walkable ground, eroded and marked, as a grid for each floor.
@@ -154,7 +157,18 @@ impl RecastBuilder {
         indices: &'a [u32],
     ) -> Result<TiledBake<'a>, BuildError> {
         let (frame, triangles) = self.level(vertices, indices)?;
-        TiledBake::new(self, frame, triangles)
+        let grid = TileGrid::of_level(frame, &self.config, [self.config.tile_size; 2])?;
+        Ok(TiledBake::new(self, grid, triangles))
+    }
+
+    /// Like [`tiled`](Self::tiled), with the bounds and tiles of `grid`, which should be made from
+    /// this builder's config.
+    ///
+    /// # Errors
+    /// Bad settings or triangles.
+    pub fn tiled_on<'a>(&'a self, grid: TileGrid, vertices: &'a [f32], indices: &'a [u32]) -> Result<TiledBake<'a>, BuildError> {
+        self.config.validate()?;
+        Ok(TiledBake::new(self, grid, Triangles::new(vertices, indices)?))
     }
 
     pub(crate) fn pipeline(&self, ctx: RecastContext, border_size: i32) -> Pipeline<'_> {

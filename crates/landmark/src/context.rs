@@ -132,6 +132,12 @@ impl RecastContext {
         output
     }
 
+    /// The context for each of `workers` that bake a tile apiece.
+    pub(crate) fn shared_by(&self, workers: usize) -> Self {
+        let every_core = workers > 1 && workers == crate::parallel::thread_count();
+        if every_core { self.on_one_thread() } else { self.clone() }
+    }
+
     pub(crate) fn on_one_thread(&self) -> Self {
         let mut context = self.clone();
         context.one_thread = true;

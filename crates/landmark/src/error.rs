@@ -109,6 +109,10 @@ pub enum BuildError {
     TileOutOfBounds { x: i32, z: i32, tiles_x: i32, tiles_z: i32 },
     #[error("there is no shard {shard} of {count}; shards count from 1")]
     InvalidShard { shard: u32, count: u32 },
+    #[error("layers of ground need a border round their tile; give tile_size a value above 0")]
+    MissingBorder,
+    #[error("a stored layer of ground is damaged: {problem}")]
+    DamagedLayer { problem: &'static str },
     #[error("the bake was cancelled")]
     Cancelled,
 }

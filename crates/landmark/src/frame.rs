@@ -56,16 +56,16 @@ impl Frame {
         Ok(self)
     }
 
-    /// Tile (`x`, `z`) of this level, `size` cells square, with `border` more on each side.
-    pub(crate) fn tile(&self, [x, z]: [i32; 2], size: i32, border: i32) -> Self {
-        let cells = (size + 2 * border) as usize;
-        let tile = Self { width: cells, height: cells, tile: [x, z], ..*self };
+    /// Tile (`x`, `z`) of this level, of `size` cells, with `border` more on each side.
+    pub(crate) fn tile(&self, [x, z]: [i32; 2], size: [i32; 2], border: i32) -> Self {
+        let [width, height] = size.map(|cells| (cells + 2 * border) as usize);
+        let tile = Self { width, height, tile: [x, z], ..*self };
         if !self.compat {
-            return tile.moved_to([x * size - border, z * size - border]);
+            return tile.moved_to([x * size[0] - border, z * size[1] - border]);
         }
-        let (side, pad) = (size as f32 * self.lattice.cs, border as f32 * self.lattice.cs);
+        let [width, depth, pad] = [size[0], size[1], border].map(|cells| cells as f32 * self.lattice.cs);
         let corner = |x: i32, y: f32, z: i32, pad: f32| {
-            Vec3::new(self.bmin.x + x as f32 * side + pad, y, self.bmin.z + z as f32 * side + pad)
+            Vec3::new(self.bmin.x + x as f32 * width + pad, y, self.bmin.z + z as f32 * depth + pad)
         };
         tile.restarted_at(corner(x, self.bmin.y, z, -pad), corner(x + 1, self.bmax.y, z + 1, pad))
     }

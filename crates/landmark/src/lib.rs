@@ -24,6 +24,9 @@
 //! | [`PolyMesh::build`] | convex polygons |
 //! | [`PolyMeshDetail::build`] | a height surface for each |
 //!
+//! For worlds that change, a tiled bake can stop at [voxels](TiledBake::voxelize_each) or at
+//! [layers of ground](TiledBake::build_layers), and a [`Rebaker`] goes on from either.
+//!
 //! With [`RecastConfig::compat`] every stage's output equals that of Recast 1.6.0, bit for bit.
 //!
 //! Features: `std` (timers and messages) and `parallel` (all cores, through `rayon`), both default.
@@ -63,6 +66,7 @@ mod pipeline;
 mod plan;
 mod poly_mesh;
 mod rasterize;
+mod rebake;
 mod region;
 mod tiling;
 
@@ -88,6 +92,7 @@ pub use lattice::{Direction, Lattice};
 pub use layers::{HeightfieldLayer, build_heightfield_layers};
 pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
 pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
+pub use rebake::{GroundLayer, OpenLayer, Rebaker};
 pub use region::{
     build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
 };

@@ -41,6 +41,11 @@ mod threads {
     }
 }
 
+/// How many threads to give `jobs`. A single job does not start the pool.
+pub(crate) fn workers_for(jobs: usize) -> usize {
+    if jobs > 1 { thread_count().min(jobs) } else { 1 }
+}
+
 /// Runs `jobs` on all cores if they are `worth_sharing`, and else here, without allocating.
 #[inline]
 pub(crate) fn for_each_if<T: Send>(

@@ -25,23 +25,45 @@ use crate::{
 const SLAB_CELLS: usize = 1 << 17;
 const MAX_SLABS: usize = 4;
 
+type Meshes = Result<(PolyMesh, PolyMeshDetail), BuildError>;
+
 #[derive(Default)]
-struct Scratch {
-    rows: Vec<Row>,
-    spans: Spans,
+pub(crate) struct Scratch {
+    pub(crate) rows: Vec<Row>,
+    pub(crate) spans: Spans,
     distances: Vec<u16>,
     partitioner: Partitioner,
+    pub(crate) mesher: Mesher,
+}
+
+/// The stages after regions.
+#[derive(Default)]
+pub(crate) struct Mesher {
     tracer: Tracer,
     polygonizer: Polygonizer,
     detailer: Detailer,
 }
 
+impl Mesher {
+    pub(crate) fn build(&mut self, ctx: &RecastContext, config: &RecastConfig, field: &CompactHeightfield) -> Meshes {
+        let tolerance = Tolerance {
+            max_error: config.max_simplification_error,
+            max_edge_len: config.max_edge_len,
+        };
+        let contours = self.tracer.trace(ctx, field, tolerance);
+        let mesh = self.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
+        let sampling = Sampling::new(config, &field.frame.lattice);
+        let detail = self.detailer.build(ctx, &mesh, field, sampling);
+        Ok((mesh, detail))
+    }
+}
+
 pub(crate) struct Pipeline<'a> {
-    ctx: RecastContext,
+    pub(crate) ctx: RecastContext,
     config: &'a RecastConfig,
     volumes: &'a [ConvexVolume],
     border_size: i32,
-    scratch: Scratch,
+    pub(crate) scratch: Scratch,
 }
 
 impl<'a> Pipeline<'a> {
@@ -58,7 +80,7 @@ impl<'a> Pipeline<'a> {
         &mut self,
         frame: Frame,
         triangles: Triangles,
-    ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
+    ) -> Meshes {
         self.bake_with(frame, triangles, |_| ())
     }
 
@@ -67,47 +89,53 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
         before_erosion: impl FnOnce(&mut CompactHeightfield),
-    ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
+    ) -> Meshes {
         let mut field = self.open_ground(frame, triangles)?;
         before_erosion(&mut field);
         self.erode_and_mark(&mut field);
-        self.partition(&mut field)?;
-        self.release(&frame);
-        if !frame.reuses_memory() {
-            field.spans.distances = Vec::new();
-        }
-        let (ctx, config, scratch) = (&self.ctx, self.config, &mut self.scratch);
-        let tolerance = Tolerance {
-            max_error: config.max_simplification_error,
-            max_edge_len: config.max_edge_len,
-        };
-        let contours = scratch.tracer.trace(ctx, &field, tolerance);
-        let mesh =
-            scratch.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
-        let detail = scratch.detailer.build(ctx, &mesh, &field, Sampling::new(config));
-        scratch.spans = field.spans;
-        Ok((mesh, detail))
+        self.partition_and_mesh(field)
     }
 
-    /// The filtered spans of some `rows` of `frame`. The first and the last count as its rim.
-    pub(crate) fn heightfield(
-        &mut self,
-        frame: Frame,
-        rows: Range<usize>,
-        triangles: Triangles,
-    ) -> Heightfield {
-        let (ctx, &RecastConfig { walkable_height, walkable_climb, walkable_slope_angle, .. }) =
-            (&self.ctx, self.config);
+    /// The rest of a bake, from what [`voxels`](Self::voxels) gave.
+    pub(crate) fn bake_voxels(&mut self, mut solid: Heightfield) -> Meshes {
+        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
+        self.filter(&mut solid);
+        let mut field = CompactHeightfield::unfilled(solid.frame, walkable_height, take(&mut self.scratch.spans));
+        field.gather(&self.ctx, 0, &solid.rows)?;
+        drop(solid);
+        field.link(&self.ctx, walkable_height, walkable_climb);
+        self.erode_and_mark(&mut field);
+        self.partition_and_mesh(field)
+    }
+
+    fn partition_and_mesh(&mut self, mut field: CompactHeightfield) -> Meshes {
+        self.partition(&mut field)?;
+        self.release(&field.frame);
+        if !field.frame.reuses_memory() {
+            field.spans.distances = Vec::new();
+        }
+        let meshes = self.scratch.mesher.build(&self.ctx, self.config, &field);
+        self.scratch.spans = field.spans;
+        meshes
+    }
+
+    /// The spans of some `rows` of `frame`. The first and the last count as its rim.
+    pub(crate) fn voxels(&mut self, frame: Frame, rows: Range<usize>, triangles: Triangles) -> Heightfield {
+        let RecastConfig { walkable_climb, walkable_slope_angle, .. } = *self.config;
         let mut field = Heightfield::reusing(
             Frame { height: rows.len(), ..frame },
             take(&mut self.scratch.rows),
         );
         let areas = Areas::BySlope(SlopeLimit::new(walkable_slope_angle));
-        rasterize(ctx, (&frame, rows.start, &mut field.rows), triangles, areas, walkable_climb);
-        filter_low_hanging_walkable_obstacles(ctx, &mut field, walkable_climb);
-        filter_ledge_spans(ctx, &mut field, walkable_height, walkable_climb);
-        filter_walkable_low_height_spans(ctx, &mut field, walkable_height);
+        rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, walkable_climb);
         field
+    }
+
+    pub(crate) fn filter(&self, field: &mut Heightfield) {
+        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
+        filter_low_hanging_walkable_obstacles(&self.ctx, field, walkable_climb);
+        filter_ledge_spans(&self.ctx, field, walkable_height, walkable_climb);
+        filter_walkable_low_height_spans(&self.ctx, field, walkable_height);
     }
 
     /// The compact heightfield, eroded and with its areas marked.
@@ -132,7 +160,8 @@ impl<'a> Pipeline<'a> {
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
             // The ledge filter reads the row on either side.
             let rows = slab.start.saturating_sub(1)..frame.height.min(slab.end + 1);
-            let solid = self.heightfield(frame, rows.clone(), triangles);
+            let mut solid = self.voxels(frame, rows.clone(), triangles);
+            self.filter(&mut solid);
             field.gather(
                 &self.ctx,
                 slab.start,

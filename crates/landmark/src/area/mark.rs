@@ -22,7 +22,7 @@ pub fn mark_box_area(
     max: impl IntoVec3,
     area: u8,
 ) -> Result<(), BuildError> {
-    mark(ctx, field, finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?, |_| true);
+    mark_where(ctx, field, finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?, |_| true);
     Ok(())
 }
 
@@ -43,7 +43,7 @@ pub fn mark_cylinder_area(
     let bounds =
         finite([base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius)])?;
     let axis = Vec2::new(base.x, base.z);
-    mark(ctx, field, bounds, check_area(area)?, |centre| {
+    mark_where(ctx, field, bounds, check_area(area)?, |centre| {
         centre.distance_squared(axis) < radius * radius
     });
     Ok(())
@@ -56,10 +56,10 @@ pub fn mark_convex_poly_area(
     field: &mut CompactHeightfield,
     volume: &ConvexVolume,
 ) {
-    mark(ctx, field, volume.bounds().into(), volume.area(), |centre| volume.covers(centre));
+    mark_where(ctx, field, volume.bounds().into(), volume.area(), |centre| volume.covers(centre));
 }
 
-fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
+pub(crate) fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
     if min.is_finite() && max.is_finite() {
         Ok([min, max])
     } else {
@@ -67,13 +67,14 @@ fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
     }
 }
 
-fn mark(
+/// Returns whether it met a walkable span.
+pub(crate) fn mark_where(
     ctx: &RecastContext,
     field: &mut CompactHeightfield,
     bounds: [Vec3; 2],
     area: u8,
     covers: impl Fn(Vec2) -> bool,
-) {
+) -> bool {
     let (lattice, compat) = (field.lattice(), field.frame.compat);
     // Recast rounds towards zero, so a shape just outside the grid marks its first cells.
     let whole = |cells: f32| if compat { cells as i32 } else { floor(cells) as i32 };
@@ -89,12 +90,13 @@ fn mark(
     let [offset_x, offset_z] = lattice.offset;
     let (columns, rows) = (inside(0, offset_x, field.width()), inside(2, offset_z, field.height()));
     if columns.is_empty() || rows.is_empty() {
-        return;
+        return false;
     }
     let centre = |origin: f32, offset: i32, cell: usize| {
         origin + ((offset + cell as i32) as f32 + 0.5) * lattice.cs
     };
     ctx.timed(TimerCategory::MarkAreas, || {
+        let mut met = false;
         for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
             if !covers(Vec2::new(
                 centre(lattice.origin.x, offset_x, x),
@@ -107,8 +109,10 @@ fn mark(
                     && (min[1]..=max[1]).contains(&field.floor(span).into())
                 {
                     field.areas_mut()[span] = area;
+                    met = true;
                 }
             }
         }
-    });
+        met
+    })
 }

@@ -15,7 +15,7 @@ use super::refine::Refiner;
 use super::surface::Surface;
 use crate::parallel::{map, ranges};
 use crate::poly_mesh::Poly;
-use crate::{BuildError, CompactHeightfield, PolyMesh, RecastConfig, RecastContext, TimerCategory};
+use crate::{BuildError, CompactHeightfield, Lattice, PolyMesh, RecastConfig, RecastContext, TimerCategory};
 
 /// The spacing of samples, 0 for none, and how far the surface may stray, in world units.
 #[derive(Clone, Copy)]
@@ -25,13 +25,13 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
-    pub(crate) fn new(config: &RecastConfig) -> Self {
+    pub(crate) fn new(config: &RecastConfig, lattice: &Lattice) -> Self {
         let spacing = if config.detail_sample_dist < 0.9 {
             0.0
         } else {
-            config.cs * config.detail_sample_dist
+            lattice.cs * config.detail_sample_dist
         };
-        Self { spacing, max_error: config.ch * config.detail_sample_max_error }
+        Self { spacing, max_error: lattice.ch * config.detail_sample_max_error }
     }
 }
 
@@ -50,16 +50,14 @@ impl PolyMeshDetail {
         sample_dist: f32,
         max_error: f32,
     ) -> Result<Self, BuildError> {
-        let cells = RecastConfig { cs: mesh.cs(), ch: mesh.ch(), ..RecastConfig::default() };
-        let config =
-            cells.with_detail_sample_dist(sample_dist).with_detail_sample_max_error(max_error);
+        let config = RecastConfig::default().with_detail_sample_dist(sample_dist).with_detail_sample_max_error(max_error);
         config.validate()?;
         let same_grid = mesh.border_size == field.border_size
             && mesh.frame == field.frame.without_border(field.border_size);
         if !same_grid || field.spans.regions.is_empty() {
             return Err(BuildError::MismatchedStages);
         }
-        Ok(Detailer::default().build(ctx, mesh, field, Sampling::new(&config)))
+        Ok(Detailer::default().build(ctx, mesh, field, Sampling::new(&config, &mesh.lattice())))
     }
 }
 

@@ -91,6 +91,7 @@ impl Heightfield {
     /// # Errors
     /// The cell is outside the grid, the span has no height, or its area is above 63.
     #[doc(alias = "rcAddSpan")]
+    #[inline]
     pub fn add_span(
         &mut self,
         x: i32,
@@ -107,8 +108,10 @@ impl Heightfield {
         }
         check_area(area)?;
         row.open(width);
-        let add = if compat { Row::add_one::<true> } else { Row::add_one::<false> };
-        add(row, x as usize, span, cells(merge_threshold));
+        if !row.stack(x as usize, span) {
+            let add = if compat { Row::add_one::<true> } else { Row::add_one::<false> };
+            add(row, x as usize, span, cells(merge_threshold));
+        }
         Ok(())
     }
 
@@ -118,6 +121,7 @@ impl Heightfield {
     }
 }
 
+#[inline]
 pub(crate) fn check_area(area: u8) -> Result<u8, BuildError> {
     if area > WALKABLE_AREA { Err(BuildError::InvalidArea { area }) } else { Ok(area) }
 }

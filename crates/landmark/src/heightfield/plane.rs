@@ -51,6 +51,13 @@ impl Plane {
         })
     }
 
+    #[inline]
+    pub(super) fn set_span(&mut self, column: usize, Span { min, max, area }: Span) {
+        (self.min[column], self.max[column]) = (min, max);
+        self.ground[column] = if area == 0 { 0 } else { max };
+        self.areas[column] = u16::from_le_bytes([area; 2]);
+    }
+
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S) -> Spans<S> {
         Spans {

@@ -76,6 +76,21 @@ impl Row {
         stack.map_while(move |plane| self.planes[plane].span(x % BLOCK))
     }
 
+    /// Puts `span` on top of its column, if it lies clear above it. Stored columns come that way.
+    #[inline]
+    pub(super) fn stack(&mut self, x: usize, span: Span) -> bool {
+        let mut at = x / BLOCK;
+        loop {
+            match self.planes[at].max[x % BLOCK] {
+                0 => break,
+                top if top >= span.min => return false,
+                _ => at = self.above(at).unwrap_or_else(|| self.push_plane(at)),
+            }
+        }
+        self.planes[at].set_span(x % BLOCK, span);
+        true
+    }
+
     pub(crate) fn add_one<const COMPAT: bool>(&mut self, x: usize, span: Span, threshold: u16) {
         dispatch!(Level::baseline(), simd => {
             let heights = [Heights::splat(simd, span.min), Heights::splat(simd, span.max)];

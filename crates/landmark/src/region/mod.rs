@@ -6,6 +6,7 @@ mod distance_field;
 mod layer;
 mod merge;
 mod monotone;
+mod pieces;
 mod rings;
 mod spread;
 mod survey;
@@ -21,6 +22,7 @@ pub(crate) use distance_field::distance_field;
 pub(crate) use layer::{Patch, RegionGraph, add_new};
 use merge::Merger;
 pub(crate) use monotone::sweep;
+pub(crate) use pieces::{Pieces, Stretch};
 use watershed::Watershed;
 
 /// The bit that marks the four regions of the border, which get no contours.

@@ -2,23 +2,20 @@
 
 mod buckets;
 mod grid;
+mod worker;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{ControlFlow, Range};
-use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{AtomicBool, AtomicUsize};
 
 use landmark_common::IntoVec3;
 
-use crate::frame::Frame;
 use crate::input::Triangles;
-use crate::parallel::{map, thread_count};
-use crate::pipeline::Pipeline;
-use crate::{BuildError, PolyMesh, PolyMeshDetail, RecastBuilder, RecastContext};
+use crate::{BuildError, GroundLayer, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder};
 use buckets::Buckets;
 pub use grid::TileGrid;
+use worker::Worker;
 
 /// The meshes of one tile.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +29,13 @@ pub struct BakedTile {
     pub poly_mesh: PolyMesh,
     /// Their height surface.
     pub detail: PolyMeshDetail,
+}
+
+impl BakedTile {
+    pub(crate) fn unless_empty((poly_mesh, detail): (PolyMesh, PolyMeshDetail)) -> Option<Self> {
+        let [x, z] = poly_mesh.tile();
+        (!poly_mesh.is_empty()).then_some(Self { x, z, poly_mesh, detail })
+    }
 }
 
 /// How far a tiled bake has come.
@@ -77,13 +81,12 @@ impl fmt::Debug for TiledBake<'_> {
 impl<'a> TiledBake<'a> {
     pub(crate) fn new(
         builder: &'a RecastBuilder,
-        level: Frame,
+        grid: TileGrid,
         triangles: Triangles<'a>,
-    ) -> Result<Self, BuildError> {
-        let grid = TileGrid::new(level, builder.config())?;
+    ) -> Self {
         let buckets = (grid.counts != [1, 1]).then(|| Buckets::new(&grid, triangles));
         let rectangle = grid.counts.map(|count| 0..count);
-        Ok(Self { builder, triangles, grid, buckets, rectangle, shard: (1, 1), on_progress: None })
+        Self { builder, triangles, grid, buckets, rectangle, shard: (1, 1), on_progress: None }
     }
 
     /// The level's tiles.
@@ -105,13 +108,8 @@ impl<'a> TiledBake<'a> {
     /// move: give the config bounds that hold the level before and after the change.
     #[must_use]
     pub fn touching(mut self, min: impl IntoVec3, max: impl IntoVec3) -> Self {
-        let (a, b) = (min.into_vec3(), max.into_vec3());
-        if !(a.is_nan() || b.is_nan()) {
-            for (tiles, reach) in
-                self.rectangle.iter_mut().zip(self.grid.reach()(a.min(b), a.max(b)))
-            {
-                *tiles = tiles.start.max(reach.start)..tiles.end.min(reach.end);
-            }
+        for (tiles, reach) in self.rectangle.iter_mut().zip(self.grid.touching(min, max)) {
+            *tiles = tiles.start.max(reach.start)..tiles.end.min(reach.end);
         }
         self
     }
@@ -139,11 +137,10 @@ impl<'a> TiledBake<'a> {
     /// # Errors
     /// There is no such tile, or it holds too much for one.
     pub fn build_tile(&self, x: i32, z: i32) -> Result<Option<BakedTile>, BuildError> {
-        let [tiles_x, tiles_z] = self.grid.counts;
-        if !((0..tiles_x).contains(&x) && (0..tiles_z).contains(&z)) {
-            return Err(BuildError::TileOutOfBounds { x, z, tiles_x, tiles_z });
-        }
-        Worker::new(self, self.builder.context().clone()).bake([x, z])
+        let mut worker = Worker::new(self, self.builder.context().clone());
+        worker.run(self.grid.check(x, z)?, |pipeline, frame, triangles| {
+            pipeline.bake(frame, triangles).map(BakedTile::unless_empty)
+        })
     }
 
     /// Bakes the [`tiles`](Self::tiles) on all cores, and returns those that are not empty, in order.
@@ -163,87 +160,37 @@ impl<'a> TiledBake<'a> {
         &self,
         finish: impl Fn(BakedTile) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
-        let (shard, count) = self.shard;
-        if !(1..=count).contains(&shard) {
-            return Err(BuildError::InvalidShard { shard, count }.into());
-        }
-        let queue = Queue { tiles: self.tiles().collect(), ..Queue::default() };
-        let workers = if queue.tiles.len() > 1 { thread_count().min(queue.tiles.len()) } else { 1 };
-        let ctx = self.builder.context();
-        let ctx = if workers > 1 && workers == thread_count() {
-            ctx.on_one_thread()
-        } else {
-            ctx.clone()
-        };
-        let results = map(0..workers, |_| Worker::new(self, ctx.clone()).drain(&queue, &finish));
-        let mut results: Vec<_> = results.into_iter().flatten().collect();
-        results.sort_by_key(|&(turn, _)| turn);
-        results.into_iter().map(|(_, result)| result).collect()
-    }
-}
-
-#[derive(Default)]
-struct Queue {
-    tiles: Vec<[i32; 2]>,
-    next: AtomicUsize,
-    done: AtomicUsize,
-    stopped: AtomicBool,
-}
-
-/// One thread's memory.
-struct Worker<'a> {
-    bake: &'a TiledBake<'a>,
-    pipeline: Pipeline<'a>,
-    near: Vec<u32>,
-    indices: Vec<[u32; 3]>,
-}
-
-impl<'a> Worker<'a> {
-    fn new(bake: &'a TiledBake<'a>, ctx: RecastContext) -> Self {
-        Self {
-            bake,
-            pipeline: bake.builder.pipeline(ctx, bake.grid.border),
-            near: Vec::new(),
-            indices: Vec::new(),
-        }
+        self.run_all(|pipeline, frame, triangles| {
+            BakedTile::unless_empty(pipeline.bake(frame, triangles)?).map(&finish).transpose()
+        })
     }
 
-    /// Tiles are taken in order and always finished, so the first to fail is the same in any run.
-    fn drain<T, E: From<BuildError>>(
-        mut self,
-        queue: &Queue,
-        finish: impl Fn(BakedTile) -> Result<T, E>,
-    ) -> Vec<(usize, Result<T, E>)> {
-        let mut results = Vec::new();
-        while !queue.stopped.load(Relaxed) {
-            let turn = queue.next.fetch_add(1, Relaxed);
-            let Some(&tile) = queue.tiles.get(turn) else { break };
-            let mut result =
-                self.bake(tile).map_err(E::from).transpose().map(|baked| finish(baked?));
-            let progress =
-                Progress { done: queue.done.fetch_add(1, Relaxed) + 1, total: queue.tiles.len() };
-            if self.bake.on_progress.as_ref().is_some_and(|report| report(progress).is_break()) {
-                result = Some(Err(BuildError::Cancelled.into()));
-            }
-            queue.stopped.fetch_or(matches!(result, Some(Err(_))), Relaxed);
-            results.extend(result.map(|result| (turn, result)));
-        }
-        results
+    /// Stops after rasterizing: hands `keep` the x and z and the unfiltered spans of each tile that
+    /// has triangles near it. [`Rebaker::bake_voxels`](crate::Rebaker::bake_voxels) goes on from there.
+    ///
+    /// # Errors
+    /// The shard does not exist, or the bake was cancelled.
+    pub fn voxelize_each<T: Send>(&self, keep: impl Fn([i32; 2], &Heightfield) -> T + Sync) -> Result<Vec<T>, BuildError> {
+        self.run_all(|pipeline, frame, triangles| {
+            let field = pipeline.voxels(frame, 0..frame.height, triangles);
+            let kept = keep(frame.tile, &field);
+            pipeline.scratch.rows = field.rows;
+            Ok(Some(kept))
+        })
     }
 
-    fn bake(&mut self, [x, z]: [i32; 2]) -> Result<Option<BakedTile>, BuildError> {
-        let mut triangles = self.bake.triangles;
-        if let Some(buckets) = &self.bake.buckets {
-            buckets.near([x, z], &mut self.near);
-            self.indices.clear();
-            self.indices
-                .extend(self.near.iter().map(|&triangle| triangles.indices[triangle as usize]));
-            triangles = triangles.subset(&self.indices);
-        }
-        if triangles.len() == 0 {
-            return Ok(None);
-        }
-        let (poly_mesh, detail) = self.pipeline.bake(self.bake.grid.frame([x, z]), triangles)?;
-        Ok((!poly_mesh.is_empty()).then_some(BakedTile { x, z, poly_mesh, detail }))
+    /// Stops after eroding and marking: the layers of each tile that has any, in order.
+    /// [`Rebaker::open`](crate::Rebaker::open) goes on from there.
+    ///
+    /// # Errors
+    /// Those of [`build_all`](Self::build_all), or the level is not in tiles.
+    pub fn build_layers(&self) -> Result<Vec<Vec<GroundLayer>>, BuildError> {
+        self.run_all(|pipeline, frame, triangles| {
+            let (border, least) = (self.grid.border, self.builder.config().min_region_area);
+            let mut field = pipeline.walkable_ground(frame, triangles)?;
+            let layers = GroundLayer::split(&pipeline.ctx, &mut field, border, least)?;
+            pipeline.scratch.spans = field.spans;
+            Ok((!layers.is_empty()).then_some(layers))
+        })
     }
 }
