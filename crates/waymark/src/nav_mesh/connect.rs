@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use super::mesh_tile::Head;
-use crate::tile::{Across, BorderEdge, Side};
+use crate::tile::{Across, BorderEdge, Side, TileGeometry};
 use crate::{Link, MeshTile, Result, check, plan};
 
 /// Border edges closer than this are on the same border, and must overlap by twice this.
@@ -106,6 +106,13 @@ fn join_side(
         )?;
     }
     Ok(())
+}
+
+/// Whether any link can cross `side` of `ours` to `theirs`, or come back.
+pub(super) fn touch(ours: &TileGeometry, theirs: &TileGeometry, side: Side) -> bool {
+    let climb = ours.header.walkable_climb.max(theirs.header.walkable_climb);
+    let facing = theirs.border_on(side.opposite());
+    ours.border_on(side).iter().any(|edge| facing.iter().any(|facing| meet(edge, facing, climb)))
 }
 
 /// Whether two edges lie on one border, overlap along it, and come within two climbs in height.

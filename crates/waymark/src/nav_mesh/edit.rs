@@ -79,6 +79,7 @@ impl Edit<'_> {
         world.columns.insert(cell, (Reverse(layer), place.slot));
         world.grid.admit(cell, &geometry.bounds);
         self.moved.push(geometry);
+        self.disturbed_tiles.push(place.slot);
         for connection in connections {
             self.adopt_connection(connection)?;
         }
@@ -167,15 +168,21 @@ impl Edit<'_> {
     fn disturb_surroundings(&mut self) {
         // In a mesh that was empty, everything is new and the connections are all listed already.
         if self.before.tiles.len() == 0 && self.before.connections.len() == 0 {
-            return self
-                .disturbed_tiles
-                .extend(self.world.tiles.iter().map(|tile| tile.reference.slot()));
+            return;
         }
         for geometry in &self.moved {
             let cell = geometry.header.cell();
-            let cells = Side::STRAIGHT.into_iter().filter_map(|side| side.of(cell)).chain([cell]);
-            self.disturbed_tiles
-                .extend(cells.flat_map(|cell| self.world.columns.at(cell)).map(|(_, slot)| slot));
+            for side in
+                Side::STRAIGHT.into_iter().filter(|&side| !geometry.border_on(side).is_empty())
+            {
+                let near = side
+                    .of(cell)
+                    .into_iter()
+                    .chain([cell])
+                    .flat_map(|cell| self.world.column(cell));
+                let joined = near.filter(|other| connect::touch(geometry, other.geometry(), side));
+                self.disturbed_tiles.extend(joined.map(|other| other.reference.slot()));
+            }
             self.disturbed_connections.extend(self.world.connections_near(&geometry.bounds));
         }
     }
