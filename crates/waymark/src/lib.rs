@@ -65,6 +65,16 @@ mod shortest;
 mod tile;
 mod union_find;
 
+/// What the crates of this workspace share to read and write files. Not part of the stable API.
+#[doc(hidden)]
+pub mod file_kit {
+    pub use crate::binary_format::bytes::{Reader, wrong_magic};
+    #[cfg(feature = "serialization")]
+    pub use crate::persist::envelope::Envelope;
+    #[cfg(feature = "std")]
+    pub use crate::persist::files::{read, write};
+}
+
 pub use check::MAX_AREAS;
 pub use corridor::{OffMeshCrossing, PathCorridor};
 pub use debug::ColorBy;

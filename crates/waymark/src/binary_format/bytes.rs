@@ -6,31 +6,33 @@ use crate::{DetourError, NavMeshParams, Result, Vec3};
 
 /// A cursor whose `take` checks lengths. Fields are then read from what was taken, so they need no
 /// check of their own; past the end they are zero.
-#[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Reader<'a> {
     pub rest: &'a [u8],
     big_endian: bool,
 }
 
+#[doc(hidden)]
 impl<'a> Reader<'a> {
-    pub(super) fn little_endian(rest: &'a [u8]) -> Self {
+    pub fn little_endian(rest: &'a [u8]) -> Self {
         Self { rest, big_endian: false }
     }
 
     /// A reader in the byte order in which the data starts with `magic`, if it does.
-    pub(super) fn with_magic(rest: &'a [u8], magic: [u8; 4]) -> Option<Self> {
+    pub fn with_magic(rest: &'a [u8], magic: [u8; 4]) -> Option<Self> {
         let start = u32::from_be_bytes(*rest.first_chunk()?);
         let magic = u32::from_be_bytes(magic);
         (start == magic || start == magic.swap_bytes())
             .then_some(Self { rest, big_endian: start == magic })
     }
 
-    pub(super) fn is_big_endian(&self) -> bool {
+    pub fn is_big_endian(&self) -> bool {
         self.big_endian
     }
 
     /// Splits off the next `len` bytes.
-    pub(super) fn take(&mut self, what: &'static str, len: u64) -> Result<Self> {
+    pub fn take(&mut self, what: &'static str, len: u64) -> Result<Self> {
         let split = usize::try_from(len).ok().and_then(|len| self.rest.split_at_checked(len));
         let (taken, rest) = split.ok_or(DetourError::BufferTooSmall {
             what,
@@ -42,7 +44,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Splits off `count` records, and gives a reader for each.
-    pub(super) fn records(
+    pub fn records(
         &mut self,
         what: &'static str,
         count: u32,
@@ -52,7 +54,7 @@ impl<'a> Reader<'a> {
         Ok(section.rest.chunks_exact(size).map(move |rest| Self { rest, ..section }))
     }
 
-    pub(super) fn skip(&mut self, len: usize) -> &mut Self {
+    pub fn skip(&mut self, len: usize) -> &mut Self {
         self.rest = self.rest.get(len..).unwrap_or_default();
         self
     }
@@ -66,36 +68,36 @@ impl<'a> Reader<'a> {
         bytes
     }
 
-    pub(super) fn u8(&mut self) -> u8 {
+    pub fn u8(&mut self) -> u8 {
         self.number::<1>()[0]
     }
 
-    pub(super) fn u16(&mut self) -> u16 {
+    pub fn u16(&mut self) -> u16 {
         u16::from_le_bytes(self.number())
     }
 
-    pub(super) fn u32(&mut self) -> u32 {
+    pub fn u32(&mut self) -> u32 {
         u32::from_le_bytes(self.number())
     }
 
-    pub(super) fn i32(&mut self) -> i32 {
+    pub fn i32(&mut self) -> i32 {
         i32::from_le_bytes(self.number())
     }
 
-    pub(super) fn u64(&mut self) -> u64 {
+    pub fn u64(&mut self) -> u64 {
         u64::from_le_bytes(self.number())
     }
 
-    pub(super) fn f32(&mut self) -> f32 {
+    pub fn f32(&mut self) -> f32 {
         f32::from_le_bytes(self.number())
     }
 
-    pub(super) fn vec3(&mut self) -> Vec3 {
+    pub fn vec3(&mut self) -> Vec3 {
         Vec3::new(self.f32(), self.f32(), self.f32())
     }
 
     /// The 28-byte block that sets and `.mmap` files share.
-    pub(super) fn params(&mut self) -> NavMeshParams {
+    pub fn params(&mut self) -> NavMeshParams {
         NavMeshParams {
             origin: self.vec3().to_array(),
             tile_width: self.f32(),
@@ -106,7 +108,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(super) fn wrong_magic(expected: &'static str, bytes: &[u8]) -> DetourError {
+/// The error for data that does not start as `expected` does.
+pub fn wrong_magic(expected: &'static str, bytes: &[u8]) -> DetourError {
     match bytes.first_chunk() {
         Some(&found) => DetourError::WrongMagic { expected, found },
         None => DetourError::BufferTooSmall {

@@ -4,7 +4,7 @@
 //! Whole meshes are read and written through [`NavMesh`](crate::NavMesh), and single tiles through
 //! [`TileData`](crate::TileData). This module holds the types that describe a file.
 
-mod bytes;
+pub(crate) mod bytes;
 mod detect;
 mod export;
 mod merge;

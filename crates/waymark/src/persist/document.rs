@@ -14,8 +14,6 @@ use crate::{
     TileHeader, TileRef, Vec3, encode_poly_ref,
 };
 
-pub(super) const VERSION: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct Document {
     origin: [f32; 3],

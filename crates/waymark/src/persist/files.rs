@@ -36,11 +36,13 @@ fn at(path: &Path) -> impl Fn(io::Error) -> DetourError {
     |error| DetourError::Io { path: path.into(), error }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// The contents of a file.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(at(path))
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Replaces a file whole, or leaves it as it was.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     static SAVES: AtomicU32 = AtomicU32::new(0);
     // A rename would put a plain file in the place of a link or a device.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());

@@ -2,9 +2,9 @@
 
 #[cfg(feature = "serialization")]
 mod document;
+#[cfg(feature = "serialization")]
+pub(crate) mod envelope;
 #[cfg(feature = "std")]
-mod files;
+pub(crate) mod files;
 #[cfg(feature = "serialization")]
-mod json;
-#[cfg(feature = "serialization")]
-mod postcard;
+mod serialized;
