@@ -11,7 +11,7 @@ use recastnavigation_sys::*;
 
 pub use layout::{Job, Layout};
 pub use owned::Owned;
-pub use pipeline::{Meshes, Observer, bake_tile, merge};
+pub use pipeline::{Meshes, Observer, bake_tile, merge, walkable_ground};
 
 /// The tile blobs of a level, as `dtCreateNavMeshData` writes them, and their grid.
 pub struct Bake {

@@ -51,6 +51,19 @@ pub fn bake_tile(
     }
 }
 
+/// The stages up to erosion.
+pub fn walkable_ground(
+    vertices: &[f32],
+    job: &Job,
+    config: &RecastConfig,
+) -> Option<Owned<rcCompactHeightfield>> {
+    // SAFETY: as in `bake_tile`.
+    unsafe {
+        let context = Owned::new(CreateContext(false), DeleteContext);
+        Run { ctx: context.as_ptr(), job, config, observer: &mut () }.voxels(vertices)
+    }
+}
+
 /// The output of `rcMergePolyMeshes` and `rcMergePolyMeshDetails`.
 pub fn merge(tiles: &[Meshes]) -> Vec<Stage> {
     let mut polygons: Vec<_> = tiles.iter().map(|tile| tile.polygons.as_ptr()).collect();

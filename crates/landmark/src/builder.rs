@@ -166,7 +166,12 @@ impl RecastBuilder {
     ///
     /// # Errors
     /// Bad settings or triangles.
-    pub fn tiled_on<'a>(&'a self, grid: TileGrid, vertices: &'a [f32], indices: &'a [u32]) -> Result<TiledBake<'a>, BuildError> {
+    pub fn tiled_on<'a>(
+        &'a self,
+        grid: TileGrid,
+        vertices: &'a [f32],
+        indices: &'a [u32],
+    ) -> Result<TiledBake<'a>, BuildError> {
         self.config.validate()?;
         Ok(TiledBake::new(self, grid, Triangles::new(vertices, indices)?))
     }

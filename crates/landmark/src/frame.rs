@@ -63,7 +63,8 @@ impl Frame {
         if !self.compat {
             return tile.moved_to([x * size[0] - border, z * size[1] - border]);
         }
-        let [width, depth, pad] = [size[0], size[1], border].map(|cells| cells as f32 * self.lattice.cs);
+        let [width, depth, pad] =
+            [size[0], size[1], border].map(|cells| cells as f32 * self.lattice.cs);
         let corner = |x: i32, y: f32, z: i32, pad: f32| {
             Vec3::new(self.bmin.x + x as f32 * width + pad, y, self.bmin.z + z as f32 * depth + pad)
         };

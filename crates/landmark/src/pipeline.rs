@@ -45,13 +45,19 @@ pub(crate) struct Mesher {
 }
 
 impl Mesher {
-    pub(crate) fn build(&mut self, ctx: &RecastContext, config: &RecastConfig, field: &CompactHeightfield) -> Meshes {
+    pub(crate) fn build(
+        &mut self,
+        ctx: &RecastContext,
+        config: &RecastConfig,
+        field: &CompactHeightfield,
+    ) -> Meshes {
         let tolerance = Tolerance {
             max_error: config.max_simplification_error,
             max_edge_len: config.max_edge_len,
         };
         let contours = self.tracer.trace(ctx, field, tolerance);
-        let mesh = self.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
+        let mesh =
+            self.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
         let sampling = Sampling::new(config, &field.frame.lattice);
         let detail = self.detailer.build(ctx, &mesh, field, sampling);
         Ok((mesh, detail))
@@ -76,11 +82,7 @@ impl<'a> Pipeline<'a> {
         Self { ctx, config, volumes, border_size, scratch: Scratch::default() }
     }
 
-    pub(crate) fn bake(
-        &mut self,
-        frame: Frame,
-        triangles: Triangles,
-    ) -> Meshes {
+    pub(crate) fn bake(&mut self, frame: Frame, triangles: Triangles) -> Meshes {
         self.bake_with(frame, triangles, |_| ())
     }
 
@@ -100,7 +102,11 @@ impl<'a> Pipeline<'a> {
     pub(crate) fn bake_voxels(&mut self, mut solid: Heightfield) -> Meshes {
         let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
         self.filter(&mut solid);
-        let mut field = CompactHeightfield::unfilled(solid.frame, walkable_height, take(&mut self.scratch.spans));
+        let mut field = CompactHeightfield::unfilled(
+            solid.frame,
+            walkable_height,
+            take(&mut self.scratch.spans),
+        );
         field.gather(&self.ctx, 0, &solid.rows)?;
         drop(solid);
         field.link(&self.ctx, walkable_height, walkable_climb);
@@ -120,14 +126,25 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The spans of some `rows` of `frame`. The first and the last count as its rim.
-    pub(crate) fn voxels(&mut self, frame: Frame, rows: Range<usize>, triangles: Triangles) -> Heightfield {
+    pub(crate) fn voxels(
+        &mut self,
+        frame: Frame,
+        rows: Range<usize>,
+        triangles: Triangles,
+    ) -> Heightfield {
         let RecastConfig { walkable_climb, walkable_slope_angle, .. } = *self.config;
         let mut field = Heightfield::reusing(
             Frame { height: rows.len(), ..frame },
             take(&mut self.scratch.rows),
         );
         let areas = Areas::BySlope(SlopeLimit::new(walkable_slope_angle));
-        rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, walkable_climb);
+        rasterize(
+            &self.ctx,
+            (&frame, rows.start, &mut field.rows),
+            triangles,
+            areas,
+            walkable_climb,
+        );
         field
     }
 

@@ -1,1 +1,57 @@
-//! Obstacles carved from a navigation mesh at run time.
+//! Obstacles that come, move and go at run time, carved from a navigation mesh: DetourTileCache in
+//! safe Rust.
+//!
+//! ```
+//! use landmark::RecastConfig;
+//! use waymark::{NavMeshQuery, QueryFilter};
+//! use waymark_tilecache::{TileCache, TileCacheBuilder};
+//!
+//! let floor = [0.0, 0.0, 0.0, 0.0, 0.0, 30.0, 30.0, 0.0, 30.0, 30.0, 0.0, 0.0];
+//! let mut cache = TileCacheBuilder::new(RecastConfig::default()).build(&floor, &[0, 1, 2, 0, 2, 3])?;
+//! let is_open = |cache: &TileCache| {
+//!     let (query, filter) = (NavMeshQuery::new(cache.nav_mesh()), QueryFilter::default());
+//!     let nearest = query.snap([15.0, 0.0, 15.0], &filter);
+//!     nearest.is_ok_and(|(_, at)| (at.x, at.z) == (15.0, 15.0))
+//! };
+//!
+//! let barrel = cache.add_obstacle([15.0, 0.0, 15.0], 1.0, 2.0)?;
+//! cache.update()?;
+//! assert!(!is_open(&cache));
+//!
+//! cache.remove_obstacle(barrel)?;
+//! cache.update()?;
+//! assert!(is_open(&cache));
+//! # Ok::<(), waymark_tilecache::TileCacheError>(())
+//! ```
+//!
+//! The cache keeps each tile's walkable ground as compressed [layers](TileCacheLayer), and meshes a
+//! layer again when an [`Obstacle`] on it changes. Obstacles only take ground away or mark it. For
+//! things to walk on, see `waymark-dynamic`.
+//!
+//! Features: `std` (files and time budgets) and `parallel` (all cores) are on by default, and
+//! `serialization` adds JSON and postcard. Without `std` the crate needs only `alloc`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod builder;
+mod cache;
+mod error;
+mod layer;
+mod obstacle;
+mod params;
+mod persist;
+mod tset;
+
+pub use builder::TileCacheBuilder;
+pub use cache::{TileCache, TileChanges};
+pub use error::{Result, TileCacheError};
+pub use landmark_common::{IntoVec3, Vec3};
+pub use layer::{TileCacheLayer, TileCacheLayerHeader};
+pub use obstacle::{Obstacle, ObstacleRef, ObstacleShape};
+pub use params::TileCacheParams;

@@ -22,7 +22,9 @@ pub fn mark_box_area(
     max: impl IntoVec3,
     area: u8,
 ) -> Result<(), BuildError> {
-    mark_where(ctx, field, finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?, |_| true);
+    mark_where(ctx, field, finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?, |_| {
+        true
+    });
     Ok(())
 }
 

@@ -15,7 +15,9 @@ use super::refine::Refiner;
 use super::surface::Surface;
 use crate::parallel::{map, ranges};
 use crate::poly_mesh::Poly;
-use crate::{BuildError, CompactHeightfield, Lattice, PolyMesh, RecastConfig, RecastContext, TimerCategory};
+use crate::{
+    BuildError, CompactHeightfield, Lattice, PolyMesh, RecastConfig, RecastContext, TimerCategory,
+};
 
 /// The spacing of samples, 0 for none, and how far the surface may stray, in world units.
 #[derive(Clone, Copy)]
@@ -50,7 +52,9 @@ impl PolyMeshDetail {
         sample_dist: f32,
         max_error: f32,
     ) -> Result<Self, BuildError> {
-        let config = RecastConfig::default().with_detail_sample_dist(sample_dist).with_detail_sample_max_error(max_error);
+        let config = RecastConfig::default()
+            .with_detail_sample_dist(sample_dist)
+            .with_detail_sample_max_error(max_error);
         config.validate()?;
         let same_grid = mesh.border_size == field.border_size
             && mesh.frame == field.frame.without_border(field.border_size);

@@ -47,7 +47,8 @@ impl GroundLayer {
     fn fitted_to(mut self, body: &Body) -> Self {
         let (mut min, mut max) = ([i32::MAX; 3], [0; 3]);
         for (z, strip) in body.strips() {
-            (min[0], max[0]) = (min[0].min(strip.x.into()), max[0].max((strip.x + strip.len).into()));
+            (min[0], max[0]) =
+                (min[0].min(strip.x.into()), max[0].max((strip.x + strip.len).into()));
             (min[2], max[2]) = (min[2].min(z as i32), max[2].max(z as i32 + 1));
         }
         for floor in body.floors().map(i32::from) {
@@ -99,7 +100,8 @@ impl GroundLayer {
     /// The layer as bytes that are the same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Frame { lattice: Lattice { origin, offset, cs, ch }, tile, agent, .. } = self.frame;
-        let floats = [origin.x, origin.y, origin.z, cs, ch, agent.height, agent.radius, agent.climb];
+        let floats =
+            [origin.x, origin.y, origin.z, cs, ch, agent.height, agent.radius, agent.climb];
         let places = offset.into_iter().chain(tile).map(|place| place as u32);
         let sizes = [self.frame.width, self.frame.height, self.body_len].map(|size| size as u32);
         let words = floats.into_iter().map(f32::to_bits).chain(places).chain(sizes);
@@ -114,7 +116,8 @@ impl GroundLayer {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BuildError> {
         let rest = bytes.strip_prefix(&START).ok_or(damaged("it does not start with GRD1"))?;
         let (head, packed) = rest.split_at_checked(4 * WORDS).ok_or(damaged("it is cut short"))?;
-        let words: [u32; WORDS] = core::array::from_fn(|at| u32::from_le_bytes(head.as_chunks().0[at]));
+        let words: [u32; WORDS] =
+            core::array::from_fn(|at| u32::from_le_bytes(head.as_chunks().0[at]));
         let body_len = words[WORDS - 1] as usize;
         if body_len > packed.len().saturating_mul(MAX_RATIO).min(MAX_BODY) {
             return Err(damaged("it claims more data than it can hold"));

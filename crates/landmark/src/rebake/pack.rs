@@ -33,7 +33,14 @@ impl<'a> Packer<'a> {
                 cells[field.cell(x + cut, z + cut)].fill((x + z * frame.width) as u32);
             }
         }
-        Self { field, frame, cells, levels: vec![0; len], strip_of: vec![0; len], counts: Vec::new() }
+        Self {
+            field,
+            frame,
+            cells,
+            levels: vec![0; len],
+            strip_of: vec![0; len],
+            counts: Vec::new(),
+        }
     }
 
     /// `spans` are in order.
@@ -50,7 +57,8 @@ impl<'a> Packer<'a> {
 
         let runs = self.counts.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(u16::MAX.into()));
         let runs: Vec<[u16; 2]> = runs.map(|run| [run.len() as u16, run[0]]).collect();
-        let mut body = [runs.len(), strips.len()].map(|count| (count as u32).to_le_bytes()).concat();
+        let mut body =
+            [runs.len(), strips.len()].map(|count| (count as u32).to_le_bytes()).concat();
         let words = runs.into_iter().flatten().chain(strips.into_iter().flat_map(Strip::words));
         body.extend(words.flat_map(u16::to_le_bytes));
         for byte in 0..2 {
@@ -74,7 +82,8 @@ impl<'a> Packer<'a> {
                 area: self.field.spans.areas[span].into(),
             };
             let as_many = |cell: usize| self.counts[cell] == self.counts[cell - 1];
-            let in_step = own.west > 0 && as_many(cell) && (own.south == 0 || as_many(cell - width));
+            let in_step =
+                own.west > 0 && as_many(cell) && (own.south == 0 || as_many(cell - width));
             let kind = |strip: &Strip| [strip.level, strip.south, strip.region, strip.area];
             self.strip_of[span] = match strips.get_mut(self.strip_of[west] as usize) {
                 Some(strip) if in_step && kind(strip) == kind(&own) => {

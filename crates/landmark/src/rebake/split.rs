@@ -76,7 +76,9 @@ fn with_rim(field: &CompactHeightfield, mut spans: Vec<u32>) -> Vec<u32> {
         for (dir, side) in links[spans[at] as usize].into_iter().enumerate() {
             if in_border(&side) {
                 let along = links[side as usize];
-                spans.extend([side, along[turn(dir)], along[turn(dir) ^ 2]].into_iter().filter(in_border));
+                spans.extend(
+                    [side, along[turn(dir)], along[turn(dir) ^ 2]].into_iter().filter(in_border),
+                );
             }
         }
     }

@@ -35,7 +35,14 @@ impl Unpacker {
         let link = |(z, strip)| link_strip(&mut spans, frame.width, z, strip);
         self.stretches.extend(body.strips().map(link));
         let max_distance = None;
-        Ok(CompactHeightfield { frame, spans, two_way: true, border_size: 1, max_distance, max_region: 0 })
+        Ok(CompactHeightfield {
+            frame,
+            spans,
+            two_way: true,
+            border_size: 1,
+            max_distance,
+            max_region: 0,
+        })
     }
 }
 
@@ -95,7 +102,8 @@ fn link_strip(spans: &mut Spans, width: usize, z: usize, strip: Strip) -> Stretc
 
 /// Checks all that unpacking and the later stages rely on.
 pub(super) fn check(frame: &Frame, body: &Body) -> Result<(), BuildError> {
-    let total = |of: fn([u64; 2]) -> u64| body.column_runs().map(|run| of(run.map(u64::from))).sum::<u64>();
+    let total =
+        |of: fn([u64; 2]) -> u64| body.column_runs().map(|run| of(run.map(u64::from))).sum::<u64>();
     let totals = [total(|[cells, _]| cells), total(|[cells, count]| cells * count)];
     if totals != [frame.cell_count() as u64, body.span_count() as u64] || body.span_count() == 0 {
         return Err(damaged("its columns do not add up to its cells and floors"));
@@ -132,7 +140,8 @@ fn fits(frame: &Frame, starts: &[u32], z: usize, strip: Strip) -> bool {
     let even = |x: usize, z: usize, len: usize, level: u32| {
         let cells = &starts[x + z * width..][..=len];
         let count = cells[1] - cells[0];
-        level <= count.min(u32::from(u16::MAX)) && cells.windows(2).all(|cell| cell[1] - cell[0] == count)
+        level <= count.min(u32::from(u16::MAX))
+            && cells.windows(2).all(|cell| cell[1] - cell[0] == count)
     };
     let on_rim = |x: usize| x == 0 || x == width - 1 || z == 0 || z == frame.height - 1;
     let placed = match strip.region {

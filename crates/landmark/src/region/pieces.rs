@@ -35,7 +35,8 @@ impl Stretch {
     #[inline(always)]
     fn take_run<T: Copy + Eq>(&mut self, array: &[T]) -> Option<(Self, T)> {
         const GROUP: usize = 8;
-        let spans = &array[self.first..][..self.len.checked_sub(1)? * self.stride + 1];
+        let last = self.first + self.len.checked_sub(1)? * self.stride;
+        let spans = &array[self.first..last + 1];
         let (value, mut len) = (spans[0], 0);
         if self.stride == 1 {
             let groups = spans.as_chunks::<GROUP>().0.iter();
@@ -111,13 +112,15 @@ impl Pieces {
         let mut touch = |label: u16| {
             if self.by_label.get(usize::from(label)).is_some_and(|piece| piece.kind == kind) {
                 let other = root(&mut self.by_label, label);
-                let (low, high) = if own == 0 { (other, other) } else { (own.min(other), own.max(other)) };
+                let (low, high) =
+                    if own == 0 { (other, other) } else { (own.min(other), own.max(other)) };
                 (self.by_label[usize::from(high)].parent, own) = (low, low);
             }
         };
         touch(regions[sides[NEG_X] as usize]);
         if run.south_stride > 0 {
-            let mut south = Stretch { first: sides[NEG_Z] as usize, stride: run.south_stride, ..*run };
+            let mut south =
+                Stretch { first: sides[NEG_Z] as usize, stride: run.south_stride, ..*run };
             while let Some((_, label)) = south.take_run(regions) {
                 touch(label);
             }

@@ -42,7 +42,11 @@ impl TileGrid {
         Self::of_level(Frame::level(config)?, config, tile_size)
     }
 
-    pub(crate) fn of_level(level: Frame, config: &RecastConfig, tile_size: [i32; 2]) -> Result<Self, ConfigError> {
+    pub(crate) fn of_level(
+        level: Frame,
+        config: &RecastConfig,
+        tile_size: [i32; 2],
+    ) -> Result<Self, ConfigError> {
         let cells = [level.width as u32, level.height as u32];
         if tile_size == WHOLE {
             config.limits.check_heightfield(cells[0], cells[1])?;
@@ -141,7 +145,8 @@ impl TileGrid {
         let rounding =
             self.level.bmin.abs().max(self.level.bmax.abs()).with_y(0.0).max_element() * 1e-6;
         let pad = (self.border + 1) as f32 * self.level.lattice.cs + rounding;
-        let per_side = [0, 2].map(|axis| if self.tile_size == WHOLE { 0.0 } else { 1.0 / self.side(axis) });
+        let per_side =
+            [0, 2].map(|axis| if self.tile_size == WHOLE { 0.0 } else { 1.0 / self.side(axis) });
         move |min, max| {
             [(0, counts[0]), (2, counts[1])].map(|(axis, count)| {
                 let tile = |at: f32| floor((at - origin[axis]) * per_side[axis / 2]) as i32;

@@ -170,7 +170,10 @@ impl<'a> TiledBake<'a> {
     ///
     /// # Errors
     /// The shard does not exist, or the bake was cancelled.
-    pub fn voxelize_each<T: Send>(&self, keep: impl Fn([i32; 2], &Heightfield) -> T + Sync) -> Result<Vec<T>, BuildError> {
+    pub fn voxelize_each<T: Send>(
+        &self,
+        keep: impl Fn([i32; 2], &Heightfield) -> T + Sync,
+    ) -> Result<Vec<T>, BuildError> {
         self.run_all(|pipeline, frame, triangles| {
             let field = pipeline.voxels(frame, 0..frame.height, triangles);
             let kept = keep(frame.tile, &field);

@@ -1,0 +1,26 @@
+//! Caches as bytes and as files.
+
+#[cfg(feature = "serialization")]
+mod document;
+#[cfg(feature = "serialization")]
+mod serialized;
+
+use crate::{Result, TileCache};
+
+impl TileCache {
+    /// Reads a RecastDemo tile cache set (TSET), or with the `serialization` feature also this
+    /// crate's postcard or JSON, whichever the bytes hold. The mesh is ready for queries.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        #[cfg(feature = "serialization")]
+        if let Some(cache) = serialized::read_any(bytes) {
+            return cache;
+        }
+        Self::from_tset_bytes(bytes)
+    }
+
+    /// Loads a file of any format that [`from_bytes`](Self::from_bytes) reads.
+    #[cfg(feature = "std")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        Self::from_bytes(&waymark::file_kit::read(path.as_ref())?)
+    }
+}

@@ -1,0 +1,9 @@
+//! The tile cache from outside.
+
+mod carving;
+mod editing;
+mod ground;
+#[cfg(feature = "serialization")]
+mod saving;
+mod support;
+mod tset;

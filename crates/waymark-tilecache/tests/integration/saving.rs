@@ -1,0 +1,109 @@
+//! JSON and postcard.
+
+use landmark::RecastConfig;
+use recast_test_levels::Random;
+use waymark::{OffMeshConnection, PolyFlags};
+use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder};
+
+use crate::support::*;
+
+fn sample() -> TileCache {
+    let (level, config) =
+        (floor_with_deck().build(), RecastConfig::default().with_max_edge_len(20));
+    let builder = TileCacheBuilder::new(config).with_area_flags(|area| {
+        if area == 3 { PolyFlags::WALK | PolyFlags::DOOR } else { PolyFlags::WALK }
+    });
+    let mut cache = builder.build(&level.vertices, &level.indices).unwrap();
+    let gone = cache.add_obstacle([1.0; 3], 1.0, 1.0).unwrap();
+    cache.add_obstacle([8.0, 4.0, 6.0], 1.0, 2.0).unwrap();
+    cache.add_oriented_box_obstacle([20.0, 1.0, 20.0], [3.0, 1.0, 0.5], 0.5).unwrap();
+    let pond = [[30.0, 0.0, 20.0], [36.0, 0.0, 20.0], [33.0, 0.0, 26.0]];
+    cache.insert_obstacle(Obstacle::prism(pond, 0.0, 1.0).with_area(3)).unwrap();
+    cache.remove_obstacle(gone).unwrap();
+    let link = OffMeshConnection::new([5.0, 4.0, 11.0], [5.0, 0.0, 14.0]).with_id(7).with_cost(2.0);
+    cache.nav_mesh_mut().add_off_mesh_connection(link).unwrap();
+    cache
+}
+
+fn assert_is_sample(mut loaded: TileCache) {
+    let mut sample = sample();
+    assert!(loaded.obstacles().eq(sample.obstacles()));
+    assert_eq!(
+        (loaded.params(), loaded.settings().config()),
+        (sample.params(), sample.settings().config())
+    );
+    assert!(loaded.nav_mesh().off_mesh_connections().eq(sample.nav_mesh().off_mesh_connections()));
+    let added = [&mut loaded, &mut sample].map(|cache| {
+        (cache.add_obstacle([14.0, 0.0, 14.0], 2.0, 2.0).unwrap(), cache.update().is_ok())
+    });
+    assert_eq!(added[0], added[1]);
+    assert!(polygons(loaded.nav_mesh()) == polygons(sample.nav_mesh()));
+}
+
+#[test]
+fn a_saved_cache_comes_back_with_its_obstacles_links_and_flags() {
+    for bytes in [sample().to_postcard_bytes().unwrap(), sample().to_json_bytes().unwrap()] {
+        assert_is_sample(TileCache::from_bytes(&bytes).unwrap());
+    }
+}
+
+#[test]
+fn files_of_version_1_still_load() {
+    assert_is_sample(TileCache::from_json_bytes(include_bytes!("../samples/v1.json")).unwrap());
+    assert_is_sample(
+        TileCache::from_postcard_bytes(include_bytes!("../samples/v1.postcard")).unwrap(),
+    );
+}
+
+#[test]
+fn json_loads_as_editors_save_it() {
+    let text = String::from_utf8(sample().to_json_bytes().unwrap()).unwrap();
+    let text = format!("\u{feff}\r\n {}\r\n", text.replace(",\"", ",\r\n\t\""));
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    [text.as_bytes(), &wide]
+        .map(|bytes| TileCache::from_bytes(bytes).unwrap())
+        .into_iter()
+        .for_each(assert_is_sample);
+}
+
+#[test]
+fn other_kinds_versions_and_damage_are_named() {
+    let json = String::from_utf8(sample().to_json_bytes().unwrap()).unwrap();
+    let mut flipped = sample().to_postcard_bytes().unwrap();
+    flipped[300] ^= 1;
+    let cases = [
+        (json.replace("\"version\":1", "\"version\":2").into_bytes(), "version 2"),
+        (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
+        (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
+        (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),
+        (flipped, "checksum"),
+        (b"v 0 0 0".into(), "not a tile cache"),
+    ];
+    for (bytes, words) in cases {
+        let message = TileCache::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_refused() {
+    let mut random = Random::new(1);
+    for bytes in [sample().to_postcard_bytes().unwrap(), sample().to_json_bytes().unwrap()] {
+        assert!(
+            (0..100).all(|_| TileCache::from_bytes(&bytes[..random.below(bytes.len())]).is_err())
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "std")]
+fn files_on_disk_load_and_a_missing_one_is_named() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("tile-cache");
+    sample().save_to_postcard(&path).unwrap();
+    assert_is_sample(TileCache::load(&path).unwrap());
+    sample().save_to_json(&path).unwrap();
+    assert_is_sample(TileCache::load(&path).unwrap());
+    let error = TileCache::load("no-such-cache").unwrap_err();
+    assert!(matches!(error, waymark_tilecache::TileCacheError::Io { .. }));
+    assert!(error.to_string().contains("no-such-cache"));
+}
