@@ -33,7 +33,7 @@ pub(super) struct Outline {
 pub(super) struct Outlines {
     pub(super) list: Vec<Outline>,
     pub(super) sides: Vec<Side>,
-    kept: Vec<usize>,
+    pub(super) kept: Vec<usize>,
     simplifier: Simplifier,
 }
 

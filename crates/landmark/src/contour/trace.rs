@@ -77,7 +77,8 @@ impl Tracer {
     }
 
     fn contours(&self, field: &CompactHeightfield, tolerance: Tolerance) -> ContourSet {
-        let (mut entries, mut vertices, mut raw_vertices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut entries, mut raw_vertices) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::with_capacity(self.walker.outlines.kept.len());
         for (index, outline) in self.walker.outlines.list.iter().enumerate() {
             let ((sides, kept), start, raw_start) =
                 (self.walker.outlines.get(index), vertices.len(), raw_vertices.len());

@@ -103,7 +103,11 @@ impl Detailer {
         field: &CompactHeightfield,
         sampling: Sampling,
     ) -> PolyMeshDetail {
-        let mut detail = PolyMeshDetail::default();
+        let mut detail = PolyMeshDetail {
+            ends: Vec::with_capacity(polys.len()),
+            vertices: Vec::with_capacity(6 * polys.len()),
+            triangles: Vec::with_capacity(4 * polys.len()),
+        };
         for poly in polys {
             self.shape(poly, mesh, field, sampling, Care::None);
             // Recast's triangulations go wrong among points that are nearly in line. That is rare,

@@ -103,6 +103,15 @@ impl<'a> HeightPatch<'a> {
                 .max(range.start)
         };
         let cell = [cell(point.x, &self.rect.x), cell(point.z, &self.rect.z)];
+        // A layer has no other island's floors, so a lone span within a step is the right one.
+        if self.field.is_layer
+            && self.rect.index(cell).is_some()
+            && let [[floor, _]] = self.field.spans.gaps[self.spans(cell)]
+            && let height = f32::from(floor) * self.mesh.ch()
+            && (height - point.y).abs() <= self.field.frame.agent.climb
+        {
+            return Some(height);
+        }
         let height = match self.height(cell) {
             UNSET => (1..=self.radius).find_map(|ring| self.nearest_in_ring(cell, ring, point.y)),
             height => Some(height),

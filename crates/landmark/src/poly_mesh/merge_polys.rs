@@ -85,10 +85,12 @@ fn find_merge(polys: &[Poly], mesh: &PolyMesh, pair: [usize; 2]) -> Option<Merge
     if a.len() + b.len() - 2 > mesh.max_corners {
         return None;
     }
-    let shared = first.edges().enumerate().filter_map(|(in_a, edge)| {
-        Some([in_a, second.edges().position(|other| undirected(other) == undirected(edge))?])
-    });
-    let [in_a, in_b] = shared.last()?;
+    let edge =
+        |corners: &[u16], at: usize| undirected((corners[at], corners[after(at, corners.len())]));
+    let [in_a, in_b] = (0..a.len()).rev().find_map(|in_a| {
+        let wanted = edge(a, in_a);
+        Some([in_a, (0..b.len()).find(|&in_b| edge(b, in_b) == wanted)?])
+    })?;
     // Polygons that run along an edge the same way lie on each other, and Recast merges those too.
     if a[in_a] == b[in_b] && !mesh.compat() {
         return None;

@@ -51,7 +51,13 @@ impl GroundLayer {
                 (min[0].min(strip.x.into()), max[0].max((strip.x + strip.len).into()));
             (min[2], max[2]) = (min[2].min(z as i32), max[2].max(z as i32 + 1));
         }
-        for floor in body.floors().map(i32::from) {
+        // The border is not the layer's own ground.
+        for (axis, cells) in [(0, self.frame.width), (2, self.frame.height)] {
+            (min[axis], max[axis]) = (min[axis].max(1), max[axis].min(cells as i32 - 1));
+        }
+        let mut gaps = Vec::new();
+        body.add_gaps(&mut gaps);
+        for floor in gaps.into_iter().map(|[floor, _]| i32::from(floor)) {
             (min[1], max[1]) = (min[1].min(floor), max[1].max(floor));
         }
         self.bounds = [min, max].map(|[x, y, z]| self.frame.lattice.position(x, y, z)).into();
@@ -87,7 +93,7 @@ impl GroundLayer {
         self.frame.agent
     }
 
-    /// The box around its floors, which reaches a cell beyond the tile where they go on.
+    /// The box around its floors.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.bounds
     }

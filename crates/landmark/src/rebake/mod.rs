@@ -135,8 +135,13 @@ impl OpenLayer<'_> {
         area: u8,
         covers: impl Fn(Vec2) -> bool,
     ) -> Result<bool, BuildError> {
-        let bounds = finite([min.into_vec3(), max.into_vec3()])?;
-        Ok(mark_where(&self.rebaker.ctx, &mut self.field, bounds, check_area(area)?, covers))
+        let (bounds, area) = (finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?);
+        // The border stays as it is, so that a change concerns no tile that it does not enter.
+        let inside = self.field.frame.without_border(1);
+        let [low, high] = [inside.bmin, inside.bmax].map(|corner| Vec2::new(corner.x, corner.z));
+        let covers =
+            |centre: Vec2| (centre.cmpgt(low) & centre.cmplt(high)).all() && covers(centre);
+        Ok(mark_where(&self.rebaker.ctx, &mut self.field, bounds, area, covers))
     }
 
     /// Meshes what is left; `None` if nothing is. Of `config` only the settings of contours,

@@ -59,10 +59,14 @@ impl<'a> Packer<'a> {
         let runs: Vec<[u16; 2]> = runs.map(|run| [run.len() as u16, run[0]]).collect();
         let mut body =
             [runs.len(), strips.len()].map(|count| (count as u32).to_le_bytes()).concat();
+        let floors = spans.map(|span| self.field.floor(span));
+        let lowest = floors.clone().min().unwrap_or(0);
+        let heights = floors.map(|floor| floor - lowest);
+        let bytes = 1 + u16::from(heights.clone().any(|height| height > 255));
         let words = runs.into_iter().flatten().chain(strips.into_iter().flat_map(Strip::words));
-        body.extend(words.flat_map(u16::to_le_bytes));
-        for byte in 0..2 {
-            body.extend(spans.clone().map(|span| self.field.floor(span).to_le_bytes()[byte]));
+        body.extend([lowest, bytes].into_iter().chain(words).flat_map(u16::to_le_bytes));
+        for byte in 0..usize::from(bytes) {
+            body.extend(heights.clone().map(|height| height.to_le_bytes()[byte]));
         }
         GroundLayer::of_body(self.frame, &body)
     }

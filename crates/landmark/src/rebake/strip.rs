@@ -2,12 +2,16 @@
 //!
 //! | Part | Holds |
 //! |---|---|
-//! | head | the number of column runs and of strips, two words each |
+//! | head | the number of column runs and of strips, two words each; the lowest floor; the bytes a floor |
 //! | column runs | a number of cells, and how many spans each of them has |
 //! | strips | see [`Strip`] |
-//! | floors | the low byte of each span's floor, and then the high bytes |
+//! | floors | the low byte of each span's height above the lowest, and then the high bytes if any is not 0 |
 //!
 //! Links are stored by the strip, so unpacking writes them without looking at a height.
+
+use alloc::vec::Vec;
+
+use crate::heightfield::SKY;
 
 /// Linked spans along x that are alike. Their columns all have the same number of spans, and so do
 /// those in the row before if they are linked to it.
@@ -47,21 +51,28 @@ impl Strip {
 pub(super) struct Body<'a> {
     column_runs: &'a [[u8; 4]],
     strips: &'a [[u8; STRIP_BYTES]],
-    floors: &'a [u8],
+    lowest: u16,
+    low_bytes: &'a [u8],
+    /// Empty if all are 0.
+    high_bytes: &'a [u8],
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Option<Self> {
         let (&runs, rest) = bytes.split_first_chunk()?;
         let (&strips, rest) = rest.split_first_chunk()?;
+        let (&[low, high, width, _], rest) = rest.split_first_chunk()?;
         let [runs, strips] = [runs, strips].map(|count| u32::from_le_bytes(count) as usize);
         let (runs, rest) = rest.split_at_checked(runs.checked_mul(4)?)?;
         let (strips, floors) = rest.split_at_checked(strips.checked_mul(STRIP_BYTES)?)?;
-        Some(Self { column_runs: runs.as_chunks().0, strips: strips.as_chunks().0, floors })
+        let (low_bytes, high_bytes) = floors.split_at(floors.len().checked_div(width.into())?);
+        let (column_runs, strips, lowest) =
+            (runs.as_chunks().0, strips.as_chunks().0, u16::from_le_bytes([low, high]));
+        Some(Self { column_runs, strips, lowest, low_bytes, high_bytes })
     }
 
     pub(super) fn span_count(&self) -> usize {
-        self.floors.len() / 2
+        self.low_bytes.len()
     }
 
     pub(super) fn column_runs(&self) -> impl Iterator<Item = [u16; 2]> {
@@ -76,8 +87,12 @@ impl<'a> Body<'a> {
         })
     }
 
-    pub(super) fn floors(&self) -> impl Iterator<Item = u16> {
-        let (low, high) = self.floors.split_at(self.span_count());
-        low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high]))
+    /// Appends each span's floor, with the sky for its ceiling.
+    pub(super) fn add_gaps(&self, gaps: &mut Vec<[u16; 2]>) {
+        let first = gaps.len();
+        gaps.extend(self.low_bytes.iter().map(|&low| [self.lowest.wrapping_add(low.into()), SKY]));
+        for ([floor, _], &high) in gaps[first..].iter_mut().zip(self.high_bytes) {
+            *floor = floor.wrapping_add(u16::from(high) << 8);
+        }
     }
 }

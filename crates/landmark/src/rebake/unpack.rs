@@ -7,7 +7,6 @@ use super::strip::{Body, Strip};
 use crate::buffer::{refill, resize};
 use crate::compact::{NONE, Spans};
 use crate::frame::Frame;
-use crate::heightfield::SKY;
 use crate::lattice::{NEG_X, POS_X, POS_Z};
 use crate::region::{BORDER, Stretch, is_region};
 use crate::{BuildError, CompactHeightfield, WALKABLE_AREA};
@@ -39,6 +38,7 @@ impl Unpacker {
             frame,
             spans,
             two_way: true,
+            is_layer: true,
             border_size: 1,
             max_distance,
             max_region: 0,
@@ -59,7 +59,7 @@ fn place_columns(body: &Body, cells: usize, spans: &mut Spans) {
     rest[0] = next;
     spans.gaps.clear();
     spans.gaps.push([0, 0]);
-    spans.gaps.extend(body.floors().map(|floor| [floor, SKY]));
+    body.add_gaps(&mut spans.gaps);
     refill(&mut spans.areas, spans.gaps.len(), 0);
     resize(&mut spans.links, spans.gaps.len());
     spans.links[0] = [NONE; 4];
@@ -80,16 +80,26 @@ fn link_strip(spans: &mut Spans, width: usize, z: usize, strip: Strip) -> Stretc
     let (west, _) = at(cell.wrapping_sub(1), strip.west);
     let (south, south_stride) = at(cell.wrapping_sub(width), strip.south);
 
-    let mut sides = [first.wrapping_sub(stride), NONE, first + stride, south];
-    let steps = [stride, 0, stride, south_stride];
-    let (mut span, mut below) = (first, south);
-    for _ in 0..len {
-        links[span as usize] = sides;
-        links[below as usize][POS_Z] = span;
-        sides = [0, 1, 2, 3].map(|dir| sides[dir].wrapping_add(steps[dir]));
-        (span, below) = (span + stride, below + south_stride);
+    let last = (first + (len as u32 - 1) * stride) as usize;
+    let own = &mut links[first as usize..=last];
+    let sides = [first.wrapping_sub(stride), NONE, first + stride, south];
+    // Naming the usual stride gives it loops of its own, in vector code.
+    match stride {
+        1 => fill_links(own.iter_mut(), sides, [1, 0, 1, south_stride]),
+        _ => fill_links(
+            own.iter_mut().step_by(stride as usize),
+            sides,
+            [stride, 0, stride, south_stride],
+        ),
     }
-    links[(span - stride) as usize][POS_X] = NONE;
+    match (&mut links[south as usize..], south_stride) {
+        (_, 0) => (),
+        (below, 1) => link_north(below[..len].iter_mut(), first, stride),
+        (below, _) => {
+            link_north(below.iter_mut().step_by(south_stride as usize).take(len), first, stride)
+        }
+    }
+    links[last][POS_X] = NONE;
     links[first as usize][NEG_X] = west;
     links[west as usize][POS_X] = first;
     links[0] = [NONE; 4];
@@ -98,6 +108,26 @@ fn link_strip(spans: &mut Spans, width: usize, z: usize, strip: Strip) -> Stretc
     let stretch = Stretch { first, len, stride, south_stride, region: strip.region };
     stretch.fill(areas, strip.area as u8);
     stretch
+}
+
+#[inline(always)]
+fn fill_links<'a>(
+    links: impl Iterator<Item = &'a mut [u32; 4]>,
+    mut sides: [u32; 4],
+    steps: [u32; 4],
+) {
+    for links in links {
+        *links = sides;
+        sides = [0, 1, 2, 3].map(|dir| sides[dir].wrapping_add(steps[dir]));
+    }
+}
+
+#[inline(always)]
+fn link_north<'a>(links: impl Iterator<Item = &'a mut [u32; 4]>, mut span: u32, stride: u32) {
+    for links in links {
+        links[POS_Z] = span;
+        span += stride;
+    }
 }
 
 /// Checks all that unpacking and the later stages rely on.

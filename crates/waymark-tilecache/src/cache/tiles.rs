@@ -70,8 +70,8 @@ impl Tiles {
         obstacle: &Placed,
         mut change: impl FnMut(&mut Layer),
     ) {
-        // Layers reach a cell beyond their tile; the other allows for rounding.
-        let pad = self.widest_margin + 2.0 * params.cs;
+        // A cell more allows for rounding.
+        let pad = self.widest_margin + params.cs;
         let [min, max] = [obstacle.min - pad, obstacle.max + pad].map(|at| params.tile_at(at));
         // Only columns that have tiles are visited, since an obstacle can be of any size.
         let mut from = min;

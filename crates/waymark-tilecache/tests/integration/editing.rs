@@ -110,7 +110,8 @@ fn a_tile_that_cannot_be_meshed_keeps_its_polygons_and_holds_up_no_other() {
     assert_eq!(cache.nav_mesh().tile_at(0, 0, 0).unwrap().reference(), before);
     assert!(!is_open(&cache, [125.0, 0.0, 60.0]));
 
-    stripes[1..].iter().for_each(|&stripe| cache.remove_obstacle(stripe).unwrap());
+    stripes.remove(200);
+    stripes.iter().for_each(|&stripe| cache.remove_obstacle(stripe).unwrap());
     assert_eq!(cache.update().unwrap().tiles(), [[0, 0], [1, 0]]);
 }
 

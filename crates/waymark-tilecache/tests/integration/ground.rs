@@ -11,10 +11,10 @@ use crate::support::*;
 fn a_hill_keeps_its_height_through_a_rebuild() {
     let height = |x: f32, z: f32| 3.0 * (-((x - 7.0).powi(2) + (z - 7.0).powi(2)) / 18.0).exp();
     let mut cache = cache_of(Scene::new().terrain([0.0; 2], [14.0; 2], 0.5, height));
-    for _ in 0..2 {
+    for z in [2.0, 11.0] {
         let (_, summit) = ground_at(cache.nav_mesh(), [7.0, 3.0, 7.0]).unwrap();
         assert!((summit - 3.0).abs() < 0.45, "the summit is at {summit}");
-        cache.add_obstacle([2.0, 0.0, 2.0], 0.5, 2.0).unwrap();
+        cache.add_obstacle([2.0, 0.0, z], 0.5, 2.0).unwrap();
         assert_eq!(cache.update().unwrap().tiles(), [[0, 0]]);
     }
 }

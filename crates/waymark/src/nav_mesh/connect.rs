@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 
 use super::World;
+use super::cell_map::Cell;
 use super::mesh_tile::Head;
 use crate::tile::{Across, BorderEdge, Side, TileGeometry};
 use crate::{Link, MeshTile, Result, check, plan};
@@ -14,10 +15,16 @@ use crate::{Link, MeshTile, Result, check, plan};
 /// Border edges closer than this are on the same border, and must overlap by twice this.
 const SEAM_TOLERANCE: f32 = 0.01;
 
-/// The links of all polygons, and where each polygon's start.
-pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec<Head>)> {
+/// The links of all polygons, and where each polygon's start. Tiles have come or gone only in the
+/// `changed` cells, which are sorted, so links that lead elsewhere are kept.
+pub(super) fn links_of(
+    world: &World,
+    tile: &MeshTile,
+    changed: &[Cell],
+) -> Result<(Vec<Link>, Vec<Head>)> {
     let mut outer = world.links_onto_connections(tile);
-    across_borders(world, tile, &mut outer)?;
+    outer.reserve(2 * tile.geometry().border.len());
+    across_borders(world, tile, changed, &mut outer)?;
     outer.reverse();
     outer.sort_by_key(|&(polygon, _)| polygon);
 
@@ -32,7 +39,12 @@ pub(super) fn links_of(world: &World, tile: &MeshTile) -> Result<(Vec<Link>, Vec
         while let Some((_, link)) = outer.next_if(|&(owner, _)| owner as usize == polygon) {
             links.push(link);
         }
-        links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
+        if tile.heads.is_empty() {
+            links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
+        } else {
+            let is_inner = |link: &&Link| !link.crosses_border && link.edge().is_some();
+            links.extend(tile.links_of(polygon).iter().filter(is_inner));
+        }
     }
     heads.push(Head { first_link: links.len() as u32, tag: Default::default() });
     Ok((links, heads))
@@ -55,27 +67,61 @@ fn within_tile(tile: &MeshTile, polygon: usize, edge: u8) -> Option<Link> {
         .then(|| Link::across(outline, [edge, back], Link::WHOLE, None, tile.target(other)))
 }
 
-fn across_borders(world: &World, tile: &MeshTile, links: &mut Vec<(u32, Link)>) -> Result<()> {
+fn across_borders(
+    world: &World,
+    tile: &MeshTile,
+    changed: &[Cell],
+    links: &mut Vec<(u32, Link)>,
+) -> Result<()> {
     let (cell, layer) = (tile.header().cell(), tile.header().layer);
     // Real borders have about one link an edge. A file could ask for one for each pair of edges.
     let limit = links.len() + 16 * tile.geometry().border.len() + 1024;
-    let mut join = |other: &MeshTile, sides: &[Side]| {
-        sides.iter().try_for_each(|&side| join_side(tile, other, side, links, limit))
-    };
-    let beyond = |side: Side| side.of(cell).into_iter().flat_map(|cell| world.column(cell));
-    for other in world.column(cell).filter(|other| other.header().layer < layer) {
-        join(other, &Side::STRAIGHT)?;
-    }
-    for side in [Side::NEG_X, Side::NEG_Z] {
-        beyond(side).try_for_each(|other| join(other, &[side]))?;
-    }
-    for other in world.column(cell).rev().filter(|other| other.header().layer > layer) {
-        join(other, &Side::STRAIGHT)?;
-    }
-    for side in [Side::POS_X, Side::POS_Z] {
-        beyond(side).rev().try_for_each(|other| join(other, &[side]))?;
+    let is_changed = |cell: Cell| changed.binary_search(&cell).is_ok();
+    let is_layer = |link: &Link| world.columns.at(cell).any(|(_, slot)| slot == link.target.slot());
+    // Without links to other layers, a link's side tells which cell it leads to.
+    let keeps =
+        !is_changed(cell) && !tile.links.iter().any(|link| link.crosses_border && is_layer(link));
+    for (sides, is_upper) in
+        [([Side::NEG_X, Side::NEG_Z], false), ([Side::POS_X, Side::POS_Z], true)]
+    {
+        let column = |cell: Cell| {
+            let (down, up) = (world.column(cell), world.column(cell).rev());
+            (!is_upper)
+                .then_some(down)
+                .into_iter()
+                .flatten()
+                .chain(is_upper.then_some(up).into_iter().flatten())
+        };
+        if !keeps {
+            let is_due = |other: &&MeshTile| {
+                other.header().layer != layer && (other.header().layer > layer) == is_upper
+            };
+            for other in column(cell).filter(is_due) {
+                Side::STRAIGHT
+                    .into_iter()
+                    .try_for_each(|side| join_side(tile, other, side, links, limit))?;
+            }
+        }
+        for side in sides {
+            match side.of(cell) {
+                Some(beyond) if !keeps || is_changed(beyond) => {
+                    column(beyond)
+                        .try_for_each(|other| join_side(tile, other, side, links, limit))?;
+                }
+                _ => keep_side(tile, side, links),
+            }
+        }
     }
     Ok(())
+}
+
+/// The links that the tile has across `side`, in the order in which they were found.
+fn keep_side(tile: &MeshTile, side: Side, links: &mut Vec<(u32, Link)>) {
+    let edges = if tile.heads.is_empty() { &[] } else { tile.geometry().border_on(side) };
+    for polygon in edges.chunk_by(|a, b| a.polygon == b.polygon).map(|edges| edges[0].polygon) {
+        let kept = tile.links_of(polygon as usize).iter().rev().filter(|link| link.leaves_by(side));
+        links.extend(kept.map(|&link| (polygon, link)));
+    }
 }
 
 fn join_side(
@@ -85,6 +131,9 @@ fn join_side(
     links: &mut Vec<(u32, Link)>,
     limit: usize,
 ) -> Result<()> {
+    if tile.geometry().border_on(side).is_empty() {
+        return Ok(());
+    }
     let theirs = other.geometry().border_on(side.opposite());
     let climb = tile.header().walkable_climb.max(other.header().walkable_climb);
     for ours in tile.geometry().border_on(side) {

@@ -150,13 +150,13 @@ impl Edit<'_> {
     fn finish(mut self) -> Result<World> {
         self.disturb_surroundings();
         self.ground_connections();
+        let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
         for slot in distinct(self.disturbed_tiles) {
             let Some(tile) = self.world.tiles.get(slot) else { continue };
-            let (links, heads) = connect::links_of(&self.world, tile)?;
-            if let Some(tile) = self.world.tiles.get_mut(slot) {
-                (tile.links, tile.heads) = (links.into(), heads.into());
-                *self.world.plans.get_mut(slot as usize) = Some(FloorPlan::new(tile));
-            }
+            let (links, heads) = connect::links_of(&self.world, tile, &changed)?;
+            let tile = tile.relinked(links.into(), heads.into());
+            *self.world.plans.get_mut(slot as usize) = Some(FloorPlan::new(&tile));
+            self.world.tiles.set(slot, tile);
         }
         if self.removed_cheap_connection {
             let costs = self.world.connections.iter().map(|live| live.connection.cost);
@@ -213,7 +213,7 @@ impl World {
     }
 }
 
-fn distinct(mut slots: Vec<u32>) -> Vec<u32> {
+fn distinct<T: Ord>(mut slots: Vec<T>) -> Vec<T> {
     slots.sort_unstable();
     slots.dedup();
     slots

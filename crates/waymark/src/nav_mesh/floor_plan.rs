@@ -92,15 +92,17 @@ impl World {
 
 impl FloorPlan {
     pub(super) fn new(tile: &MeshTile) -> Self {
-        let mut doors = Vec::new();
-        let face = |poly: Poly<'_>| Face {
-            x: core::array::from_fn(|lane| poly.outline().corner(lane).x),
-            z: core::array::from_fn(|lane| poly.outline().corner(lane).z),
-            behind: core::array::from_fn(|edge| {
-                let across = poly.links().iter().filter(|link| link.edge() == Some(edge));
-                pack(across, &mut doors).unwrap_or(UNKNOWN)
-            }),
-            tag: poly.tag(),
+        let mut doors = Vec::with_capacity(2 * tile.geometry().border.len());
+        let face = |poly: Poly<'_>| {
+            let (outline, links, mut behind) = (poly.outline(), poly.links(), [WALL; MAX_CORNERS]);
+            for (at, link) in links.iter().enumerate() {
+                if let Some(edge) = link.edge().filter(|&edge| behind[edge] == WALL) {
+                    let across = links[at..].iter().filter(|link| link.edge() == Some(edge));
+                    behind[edge] = pack(across, &mut doors).unwrap_or(UNKNOWN);
+                }
+            }
+            let corners: [Vec3; MAX_CORNERS] = core::array::from_fn(|lane| outline.corner(lane));
+            Face { x: corners.map(|at| at.x), z: corners.map(|at| at.z), behind, tag: poly.tag() }
         };
         let faces = tile.polys().map(face).collect();
         Self { reference: tile.reference, faces, doors: doors.into() }

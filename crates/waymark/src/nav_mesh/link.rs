@@ -88,6 +88,11 @@ impl Link {
         (self.edges >> 4).into()
     }
 
+    /// Whether it crosses an edge on that side of its tile.
+    pub(super) fn leaves_by(&self, side: Side) -> bool {
+        self.crosses_border && self.edge().is_some() && self.key & 3 == u32::from(side.0 >> 1)
+    }
+
     #[inline]
     pub(crate) fn info(&self) -> PolyInfo {
         PolyInfo::new(self.target, self.tag)

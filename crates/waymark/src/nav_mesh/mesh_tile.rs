@@ -39,6 +39,10 @@ impl MeshTile {
         Self { reference, heads, links, outlines, first_node: place.first_node, data }
     }
 
+    pub(super) fn relinked(&self, links: Box<[Link]>, heads: Box<[Head]>) -> Self {
+        Self { heads, links, outlines: self.outlines.clone(), data: self.data.clone(), ..*self }
+    }
+
     /// The tile's handle.
     #[inline]
     pub fn reference(&self) -> TileRef {

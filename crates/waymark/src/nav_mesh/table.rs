@@ -6,7 +6,8 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-const LEAF: usize = 64;
+/// Copying a leaf counts a reference to each entry, and each of those is a cache miss.
+const LEAF: usize = 16;
 const BRANCH: usize = 256;
 
 type Leaf<T> = [T; LEAF];
