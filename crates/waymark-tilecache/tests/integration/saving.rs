@@ -107,5 +107,3 @@ fn files_on_disk_load_and_a_missing_one_is_named() {
     assert!(matches!(error, waymark_tilecache::TileCacheError::Io { .. }));
     assert!(error.to_string().contains("no-such-cache"));
 }
-#[test]
-fn zz() { sample().save_to_json("tests/samples/v1.json").unwrap(); sample().save_to_postcard("tests/samples/v1.postcard").unwrap(); }
