@@ -126,7 +126,7 @@ impl<'a> Funnel<'a> {
         let is_free = !self.portals.is_exact
             && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
         let on_portal = plan::slack(eye) * plan::slack(eye);
-        let mut portal = apex.portal;
+        let (mut portal, mut has_left) = (apex.portal, false);
         loop {
             portal += 1;
             let (new_left, new_right, is_stop) = match self.path.get(portal) {
@@ -139,11 +139,14 @@ impl<'a> Funnel<'a> {
                     (end, end, true)
                 }
             };
-            if self.portals.is_exact
-                && !is_stop
-                && plan::to_segment(eye, new_left, new_right).0 <= on_portal
-            {
-                return Ok(Post { point: eye, portal });
+            if self.portals.is_exact && !is_stop {
+                let (away, along) = plan::to_segment(eye, new_left, new_right);
+                if away <= on_portal {
+                    // A corridor that leaves the apex and comes back has gone round a thin wall.
+                    let inner = if along < 0.5 { left } else { right };
+                    return Ok(if has_left { inner } else { Post { point: eye, portal } });
+                }
+                has_left |= away > 1e4 * on_portal;
             }
             // Seen from a point on it, a portal spans half the horizon and bounds nothing.
             if portal == apex.portal + 1
@@ -155,13 +158,13 @@ impl<'a> Funnel<'a> {
             }
             if plan::turn(eye, right.point, new_right) <= 0.0 {
                 if !coincide(eye, right.point) && plan::turn(eye, left.point, new_right) <= 0.0 {
-                    return Ok(left);
+                    return Ok(self.corner(eye, left, right));
                 }
                 right = Post { point: new_right, portal };
             }
             if plan::turn(eye, left.point, new_left) >= 0.0 {
                 if !coincide(eye, left.point) && plan::turn(eye, right.point, new_left) >= 0.0 {
-                    return Ok(right);
+                    return Ok(self.corner(eye, right, left));
                 }
                 left = Post { point: new_left, portal };
             }
@@ -169,6 +172,18 @@ impl<'a> Funnel<'a> {
                 return Ok(Post { point: new_left, portal });
             }
         }
+    }
+
+    /// The corner at a side that was crossed. A portal seen edge-on leaves a funnel of no width,
+    /// in which either side can seem crossed, and then it is the nearer one.
+    #[inline]
+    fn corner(&self, eye: Vec3, crossed: Post, other: Post) -> Post {
+        let near = plan::slack(eye) * plan::slack(eye);
+        let is_on_the_way = self.portals.is_exact
+            && plan::to_segment(other.point, eye, crossed.point).0 <= near
+            && !coincide(eye, other.point)
+            && !coincide(crossed.point, other.point);
+        if is_on_the_way { other } else { crossed }
     }
 
     /// Adds the points where a leg passes through the portals between its ends.
