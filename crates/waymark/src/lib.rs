@@ -30,6 +30,7 @@
 //! | use all cores | [`NavMesh::query_batch`] |
 //! | spread a search over frames | [`SlicedPathfindingQuery`] |
 //! | walk a route | [`PathCorridor`] |
+//! | write a 2D mesh by hand | [`planar`] |
 //!
 //! Features: `std` (files) and `parallel` (all cores) are on by default, and `serialization` adds
 //! JSON and postcard. Without `std` the crate needs only `alloc`.
@@ -57,6 +58,7 @@ mod nav_mesh;
 mod off_mesh;
 mod persist;
 mod plan;
+pub mod planar;
 mod poly_ref;
 mod prefetch;
 mod query;

@@ -7,6 +7,7 @@ use core::ops::ControlFlow;
 
 use glam::Vec4;
 
+use super::{TileHeader, bv_tree};
 use crate::Vec3;
 use crate::bounds::Bounds;
 
@@ -56,6 +57,14 @@ impl BoxTree {
         let mut tree = Self { nodes: Vec::with_capacity(order.len() / 2 + 1) };
         let all = tree.push_node(order, bounds);
         (tree, all)
+    }
+
+    /// Indexes boxes that come in no useful order.
+    pub(crate) fn over(bounds: &[Bounds]) -> Self {
+        let all = bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let bv_quant_factor = f32::from(u16::MAX) / (all.max - all.min).max_element();
+        let frame = TileHeader { bmin: all.min, bv_quant_factor, ..TileHeader::default() };
+        Self::new(&bv_tree::leaf_order(&bv_tree::build(&frame, bounds), bounds.len()), bounds).0
     }
 
     fn push_node(&mut self, order: &[u32], bounds: &[Bounds]) -> Bounds {

@@ -78,6 +78,16 @@ impl NavMeshCreateParamsBuilder {
         Self { draft }
     }
 
+    /// Makes a wall of each join of ready-made polygons for which `keep(faces, ends)` is false.
+    pub(crate) fn with_joins_where(self, keep: impl FnMut([usize; 2], [Vec3; 2]) -> bool) -> Self {
+        self.edit(|draft| {
+            if let Some((_, sources)) = &draft.faces {
+                faces::retain_joins(&mut draft.parts, sources, keep);
+            }
+            Ok(())
+        })
+    }
+
     /// Places the tile in the mesh's grid.
     pub fn with_tile(self, x: i32, z: i32, layer: i32) -> Self {
         self.header(|header| *header = TileHeader { x, z, layer, ..*header })

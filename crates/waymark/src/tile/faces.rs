@@ -8,10 +8,10 @@ use crate::bounds::Bounds;
 use crate::flags::Tag;
 use crate::{DetourError, PolyFlags, Result, Vec3, check, plan};
 
-const WELD_DISTANCE: f32 = 1e-3;
+pub(crate) const WELD_DISTANCE: f32 = 1e-3;
 
 /// Splitting a concave face takes time cubic in this.
-const MAX_FACE_CORNERS: usize = 512;
+pub(crate) const MAX_FACE_CORNERS: usize = 512;
 
 /// The parts, and the index of the face that each polygon came from.
 pub(super) fn convert(vertices: &[Vec3], faces: &[&[u32]]) -> Result<(TileParts, Vec<u32>)> {
@@ -126,6 +126,25 @@ fn join(polygons: &mut [Polygon]) {
             polygons[*a].across[*a_edge] = Across::Polygon(*b as u32);
             polygons[*b].across[*b_edge] = Across::Polygon(*a as u32);
             group = rest;
+        }
+    }
+}
+
+/// Asks `keep` about each join from both of its sides.
+pub(super) fn retain_joins(
+    parts: &mut TileParts,
+    sources: &[u32],
+    mut keep: impl FnMut([usize; 2], [Vec3; 2]) -> bool,
+) {
+    for (polygon, &source) in parts.polygons.iter_mut().zip(sources) {
+        let len = usize::from(polygon.len);
+        for edge in 0..len {
+            let Across::Polygon(other) = polygon.across[edge] else { continue };
+            let ends =
+                [edge, (edge + 1) % len].map(|i| parts.vertices[polygon.vertices[i] as usize]);
+            if !keep([source, sources[other as usize]].map(|face| face as usize), ends) {
+                polygon.across[edge] = Across::Wall;
+            }
         }
     }
 }

@@ -16,10 +16,12 @@ mod subset;
 mod surface;
 mod validate;
 
+pub(crate) use box_tree::BoxTree;
 pub use bv_tree::BVNode;
 pub use create::NavMeshCreateParamsBuilder;
 pub use data::TileData;
 pub(crate) use data::{BorderEdge, TileGeometry};
+pub(crate) use faces::{MAX_FACE_CORNERS, WELD_DISTANCE};
 pub use outline::Corners;
 pub(crate) use outline::Outline;
 pub use parts::TileHeader;

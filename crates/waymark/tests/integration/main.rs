@@ -14,6 +14,7 @@ mod islands;
 mod living_mesh;
 mod nearest;
 mod paths;
+mod planar;
 mod random_points;
 mod rays;
 mod ready_made;

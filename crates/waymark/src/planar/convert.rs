@@ -1,0 +1,135 @@
+//! A cell mesh becomes a `NavMesh` of one tile.
+//!
+//! Polygons of a tile join along whole edges only. So each cell's outline gains a corner wherever a
+//! portal ends, and of the edges that then coincide, those that no portal covers are made walls.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::geometry::{Segment, edges};
+use super::{CellMesh, CellPortal, Vec2, to_plane, to_world};
+use crate::tile::{MAX_FACE_CORNERS, WELD_DISTANCE};
+use crate::{DetourError, NavMesh, NavMeshCreateParamsBuilder, Result};
+
+/// Faces as the tile builder takes them, and the cell that each one is of.
+#[derive(Default)]
+struct Faces {
+    vertices: Vec<Vec2>,
+    rings: Vec<Vec<u32>>,
+    cells: Vec<usize>,
+}
+
+impl CellMesh {
+    /// The same ground as a [`NavMesh`], for shortest paths, raycasts and crowds. A point (x, y)
+    /// lies at (x, 0, y); see [`to_world`] and [`to_plane`].
+    ///
+    /// Walls stay where they are, so draw the cells where an agent's centre may go. It fails if the
+    /// mesh is not valid or has no cell, and for a portal that is narrower than 0.001 or joins
+    /// cells that overlap.
+    pub fn to_nav_mesh(&self) -> Result<NavMesh> {
+        self.validate()?;
+        if self.cells().is_empty() {
+            return Err(DetourError::invalid("mesh", "has no cells"));
+        }
+        let mut faces = Faces::default();
+        for (index, cell) in self.cells().iter().enumerate() {
+            let outline = self.outline(index);
+            let is_fanned = outline.len() > MAX_FACE_CORNERS || self.has_parallel_portals(index);
+            faces.push(index, outline, is_fanned.then(|| cell.centre().as_vec2()));
+        }
+        let mut joined = vec![0.0; self.portals().len()];
+        let tile = NavMeshCreateParamsBuilder::from_polygons(
+            faces.vertices.iter().map(to_world),
+            &faces.rings,
+        )
+        .with_joins_where(|between, [from, to]| {
+            let [a, b] = between.map(|face| faces.cells[face]);
+            a == b || self.cover(a, b, Segment::new(to_plane(from), to_plane(to)), &mut joined)
+        })
+        .build()?;
+        if let Some(portal) =
+            (0..joined.len()).find(|&p| !self.is_joined(&self.portals()[p], joined[p]))
+        {
+            let problem = format_args!(
+                "has portal {portal} narrower than {WELD_DISTANCE} or between cells that overlap"
+            );
+            return Err(DetourError::invalid("mesh", problem));
+        }
+        NavMesh::from_tile(tile)
+    }
+
+    /// A corridor names polygons and not edges, so it could not tell two doors between the same
+    /// two polygons apart. It is enough for the lower of the two cells to be cut up.
+    fn has_parallel_portals(&self, cell: usize) -> bool {
+        let mut neighbors = self.neighbors(cell);
+        neighbors.sort_unstable();
+        neighbors.windows(2).any(|pair| pair[0] == pair[1] && pair[0] > cell)
+    }
+
+    /// A cell's corners, with its portals' ends and the corners that its neighbours have on them.
+    fn outline(&self, cell: usize) -> Vec<Vec2> {
+        let corners = self.cells()[cell].corners();
+        let added = self.exits(cell).flat_map(|portal| {
+            let (span, tolerance) = (portal.segment(), self.tolerance(portal));
+            let theirs = self.cells()[portal.across_from(cell)].corners().iter().copied();
+            theirs.filter(move |c| span.distance(c.as_dvec2()) <= tolerance).chain(portal.ends())
+        });
+        let place = |point: Vec2| {
+            let at = point.as_dvec2();
+            let distances = edges(corners).zip(0..).map(|(edge, i)| (edge.distance(at), edge, i));
+            let (_, edge, index) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some((f64::from(index) + edge.fraction_nearest(at), point))
+        };
+        let own = corners.iter().zip(0..).map(|(&corner, index)| (f64::from(index), corner));
+        let mut outline: Vec<_> = own.chain(added.filter_map(place)).collect();
+        outline.sort_by(|a, b| a.0.total_cmp(&b.0));
+        outline.dedup_by_key(|&mut (_, point)| point);
+        outline.into_iter().map(|(_, point)| point).collect()
+    }
+
+    /// Whether an edge between two cells lies in a portal. Each portal that it lies in is
+    /// credited with half of it, since the question comes from both sides.
+    fn cover(&self, a: usize, b: usize, edge: Segment, joined: &mut [f64]) -> bool {
+        let (fewer, other) = if self.portal_indices(a).len() < self.portal_indices(b).len() {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        let mut is_covered = false;
+        for &index in self.portal_indices(fewer) {
+            let portal = &self.portals()[index];
+            let holds = |end| portal.segment().distance(end) <= self.welded_tolerance(portal);
+            if portal.across_from(fewer) == other && holds(edge.from) && holds(edge.to) {
+                joined[index] += edge.vector().length() / 2.0;
+                is_covered = true;
+            }
+        }
+        is_covered
+    }
+
+    fn is_joined(&self, portal: &CellPortal, length: f64) -> bool {
+        let span = portal.segment();
+        let [a, b] = portal.cells().map(|cell| span.side(self.cells()[cell].centre()));
+        let missing = span.vector().length() - length;
+        a * b < 0.0 && length > 0.0 && missing <= 2.0 * self.welded_tolerance(portal)
+    }
+
+    fn welded_tolerance(&self, portal: &CellPortal) -> f64 {
+        self.tolerance(portal) + f64::from(WELD_DISTANCE)
+    }
+}
+
+impl Faces {
+    /// One face, or with a `hub` a triangle for each edge.
+    fn push(&mut self, cell: usize, outline: Vec<Vec2>, hub: Option<Vec2>) {
+        let (first, count) = (self.vertices.len() as u32, outline.len() as u32);
+        if hub.is_none() {
+            self.rings.push((first..first + count).collect());
+        } else {
+            let slice = |i| vec![first + i, first + (i + 1) % count, first + count];
+            self.rings.extend((0..count).map(slice));
+        }
+        self.vertices.extend(outline.into_iter().chain(hub));
+        self.cells.resize(self.rings.len(), cell);
+    }
+}
