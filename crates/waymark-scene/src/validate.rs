@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use landmark_common::geometry::polygon_area_xz;
 use waymark::{Islands, OffMeshConnection};
 
+use crate::artifact::BakedLink;
 use crate::{
-    Artifact, BakedProfile, Navigator, PathStatus, Request, Result, Sample, SceneError, Vec3,
+    Artifact, BakedProfile, Bounds, Navigator, PathStatus, Request, Result, Sample, SceneError,
+    Vec3,
 };
 
 /// What [`validate`] found.
@@ -77,57 +80,65 @@ pub fn validate(artifacts: &[Artifact]) -> Result<Report> {
         }
         navigator.load(artifact)?;
     }
-    let (mut report, mut seen) = (Report::default(), Vec::new());
+    let mut report = Report::default();
     for artifact in artifacts {
         let bounds = artifact.bounds();
-        let request = Request::for_profile(bounds.agent);
-        let world =
-            World { navigator: &navigator, profile: navigator.profile(bounds.agent).ok(), request };
-        let mut fail = |name: &str, is_link, problem| {
-            let (bounds, name) = (bounds.name.clone(), name.into());
-            report.failures.push(Failure { bounds, name, is_link, problem });
-        };
-        for link in artifact.baked_links() {
-            let ends = link.ends.map(|end| end.map(f32::to_bits));
-            let profile = crate::artifact::agent_numbers(bounds.agent).map(f32::to_bits);
-            seen.push((profile, &link.id, ends));
-            for ((key, end), elsewhere) in
-                ["start", "end"].iter().zip(link.ends).zip(&link.elsewhere)
-            {
-                match elsewhere {
-                    Some(other) if names.contains(other.as_str()) => {}
-                    Some(other) => report.unchecked_ends.push((link.id.clone(), other.clone())),
-                    None => world
-                        .loose_end(key, end.into())?
-                        .into_iter()
-                        .for_each(|p| fail(&link.id, true, p)),
-                }
-            }
-        }
-        for sample in bounds.samples.iter().filter(|sample| sample.enabled) {
-            report.samples += 1;
-            world
-                .failed_sample(sample)?
-                .into_iter()
-                .for_each(|problem| fail(&sample.name, false, problem));
-        }
+        let (profile, request) =
+            (navigator.profile(bounds.agent).ok(), Request::for_profile(bounds.agent));
+        let world = World { artifacts, bounds, navigator: &navigator, profile, request };
+        artifact.baked_links().iter().try_for_each(|link| world.check_link(link, &mut report))?;
+        let mut samples = bounds.samples.iter().filter(|sample| sample.enabled);
+        samples.try_for_each(|sample| world.check_sample(sample, &mut report))?;
     }
-    report.links = seen.into_iter().collect::<BTreeSet<_>>().len();
+    let links = artifacts.iter().flat_map(Artifact::baked_links);
+    report.links = links.map(|link| &link.id).collect::<BTreeSet<_>>().len();
     for profile in navigator.profiles() {
         report.components.extend(components(&profile)?);
     }
     Ok(report)
 }
 
-/// One profile of the world that is being checked.
+/// The world that is being checked, as one of its bounds sees it.
 struct World<'a> {
+    artifacts: &'a [Artifact],
+    bounds: &'a Bounds,
     navigator: &'a Navigator,
     /// `None` if all its bounds are empty.
-    profile: Option<std::sync::Arc<BakedProfile>>,
+    profile: Option<Arc<BakedProfile>>,
     request: Request,
 }
 
 impl World<'_> {
+    fn check_link(&self, link: &BakedLink, report: &mut Report) -> Result<()> {
+        let is_given = |name: &String| self.artifacts.iter().any(|a| a.bounds().name == *name);
+        for (at, key) in ["start", "end"].into_iter().enumerate() {
+            match &link.elsewhere[at] {
+                Some(other) if is_given(other) => {}
+                Some(other) => report.unchecked_ends.push((link.id.clone(), other.clone())),
+                None => {
+                    let problem = self.loose_end(key, link.ends[at].into())?;
+                    report.failures.extend(problem.map(|p| self.failure(&link.id, true, p)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sample(&self, sample: &Sample, report: &mut Report) -> Result<()> {
+        report.samples += 1;
+        let Some(mut problem) = self.failed_sample(sample)? else { return Ok(()) };
+        let is_held = |point| self.artifacts.iter().any(|given| given.bounds().contains(point));
+        if !(is_held(sample.start) && is_held(sample.end)) {
+            problem += ", or add the artifact of the bounds that it is in";
+        }
+        report.failures.push(self.failure(&sample.name, false, problem));
+        Ok(())
+    }
+
+    fn failure(&self, name: &str, is_link: bool, problem: String) -> Failure {
+        Failure { bounds: self.bounds.name.clone(), name: name.into(), is_link, problem }
+    }
+
     /// The mesh itself is asked, with a link from the end to itself, so no other rule can disagree.
     fn loose_end(&self, key: &str, end: Vec3) -> Result<Option<String>> {
         if let Some(profile) = &self.profile {

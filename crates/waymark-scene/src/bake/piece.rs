@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use landmark::{
-    CompactHeightfield, NULL_AREA, PolyMesh, PolyMeshDetail, RecastBuilder, mark_convex_poly_area,
+    CompactHeightfield, NULL_AREA, Partition, PolyMesh, PolyMeshDetail, RecastBuilder,
+    mark_convex_poly_area,
 };
 use waymark::{Islands, NavMesh, NavMeshCreateParamsBuilder, Poly, QueryFilter, TileData};
 
@@ -50,10 +51,14 @@ impl Job<'_> {
         costs.dedup();
         let id = |cost: f32| 1 + costs.partition_point(|&other| other < cost) as u8;
         let volumes: Vec<_> = marks.iter().filter_map(|mark| mark.volume(id(mark.cost?))).collect();
-        let builder = RecastBuilder::new(config.clone()).with_volumes(&volumes);
+        let cells = [0, 1].map(|axis| self.cut.rect.min[axis]..self.cut.rect.max[axis]);
+        // A watershed starts no region beside the border, so it would leave a narrow piece bare.
+        let is_narrow = cells.iter().any(|side| side.len() < 8);
+        let partition = if is_narrow { Partition::Monotone } else { Partition::Watershed };
+        let builder =
+            RecastBuilder::new(config.clone().with_partition(partition)).with_volumes(&volumes);
 
         let (vertices, indices) = self.near.soup(self.grid.sinking());
-        let cells = [0, 1].map(|axis| self.cut.rect.min[axis]..self.cut.rect.max[axis]);
         let [bottom, top] = self.heights();
         let heights = bottom as f32 * config.ch..top as f32 * config.ch;
         let meshes = builder.build_patch(&vertices, &indices, cells, heights, |field| {

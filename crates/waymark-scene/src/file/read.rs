@@ -55,6 +55,7 @@ impl Source<'_> {
     fn parse(&self) -> Result<Document> {
         let document = toml::from_str::<Document>(self.text).map_err(|error| {
             let message = error.message().trim().replace('\n', "; ").replace(" field", " key");
+            let message = message.replace("expected f32", "expected a number");
             self.at(error.span().map(|span| span.start), SceneError::Syntax(message))
         })?;
         match &document.version {

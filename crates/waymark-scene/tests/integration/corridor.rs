@@ -1,0 +1,110 @@
+//! Walking a route frame by frame.
+
+use crate::worlds::*;
+
+fn corridor(navigator: &Navigator, start: Vec3, goal: Vec3) -> NavCorridor {
+    let mut corridor = NavCorridor::new(navigator, start, &Request::default()).unwrap();
+    assert_eq!(corridor.find_path(goal).unwrap(), PathStatus::Full);
+    corridor
+}
+
+/// Walks until there are no corners, and returns the links taken.
+fn walk(corridor: &mut NavCorridor) -> Vec<String> {
+    let mut links = Vec::new();
+    for _ in 0..2000 {
+        let left = corridor.distance_to_goal().unwrap();
+        let Some(corner) = corridor.corners(2).unwrap().first().cloned() else { return links };
+        let step = (corner.position - corridor.position()).clamp_length_max(0.1);
+        corridor.move_position(corridor.position() + step).unwrap();
+        if let Some(crossed) = corridor.cross_link().unwrap() {
+            assert_eq!(corner.link.as_ref(), Some(&crossed));
+            links.push(crossed);
+        }
+        assert!(corridor.distance_to_goal().unwrap() < left);
+    }
+    panic!("stuck at {}", corridor.position());
+}
+
+#[test]
+fn a_walker_comes_ever_nearer_round_corners_and_over_links() {
+    let scene = three_islands()
+        .with_obstacle(Obstacle::new([24.0, 0.0, 0.0], [26.0, 2.0, 7.0]))
+        .with_link(Link::new("one", at(9.0, 5.0), at(21.0, 5.0)))
+        .with_link(Link::new("two", at(41.0, 2.0), at(29.0, 2.0)));
+    let (navigator, start, goal) = (baked(&scene), at(3.0, 3.0), at(47.0, 7.0));
+    let mut corridor = corridor(&navigator, start, goal);
+    assert_eq!((corridor.position(), corridor.target()), (start, goal));
+    assert_near(corridor.distance_to_goal().unwrap(), path(&navigator, start, goal).length, 1e-3);
+    assert_eq!(corridor.cross_link().unwrap(), None);
+    assert_eq!(walk(&mut corridor), ["one", "two"]);
+    assert!(corridor.position().distance(goal) < 0.02);
+}
+
+#[test]
+fn position_and_target_slide_along_walls_and_reset_drops_the_route() {
+    let navigator = baked(&scene_of(floor(30.0, 10.0)));
+    let mut corridor = corridor(&navigator, at(3.0, 2.0), at(27.0, 8.0));
+    assert!(corridor.move_position(at(4.0, -1.0)).unwrap().abs_diff_eq(at(4.0, 0.75), 0.2));
+    assert!(corridor.move_target(at(25.0, 11.0)).unwrap().abs_diff_eq(at(25.0, 9.1), 0.2));
+    assert_eq!(corridor.corners(4).unwrap().len(), 1);
+
+    assert!(matches!(corridor.reset(at(90.0, 0.0)), Err(SceneError::NotOnNavMesh(_))));
+    corridor.reset(at(9.0, 5.0)).unwrap();
+    assert_eq!((corridor.target(), corridor.distance_to_goal().unwrap()), (at(9.0, 5.0), 0.0));
+    assert_eq!(corridor.find_path(at(90.0, 0.0)).unwrap(), PathStatus::NoPath);
+}
+
+#[test]
+fn optimize_straightens_a_detour_but_not_through_dear_ground() {
+    let strayed = |scene: &Scene| {
+        let mut corridor = corridor(&baked(scene), at(10.0, 10.0), at(10.0, 10.0));
+        for stop in [at(10.0, 30.0), at(30.0, 30.0), at(50.0, 30.0), at(50.0, 10.0)] {
+            corridor.move_target(stop).unwrap();
+        }
+        let before = corridor.distance_to_goal().unwrap();
+        while corridor.optimize().unwrap() {}
+        (before, corridor.distance_to_goal().unwrap())
+    };
+    let open = scene_of(floor(60.0, 40.0));
+    let (before, after) = strayed(&open);
+    assert!(before > 44.0);
+    assert_near(after, 40.0, 0.01);
+    let lava = Area::new("lava", [19.2, -1.0, 0.0], [38.4, 1.0, 19.2]).with_cost(50.0);
+    assert!(strayed(&open.with_area(lava)).1 > 44.0);
+}
+
+#[test]
+fn a_rebake_under_it_makes_it_invalid_and_one_elsewhere_does_not() {
+    let scene = scene_of(floor(60.0, 60.0));
+    let navigator = baked(&scene);
+    let mut corridor = corridor(&navigator, at(3.0, 5.0), at(55.0, 5.0));
+    let rebake = |z: f32| {
+        let wall = Obstacle::new([28.0, 0.0, z - 3.0], [30.0, 2.0, z + 3.0]);
+        assert!(navigator.bake(&scene.clone().with_obstacle(wall), "all").into_result().unwrap());
+    };
+    rebake(50.0);
+    assert!(corridor.is_valid() && corridor.move_position(at(3.1, 5.0)).is_ok());
+
+    rebake(5.0);
+    assert!(!corridor.is_valid());
+    assert_says(corridor.move_position(at(3.2, 5.0)), &["rebaked", "find_path"]);
+    assert!(corridor.corners(1).is_err() && corridor.distance_to_goal().is_err());
+    assert_eq!(corridor.find_path(corridor.target()).unwrap(), PathStatus::Full);
+    assert!(corridor.is_valid() && corridor.distance_to_goal().unwrap() > 52.2);
+}
+
+#[test]
+fn clearing_its_bounds_or_closing_its_link_makes_it_invalid() {
+    let scene = three_islands().with_link(Link::new("one", at(9.0, 5.0), at(21.0, 5.0)));
+    let navigator = baked(&scene);
+    let mut corridor = corridor(&navigator, at(3.0, 5.0), at(25.0, 5.0));
+    navigator.set_link_enabled("one", false).unwrap();
+    assert!(!corridor.is_valid());
+    assert_eq!(corridor.find_path(at(25.0, 5.0)).unwrap(), PathStatus::Partial);
+
+    navigator.clear("all").unwrap();
+    assert_eq!(corridor.find_path(at(5.0, 5.0)).unwrap(), PathStatus::NoPath);
+    assert!(navigator.bake(&scene, "all").into_result().unwrap());
+    assert!(!corridor.is_valid());
+    assert_eq!(corridor.find_path(at(25.0, 5.0)).unwrap(), PathStatus::Full);
+}

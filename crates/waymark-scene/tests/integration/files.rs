@@ -1,0 +1,122 @@
+//! Scene files: as they are saved, typed and written.
+
+use proptest::prelude::*;
+
+use crate::worlds::*;
+
+#[test]
+fn the_sample_file_is_the_scene_that_the_same_code_makes() {
+    let gatehouse = Scene::new()
+        .with_obstacle(Obstacle::new([-1.0, 0.0, -2.0], [1.0, 3.0, 2.0]))
+        .with_link(Link::new("ladder", at(-2.5, 0.0), at(2.5, 0.0)));
+    let place = Transform::at(at(30.0, 5.0)).with_yaw(30.0);
+    let across = Sample::new("across", at(3.0, 5.0), at(57.0, 5.0));
+    let zipline = Link::new("zipline", at(5.0, 5.0), at(55.0, 5.0));
+    let in_code = Scene::new()
+        .with_geometry(Geometry::new(TriMesh::from_obj_str(FLOOR_OBJ).unwrap()))
+        .with_include(Include::new("gatehouse", gatehouse).with_transform(place))
+        .with_bounds(Bounds::new("human", [0.0, -5.0, 0.0], [60.0, 20.0, 10.0]).with_sample(across))
+        .with_obstacle(Obstacle::new([4.0, 0.0, 1.0], [5.0, 3.0, 2.0]))
+        .with_area(Area::new("mud", [52.0, -1.0, 0.0], [54.0, 1.0, 4.0]).with_cost(5.0))
+        .with_link(zipline.with_bidirectional(false).with_cost(0.5));
+    let on_disk = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/scene-v1.toml"));
+    assert_eq!(bytes(&on_disk.unwrap(), "human"), bytes(&in_code, "human"));
+}
+
+#[test]
+fn a_file_saved_on_windows_or_typed_loosely_gives_the_same_artifact() {
+    let windows = SAMPLE
+        .replace('\n', "\r\n")
+        .replace("\"floor.obj", "\".\\new\\..\\floor.obj")
+        .replace("generated/", "generated\\\\");
+    let utf16 = format!("\u{FEFF}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let loose = SAMPLE
+        .replace(" = ", "\t=\u{A0}")
+        .replace("0.6", ".6")
+        .replace("5.0", "5.")
+        .replace("[0, -5, 0]", "[ -0.0,\u{2212}5e0 , +0, ]")
+        .replace("false", "False # one way, so don't \"climb\"")
+        .replace("\"human\"", "\u{201C}human\u{201D}")
+        .replace("\"mud\"", "'mud'")
+        .replace('\n', "  \n\n  ");
+    let variants: [Vec<u8>; 5] = [
+        format!("\u{FEFF}{windows}").into(),
+        windows.into(),
+        utf16,
+        loose.into(),
+        SAMPLE.replace('\n', "\r").into(),
+    ];
+    let clean = read_sample(SAMPLE).unwrap();
+    for variant in variants {
+        let scene = read_sample(variant).unwrap();
+        assert_eq!(scene.bounds[0].output, clean.bounds[0].output);
+        assert_eq!(bytes(&scene, "human"), bytes(&clean, "human"));
+    }
+}
+
+#[test]
+fn strings_are_left_as_they_are() {
+    let id = "id = \"True .5 \u{201C}a\u{201D} \\\" # \u{2013}\"";
+    let scene = read_sample(SAMPLE.replace("id = \"zipline\"", id)).unwrap();
+    assert_eq!(scene.links[0].id, "True .5 \u{201C}a\u{201D} \" # \u{2013}");
+}
+
+#[test]
+fn geometry_takes_an_up_axis_a_scale_and_a_rotation_in_three_forms() {
+    let level = [("z.obj", "v 0 0 0\nv 100 0 0\nv 0 200 300\nf 1 2 3")];
+    for rotation in ["90", "[0, 90.0, 0]", "[0, 0.70710678, 0, 0.70710678]"] {
+        let toml = format!(
+            "[[geometry]]\nfile = 'z.obj'\nup = 'Z'\nscale = 0.01\nsolid = true\n\
+             translation = [10, 0, 0]\nrotation = {rotation}"
+        );
+        let geometry = read(toml, &level).unwrap().geometry.remove(0);
+        let [_, b, c] = geometry.triangles().next().unwrap();
+        assert!(geometry.solid && b.abs_diff_eq(at(10.0, -1.0), 1e-6));
+        assert!(c.abs_diff_eq(Vec3::new(8.0, 3.0, 0.0), 1e-6));
+    }
+}
+
+#[test]
+fn what_is_written_reads_back_the_same() {
+    let mut scene = read_sample(SAMPLE).unwrap();
+    let tilt = Transform {
+        rotation: Rotation::Degrees(Vec3::new(0.1, 2.0, 3.0)),
+        ..Transform::at(Vec3::ONE)
+    };
+    scene
+        .geometry
+        .push(scene.geometry[0].clone().with_scale(Vec3::new(0.1, 1.0, -2.0)).with_solid(true));
+    let sample = Sample::new("\"off\"", Vec3::ZERO, Vec3::ONE).with_enabled(false);
+    let scene = scene
+        .with_bounds(
+            Bounds::everywhere("r\\at")
+                .with_agent(small())
+                .with_sample(sample)
+                .with_max_cells(1 << 20),
+        )
+        .with_area(Area::new("pit", Vec3::ZERO, Vec3::ONE).with_blocked(true).with_transform(tilt))
+        .with_link(
+            Link::new("it's", Vec3::ZERO, Vec3::ONE).with_enabled(false).with_max_radius(0.4),
+        );
+    let text = scene.to_toml().unwrap();
+    assert_eq!(read_sample(&text).unwrap(), scene);
+    assert!(text.contains("scale = [0.1, 1.0, -2.0]") && text.contains("radius = 0.3\n"), "{text}");
+    assert_says(three_islands().to_toml(), &["with_file"]);
+}
+
+proptest! {
+    #![proptest_config(cases(500))]
+
+    #[test]
+    fn a_damaged_file_is_a_valid_scene_or_an_error_that_names_a_file(
+        place in 0..SAMPLE.len(),
+        cut in 0usize..6,
+        text in "(\"|'|\\\\|\u{201C}|\u{2019}|\\PC|\n|nan|1e39|-|\\.|\\[|#|\"\"\"){0,3}",
+    ) {
+        let damaged = [&SAMPLE[..place], &text, &SAMPLE[SAMPLE.len().min(place + cut)..]].concat();
+        match read_sample(damaged) {
+            Ok(scene) => prop_assert!(scene.validate().is_ok()),
+            Err(error) => prop_assert!(matches!(error, SceneError::InFile { .. }), "{}", error),
+        }
+    }
+}

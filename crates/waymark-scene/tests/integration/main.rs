@@ -1,0 +1,15 @@
+//! Scenes, artifacts and the navigator, used from outside.
+
+mod artifacts;
+mod baking;
+mod content;
+mod corridor;
+mod files;
+mod generator;
+mod includes;
+mod paths;
+mod probes;
+mod refusals;
+mod stitching;
+mod validation;
+mod worlds;

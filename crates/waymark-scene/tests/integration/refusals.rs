@@ -1,0 +1,99 @@
+//! What a scene may not say. Each message names the place and the cause.
+
+use crate::worlds::*;
+
+#[track_caller]
+fn assert_refused(old: &str, new: &str, parts: &[&str]) {
+    assert!(SAMPLE.contains(old));
+    assert_says(read_sample(SAMPLE.replacen(old, new, 1)), parts);
+}
+
+#[test]
+fn an_unknown_key_is_named_with_its_line() {
+    assert_refused("radius", "raduis", &["main.toml, line 16", "`raduis`", "`radius`"]);
+    assert_refused("cost = 5.0", "cots = 5.0", &["line 27", "`cots`"]);
+    assert_refused("[[links]]", "[[link]]", &["line 29", "`link`"]);
+    assert_refused("version = 1", "version = 2", &["line 1", "version"]);
+    let inner = read(SAMPLE, &[("gatehouse.toml", "\n\ncolour = 1")]);
+    assert_says(inner, &["gatehouse.toml, line 3", "`colour`"]);
+}
+
+#[test]
+fn a_missing_or_broken_file_is_named_with_the_line_that_wants_it() {
+    assert_refused("floor.obj", "flor.obj", &["line 3", "flor.obj"]);
+    let broken = read("[[geometry]]\nfile = 'a.obj'", &[("a.obj", "v 0 0 0\nf 1 2 3")]);
+    assert_says(broken, &["main.toml, line 1", "a.obj", "line 2"]);
+}
+
+#[test]
+fn two_bounds_cannot_share_an_output_or_a_name() {
+    let second = |rest| format!("[[bounds]]\n{rest}\n[[obstacles]]");
+    let same_output = second("name = 'b'\noutput = './Generated/x/../human.nav'");
+    assert_refused("[[obstacles]]", &same_output, &["\"b\"", "\"human\"", "output"]);
+    assert_refused("[[obstacles]]", &second("name = 'human'"), &["two bounds"]);
+}
+
+#[test]
+fn an_output_stays_in_the_scenes_folder() {
+    for output in
+        ["../a.nav", "a/../../a.nav", "/tmp/a.nav", "C:\\a.nav", "..\\a.nav", "\\\\host\\a"]
+    {
+        assert_refused("generated/human.nav", output, &["line 11", "outside"]);
+    }
+    assert_refused("generated/human.nav", "generated/", &["folder"]);
+}
+
+#[test]
+fn bad_extents_are_refused() {
+    assert_refused("[60, 20, 10]", "[60, 20, -10]", &["line 11", "\"human\"", "on z"]);
+    assert_refused("[60, 20, 10]", "[60, -5, 10]", &["height"]);
+    assert_refused("[60, 20, 10]", "[0.1, 20, 10]", &["narrower than a cell"]);
+    assert_refused("[60, 20, 10]", "[inf, 20, 10]", &["max is [inf"]);
+    assert_refused("[60, 20, 10]", "[60, 20, 10,5]", &["line 14", "4 numbers"]);
+    assert_refused("max = [60, 20, 10]", "", &["both min and max"]);
+    assert_refused("[5, 3, 2]", "[3, 3, 2]", &["line 19", "obstacle", "on x"]);
+    assert_refused("[54, 1, 4]", "[54, -2, 4]", &["\"mud\"", "on y"]);
+    assert_refused("rotation = 30", "rotation = [0, 30, 0, 0]", &["quaternion"]);
+}
+
+#[test]
+fn bad_profiles_are_refused() {
+    assert_refused("radius = 0.6", "radius = -1", &["radius", "-1"]);
+    assert_refused("height = 2.0", "height = 0", &["height"]);
+    assert_refused("max_climb = 0.9", "max_climb = nan", &["climb", "NaN"]);
+    assert_refused("max_slope = 45", "max_slope = 120", &["max_slope is 120"]);
+    assert_refused("cell_size = 0.3", "cell_size = 0", &["cell_size is 0"]);
+}
+
+#[test]
+fn bad_costs_and_links_are_refused() {
+    for cost in ["-1", "nan", "inf"] {
+        assert_refused("5.0", cost, &["area \"mud\"", "cost"]);
+        assert_refused("cost = 0.5", &format!("cost = {cost}"), &["link \"zipline\"", "cost"]);
+    }
+    assert_refused("cost = 5.0", "", &["cost, or blocked"]);
+    assert_refused("cost = 5.0", "cost = 5.0\nblocked = true", &["one of the two"]);
+    assert_refused("[55, 0, 5]", "[5, 0, 5]", &["line 29", "start and end"]);
+    assert_refused("[55, 0, 5]", "[55, nan, 5]", &["end is [55, NaN"]);
+    assert_refused("zipline", "gatehouse/ladder", &["two links"]);
+}
+
+#[test]
+fn a_grid_over_budget_is_refused() {
+    assert_refused("[60, 20, 10]", "[20000, 20, 20000]", &["budget", "max_cells"]);
+    assert_refused("[60, 20, 10]", "[1e8, 20, 10]", &["budget"]);
+    assert_refused("cell_size = 0.3", "cell_size = 0.001", &["budget", "cell_size"]);
+    assert_says(scene_of(floor(20_000.0, 20_000.0)).bake("all"), &["budget"]);
+}
+
+#[test]
+fn a_scene_made_in_code_is_checked_too() {
+    let mut mesh = floor(9.0, 9.0).build();
+    mesh.vertices[4] = f32::NAN;
+    assert_says(
+        three_islands().with_geometry(Geometry::new(mesh)).bake("all"),
+        &["geometry \"2\"", "NaN"],
+    );
+    let area = |cost: u8| Area::new("", Vec3::ZERO, Vec3::ONE).with_cost(cost.into());
+    assert_says(Scene { areas: (0..63).map(area).collect(), ..Scene::new() }.validate(), &["63"]);
+}
