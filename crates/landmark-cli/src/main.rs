@@ -3,6 +3,7 @@
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout)]
 
+mod artifacts;
 mod commands;
 mod level;
 mod mesh_file;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use commands::{build, convert, find_path, info, render};
+use commands::{bake, build, convert, find_path, info, render, validate};
 
 /// Bakes, queries, converts and draws navigation meshes.
 #[derive(Parser)]
@@ -38,8 +39,9 @@ Examples:
   landmark-cli build --input level.obj --output level.bin
   landmark-cli find-path --mesh level.bin --start -5,0,3 --end 20,0,15
   landmark-cli render --mesh level.bin --input level.obj --output level.png
+  landmark-cli bake scenes/ --check
 
-Exit codes: 0 done, 1 error, 2 wrong usage, 3 no complete path";
+Exit codes: 0 done, 1 error or failed check, 2 wrong usage, 3 no complete path";
 
 #[derive(Subcommand)]
 enum Command {
@@ -53,6 +55,10 @@ enum Command {
     Convert(convert::Args),
     /// Draw a mesh from above, or as an overlay for a 3D tool
     Render(render::Args),
+    /// Bake scenes into artifacts, or check that those are up to date
+    Bake(bake::Args),
+    /// Check an artifact's hash, links and samples
+    Validate(validate::Args),
 }
 
 fn main() -> ExitCode {
@@ -74,5 +80,7 @@ fn run(Cli { command, json, threads }: Cli) -> Result<ExitCode> {
         Command::Info(args) => info::run(&args, json).map(done),
         Command::Convert(args) => convert::run(&args, json).map(done),
         Command::Render(args) => render::run(&args, json).map(done),
+        Command::Bake(args) => bake::run(&args, json),
+        Command::Validate(args) => validate::run(&args, json),
     }
 }

@@ -1,28 +1,41 @@
 //! Navigation mesh files: read by their content, written by their name.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use waymark::binary_format::{FileFormat, RefWidth, detect};
 use waymark::{DetourError, NavMesh};
+use waymark_scene::{Artifact, BakedProfile};
 
+use crate::artifacts;
 use crate::output::{OutputFile, extension, warn};
 
-pub(crate) fn read(path: &Path) -> Result<(NavMesh, FileFormat)> {
-    let bytes = read_bytes(path)?;
-    let both = || Ok((NavMesh::from_bytes(&bytes)?, detect(&bytes)?));
-    both().map_err(|error| unreadable(path, &error))
+/// A mesh, and what its files say beside the polygons.
+pub(crate) struct Loaded {
+    pub(crate) mesh: NavMesh,
+    pub(crate) format: String,
+    /// From artifacts: the costs of areas and the names of links.
+    pub(crate) profile: Option<Arc<BakedProfile>>,
 }
 
 /// The tiles and links of all these files, as one mesh.
-pub(crate) fn read_all(paths: &[PathBuf]) -> Result<NavMesh> {
+pub(crate) fn read(paths: &[PathBuf]) -> Result<Loaded> {
     let files = paths.iter().map(|path| read_bytes(path)).collect::<Result<Vec<_>>>()?;
     let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
-    NavMesh::from_files(&files).map_err(|error| match (error, paths) {
+    if files.iter().any(|file| Artifact::is_artifact(file)) {
+        return artifacts::join(paths, &files);
+    }
+    let both = || match files[..] {
+        [only] => Ok((NavMesh::from_bytes(only)?, detect(only)?.to_string())),
+        _ => Ok((NavMesh::from_files(&files)?, "several files".into())),
+    };
+    let (mesh, format) = both().map_err(|error| match (error, paths) {
         (DetourError::InFile { index, error }, _) => unreadable(&paths[index], &error),
         (error, [only]) => unreadable(only, &error),
         (error, _) => error.into(),
-    })
+    })?;
+    Ok(Loaded { mesh, format, profile: None })
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -31,7 +44,9 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 fn unreadable(path: &Path, error: &DetourError) -> anyhow::Error {
     let remedy = match error {
-        DetourError::WrongMagic { .. } => "; if it is a level, bake it with `landmark-cli build`",
+        DetourError::WrongMagic { .. } => {
+            "; if it is a level, bake it with `landmark-cli build`, or a scene with `bake`"
+        }
         DetourError::BufferTooSmall { .. } => "; copy or bake it again",
         _ => "",
     };

@@ -6,9 +6,11 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use serde::Serialize;
 use waymark::{
-    Crossings, DetourError, HierarchicalPathfinder, NavMesh, NavMeshQuery, PolyFlags, PolyPath,
-    PolyRef, QueryFilter, ShortestPath, StraightPath, Vec3,
+    Crossings, DetourError, HierarchicalPathfinder, NavMeshQuery, PolyFlags, PolyPath, PolyRef,
+    QueryFilter, ShortestPath, StraightPath, Vec3,
 };
+
+use crate::mesh_file::Loaded;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Searching")]
@@ -106,10 +108,12 @@ pub(crate) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub(crate) fn new(mesh: &'a NavMesh, args: &RouteArgs) -> Result<Self> {
+    pub(crate) fn new(Loaded { mesh, profile, .. }: &'a Loaded, args: &RouteArgs) -> Result<Self> {
         let mut query = NavMeshQuery::new(mesh);
         query.set_query_extent(args.extents);
-        let filter = QueryFilter::default()
+        let filter = profile
+            .as_ref()
+            .map_or_else(QueryFilter::default, |p| p.filter().clone())
             .with_include_flags(args.include_flags)
             .with_exclude_flags(args.exclude_flags);
         let (corridor, path) = Default::default();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use waymark::binary_format::RefWidth;
 
-use crate::mesh_file::{self, SetOptions};
+use crate::mesh_file::{self, Loaded, SetOptions};
 use crate::output::{OutputFile, note, warn};
 
 #[derive(clap::Args)]
@@ -44,10 +44,15 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     if args.refs.is_some() && !mesh_file::is_set(&args.output) {
         note("--refs matters only to a C++ navmesh set, not to .json or .postcard");
     }
-    let mesh = mesh_file::read_all(&args.input)?;
+    let Loaded { mesh, profile, .. } = mesh_file::read(&args.input)?;
+    if profile.is_some() {
+        note(
+            "a mesh file keeps an artifact's area ids and link numbers, not their costs and names",
+        );
+    }
     if mesh.poly_count() == 0 {
         warn("the mesh has no polygons; if these are shards, a build without --shard says why");
     }
     let format = mesh_file::write(&mesh, &output, SetOptions { refs, lossy: args.lossy })?;
-    super::info::describe(&mesh, format, json)
+    super::info::describe(&mesh, format.to_string(), json)
 }

@@ -6,28 +6,27 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use waymark::NavMesh;
-use waymark::binary_format::FileFormat;
 
-use crate::mesh_file;
+use crate::mesh_file::{self, Loaded};
 use crate::output::{counted, report, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The mesh file, in any format
-    #[arg(long, value_name = "MESH")]
-    mesh: PathBuf,
+    /// The mesh file or artifact, in any format; several are joined
+    #[arg(long, value_name = "MESH", required = true, num_args = 1..)]
+    mesh: Vec<PathBuf>,
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
-    let (mesh, format) = mesh_file::read(&args.mesh)?;
+    let Loaded { mesh, format, .. } = mesh_file::read(&args.mesh)?;
     describe(&mesh, format, json)
 }
 
-pub(super) fn describe(mesh: &NavMesh, format: FileFormat, json: bool) -> Result<()> {
+pub(super) fn describe(mesh: &NavMesh, format: String, json: bool) -> Result<()> {
     let summary = mesh.summary();
     warn_of_loose_links(summary.unattached_connections);
     let info = Info {
-        format: format.to_string(),
+        format,
         tiles: summary.tiles,
         polygons: summary.polygons,
         vertices: summary.vertices,

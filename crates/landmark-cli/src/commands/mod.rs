@@ -1,7 +1,9 @@
 //! One module for each command: its flags, its steps and its report.
 
+pub(crate) mod bake;
 pub(crate) mod build;
 pub(crate) mod convert;
 pub(crate) mod find_path;
 pub(crate) mod info;
 pub(crate) mod render;
+pub(crate) mod validate;

@@ -9,16 +9,16 @@ use serde_json::json;
 use waymark::{ColorBy, NavMesh};
 
 use crate::level::LevelArgs;
-use crate::mesh_file;
+use crate::mesh_file::{self, Loaded};
 use crate::output::{OutputFile, print, warn};
 use crate::picture::{Format, Picture};
 use crate::route::{RouteArgs, Router, Status, parse_point};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The mesh file, in any format
-    #[arg(long, value_name = "MESH")]
-    mesh: PathBuf,
+    /// The mesh file or artifact, in any format; several are joined
+    #[arg(long, value_name = "MESH", required = true, num_args = 1..)]
+    mesh: Vec<PathBuf>,
     /// .svg or .png for a view from above; .obj or .glb to lay over the level in a 3D tool
     #[arg(long, value_name = "PICTURE")]
     output: PathBuf,
@@ -57,9 +57,10 @@ enum Coloring {
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let format = Format::for_name(&args.output)?;
     ImportOptions::default().with_scale(args.level.scale).validate()?;
-    let output = OutputFile::new(&args.output, args.input.iter().chain([&args.mesh]))?;
-    let (mesh, _) = mesh_file::read(&args.mesh)?;
-    ensure!(mesh.poly_count() > 0, "{}: there are no polygons to draw", args.mesh.display());
+    let output = OutputFile::new(&args.output, args.input.iter().chain(&args.mesh))?;
+    let loaded = mesh_file::read(&args.mesh)?;
+    let (mesh, first) = (&loaded.mesh, &args.mesh[0]);
+    ensure!(mesh.poly_count() > 0, "{}: there are no polygons to draw", first.display());
     let color_by = match args.color {
         Coloring::Area => ColorBy::Area,
         Coloring::Island => ColorBy::Island,
@@ -68,10 +69,10 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     };
     let headroom = mesh.tiles().map(|tile| tile.header().walkable_height).fold(0.0, f32::max);
     let picture = Picture {
-        level: draw_level(args, &mesh)?,
+        level: draw_level(args, mesh)?,
         mesh: DebugDraw::of(&mesh.debug_view(color_by)),
-        path: draw_path(args, &mesh)?,
-        title: args.mesh.file_name().unwrap_or_default().to_string_lossy().into(),
+        path: draw_path(args, &loaded)?,
+        title: first.file_name().unwrap_or_default().to_string_lossy().into(),
         size: args.size,
         line_depth: if headroom > 0.0 { headroom / 2.0 } else { 1.0 },
     };
@@ -97,7 +98,7 @@ fn draw_level(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
 }
 
 /// A point that was not reached is marked, since the picture is wanted most when a path fails.
-fn draw_path(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
+fn draw_path(args: &Args, mesh: &Loaded) -> Result<DebugDraw> {
     let mut draw = DebugDraw::new();
     let (Some(start), Some(end)) = (args.start, args.end) else { return Ok(draw) };
     let mut router = Router::new(mesh, &args.route)?;

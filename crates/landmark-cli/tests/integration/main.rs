@@ -1,5 +1,7 @@
 //! The tool, run as a user runs it.
 
+mod artifacts;
+mod bake;
 mod batch;
 mod build;
 mod convert;

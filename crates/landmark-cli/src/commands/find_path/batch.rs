@@ -8,8 +8,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use waymark::{NavMesh, Vec3};
+use waymark::Vec3;
 
+use crate::mesh_file::Loaded;
 use crate::output::{OutputFile, milliseconds, print, report};
 use crate::pairs;
 use crate::route::{RouteArgs, Router, Status};
@@ -22,7 +23,7 @@ struct Answer {
 }
 
 pub(super) fn run(
-    mesh: &NavMesh,
+    mesh: &Loaded,
     path: &Path,
     args: &RouteArgs,
     output: Option<OutputFile>,

@@ -8,9 +8,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use waymark::{NavMesh, Vec3};
+use serde_json::Value;
+use waymark::Vec3;
 
-use crate::mesh_file;
+use crate::mesh_file::{self, Loaded};
 use crate::output::{OutputFile, report, tell};
 use crate::route::{Point, RouteArgs, Router, Status, parse_point};
 
@@ -18,9 +19,9 @@ const NO_COMPLETE_PATH: u8 = 3;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The mesh file, in any format
-    #[arg(long, value_name = "MESH")]
-    mesh: PathBuf,
+    /// The mesh file or artifact, in any format; several are joined
+    #[arg(long, value_name = "MESH", required = true, num_args = 1..)]
+    mesh: Vec<PathBuf>,
     /// Where the path starts
     #[arg(long, value_name = "x,y,z", value_parser = parse_point, allow_hyphen_values = true)]
     #[arg(required_unless_present = "batch")]
@@ -40,9 +41,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
-    let inputs = || args.batch.iter().chain([&args.mesh]);
+    let inputs = || args.batch.iter().chain(&args.mesh);
     let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs())).transpose()?;
-    let (mesh, _) = mesh_file::read(&args.mesh)?;
+    let mesh = mesh_file::read(&args.mesh)?;
     match (&args.batch, args.start, args.end) {
         (Some(pairs), ..) => batch::run(&mesh, pairs, &args.route, output, json),
         (None, Some(start), Some(end)) => single(&mesh, [start, end], &args.route, output, json),
@@ -51,7 +52,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
 }
 
 fn single(
-    mesh: &NavMesh,
+    mesh: &Loaded,
     points: [Vec3; 2],
     args: &RouteArgs,
     output: Option<OutputFile>,
@@ -66,7 +67,9 @@ fn single(
         output.write(rows.as_bytes())?;
     }
     let waypoints = path.iter().map(Vec3::to_array).collect();
-    report(&Found { status, length: path.length(), waypoints, links: path.links() }, json)?;
+    let name = |&id: &u32| mesh.profile.as_ref().map_or(id.into(), |p| p.link_name(id).into());
+    let links = path.links().iter().map(name).collect();
+    report(&Found { status, length: path.length(), waypoints, links }, json)?;
     for reason in reasons {
         tell(if status == Status::None { "error" } else { "warning" }, reason);
     }
@@ -74,19 +77,21 @@ fn single(
 }
 
 #[derive(Serialize)]
-struct Found<'a> {
+struct Found {
     status: Status,
     length: f32,
     waypoints: Vec<[f32; 3]>,
-    links: &'a [u32],
+    /// Their numbers, or for an artifact their names.
+    links: Vec<Value>,
 }
 
-impl fmt::Display for Found<'_> {
+impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "status     {}", self.status)?;
         writeln!(f, "length     {:.3}", self.length)?;
         if !self.links.is_empty() {
-            writeln!(f, "links      {:?}", self.links)?;
+            let links: Vec<_> = self.links.iter().map(Value::to_string).collect();
+            writeln!(f, "links      [{}]", links.join(", "))?;
         }
         write!(f, "waypoints  {}", self.waypoints.len())?;
         self.waypoints.iter().try_for_each(|&point| write!(f, "\n  {}", Point(point.into())))

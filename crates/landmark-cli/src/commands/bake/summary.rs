@@ -1,0 +1,103 @@
+//! What became of each artifact, for people and as JSON.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde::Serialize;
+use waymark_scene::Artifact;
+
+use super::Target;
+use crate::output::{counted, warn};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    Baked,
+    Fresh,
+    Missing,
+    Malformed,
+    Stale,
+    OtherGenerator,
+    Different,
+}
+
+impl Status {
+    /// Its name, and why it fails a check.
+    fn words(self) -> (&'static str, Option<&'static str>) {
+        let failed = |name, reason| (name, Some(reason));
+        match self {
+            Self::Baked => ("baked", None),
+            Self::Fresh => ("fresh", None),
+            Self::Missing => failed("missing", "missing; run `bake`"),
+            Self::Malformed => failed("malformed", "malformed or of another schema; run `bake`"),
+            Self::Stale => failed(
+                "stale",
+                "stale, since the scene has changed in or near its bounds; run `bake`",
+            ),
+            Self::OtherGenerator => failed(
+                "other_generator",
+                "from another generator, which bakes differently; run `bake`",
+            ),
+            Self::Different => {
+                failed("different", "different from a fresh bake; run `bake --force`")
+            }
+        }
+    }
+}
+
+pub(super) type Done = (Status, Option<Artifact>);
+
+#[derive(Serialize)]
+pub(super) struct Row {
+    scene: String,
+    bounds: String,
+    pub(super) output: String,
+    status: &'static str,
+    pub(super) reason: Option<&'static str>,
+    polygons: Option<usize>,
+    fingerprint: Option<String>,
+}
+
+impl Row {
+    pub(super) fn new(target: &Target, (status, artifact): Done) -> Result<Self> {
+        let (status, reason) = status.words();
+        if reason.is_none() && artifact.as_ref().is_some_and(Artifact::is_empty) {
+            let cause = target.source.scene.explain_empty(&target.bounds.name)?;
+            warn(format_args!("{} is empty: {cause}", target.label()));
+        }
+        Ok(Self {
+            scene: target.source.path.display().to_string(),
+            bounds: target.bounds.name.clone(),
+            output: target.output.display().to_string(),
+            status,
+            reason,
+            polygons: artifact.as_ref().map(Artifact::poly_count),
+            fingerprint: artifact.map(|artifact| artifact.fingerprint().to_string()),
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Summary {
+    baked: usize,
+    fresh: usize,
+    pub(super) failed: usize,
+    pub(super) artifacts: Vec<Row>,
+}
+
+impl Summary {
+    pub(super) fn of(artifacts: Vec<Row>) -> Self {
+        let count = |status| artifacts.iter().filter(|row| row.status == status).count();
+        let [baked, fresh] = ["baked", "fresh"].map(count);
+        Self { baked, fresh, failed: artifacts.len() - baked - fresh, artifacts }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |Row { status, output, polygons, .. }: &Row| match polygons {
+            Some(count) => format!("{status:<9} {output} ({})", counted(*count, "polygon")),
+            None => format!("{status:<9} {output}"),
+        };
+        f.write_str(&self.artifacts.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,142 @@
+//! `bake`.
+
+use std::fs;
+
+use crate::workshop::{Workshop, floor};
+
+pub(crate) const SCENE: &str = r#"
+[[geometry]]
+file = "level.obj"
+
+[[bounds]]
+name = "human"
+min = [0, -5, 0]
+max = [60, 20, 10]
+output = "generated/human.nav"
+samples = [{ name = "across", start = [3, 0, 5], end = [57, 0, 5] }]
+"#;
+const NAV: &str = "generated/human.nav";
+
+/// A floor 60 by 10 as `level.obj`, and [`SCENE`] with `more` as `scene.toml`.
+fn shop(more: &str) -> Workshop {
+    let shop = Workshop::with(floor(60.0, 10.0));
+    shop.write("scene.toml", format!("{SCENE}{more}"));
+    shop
+}
+
+fn statuses(shop: &Workshop, line: &str) -> Vec<String> {
+    let report = shop.run(&format!("{line} --json")).succeeds().json();
+    let rows = report["artifacts"].as_array().unwrap();
+    rows.iter().map(|row| row["status"].as_str().unwrap().into()).collect()
+}
+
+fn obstacle(x: u8) -> String {
+    format!("[[obstacles]]\nmin = [{x}, 0, 1]\nmax = [{x}.5, 3, 2]\n")
+}
+
+#[test]
+fn what_is_fresh_is_skipped_and_a_distant_edit_leaves_it_so() {
+    let shop = shop("");
+    assert_eq!(statuses(&shop, "bake scene.toml"), ["baked"]);
+    let first = shop.read(NAV);
+    shop.write("scene.toml", SCENE.to_owned() + &obstacle(200));
+    assert_eq!(statuses(&shop, "bake scene.toml"), ["fresh"]);
+    assert_eq!(statuses(&shop, "bake scene.toml --force --threads 1"), ["baked"]);
+    assert_eq!(shop.read(NAV), first);
+
+    shop.write("scene.toml", SCENE.to_owned() + &obstacle(20));
+    assert_eq!(statuses(&shop, "bake scene.toml"), ["baked"]);
+    assert_ne!(shop.read(NAV), first);
+    shop.run("bake scene.toml --check").succeeds().says_nothing();
+}
+
+#[test]
+fn a_folder_is_searched_and_prefabs_and_other_toml_are_passed_over() {
+    let shop = shop("[[include]]\nfile = 'prefab.toml'");
+    shop.write("prefab.toml", "[[geometry]]\nfile = 'level.obj'");
+    shop.write("Cargo.toml", "[package]\ninclude = ['src']");
+    fs::create_dir(shop.path("more")).unwrap();
+    shop.write("more/other.TOML", SCENE.replace("level.obj", "../level.obj"));
+    assert_eq!(statuses(&shop, "bake . scene.toml"), ["baked", "baked"]);
+    assert!(shop.path("more").join(NAV).is_file() && shop.path(NAV).is_file());
+    shop.run("bake prefab.toml").refuses(&["prefab.toml", "[[bounds]]"]);
+    shop.run("bake generated").refuses(&["nothing to bake"]);
+}
+
+/// The hash is at 44, and covers all else.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let hash = blake3::Hasher::new().update(&bytes[..44]).update(&bytes[76..]).finalize();
+    bytes[44..76].copy_from_slice(hash.as_bytes());
+    bytes
+}
+
+#[test]
+fn check_names_the_artifact_and_the_reason_and_never_writes() {
+    let shop = shop(&obstacle(20));
+    shop.run("bake scene.toml --check").exits(1).says(&["human.nav: missing"]);
+    assert!(!shop.path("generated").exists());
+    shop.run("bake scene.toml").succeeds();
+    let stale = shop.read(NAV);
+    shop.write("scene.toml", SCENE);
+    shop.run("bake scene.toml").succeeds();
+    let fresh = shop.read(NAV);
+
+    let cases = [
+        ("malformed", fresh[..fresh.len() - 1].to_vec()),
+        ("from another generator", resealed([&fresh[..8], &[0; 4], &fresh[12..]].concat())),
+        ("different from a fresh bake", resealed([&fresh[..44], &stale[44..]].concat())),
+        ("stale", stale),
+    ];
+    for (reason, bytes) in cases {
+        shop.write(NAV, &bytes);
+        shop.run("bake scene.toml --check").exits(1).says(&[&format!("human.nav: {reason}")]);
+        assert_eq!(shop.read(NAV), bytes);
+        let force = if reason.starts_with("different") { "--force" } else { "" };
+        shop.run(&format!("bake scene.toml {force}")).succeeds();
+        assert_eq!(shop.read(NAV), fresh);
+    }
+}
+
+#[test]
+fn a_mistake_in_any_scene_is_refused_before_anything_is_written() {
+    let second = |old: &str, new: &str| SCENE.replace("human.nav", "b.nav").replace(old, new);
+    let cases: [(String, &[&str]); 9] = [
+        (SCENE.into(), &["human.nav", "clashes"]),
+        (second("b.nav", "human.nav/b.nav"), &["clashes"]),
+        (second("generated/b.nav", "../b.nav"), &["outside"]),
+        (second("generated/b.nav", "level.obj"), &["also an input"]),
+        (second("generated/b.nav", "level.obj/b.nav"), &["not a folder"]),
+        (second("output", "#"), &["add output"]),
+        (second("samples", "sample"), &["z.toml, line 10", "`sample`"]),
+        (second("60, 20, 10", "60000, 20, 10000"), &["budget"]),
+        (
+            second("20, 10]", "30000, 10]")
+                + "[[geometry]]\nfile = 'level.obj'\ntranslation = [0, 20000, 0]",
+            &["z.toml", "20000"],
+        ),
+    ];
+    for (toml, parts) in cases {
+        let shop = shop("");
+        shop.write("z.toml", toml);
+        shop.run("bake scene.toml z.toml").refuses(parts);
+        assert_eq!(shop.file_count(), 3);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_cannot_leave_the_folder_through_a_link() {
+    let (shop, outside) = (shop(""), Workshop::new());
+    std::os::unix::fs::symlink(outside.path(""), shop.path("generated")).unwrap();
+    shop.run("bake scene.toml").refuses(&["outside"]);
+    assert_eq!(outside.file_count(), 0);
+}
+
+#[test]
+fn empty_bounds_and_stray_links_are_warned_of() {
+    let air = "[[bounds]]\nname = 'air'\nmin = [90, 0, 0]\nmax = [99, 9, 9]\noutput = 'air.nav'\n";
+    let shop = shop(&format!("{air}[[links]]\nid = 'lost'\nstart = [0, 50, 0]\nend = [9, 50, 0]"));
+    shop.run("bake scene.toml").succeeds().says(&["\"air\" is empty: no geometry", "\"lost\""]);
+    assert_eq!(shop.run("info --mesh air.nav --json").succeeds().json()["polygons"], 0);
+    shop.run("find-path --mesh air.nav --start 91,0,1 --end 92,0,2").exits(3);
+}
