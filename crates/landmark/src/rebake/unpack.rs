@@ -96,7 +96,7 @@ fn link_strip(spans: &mut Spans, width: usize, z: usize, strip: Strip) -> Stretc
         (_, 0) => (),
         (below, 1) => link_north(below[..len].iter_mut(), first, stride),
         (below, _) => {
-            link_north(below.iter_mut().step_by(south_stride as usize).take(len), first, stride)
+            link_north(below.iter_mut().step_by(south_stride as usize).take(len), first, stride);
         }
     }
     links[last][POS_X] = NONE;

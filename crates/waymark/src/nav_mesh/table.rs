@@ -1,6 +1,6 @@
 //! A sparse array whose clones share storage.
 //!
-//! Entries live in leaves of 64 under branches of 256. A write copies only the leaf and the branch
+//! Entries live in leaves of 16 under branches of 128. A write copies only the leaf and the branch
 //! above it, and only if a clone still uses them.
 
 use alloc::sync::Arc;
@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 /// Copying a leaf counts a reference to each entry, and each of those is a cache miss.
 const LEAF: usize = 16;
-const BRANCH: usize = 256;
+const BRANCH: usize = 128;
 
 type Leaf<T> = [T; LEAF];
 type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];
