@@ -1,1 +1,65 @@
-//! Navigation meshes that follow colliders, rebuilt from stored voxels.
+//! A navigation mesh that follows colliders: they block ground, and they add ground to walk on.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use waymark::{NavMeshQuery, QueryFilter};
+//! use waymark_dynamic::colliders::BoxCollider;
+//! use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig};
+//!
+//! let config = DynamicNavMeshConfig::default().with_bounds([0.0, -5.0, 0.0], [30.0, 5.0, 30.0]);
+//! let mut world = DynamicNavMesh::with_tile_grid(config, 2, 2)?;
+//! let raft = BoxCollider::new([10.0, 0.0, 10.0], [4.0, 0.2, 4.0], 63, 0.5);
+//! let raft = world.add_collider(Arc::new(raft))?;
+//! world.move_collider(raft, [20.0, 0.0, 20.0])?;
+//! world.update()?;
+//!
+//! let (query, filter) = (NavMeshQuery::new(world.nav_mesh()), QueryFilter::default());
+//! assert!(query.snap([20.0, 0.0, 20.0], &filter).is_ok());
+//! assert!(query.snap([10.0, 0.0, 10.0], &filter).is_err());
+//! # Ok::<(), waymark_dynamic::DynamicError>(())
+//! ```
+//!
+//! Static geometry is voxelised once and kept. A tile is rebuilt by rasterizing its colliders on top
+//! of those voxels and running the rest of a bake. Where things only block or mark ground,
+//! `waymark-tilecache` is several times as fast.
+//!
+//! | To | Use |
+//! |---|---|
+//! | rebuild now, or within a budget | [`DynamicNavMesh::update`], [`DynamicNavMesh::update_tiles`] |
+//! | rebuild while others query and edit | `SharedNavMesh`, on any executor or on `tokio` |
+//! | rebuild in a job system of your own | [`DynamicNavMesh::snapshots`], [`TileSnapshot::rebuild`], [`DynamicNavMesh::apply`] |
+//! | queue edits | [`JobProcessor`] |
+//! | go back to an earlier state | [`CheckpointManager`] |
+//! | cast rays through the voxels | [`VoxelQuery`] |
+//! | save the voxels, or load those of recast4j and DotRecast | [`VoxelFile`] |
+//!
+//! Features: `std` (files and async) and `parallel` (all cores) are on by default, and `tokio` adds
+//! rebuilds on its blocking pool. Without `std` the crate needs only `alloc`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+pub mod colliders;
+mod config;
+mod drivers;
+mod error;
+mod jobs;
+mod mesh;
+mod voxels;
+
+pub use config::DynamicNavMeshConfig;
+#[cfg(feature = "std")]
+pub use drivers::SharedNavMesh;
+pub use error::{DynamicError, Result};
+pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
+pub use landmark_common::{IntoVec3, Vec3};
+pub use mesh::{
+    Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileChanges,
+    TileSnapshot,
+};
+pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};

@@ -1,0 +1,223 @@
+//! What colliders draw on: one tile, in their own coordinates.
+//!
+//! Spans are gathered first and joined to the tile at the end, from the most lenient threshold to
+//! the strictest. Spans of one threshold join alike in any order, so the order of colliders never
+//! matters.
+
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use landmark::{
+    Heightfield, NULL_AREA, RecastContext, Span, TileGrid, WALKABLE_AREA, mark_walkable_triangles,
+    rasterize_triangles,
+};
+use landmark_common::Vec2;
+use landmark_common::math::{ceil, floor};
+
+use super::{Collider, check_size};
+use crate::mesh::World;
+use crate::{DynamicError, Result, Vec3};
+
+/// How a collider's top is walked on. See the [module](super).
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Surface {
+    area: u8,
+    flag_merge_threshold: f32,
+}
+
+impl Surface {
+    /// With `area` 0 it only blocks.
+    pub fn new(area: u8, flag_merge_threshold: f32) -> Self {
+        Self { area, flag_merge_threshold }
+    }
+
+    /// Checks both values.
+    pub fn validate(&self) -> Result<()> {
+        if self.area > WALKABLE_AREA {
+            let problem = format_args!("is {}; area ids run from 0 to 63", self.area);
+            return Err(DynamicError::invalid("area", problem));
+        }
+        check_size("flag_merge_threshold", self.flag_merge_threshold)
+    }
+}
+
+/// What a solid fills of one cell.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Column {
+    /// Its lowest point there.
+    pub bottom: f32,
+    /// Its highest point there.
+    pub top: f32,
+    /// The y of the unit normal at its top: 1 where that is level.
+    pub normal_y: f32,
+}
+
+#[derive(Debug)]
+struct Fragment {
+    cell: [i32; 2],
+    span: Span,
+    threshold: i32,
+}
+
+/// One tile that a [`Collider`] draws into.
+#[derive(Debug)]
+pub struct Canvas<'a> {
+    world: &'a World,
+    tile: [i32; 2],
+    field: Heightfield,
+    /// How far the collider in hand was moved.
+    offset: Vec3,
+    fragments: Vec<Fragment>,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(world: &'a World, tile: [i32; 2], field: Heightfield) -> Self {
+        Self { world, tile, field, offset: Vec3::ZERO, fragments: Vec::new() }
+    }
+
+    pub(crate) fn draw(&mut self, collider: &dyn Collider, offset: Vec3) -> Result<()> {
+        self.offset = offset;
+        collider.rasterize(self)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Heightfield> {
+        self.fragments.sort_by_key(|fragment| Reverse(fragment.threshold));
+        for Fragment { cell: [x, z], span, threshold } in self.fragments {
+            self.field.add_span(x, z, span, threshold)?;
+        }
+        Ok(self.field)
+    }
+
+    /// The width of a cell.
+    pub fn cell_size(&self) -> f32 {
+        self.world.recast.cs
+    }
+
+    /// Whether any of a box lies over or under the tile.
+    pub fn reaches(&self, (min, max): (Vec3, Vec3)) -> bool {
+        let ((low, high), cs) = (self.field.bounds(), self.cell_size());
+        let (min, max) = (min + self.offset - cs, max + self.offset + cs);
+        min.x <= high.x && max.x >= low.x && min.z <= high.z && max.z >= low.z
+    }
+
+    /// Draws a solid within `bounds` from what `column` says of each cell, given the lowest and the
+    /// highest x and z of it.
+    pub fn columns(
+        &mut self,
+        bounds: (Vec3, Vec3),
+        surface: Surface,
+        column: impl Fn(Vec2, Vec2) -> Option<Column>,
+    ) {
+        let (lattice, offset) = (self.field.lattice(), self.offset);
+        let least_normal_y = libm::cosf(self.world.recast.walkable_slope_angle.to_radians());
+        let corner = |x, z| lattice.position(x, 0, z) - offset;
+        for [x, z] in self.cells(bounds) {
+            let [low, high] = [corner(x, z), corner(x + 1, z + 1)];
+            if let Some(column) = column(Vec2::new(low.x, low.z), Vec2::new(high.x, high.z)) {
+                let cells = |y: f32| (y - low.y) / lattice.ch();
+                let heights = [floor(cells(column.bottom)) as i32, ceil(cells(column.top)) as i32];
+                self.add([x, z], heights, column.normal_y > least_normal_y, surface);
+            }
+        }
+    }
+
+    /// Draws triangles as they are, with nothing behind them. Each is walkable from the side on
+    /// which its corners run anticlockwise.
+    pub fn triangles(
+        &mut self,
+        triangles: impl IntoIterator<Item = [Vec3; 3]>,
+        surface: Surface,
+    ) -> Result<()> {
+        self.hull(triangles, surface, false)
+    }
+
+    /// Draws the convex solid whose faces these are, wound to face outwards.
+    pub fn convex_solid(
+        &mut self,
+        faces: impl IntoIterator<Item = [Vec3; 3]>,
+        surface: Surface,
+    ) -> Result<()> {
+        self.hull(faces, surface, true)
+    }
+
+    fn hull(
+        &mut self,
+        faces: impl IntoIterator<Item = [Vec3; 3]>,
+        surface: Surface,
+        is_filled: bool,
+    ) -> Result<()> {
+        let is_near = |&[a, b, c]: &[Vec3; 3]| self.reaches((a.min(b).min(c), a.max(b).max(c)));
+        let corners: Vec<Vec3> = faces.into_iter().filter(is_near).flatten().collect();
+        let Some(bounds) = landmark_common::geometry::bounds(&corners) else { return Ok(()) };
+        let (shell, sunk) = self.shell(&corners, bounds, surface)?;
+        for cell @ [x, z] in self.cells(bounds) {
+            let mut spans = shell.column(x as usize, z as usize);
+            while let Some(lowest) = spans.next() {
+                let highest = is_filled.then(|| spans.by_ref().last()).flatten().unwrap_or(lowest);
+                let heights = [lowest.min, highest.max].map(|height| i32::from(height) - sunk);
+                self.add(cell, heights, highest.area != NULL_AREA, surface);
+            }
+        }
+        Ok(())
+    }
+
+    /// The triangles in a heightfield of their own, and how many cells below the tile's that starts.
+    /// It is tall enough for all of them, or a solid that leaves the world would lose its inside.
+    fn shell(
+        &self,
+        corners: &[Vec3],
+        (min, max): (Vec3, Vec3),
+        surface: Surface,
+    ) -> Result<(Heightfield, i32)> {
+        let config = &self.world.recast;
+        let sunk = ceil((config.bmin.y - min.y - self.offset.y) / config.ch).max(0.0);
+        let (bottom, top) = (config.bmin.y - sunk * config.ch, max.y + self.offset.y + config.ch);
+        let tall = config
+            .clone()
+            .with_bounds(config.bmin.with_y(bottom), config.bmax.with_y(top.max(bottom)));
+        let mut shell =
+            TileGrid::new(&tall, self.world.tile_size)?.heightfield(self.tile[0], self.tile[1])?;
+        let vertices: Vec<f32> =
+            corners.iter().flat_map(|corner| (corner + self.offset).to_array()).collect();
+        let indices: Vec<u32> = (0..corners.len() as u32).collect();
+        let areas = mark_walkable_triangles(config.walkable_slope_angle, &vertices, &indices)?;
+        rasterize_triangles(
+            &RecastContext::new(),
+            &mut shell,
+            &vertices,
+            &indices,
+            &areas,
+            self.threshold(surface),
+        )?;
+        Ok((shell, sunk as i32))
+    }
+
+    /// The tile's cells under a box, and a few more.
+    fn cells(&self, (min, max): (Vec3, Vec3)) -> impl Iterator<Item = [i32; 2]> + use<> {
+        let [min, max] =
+            [min, max].map(|at| (at + self.offset - self.field.bounds().0) / self.cell_size());
+        let range = |from: f32, to: f32, count: usize| {
+            (from - 1.0).max(0.0) as i32..(to + 2.0).min(count as f32) as i32
+        };
+        let (xs, zs) =
+            (range(min.x, max.x, self.field.width()), range(min.z, max.z, self.field.height()));
+        zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
+    }
+
+    fn threshold(&self, surface: Surface) -> i32 {
+        let cells = (surface.flag_merge_threshold / self.world.recast.ch + 1e-3) as i32;
+        if surface.area == NULL_AREA { 0 } else { cells.min(self.world.recast.walkable_climb) }
+    }
+
+    /// Keeps what lies within the world's height. A top that was cut off is not walkable.
+    fn add(&mut self, cell: [i32; 2], [bottom, top]: [i32; 2], is_flat: bool, surface: Surface) {
+        let ceiling = self.world.height_in_cells();
+        if top < 0 || bottom >= ceiling {
+            return;
+        }
+        let area = if is_flat && top <= ceiling { surface.area } else { NULL_AREA };
+        let min = bottom.max(0);
+        let span = Span { min: min as u16, max: top.clamp(min + 1, ceiling) as u16, area };
+        self.fragments.push(Fragment { cell, span, threshold: self.threshold(surface) });
+    }
+}

@@ -1,0 +1,59 @@
+//! Earlier states of a mesh, which share their colliders and voxels with it.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{Place, Placed, World};
+use crate::{ColliderId, DynamicError, DynamicNavMesh, Result, TileChanges, VoxelTile};
+
+/// A mesh's colliders and static voxels at one moment, pending edits included. It takes a pointer
+/// for each collider. Off-mesh connections are not part of it.
+#[derive(Debug, Clone)]
+pub struct Checkpoint {
+    world: Arc<World>,
+    ground: Arc<BTreeMap<Place, VoxelTile>>,
+    colliders: BTreeMap<ColliderId, Arc<Placed>>,
+}
+
+/// Makes and restores [`Checkpoint`]s. They are values: keep as many as you like, for as long.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct CheckpointManager;
+
+impl CheckpointManager {
+    /// A manager.
+    pub fn new() -> Self {
+        Self
+    }
+
+    /// The present state of `mesh`.
+    pub fn create_checkpoint(&self, mesh: &DynamicNavMesh) -> Result<Checkpoint> {
+        let (world, ground) = (mesh.world.clone(), mesh.ground.clone());
+        Ok(Checkpoint { world, ground, colliders: mesh.colliders.clone() })
+    }
+
+    /// Takes `mesh` back or forth to `checkpoint` and updates it, which rebuilds only the tiles that
+    /// differ. Colliders get the ids that they had.
+    ///
+    /// # Errors
+    /// The checkpoint is of another mesh, or the update failed.
+    pub fn restore_checkpoint(
+        &self,
+        mesh: &mut DynamicNavMesh,
+        checkpoint: &Checkpoint,
+    ) -> Result<TileChanges> {
+        if !Arc::ptr_eq(&mesh.world, &checkpoint.world) {
+            return Err(DynamicError::invalid("checkpoint", "was made from another mesh"));
+        }
+        mesh.set_ground(checkpoint.ground.clone());
+        let ids: Vec<ColliderId> =
+            mesh.colliders.keys().chain(checkpoint.colliders.keys()).copied().collect();
+        for id in ids {
+            if mesh.colliders.get(&id) != checkpoint.colliders.get(&id) {
+                mesh.set(id, checkpoint.colliders.get(&id).cloned());
+            }
+        }
+        mesh.update()
+    }
+}

@@ -1,0 +1,116 @@
+//! Adding, moving and removing colliders. Each costs what its own tiles cost, in any size of world.
+
+use alloc::collections::BTreeSet;
+use alloc::sync::Arc;
+
+use super::tiles::Contents;
+use super::{Place, World};
+use crate::colliders::{Collider, check_point};
+use crate::{DynamicError, DynamicNavMesh, IntoVec3, Result, Vec3};
+
+/// Heights have 16 bits, and the agent needs room on top.
+const MAX_HEIGHT_CELLS: i32 = 65_500;
+
+/// The handle of a collider. A mesh never gives out the same one twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderId(u64);
+
+/// A collider that was checked, where it is now.
+#[derive(Debug)]
+pub(super) struct Placed {
+    pub(super) id: ColliderId,
+    pub(super) collider: Arc<dyn Collider>,
+    pub(super) offset: Vec3,
+    bounds: (Vec3, Vec3),
+}
+
+impl PartialEq for Placed {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.collider, &other.collider)
+            && (self.id, self.offset) == (other.id, other.offset)
+    }
+}
+
+impl DynamicNavMesh {
+    /// Adds a collider. What lies outside the world is left out.
+    pub fn add_collider(&mut self, collider: Arc<dyn Collider>) -> Result<ColliderId> {
+        let id = ColliderId(self.last_collider + 1);
+        collider.validate()?;
+        self.place(id, collider, Vec3::ZERO)?;
+        self.last_collider = id.0;
+        Ok(id)
+    }
+
+    /// Moves a collider so that the middle of its bounds lies at `center`.
+    pub fn move_collider(&mut self, id: ColliderId, center: impl IntoVec3) -> Result<()> {
+        let (collider, center) = (self.collider(id)?.clone(), center.into_vec3());
+        check_point("center", center)?;
+        let (min, max) = collider.bounds();
+        self.place(id, collider, center - (min + max) / 2.0)
+    }
+
+    /// Gives an id another collider: to turn it, resize it or change its area. Earlier moves do not
+    /// apply to the new one.
+    pub fn replace_collider(&mut self, id: ColliderId, collider: Arc<dyn Collider>) -> Result<()> {
+        self.collider(id).and(collider.validate())?;
+        self.place(id, collider, Vec3::ZERO)
+    }
+
+    /// Removes a collider.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        self.collider(id)?;
+        self.set(id, None);
+        Ok(())
+    }
+
+    /// The collider with this id, as it was given.
+    pub fn collider(&self, id: ColliderId) -> Result<&Arc<dyn Collider>> {
+        self.colliders.get(&id).map(|placed| &placed.collider).ok_or(DynamicError::ColliderNotFound)
+    }
+
+    /// Every collider, oldest first, with the corners of the box around where it is now.
+    pub fn colliders(&self) -> impl ExactSizeIterator<Item = (ColliderId, (Vec3, Vec3))> {
+        self.colliders.iter().map(|(&id, placed)| (id, placed.bounds))
+    }
+
+    fn place(&mut self, id: ColliderId, collider: Arc<dyn Collider>, offset: Vec3) -> Result<()> {
+        let ((min, max), config) = (collider.bounds(), &self.world.recast);
+        let (min, max) = (min + offset, max + offset);
+        check_point("bounds", min).and(check_point("bounds", max))?;
+        let limit = (MAX_HEIGHT_CELLS - config.walkable_height) as f32 * config.ch;
+        let is_in_world = min.y <= config.bmax.y && max.y >= config.bmin.y;
+        if is_in_world && max.y - min.y.min(config.bmin.y) > limit {
+            let problem = format_args!(
+                "reaches from y = {} to {}; with the world's floor it may span {limit:.0} at this cell height",
+                min.y, max.y
+            );
+            return Err(DynamicError::invalid("collider", problem));
+        }
+        self.set(id, Some(Arc::new(Placed { id, collider, offset, bounds: (min, max) })));
+        Ok(())
+    }
+
+    /// Each tile is edited once. In two steps it could pass through the state that the mesh has, and
+    /// a collider that moves in every frame would outdate every rebuild that is under way.
+    pub(super) fn set(&mut self, id: ColliderId, new: Option<Arc<Placed>>) {
+        let old = self.colliders.remove(&id);
+        let [left, entered] = [&old, &new].map(|placed| self.tiles_under(placed.as_deref()));
+        for place in left.union(&entered) {
+            self.tiles.edit(*place, |Contents { colliders, .. }| {
+                colliders.retain(|other| other.id != id);
+                if let Some(new) = new.as_ref().filter(|_| entered.contains(place)) {
+                    colliders.insert(colliders.partition_point(|other| other.id < id), new.clone());
+                }
+            });
+        }
+        self.colliders.extend(new.map(|new| (id, new)));
+    }
+
+    fn tiles_under(&self, placed: Option<&Placed>) -> BTreeSet<Place> {
+        let World { recast, grid, .. } = &*self.world;
+        let bounds = placed.map(|placed| placed.bounds);
+        let bounds = bounds.filter(|(min, max)| min.y <= recast.bmax.y && max.y >= recast.bmin.y);
+        let [xs, zs] = bounds.map_or([0..0, 0..0], |(min, max)| grid.touching(min, max));
+        xs.flat_map(|x| zs.clone().map(move |z| [x, z])).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! Writes VOXL files as recast4j does: big-endian, with one LZ4 block a tile.
+
+use alloc::vec::Vec;
+
+use landmark::{Partition, Span};
+
+use super::read::{FROM_RECAST4J, LZ4, MAGIC};
+use super::tile::{Shape, span};
+use crate::{DynamicError, Result, VoxelFile, VoxelTile};
+
+impl VoxelFile {
+    /// The file with LZ4, as recast4j reads it.
+    ///
+    /// # Errors
+    /// The settings are bad, or name a partition other than watershed.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.write(true)
+    }
+
+    /// The file without compression, which DotRecast reads too. It wraps LZ4 in another way.
+    pub fn to_uncompressed_bytes(&self) -> Result<Vec<u8>> {
+        self.write(false)
+    }
+
+    fn write(&self, compress: bool) -> Result<Vec<u8>> {
+        let (config, recast, cs) = (&self.config, self.config.in_cells()?, self.config.cell_size);
+        if recast.partition != Partition::Watershed {
+            return Err(DynamicError::InvalidPartitionType);
+        }
+        let mut file = Vec::from(MAGIC);
+        words(&mut file, [FROM_RECAST4J | if compress { LZ4 } else { 0 }]);
+        floats(&mut file, [config.walkable_radius, config.walkable_height, config.walkable_climb]);
+        floats(&mut file, [config.walkable_slope_angle, cs, recast.max_simplification_error]);
+        floats(&mut file, [recast.max_edge_len as f32 * cs]);
+        floats(
+            &mut file,
+            [recast.min_region_area, recast.merge_region_area].map(|cells| cells as f32 * cs * cs),
+        );
+        words(&mut file, [recast.max_vertices_per_polygon as u32]);
+        file.push((recast.detail_sample_dist >= 0.9).into());
+        floats(&mut file, [recast.detail_sample_dist, recast.detail_sample_max_error]);
+        file.push(true.into());
+        words(&mut file, self.tile_size.map(|cells| cells as u32));
+        floats(
+            &mut file,
+            [self.rotation, config.world_min.into(), config.world_max.into()].concat(),
+        );
+        words(&mut file, [self.tiles.len() as u32]);
+        self.tiles.iter().try_for_each(|tile| write_tile(&mut file, tile, compress))?;
+        Ok(file)
+    }
+}
+
+fn write_tile(file: &mut Vec<u8>, tile: &VoxelTile, compress: bool) -> Result<()> {
+    let mut payload = Vec::new();
+    tile.for_each_column(|_, spans| {
+        payload.extend((spans.len() as u16).to_be_bytes());
+        for Span { min, max, area } in spans.iter().map(span) {
+            words(&mut payload, [min.into(), max.into(), area.into()]);
+        }
+        Ok(())
+    })?;
+    let Shape { tile: place @ [x, z], size: [width, depth], border, bounds: (min, max), cs, ch } =
+        tile.shape;
+    let len = |bytes: &[u8]| {
+        let too_large =
+            |_| DynamicError::bad_spans(place, "they take more than 2 GB; use smaller tiles");
+        i32::try_from(bytes.len()).map(i32::to_be_bytes).map_err(too_large)
+    };
+    if compress {
+        payload = [&len(&payload)?[..], &lz4_flex::block::compress(&payload)].concat();
+    }
+    words(file, [x as u32, z as u32, width as u32, depth as u32, border as u32]);
+    floats(file, [min.x, min.y, min.z, max.x, max.y, max.z, cs, ch]);
+    file.extend(len(&payload)?);
+    file.extend(payload);
+    Ok(())
+}
+
+fn words(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = u32>) {
+    bytes.extend(values.into_iter().flat_map(u32::to_be_bytes));
+}
+
+fn floats(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = f32>) {
+    words(bytes, values.into_iter().map(f32::to_bits));
+}

@@ -1,0 +1,9 @@
+//! The dynamic mesh from outside.
+
+#[cfg(feature = "std")]
+mod asynchronous;
+mod editing;
+mod files;
+mod rays;
+mod shapes;
+mod support;

@@ -1,0 +1,62 @@
+//! A small world, random colliders, and questions to put to a mesh.
+
+use std::sync::Arc;
+
+use recast_test_levels::{Random, Scene};
+use waymark::{NavMesh, NavMeshQuery, QueryFilter, TileData};
+use waymark_dynamic::colliders::{
+    BoxCollider, CapsuleCollider, Collider, CylinderCollider, SphereCollider,
+};
+use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Vec3};
+
+pub(crate) fn config() -> DynamicNavMeshConfig {
+    DynamicNavMeshConfig::default().with_bounds([0.0, -2.0, 0.0], [40.0, 10.0, 20.0])
+}
+
+/// Two banks, with a gap from x = 17 to 23.
+pub(crate) fn banks() -> DynamicNavMesh {
+    let level = Scene::new()
+        .floor([0.0, 0.0], [17.0, 20.0], 0.0)
+        .floor([23.0, 0.0], [40.0, 20.0], 0.0)
+        .build();
+    DynamicNavMesh::from_triangles(config(), &level.vertices, &level.indices).unwrap()
+}
+
+pub(crate) fn block(x: f32, z: f32) -> Arc<dyn Collider> {
+    Arc::new(BoxCollider::new([x, 1.0, z], [1.0; 3], 0, 0.0))
+}
+
+pub(crate) fn random_point(random: &mut Random) -> Vec3 {
+    Vec3::new(random.range(-1.0, 41.0), random.range(-2.5, 3.0), random.range(-1.0, 21.0))
+}
+
+pub(crate) fn random_collider(random: &mut Random) -> Arc<dyn Collider> {
+    let (at, size) = (random_point(random), random.range(0.2, 3.0));
+    let reach = Vec3::new(random.range(0.0, 4.0), random.range(0.0, 1.0), random.range(0.0, 4.0));
+    let (area, threshold) = ([0, 63, 63, 4][random.below(4)], random.range(0.0, 1.0));
+    match random.below(4) {
+        0 => Arc::new(BoxCollider::new(at, reach, area, threshold)),
+        1 => Arc::new(SphereCollider::new(at, size, area, threshold)),
+        2 => Arc::new(CapsuleCollider::new(at, at + reach, size, area, threshold)),
+        _ => Arc::new(CylinderCollider::new(at, at + reach, size, area, threshold)),
+    }
+}
+
+/// The area of the ground within half a metre above or below `point`.
+pub(crate) fn area_at(mesh: &NavMesh, point: [f32; 3]) -> Option<u8> {
+    let nearest = NavMeshQuery::new(mesh).find_nearest_poly(
+        point,
+        [0.01, 0.5, 0.01],
+        &QueryFilter::default(),
+    );
+    let (poly, _) =
+        nearest.ok().filter(|(_, at)| (at - Vec3::from(point)).with_y(0.0).length() < 1e-3)?;
+    Some(mesh.poly(poly).unwrap().area())
+}
+
+/// Every tile's data, by its place.
+pub(crate) fn polygons(mesh: &NavMesh) -> Vec<TileData> {
+    let mut tiles: Vec<_> = mesh.tiles().map(|tile| tile.data().clone()).collect();
+    tiles.sort_by_key(|tile| (tile.header().x, tile.header().z));
+    tiles
+}
