@@ -22,7 +22,7 @@ fn edit_at_random(cache: &mut TileCache, random: &mut Random) {
             cache.update_tiles(random.below(3)).unwrap();
             cache.add_tiles(layers).unwrap();
         }
-        _ => drop(cache.insert_obstacle(obstacle).unwrap()),
+        _ => cache.insert_obstacle(obstacle).map(drop).unwrap(),
     }
     cache.update_tiles(random.below(4)).unwrap();
 }

@@ -1,6 +1,7 @@
 //! The tile cache from outside.
 
 mod carving;
+mod crowd;
 mod editing;
 mod ground;
 #[cfg(feature = "serialization")]
