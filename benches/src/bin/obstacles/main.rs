@@ -1,6 +1,7 @@
 //! What one change to the world costs on one thread, beside C++: `obstacles [FILTER]`.
 
 mod detour;
+mod dynamic;
 mod tile_cache;
 
 use std::time::Duration;
@@ -13,6 +14,9 @@ use waymark::{NavMesh, NavMeshQuery, QueryFilter};
 
 const ROUNDS: usize = 9;
 
+/// How far a move goes.
+const STEP: Vec3 = Vec3::new(0.7, 0.0, 0.4);
+
 /// The sides in metres of a town and of one with ten times its area.
 const TOWNS: [f32; 2] = [320.0, 1012.0];
 
@@ -20,7 +24,7 @@ fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();
     let config = RecastConfig::default().with_tile_size(48);
     println!("| Case | Change | C++, µs | Ours, µs | Times as fast |\n|---|---|--:|--:|--:|");
-    let kinds = [("tile cache", tile_cache::run as fn(&str, &_, &_))];
+    let kinds = [("tile cache", tile_cache::run as fn(&str, &_, &_)), ("dynamic", dynamic::run)];
     for (kind, run) in kinds {
         for side in TOWNS {
             let name = format!("{kind}, {side} m");

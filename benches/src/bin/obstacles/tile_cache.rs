@@ -8,12 +8,11 @@ use recast_rs_benches::timing::time;
 use waymark_tilecache::{TileCache, TileCacheBuilder};
 
 use crate::detour::CppCache;
-use crate::{ROUNDS, Times, spots};
+use crate::{ROUNDS, STEP, Times, spots};
 
 const COUNT: usize = 120;
 const RADIUS: f32 = 1.0;
 const HEIGHT: f32 = 2.0;
-const STEP: Vec3 = Vec3::new(0.7, 0.0, 0.4);
 
 pub fn run(name: &str, level: &TriMesh, config: &RecastConfig) {
     let mut ours = TileCacheBuilder::new(config.clone())
