@@ -84,6 +84,14 @@ impl Artifact {
         Ok(Self(Arc::new(Contents { generator, fingerprint, bounds, head, pieces })))
     }
 
+    /// Writes an artifact file. It is replaced whole or not at all.
+    ///
+    /// # Errors
+    /// The file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Ok(waymark::file_kit::write(path.as_ref(), &self.to_bytes()?)?)
+    }
+
     /// Reads an artifact file.
     ///
     /// # Errors

@@ -6,6 +6,7 @@
 mod assembly;
 mod baking;
 mod claims;
+mod latest;
 mod ledger;
 mod path;
 mod probe;
@@ -18,13 +19,13 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use baking::{BakeOutcome, BakeTask};
+use latest::Latest;
 use ledger::Ledger;
 pub(crate) use path::finite;
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
 pub use request::{Profile, Request};
-use session::Sessions;
 pub(crate) use session::{Ground, Worker};
 
 use crate::{Artifact, Result};
@@ -33,13 +34,16 @@ use crate::{Artifact, Result};
 ///
 /// It is a handle: clones share one world, cost a reference count, and can be used on any threads at
 /// once. A query sees the world wholly before or wholly after a bake.
+///
+/// Each thread that asks keeps its search memory, and the meshes as it last saw them, until it asks
+/// again after a change, or ends.
 #[derive(Clone, Default)]
 pub struct Navigator(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
     ledger: Mutex<Ledger>,
-    sessions: Sessions,
+    latest: Latest,
     /// Numbers the changes in the order in which they were asked for.
     tickets: AtomicU64,
 }
@@ -52,12 +56,12 @@ impl Navigator {
 
     /// Whether the bounds of this name has a mesh.
     pub fn is_baked(&self, bounds: &str) -> bool {
-        self.0.sessions.snapshot().profiles.iter().any(|profile| profile.has_bounds(bounds))
+        self.0.latest.snapshot().profiles.iter().any(|profile| profile.has_bounds(bounds))
     }
 
     /// The profiles that have a mesh, as they are now.
     pub fn profiles(&self) -> Vec<Arc<BakedProfile>> {
-        let snapshot = self.0.sessions.snapshot();
+        let snapshot = self.0.latest.snapshot();
         snapshot.profiles.iter().filter(|profile| profile.is_baked()).cloned().collect()
     }
 
@@ -66,7 +70,7 @@ impl Navigator {
     /// # Errors
     /// [`SceneError::ProfileNotBaked`](crate::SceneError::ProfileNotBaked).
     pub fn profile(&self, profile: impl Into<Profile>) -> Result<Arc<BakedProfile>> {
-        let snapshot = self.0.sessions.snapshot();
+        let snapshot = self.0.latest.snapshot();
         Ok(snapshot.profiles[snapshot.find(&profile.into())?].clone())
     }
 
@@ -86,7 +90,7 @@ impl Navigator {
     fn change<T>(&self, change: impl FnOnce(&mut Ledger) -> T) -> T {
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let result = change(&mut ledger);
-        self.0.sessions.publish(ledger.profiles());
+        self.0.latest.publish(ledger.profiles());
         result
     }
 }

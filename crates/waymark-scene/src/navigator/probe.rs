@@ -41,11 +41,15 @@ impl Navigator {
         let (start, goal) = (finite("start", start)?, finite("goal", goal)?);
         let gap = |trace: &Trace| match trace {
             Trace::Blocked { position, .. } => position.distance_squared(goal),
-            _ => -1.0,
+            Trace::Reached { .. } => -1.0,
+            Trace::NotOnNavMesh => f32::INFINITY,
         };
-        self.with_session(|session| {
-            let best = session.best(request, |worker| worker.trace(start, goal, request), gap)?;
-            Ok(best.map_or(Trace::NotOnNavMesh, |(_, trace)| trace))
+        self.with_session(|session| match session.asked(request)? {
+            [only] => only.trace(start, goal, request),
+            _ => {
+                let ask = |worker: &mut Worker| worker.trace(start, goal, request).map(Some);
+                Ok(session.best(request, ask, gap)?.map_or(Trace::NotOnNavMesh, |(_, trace)| trace))
+            }
         })
     }
 
@@ -55,7 +59,14 @@ impl Navigator {
     /// The profile is not baked, or a number is not finite.
     pub fn project_point(&self, point: impl IntoVec3, request: &Request) -> Result<Option<Vec3>> {
         let point = finite("point", point)?;
-        self.with_session(|session| Ok(session.nearest(point, request)?.map(|(_, (_, at))| at)))
+        self.with_session(|session| match session.asked(request)? {
+            // The quickest query of all: passing its answer through `nearest` would add a tenth.
+            [only] => match only.find_nearest(point, request) {
+                Ok((_, at)) => Ok(Some(at)),
+                Err(error) => found(Err(error)),
+            },
+            _ => Ok(session.nearest(point, request)?.map(|(_, (_, at))| at)),
+        })
     }
 
     /// The nearest edge of the mesh, which is the agent's radius from the wall itself. `None` if the
@@ -84,14 +95,20 @@ impl Navigator {
     ///
     /// # Errors
     /// The profile is not baked.
+    #[inline]
     pub fn random_point(&self, seed: u64, request: &Request) -> Result<Vec3> {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         self.with_session(|session| {
-            let workers = session.asked(request)?;
-            let baked = workers.iter().filter(|worker| worker.profile.is_baked()).count();
-            let pick = if baked > 1 { rng.next_u32() as usize % baked } else { 0 };
-            let mut workers = workers.iter_mut().filter(|worker| worker.profile.is_baked());
-            let worker = workers.nth(pick).ok_or(waymark::DetourError::NotFound)?;
+            let worker = match session.asked(request)? {
+                [only] => only,
+                all => {
+                    let mut baked: Vec<_> =
+                        all.iter_mut().filter(|w| w.profile.is_baked()).collect();
+                    let pick =
+                        if baked.len() > 1 { rng.next_u32() as usize % baked.len() } else { 0 };
+                    baked.swap_remove(pick)
+                }
+            };
             Ok(worker.query.find_random_point(&worker.profile.filter, &mut rng)?.1)
         })
     }
@@ -134,21 +151,26 @@ impl Navigator {
 }
 
 impl Worker {
-    fn trace(&mut self, start: Vec3, goal: Vec3, request: &Request) -> Result<Option<Trace>> {
-        let Some((poly, start)) = self.snap(start, request)? else { return Ok(None) };
+    #[inline]
+    fn trace(&mut self, start: Vec3, goal: Vec3, request: &Request) -> Result<Trace> {
+        let (poly, start) = match self.find_nearest(start, request) {
+            Err(waymark::DetourError::NotFound) => return Ok(Trace::NotOnNavMesh),
+            ground => ground?,
+        };
         let Self { query, profile, hit, .. } = self;
         query.raycast_into(poly, start, goal, &profile.filter, hit)?;
         let last = hit.path().last().copied().unwrap_or(poly);
         let position = query.closest_point_on_poly(last, hit.position())?.0;
         let off_floor = if position.y < goal.y { Vec3::NEG_Y } else { Vec3::Y };
-        Ok(Some(match hit.reached_goal() {
+        Ok(match hit.reached_goal() {
             true => Trace::Reached { position },
             false => Trace::Blocked { position, normal: hit.normal().unwrap_or(off_floor) },
-        }))
+        })
     }
 }
 
 /// Infinity is as far as any mesh reaches.
+#[inline]
 fn distance(argument: &str, distance: f32) -> Result<f32> {
     if distance >= 0.0 {
         return Ok(distance.min(1e9));

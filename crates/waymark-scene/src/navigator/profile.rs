@@ -22,7 +22,7 @@ pub struct BakedProfile {
     pub(super) link_names: Arc<Vec<String>>,
     /// Only a large mesh has one.
     pub(super) hierarchy: Option<HierarchicalPathfinder>,
-    snap_extents: Vec3,
+    pub(super) snap_extents: Vec3,
 }
 
 impl BakedProfile {
@@ -57,6 +57,7 @@ impl BakedProfile {
     }
 
     /// The filter that charges the areas' costs and keeps to open links.
+    #[inline]
     pub fn filter(&self) -> &QueryFilter {
         &self.filter
     }
@@ -68,6 +69,7 @@ impl BakedProfile {
 
     /// Half the size of the box in which a point looks for the mesh, unless a request says otherwise:
     /// twice the radius and two cells sideways, and the agent's height up and down.
+    #[inline]
     pub fn snap_extents(&self) -> Vec3 {
         self.snap_extents
     }
@@ -77,12 +79,17 @@ impl BakedProfile {
         self.agent.radius + 3.0 * self.agent.cell_size
     }
 
+    #[inline]
     pub(super) fn is_baked(&self) -> bool {
         !self.bounds.is_empty()
     }
 
+    #[inline]
     pub(super) fn has_bounds(&self, name: &str) -> bool {
-        self.bounds.binary_search_by(|bounds| bounds.as_str().cmp(name)).is_ok()
+        match &self.bounds[..] {
+            [only] => only == name,
+            all => all.binary_search_by(|bounds| bounds.as_str().cmp(name)).is_ok(),
+        }
     }
 
     /// Whether two points are so many clusters apart that the hierarchy pays.

@@ -1,44 +1,38 @@
-//! The memory that queries reuse, and how each gets the latest snapshot.
-//!
-//! A thread comes back to the session that it used last, and moves on to the next if that is in use.
-//! So a query costs one lock that nobody else wants, and memory grows with the threads that query at
-//! once.
+//! One thread's view of a navigator: a snapshot, and the memory that queries on it reuse.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Weak};
 
 use waymark::{
     DetourError, HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath,
     StraightPath,
 };
 
-use crate::{BakedProfile, Navigator, Profile, Request, Result, SceneError, Vec3};
-
-const SLOTS: usize = 64;
-
-thread_local! {
-    static LAST_SLOT: Cell<usize> = const { Cell::new(0) };
-}
+use super::Shared;
+use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
 
 /// A point on the mesh, and its polygon.
 pub(crate) type Ground = (PolyRef, Vec3);
 
 #[derive(Default)]
 pub(super) struct Snapshot {
-    version: u64,
+    pub(super) version: u64,
     /// A profile keeps its place for good, even while it has no bounds.
     pub(super) profiles: Vec<Arc<BakedProfile>>,
 }
 
 impl Snapshot {
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, asked: &Profile) -> Result<usize> {
-        let is_asked = |profile: &Arc<BakedProfile>| match asked {
-            Profile::OfBounds(name) => profile.has_bounds(name),
-            Profile::Agent(agent) => profile.agent == *agent && profile.is_baked(),
-        };
-        self.profiles.iter().position(is_asked).ok_or_else(|| self.not_baked(asked))
+        for (index, profile) in self.profiles.iter().enumerate() {
+            let is_asked = match asked {
+                Profile::OfBounds(name) => profile.has_bounds(name),
+                Profile::Agent(agent) => profile.agent == *agent && profile.is_baked(),
+            };
+            if is_asked {
+                return Ok(index);
+            }
+        }
+        Err(self.not_baked(asked))
     }
 
     #[cold]
@@ -74,10 +68,15 @@ impl Worker {
         Self { index, version, profile, query, hierarchy, shortest, quick, hit, straight }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn snap(&self, point: Vec3, request: &Request) -> Result<Option<Ground>> {
-        let extents = request.snap_extents.unwrap_or(self.profile.snap_extents());
-        found(self.query.find_nearest_poly(point, extents, &self.profile.filter))
+        found(self.find_nearest(point, request))
+    }
+
+    #[inline(always)]
+    pub(super) fn find_nearest(&self, point: Vec3, request: &Request) -> waymark::Result<Ground> {
+        let extents = request.snap_extents.as_ref().unwrap_or(&self.profile.snap_extents);
+        self.query.find_nearest_poly(point, *extents, &self.profile.filter)
     }
 }
 
@@ -92,13 +91,13 @@ pub(super) fn found<T>(result: Result<T, DetourError>) -> Result<Option<T>> {
 
 #[derive(Default)]
 pub(crate) struct Session {
-    snapshot: Arc<Snapshot>,
+    pub(super) owner: Weak<Shared>,
+    pub(super) snapshot: Arc<Snapshot>,
     pub(crate) workers: Vec<Worker>,
 }
 
 impl Session {
-    #[cold]
-    fn catch_up(&mut self, snapshot: Arc<Snapshot>) {
+    pub(super) fn catch_up(&mut self, snapshot: Arc<Snapshot>) {
         for (index, profile) in snapshot.profiles.iter().enumerate() {
             match self.workers.get_mut(index) {
                 None => self.workers.push(Worker::new(index, snapshot.version, profile.clone())),
@@ -114,7 +113,7 @@ impl Session {
     }
 
     /// The workers that a request names: some of them may have no bounds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn asked(&mut self, request: &Request) -> Result<&mut [Worker]> {
         match &request.profile {
             Some(profile) => {
@@ -128,17 +127,25 @@ impl Session {
     }
 
     /// Of the answers of the profiles that a request names, the first that has the lowest `rank`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn best<T, R: PartialOrd>(
         &mut self,
         request: &Request,
         mut ask: impl FnMut(&mut Worker) -> Result<Option<T>>,
         rank: impl Fn(&T) -> R,
     ) -> Result<Option<(&mut Worker, T)>> {
-        let workers = match self.asked(request)? {
-            [only] => return Ok(ask(only)?.map(|answer| (only, answer))),
-            several => several,
-        };
+        match self.asked(request)? {
+            [only] => Ok(ask(only)?.map(|answer| (only, answer))),
+            several => Self::best_of(several, ask, rank),
+        }
+    }
+
+    #[inline(never)]
+    fn best_of<T, R: PartialOrd>(
+        workers: &mut [Worker],
+        mut ask: impl FnMut(&mut Worker) -> Result<Option<T>>,
+        rank: impl Fn(&T) -> R,
+    ) -> Result<Option<(&mut Worker, T)>> {
         let mut best: Option<(&mut Worker, T)> = None;
         for worker in workers {
             let Some(answer) = ask(worker)? else { continue };
@@ -150,7 +157,7 @@ impl Session {
     }
 
     /// The profile whose mesh is nearest to `point`, and where.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nearest(
         &mut self,
         point: Vec3,
@@ -158,60 +165,5 @@ impl Session {
     ) -> Result<Option<(&mut Worker, Ground)>> {
         let gap = |ground: &Ground| ground.1.distance_squared(point);
         self.best(request, |worker| worker.snap(point, request), gap)
-    }
-}
-
-/// Two cache lines of its own, so that threads do not slow each other.
-#[derive(Default)]
-#[repr(align(128))]
-struct Slot(Mutex<Session>);
-
-pub(super) struct Sessions {
-    latest: Mutex<Arc<Snapshot>>,
-    version: AtomicU64,
-    slots: Box<[Slot]>,
-}
-
-impl Default for Sessions {
-    fn default() -> Self {
-        let slots = std::iter::repeat_with(Slot::default).take(SLOTS).collect();
-        Self { latest: Mutex::default(), version: AtomicU64::new(0), slots }
-    }
-}
-
-impl Sessions {
-    pub(super) fn snapshot(&self) -> Arc<Snapshot> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    /// One caller at a time. Idle sessions catch up here, so that they keep no old tiles alive.
-    pub(super) fn publish(&self, profiles: Vec<Arc<BakedProfile>>) {
-        let version = self.version.load(Ordering::Relaxed) + 1;
-        let snapshot = Arc::new(Snapshot { version, profiles });
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let replaced = std::mem::replace(&mut *latest, snapshot.clone());
-        self.version.store(version, Ordering::Release);
-        drop((latest, replaced));
-        let idle = self.slots.iter().filter_map(|slot| slot.0.try_lock().ok());
-        idle.filter(|session| !session.workers.is_empty())
-            .for_each(|mut session| session.catch_up(snapshot.clone()));
-    }
-}
-
-impl Navigator {
-    #[inline]
-    pub(crate) fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
-        let (sessions, first) = (&self.0.sessions, LAST_SLOT.get());
-        let mut free = (first..first + SLOTS).find_map(|at| {
-            let session = sessions.slots[at % SLOTS].0.try_lock().ok()?;
-            LAST_SLOT.set(at % SLOTS);
-            Some(session)
-        });
-        let mut spare = None;
-        let session = free.as_deref_mut().unwrap_or_else(|| spare.insert(Session::default()));
-        if session.snapshot.version != sessions.version.load(Ordering::Acquire) {
-            session.catch_up(sessions.snapshot());
-        }
-        work(session)
     }
 }

@@ -46,6 +46,15 @@ fn another_generators_artifact_loads_but_is_not_fresh_and_is_not_reused() {
 }
 
 #[test]
+fn an_artifact_is_saved_and_loaded_and_a_missing_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("human.nav");
+    assert_says(Artifact::load(&file), &["human.nav"]);
+    Artifact::from_bytes(&sample_bytes()).unwrap().save(&file).unwrap();
+    assert_eq!(Artifact::load(&file).unwrap().to_bytes().unwrap(), sample_bytes());
+}
+
+#[test]
 fn a_newer_schema_is_refused_as_such() {
     let mut newer = sample_bytes();
     newer[4] = 2;

@@ -128,6 +128,17 @@ fn threads_see_the_world_before_or_after_a_bake_and_never_between() {
 }
 
 #[test]
+fn navigators_on_one_thread_stay_apart_and_a_dropped_one_frees_its_mesh() {
+    let [wide, narrow] = [60.0, 10.0].map(|width| baked(&scene_of(floor(width, 10.0))));
+    for _ in 0..2 {
+        assert!(is_on_mesh(&wide, at(50.0, 5.0)) && !is_on_mesh(&narrow, at(50.0, 5.0)));
+    }
+    let profile = std::sync::Arc::downgrade(&wide.profile("all").unwrap());
+    drop(wide);
+    assert!(profile.upgrade().is_none() && is_on_mesh(&narrow, at(5.0, 5.0)));
+}
+
+#[test]
 fn everything_can_be_shared_between_threads() {
     fn shareable<T: Send + Sync + 'static>() {}
     shareable::<(Navigator, NavCorridor, Scene, Artifact, BakeTask, SceneError)>();
