@@ -19,8 +19,8 @@ pub struct CppCache {
     cache: Owned<dtTileCache>,
     mesh: Owned<dtNavMesh>,
     compressor: Owned<dtTileCacheCompressor>,
-    _process: Owned<dtTileCacheMeshProcess>,
-    _alloc: Owned<dtTileCacheAlloc>,
+    process: Owned<dtTileCacheMeshProcess>,
+    alloc: Owned<dtTileCacheAlloc>,
     _arena: Box<Arena>,
     pub bytes: usize,
 }
@@ -57,11 +57,11 @@ impl CppCache {
                     ),
                     DeleteTileCacheCompressor,
                 ),
-                _process: Owned::new(
+                process: Owned::new(
                     CreateForwardedTileCacheMeshProcess(null_mut(), Some(set_flags)),
                     DeleteTileCacheMeshProcess,
                 ),
-                _alloc: Owned::new(
+                alloc: Owned::new(
                     CreateForwardedTileCacheAlloc(
                         (&raw mut *arena).cast(),
                         Some(reset),
@@ -76,7 +76,7 @@ impl CppCache {
             let grid = dtNavMeshParams { maxTiles: max_tiles, maxPolys: 128, ..layout.params };
             assert_eq!(this.mesh.init(&grid), DT_SUCCESS);
             let (alloc, compressor, process) =
-                (this._alloc.as_ptr(), this.compressor.as_ptr(), this._process.as_ptr());
+                (this.alloc.as_ptr(), this.compressor.as_ptr(), this.process.as_ptr());
             assert_eq!(this.cache.init(&params, alloc, compressor, process), DT_SUCCESS);
             layout.jobs.iter().for_each(|job| this.add_layers(&level.vertices, job, config));
             this

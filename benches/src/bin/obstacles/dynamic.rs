@@ -46,7 +46,9 @@ pub fn run(name: &str, level: &TriMesh, config: &RecastConfig) {
     for _ in 0..ROUNDS {
         let cpp =
             work.each_ref().map(|work| time(|| bake_layout(&with_boxes, &config, work, &mut ())));
-        times.keep_best([cpp, our_round(&mut ours, &centres).0]);
+        times.keep_best(
+            [cpp, our_round(&mut ours, &centres).0].map(|side| side.map(|all| vec![all])),
+        );
     }
     times.print(name, COUNT);
     let bytes: usize = ours.to_voxel_file().tiles.iter().map(|tile| tile.byte_len()).sum();

@@ -42,25 +42,27 @@ fn spots(mesh: &NavMesh, count: usize) -> Vec<Vec3> {
     (0..count).map(|_| spot().expect("there is ground").1).collect()
 }
 
-/// The best times to add, move and remove, for C++ and for us.
-struct Times([[Duration; 3]; 2]);
+/// The times of one side to add, to move and to remove, each in as many parts as it likes.
+type Round = [Vec<Duration>; 3];
 
-impl Default for Times {
-    fn default() -> Self {
-        Self([[Duration::MAX; 3]; 2])
-    }
-}
+/// The best time of each part, for C++ and for us. Short parts are the likeliest to run undisturbed.
+#[derive(Default)]
+struct Times([Round; 2]);
 
 impl Times {
-    fn keep_best(&mut self, round: [[Duration; 3]; 2]) {
-        for (best, &time) in self.0.as_flattened_mut().iter_mut().zip(round.as_flattened()) {
-            *best = time.min(*best);
+    fn keep_best(&mut self, round: [Round; 2]) {
+        for (best, times) in self.0.as_flattened_mut().iter_mut().zip(round.as_flattened()) {
+            best.resize(times.len(), Duration::MAX);
+            best.iter_mut().zip(times).for_each(|(best, &time)| *best = time.min(*best));
         }
     }
 
     fn print(&self, name: &str, changes: usize) {
         for (at, change) in ["add", "move", "remove"].into_iter().enumerate() {
-            let [cpp, ours] = self.0.map(|side| side[at].as_secs_f64() * 1e6 / changes as f64);
+            let [cpp, ours] = self
+                .0
+                .each_ref()
+                .map(|side| side[at].iter().sum::<Duration>().as_secs_f64() * 1e6 / changes as f64);
             println!("| {name} | {change} | {cpp:.0} | {ours:.0} | {:.2} |", cpp / ours);
         }
     }

@@ -1,14 +1,12 @@
 //! Cylinders are added, moved and removed one at a time, each followed by a whole update.
 
-use std::time::Duration;
-
 use landmark::{RecastConfig, Vec3};
 use landmark_common::TriMesh;
 use recast_rs_benches::timing::time;
-use waymark_tilecache::{TileCache, TileCacheBuilder};
+use waymark_tilecache::{ObstacleRef, TileCache, TileCacheBuilder};
 
 use crate::detour::CppCache;
-use crate::{ROUNDS, STEP, Times, spots};
+use crate::{ROUNDS, Round, STEP, Times, spots};
 
 const COUNT: usize = 120;
 const RADIUS: f32 = 1.0;
@@ -31,54 +29,38 @@ pub fn run(name: &str, level: &TriMesh, config: &RecastConfig) {
     eprintln!("layers: {} kB in C++, {} kB in ours", cpp.bytes / 1000, bytes / 1000);
 }
 
-#[inline(never)]
-fn our_round(cache: &mut TileCache, spots: &[Vec3]) -> [Duration; 3] {
-    let mut handles = Vec::new();
-    let update = |cache: &mut TileCache| drop(cache.update().expect("it rebuilds"));
-    let add = time(|| {
-        for spot in spots {
-            handles.push(
-                cache.add_obstacle(spot - Vec3::Y * 0.5, RADIUS, HEIGHT).expect("it is valid"),
-            );
-            update(cache);
-        }
-    });
-    let moves = time(|| {
-        for (&handle, spot) in handles.iter().zip(spots) {
-            cache.move_obstacle(handle, spot + STEP - Vec3::Y * 0.5).expect("it exists");
-            update(cache);
-        }
-    });
-    let remove = time(|| {
-        for &handle in &handles {
-            cache.remove_obstacle(handle).expect("it exists");
-            update(cache);
-        }
-    });
-    [add, moves, remove]
+/// Times `change` at each spot, which it gets with its number and as the base of a cylinder.
+fn at_each(spots: &[Vec3], mut change: impl FnMut(usize, Vec3)) -> Vec<std::time::Duration> {
+    spots.iter().enumerate().map(|(at, spot)| time(|| change(at, spot - Vec3::Y * 0.5))).collect()
 }
 
-#[inline(never)]
-fn cpp_round(cache: &mut CppCache, spots: &[Vec3], radius: f32) -> [Duration; 3] {
+fn our_round(cache: &mut TileCache, spots: &[Vec3]) -> Round {
+    let mut handles = Vec::<ObstacleRef>::new();
+    [0, 1, 2].map(|change| {
+        at_each(spots, |at, base| {
+            let edit = match change {
+                0 => cache.add_obstacle(base, RADIUS, HEIGHT).map(|handle| handles.push(handle)),
+                1 => cache.move_obstacle(handles[at], base + STEP),
+                _ => cache.remove_obstacle(handles[at]),
+            };
+            edit.and(cache.update()).expect("it rebuilds");
+        })
+    })
+}
+
+fn cpp_round(cache: &mut CppCache, spots: &[Vec3], radius: f32) -> Round {
     let mut handles = Vec::new();
-    let add = time(|| {
-        for spot in spots {
-            handles.push(cache.add(spot - Vec3::Y * 0.5, radius, HEIGHT));
+    [0, 1, 2].map(|change| {
+        at_each(spots, |at, base| {
+            match change {
+                0 => handles.push(cache.add(base, radius, HEIGHT)),
+                1 => {
+                    cache.remove(handles[at]);
+                    handles[at] = cache.add(base + STEP, radius, HEIGHT);
+                }
+                _ => cache.remove(handles[at]),
+            }
             cache.update();
-        }
-    });
-    let moves = time(|| {
-        for (handle, spot) in handles.iter_mut().zip(spots) {
-            cache.remove(*handle);
-            *handle = cache.add(spot + STEP - Vec3::Y * 0.5, radius, HEIGHT);
-            cache.update();
-        }
-    });
-    let remove = time(|| {
-        for &handle in &handles {
-            cache.remove(handle);
-            cache.update();
-        }
-    });
-    [add, moves, remove]
+        })
+    })
 }
