@@ -19,7 +19,7 @@ pub(crate) use upkeep::{Ground, LOOK_AHEAD};
 use crate::event::Signals;
 use crate::flat::raised;
 use crate::formation::Membership;
-use crate::step::{Corners, Crossing, Headway};
+use crate::step::{Acquaintances, Corners, Crossing, Headway};
 use crate::{
     AgentParams, LocalBoundary, OffMeshCrossing, PathCorridor, Result, SteeringBehavior, Vec3,
 };
@@ -103,8 +103,7 @@ pub struct CrowdAgent {
     pub(crate) corners: Corners,
     pub(crate) headway: Headway,
     pub(crate) goal: Goal,
-    /// No neighbour that matters was further away than this at the last step.
-    pub(crate) neighbor_gap: f32,
+    pub(crate) acquaintances: Acquaintances,
     /// Whether the mesh has changed since the whole route was checked.
     pub(crate) is_unaudited: bool,
     pub(crate) is_queued: bool,
@@ -139,7 +138,7 @@ impl CrowdAgent {
             corners: Corners::default(),
             headway: Headway::default(),
             goal: Goal::default(),
-            neighbor_gap: f32::INFINITY,
+            acquaintances: Acquaintances::default(),
             is_unaudited: false,
             is_queued: false,
             membership: None,

@@ -9,7 +9,7 @@ use crate::event::Signals;
 use crate::flat::flat;
 use crate::{AgentState, CrowdAgent, MoveState, Result, Vec3};
 
-/// The polygons of a route that are always valid.
+/// The polygons of a route that are checked as soon as the mesh changes.
 pub(crate) const LOOK_AHEAD: usize = 8;
 
 /// The polygons that the search across one gap may expand.

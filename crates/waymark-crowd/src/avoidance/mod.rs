@@ -19,6 +19,13 @@ pub use params::{AvoidanceQuality, ObstacleAvoidanceParams};
 use crate::flat::{flat, nearest_to_origin, raised};
 use crate::{AvoidanceMethod, IntoVec3, Result, Vec3, check};
 
+/// In a symmetric meeting the safest thing is to stand still. So a walker who must dodge leans to its
+/// right by this part of its speed, and a throng turns like a roundabout.
+const LEAN: f32 = 0.35;
+
+/// The discs and walls together that there is room for from the start, so that steps do not allocate.
+const ROOM: usize = 16;
+
 /// A round body in motion.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Mover {
@@ -165,8 +172,8 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub(crate) fn clear(&mut self) {
-        self.discs.clear();
-        self.walls.clear();
+        renew(&mut self.discs);
+        renew(&mut self.walls);
     }
 
     pub(crate) fn add_walls(&mut self, segments: &[[Vec3; 2]], position: Vec3, range: f32) {
@@ -193,9 +200,18 @@ impl Solver {
             return Vec2::ZERO;
         }
         let (discs, walls) = (&self.discs[..], &self.walls[..]);
+        let is_blocked = discs.iter().any(|disc| disc.is_hit(walker.desired, walker.horizon));
+        let lean = if is_blocked { LEAN } else { 0.0 };
+        let walker = &Walker { desired: walker.desired + walker.desired.perp() * lean, ..*walker };
         match method {
             AvoidanceMethod::Orca => self.orca.solve(walker, discs, walls, params),
             _ => self.sampler.solve(walker, discs, walls, method, params),
         }
     }
+}
+
+#[inline]
+fn renew<T>(list: &mut Vec<T>) {
+    list.clear();
+    list.reserve(ROOM);
 }

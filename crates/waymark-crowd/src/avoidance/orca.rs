@@ -10,14 +10,10 @@ use landmark_common::Vec2;
 use landmark_common::math::sqrt;
 
 use super::half_planes::{self, HalfPlane};
-use super::{Disc, ObstacleAvoidanceParams, Walker, Wall};
+use super::{Disc, ObstacleAvoidanceParams, Walker, Wall, renew};
 
 /// The seconds in which two who overlap mean to part.
 const PARTING_TIME: f32 = 0.25;
-
-/// The method stands still in a symmetric meeting, so a walker who must dodge leans to its right by
-/// this part of its speed.
-const LEAN: f32 = 0.15;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Orca {
@@ -33,14 +29,18 @@ impl Orca {
         walls: &[Wall],
         params: &ObstacleAvoidanceParams,
     ) -> Vec2 {
-        self.planes.clear();
+        renew(&mut self.planes);
+        renew(&mut self.scratch);
         self.planes
             .extend(walls.iter().map(|wall| clear_of_wall(walker, wall, params.wall_horizon)));
         self.planes.extend(discs.iter().map(|disc| clear_of_disc(walker, disc)));
-        let is_blocked = |disc: &Disc| disc.is_hit(walker.desired, walker.horizon);
-        let lean = if discs.iter().any(is_blocked) { LEAN } else { 0.0 };
-        let wanted = walker.desired + walker.desired.perp() * lean;
-        half_planes::solve(&self.planes, walls.len(), wanted, walker.max_speed, &mut self.scratch)
+        half_planes::solve(
+            &self.planes,
+            walls.len(),
+            walker.desired,
+            walker.max_speed,
+            &mut self.scratch,
+        )
     }
 }
 

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, f32x8};
 use landmark_common::Vec2;
 
 use super::patterns::{Batch, Layout, Patterns};
-use super::{Disc, ObstacleAvoidanceParams, Walker, Wall};
+use super::{Disc, ObstacleAvoidanceParams, Walker, Wall, renew};
 use crate::AvoidanceMethod;
 
 /// A disc, ready to be tested against many candidates.
@@ -48,7 +48,7 @@ impl Sampler {
             let (divisions, rings) = (params.adaptive_divisions, params.adaptive_rings);
             (Layout::Rings { divisions, rings }, params.adaptive_depth)
         };
-        self.cones.clear();
+        renew(&mut self.cones);
         self.cones.extend(discs.iter().map(|disc| Cone::new(walker, disc)));
         let judge = Judge { walker, cones: &self.cones, walls, params };
         let (pattern, level) = (self.patterns.get(layout), Level::try_detect());

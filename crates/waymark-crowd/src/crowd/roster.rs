@@ -6,7 +6,7 @@ use waymark::{NavMeshQuery, PolyRef};
 use crate::agent::Ground;
 use crate::event::Signals;
 use crate::flat::flat;
-use crate::step::Headway;
+
 use crate::{
     AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdError, FilterId, IntoVec3, MoveState,
     Result, Vec3, check,
@@ -95,7 +95,7 @@ impl Crowd {
             agent.signals |= Signals::LEFT_LINK;
         }
         (agent.velocity, agent.chosen, agent.carried) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        (agent.headway, agent.neighbor_gap) = (Headway::default(), f32::INFINITY);
+        (agent.headway, agent.acquaintances) = Default::default();
         if agent.move_state == MoveState::Arrived {
             agent.drop_goal(MoveState::Idle)?;
         }

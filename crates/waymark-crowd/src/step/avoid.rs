@@ -50,6 +50,8 @@ impl CrowdAgent {
         }
         solver.add_walls(self.boundary.segments(), self.position, reach);
         let (radius, velocity, chosen) = (self.params.radius, self.velocity, self.chosen);
+        // One who means to be slow, as near its goal, should not dodge at a run.
+        let max_speed = max_speed.min(desired.length() + 0.25 * max_speed);
         let walker = Walker { radius, max_speed, velocity, desired, chosen, horizon };
         Ok(solver.solve(&walker, step.config.avoidance, params))
     }
@@ -60,7 +62,7 @@ impl CrowdAgent {
         let share = match other.stance {
             Stance::Pinned => 1.0,
             _ if other.priority > self.params.priority => 1.0,
-            _ if self.headway.is_shoving => return None,
+            _ if self.headway.temper > 0.0 => return None,
             Stance::Walking if other.priority < self.params.priority => return None,
             Stance::Walking => 0.5,
             _ => 1.0,

@@ -14,12 +14,19 @@ use crate::flat::direction;
 
 const ROUNDS: usize = 3;
 
+/// Of two who push at each other, the one who heads more this way wins. Few doors lie across it.
+const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
+
 /// How many times its own width a pair may part in a second.
 const PARTING_RATE: f32 = 4.0;
 
-/// Two who have blocked each other for this many seconds begin to squeeze past, and are through
-/// each other by that many. Nothing else ends a meeting in a passage for one.
-const SQUEEZE: [f32; 2] = [4.0, 8.0];
+/// Two who have blocked each other for this many seconds begin to squeeze past: nothing else ends a
+/// meeting in a passage for one. In a throng, where waiting is normal, it takes longer.
+const SQUEEZE_AFTER: f32 = 4.0;
+const SQUEEZE_AFTER_IN_THRONG: f32 = 30.0;
+
+/// The seconds from then until they no longer touch at all.
+const SQUEEZE_TIME: f32 = 4.0;
 
 /// The move that an agent is about to make.
 #[derive(Debug, Clone, Copy, Default)]
@@ -69,7 +76,8 @@ pub(super) fn resolve(
     for (first, motion) in (0..).zip(&*motions) {
         for &second in motion.touching() {
             if first < second || !motions[second as usize].touching().contains(&first) {
-                contacts.push(Contact::new(bodies, [first, second], dt));
+                let is_in_throng = motion.len.max(motions[second as usize].len) > 2;
+                contacts.push(Contact::new(bodies, [first, second], is_in_throng, dt));
             }
         }
     }
@@ -79,12 +87,12 @@ pub(super) fn resolve(
 }
 
 impl Contact {
-    fn new(bodies: &[Body], slots: [u32; 2], dt: f32) -> Self {
+    fn new(bodies: &[Body], slots: [u32; 2], is_in_throng: bool, dt: f32) -> Self {
         let [a, b] = slots.map(|slot| &bodies[slot as usize]);
         let mut reach = a.radius + b.radius;
         if b.stance != Stance::Pinned && a.desired.dot(b.desired) <= 0.0 {
-            let blocked = a.stalled.max(b.stalled);
-            reach *= ((SQUEEZE[1] - blocked) / (SQUEEZE[1] - SQUEEZE[0])).clamp(0.0, 1.0);
+            let wait = if is_in_throng { SQUEEZE_AFTER_IN_THRONG } else { SQUEEZE_AFTER };
+            reach *= 1.0 - ((a.stalled.max(b.stalled) - wait) / SQUEEZE_TIME).clamp(0.0, 1.0);
         }
         // Those who were put down on top of each other step apart; they do not jump.
         reach = reach.min(a.position.distance(b.position) + reach * PARTING_RATE * dt);
@@ -93,6 +101,10 @@ impl Contact {
             () if b.stance == Stance::Pinned => 1.0,
             () if a.priority != b.priority => either(a.priority < b.priority, 0.98),
             () if a.stance != b.stance => either(a.stance < b.stance, 0.8),
+            // Where two streams meet, the same one has to win in every pair, or neither gets on.
+            () if a.desired.dot(b.desired) < 0.0 => {
+                either((a.desired - b.desired).dot(RIGHT_OF_WAY) < 0.0, 0.97)
+            }
             // Equals who push at each other would balance for ever.
             () => either(slots[0] > slots[1], 0.6),
         };

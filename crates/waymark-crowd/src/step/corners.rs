@@ -9,11 +9,14 @@ use crate::flat::flat;
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, UpdateFlags};
 
-/// The seconds between two looks at the corners.
+/// The seconds between two looks at the corners, near one or while dodging.
 const LOOK_PERIOD: f32 = 0.2;
 
+/// How much more slowly that time passes on an undisturbed straight.
+const CALM: f32 = 0.25;
+
 /// The seconds between two tries to shorten the route.
-const OPTIMIZE_PERIOD: f32 = 0.5;
+const OPTIMIZE_PERIOD: f32 = 0.6;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Corners {
@@ -50,10 +53,17 @@ impl CrowdAgent {
     }
 
     #[inline]
-    pub(super) fn look_ahead(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
-        let corners = &mut self.corners;
-        if corners.until_look > 0.0 && self.velocity != Vec2::ZERO {
-            corners.until_look -= step.dt;
+pub(crate) fn is_near_corner(&self) -> bool {
+    let near = 3.0 * self.params.radius;
+    self.corners.next.distance_squared(flat(self.position)) < near * near
+}
+
+#[inline]
+pub(super) fn look_ahead(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
+        let is_calm = self.velocity.distance_squared(self.desired) < 0.01 * self.desired.length_squared() && !self.is_near_corner() && self.behaviors.is_empty();
+let corners = &mut self.corners;
+if self.velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
+corners.until_look -= if is_calm { CALM * step.dt } else { step.dt };
             corners.until_optimized -= step.dt;
         }
         let side = corners.onward.perp_dot(flat(self.position) - corners.next);

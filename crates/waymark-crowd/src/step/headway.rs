@@ -13,8 +13,11 @@ const MEMORY: f32 = 0.4;
 /// Below this part of the speed that it wants, an agent is stalled.
 const SLOW: f32 = 0.25;
 
-/// After this many stalled seconds it stops dodging and pushes on, until it is under way again.
-const PATIENCE: f32 = 0.8;
+/// After this many stalled seconds it stops dodging and pushes on.
+const PATIENCE: f32 = 0.4;
+
+/// It goes on pushing for this many seconds once it moves again, or a queue would stop and start.
+const TEMPER: f32 = 2.5;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Headway {
@@ -22,7 +25,8 @@ pub(crate) struct Headway {
     shortfall: f32,
     /// Seconds without headway. They wear off as it moves.
     pub stalled: f32,
-    pub is_shoving: bool,
+    /// The seconds for which it will go on shoving.
+    pub temper: f32,
     is_stuck: bool,
 }
 
@@ -39,12 +43,12 @@ impl CrowdAgent {
         if headway.shortfall < 1e-3 {
             headway.shortfall = 0.0;
         }
-        let change = if headway.shortfall > 1.0 - SLOW { step.dt } else { -3.0 * step.dt };
-        headway.stalled = (headway.stalled + change).clamp(0.0, step.config.stuck_time.max(8.0));
-        if headway.stalled == 0.0 {
-            (headway.is_shoving, headway.is_stuck) = (false, false);
-        }
-        headway.is_shoving |= headway.stalled > PATIENCE;
+        let is_stalled = headway.shortfall > 1.0 - SLOW;
+        let change = if is_stalled { 1.0 } else { -3.0 - 0.5 * headway.stalled };
+        headway.stalled = (headway.stalled + change * step.dt).max(0.0);
+        headway.is_stuck &= headway.stalled > 0.0;
+        let is_impatient = is_stalled && headway.stalled > PATIENCE;
+        headway.temper = if is_impatient { TEMPER } else { (headway.temper - step.dt).max(0.0) };
         if headway.stalled >= step.config.stuck_time && !headway.is_stuck {
             headway.is_stuck = true;
             self.signals |= Signals::STUCK | Signals::NEEDS_ROUTE;
@@ -60,7 +64,10 @@ impl CrowdAgent {
         let (radius, to_end) = (self.params.radius, flat(self.corridor.target() - self.position));
         let is_marching = self.membership.is_some_and(|member| member.is_marching);
         if self.is_at_rest() {
-            let leeway = self.goal.rest + radius;
+            // One who stands beside the end takes less of a push than one in a throng round it.
+            let rest = self.goal.rest;
+            let leeway =
+                if rest < 2.0 * radius { radius.max(rest + 0.25 * radius) } else { rest + radius };
             if to_end.length_squared() > leeway * leeway || is_marching {
                 self.move_state = MoveState::Moving;
             }
@@ -91,7 +98,8 @@ impl CrowdAgent {
             match other.stance {
                 Stance::Pinned => covers_end,
                 _ if other.is_at_rest && is_in_line => true,
-                _ => covers_end && (self.remaining() < 1.5 * radius || self.headway.stalled > 2.0),
+                Stance::Standing if self.remaining() < 1.5 * radius => covers_end,
+                _ => covers_end && self.headway.stalled > 2.0,
             }
         })
     }

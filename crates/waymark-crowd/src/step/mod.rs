@@ -24,7 +24,7 @@ use waymark::QueryFilter;
 pub(crate) use body::{Body, Stance};
 pub(crate) use corners::Corners;
 pub(crate) use headway::Headway;
-pub(crate) use neighbors::Neighbors;
+pub(crate) use neighbors::{Acquaintances, Neighbors};
 pub(crate) use off_mesh::Crossing;
 pub(crate) use steer::braking_speed;
 

@@ -94,7 +94,7 @@ impl CrowdAgent {
             if self.has_goal() { (self.remaining() / room - 1.0).clamp(0.0, 1.0) } else { 1.0 };
         let speed = desired.length();
         let push =
-            push.clamp_length_max(1.0) * (0.15 * self.params.separation_weight * fade * speed);
+            push.clamp_length_max(1.0) * (0.2 * self.params.separation_weight * fade * speed);
         (desired + push).clamp_length_max(speed)
     }
 }

@@ -63,6 +63,25 @@ fn two_groups_get_through_one_door_in_opposite_directions() {
 }
 
 #[test]
+fn meetings_in_a_passage_for_one_end() {
+    let passage = floor(60.0, 30.0).cuboid([20.0, 0.0, 0.0], [40.0, 1.5, 14.0]);
+    let mesh = bake(passage.cuboid([20.0, 0.0, 16.0], [40.0, 1.5, 30.0]), 0);
+    let (west, middle, east) = (at(5.0, 15.0), at(30.0, 15.0), at(55.0, 15.0));
+    let files = [0.0, 3.0, 6.0]
+        .map(|z| [[west, east], [east, west]].map(|trip| trip.map(|end| end + at(0.0, z))));
+    for trips in
+        [&[[west, east], [east, west]], &[[west, east], [middle, middle]], files.as_flattened()]
+    {
+        for mut crowd in with_each_method(crowd_on(&mesh, trips)) {
+            run_until_all_arrive(&mut crowd, 60.0);
+            assert!(
+                crowd.agents().zip(trips).all(|(agent, trip)| gap(agent.get_pos(), trip[1]) < 1.2)
+            );
+        }
+    }
+}
+
+#[test]
 fn a_pinned_agent_stays_put_and_is_walked_round() {
     for mut crowd in with_each_method(empty_crowd(&bake(floor(30.0, 30.0), 0))) {
         let sentry =
