@@ -2,11 +2,13 @@
 
 pub mod aurora;
 mod corridor;
+mod crowd;
 mod mesh;
 mod query;
 pub mod speed;
 
 pub use corridor::CppCorridor;
+pub use crowd::CppCrowd;
 pub use mesh::CppMesh;
 pub use query::{CppQuery, CppRay, Waypoint};
 

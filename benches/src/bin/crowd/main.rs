@@ -1,0 +1,30 @@
+//! Crowds beside C++ DetourCrowd: how fast they step, and how well they walk.
+//!
+//! `crowd [NAME..] [--plots FOLDER]` runs the scenes whose names are given, or all of them.
+
+mod plot;
+mod quality;
+mod scenes;
+mod sides;
+mod speed;
+
+use std::path::PathBuf;
+
+fn main() {
+    let mut names: Vec<String> = std::env::args().skip(1).collect();
+    let flag = names.iter().position(|name| name == "--plots");
+    let plots = flag.and_then(|at| names.drain(at..).nth(1)).map(PathBuf::from);
+    let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+
+    let timed: Vec<_> = speed::RUNS.iter().filter(|run| is_wanted(run.name)).collect();
+    if !timed.is_empty() {
+        speed::print_header();
+        timed.into_iter().for_each(speed::Run::print);
+        println!();
+    }
+    let judged: Vec<_> = scenes::JUDGED.iter().filter(|scene| is_wanted(scene.0)).collect();
+    if !judged.is_empty() {
+        quality::print_header();
+        judged.into_iter().for_each(|(name, make)| quality::print(name, &make(), plots.as_deref()));
+    }
+}
