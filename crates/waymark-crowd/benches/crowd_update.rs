@@ -1,4 +1,4 @@
-//! One step of a crowd that walks about a town of 320 m, with every route already planned.
+//! One second of a crowd that walks about a town of 320 m, with every route already planned.
 
 use criterion::{BatchSize, BenchmarkId, Criterion};
 use landmark::{RecastBuilder, RecastConfig};

@@ -49,9 +49,9 @@ impl<'a> Side<'a> {
     pub fn has_route(&mut self, index: usize) -> bool {
         match self {
             Self::Cpp(crowd) => crowd.has_route(index),
-            Self::Ours(crowd, ids) => crowd
-                .get_agent(ids[index])
-                .is_some_and(|agent| agent.move_state() != MoveState::WaitingForPath && !agent.is_partial()),
+            Self::Ours(crowd, ids) => crowd.get_agent(ids[index]).is_some_and(|agent| {
+                agent.move_state() != MoveState::WaitingForPath && !agent.is_partial()
+            }),
         }
     }
 }

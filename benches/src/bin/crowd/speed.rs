@@ -46,13 +46,15 @@ impl Run {
         for _ in 0..self.rounds {
             rounds[0].push(self.time(&mut Side::cpp(&scene, true), |side| time(|| side.step())));
             rounds[1].push(self.time_ours(&scene, AvoidanceMethod::Sampling, &pool, false));
-rounds[2].push(self.time_ours(&scene, AvoidanceMethod::Orca, &pool, false));
-rounds[3].push(self.time_ours(&scene, AvoidanceMethod::Sampling, &pool, true));
+            rounds[2].push(self.time_ours(&scene, AvoidanceMethod::Orca, &pool, false));
+            rounds[3].push(self.time_ours(&scene, AvoidanceMethod::Sampling, &pool, true));
         }
         let best = |side: usize, of: fn(&Timing) -> f64| {
             rounds[side].iter().map(of).fold(f64::MAX, f64::min)
         };
-        for (side, name) in ["C++", "sampling", "ORCA", "sampling, changing mesh"].into_iter().enumerate() {
+        for (side, name) in
+            ["C++", "sampling", "ORCA", "sampling, changing mesh"].into_iter().enumerate()
+        {
             let routes = match rounds[side][0] {
                 Timing { planned: Some(step), .. } => {
                     format!("all after {:.2} s", (step + 1) as f32 / STEPS_PER_SECOND as f32)
@@ -74,7 +76,13 @@ rounds[3].push(self.time_ours(&scene, AvoidanceMethod::Sampling, &pool, true));
 
     /// Each step enters the pool from outside, as a game's main thread would. A changing mesh has
     /// one tile replaced before each step, which is not timed; `set_nav_mesh` is.
-    fn time_ours(&self, scene: &Scene, method: AvoidanceMethod, pool: &rayon::ThreadPool, is_changing: bool) -> Timing {
+    fn time_ours(
+        &self,
+        scene: &Scene,
+        method: AvoidanceMethod,
+        pool: &rayon::ThreadPool,
+        is_changing: bool,
+    ) -> Timing {
         let mut mesh = scene.twins.ours.clone();
         let mut tiles = scene.twins.ours.tiles().cycle().step_by(37);
         self.time(&mut Side::ours(scene, method), |side| {
@@ -91,7 +99,11 @@ rounds[3].push(self.time_ours(&scene, AvoidanceMethod::Sampling, &pool, true));
         })
     }
 
-    fn time<'a>(&self, side: &mut Side<'a>, mut step: impl FnMut(&mut Side<'a>) -> Duration) -> Timing {
+    fn time<'a>(
+        &self,
+        side: &mut Side<'a>,
+        mut step: impl FnMut(&mut Side<'a>) -> Duration,
+    ) -> Timing {
         let (mut times, mut planned) = (Vec::new(), None);
         for number in 0..self.seconds * STEPS_PER_SECOND {
             times.push(step(side).as_secs_f64() * 1e3);

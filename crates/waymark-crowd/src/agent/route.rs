@@ -147,10 +147,10 @@ impl CrowdAgent {
         self.footing = Footing::under(query.nav_mesh().poly(now)?, self.position);
         if now != poly {
             let has_strayed = self.corridor.path().len() >= len;
-self.corners.has_strayed |= has_strayed;
-if has_strayed || self.is_near_corner() {
-self.corners.expire();
-}
+            self.corners.has_strayed |= has_strayed;
+            if has_strayed || self.is_near_corner() {
+                self.corners.expire();
+            }
             if !self.has_goal() {
                 self.corridor.reset(now, self.position)?;
             }

@@ -98,6 +98,7 @@ impl ObstacleAvoidanceQuery {
             velocity: flat(other.velocity),
             desired: flat(other.desired_velocity),
             share: if other.desired_velocity == Vec3::ZERO { 1.0 } else { 0.5 },
+            is_traffic: other.desired_velocity != Vec3::ZERO,
         }));
         self.solver.add_walls(&self.segments, mover.position, f32::INFINITY);
         let velocity = flat(mover.velocity);
@@ -131,9 +132,20 @@ pub(crate) struct Disc {
     pub desired: Vec2,
     /// The part of the dodging that falls to the walker.
     pub share: f32,
+    /// Whether it walks its own way, rather than standing or marching with the walker.
+    pub is_traffic: bool,
 }
 
 impl Disc {
+    /// How far to the right to lean when it is in the way. All but traffic is passed on the near side.
+    fn lean(&self, desired: Vec2) -> f32 {
+        match () {
+            () if self.is_traffic => LEAN,
+            () if desired.perp_dot(self.offset) > 0.0 => -0.3 * LEAN,
+            () => 0.3 * LEAN,
+        }
+    }
+
     /// The squared length of a tangent from the walker. A disc that is touched already counts as a
     /// little smaller, so that only coming nearer is an impact.
     #[inline]
@@ -200,8 +212,8 @@ impl Solver {
             return Vec2::ZERO;
         }
         let (discs, walls) = (&self.discs[..], &self.walls[..]);
-        let is_blocked = discs.iter().any(|disc| disc.is_hit(walker.desired, walker.horizon));
-        let lean = if is_blocked { LEAN } else { 0.0 };
+        let blocker = discs.iter().find(|disc| disc.is_hit(walker.desired, walker.horizon));
+        let lean = blocker.map_or(0.0, |disc| disc.lean(walker.desired));
         let walker = &Walker { desired: walker.desired + walker.desired.perp() * lean, ..*walker };
         match method {
             AvoidanceMethod::Orca => self.orca.solve(walker, discs, walls, params),

@@ -76,7 +76,9 @@ impl Squads {
         let squad = &mut self.0[membership.squad as usize];
         squad.members.retain(|&member| member != id);
         if !was_leader {
-            return agent.drop_goal(MoveState::Idle);
+            // A leader who is left alone has nobody to wait for.
+            agents[squad.members[0].index()].membership = Some(Membership::new(membership.squad));
+            return agents[id.index()].drop_goal(MoveState::Idle);
         }
         squad.trail.clear();
         let (state, goal, velocity) = (agent.move_state, agent.goal, agent.requested_velocity);
@@ -151,7 +153,7 @@ impl Squad {
         }
         let leader = &mut agents[self.members[0].index()];
         if let Some(member) = &mut leader.membership {
-            let waiting = (1.5 - lag / (3.0 * file_gap)).clamp(WAITING_PACE, 1.0);
+            let waiting = (1.1 - lag / (3.0 * file_gap)).clamp(WAITING_PACE, 1.0);
             member.pace = formation.pace * waiting * slowest / leader.params.max_speed.max(1e-6);
         }
         Ok(())
@@ -166,6 +168,10 @@ fn is_under_way(leader: &CrowdAgent) -> bool {
 /// Wheels towards the leader's course, slowly enough for the outermost slot to be followed.
 fn turned(heading: Vec2, leader: &CrowdAgent, extent: f32, dt: f32) -> Vec2 {
     let Some(course) = leader.desired.try_normalize() else { return heading };
+    // The last few steps to the goal say nothing about the way that the group should face.
+    if leader.has_goal() && leader.remaining() < 5.0 * leader.params.radius {
+        return heading;
+    }
     let most = dt * leader.params.max_speed / extent.max(2.0 * leader.params.radius);
     let (along, across) = (heading.dot(course), heading.perp_dot(course));
     if along > 0.0 && across.abs() <= most {

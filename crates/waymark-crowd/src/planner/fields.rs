@@ -20,17 +20,22 @@ const POLYGONS_PER_REQUEST: usize = 128;
 
 const FEWEST_REQUESTS: usize = 16;
 
-/// Oldest first. Only the last can be incomplete.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Fields(Vec<(Destination, FlowField)>);
+pub(super) struct Fields {
+    /// Oldest first. Only the last can be incomplete.
+    known: Vec<(Destination, FlowField)>,
+    /// On a mesh that changes at every step, no flood would ever be finished.
+    has_mesh_changed: bool,
+}
 
 impl Fields {
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.known.clear();
+        self.has_mesh_changed = true;
     }
 
     pub(super) fn get(&self, destination: Destination) -> Option<&FlowField> {
-        let known = self.0.iter().find(|known| known.0 == destination);
+        let known = self.known.iter().find(|known| known.0 == destination);
         known.map(|known| &known.1).filter(|field| field.is_complete())
     }
 
@@ -42,17 +47,20 @@ impl Fields {
         queue: &VecDeque<(u32, Destination)>,
         budget: usize,
     ) -> Result<usize> {
+        if core::mem::take(&mut self.has_mesh_changed) {
+            return Ok(0);
+        }
         let enough = FEWEST_REQUESTS.max(mesh.poly_count() / POLYGONS_PER_REQUEST);
         if let Some(&(_, destination @ (poly, filter))) = queue.front()
-            && self.0.iter().all(|(known, field)| field.is_complete() && *known != destination)
+            && self.known.iter().all(|(known, field)| field.is_complete() && *known != destination)
             && queue.iter().filter(|request| request.1 == destination).nth(enough - 1).is_some()
             && let Ok(goal) = mesh.poly(poly)
         {
             let field = FlowField::begin(mesh, &[(poly, goal.center())], &filters[filter.0])?;
-            self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT));
-            self.0.push((destination, field));
+            self.known.drain(..(self.known.len() + 1).saturating_sub(KEPT));
+            self.known.push((destination, field));
         }
-        match self.0.last_mut() {
+        match self.known.last_mut() {
             Some((_, field)) if !field.is_complete() => {
                 Ok(field.advance(budget.saturating_mul(FLOOD_RATE))? / FLOOD_RATE)
             }

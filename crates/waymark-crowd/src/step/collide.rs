@@ -12,7 +12,7 @@ use super::{Body, Neighbors, Stance};
 use crate::CrowdAgent;
 use crate::flat::direction;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 
 /// Of two who push at each other, the one who heads more this way wins. Few doors lie across it.
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.92, 0.39);
@@ -61,8 +61,9 @@ pub(super) struct Contact {
     slots: [u32; 2],
     /// The distance to keep.
     reach: f32,
-    /// The part of the way that the first gives.
-    share: f32,
+    /// The part of the way that the first gives: in the first two rounds, and in the rest, when
+    /// equals share alike so that one who is caught between two others is not crushed.
+    shares: [f32; 2],
 }
 
 pub(super) fn resolve(
@@ -81,8 +82,10 @@ pub(super) fn resolve(
             }
         }
     }
-    for _ in 0..ROUNDS {
-        contacts.iter().for_each(|contact| contact.part(motions));
+    for round in 0..ROUNDS {
+        contacts
+            .iter()
+            .for_each(|contact| contact.part(motions, contact.shares[usize::from(round >= 2)]));
     }
 }
 
@@ -108,11 +111,12 @@ impl Contact {
             // Equals who push at each other would balance for ever.
             () => either(slots[0] > slots[1], 0.6),
         };
-        Self { slots, reach, share }
+        let are_equals = b.stance != Stance::Pinned && a.priority == b.priority;
+        Self { slots, reach, shares: [share, if are_equals { 0.5 } else { share }] }
     }
 
     #[inline]
-    fn part(&self, motions: &mut [Motion]) {
+    fn part(&self, motions: &mut [Motion], share: f32) {
         let Ok([a, b]) = motions.get_disjoint_mut(self.slots.map(|slot| slot as usize)) else {
             return;
         };
@@ -128,7 +132,7 @@ impl Contact {
         };
         let (depth, closing) =
             (self.reach - distance, normal.dot(b.velocity - a.velocity).max(0.0));
-        for (motion, share) in [(a, self.share), (b, self.share - 1.0)] {
+        for (motion, share) in [(a, share), (b, share - 1.0)] {
             motion.position += normal * (depth * share);
             motion.velocity += normal * (closing * share);
         }

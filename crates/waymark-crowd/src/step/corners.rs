@@ -53,17 +53,20 @@ impl CrowdAgent {
     }
 
     #[inline]
-pub(crate) fn is_near_corner(&self) -> bool {
-    let near = 3.0 * self.params.radius;
-    self.corners.next.distance_squared(flat(self.position)) < near * near
-}
+    pub(crate) fn is_near_corner(&self) -> bool {
+        let near = 3.0 * self.params.radius;
+        self.corners.next.distance_squared(flat(self.position)) < near * near
+    }
 
-#[inline]
-pub(super) fn look_ahead(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
-        let is_calm = self.velocity.distance_squared(self.desired) < 0.01 * self.desired.length_squared() && !self.is_near_corner() && self.behaviors.is_empty();
-let corners = &mut self.corners;
-if self.velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
-corners.until_look -= if is_calm { CALM * step.dt } else { step.dt };
+    #[inline]
+    pub(super) fn look_ahead(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
+        let is_calm = self.velocity.distance_squared(self.desired)
+            < 0.01 * self.desired.length_squared()
+            && !self.is_near_corner()
+            && self.behaviors.is_empty();
+        let corners = &mut self.corners;
+        if self.velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
+            corners.until_look -= if is_calm { CALM * step.dt } else { step.dt };
             corners.until_optimized -= step.dt;
         }
         let side = corners.onward.perp_dot(flat(self.position) - corners.next);

@@ -91,13 +91,18 @@ impl CrowdAgent {
     /// Whether others have taken the end of its route, so that it can get no nearer.
     fn is_crowded_out(&self, to_end: Vec2, neighbors: &Neighbors<'_>) -> bool {
         let (radius, end) = (self.params.radius, flat(self.corridor.target()));
-        neighbors.iter().take_while(|near| near.1 < radius).any(|(.., other)| {
+        let mut supports = 0;
+        neighbors.iter().take_while(|near| near.1 < radius).any(|(_, gap, other)| {
             let from_end = other.position.distance(end);
             let covers_end = from_end < radius + other.radius && self.remaining().is_finite();
             let is_in_line = other.end.distance(end) < 0.1 * radius && from_end < to_end.length();
             match other.stance {
                 Stance::Pinned => covers_end,
-                _ if other.is_at_rest && is_in_line => true,
+                _ if other.is_at_rest && is_in_line => {
+                    // Resting against one alone would grow a tail instead of a round throng.
+                    supports += usize::from(gap < 0.2 * radius);
+                    supports + usize::from(covers_end) >= 2 || self.headway.stalled > 2.0
+                }
                 Stance::Standing if self.remaining() < 1.5 * radius => covers_end,
                 _ => covers_end && self.headway.stalled > 2.0,
             }

@@ -86,14 +86,22 @@ impl Stage {
         agent.acquaintances.until_search -= dt;
         let known = &agent.acquaintances;
         if known.until_search > 0.0 {
-            known.slots[..known.len.into()].iter().for_each(|&slot| found.offer(agent, slot, sight));
+            known.slots[..known.len.into()]
+                .iter()
+                .for_each(|&slot| found.offer(agent, slot, sight));
         } else {
             agent.acquaintances = self.search(agent, sight, dt, &mut found);
         }
         found
     }
 
-    fn search(&self, agent: &CrowdAgent, sight: f32, dt: f32, found: &mut Neighbors<'_>) -> Acquaintances {
+    fn search(
+        &self,
+        agent: &CrowdAgent,
+        sight: f32,
+        dt: f32,
+        found: &mut Neighbors<'_>,
+    ) -> Acquaintances {
         let params = &agent.params;
         // Periods that differ keep the agents from all searching in the same step.
         let period = SEARCH_PERIOD * (1.0 - (agent.id.index % 4) as f32 / 8.0);
@@ -101,7 +109,8 @@ impl Stage {
         let closing = 2.0 * params.max_speed * (period + dt) + 0.25 * params.radius;
         let is_still = agent.move_state == MoveState::Idle || agent.is_at_rest();
         // One who stands still needs to know only who touches it.
-        let range = if is_still && agent.behaviors.is_empty() { 0.0 } else { agent.acquaintances.range };
+        let range =
+            if is_still && agent.behaviors.is_empty() { 0.0 } else { agent.acquaintances.range };
         let range = (range + closing).min(sight);
         self.grid.visit(flat(agent.position), range + params.radius + self.widest, |slot, _| {
             if slot != agent.id.index {

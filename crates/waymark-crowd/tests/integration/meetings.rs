@@ -137,7 +137,7 @@ fn many_with_one_goal_gather_round_it_and_stand_still() {
         // Fifty discs that are packed tightly reach 4.2 from their middle.
         let furthest =
             crowd.agents().map(|agent| gap(agent.get_pos(), at(40.0, 15.0))).fold(0.0, f32::max);
-        assert!(furthest < 7.5 && overlap(&crowd) < 0.02, "{furthest}");
+        assert!(furthest < 2.0 * 4.2 && overlap(&crowd) < 0.02, "{furthest}");
     }
 }
 

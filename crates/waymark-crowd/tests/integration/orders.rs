@@ -151,6 +151,18 @@ fn each_agent_follows_its_own_filter_and_no_shortcut_overrules_it() {
     }
 }
 
+/// The value is this crate's own. It holds every platform and instruction set to the same bits.
+#[test]
+fn a_run_has_the_same_hash_everywhere() {
+    let swap = |i: u8| [at(1.0, 1.0 + 2.0 * f32::from(i)), at(27.0, 11.0 - 2.0 * f32::from(i))];
+    let both: Vec<_> = (0..6).map(swap).flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+    let hashes = with_each_method(crowd_on(&pond(), &both)).map(|mut crowd| {
+        run(&mut crowd, 6.0);
+        crowd.state_hash()
+    });
+    assert_eq!(hashes, [0x88bbed1f8ca31791, 0x6a22732eda331c21]);
+}
+
 #[test]
 fn a_replaced_filter_changes_the_routes() {
     let mut crowd = empty_crowd(&pond());
