@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use commands::{bake, build, convert, find_path, info, render, validate};
+use commands::{bake, build, convert, crowd, find_path, info, render, validate};
 
 /// Bakes, queries, converts and draws navigation meshes.
 #[derive(Parser)]
@@ -51,6 +51,8 @@ enum Command {
     FindPath(find_path::Args),
     /// Describe and verify a mesh file
     Info(info::Args),
+    /// Simulate a crowd: one agent for each pair of points
+    Crowd(crowd::Args),
     /// Write a mesh in another format, or merge several into one
     Convert(convert::Args),
     /// Draw a mesh from above, or as an overlay for a 3D tool
@@ -78,6 +80,7 @@ fn run(Cli { command, json, threads }: Cli) -> Result<ExitCode> {
         Command::Build(args) => build::run(&args, json).map(done),
         Command::FindPath(args) => find_path::run(&args, json),
         Command::Info(args) => info::run(&args, json).map(done),
+        Command::Crowd(args) => crowd::run(&args, json).map(done),
         Command::Convert(args) => convert::run(&args, json).map(done),
         Command::Render(args) => render::run(&args, json).map(done),
         Command::Bake(args) => bake::run(&args, json),

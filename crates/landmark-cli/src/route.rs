@@ -60,7 +60,7 @@ pub(crate) fn parse_point(text: &str) -> Result<Vec3> {
     }
 }
 
-fn parse_extents(text: &str) -> Result<Vec3> {
+pub(crate) fn parse_extents(text: &str) -> Result<Vec3> {
     let extents = parse_point(text)?;
     anyhow::ensure!(extents.min_element() >= 0.0, "extents must be 0 or more");
     Ok(extents)

@@ -3,6 +3,7 @@
 pub(crate) mod bake;
 pub(crate) mod build;
 pub(crate) mod convert;
+pub(crate) mod crowd;
 pub(crate) mod find_path;
 pub(crate) mod info;
 pub(crate) mod render;

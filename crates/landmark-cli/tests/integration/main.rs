@@ -5,6 +5,7 @@ mod bake;
 mod batch;
 mod build;
 mod convert;
+mod crowd;
 mod diagnosis;
 mod files;
 mod find_path;

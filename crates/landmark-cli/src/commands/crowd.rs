@@ -1,0 +1,176 @@
+//! `crowd`: one default agent for each pair, stepped at 60 Hz, with a trace and a verdict.
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use serde::Serialize;
+use waymark::{PolyFlags, QueryFilter, Vec3};
+use waymark_crowd::{
+    AgentParams, Crowd, CrowdAgent, CrowdError, FilterId, MoveState, ProximityGrid,
+};
+
+use crate::mesh_file::{self, Loaded};
+use crate::output::{OutputFile, counted, milliseconds, report};
+use crate::pairs;
+use crate::route::{Point, parse_extents};
+
+const DT: f32 = 1.0 / 60.0;
+
+/// An agent has arrived within this distance of its goal.
+const NEAR: f32 = 1.2;
+
+/// A trace is held in memory until it is whole, at about 40 bytes a row.
+const MAX_ROWS: u64 = 100_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The mesh file, in any format
+    #[arg(long, value_name = "MESH")]
+    mesh: PathBuf,
+    /// A CSV file with six numbers a row: an agent's start and its goal
+    #[arg(long, value_name = "CSV")]
+    batch: PathBuf,
+    /// How many steps to simulate; 60 make a second
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    steps: u32,
+    /// How agents dodge each other
+    #[arg(long, value_enum, default_value = "sampling")]
+    avoidance: Avoidance,
+    /// A CSV file for the trace: step, agent, x, y, z
+    #[arg(long, value_name = "CSV")]
+    output: Option<PathBuf>,
+    /// The steps between two entries of the trace
+    #[arg(long, value_name = "N", default_value = "6", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    every: u32,
+    /// Half the size of the box in which a point looks for the mesh
+    #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
+    #[arg(value_parser = parse_extents)]
+    extents: Vec3,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Avoidance {
+    /// Scores sampled velocities, as C++ DetourCrowd does
+    Sampling,
+    /// Optimal reciprocal collision avoidance
+    Orca,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
+    let inputs = [&args.mesh, &args.batch];
+    let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs)).transpose()?;
+    let mesh = mesh_file::read(std::slice::from_ref(&args.mesh))?;
+    let pairs = pairs::read(&args.batch)?;
+    let rows = pairs.len() as u64 * u64::from(args.steps / args.every);
+    ensure!(
+        output.is_none() || rows <= MAX_ROWS,
+        "the trace would have {rows} rows, and the limit is {MAX_ROWS}; raise --every"
+    );
+    let mut crowd = muster(&mesh, &pairs, args)?;
+
+    let mut trace = String::from("step,agent,x,y,z\n");
+    let (mut total, mut worst) = (Duration::ZERO, Duration::ZERO);
+    for step in 1..=args.steps {
+        let started = Instant::now();
+        crowd.update(DT)?;
+        let time = started.elapsed();
+        (total, worst) = (total + time, worst.max(time));
+        if output.is_some() && step % args.every == 0 {
+            for (agent, Vec3 { x, y, z }) in crowd.agents().map(CrowdAgent::get_pos).enumerate() {
+                writeln!(trace, "{step},{agent},{x},{y},{z}")?;
+            }
+        }
+    }
+    output.map(|output| output.write(trace.as_bytes())).transpose()?;
+    let count = |test: fn(&&CrowdAgent) -> bool| crowd.agents().filter(test).count();
+    let verdict = Verdict {
+        agents: pairs.len(),
+        steps: args.steps,
+        step_ms: milliseconds(total) / f64::from(args.steps.max(1)),
+        worst_step_ms: milliseconds(worst),
+        arrived: count(|agent| {
+            agent.target().is_some_and(|goal| goal.distance(agent.get_pos()) <= NEAR)
+        }),
+        waiting_for_path: count(|agent| agent.move_state() == MoveState::WaitingForPath),
+        unreachable: count(|agent| agent.is_partial()),
+        max_overlap: max_overlap(&crowd),
+        state_hash: format!("{:016x}", crowd.state_hash()),
+    };
+    report(&verdict, json)
+}
+
+fn muster(
+    Loaded { mesh, profile, .. }: &Loaded,
+    pairs: &[[Vec3; 2]],
+    args: &Args,
+) -> Result<Crowd> {
+    let params = AgentParams::default();
+    let mut crowd = Crowd::new(mesh, pairs.len(), params.radius);
+    let filter = profile.as_ref().map_or_else(QueryFilter::default, |p| p.filter().clone());
+    crowd.set_filter(FilterId::DEFAULT, filter.with_include_flags(PolyFlags::all()))?;
+    crowd.set_query_extent(args.extents).context("--extents")?;
+    if args.avoidance == Avoidance::Orca {
+        crowd.enable_rvo();
+    }
+    for (row, &[start, goal]) in (1..).zip(pairs) {
+        let off_mesh = |name: &str, point: Vec3, error: CrowdError| match error {
+            CrowdError::InvalidParam { .. } => anyhow!(
+                "{}: pair {row}: the {name} {} is not on the mesh; move it, or widen --extents",
+                args.batch.display(),
+                Point(point)
+            ),
+            other => other.into(),
+        };
+        let id = crowd.add_agent(start, params).map_err(|error| off_mesh("start", start, error))?;
+        crowd.move_to(id, goal).map_err(|error| off_mesh("goal", goal, error))?;
+    }
+    Ok(crowd)
+}
+
+/// By how much the nearest two agents on one floor are too near.
+fn max_overlap(crowd: &Crowd) -> f32 {
+    let AgentParams { radius, height, .. } = AgentParams::default();
+    let positions: Vec<_> = crowd.agents().map(CrowdAgent::get_pos).collect();
+    let (mut grid, mut deepest) = (ProximityGrid::default(), 0.0_f32);
+    grid.rebuild((0..).zip(&positions));
+    for (agent, position) in (0..).zip(&positions) {
+        grid.for_each_within(position, 2.0 * radius, |other, distance_squared| {
+            if other != agent && (positions[other as usize].y - position.y).abs() < height {
+                deepest = deepest.max(2.0 * radius - distance_squared.sqrt());
+            }
+        });
+    }
+    deepest
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    agents: usize,
+    steps: u32,
+    step_ms: f64,
+    worst_step_ms: f64,
+    arrived: usize,
+    waiting_for_path: usize,
+    unreachable: usize,
+    max_overlap: f32,
+    /// As text, since many readers of JSON round numbers of 64 bits.
+    state_hash: String,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { arrived, waiting_for_path, unreachable, step_ms, worst_step_ms, .. } = self;
+        let (agents, steps) = (counted(self.agents, "agent"), counted(self.steps as usize, "step"));
+        write!(f, "{arrived} of {agents} arrived in {steps}; ")?;
+        writeln!(
+            f,
+            "{waiting_for_path} still without a route, {unreachable} with an unreachable goal"
+        )?;
+        writeln!(f, "a step took {step_ms:.3} ms, and the worst {worst_step_ms:.3} ms")?;
+        write!(f, "deepest overlap at the end {:.3}; state {}", self.max_overlap, self.state_hash)
+    }
+}
