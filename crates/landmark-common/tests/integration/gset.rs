@@ -1,5 +1,3 @@
-use std::fs;
-
 use landmark_common::{ImportOptions, Level, MeshError, Vec3};
 
 use crate::assert_refused;
@@ -78,6 +76,7 @@ fn a_scale_that_would_part_the_markup_from_the_mesh_is_refused() {
 }
 
 #[test]
+#[cfg(feature = "std")]
 fn the_mesh_is_found_beside_the_set_below_it_or_from_the_folder_above() {
     for (set, mesh) in [
         ("a/x.gset", "a/my level.obj"),
@@ -87,8 +86,8 @@ fn the_mesh_is_found_beside_the_set_below_it_or_from_the_folder_above() {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| {
             let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
         };
         let load = || Level::load(folder.path().join(set), &ImportOptions::default());
         write(set, &SET.replace('/', "\\"));

@@ -7,6 +7,7 @@ mod gltf;
 mod gset;
 mod mesh;
 mod obj;
+#[cfg(feature = "std")]
 mod real_files;
 mod simplify;
 

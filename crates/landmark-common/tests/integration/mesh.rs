@@ -55,6 +55,7 @@ fn a_bad_scale_is_refused_and_changes_nothing() {
 }
 
 #[test]
+#[cfg(feature = "std")]
 fn a_missing_file_is_named() {
     let error = TriMesh::from_obj("no/such/level.obj").unwrap_err();
     assert!(error.to_string().contains("no/such/level.obj"));

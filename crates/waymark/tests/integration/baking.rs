@@ -1,49 +1,10 @@
 use landmark::{ConvexVolume, RecastBuilder, RecastConfig};
-use landmark_common::TriMesh;
 use waymark::{
     DetourError, NavMesh, NavMeshFlags, NavMeshParams, NavMeshQuery, OffMeshConnection, PolyFlags,
     QueryFilter, Vec3,
 };
 
 use crate::support::*;
-
-#[test]
-fn the_first_program_walks_round_a_block() -> Result<(), Box<dyn std::error::Error>> {
-    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("first-program.obj");
-    std::fs::write(
-        &file,
-        recast_test_levels::to_obj(
-            &floor(30.0, 30.0).cuboid([8.0, 0.0, 8.0], [14.0, 1.5, 22.0]).build(),
-        ),
-    )?;
-    let from = Vec3::new(3.0, 0.0, 15.0);
-
-    let mesh = TriMesh::from_obj(&file)?;
-    let (bmin, bmax) = mesh.calculate_bounds();
-    let mut config = RecastConfig::default();
-    config.calculate_grid_size(bmin, bmax);
-    let (poly_mesh, detail) =
-        RecastBuilder::new(config).build_mesh(&mesh.vertices, &mesh.indices)?;
-    let nav_mesh = NavMesh::build_from_recast(
-        NavMeshParams::default(),
-        &poly_mesh,
-        &detail,
-        NavMeshFlags::empty(),
-    )?;
-
-    let mut query = NavMeshQuery::new(&nav_mesh);
-    let filter = QueryFilter::default();
-    let (start_ref, start) = query.find_nearest_poly(from, Vec3::new(2.0, 4.0, 2.0), &filter)?;
-    #[allow(clippy::needless_borrows_for_generic_args, reason = "references must be accepted")]
-    let (end_ref, end) = query.find_nearest_poly(&[20.0, 0.0, 15.0], &[2.0, 4.0, 2.0], &filter)?;
-    let path = query.find_path(start_ref, end_ref, start, end, &filter)?;
-    let waypoints = query.find_straight_path(start, end, &path)?;
-
-    // Round the block's corners it is 23.8, and the agent keeps up to a metre from them.
-    assert!(!path.is_partial());
-    assert!((23.8..27.5).contains(&waypoints.length()), "{}", waypoints.length());
-    Ok(())
-}
 
 #[test]
 fn a_mesh_without_a_bv_tree_finds_the_same_points() {

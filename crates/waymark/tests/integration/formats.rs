@@ -122,6 +122,7 @@ fn handles_are_32_bits_wide_whenever_the_mesh_fits() {
 }
 
 #[test]
+#[cfg(feature = "std")]
 fn a_failed_save_keeps_the_old_file() {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("kept.navmesh");
     let mut mesh = two_islands();

@@ -18,6 +18,7 @@ mod planar;
 mod random_points;
 mod rays;
 mod ready_made;
+#[cfg(feature = "std")]
 mod real_files;
 mod shortest;
 mod support;
