@@ -34,8 +34,15 @@ macro_rules! pages {
 
 pages! {
     baking: "baking.md",
+    crowds: "crowds.md",
+    dynamic_mesh: "dynamic-mesh.md",
+    grids: "grids.md",
     input_files: "input-files.md",
     living_mesh: "living-mesh.md",
     paths: "paths.md",
+    planar: "planar.md",
     queries: "queries.md",
+    scenes: "scenes.md",
+    tile_cache: "tile-cache.md",
+    readme: "../../README.md",
 }
