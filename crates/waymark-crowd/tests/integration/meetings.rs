@@ -89,7 +89,7 @@ fn a_pinned_agent_stays_put_and_is_walked_round() {
         let (post, walker) =
             (position(&crowd, sentry), send(&mut crowd, at(5.0, 15.1), at(25.0, 15.0)));
         watch(&mut crowd, 8.0, |crowd| {
-            assert!(position(crowd, sentry) == post && overlap(crowd) < 0.01)
+            assert!(position(crowd, sentry) == post && overlap(crowd) < 0.01);
         });
         assert_at(&crowd, walker, at(25.0, 15.0), 0.1);
     }
@@ -158,7 +158,7 @@ fn agents_on_different_storeys_ignore_each_other() {
     send(&mut crowd, at(5.0, 10.0), at(25.0, 10.0));
     send(&mut crowd, at(25.0, 10.0).with_y(4.0), at(5.0, 10.0).with_y(4.0));
     watch(&mut crowd, 7.0, |crowd| {
-        assert!(crowd.agents().all(|agent| (agent.get_pos().z - 10.0).abs() < 1e-3))
+        assert!(crowd.agents().all(|agent| (agent.get_pos().z - 10.0).abs() < 1e-3));
     });
     assert!(crowd.agents().all(|agent| agent.move_state() == MoveState::Arrived));
 }

@@ -133,7 +133,10 @@ fn any_order_of_calls_leaves_every_agent_on_the_mesh() {
                     let cell = mesh.tile_coordinates(place).unwrap();
                     mesh.replace_tiles([cell.into()], []).map(drop).map_err(Into::into)
                 }
-                _ => Ok(crowd.update([0.0, 1e-6, DT, 0.11][random.below(4)]).unwrap()),
+                _ => {
+                    crowd.update([0.0, 1e-6, DT, 0.11][random.below(4)]).unwrap();
+                    Ok(())
+                }
             };
             crowd.set_nav_mesh(&mesh);
             assert_on_mesh(&crowd);
