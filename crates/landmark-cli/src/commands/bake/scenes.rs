@@ -21,9 +21,9 @@ pub(super) fn read(given: &[PathBuf]) -> Result<Vec<SceneFile>> {
     for place in given {
         let mut paths = Vec::new();
         if place.is_dir() {
-            search(place, &mut paths)?
+            search(place, &mut paths)?;
         } else {
-            paths.push(place.clone())
+            paths.push(place.clone());
         }
         let mut has_bounds = false;
         for path in paths {
