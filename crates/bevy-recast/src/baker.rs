@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 use bevy_tasks::futures::check_ready;
 use bevy_tasks::{AsyncComputeTaskPool, Task};
 use bevy_time::{Real, Time};
-use waymark_scene::{Artifact, BakeOutcome, Bounds, Navigator, Scene, SceneError};
+use waymark_scene::{Artifact, BakeOutcome, Bounds, Fingerprint, Navigator, Scene, SceneError};
 
 use crate::geometry::Snapshot;
 use crate::navmesh::Navmeshes;
@@ -53,44 +53,49 @@ pub(crate) fn start(
     }
     let baked: BTreeMap<_, _> = settings.iter().map(|(entity, s)| (entity, s.clone())).collect();
     let debounce = baked.values().map(|settings| settings.debounce).min().unwrap_or_default();
-    let must_bake = baked != baker.baked
-        || baker.pending.is_some_and(|[first, last]| {
-            now - last >= debounce || now - first >= debounce.saturating_mul(PATIENCE)
-        });
+    let has_waited = |[first, last]: [Duration; 2]| {
+        now - last >= debounce || now - first >= debounce.saturating_mul(PATIENCE)
+    };
+    // A setting that is not a number differs from itself, and would be baked again without end.
+    let is_edited = baked != baker.baked && format!("{baked:?}") != format!("{:?}", baker.baked);
+    let must_bake = is_edited || baker.pending.is_some_and(has_waited);
     let artifact =
         |(entity, handle): (_, &NavmeshHandle)| Some((entity, assets.get(&handle.0)?.0.clone()));
     let loaded: BTreeMap<_, _> = handles.iter().filter_map(artifact).collect();
-    let identity = |(&entity, artifact): (&Entity, &Artifact)| {
-        (entity, artifact.generator(), artifact.fingerprint())
-    };
     if !must_bake && loaded.iter().map(identity).eq(baker.loaded.iter().map(identity)) {
         return;
     }
 
-    let bounds: Vec<_> =
-        baked.iter().map(|(&entity, settings)| (entity, settings.to_bounds(entity))).collect();
-    let names = (bounds.iter().map(|(entity, bounds)| (entity, bounds)))
-        .chain(loaded.iter().map(|(entity, artifact)| (entity, artifact.bounds())));
-    let names = names.map(|(&entity, bounds)| (entity, bounds.name.clone())).collect();
-    let old_names = std::mem::replace(&mut navmeshes.names, names);
-    let is_kept = |entity: &Entity, name: &String| navmeshes.names.get(entity) == Some(name);
-    let clear: Vec<_> =
-        old_names.into_iter().filter(|(e, name)| !is_kept(e, name)).map(|(_, n)| n).collect();
-    let is_new = |&(entity, artifact): &(&Entity, &Artifact)| {
-        baker.loaded.get_key_value(entity).map(identity) != Some(identity((entity, artifact)))
-            || clear.contains(&artifact.bounds().name)
+    let bounds: Vec<_> = baked.iter().map(|(&entity, s)| (entity, s.to_bounds(entity))).collect();
+    let clear = rename(&mut navmeshes.names, &bounds, &loaded);
+    let is_new = |&new: &(&Entity, &Artifact)| {
+        baker.loaded.get_key_value(new.0).map(identity) != Some(identity(new))
+            || clear.contains(&new.1.bounds().name)
     };
-    let load = loaded
-        .iter()
-        .filter(is_new)
-        .map(|(&entity, artifact)| (entity, artifact.clone()))
-        .collect();
+    let load = loaded.iter().filter(is_new).map(|(&entity, new)| (entity, new.clone())).collect();
     let mut job = Job { navigator: navmeshes.navigator.clone(), clear, load, ..Job::default() };
     if must_bake {
         (job.bake, job.level, baker.pending) = (bounds, level.snapshot(), None);
     }
     (baker.baked, baker.loaded) = (baked, loaded);
     baker.task = Some(AsyncComputeTaskPool::get().spawn(async move { job.run() }));
+}
+
+fn identity((&entity, artifact): (&Entity, &Artifact)) -> (Entity, u32, Fingerprint) {
+    (entity, artifact.generator(), artifact.fingerprint())
+}
+
+/// Gives each entity the name of its bounds, and returns the names that entities have lost.
+fn rename(
+    names: &mut BTreeMap<Entity, String>,
+    baked: &[(Entity, Bounds)],
+    loaded: &BTreeMap<Entity, Artifact>,
+) -> Vec<String> {
+    let baked = baked.iter().map(|(entity, bounds)| (entity, bounds));
+    let all = baked.chain(loaded.iter().map(|(entity, artifact)| (entity, artifact.bounds())));
+    let new = all.map(|(&entity, bounds)| (entity, bounds.name.clone())).collect();
+    let old = std::mem::replace(names, new).into_iter();
+    old.filter(|(entity, name)| names.get(entity) != Some(name)).map(|(_, name)| name).collect()
 }
 
 pub(crate) fn finish(
@@ -102,7 +107,9 @@ pub(crate) fn finish(
     baker.task = None;
     for (navmesh, outcome) in outcomes {
         match outcome {
-            Ok(changed_tiles) => drop(ready.write(NavmeshReady { navmesh, changed_tiles })),
+            Ok(changed_tiles) => {
+                ready.write(NavmeshReady { navmesh, changed_tiles });
+            }
             Err(reason) => {
                 log::warn!("navmesh {navmesh}: {reason}");
                 failed.write(NavmeshFailed { navmesh, reason });

@@ -129,11 +129,12 @@ fn bounds_join_and_bad_or_empty_ones_say_why_and_spoil_no_other() {
         ..Default::default()
     };
     game.insert(navmesh, around(-12.0));
-    let bad = game.spawn(NavmeshSettings { agent_radius: -1.0, ..Default::default() });
+    let bad = game.spawn(NavmeshSettings { agent_radius: f32::NAN, ..Default::default() });
     let failure = game.wait_for::<NavmeshFailed>();
     assert!(failure.navmesh == bad && failure.reason.contains("radius"), "{failure:?}");
     assert_eq!(game.path(WEST, EAST, None).unwrap().status, PathStatus::NoPath);
 
+    assert!((0..100).all(|_| game.frame::<NavmeshFailed>().is_empty()));
     game.insert(bad, around(500.0));
     assert!(game.wait_for::<NavmeshFailed>().reason.contains("no geometry"));
     game.insert(bad, around(12.0));
