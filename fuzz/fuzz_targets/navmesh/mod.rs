@@ -10,7 +10,7 @@ use waymark::{
 pub fn load_and_use(bytes: &[u8], read: fn(&[u8]) -> Result<NavMesh, DetourError>) {
     let mut loaded = None;
     let memory = allocation_counter::measure(|| loaded = read(bytes).ok());
-    assert!(memory.bytes_max < 6_000_000 + 300 * bytes.len() as u64, "{memory:?}");
+    assert!(memory.bytes_max < 1_500_000 + 300 * bytes.len() as u64, "{memory:?}");
     let Some(mut mesh) = loaded else { return };
 
     let connections = mesh.off_mesh_connections().filter_map(|(poly, _)| mesh.poly(poly).ok());

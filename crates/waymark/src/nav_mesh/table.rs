@@ -1,21 +1,27 @@
 //! A sparse array whose clones share storage.
 //!
-//! Entries live in leaves of 16 under branches of 128. A write copies only the leaf and the branch
+//! Entries live in leaves of 16 under branches of 64. A write copies only the leaf and the branch
 //! above it, and only if a clone still uses them.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 /// Copying a leaf counts a reference to each entry, and each of those is a cache miss.
 const LEAF: usize = 16;
-const BRANCH: usize = 128;
+const BRANCH: usize = 64;
+
+/// Branches from here on, past four million entries, are kept in a map. A file can name any slot,
+/// and must not get memory for all those below it.
+const NEAR_BRANCHES: usize = 4096;
 
 type Leaf<T> = [T; LEAF];
 type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];
 
 #[derive(Clone, Default)]
 pub(crate) struct SharedTable<T> {
-    branches: Vec<Option<Arc<Branch<T>>>>,
+    near: Vec<Option<Arc<Branch<T>>>>,
+    far: BTreeMap<usize, Option<Arc<Branch<T>>>>,
 }
 
 impl<T: Clone + Default> SharedTable<T> {
@@ -27,16 +33,29 @@ impl<T: Clone + Default> SharedTable<T> {
 
     #[inline]
     fn leaf(&self, leaf: usize) -> Option<&Arc<Leaf<T>>> {
-        self.branches.get(leaf / BRANCH)?.as_ref()?[leaf % BRANCH].as_ref()
+        self.branch(leaf / BRANCH)?[leaf % BRANCH].as_ref()
+    }
+
+    #[inline]
+    fn branch(&self, at: usize) -> Option<&Arc<Branch<T>>> {
+        self.near.get(at).map_or_else(|| self.far_branch(at), Option::as_ref)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn far_branch(&self, at: usize) -> Option<&Arc<Branch<T>>> {
+        self.far.get(&at)?.as_ref()
     }
 
     pub(crate) fn get_mut(&mut self, index: usize) -> &mut T {
         let (branch, leaf) = (index / LEAF / BRANCH, index / LEAF % BRANCH);
-        if self.branches.len() <= branch {
-            self.branches.resize(branch + 1, None);
-        }
-        let branch =
-            self.branches[branch].get_or_insert_with(|| Arc::new([const { None }; BRANCH]));
+        let branch = if branch < NEAR_BRANCHES {
+            self.near.resize(self.near.len().max(branch + 1), None);
+            &mut self.near[branch]
+        } else {
+            self.far.entry(branch).or_default()
+        };
+        let branch = branch.get_or_insert_with(|| Arc::new([const { None }; BRANCH]));
         let leaf = Arc::make_mut(branch)[leaf]
             .get_or_insert_with(|| Arc::new(core::array::from_fn(|_| T::default())));
         &mut Arc::make_mut(leaf)[index % LEAF]
@@ -44,7 +63,8 @@ impl<T: Clone + Default> SharedTable<T> {
 
     /// The entries that have storage, in order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
-        let leaves = self.branches.iter().flatten().flat_map(|branch| branch.iter().flatten());
+        let branches = self.near.iter().chain(self.far.values()).flatten();
+        let leaves = branches.flat_map(|branch| branch.iter().flatten());
         leaves.flat_map(|leaf| leaf.iter())
     }
 
@@ -56,12 +76,32 @@ impl<T: Clone + Default> SharedTable<T> {
         fn same<U>(a: Option<&Arc<U>>, b: Option<&Arc<U>>) -> bool {
             a.map(Arc::as_ptr) == b.map(Arc::as_ptr)
         }
-        let branch = |table: &'a Self, at: usize| table.branches.get(at).and_then(Option::as_ref);
-        (0..self.branches.len().max(other.branches.len()))
-            .filter(move |&at| !same(branch(self, at), branch(other, at)))
+        let only_theirs = other.far.keys().filter(|at| !self.far.contains_key(at));
+        (0..self.near.len().max(other.near.len()))
+            .chain(self.far.keys().chain(only_theirs).copied())
+            .filter(|&at| !same(self.branch(at), other.branch(at)))
             .flat_map(|at| at * BRANCH..(at + 1) * BRANCH)
             .filter(|&leaf| !same(self.leaf(leaf), other.leaf(leaf)))
             .flat_map(|leaf| leaf * LEAF..(leaf + 1) * LEAF)
             .map(|index| [self.get(index), other.get(index)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_and_far_entries_are_found_listed_and_compared() {
+        let (indices, mut table) = ([3, 5_000, 1 << 23, (1 << 28) - 2], SharedTable::default());
+        indices.iter().rev().for_each(|&index| *table.get_mut(index) = index);
+        assert!(indices.iter().all(|index| table.get(*index) == Some(index)));
+        assert!(table.iter().filter(|&&entry| entry != 0).eq(&indices));
+
+        let mut edited = table.clone();
+        *edited.get_mut(1 << 27) = 1;
+        for (a, b) in [(&table, &edited), (&edited, &table)] {
+            assert_eq!(a.unshared(b).count(), LEAF);
+        }
     }
 }
