@@ -27,6 +27,8 @@ fn change_both(
         }
         2 => {
             let next = corners[corners.len() - 1] + shove * 0.15;
+            // Detour's shortcuts ignore costs, and ours do not.
+            let filter = &QueryFilter { area_cost: [1.0; 64], ..*filter };
             ours.optimize_path_visibility(query, next, 12.0, filter).unwrap();
             theirs.optimize_visibility(cpp, next, 12.0);
         }
