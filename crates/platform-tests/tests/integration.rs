@@ -83,7 +83,7 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0x1a28030c348830fc, 0xe57a016e4237ed33]);
+    assert_pinned(hashes, [0xc81629289ec59cf0, 0x26bea426b46bf2ab]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use landmark::{ConvexVolume, RecastBuilder, RecastConfig};
 use waymark::{
     DetourError, NavMesh, NavMeshFlags, NavMeshParams, NavMeshQuery, OffMeshConnection, PolyFlags,
-    QueryFilter, Vec3,
+    QueryFilter,
 };
 
 use crate::support::*;
