@@ -16,6 +16,9 @@ export CARGO_PROFILE_SHELL_OPT_LEVEL=0
 
 step() { printf '\n=== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*"; }
 
+# Runs cargo with clippy as the compiler of our crates, which spares a second pass over the dependencies.
+linted() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo "$@"; }
+
 # Installs those of the Debian packages that are missing.
 install_packages() {
     local sudo=()

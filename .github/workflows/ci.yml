@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [run, features]
+        script: [run, platforms, features]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
