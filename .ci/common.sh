@@ -36,6 +36,6 @@ install_wasm_tools() {
     command -v node >/dev/null || install_packages nodejs
     PATH=$PWD/target/tools/bin:$PATH
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
-    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --debug --locked --root target/tools \
+    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --debug --root target/tools \
         "wasm-bindgen-cli@$version" --bin wasm-bindgen --bin wasm-bindgen-test-runner
 }
