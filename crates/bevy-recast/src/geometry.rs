@@ -82,7 +82,7 @@ impl Placed {
                 vertices.iter().flat_map(|&v| self.transform.transform_point3(v.into()).to_array());
             let mut mesh = TriMesh::new(moved.collect(), indices.clone())
                 .inspect_err(|error| {
-                    log::warn!("{} is left out of the navmesh: {error}", self.entity)
+                    log::warn!("{} is left out of the navmesh: {error}", self.entity);
                 })
                 .ok()?;
             if self.transform.matrix3.determinant() < 0.0 {
