@@ -41,7 +41,8 @@ fn everybody_in_a_town_arrives_and_stays_on_the_mesh() {
 #[ignore = "needs RECAST_DATA"]
 fn everybody_in_the_dungeon_arrives() {
     let path = format!("{}/levels/dungeon.obj", std::env::var("RECAST_DATA").unwrap());
-    let mesh = bake_mesh(&TriMesh::from_obj(path).unwrap(), 0);
+    let mesh =
+        bake_mesh(&TriMesh::from_obj_str(&std::fs::read_to_string(path).unwrap()).unwrap(), 0);
     for mut crowd in with_each_method(crowd_on(&mesh, &trips(&mesh, 20, 0.0))) {
         run_until_all_arrive(&mut crowd, 90.0);
     }
