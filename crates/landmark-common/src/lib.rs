@@ -25,6 +25,7 @@ mod import;
 pub mod math;
 mod mesh;
 mod point;
+mod setters;
 mod simplify;
 mod text;
 

@@ -39,9 +39,6 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-#[macro_use]
-mod setters;
-
 mod area;
 mod buffer;
 mod builder;

@@ -52,12 +52,12 @@ impl Default for CrowdConfig {
 }
 
 impl CrowdConfig {
-    setters! {
-        with_avoidance: avoidance: AvoidanceMethod;
-        with_plan_budget: plan_budget: usize;
-        with_plan_budget_per_agent: plan_budget_per_agent: f32;
-        with_stuck_time: stuck_time: f32;
-        with_max_step: max_step: f32;
+    landmark_common::setters! {
+        with_avoidance => avoidance: AvoidanceMethod,
+        with_plan_budget => plan_budget: usize,
+        with_plan_budget_per_agent => plan_budget_per_agent: f32,
+        with_stuck_time => stuck_time: f32,
+        with_max_step => max_step: f32,
     }
 
     /// Sets one of the [`avoidance_params`](Self::avoidance_params).

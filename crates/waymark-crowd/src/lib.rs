@@ -44,9 +44,6 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-#[macro_use]
-mod setters;
-
 mod agent;
 mod avoidance;
 mod behavior;

@@ -140,9 +140,9 @@ pub struct AgentParamsBuilder {
 }
 
 macro_rules! fields {
-    (plain { $($with:ident: $field:ident: $type:ty;)* } scaled { $($with_scaled:ident: $scaled:ident;)* }) => {
+    (plain { $($with:ident => $field:ident: $type:ty,)* } scaled { $($with_scaled:ident: $scaled:ident;)* }) => {
         impl AgentParams {
-            setters! { $($with: $field: $type;)* $($with_scaled: $scaled: f32;)* }
+            landmark_common::setters! { $($with => $field: $type,)* $($with_scaled => $scaled: f32,)* }
         }
 
         impl AgentParamsBuilder {
@@ -164,17 +164,17 @@ macro_rules! fields {
 
 fields! {
     plain {
-        with_radius: radius: f32;
-        with_height: height: f32;
-        with_max_acceleration: max_acceleration: f32;
-        with_max_speed: max_speed: f32;
-        with_separation_weight: separation_weight: f32;
-        with_update_flags: update_flags: UpdateFlags;
-        with_avoidance_quality: avoidance_quality: AvoidanceQuality;
-        with_filter: filter: FilterId;
-        with_priority: priority: u8;
-        with_pinned: pinned: bool;
-        with_manual_links: manual_links: bool;
+        with_radius => radius: f32,
+        with_height => height: f32,
+        with_max_acceleration => max_acceleration: f32,
+        with_max_speed => max_speed: f32,
+        with_separation_weight => separation_weight: f32,
+        with_update_flags => update_flags: UpdateFlags,
+        with_avoidance_quality => avoidance_quality: AvoidanceQuality,
+        with_filter => filter: FilterId,
+        with_priority => priority: u8,
+        with_pinned => pinned: bool,
+        with_manual_links => manual_links: bool,
     }
     scaled {
         with_collision_query_range: collision_query_range;

@@ -53,29 +53,18 @@ impl Default for DynamicNavMeshConfig {
     }
 }
 
-macro_rules! setters {
-    ($($name:ident($field:ident: $type:ty) = $value:expr;)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $name(mut self, $field: $type) -> Self {
-            self.$field = $value;
-            self
-        }
-    )*};
-}
-
 impl DynamicNavMeshConfig {
-    setters! {
-        with_world_min(world_min: impl IntoVec3) = world_min.into_vec3();
-        with_world_max(world_max: impl IntoVec3) = world_max.into_vec3();
-        with_cell_size(cell_size: f32) = cell_size;
-        with_cell_height(cell_height: f32) = cell_height;
-        with_walkable_height(walkable_height: f32) = walkable_height;
-        with_walkable_radius(walkable_radius: f32) = walkable_radius;
-        with_walkable_climb(walkable_climb: f32) = walkable_climb;
-        with_walkable_slope_angle(walkable_slope_angle: f32) = walkable_slope_angle;
-        with_recast(recast: RecastConfig) = recast;
-        with_area_flags(area_flags: impl Fn(u8) -> PolyFlags) = core::array::from_fn(|area| area_flags(area as u8));
+    landmark_common::setters! {
+        with_world_min => world_min: impl IntoVec3 = world_min.into_vec3(),
+        with_world_max => world_max: impl IntoVec3 = world_max.into_vec3(),
+        with_cell_size => cell_size: f32,
+        with_cell_height => cell_height: f32,
+        with_walkable_height => walkable_height: f32,
+        with_walkable_radius => walkable_radius: f32,
+        with_walkable_climb => walkable_climb: f32,
+        with_walkable_slope_angle => walkable_slope_angle: f32,
+        with_recast => recast: RecastConfig,
+        with_area_flags => area_flags: impl Fn(u8) -> PolyFlags = core::array::from_fn(|area| area_flags(area as u8)),
     }
 
     /// Sets both corners of the world.

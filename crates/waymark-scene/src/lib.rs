@@ -29,9 +29,6 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-#[macro_use]
-mod setters;
-
 mod artifact;
 mod bake;
 mod corridor;

@@ -36,16 +36,6 @@ impl Default for OffMeshConnection {
     }
 }
 
-macro_rules! setters {
-    ($($name:ident: $field:ident: $type:ty;)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $name(self, $field: $type) -> Self {
-            Self { $field, ..self }
-        }
-    )*};
-}
-
 impl OffMeshConnection {
     /// A two-way connection with the default settings.
     pub fn new(start: impl IntoVec3, end: impl IntoVec3) -> Self {
@@ -62,13 +52,13 @@ impl OffMeshConnection {
         }
     }
 
-    setters! {
-        with_radius: radius: f32;
-        with_bidirectional: bidirectional: bool;
-        with_id: id: u32;
-        with_cost: cost: f32;
-        with_area: area: u8;
-        with_flags: flags: PolyFlags;
+    landmark_common::setters! {
+        with_radius => radius: f32,
+        with_bidirectional => bidirectional: bool,
+        with_id => id: u32,
+        with_cost => cost: f32,
+        with_area => area: u8,
+        with_flags => flags: PolyFlags,
     }
 
     /// Checks every field, and names the first that is out of range.

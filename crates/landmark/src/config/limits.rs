@@ -25,7 +25,7 @@ impl Default for GridLimits {
 }
 
 impl GridLimits {
-    setters! {
+    landmark_common::setters! {
         with_max_axis_cells => max_axis_cells: u32,
         with_max_cells => max_cells: u64,
         with_max_level_cells => max_level_cells: u64,

@@ -117,7 +117,7 @@ impl Default for RecastConfig {
 }
 
 impl RecastConfig {
-    setters! {
+    landmark_common::setters! {
         with_walkable_slope_angle => walkable_slope_angle: f32,
         with_cell_height => ch: f32,
         with_walkable_height => walkable_height: i32,

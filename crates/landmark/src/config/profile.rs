@@ -38,7 +38,7 @@ impl Default for AgentProfile {
 }
 
 impl AgentProfile {
-    setters! {
+    landmark_common::setters! {
         with_radius => radius: f32,
         with_height => height: f32,
         with_max_climb => max_climb: f32,

@@ -29,7 +29,7 @@ impl Default for MeshMergeConfig {
 }
 
 impl MeshMergeConfig {
-    setters! {
+    landmark_common::setters! {
         with_weld_height => weld_height: i32,
     }
 

@@ -79,18 +79,18 @@ impl ObstacleAvoidanceParams {
         }
     }
 
-    setters! {
-        with_velocity_bias: velocity_bias: f32;
-        with_weight_desired_velocity: weight_desired_velocity: f32;
-        with_weight_current_velocity: weight_current_velocity: f32;
-        with_weight_side: weight_side: f32;
-        with_weight_time_of_impact: weight_time_of_impact: f32;
-        with_horizon: horizon: f32;
-        with_wall_horizon: wall_horizon: f32;
-        with_grid_size: grid_size: u8;
-        with_adaptive_divisions: adaptive_divisions: u8;
-        with_adaptive_rings: adaptive_rings: u8;
-        with_adaptive_depth: adaptive_depth: u8;
+    landmark_common::setters! {
+        with_velocity_bias => velocity_bias: f32,
+        with_weight_desired_velocity => weight_desired_velocity: f32,
+        with_weight_current_velocity => weight_current_velocity: f32,
+        with_weight_side => weight_side: f32,
+        with_weight_time_of_impact => weight_time_of_impact: f32,
+        with_horizon => horizon: f32,
+        with_wall_horizon => wall_horizon: f32,
+        with_grid_size => grid_size: u8,
+        with_adaptive_divisions => adaptive_divisions: u8,
+        with_adaptive_rings => adaptive_rings: u8,
+        with_adaptive_depth => adaptive_depth: u8,
     }
 
     /// Checks every field, and names the first that is out of range.

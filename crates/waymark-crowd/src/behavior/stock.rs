@@ -177,10 +177,10 @@ impl Default for Flock {
 }
 
 impl Flock {
-    setters! {
-        with_cohesion: cohesion: f32;
-        with_alignment: alignment: f32;
-        with_separation: separation: f32;
+    landmark_common::setters! {
+        with_cohesion => cohesion: f32,
+        with_alignment => alignment: f32,
+        with_separation => separation: f32,
     }
 }
 

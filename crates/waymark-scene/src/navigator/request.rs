@@ -74,7 +74,7 @@ impl Request {
         Self { snap_extents: Some(half_extents.into_vec3()), ..self }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_max_points => max_points: usize,
         with_always_shortest => always_shortest: bool,
     }

@@ -47,7 +47,7 @@ impl Bounds {
         }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_agent => agent: AgentProfile,
         with_output => output: String,
         with_max_cells => max_cells: u64,
@@ -112,7 +112,7 @@ impl Sample {
         Self { name: name.into(), start, end, enabled: true, _more: () }
     }
 
-    setters! { with_enabled => enabled: bool, }
+    landmark_common::setters! { with_enabled => enabled: bool, }
 
     pub(crate) fn check(&self) -> Result<(), String> {
         check::name("name", &self.name)?;

@@ -35,7 +35,7 @@ impl Geometry {
         Self { mesh, extent, file: None, scale: Vec3::ONE, transform, solid: false }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_scale => scale: Vec3,
         with_transform => transform: Transform,
         with_solid => solid: bool,

@@ -23,7 +23,7 @@ impl Obstacle {
         Self { min, max, transform: Transform::default(), _more: () }
     }
 
-    setters! { with_transform => transform: Transform, }
+    landmark_common::setters! { with_transform => transform: Transform, }
 
     pub(crate) fn check(&self) -> Result<(), String> {
         check::extent(self.min, self.max)?;
@@ -57,7 +57,7 @@ impl Area {
         Self { name: name.into(), min, max, transform, cost: 1.0, blocked: false, _more: () }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_transform => transform: Transform,
         with_cost => cost: f32,
         with_blocked => blocked: bool,
@@ -107,7 +107,7 @@ impl Link {
         }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_bidirectional => bidirectional: bool,
         with_cost => cost: f32,
         with_enabled => enabled: bool,

@@ -116,7 +116,7 @@ impl Include {
         Self { scene, prefix, transform: Transform::default(), file: None, _more: () }
     }
 
-    setters! {
+    landmark_common::setters! {
         with_transform => transform: Transform,
         with_file => file: String,
     }
