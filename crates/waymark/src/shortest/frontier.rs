@@ -2,14 +2,14 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
-use core::cmp::Reverse;
+use core::cmp::{Ordering, Reverse};
 
 use super::point::Point;
 use super::rooms::{Door, LEFT, RIGHT};
 use crate::PolyRef;
 
-/// Lengths closer than this count as equal.
-const TIE: f64 = 1e-9;
+/// Lengths closer than this count as equal. Rounded corners along one line differ by far less.
+const TIE: f64 = 1e-5;
 
 pub(super) const NO_STEP: u32 = u32::MAX;
 
@@ -75,8 +75,6 @@ pub(super) enum Task {
 struct Claim {
     length: f64,
     search: u32,
-    /// A bit for each way in which a path of that length has turned.
-    turns: u8,
 }
 
 /// Claims by number, which a new search forgets without clearing.
@@ -94,23 +92,18 @@ impl Claims {
         self.search += 1;
     }
 
-    /// Whether a path of this length is worth turning to `side` here.
-    ///
-    /// Of equally long paths one is enough: what only another could bend round tautly, the first
-    /// reaches by a shorter way.
+    /// Notes a path of this length, and says how it compares with the shortest before it.
     #[inline]
-    pub(super) fn claim(&mut self, id: u32, side: usize, length: f64) -> bool {
+    pub(super) fn claim(&mut self, id: u32, length: f64) -> Ordering {
         if self.claims.len() <= id as usize {
             self.claims.resize(id as usize + 1, Claim::default());
         }
-        let (claim, turn) = (&mut self.claims[id as usize], 1 << side);
+        let claim = &mut self.claims[id as usize];
         if claim.search != self.search || length < claim.length - TIE {
-            *claim = Claim { length, search: self.search, turns: turn };
-            return true;
+            *claim = Claim { length, search: self.search };
+            return Ordering::Less;
         }
-        let is_new = length <= claim.length + TIE && claim.turns & turn == 0;
-        claim.turns |= u8::from(is_new) << side;
-        is_new
+        if length <= claim.length + TIE { Ordering::Equal } else { Ordering::Greater }
     }
 }
 
@@ -123,6 +116,7 @@ pub(super) struct Frontier {
     /// Each polygon entered, and the step before it.
     trail: Vec<(PolyRef, u32)>,
     pub corners: Claims,
+    pub door_ends: Claims,
     pub landings: Claims,
 }
 
@@ -133,6 +127,7 @@ impl Frontier {
         self.vacant.clear();
         self.trail.clear();
         self.corners.restart();
+        self.door_ends.restart();
         self.landings.restart();
     }
 

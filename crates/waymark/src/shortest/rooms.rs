@@ -228,6 +228,16 @@ impl Rooms {
 }
 
 impl Door {
+    /// Whether a ray meets all of `other` first. Where rounding has bent a line of doors, a view
+    /// along it could otherwise turn back, and go round for ever.
+    #[inline]
+    pub(super) fn is_beyond(&self, other: &Self, ray: Point) -> bool {
+        let [[a, b], [c, d]] =
+            [self, other].map(|door| [LEFT, RIGHT].map(|side| door.end(side).dot(ray)));
+        let nearest = if a < b { a } else { b };
+        (c <= nearest) & (d <= nearest) & (c != d)
+    }
+
     #[inline]
     pub(super) fn end(&self, side: usize) -> Point {
         Point::new(self.ends[side][0].into(), self.ends[side][1].into())

@@ -78,27 +78,46 @@ fn shortest_by_brute_force(mesh: &CellMesh, from: Vec2, to: Vec2) -> Option<f32>
     }
 }
 
+/// Compares eight paths on a random mesh, and returns how many of them exist.
+fn compare_shortest_paths(random: &mut Random, round: usize) -> usize {
+    let (exact, place) = (Exact::random(random), placement(round));
+    let (mesh, offset) = (exact.mesh(place), (place([3, 1]) - place([0, 0])) * 0.1);
+    let nav_mesh = mesh.to_nav_mesh().unwrap();
+    let inside: Vec<_> =
+        lattice().map(|p| place(p) + offset).filter(|p| mesh.is_walkable(p)).collect();
+    let mut found = 0;
+    for _ in 0..8 {
+        let [from, to] = [0; 2].map(|_| inside[random.below(inside.len())]);
+        let path = shortest(&nav_mesh, from, to);
+        assert_eq!(path.is_some(), mesh.query(from, to).is_connected());
+        let Some(path) = path else { continue };
+        assert!(mesh.path_is_walkable(&path), "{round}: {path:?}");
+        let expected = shortest_by_brute_force(&mesh, from, to).unwrap();
+        assert!((length(&path) - expected).abs() < 0.08, "{round}: {path:?}, not {expected}");
+        found += 1;
+    }
+    found
+}
+
 #[test]
 fn shortest_paths_on_the_nav_mesh_are_walkable_and_as_short_as_brute_force() {
-    let (random, mut found) = (&mut Random::new(2), 0);
-    for round in 0..150 {
-        let (exact, place) = (Exact::random(random), placement(round));
-        let (mesh, offset) = (exact.mesh(place), (place([3, 1]) - place([0, 0])) * 0.1);
-        let nav_mesh = mesh.to_nav_mesh().unwrap();
-        let inside: Vec<_> =
-            lattice().map(|p| place(p) + offset).filter(|p| mesh.is_walkable(p)).collect();
-        for _ in 0..8 {
-            let [from, to] = [0; 2].map(|_| inside[random.below(inside.len())]);
-            let path = shortest(&nav_mesh, from, to);
-            assert_eq!(path.is_some(), mesh.query(from, to).is_connected());
-            let Some(path) = path else { continue };
-            assert!(mesh.path_is_walkable(&path), "{round}: {path:?}");
-            let expected = shortest_by_brute_force(&mesh, from, to).unwrap();
-            assert!((length(&path) - expected).abs() < 0.08, "{round}: {path:?}, not {expected}");
-            found += 1;
-        }
-    }
+    let random = &mut Random::new(2);
+    let found: usize = (0..150).map(|round| compare_shortest_paths(random, round)).sum();
     assert!(found > 200, "{found}");
+}
+
+#[test]
+fn shortest_paths_follow_lines_of_doors_that_rounding_has_bent() {
+    let cases = [
+        (1075, 6_486_311_643_834_735_447, "a corner is reached on both sides of a wall"),
+        (1367, 1_428_953_899_152_453_295, "a view along the doors can turn back"),
+        (1811, 11_453_811_272_680_122_362, "a door in sight faces away"),
+        (2454, 8_171_467_850_725_469_912, "a door lies just behind a post in the open"),
+        (7086, 485_770_494_408_759_705, "the same, from another room"),
+    ];
+    for (round, seed, what) in cases {
+        assert!(compare_shortest_paths(&mut Random::new(seed), round) > 0, "{what}");
+    }
 }
 
 #[test]

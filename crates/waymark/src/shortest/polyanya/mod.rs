@@ -6,6 +6,8 @@
 //! one of the door's ends gets that end as a new root, if a path can bend there. Rooms are told
 //! apart by their links and not by position, so floors may overlap as seen from above.
 
+mod bends;
+
 use alloc::vec::Vec;
 
 use super::frontier::{Frontier, NO_STEP, Root, Task, View};
@@ -133,6 +135,7 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                 [a, b].map(|end| view.rays[LEFT].cross(end)),
                 [a, b].map(|end| end.cross(view.rays[RIGHT])),
             );
+            let is_in_sight = |end: usize| (left[end] > 0.0) & (right[end] > 0.0);
             shaded[LEFT] |= (left[0] < 0.0) | (left[1] <= 0.0);
             shaded[RIGHT] |= (right[1] < 0.0) | (right[0] <= 0.0);
             if (left[1] > 0.0) & (right[0] > 0.0) & (a.cross(b) > 0.0) {
@@ -141,7 +144,14 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                     if grazes[LEFT] { a } else { view.rays[LEFT] },
                     if grazes[RIGHT] { b } else { view.rays[RIGHT] },
                 ];
-                self.memory.views.push(View { root, rays, grazes, door: index, trail });
+                if !entrance.is_beyond(door, rays[LEFT]) {
+                    self.memory.views.push(View { root, rays, grazes, door: index, trail });
+                }
+            } else if (a.cross(b) <= 0.0) & (is_in_sight(0) | is_in_sight(1)) {
+                // Rounding can turn a door in line with the root away from it.
+                if is_in_sight(usize::from(b.dot(b) < a.dot(a))) {
+                    self.sidle(root, index, trail);
+                }
             }
         }
         for side in [LEFT, RIGHT] {
@@ -149,93 +159,6 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                 self.turn(view, &entrance, &room, side, trail);
             }
         }
-    }
-
-    /// Bends round one end of the entrance, into the shadow behind it.
-    fn turn(&mut self, view: &View, entrance: &Door, room: &Room, side: usize, trail: u32) {
-        let Some(root) = self.bend(view.root, entrance, side) else { return };
-        let (ray, inwards) = (view.rays[side], if side == LEFT { 1.0 } else { -1.0 });
-        for index in room.doors() {
-            let door = &self.memory.rooms.doors[index as usize];
-            let [outer, inner] =
-                [side, 1 - side].map(|end| inwards * ray.cross(door.end(end) - root.at));
-            if (outer < 0.0 || inner <= 0.0)
-                && index != entrance.reverse
-                && self.is_worth_passing(door)
-            {
-                self.pass(root, index, (inner > 0.0).then_some((1 - side, ray)), trail);
-            }
-        }
-        self.fan_out(root);
-    }
-
-    /// The root at one end of a door, if it is a corner and no shorter path has come to it.
-    #[inline(always)]
-    fn bend(&mut self, from: Root, door: &Door, side: usize) -> Option<Root> {
-        if !self.memory.rooms.is_corner(door.posts[side], self.filter) {
-            return None;
-        }
-        let root =
-            Root { at: door.end(side), length: from.length + from.at.distance(door.end(side)) };
-        self.memory.frontier.corners.claim(door.posts[side].id, side, root.length).then_some(root)
-    }
-
-    /// Looks through a door from a root that is in the same room, perhaps cut off on one side.
-    #[inline]
-    fn pass(&mut self, root: Root, index: u32, cut: Option<(usize, Point)>, trail: u32) {
-        let door = &self.memory.rooms.doors[index as usize];
-        let mut rays = [LEFT, RIGHT].map(|side| door.end(side) - root.at);
-        let (spread, along) = (rays[LEFT].cross(rays[RIGHT]), rays[RIGHT] - rays[LEFT]);
-        let is_between = rays[LEFT].dot(rays[RIGHT]) <= 0.0;
-        if is_between
-            && (spread <= 0.0 || spread * spread <= self.slack * self.slack * along.dot(along))
-        {
-            if self.memory.fan.iter().all(|&(room, ..)| room != door.room) {
-                self.memory.fan.push((door.room, door.reverse, trail));
-            }
-        } else if spread > 0.0 {
-            let mut grazes = [true; 2];
-            if let Some((side, ray)) = cut {
-                (rays[side], grazes[side]) = (ray, false);
-            }
-            self.memory.views.push(View { root, rays, grazes, door: index, trail });
-        } else {
-            // The door is seen edge on. Walk to its nearer end, and see the room from there.
-            let (door, near) =
-                (*door, usize::from(rays[RIGHT].dot(rays[RIGHT]) < rays[LEFT].dot(rays[LEFT])));
-            if let Some(root) = self.bend(root, &door, near) {
-                self.land(root, door.room, trail);
-            }
-        }
-    }
-
-    fn land(&mut self, root: Root, room: u32, trail: u32) {
-        self.memory.frontier.push(
-            root.length + root.at.distance(self.end) * self.scale,
-            Task::Land { root, room, trail },
-        );
-    }
-
-    /// Empties the list of rooms that touch the root. Each is in full view, and may add others.
-    #[inline]
-    fn fan_out(&mut self, root: Root) {
-        let mut next = 0;
-        while let Some(&(room, entrance, previous)) = self.memory.fan.get(next) {
-            let room = self.memory.rooms.enter(self.world, room);
-            let trail = self.memory.frontier.step(room.poly, previous);
-            if room.poly == self.goal || room.has_connections {
-                self.visit_points(&room, trail, |point| root.length + root.at.distance(point));
-            }
-            for index in room.doors() {
-                if index != entrance
-                    && self.is_worth_passing(&self.memory.rooms.doors[index as usize])
-                {
-                    self.pass(root, index, None, trail);
-                }
-            }
-            next += 1;
-        }
-        self.memory.fan.clear();
     }
 
     /// Walks to the goal and to the off-mesh connections in a room.
@@ -263,13 +186,10 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
             };
             let root = Root { at: point.into(), length: length_to(link.midpoint.into()) + span };
             let is_open = self.world.poly(poly).is_some_and(|poly| self.filter.passes(poly.info()));
+            let landing = link.target.index() as u32 * 2 + far as u32;
             if is_open
                 && poly != room.poly
-                && self.memory.frontier.landings.claim(
-                    link.target.index() as u32 * 2 + far as u32,
-                    LEFT,
-                    root.length,
-                )
+                && self.memory.frontier.landings.claim(landing, root.length).is_lt()
             {
                 let trail = self.memory.frontier.step(link.target, trail);
                 self.memory
