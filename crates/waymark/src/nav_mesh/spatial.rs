@@ -85,6 +85,12 @@ impl World {
         // Start again with only the score, so that an earlier polygon can still win a tie.
         best = Nearest { found: None, score: best.score.next_up() };
         let (area, mut limit) = (Bounds::around(center, half_extents), best.score);
+        if self.is_large() {
+            let _ = self.tiles_within::<()>(&area, |tile| {
+                tile.geometry().tree.prefetch();
+                ControlFlow::Continue(())
+            });
+        }
         let _ = self.tiles_within::<()>(&area, |tile| {
             tile.geometry().tree.nearer(&area, center, &mut limit, &mut |polygon, limit| {
                 if admits(tile, polygon) {

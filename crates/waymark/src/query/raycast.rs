@@ -165,13 +165,15 @@ fn is_floor_of(world: &World, poly: Poly<'_>, point: Vec3) -> bool {
     }
     if world.is_large() {
         tile.geometry().prefetch_surfaces();
+        tile.geometry().tree.prefetch();
     }
     let gap = (point.y - poly.on_surface(point).y).abs();
     let other_floor = || {
         let reach = gap - header.walkable_climb / 2.0;
         let column = Bounds::around(point, Vec3::new(0.0, reach, 0.0));
         let found = world.polys_within(&column, |tile, index| {
-            let is_nearer = tile.outlines[index].contains(point)
+            let is_nearer = tile.reference.poly(index) != poly.reference()
+                && tile.outlines[index].contains(point)
                 && (point.y - tile.geometry().surface(index).height(point)).abs() < reach;
             if is_nearer { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

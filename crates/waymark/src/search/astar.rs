@@ -174,6 +174,10 @@ impl AStar {
         index: u32,
     ) -> Result<()> {
         let node = &mut nodes.list[index as usize];
+        // This settles most cases, and sooner than the cost of the step would.
+        if node.cost <= from.node.cost {
+            return Ok(());
+        }
         let cost = self.cost(filter, from, link, node.position)?;
         if cost + node.remaining < node.cost + node.remaining {
             (node.cost, node.parent) = (cost, from.index);
