@@ -49,9 +49,10 @@ mod persist;
 mod tset;
 
 pub use builder::TileCacheBuilder;
-pub use cache::{TileCache, TileChanges};
+pub use cache::TileCache;
 pub use error::{Result, TileCacheError};
 pub use landmark_common::{IntoVec3, Vec3};
 pub use layer::{TileCacheLayer, TileCacheLayerHeader};
 pub use obstacle::{Obstacle, ObstacleRef, ObstacleShape};
 pub use params::TileCacheParams;
+pub use waymark::TileChanges;

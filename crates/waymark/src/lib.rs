@@ -65,6 +65,7 @@ mod query;
 mod search;
 mod shortest;
 mod tile;
+mod tile_changes;
 mod union_find;
 
 /// What the crates of this workspace share to read and write files. Not part of the stable API.
@@ -101,3 +102,4 @@ pub use shortest::ShortestPath;
 pub use tile::{
     BVNode, Corners, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData, TileHeader,
 };
+pub use tile_changes::TileChanges;

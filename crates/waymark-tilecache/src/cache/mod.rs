@@ -20,7 +20,6 @@ use waymark::NavMesh;
 use crate::obstacle::Placed;
 use crate::{ObstacleRef, Result, TileCacheBuilder, TileCacheLayer, TileCacheParams};
 use tiles::Tiles;
-pub use update::TileChanges;
 
 /// A navigation mesh with obstacles that can be added, moved and removed.
 ///

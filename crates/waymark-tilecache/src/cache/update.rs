@@ -2,36 +2,11 @@
 
 use alloc::vec::Vec;
 
-use waymark::NavMesh;
+use waymark::{NavMesh, TileChanges};
 
 use super::rebuild::{Rebuilt, rebuild};
 use super::tiles::Place;
 use crate::{Result, TileCache, TileCacheError};
-
-/// What an update did.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct TileChanges {
-    tiles: Vec<Place>,
-    pending: usize,
-}
-
-impl TileChanges {
-    /// The x and z of each tile whose polygons were replaced, added or removed, in order. Handles
-    /// of polygons elsewhere stay valid.
-    pub fn tiles(&self) -> &[[i32; 2]] {
-        &self.tiles
-    }
-
-    /// How many tiles the budget left for later.
-    pub fn pending(&self) -> usize {
-        self.pending
-    }
-
-    /// Whether the mesh now shows every edit.
-    pub fn is_up_to_date(&self) -> bool {
-        self.pending == 0
-    }
-}
 
 impl TileCache {
     /// Brings the mesh up to date, on all cores.
@@ -67,10 +42,7 @@ impl TileCache {
     }
 
     fn report(&mut self) -> TileChanges {
-        let mut tiles = core::mem::take(&mut self.unreported);
-        tiles.sort_unstable();
-        tiles.dedup();
-        TileChanges { tiles, pending: self.pending_tiles() }
+        TileChanges::new(core::mem::take(&mut self.unreported), self.pending_tiles())
     }
 
     fn work_off(&mut self, max_tiles: usize) -> Result<()> {
@@ -94,19 +66,17 @@ impl TileCache {
                 }
             }
         }
-        match self.mesh_with(&done) {
-            Ok(mesh) => self.mesh = mesh,
-            Err(error) => {
-                self.tiles.pending.extend(done.iter().map(|(place, _)| place));
-                return Err(error);
-            }
+        if let Err(error) = self.put_into_mesh(&done) {
+            self.tiles.pending.extend(done.iter().map(|(place, _)| place));
+            return Err(error);
         }
         done.into_iter().for_each(|(place, layers)| self.settle(place, layers));
         failure.map_or(Ok(()), Err)
     }
 
-    fn mesh_with(&self, done: &[(Place, Vec<Rebuilt>)]) -> Result<NavMesh> {
-        let mut mesh = self.mesh.clone();
+    /// Only the first edit can fail, so the mesh gets all of the layers or none.
+    fn put_into_mesh(&mut self, done: &[(Place, Vec<Rebuilt>)]) -> Result<()> {
+        let mesh = &mut self.mesh;
         let is_new =
             |place: &Place| self.tiles.by_place.get(place).is_some_and(|tile| !tile.is_in_mesh);
         let cleared = done.iter().map(|&(place, _)| place).filter(is_new);
@@ -123,7 +93,7 @@ impl TileCache {
                 mesh.remove_tile(old.reference())?;
             }
         }
-        Ok(mesh)
+        Ok(())
     }
 
     /// Notes that the mesh has the tile's new layers.

@@ -44,16 +44,9 @@ impl Default for HierarchicalConfig {
 }
 
 impl HierarchicalConfig {
-    /// Sets [`cluster_size`](Self::cluster_size).
-    #[must_use]
-    pub fn with_cluster_size(self, cluster_size: f32) -> Self {
-        Self { cluster_size, ..self }
-    }
-
-    /// Sets [`greed`](Self::greed).
-    #[must_use]
-    pub fn with_greed(self, greed: f32) -> Self {
-        Self { greed, ..self }
+    landmark_common::setters! {
+        with_cluster_size => cluster_size: f32,
+        with_greed => greed: f32,
     }
 
     /// Checks every field, and names the first that is out of range.

@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::table::SharedTable;
+use super::table::{Revocable, SharedTable};
 
 pub(crate) type Cell = [i32; 2];
 
@@ -24,6 +24,22 @@ pub(crate) struct CellMap<T> {
     len: usize,
     /// Holds every cell that ever had a value.
     extent: CellRange,
+    /// `bits` and `len` before the current edit.
+    saved: (u32, usize),
+}
+
+impl<T: Copy> Revocable for CellMap<T> {
+    fn begin(&mut self) {
+        self.saved = (self.bits, self.len);
+        self.buckets.begin();
+    }
+
+    fn end(&mut self, keep: bool) {
+        if !keep {
+            (self.bits, self.len) = self.saved;
+        }
+        self.buckets.end(keep);
+    }
 }
 
 impl<T: Copy + Ord> CellMap<T> {
@@ -33,6 +49,7 @@ impl<T: Copy + Ord> CellMap<T> {
             bits: 6,
             len: 0,
             extent: [[i32::MAX; 2], [i32::MIN; 2]],
+            saved: (0, 0),
         }
     }
 
@@ -59,9 +76,7 @@ impl<T: Copy + Ord> CellMap<T> {
 
     pub(super) fn insert(&mut self, cell: Cell, value: T) {
         if self.len >= 1 << (self.bits - 1) && self.bits < 28 {
-            let mut larger = Self { bits: self.bits + 2, ..Self::new() };
-            self.entries().for_each(|(cell, value)| larger.insert(cell, value));
-            *self = larger;
+            self.grow();
         }
         let bucket = self.bucket(cell);
         let (before, after) =
@@ -71,6 +86,15 @@ impl<T: Copy + Ord> CellMap<T> {
         let [low, high] = self.extent;
         self.extent = [[0, 1].map(|i| low[i].min(cell[i])), [0, 1].map(|i| high[i].max(cell[i]))];
         self.len += 1;
+    }
+
+    fn grow(&mut self) {
+        let entries: Vec<_> = self.entries().collect();
+        for &(cell, _) in &entries {
+            *self.buckets.get_mut(self.bucket_of(cell)) = None;
+        }
+        (self.bits, self.len) = (self.bits + 2, 0);
+        entries.into_iter().for_each(|(cell, value)| self.insert(cell, value));
     }
 
     pub(super) fn remove(&mut self, cell: Cell, value: T) {

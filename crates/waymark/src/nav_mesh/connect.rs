@@ -28,10 +28,14 @@ pub(super) fn links_of(
     outer.reverse();
     outer.sort_by_key(|&(polygon, _)| polygon);
 
-    let polygons = &tile.geometry().polygons;
-    let inner =
-        polygons.iter().flat_map(|p| p.across()).filter(|a| matches!(a, Across::Polygon(_)));
-    let mut links = Vec::with_capacity(outer.len() + inner.count());
+    let (polygons, is_new) = (&tile.geometry().polygons, tile.heads.is_empty());
+    let is_inner = |link: &&Link| !link.crosses_border && link.edge().is_some();
+    let inner = if is_new {
+        polygons.iter().flat_map(|p| p.across()).filter(|a| matches!(a, Across::Polygon(_))).count()
+    } else {
+        tile.links.iter().filter(is_inner).count()
+    };
+    let mut links = Vec::with_capacity(outer.len() + inner);
     let mut heads = Vec::with_capacity(polygons.len() + 1);
     let mut outer = outer.into_iter().peekable();
     for (polygon, shape) in polygons.iter().enumerate() {
@@ -39,10 +43,9 @@ pub(super) fn links_of(
         while let Some((_, link)) = outer.next_if(|&(owner, _)| owner as usize == polygon) {
             links.push(link);
         }
-        if tile.heads.is_empty() {
+        if is_new {
             links.extend((0..shape.len).filter_map(|edge| within_tile(tile, polygon, edge)));
         } else {
-            let is_inner = |link: &&Link| !link.crosses_border && link.edge().is_some();
             links.extend(tile.links_of(polygon).iter().filter(is_inner));
         }
     }
@@ -77,10 +80,11 @@ fn across_borders(
     // Real borders have about one link an edge. A file could ask for one for each pair of edges.
     let limit = links.len() + 16 * tile.geometry().border.len() + 1024;
     let is_changed = |cell: Cell| changed.binary_search(&cell).is_ok();
-    let is_layer = |link: &Link| world.columns.at(cell).any(|(_, slot)| slot == link.target.slot());
+    let links_to = |slot: u32| {
+        slot != tile.reference.slot() && tile.links.iter().any(|link| link.target.slot() == slot)
+    };
     // Without links to other layers, a link's side tells which cell it leads to.
-    let keeps =
-        !is_changed(cell) && !tile.links.iter().any(|link| link.crosses_border && is_layer(link));
+    let keeps = !is_changed(cell) && !world.columns.at(cell).any(|(_, slot)| links_to(slot));
     for (sides, is_upper) in
         [([Side::NEG_X, Side::NEG_Z], false), ([Side::POS_X, Side::POS_Z], true)]
     {

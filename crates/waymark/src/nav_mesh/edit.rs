@@ -1,15 +1,18 @@
 //! A batch of changes that takes effect whole or not at all.
 //!
-//! It works on a copy of the world, which shares all storage until written, and notes what it
-//! disturbs. At the end the disturbed connections find their ground again, and each disturbed tile
-//! is relinked once.
+//! It works on a [`Draft`] of the world, and notes what it disturbs. At the end the disturbed
+//! connections find their ground again, and each disturbed tile is relinked once.
 
+use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::cell_map::Cell;
+use super::draft::Draft;
 use super::{FloorPlan, LiveConnection, World, connect, stale};
 use crate::flags::Tag;
+use crate::prefetch::{prefetch, prefetch_small};
 use crate::tile::{Side, TileGeometry};
 use crate::{
     DetourError, MeshTile, NavMesh, OffMeshConnection, PolyRef, Result, TileData, TileRef, check,
@@ -19,8 +22,10 @@ use crate::{
 const MAX_LAYERS: usize = 256;
 
 pub(crate) struct Edit<'a> {
-    before: &'a World,
-    world: World,
+    world: &'a mut World,
+    was_empty: bool,
+    /// The slots of the connections that this edit has added.
+    new_connections: BTreeSet<u32>,
     disturbed_tiles: Vec<u32>,
     disturbed_connections: Vec<u32>,
     /// The tiles that came or went, by which the two lists above are completed.
@@ -30,23 +35,27 @@ pub(crate) struct Edit<'a> {
 
 impl NavMesh {
     pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Edit<'_>) -> Result<T>) -> Result<T> {
+        let mut draft = Draft::of(self);
+        let world = draft.world();
         let mut edit = Edit {
-            before: &self.0,
-            world: World::clone(&self.0),
+            was_empty: world.tiles.len() == 0 && world.connections.len() == 0,
+            world,
+            new_connections: BTreeSet::new(),
             disturbed_tiles: Vec::new(),
             disturbed_connections: Vec::new(),
             moved: Vec::new(),
             removed_cheap_connection: false,
         };
         let outcome = change(&mut edit)?;
-        self.0 = Arc::new(edit.finish()?);
+        edit.finish()?;
+        draft.keep();
         Ok(outcome)
     }
 }
 
 impl Edit<'_> {
     pub(crate) fn world(&self) -> &World {
-        &self.world
+        self.world
     }
 
     pub(crate) fn add_tile(
@@ -54,7 +63,7 @@ impl Edit<'_> {
         mut data: TileData,
         wanted: Option<TileRef>,
     ) -> Result<TileRef> {
-        let (geometry, world) = (data.geometry.clone(), &mut self.world);
+        let (geometry, world) = (data.geometry.clone(), &mut *self.world);
         let (cell, layer) = (geometry.header.cell(), geometry.header.layer);
         if world.columns.at(cell).any(|(other, _)| other.0 == layer) {
             let [x, z] = cell;
@@ -100,10 +109,14 @@ impl Edit<'_> {
 
     /// Adds a connection unless the mesh had it before, as when a tile streams in a second time.
     fn adopt_connection(&mut self, connection: OffMeshConnection) -> Result<()> {
-        let mut nearby = self.before.connection_ends.at(self.before.grid.cell(connection.start));
+        let cell = self.world.grid.cell(connection.start);
         let identity = |c: &OffMeshConnection| (c.id, c.start, c.end, c.bidirectional);
         let known = |live: &LiveConnection| identity(&live.connection) == identity(&connection);
-        if nearby.any(|slot| self.world.connections.get(slot).is_some_and(known)) {
+        let is_known = |slot| {
+            !self.new_connections.contains(&slot)
+                && self.world.connections.get(slot).is_some_and(known)
+        };
+        if !self.was_empty && self.world.connection_ends.at(cell).any(is_known) {
             return Ok(());
         }
         self.add_connection(connection, None).map(drop)
@@ -115,7 +128,7 @@ impl Edit<'_> {
         wanted: Option<PolyRef>,
     ) -> Result<PolyRef> {
         connection.validate()?;
-        let world = &mut self.world;
+        let world = &mut *self.world;
         let wanted = wanted.map(|poly| (poly.index() as u32, poly.salt()));
         let mut reference = PolyRef::NULL;
         let place = world.connections.insert(wanted, 1, &mut world.node_count, |place| {
@@ -130,11 +143,12 @@ impl Edit<'_> {
         world.widest_connection = world.widest_connection.max(connection.radius);
         world.cheapest_connection = world.cheapest_connection.min(connection.cost);
         self.disturbed_connections.push(place.slot);
+        self.new_connections.insert(place.slot);
         Ok(reference)
     }
 
     pub(crate) fn remove_connection(&mut self, reference: PolyRef) -> Result<OffMeshConnection> {
-        let (world, slot) = (&mut self.world, reference.index() as u32);
+        let (world, slot) = (&mut *self.world, reference.index() as u32);
         let live =
             world.connection(reference).ok_or_else(|| stale("connection", reference))?.clone();
         world.connections.remove(slot);
@@ -147,31 +161,33 @@ impl Edit<'_> {
         Ok(live.connection)
     }
 
-    fn finish(mut self) -> Result<World> {
+    fn finish(mut self) -> Result<()> {
         self.disturb_surroundings();
         self.ground_connections();
         let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
         for slot in distinct(self.disturbed_tiles) {
             let Some(tile) = self.world.tiles.get(slot) else { continue };
-            let (links, heads) = connect::links_of(&self.world, tile, &changed)?;
+            let (links, heads) = connect::links_of(self.world, tile, &changed)?;
             let tile = tile.relinked(links.into(), heads.into());
-            *self.world.plans.get_mut(slot as usize) = Some(FloorPlan::new(&tile));
+            let plan = self.world.plans.get_mut(slot as usize);
+            *plan = Some(FloorPlan::new(&tile, plan.as_ref()));
             self.world.tiles.set(slot, tile);
         }
         if self.removed_cheap_connection {
             let costs = self.world.connections.iter().map(|live| live.connection.cost);
             self.world.cheapest_connection = costs.fold(1.0, f32::min);
         }
-        Ok(self.world)
+        Ok(())
     }
 
     fn disturb_surroundings(&mut self) {
         // In a mesh that was empty, everything is new and the connections are all listed already.
-        if self.before.tiles.len() == 0 && self.before.connections.len() == 0 {
+        if self.was_empty {
             return;
         }
         for geometry in &self.moved {
             let cell = geometry.header.cell();
+            self.world.prefetch_neighbors(cell);
             for side in
                 Side::STRAIGHT.into_iter().filter(|&side| !geometry.border_on(side).is_empty())
             {
@@ -180,8 +196,14 @@ impl Edit<'_> {
                     .into_iter()
                     .chain([cell])
                     .flat_map(|cell| self.world.column(cell));
-                let joined = near.filter(|other| connect::touch(geometry, other.geometry(), side));
-                self.disturbed_tiles.extend(joined.map(|other| other.reference.slot()));
+                for other in near {
+                    // A tile that is replaced comes up twice, and mostly touches the same others.
+                    let slot = other.reference.slot();
+                    let is_listed = self.disturbed_tiles.iter().rev().take(16).any(|&s| s == slot);
+                    if !is_listed && connect::touch(geometry, other.geometry(), side) {
+                        self.disturbed_tiles.push(slot);
+                    }
+                }
             }
             self.disturbed_connections.extend(self.world.connections_near(&geometry.bounds));
         }
@@ -190,7 +212,7 @@ impl Edit<'_> {
     fn ground_connections(&mut self) {
         for slot in distinct(core::mem::take(&mut self.disturbed_connections)) {
             let Some(old) = self.world.connections.get(slot) else { continue };
-            let new = old.grounded(&self.world);
+            let new = old.grounded(self.world);
             if (new.footings, &new.links) == (old.footings, &old.links) {
                 continue;
             }
@@ -204,6 +226,21 @@ impl Edit<'_> {
 }
 
 impl World {
+    /// Starts loading what relinking the tiles beside a cell reads, so that it waits once.
+    fn prefetch_neighbors(&self, cell: Cell) {
+        let cells = Side::STRAIGHT.into_iter().filter_map(|side| side.of(cell));
+        let tiles = cells.flat_map(|cell| self.column(cell));
+        tiles.clone().for_each(|tile| prefetch(Some(&tile.geometry().border)));
+        for tile in tiles {
+            prefetch_small(&tile.geometry().border);
+            prefetch_small(&tile.heads);
+            prefetch_small(&tile.links);
+            self.plan(tile.reference.slot())
+                .into_iter()
+                .for_each(|plan| prefetch_small(&plan.faces));
+        }
+    }
+
     /// Counts a polygon with this tag in or out.
     pub(super) fn count(&mut self, tag: Tag, change: i32) {
         let count = &mut self.area_counts[usize::from(tag.area)];

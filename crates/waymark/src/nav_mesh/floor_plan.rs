@@ -83,7 +83,9 @@ impl World {
     #[inline(always)]
     pub(crate) fn prefetch_plan(&self, plan: &FloorPlan) {
         if self.is_large() {
-            prefetch(self.tiles.get(plan.reference.slot()).map(|tile| &tile.outlines));
+            let tile = self.tiles.get(plan.reference.slot());
+            prefetch(tile.map(|tile| &tile.outlines));
+            prefetch(tile.map(|tile| &tile.data.geometry));
             prefetch_small(&plan.faces);
             prefetch_small(&plan.doors);
         }
@@ -91,20 +93,22 @@ impl World {
 }
 
 impl FloorPlan {
-    pub(super) fn new(tile: &MeshTile) -> Self {
+    /// An `earlier` plan of the same tile supplies all that does not depend on its neighbours.
+    pub(super) fn new(tile: &MeshTile, earlier: Option<&Self>) -> Self {
         let mut doors = Vec::with_capacity(2 * tile.geometry().border.len());
-        let face = |poly: Poly<'_>| {
-            let (outline, links, mut behind) = (poly.outline(), poly.links(), [WALL; MAX_CORNERS]);
+        let face = |(index, poly): (usize, Poly<'_>)| {
+            let known = earlier.and_then(|plan| plan.faces.get(index));
+            let (mut face, links) =
+                (known.map_or_else(|| Face::walled(poly), Face::shut), poly.links());
             for (at, link) in links.iter().enumerate() {
-                if let Some(edge) = link.edge().filter(|&edge| behind[edge] == WALL) {
+                if let Some(edge) = link.edge().filter(|&edge| face.behind[edge] == WALL) {
                     let across = links[at..].iter().filter(|link| link.edge() == Some(edge));
-                    behind[edge] = pack(across, &mut doors).unwrap_or(UNKNOWN);
+                    face.behind[edge] = pack(across, &mut doors).unwrap_or(UNKNOWN);
                 }
             }
-            let corners: [Vec3; MAX_CORNERS] = core::array::from_fn(|lane| outline.corner(lane));
-            Face { x: corners.map(|at| at.x), z: corners.map(|at| at.z), behind, tag: poly.tag() }
+            face
         };
-        let faces = tile.polys().map(face).collect();
+        let faces = tile.polys().enumerate().map(face).collect();
         Self { reference: tile.reference, faces, doors: doors.into() }
     }
 }
@@ -125,6 +129,18 @@ fn pack<'a>(links: impl Iterator<Item = &'a Link>, doors: &mut Vec<Door>) -> Opt
 }
 
 impl Face {
+    fn walled(poly: Poly<'_>) -> Self {
+        let corners: [Vec3; MAX_CORNERS] = core::array::from_fn(|lane| poly.outline().corner(lane));
+        let (x, z) = (corners.map(|at| at.x), corners.map(|at| at.z));
+        Self { x, z, behind: [WALL; MAX_CORNERS], tag: poly.tag() }
+    }
+
+    /// The same with walls for doors.
+    fn shut(&self) -> Self {
+        let behind = self.behind.map(|packed| if packed < FIRST_DOOR { packed } else { WALL });
+        Self { behind, ..*self }
+    }
+
     /// The edge by which a line leaves; `None` if it misses, or touches a corner.
     #[inline(always)]
     pub(crate) fn exit(&self, line: &Sight) -> Option<usize> {

@@ -7,6 +7,7 @@ mod bake;
 mod cell_map;
 mod connect;
 mod connections;
+mod draft;
 mod edit;
 mod exits;
 mod floor_plan;

@@ -5,7 +5,7 @@
 
 use alloc::sync::Arc;
 
-use super::table::SharedTable;
+use super::table::{Revocable, SharedTable};
 use crate::{DetourError, Result, check};
 
 /// A search keeps four records for each node number, and counts them in 32 bits.
@@ -50,12 +50,30 @@ pub(crate) struct Slots<T> {
     len: usize,
     limit: u32,
     resource: &'static str,
+    /// `free_len`, `frontier` and `len` before the current edit.
+    saved: (usize, u32, usize),
+}
+
+impl<T: Clone> Revocable for Slots<T> {
+    fn begin(&mut self) {
+        self.saved = (self.free_len, self.frontier, self.len);
+        self.table.begin();
+        self.free.begin();
+    }
+
+    fn end(&mut self, keep: bool) {
+        if !keep {
+            (self.free_len, self.frontier, self.len) = self.saved;
+        }
+        self.table.end(keep);
+        self.free.end(keep);
+    }
 }
 
 impl<T: Clone> Slots<T> {
     pub(super) fn new(resource: &'static str, limit: u32) -> Self {
-        let (table, free) = Default::default();
-        Self { table, free, free_len: 0, frontier: 0, len: 0, limit, resource }
+        let (table, free, saved) = Default::default();
+        Self { table, free, free_len: 0, frontier: 0, len: 0, limit, resource, saved }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,7 +1,7 @@
 //! A sparse array whose clones share storage.
 //!
 //! Entries live in leaves of 16 under branches of 64. A write copies only the leaf and the branch
-//! above it, and only if a clone still uses them.
+//! above it, and only if a clone still uses them. Writes can be taken back without such a clone.
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -22,6 +22,27 @@ type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];
 pub(crate) struct SharedTable<T> {
     near: Vec<Option<Arc<Branch<T>>>>,
     far: BTreeMap<usize, Option<Arc<Branch<T>>>>,
+    /// During an edit, what each write has replaced.
+    undo: Option<Vec<(usize, T)>>,
+}
+
+/// Storage whose changes can be taken back.
+pub(super) trait Revocable {
+    /// Starts to remember what is changed.
+    fn begin(&mut self);
+    /// Stops, and either keeps the changes or returns to how things were at `begin`.
+    fn end(&mut self, keep: bool);
+}
+
+impl<T: Clone + Default> Revocable for SharedTable<T> {
+    fn begin(&mut self) {
+        self.undo = Some(Vec::new());
+    }
+
+    fn end(&mut self, keep: bool) {
+        let undo = self.undo.take().filter(|_| !keep).unwrap_or_default();
+        undo.into_iter().rev().for_each(|(index, old)| *self.get_mut(index) = old);
+    }
 }
 
 impl<T: Clone + Default> SharedTable<T> {
@@ -58,7 +79,11 @@ impl<T: Clone + Default> SharedTable<T> {
         let branch = branch.get_or_insert_with(|| Arc::new([const { None }; BRANCH]));
         let leaf = Arc::make_mut(branch)[leaf]
             .get_or_insert_with(|| Arc::new(core::array::from_fn(|_| T::default())));
-        &mut Arc::make_mut(leaf)[index % LEAF]
+        let entry = &mut Arc::make_mut(leaf)[index % LEAF];
+        if let Some(undo) = &mut self.undo {
+            undo.push((index, entry.clone()));
+        }
+        entry
     }
 
     /// The entries that have storage, in order.

@@ -206,3 +206,30 @@ fn owned_types_can_be_stored_and_shared() {
         (0xabcd, 0x123_4567, 0x8_9abc)
     );
 }
+
+#[test]
+fn a_failed_edit_of_a_mesh_that_nobody_shares_is_taken_back_whole() {
+    let square = |at: i32| square_tile(at % 12, at / 12, 0, 0.0);
+    let make = || {
+        let mut mesh = NavMesh::from_tile(square(0)).unwrap();
+        let tiles = mesh.add_tiles((1..6).map(square)).unwrap();
+        let centers: Vec<_> = mesh.polys().map(|poly| poly.center()).collect();
+        mesh.add_off_mesh_connection(OffMeshConnection::new(centers[0], centers[5])).unwrap();
+        mesh.remove_tile(tiles[2]).unwrap();
+        mesh
+    };
+    let (mut edited, mut untouched) = (make(), make());
+    // Enough to make the index of cells grow, and then a place that is taken.
+    assert_names(edited.add_tiles((6..120).chain([0]).map(square)), "tile");
+    let too_many_layers = (0..300).map(|layer| square_tile(1, 0, layer, 5.0 * layer as f32));
+    assert!(edited.replace_tiles([[0, 0], [5, 0]], too_many_layers).is_err());
+
+    // They must also behave alike from here on, down to the handles that they give out.
+    for at in [3, 6, 7] {
+        assert_eq!(graph(&edited), graph(&untouched));
+        assert_eq!(edited.poly_count(), untouched.poly_count());
+        let [ours, theirs] = [&mut edited, &mut untouched].map(|mesh| mesh.add_tile(square(at)));
+        assert_eq!(ours.unwrap(), theirs.unwrap());
+    }
+    exercise(&edited);
+}
