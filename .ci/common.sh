@@ -5,8 +5,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Nothing is built twice here, so what only helps the next build or a debugger is left out.
 export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
-# The tests under this profile are short, and its builds are not.
-export CARGO_PROFILE_SHELL_OPT_LEVEL=0
 
 # shellcheck disable=SC2034
 {
@@ -18,6 +16,9 @@ step() { printf '\n=== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*";
 
 # Runs cargo with clippy as the compiler of our crates, which spares a second pass over the dependencies.
 linted() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo "$@"; }
+
+# Runs a command with our crates unoptimised, for tests that are shorter than their builds.
+unoptimised() { CARGO_PROFILE_DEV_OPT_LEVEL=0 "$@"; }
 
 # Installs those of the Debian packages that are missing.
 install_packages() {
@@ -36,6 +37,6 @@ install_wasm_tools() {
     command -v node >/dev/null || install_packages nodejs
     PATH=$PWD/target/tools/bin:$PATH
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
-    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --debug --root target/tools \
+    unoptimised cargo install --quiet --debug --root target/tools \
         "wasm-bindgen-cli@$version" --bin wasm-bindgen --bin wasm-bindgen-test-runner
 }

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [run, platforms, features]
+        script: [run, features, packages]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
@@ -51,3 +51,26 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.92 --profile minimal
       - run: cargo +1.92 check --all-features
+
+  dependencies:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: EmbarkStudios/cargo-deny-action@v2
+        with:
+          command: check licenses bans sources
+
+  coverage:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: taiki-e/install-action@cargo-llvm-cov
+      - run: rustup component add llvm-tools
+      - run: cargo llvm-cov --all-features --lcov --output-path lcov.info
+      - run: cargo llvm-cov report --summary-only
+      - uses: actions/upload-artifact@v4
+        with:
+          name: coverage
+          path: lcov.info
