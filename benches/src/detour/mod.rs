@@ -5,7 +5,6 @@ mod corridor;
 mod crowd;
 mod mesh;
 mod query;
-pub mod speed;
 
 pub use corridor::CppCorridor;
 pub use crowd::CppCrowd;

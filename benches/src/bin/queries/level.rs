@@ -1,60 +1,29 @@
-//! Query speed beside C++, on one thread, on the same seeded points. Both load one file.
+//! The queries on one level. Both sides load one file, and get the same seeded points.
 //!
-//! Neither side allocates while it is timed. C++ gets a node pool that just suffices for the mesh.
+//! Neither allocates while it is timed. C++ gets a node pool that just suffices for the mesh.
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use landmark::{RecastBuilder, RecastConfig};
 use landmark_common::TriMesh;
-use recast_test_levels::{Random, town};
+use recast_rs_benches::detour::{CppMesh, CppQuery, Twins};
+use recast_rs_benches::timing::{race, threads, time};
+use recast_test_levels::Random;
 use waymark::rand_core::SeedableRng;
 use waymark::{
     Crossings, HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, PolyRef,
     QueryFilter, StraightPath, Vec3,
 };
 
-use super::aurora::Scenario;
-use super::{CppMesh, CppQuery, Twins};
-use crate::levels;
-use crate::timing::{race, threads, time};
+use crate::print_row;
 
 const EXTENTS: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 const ROUNDS: usize = 5;
 
 type Ends = [(PolyRef, Vec3); 2];
 
-/// Prints the rows of the named levels, or of all if none is named.
-pub fn print_table(names: &[String]) {
-    let wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
-    println!(
-        "| Level | Query | Peer, µs | waymark, µs | Ratio | Notes |\n|---|---|---|---|---|---|"
-    );
-    if wanted("dungeon") {
-        Level::new("dungeon", &levels::demo("dungeon"), 0, 20_000).print();
-    }
-    if wanted("320") {
-        Level::new("town, 320 m", &town(320.0, 1), 64, 1_500).print();
-    }
-    if wanted("1000") {
-        Level::new("town, 1 km²", &town(1000.0, 1), 64, 200).print();
-    }
-    if wanted("aurora") && levels::data_dir().is_some() {
-        print_aurora();
-    }
-}
-
-fn print_row(level: &str, query: &str, [peer, ours]: [f64; 2], count: usize, notes: &str) {
-    let each = |milliseconds: f64| milliseconds * 1e3 / count as f64;
-    println!(
-        "| {level} | {query} | {:.3} | {:.3} | {:.2} | {notes} |",
-        each(peer),
-        each(ours),
-        peer / ours
-    );
-}
-
-struct Level {
+pub struct Level {
     name: &'static str,
     twins: Twins,
     bake_ms: f64,
@@ -65,7 +34,7 @@ struct Level {
 }
 
 impl Level {
-    fn new(name: &'static str, level: &TriMesh, tile_size: i32, paths: usize) -> Self {
+    pub fn new(name: &'static str, level: &TriMesh, tile_size: i32, paths: usize) -> Self {
         let (builder, began) = (
             RecastBuilder::new(RecastConfig { tile_size, ..Default::default() }),
             std::time::Instant::now(),
@@ -92,7 +61,7 @@ impl Level {
         (cpp, NavMeshQuery::new(&self.twins.ours))
     }
 
-    fn print(&self) {
+    pub fn print(&self) {
         self.print_nearest();
         self.print_rays();
         self.print_paths();
@@ -258,34 +227,4 @@ fn pull(
         .find_straight_path_into(start, end, corridor, Crossings::None, straight)
         .expect("it is valid");
     straight.length()
-}
-
-/// Our side starts each round with a new query, so it pays for getting to know the mesh.
-fn print_aurora() {
-    let (scenario, mut path, mut total) = (Scenario::load("aurora"), Default::default(), 0.0);
-    let times = race(
-        2,
-        [
-            &mut || {
-                time(|| scenario.pairs.iter().map(|&pair| scenario.peer_length(pair)).sum::<f32>())
-            },
-            &mut || {
-                let mut query = NavMeshQuery::new(&scenario.ours);
-                time(|| {
-                    total = scenario
-                        .pairs
-                        .iter()
-                        .map(|&pair| f64::from(Scenario::our_length(&mut query, pair, &mut path)))
-                        .sum::<f64>()
-                })
-            },
-        ],
-    );
-    print_row(
-        "aurora",
-        "path, `shortest`",
-        times,
-        scenario.pairs.len(),
-        &format!("peer: `polyanya`; lengths sum to {total:.1}"),
-    );
 }

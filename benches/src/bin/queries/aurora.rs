@@ -1,0 +1,37 @@
+//! Shortest paths beside the `polyanya` crate, on the map that its paper uses.
+
+use recast_rs_benches::detour::aurora::Scenario;
+use recast_rs_benches::timing::{race, time};
+use waymark::NavMeshQuery;
+
+use crate::print_row;
+
+/// Our side starts each round with a new query, so it pays for getting to know the mesh.
+pub fn print() {
+    let (scenario, mut path, mut total) = (Scenario::load("aurora"), Default::default(), 0.0);
+    let times = race(
+        2,
+        [
+            &mut || {
+                time(|| scenario.pairs.iter().map(|&pair| scenario.peer_length(pair)).sum::<f32>())
+            },
+            &mut || {
+                let mut query = NavMeshQuery::new(&scenario.ours);
+                time(|| {
+                    total = scenario
+                        .pairs
+                        .iter()
+                        .map(|&pair| f64::from(Scenario::our_length(&mut query, pair, &mut path)))
+                        .sum::<f64>()
+                })
+            },
+        ],
+    );
+    print_row(
+        "aurora",
+        "path, `shortest`",
+        times,
+        scenario.pairs.len(),
+        &format!("peer: `polyanya`; lengths sum to {total:.1}"),
+    );
+}
