@@ -46,8 +46,8 @@ fn every_level_bakes_without_a_warning() {
         ("cloverleaf.obj", "--up z --scale 0.0254"),
         ("town_model.gltf", ""),
         ("proto-level.glb", ""),
-        // Its mirrored meshes are inside out, which its double-sided materials hide.
-        ("bridges.glb", "--flip"),
+        // Its mirrored solids are inside out, which its double-sided materials hide.
+        ("bridges.glb", ""),
         ("tower-big.glb", SMALL_AGENT),
     ];
     for (level, flags) in cases {

@@ -4,6 +4,8 @@ mod debug;
 mod geometry;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "gltf")]
+mod gltf_solids;
 mod gset;
 mod mesh;
 mod obj;

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::root::Get;
-use gltf::json::{self, Index, Root, Value};
+use gltf::json::{self, Index, Material, Root, Value};
 use percent_encoding::percent_decode_str;
 
 use super::invalid;
@@ -48,6 +48,8 @@ const HARMLESS: [&str; 13] = [
 
 pub(super) struct Document<'a> {
     pub(super) root: Root,
+    /// For each material.
+    double_sided: Vec<bool>,
     /// A buffer that cannot be had is an error only for geometry that lies in it.
     buffers: Vec<Result<Cow<'a, [u8]>, Missing>>,
 }
@@ -60,7 +62,9 @@ struct Missing {
 impl<'a> Document<'a> {
     pub(super) fn parse(bytes: &'a [u8], source: Source) -> Result<Self, MeshError> {
         let (text, mut chunk) = split_container(bytes)?;
-        let root = parse_json(decode_text(&text).trim_end_matches('\0'))?;
+        let value = json::deserialize::from_str(decode_text(&text).trim_end_matches('\0'))
+            .map_err(malformed)?;
+        let (double_sided, root) = (double_sided_materials(&value), geometry_of(value)?);
         let matters = |name: &&String| !HARMLESS.iter().any(|word| name.contains(word));
         if let Some(name) = root.extensions_required.iter().find(matters) {
             return Err(MeshError::UnsupportedExtension { name: excerpt(name) });
@@ -75,7 +79,11 @@ impl<'a> Document<'a> {
                 other => Missing { path: format!("buffer {i}"), detail: format!("{other}") },
             })
         });
-        Ok(Self { buffers: buffers.collect(), root })
+        Ok(Self { buffers: buffers.collect(), root, double_sided })
+    }
+
+    pub(super) fn is_double_sided(&self, material: Option<Index<Material>>) -> bool {
+        material.is_some_and(|index| self.double_sided.get(index.value()) == Some(&true))
     }
 
     /// The object at an index, which the file may have got wrong. `kind` names it in the error.
@@ -129,9 +137,17 @@ fn split_container(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), MeshE
     Ok((glb.json, glb.bin))
 }
 
-fn parse_json(text: &str) -> Result<Root, MeshError> {
-    let malformed = |error: json::Error| invalid(format!("bad glTF JSON: {error}"));
-    let mut value: Value = json::deserialize::from_str(text).map_err(malformed)?;
+fn malformed(error: json::Error) -> MeshError {
+    invalid(format!("bad glTF JSON: {error}"))
+}
+
+/// The one thing that is read of a material. Whatever else stands there counts as one-sided.
+fn double_sided_materials(value: &Value) -> Vec<bool> {
+    let materials = value["materials"].as_array().into_iter().flatten();
+    materials.map(|material| material["doubleSided"] == true).collect()
+}
+
+fn geometry_of(mut value: Value) -> Result<Root, MeshError> {
     match value.pointer("/asset/version").and_then(Value::as_str) {
         Some(version) if version.starts_with('2') => {}
         Some(_) => return Err(MeshError::UnsupportedFormat { found: "not version 2 of glTF" }),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Mesh};
+use gltf::json::{Accessor, Index, Material, Mesh};
 
 use super::document::Document;
 use super::{accessor, invalid};
@@ -16,6 +16,7 @@ struct Surface {
     mode: Mode,
     positions: Index<Accessor>,
     indices: Option<Index<Accessor>>,
+    material: Option<Index<Material>>,
 }
 
 /// At most how many vertices and triangles a mesh has.
@@ -47,6 +48,11 @@ pub(super) fn read_mesh(document: &Document, index: Index<Mesh>) -> Result<TriMe
     Ok(mesh)
 }
 
+/// Whether a viewer shows all of the mesh from behind too.
+pub(super) fn is_double_sided(document: &Document, mesh: Index<Mesh>) -> Result<bool, MeshError> {
+    Ok(surfaces(document, mesh)?.all(|surface| document.is_double_sided(surface.material)))
+}
+
 fn surfaces(
     document: &Document,
     mesh: Index<Mesh>,
@@ -54,7 +60,12 @@ fn surfaces(
     let surface = |primitive: &Primitive| match primitive.mode {
         Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => {
             let positions = *primitive.attributes.get(&Valid(Semantic::Positions))?;
-            Some(Surface { mode, positions, indices: primitive.indices })
+            Some(Surface {
+                mode,
+                positions,
+                indices: primitive.indices,
+                material: primitive.material,
+            })
         }
         _ => None,
     };
