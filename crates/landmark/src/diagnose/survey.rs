@@ -119,11 +119,13 @@ impl<'a> Survey<'a> {
         up.count * 5 > down.count && up.mean_height() > down.mean_height() + margin
     }
 
-    /// A large level in the agent's own unit still has triangles of about the agent's size.
+    /// A large level in the agent's own unit still has triangles of about the agent's size. A bare
+    /// floor has no detail to judge by, so it is doubted only at a greater size.
     pub(super) fn too_large(&self) -> Option<Diagnosis> {
         let (size, height) = (self.size(), self.config.agent_size().height);
         let typical_side = sqrt((self.area / self.count as f64) as f32);
-        let huge = size.x.min(size.z) > 250.0 * height && typical_side > 10.0 * height;
+        let widest = height * if size.y < height { 750.0 } else { 250.0 };
+        let huge = size.x.min(size.z) > widest && typical_side > 10.0 * height;
         huge.then_some(Diagnosis::LevelTooLarge { size, height })
     }
 

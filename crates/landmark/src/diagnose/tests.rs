@@ -38,6 +38,15 @@ fn a_town_raises_a_doubt_only_once_it_is_turned_flipped_or_scaled() {
 }
 
 #[test]
+fn a_bare_floor_may_be_wider_than_a_room_before_its_unit_is_doubted() {
+    assert_eq!(doubts(&floor(1300.0, 1300.0).build()), []);
+    let room = floor(1300.0, 1300.0).wall([0.0; 3], [1300.0, 0.0, 0.0], 250.0);
+    for level in [room, floor(2000.0, 2000.0)] {
+        assert!(matches!(doubts(&level.build())[..], [Diagnosis::LevelTooLarge { .. }]));
+    }
+}
+
+#[test]
 fn a_triangle_far_from_the_rest_is_located() {
     let mut level = town(64.0, 1);
     let far = [0.0, -20_000.0, 0.0];
