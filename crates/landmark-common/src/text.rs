@@ -75,7 +75,9 @@ pub(crate) fn excerpt(word: &str) -> String {
 }
 
 /// The lines of a text, whether they end in LF, CRLF or CR. An empty last line counts.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+/// For our own crates only.
+#[doc(hidden)]
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut pieces = text.split('\n');
     let last = pieces.next_back();
     pieces.map(|line| line.trim_end_matches('\r')).chain(last).flat_map(|line| line.split('\r'))

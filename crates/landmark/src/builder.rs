@@ -15,7 +15,7 @@ use crate::{
 /// Runs the stages of a bake with one set of settings.
 ///
 /// Every method takes vertices as x, y, z with y up, and three indices a triangle. A triangle is
-/// walkable from the side on which its corners run anticlockwise. Each checks the settings, the
+/// walkable from the side on which its corners run counter-clockwise. Each checks the settings, the
 /// triangles and the size of the grid before it allocates the grid.
 #[derive(Clone, Debug, Default)]
 pub struct RecastBuilder {

@@ -40,10 +40,3 @@ pub(crate) fn squared_distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> 
 pub(crate) fn nearest_part(projection: f32, length_squared: f32) -> f32 {
     (if length_squared > 0.0 { projection / length_squared } else { projection }).clamp(0.0, 1.0)
 }
-
-/// Twice a triangle's area from above, positive if it faces up. Doubles make the sign reliable.
-#[inline]
-pub(crate) fn upward_area2([a, b, c]: [Vec3; 3]) -> f64 {
-    let from_a = |point: Vec3, axis: usize| f64::from(point[axis]) - f64::from(a[axis]);
-    from_a(b, 2) * from_a(c, 0) - from_a(b, 0) * from_a(c, 2)
-}

@@ -32,6 +32,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `std` | yes | reading from paths |
+//! | `parallel` | yes | nothing: a field spreads on one thread, and several fields can share a grid |
 //! | `image` | no | grids from PNG and JPEG files, and from images in memory |
 //! | `serde` | no | `Serialize` and `Deserialize` for grids and gradients |
 

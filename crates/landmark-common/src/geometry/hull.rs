@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::turn_xz;
+use super::upward_area2;
 use crate::IntoVec3;
 
 /// The corners of the smallest convex outline around some points as seen from above, wound to face
@@ -36,7 +36,7 @@ fn hull_of(mut points: Vec<Vec3>) -> Vec<Vec3> {
 fn chain<'a>(sorted: impl Iterator<Item = &'a Vec3>) -> Vec<Vec3> {
     let mut side = Vec::new();
     for &point in sorted {
-        while side.last_chunk().is_some_and(|&[a, b]| turn_xz(a, b, point) <= 0.0) {
+        while side.last_chunk().is_some_and(|&[a, b]| upward_area2([a, b, point]) <= 0.0) {
             side.pop();
         }
         side.push(point);

@@ -31,13 +31,17 @@ pub fn triangle_area([a, b, c]: [Vec3; 3]) -> f32 {
 
 /// The area inside an outline as seen from above: positive if it is wound to face up.
 pub fn polygon_area_xz(outline: &[Vec3]) -> f32 {
-    let turns = outline.windows(2).map(|edge| turn_xz(outline[0], edge[0], edge[1]));
+    let turns = outline.windows(2).map(|edge| upward_area2([outline[0], edge[0], edge[1]]));
     (turns.fold(0.0, |sum, turn| sum + turn) / 2.0) as f32
 }
 
-/// Twice the signed area of a triangle from above, in `f64` so that it holds far from the origin.
-fn turn_xz(a: Vec3, b: Vec3, c: Vec3) -> f64 {
-    (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3()).y
+/// Twice a triangle's area from above, positive if it faces up. Doubles make the sign reliable far
+/// from the origin. For our own crates only.
+#[doc(hidden)]
+#[inline]
+pub fn upward_area2([a, b, c]: [Vec3; 3]) -> f64 {
+    let from_a = |point: Vec3, axis: usize| f64::from(point[axis]) - f64::from(a[axis]);
+    from_a(b, 2) * from_a(c, 0) - from_a(b, 0) * from_a(c, 2)
 }
 
 impl TriMesh {

@@ -33,45 +33,21 @@ pub struct ImportOptions {
     /// The names of the glTF nodes to read, each with all below it. Default: empty, the whole scene.
     pub nodes: Vec<String>,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for ImportOptions {
     fn default() -> Self {
-        Self {
-            up: UpAxis::Y,
-            scale: 1.0,
-            flip: false,
-            compat: false,
-            nodes: Vec::new(),
-            _non_exhaustive: (),
-        }
+        Self { up: UpAxis::Y, scale: 1.0, flip: false, compat: false, nodes: Vec::new(), _more: () }
     }
 }
 
 impl ImportOptions {
-    /// Sets [`up`](Self::up).
-    #[must_use]
-    pub fn with_up(self, up: UpAxis) -> Self {
-        Self { up, ..self }
-    }
-
-    /// Sets [`scale`](Self::scale).
-    #[must_use]
-    pub fn with_scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Sets [`flip`](Self::flip).
-    #[must_use]
-    pub fn with_flip(self, flip: bool) -> Self {
-        Self { flip, ..self }
-    }
-
-    /// Sets [`compat`](Self::compat).
-    #[must_use]
-    pub fn with_compat(self, compat: bool) -> Self {
-        Self { compat, ..self }
+    crate::setters! {
+        with_up => up: UpAxis,
+        with_scale => scale: f32,
+        with_flip => flip: bool,
+        with_compat => compat: bool,
     }
 
     /// Sets [`nodes`](Self::nodes).

@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
+use landmark_common::geometry::upward_area2;
 use landmark_common::math::sqrt;
 use landmark_common::{Vec2, Vec3};
 
 use crate::PolyMesh;
-use crate::outline::{after, edges, squared_distance_to_segment, upward_area2};
+use crate::outline::{after, edges, squared_distance_to_segment};
 use crate::poly_mesh::Poly;
 
 /// Triangles hold their indices in bytes, and a tile counts both in one.

@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
+use landmark_common::geometry::upward_area2;
+
 use super::merge_polys::PolyMerger;
 use super::triangulate::Triangulator;
 use super::weld::Welder;
 use super::{Poly, PolyMesh, adjacency, remove_vertex};
-use crate::outline::upward_area2;
 use crate::parallel::{map, ranges, take};
 use crate::plan::area2;
 use crate::{

@@ -21,8 +21,7 @@ impl Line<'_> {
 /// The lines that are not blank, whether they end in LF, CRLF or CR.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}');
-    let all = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    all.zip(1..).filter_map(move |(line, number)| {
+    landmark_common::lines(text).zip(1..).filter_map(move |(line, number)| {
         let indent = line.chars().take_while(|&c| is_padding(c)).count();
         let text = line.trim_matches(is_padding);
         (!text.is_empty()).then_some(Line { number, indent, text })
