@@ -10,14 +10,15 @@ mod mesh_file;
 mod output;
 mod pairs;
 mod picture;
+mod point;
 mod route;
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{bake, build, convert, crowd, find_path, info, render, validate};
+use commands::{bake, build, completions, convert, crowd, find_path, info, render, validate};
 
 /// Bakes, queries, converts and draws navigation meshes.
 #[derive(Parser)]
@@ -61,6 +62,8 @@ enum Command {
     Bake(bake::Args),
     /// Check an artifact's hash, links and samples
     Validate(validate::Args),
+    /// Print the script with which a shell completes these commands
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -85,5 +88,6 @@ fn run(Cli { command, json, threads }: Cli) -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, json).map(done),
         Command::Bake(args) => bake::run(&args, json),
         Command::Validate(args) => validate::run(&args, json),
+        Command::Completions(args) => completions::run(&args, Cli::command(), json).map(done),
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use waymark::binary_format::{FileFormat, RefWidth, detect};
-use waymark::{DetourError, NavMesh};
+use waymark::binary_format::{RefWidth, detect};
+use waymark::{DetourError, NavMesh, QueryFilter};
 use waymark_scene::{Artifact, BakedProfile};
 
 use crate::artifacts;
@@ -17,6 +17,13 @@ pub(crate) struct Loaded {
     pub(crate) format: String,
     /// From artifacts: the costs of areas and the names of links.
     pub(crate) profile: Option<Arc<BakedProfile>>,
+}
+
+impl Loaded {
+    /// The default filter, with an artifact's costs.
+    pub(crate) fn filter(&self) -> QueryFilter {
+        self.profile.as_ref().map_or_else(QueryFilter::default, |profile| profile.filter().clone())
+    }
 }
 
 /// The tiles and links of all these files, as one mesh.
@@ -66,7 +73,8 @@ pub(crate) fn is_set(path: &Path) -> bool {
     !matches!(extension(path).as_str(), "json" | "postcard")
 }
 
-pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Result<FileFormat> {
+/// Returns the bytes that were written.
+pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Result<Vec<u8>> {
     let bytes = match extension(output.path()).as_str() {
         "json" => mesh.to_json_bytes(),
         "postcard" => mesh.to_postcard_bytes(),
@@ -78,5 +86,5 @@ pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Res
     };
     let bytes = bytes.with_context(|| format!("cannot write {}", output.path().display()))?;
     output.write(&bytes)?;
-    Ok(detect(&bytes)?)
+    Ok(bytes)
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use waymark::binary_format::RefWidth;
+use waymark::NavMesh;
+use waymark::binary_format::{RefWidth, detect};
 
 use crate::mesh_file::{self, Loaded, SetOptions};
 use crate::output::{OutputFile, note, warn};
@@ -53,6 +54,8 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     if mesh.poly_count() == 0 {
         warn("the mesh has no polygons; if these are shards, a build without --shard says why");
     }
-    let format = mesh_file::write(&mesh, &output, SetOptions { refs, lossy: args.lossy })?;
-    super::info::describe(&mesh, format.to_string(), json)
+    let bytes = mesh_file::write(&mesh, &output, SetOptions { refs, lossy: args.lossy })?;
+    // The report is of the file, which may now hold less than the input did.
+    let written = if args.lossy { NavMesh::from_bytes(&bytes)? } else { mesh };
+    super::info::describe(&written, detect(&bytes)?.to_string(), json)
 }

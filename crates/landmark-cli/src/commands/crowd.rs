@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
-use waymark::{PolyFlags, QueryFilter, Vec3};
+use waymark::{PolyFlags, Vec3};
 use waymark_crowd::{
     AgentParams, Crowd, CrowdAgent, CrowdError, FilterId, MoveState, ProximityGrid,
 };
@@ -15,7 +15,7 @@ use waymark_crowd::{
 use crate::mesh_file::{self, Loaded};
 use crate::output::{OutputFile, counted, milliseconds, report};
 use crate::pairs;
-use crate::route::{Point, parse_extents};
+use crate::point::{Point, parse_extents};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -27,9 +27,9 @@ const MAX_ROWS: u64 = 100_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The mesh file, in any format
-    #[arg(long, value_name = "MESH")]
-    mesh: PathBuf,
+    /// The mesh file or artifact, in any format; several are joined
+    #[arg(long, value_name = "MESH", required = true, num_args = 1..)]
+    mesh: Vec<PathBuf>,
     /// A CSV file with six numbers a row: an agent's start and its goal
     #[arg(long, value_name = "CSV")]
     batch: PathBuf,
@@ -61,9 +61,9 @@ enum Avoidance {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
-    let inputs = [&args.mesh, &args.batch];
+    let inputs = args.mesh.iter().chain([&args.batch]);
     let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs)).transpose()?;
-    let mesh = mesh_file::read(std::slice::from_ref(&args.mesh))?;
+    let mesh = mesh_file::read(&args.mesh)?;
     let pairs = pairs::read(&args.batch)?;
     let rows = pairs.len() as u64 * u64::from(args.steps / args.every);
     ensure!(
@@ -103,15 +103,10 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     report(&verdict, json)
 }
 
-fn muster(
-    Loaded { mesh, profile, .. }: &Loaded,
-    pairs: &[[Vec3; 2]],
-    args: &Args,
-) -> Result<Crowd> {
+fn muster(loaded: &Loaded, pairs: &[[Vec3; 2]], args: &Args) -> Result<Crowd> {
     let params = AgentParams::default();
-    let mut crowd = Crowd::new(mesh, pairs.len(), params.radius);
-    let filter = profile.as_ref().map_or_else(QueryFilter::default, |p| p.filter().clone());
-    crowd.set_filter(FilterId::DEFAULT, filter.with_include_flags(PolyFlags::all()))?;
+    let mut crowd = Crowd::new(&loaded.mesh, pairs.len(), params.radius);
+    crowd.set_filter(FilterId::DEFAULT, loaded.filter().with_include_flags(PolyFlags::all()))?;
     crowd.set_query_extent(args.extents).context("--extents")?;
     if args.avoidance == Avoidance::Orca {
         crowd.enable_rvo();

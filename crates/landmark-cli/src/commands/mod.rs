@@ -2,6 +2,7 @@
 
 pub(crate) mod bake;
 pub(crate) mod build;
+pub(crate) mod completions;
 pub(crate) mod convert;
 pub(crate) mod crowd;
 pub(crate) mod find_path;

@@ -12,7 +12,8 @@ use crate::level::LevelArgs;
 use crate::mesh_file::{self, Loaded};
 use crate::output::{OutputFile, print, warn};
 use crate::picture::{Format, Picture};
-use crate::route::{RouteArgs, Router, Status, parse_point};
+use crate::point::parse_point;
+use crate::route::{RouteArgs, Router, Status};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

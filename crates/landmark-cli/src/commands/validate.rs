@@ -9,7 +9,7 @@ use serde::Serialize;
 use waymark_scene::{Artifact, validate};
 
 use crate::output::{counted, note, report, tell, warn};
-use crate::route::Point;
+use crate::point::Point;
 
 /// The rest are in the JSON.
 const COMPONENTS_SHOWN: usize = 10;

@@ -160,3 +160,24 @@ fn a_fault_in_the_level_is_given_with_its_file_and_line() {
     shop.write("level.obj", "v 0 0 0\nv 0 NaN 9\nv 9 0 0\nf 1 2 3\n");
     shop.build("--json").refuses(&["level.obj: line 2:", "vertex 2"]);
 }
+
+#[test]
+fn a_node_of_a_gltf_scene_is_baked_alone() {
+    let shop = Workshop::new();
+    let corners = [0.0_f32, 0.0, 0.0, 0.0, 0.0, 20.0, 20.0, 0.0, 0.0];
+    shop.write("corners.bin", corners.map(f32::to_le_bytes).as_flattened());
+    shop.write(
+        "level.gltf",
+        r#"{"asset":{"version":"2.0"},"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+        "nodes":[{"name":"a","mesh":0},{"name":"b","mesh":0,"translation":[30,0,0]},
+                 {"name":"c","mesh":0,"translation":[60,0,0]}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
+        "bufferViews":[{"buffer":0,"byteLength":36}],
+        "buffers":[{"byteLength":36,"uri":"corners.bin"}]}"#,
+    );
+    let build = |flags| shop.run(&format!("build --input level.gltf --output m --json {flags}"));
+    for (flags, islands) in [("", 3), ("--node b", 1), ("--node a --node c", 2)] {
+        assert_eq!(build(flags).succeeds().json()["islands"], islands, "{flags}");
+    }
+    build("--node d").refuses(&["level.gltf", "a, b, c"]);
+}

@@ -53,3 +53,14 @@ fn a_point_off_the_mesh_and_a_trace_too_long_are_refused_and_keep_the_old_file()
     ]);
     assert_eq!(shop.text("trace.csv"), "old");
 }
+
+#[test]
+fn agents_walk_across_several_files_as_over_one() {
+    let shop = shop().baked("--tile-size 32");
+    for k in 1..=2 {
+        shop.run(&format!("build --input level.obj --tile-size 32 --shard {k}/2 --output {k}.bin"))
+            .succeeds();
+    }
+    let run = shop.run("crowd --mesh 1.bin 2.bin --batch pairs.csv --steps 600 --json");
+    assert_eq!(run.succeeds().json()["arrived"], 2);
+}

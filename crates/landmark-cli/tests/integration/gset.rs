@@ -38,6 +38,8 @@ fn a_volume_of_water_blocks_those_who_do_not_swim() {
     let shop = set(floor(24.0, 10.0), "v 4 1 -1 2\n10 0 -1\n10 0 11\n14 0 11\n14 0 -1\n", "");
     shop.run(ACROSS).succeeds();
     shop.run(&format!("{ACROSS} --exclude-flags 0x2")).exits(3).says(&["--exclude-flags"]);
+    shop.run(&format!("{ACROSS} --include-flags 1")).exits(3).says(&["--include-flags"]);
+    shop.run(&format!("{ACROSS} --include-flags 3")).succeeds();
 }
 
 #[test]
@@ -57,4 +59,15 @@ fn each_link_ends_up_once_in_merged_shards() {
     }
     let merged = shop.run("convert --input 1.bin 2.bin 3.bin --output all.bin --json");
     assert_eq!(merged.says_nothing().json()["links"], 2);
+}
+
+#[test]
+fn a_link_too_long_for_a_cpp_set_is_left_out_only_on_request() {
+    let shop = set(floor(24.0, 10.0), "c 2 0 5 22 0 5 0.6 1 5 8\n", "--tile-size 16");
+    let convert = "convert --input mesh.postcard --output mesh.bin";
+    shop.run(convert).refuses(&["mesh.bin", "1000"]);
+    assert!(!shop.path("mesh.bin").exists());
+    shop.run(&format!("{convert} --lossy")).succeeds().says(&["warning:", "1000"]);
+    assert_eq!(shop.run("info --mesh mesh.bin --json").json()["links"], 0);
+    assert_eq!(shop.run(&format!("{convert} --lossy --json")).json()["links"], 0);
 }

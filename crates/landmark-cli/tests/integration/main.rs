@@ -4,6 +4,7 @@ mod artifacts;
 mod bake;
 mod batch;
 mod build;
+mod completions;
 mod convert;
 mod crowd;
 mod diagnosis;

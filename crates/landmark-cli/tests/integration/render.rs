@@ -94,3 +94,12 @@ fn a_level_read_in_other_units_gets_a_warning_and_an_unknown_format_is_refused()
     shop.run("render --mesh mesh.bin --output p.jpg")
         .refuses(&["p.jpg", ".svg, .png, .obj or .glb"]);
 }
+
+#[test]
+fn tiles_get_colours_of_their_own_and_plain_ground_one_by_its_flags() {
+    let shop = Workshop::with(floor(30.0, 15.0)).baked("--tile-size 50");
+    for (mode, differ) in [("area", false), ("flags", false), ("tile", true)] {
+        let colors = color_at(&shop, &format!("--color {mode}"), &[(0.2, 0.4), (0.8, 0.4)]);
+        assert_eq!(colors[0] != colors[1], differ, "{mode}");
+    }
+}

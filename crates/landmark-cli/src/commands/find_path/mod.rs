@@ -13,7 +13,8 @@ use waymark::Vec3;
 
 use crate::mesh_file::{self, Loaded};
 use crate::output::{OutputFile, report, tell};
-use crate::route::{Point, RouteArgs, Router, Status, parse_point};
+use crate::point::{Point, parse_point};
+use crate::route::{RouteArgs, Router, Status};
 
 const NO_COMPLETE_PATH: u8 = 3;
 

@@ -1,5 +1,7 @@
 //! A path between two points as the user gave them: snapped, searched, and explained if it fails.
 
+mod explain;
+
 use std::fmt;
 
 use anyhow::{Result, bail};
@@ -11,6 +13,7 @@ use waymark::{
 };
 
 use crate::mesh_file::Loaded;
+use crate::point::parse_extents;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Searching")]
@@ -46,24 +49,6 @@ enum Search {
     Shortest(ShortestPath),
     Detour,
     Fast(HierarchicalPathfinder),
-}
-
-/// Three numbers with commas between them; blanks and brackets, as programs print them, are fine.
-pub(crate) fn parse_point(text: &str) -> Result<Vec3> {
-    let bare = text.trim().trim_matches(['(', ')', '[', ']']).replace('\u{2212}', "-");
-    let numbers: Result<Vec<f32>, _> = bare.split(',').map(|word| word.trim().parse()).collect();
-    match numbers.as_deref() {
-        Ok(&[x, y, z]) if [x, y, z].iter().all(|v| v.abs() <= 1e9) => Ok(Vec3::new(x, y, z)),
-        _ => bail!(
-            "give three numbers within 1e9 of zero, with commas between them, such as -5,0,3.5"
-        ),
-    }
-}
-
-pub(crate) fn parse_extents(text: &str) -> Result<Vec3> {
-    let extents = parse_point(text)?;
-    anyhow::ensure!(extents.min_element() >= 0.0, "extents must be 0 or more");
-    Ok(extents)
 }
 
 fn parse_flags(text: &str) -> Result<PolyFlags> {
@@ -108,12 +93,12 @@ pub(crate) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub(crate) fn new(Loaded { mesh, profile, .. }: &'a Loaded, args: &RouteArgs) -> Result<Self> {
+    pub(crate) fn new(loaded: &'a Loaded, args: &RouteArgs) -> Result<Self> {
+        let mesh = &loaded.mesh;
         let mut query = NavMeshQuery::new(mesh);
         query.set_query_extent(args.extents);
-        let filter = profile
-            .as_ref()
-            .map_or_else(QueryFilter::default, |p| p.filter().clone())
+        let filter = loaded
+            .filter()
             .with_include_flags(args.include_flags)
             .with_exclude_flags(args.exclude_flags);
         let (corridor, path) = Default::default();
@@ -170,68 +155,11 @@ impl<'a> Router<'a> {
     fn snap(&self, point: Vec3) -> Result<Option<(PolyRef, Vec3)>> {
         found(self.query.snap(point, &self.filter))
     }
-
-    /// Why the last route, between these points, was not full: a line for each cause.
-    pub(crate) fn explain(&mut self, [from, to]: [Vec3; 2]) -> Result<Vec<String>> {
-        let (Some(start), Some(end)) = (self.snap(from)?, self.snap(to)?) else {
-            let misses = [self.explain_miss("--start", from)?, self.explain_miss("--end", to)?];
-            return Ok(misses.into_iter().flatten().collect());
-        };
-        let any_flags = QueryFilter::all().with_exclude_flags(PolyFlags::empty());
-        let mut reaches = |a: (PolyRef, Vec3), b: (PolyRef, Vec3), filter| {
-            self.query.find_path(a.0, b.0, a.1, b.1, filter).map(|path| !path.is_partial())
-        };
-        let cause = if reaches(start, end, &any_flags)? {
-            "every route crosses polygons that --include-flags or --exclude-flags rule out"
-        } else if reaches(end, start, &self.filter)? {
-            "a one-way link leads from the end to the start, but nothing leads back"
-        } else {
-            "the start and the end are on islands that nothing joins; see them with \
-             `render --color island`, then add a link or bake for a smaller agent"
-        };
-        let stop = self.path.last().copied().unwrap_or(start.1);
-        let gap = stop.distance(end.1);
-        Ok(vec![format!("the path stops at {}, {gap:.2} from the end: {cause}", Point(stop))])
-    }
-
-    fn explain_miss(&self, flag: &str, point: Vec3) -> Result<Option<String>> {
-        if self.snap(point)?.is_some() {
-            return Ok(None);
-        }
-        let (min, max) = self.query.nav_mesh().bounds().unwrap_or_default();
-        let whole_mesh = (point - min).abs().max((point - max).abs()) * 1.01 + 1.0;
-        let nearest = found(self.query.find_nearest_poly(point, whole_mesh, &self.filter))?;
-        let given = format!("{flag} {},{},{}", point.x, point.y, point.z);
-        let Some((_, nearest)) = nearest else {
-            return Ok(Some(format!(
-                "{given} is off the mesh: it has no polygon that the flags allow"
-            )));
-        };
-        let needed = ((nearest - point).abs() + 0.1).ceil().max(self.query.query_extent());
-        Ok(Some(format!(
-            "{given} is {:.2} from the mesh, which is nearest at {}; move the point (y is up), or \
-             pass --extents {},{},{}",
-            nearest.distance(point),
-            Point(nearest),
-            needed.x,
-            needed.y,
-            needed.z
-        )))
-    }
 }
 
 fn found<T>(result: Result<T, DetourError>) -> Result<Option<T>> {
     match result {
         Err(DetourError::NotFound) => Ok(None),
         other => Ok(Some(other?)),
-    }
-}
-
-/// A point for people, in the form that the flags take.
-pub(crate) struct Point(pub(crate) Vec3);
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.3},{:.3},{:.3}", self.0.x, self.0.y, self.0.z)
     }
 }
