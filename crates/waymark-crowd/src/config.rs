@@ -33,7 +33,7 @@ pub struct CrowdConfig {
     /// Default: 0.05.
     pub max_step: f32,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for CrowdConfig {
@@ -46,7 +46,7 @@ impl Default for CrowdConfig {
             plan_budget_per_agent: 0.75,
             stuck_time: 3.0,
             max_step: 0.05,
-            _non_exhaustive: (),
+            _more: (),
         }
     }
 }

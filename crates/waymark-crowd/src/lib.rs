@@ -75,7 +75,7 @@ pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
 pub use local_boundary::LocalBoundary;
 pub use params::{AgentParams, AgentParamsBuilder, FilterId, UpdateFlags};
 pub use proximity_grid::ProximityGrid;
-pub use waymark::{OffMeshCrossing, PathCorridor};
+pub use waymark::{NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};
 
 /// [`LocalBoundary`], under its C++ name.
 pub type DtLocalBoundary = LocalBoundary;

@@ -9,14 +9,19 @@ bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
     pub struct UpdateFlags: u8 {
         /// Swings wide before a corner, so as not to overshoot it.
+        #[doc(alias = "DT_CROWD_ANTICIPATE_TURNS")]
         const ANTICIPATE_TURNS = 1;
         /// Dodges other agents before they touch.
+        #[doc(alias = "DT_CROWD_OBSTACLE_AVOIDANCE")]
         const OBSTACLE_AVOIDANCE = 2;
         /// Keeps some room from other agents while it walks.
+        #[doc(alias = "DT_CROWD_SEPARATION")]
         const SEPARATION = 4;
         /// Takes shortcuts that it can see.
+        #[doc(alias = "DT_CROWD_OPTIMIZE_VIS")]
         const OPTIMIZE_VIS = 8;
         /// Looks for a better way back after it has left its route.
+        #[doc(alias = "DT_CROWD_OPTIMIZE_TOPO")]
         const OPTIMIZE_TOPO = 16;
     }
 }
@@ -72,7 +77,7 @@ pub struct AgentParams {
     /// [`Crowd::finish_link`](crate::Crowd::finish_link). Default: false.
     pub manual_links: bool,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for AgentParams {
@@ -92,7 +97,7 @@ impl Default for AgentParams {
             priority: 0,
             pinned: false,
             manual_links: false,
-            _non_exhaustive: (),
+            _more: (),
         }
     }
 }

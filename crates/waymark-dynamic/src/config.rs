@@ -36,7 +36,13 @@ pub struct DynamicNavMeshConfig {
 
 impl Default for DynamicNavMeshConfig {
     fn default() -> Self {
-        let agent = AgentProfile::default();
+        Self::for_agent(AgentProfile::default())
+    }
+}
+
+impl DynamicNavMeshConfig {
+    /// The default settings, with the size and the cells of this agent.
+    pub fn for_agent(agent: AgentProfile) -> Self {
         Self {
             world_min: Vec3::new(-100.0, -20.0, -100.0),
             world_max: Vec3::new(100.0, 80.0, 100.0),
@@ -51,9 +57,7 @@ impl Default for DynamicNavMeshConfig {
             _more: (),
         }
     }
-}
 
-impl DynamicNavMeshConfig {
     landmark_common::setters! {
         with_world_min => world_min: impl IntoVec3 = world_min.into_vec3(),
         with_world_max => world_max: impl IntoVec3 = world_max.into_vec3(),

@@ -44,6 +44,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod check;
 pub mod colliders;
 mod config;
 mod drivers;
@@ -57,6 +58,7 @@ pub use config::DynamicNavMeshConfig;
 pub use drivers::SharedNavMesh;
 pub use error::{DynamicError, Result};
 pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
+pub use landmark::AgentProfile;
 pub use landmark_common::{IntoVec3, Vec3};
 pub use mesh::{
     Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileChanges,

@@ -8,6 +8,7 @@ use landmark_common::geometry::polygon_area_xz;
 use waymark::{Islands, OffMeshConnection};
 
 use crate::artifact::BakedLink;
+use crate::scene::check::MAX_COORDINATE;
 use crate::{
     Artifact, BakedProfile, Bounds, Navigator, PathStatus, Request, Result, Sample, SceneError,
     Vec3,
@@ -172,7 +173,7 @@ impl World<'_> {
     }
 
     fn off_mesh(&self, key: &str, point: Vec3) -> Result<String> {
-        let anywhere = self.request.clone().with_snap_extents(Vec3::splat(1e9));
+        let anywhere = self.request.clone().with_snap_extents(Vec3::splat(MAX_COORDINATE));
         let nearest = self.profile.as_ref().map(|_| self.navigator.project_point(point, &anywhere));
         Ok(match nearest.transpose()?.flatten() {
             Some(nearest) => format!(

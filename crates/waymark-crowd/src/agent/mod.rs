@@ -190,6 +190,7 @@ impl CrowdAgent {
     }
 
     /// Where it was told to go, if anywhere.
+    #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Vec3> {
         self.has_goal().then_some(self.goal.requested)
     }

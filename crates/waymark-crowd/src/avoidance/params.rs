@@ -45,7 +45,7 @@ pub struct ObstacleAvoidanceParams {
     /// The rounds, each at half the scale of the last, from 1 to 16. Default: 3.
     pub adaptive_depth: u8,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for ObstacleAvoidanceParams {
@@ -75,7 +75,7 @@ impl ObstacleAvoidanceParams {
             adaptive_divisions,
             adaptive_rings,
             adaptive_depth,
-            _non_exhaustive: (),
+            _more: (),
         }
     }
 

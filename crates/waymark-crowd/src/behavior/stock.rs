@@ -167,12 +167,12 @@ pub struct Flock {
     /// The push from those within a body's width. Default: 0.6.
     pub separation: f32,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for Flock {
     fn default() -> Self {
-        Self { cohesion: 0.4, alignment: 0.8, separation: 0.6, _non_exhaustive: () }
+        Self { cohesion: 0.4, alignment: 0.8, separation: 0.6, _more: () }
     }
 }
 

@@ -47,6 +47,7 @@ impl Crowd {
     }
 
     /// Removes an agent.
+    #[doc(alias = "removeAgent")]
     pub fn remove_agent(&mut self, id: AgentId) -> Result<()> {
         self.leave_formation(id)?;
         let agent = self.edit(id)?.0;
@@ -58,6 +59,7 @@ impl Crowd {
 
     /// The agent with this id, unless it has been removed.
     #[inline]
+    #[doc(alias = "getAgent")]
     pub fn get_agent(&self, id: AgentId) -> Option<&CrowdAgent> {
         self.agents.get(id.index()).filter(|agent| agent.is_present && agent.id == id)
     }

@@ -29,6 +29,7 @@ impl Crowd {
     }
 
     /// The most agents that it takes.
+    #[doc(alias = "getAgentCount")]
     pub fn max_agents(&self) -> usize {
         self.max_agents
     }

@@ -8,38 +8,15 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use landmark::{
-    Heightfield, NULL_AREA, RecastContext, Span, TileGrid, WALKABLE_AREA, mark_walkable_triangles,
+    Heightfield, NULL_AREA, RecastContext, Span, TileGrid, mark_walkable_triangles,
     rasterize_triangles,
 };
 use landmark_common::Vec2;
 use landmark_common::math::{ceil, floor};
 
-use super::{Collider, check_size};
+use super::{Collider, Surface};
 use crate::mesh::World;
-use crate::{DynamicError, Result, Vec3};
-
-/// How a collider's top is walked on. See the [module](super).
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Surface {
-    area: u8,
-    flag_merge_threshold: f32,
-}
-
-impl Surface {
-    /// With `area` 0 it only blocks.
-    pub fn new(area: u8, flag_merge_threshold: f32) -> Self {
-        Self { area, flag_merge_threshold }
-    }
-
-    /// Checks both values.
-    pub fn validate(&self) -> Result<()> {
-        if self.area > WALKABLE_AREA {
-            let problem = format_args!("is {}; area ids run from 0 to 63", self.area);
-            return Err(DynamicError::invalid("area", problem));
-        }
-        check_size("flag_merge_threshold", self.flag_merge_threshold)
-    }
-}
+use crate::{Result, Vec3};
 
 /// What a solid fills of one cell.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -6,8 +6,8 @@
 use landmark_common::Vec2;
 use landmark_common::math::sqrt;
 
-use super::{Canvas, Collider, Column, Rod, Surface, check_point};
-use crate::{IntoVec3, Result, Vec3};
+use super::{Canvas, Collider, Column, Rod, Surface};
+use crate::{IntoVec3, Result, Vec3, check};
 
 /// Each leaves two thirds of the line, and 36 leave less than an `f32` tells apart.
 const SEARCH_STEPS: usize = 36;
@@ -34,7 +34,7 @@ impl Collider for SphereCollider {
     }
 
     fn validate(&self) -> Result<()> {
-        check_point("center", self.0.rod.start).and(self.0.validate())
+        check::position("center", self.0.rod.start).and(self.0.validate())
     }
 }
 

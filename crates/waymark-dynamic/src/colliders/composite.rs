@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use landmark_common::geometry::bounds;
 
-use super::{Canvas, Collider, check_point};
-use crate::{Result, Vec3};
+use super::{Canvas, Collider};
+use crate::{Result, Vec3, check};
 
 /// Colliders that are added, moved and removed together. Each keeps its own area.
 #[derive(Debug, Clone)]
@@ -36,7 +36,7 @@ impl Collider for CompositeCollider {
     fn validate(&self) -> Result<()> {
         self.0.iter().try_for_each(|((min, max), part)| {
             part.validate()?;
-            check_point("bounds", *min).and(check_point("bounds", *max))
+            check::position("bounds", *min).and(check::position("bounds", *max))
         })
     }
 }

@@ -6,8 +6,8 @@ use core::f32::consts::{PI, TAU};
 use glam::Quat;
 use landmark_common::math::sqrt;
 
-use super::{Canvas, Collider, Rod, Surface, check_point, check_size};
-use crate::{DynamicError, IntoVec3, Result, Vec3};
+use super::{Canvas, Collider, Rod, Surface};
+use crate::{DynamicError, IntoVec3, Result, Vec3, check};
 
 /// How far a cylinder's flat sides may lie inside it, in cells.
 const ROUNDNESS: f32 = 0.05;
@@ -62,11 +62,11 @@ impl Collider for BoxCollider {
     }
 
     fn validate(&self) -> Result<()> {
-        check_point("center", self.center)?;
+        check::position("center", self.center)?;
         self.half_extents
             .to_array()
             .into_iter()
-            .try_for_each(|half| check_size("half_extents", half))?;
+            .try_for_each(|half| check::non_negative("half_extents", half))?;
         if !(0.25..4.0).contains(&self.rotation.length_squared()) {
             let problem = format_args!("is {}; it must have a length of 1", self.rotation);
             return Err(DynamicError::invalid("quaternion", problem));

@@ -5,8 +5,8 @@ use alloc::sync::Arc;
 
 use super::tiles::Contents;
 use super::{Place, World};
-use crate::colliders::{Collider, check_point};
-use crate::{DynamicError, DynamicNavMesh, IntoVec3, Result, Vec3};
+use crate::colliders::Collider;
+use crate::{DynamicError, DynamicNavMesh, IntoVec3, Result, Vec3, check};
 
 /// Heights have 16 bits, and the agent needs room on top.
 const MAX_HEIGHT_CELLS: i32 = 65_500;
@@ -14,6 +14,18 @@ const MAX_HEIGHT_CELLS: i32 = 65_500;
 /// The handle of a collider. A mesh never gives out the same one twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColliderId(u64);
+
+impl ColliderId {
+    /// The id as one number.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that gave this number.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
 
 /// A collider that was checked, where it is now.
 #[derive(Debug)]
@@ -44,7 +56,7 @@ impl DynamicNavMesh {
     /// Moves a collider so that the middle of its bounds lies at `center`.
     pub fn move_collider(&mut self, id: ColliderId, center: impl IntoVec3) -> Result<()> {
         let (collider, center) = (self.collider(id)?.clone(), center.into_vec3());
-        check_point("center", center)?;
+        check::position("center", center)?;
         let (min, max) = collider.bounds();
         self.place(id, collider, center - (min + max) / 2.0)
     }
@@ -76,7 +88,7 @@ impl DynamicNavMesh {
     fn place(&mut self, id: ColliderId, collider: Arc<dyn Collider>, offset: Vec3) -> Result<()> {
         let ((min, max), config) = (collider.bounds(), &self.world.recast);
         let (min, max) = (min + offset, max + offset);
-        check_point("bounds", min).and(check_point("bounds", max))?;
+        check::position("bounds", min).and(check::position("bounds", max))?;
         let limit = (MAX_HEIGHT_CELLS - config.walkable_height) as f32 * config.ch;
         let is_in_world = min.y <= config.bmax.y && max.y >= config.bmin.y;
         if is_in_world && max.y - min.y.min(config.bmin.y) > limit {

@@ -30,6 +30,26 @@ fn without_colliders_the_mesh_is_that_of_a_static_bake() {
 }
 
 #[test]
+fn an_agents_profile_gives_the_mesh_of_a_static_bake_for_it() {
+    let level = town(32.0, 2);
+    let agent = AgentProfile::default().with_radius(1.0).with_height(3.0).with_cell_size(0.5);
+    let config = DynamicNavMeshConfig::for_agent(agent).with_bounds_around(&level.vertices, 5.0);
+    let recast = RecastConfig::for_agent(agent).with_bounds(config.world_min, config.world_max);
+    let builder = RecastBuilder::new(recast.with_tile_size(48));
+    let fixed = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
+    let world = DynamicNavMesh::from_triangles(config, &level.vertices, &level.indices).unwrap();
+    assert!(fixed.poly_count() > 0 && polygons(world.nav_mesh()) == polygons(&fixed));
+}
+
+#[test]
+fn an_id_survives_as_a_number() {
+    let mut world = banks();
+    let [first, second] = [5.0, 9.0].map(|x| world.add_collider(block(x, 5.0)).unwrap());
+    world.remove_collider(ColliderId::from_bits(second.to_bits())).unwrap();
+    assert!(world.colliders().map(|(id, _)| id).eq([first]));
+}
+
+#[test]
 fn a_bridge_joins_two_banks_until_it_is_blocked_or_moved() {
     let mut world = banks();
     assert!(!can_cross(&world));

@@ -3,6 +3,7 @@
 //! Changes go through the `ledger`, one at a time, and each publishes a new snapshot of the
 //! `profile`s. Queries run in a `session` on the latest snapshot, so they never wait for a bake.
 
+mod arguments;
 mod assembly;
 mod baking;
 mod claims;
@@ -18,10 +19,10 @@ use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) use arguments::finite;
 pub use baking::{BakeOutcome, BakeTask};
 use latest::Latest;
 use ledger::Ledger;
-pub(crate) use path::finite;
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;

@@ -2,7 +2,7 @@
 
 use waymark::{Crossings, PolyPath, StraightPath};
 
-use super::{Ground, Worker};
+use super::{Ground, Worker, finite};
 use crate::{AgentProfile, BakedProfile, IntoVec3, Navigator, Request, Result, SceneError, Vec3};
 
 /// How far a path gets.
@@ -174,16 +174,4 @@ impl Worker {
     pub(crate) fn polygons(&self, route: &Route) -> &PolyPath {
         if route.is_quick { &self.quick } else { self.shortest.corridor() }
     }
-}
-
-/// `waymark` checks too, but under the names of its own arguments.
-#[inline]
-pub(crate) fn finite(argument: &str, point: impl IntoVec3) -> Result<Vec3> {
-    let point = point.into_vec3();
-    if point.is_finite() { Ok(point) } else { Err(not_finite(argument, point)) }
-}
-
-#[cold]
-fn not_finite(argument: &str, point: Vec3) -> SceneError {
-    SceneError::invalid(argument, format_args!("it is {point}; give finite numbers"))
 }

@@ -3,6 +3,7 @@
 use rand_pcg::Pcg64Mcg;
 use waymark::rand_core::{Rng, SeedableRng};
 
+use super::arguments::distance;
 use super::session::found;
 use super::{Worker, finite};
 use crate::{IntoVec3, Navigator, Request, Result, SceneError, Vec3, WallHit};
@@ -167,13 +168,4 @@ impl Worker {
             false => Trace::Blocked { position, normal: hit.normal().unwrap_or(off_floor) },
         })
     }
-}
-
-/// Infinity is as far as any mesh reaches.
-#[inline]
-fn distance(argument: &str, distance: f32) -> Result<f32> {
-    if distance >= 0.0 {
-        return Ok(distance.min(1e9));
-    }
-    Err(SceneError::invalid(argument, format_args!("it is {distance}; give 0 or more")))
 }

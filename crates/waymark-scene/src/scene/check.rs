@@ -8,7 +8,7 @@ use crate::{Result, Scene, SceneError, Vec3};
 
 /// A mesh has 64 area ids. Plain ground takes one, and a bake another.
 pub(crate) const MAX_COSTS: usize = 62;
-const MAX_COORDINATE: f32 = 1e9;
+pub(crate) const MAX_COORDINATE: f32 = 1e9;
 const MAX_COST: f32 = 1e9;
 
 impl Scene {
