@@ -7,7 +7,7 @@ use waymark::NavMeshParams;
 use crate::{AgentProfile, Vec3};
 
 /// Beyond this, an `f32` is too coarse to place a cell.
-const FARTHEST_CELL: i32 = 1 << 22;
+pub(super) const FARTHEST_CELL: i32 = 1 << 22;
 const MAX_RADIUS_CELLS: i32 = 250;
 
 /// Cells on x and z, from `min` up to but not including `max`.

@@ -1,11 +1,14 @@
 //! Everything that a bake reads, in world space, and the part of it that is near some box.
 
-use landmark::ConvexVolume;
+use landmark::{ConvexVolume, NULL_AREA};
 use landmark_common::geometry::{bounds, convex_hull_xz};
 
-use super::grid::Grid;
+use super::grid::{FARTHEST_CELL, Grid};
 use crate::scene::{Flat, Placement};
 use crate::{Transform, Vec3};
+
+/// Within this many cells of the origin, rounding loses only what is far thinner than a cell.
+const EXACT_CELLS: f32 = 1e5;
 
 pub(super) struct Triangle {
     pub(super) corners: [Vec3; 3],
@@ -53,6 +56,24 @@ impl Mark {
         self
     }
 
+    /// Refuses one that the rounding of its corners would move or lose. Sides along the axes stay
+    /// where they are, however long.
+    fn check(&self, grid: &Grid) -> Result<(), String> {
+        let (min, max) = self.extent;
+        let cells = min.abs().max(max.abs()).with_y(0.0).max_element() / grid.config.cs;
+        let is_turned = self.outline.windows(2).any(|s| s[0].x != s[1].x && s[0].z != s[1].z);
+        let is_moved = is_turned && cells > FARTHEST_CELL as f32;
+        let is_lost = cells > EXACT_CELLS && self.volume(NULL_AREA).is_none();
+        if !(is_moved || is_lost) {
+            return Ok(());
+        }
+        Err(format!(
+            "the obstacle or area from x = {:.1}, z = {:.1} to x = {:.1}, z = {:.1} has corners too \
+             far from the origin to be placed; shorten it to the level, or raise cell_size",
+            min.x, min.z, max.x, max.z
+        ))
+    }
+
     /// `None` if it is too small to hold a cell's centre.
     pub(super) fn volume(&self, area: u8) -> Option<ConvexVolume> {
         ConvexVolume::new(&self.outline, self.extent.0.y, self.extent.1.y, area).ok()
@@ -65,7 +86,7 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub(super) fn within(flat: &Flat, grid: &Grid, area: (Vec3, Vec3)) -> Self {
+    pub(super) fn within(flat: &Flat, grid: &Grid, area: (Vec3, Vec3)) -> Result<Self, String> {
         let mut triangles = Vec::new();
         for geometry in &flat.geometry {
             let Some(extent) = geometry.extent().filter(|&e| overlap(e, area)) else { continue };
@@ -87,8 +108,10 @@ impl Inputs {
             let floors = floors(&mark);
             mark.on_floors(grid, floors)
         });
-        let marks = obstacles.chain(areas).filter(|mark| overlap(mark.extent, area)).collect();
-        Self { triangles, marks }
+        let marks: Vec<_> =
+            obstacles.chain(areas).filter(|mark| overlap(mark.extent, area)).collect();
+        marks.iter().try_for_each(|mark| mark.check(grid))?;
+        Ok(Self { triangles, marks })
     }
 
     pub(super) fn all(&self) -> Near<'_> {

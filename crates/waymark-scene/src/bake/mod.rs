@@ -121,7 +121,8 @@ impl<'a> Plan<'a> {
         let others = peers.iter().filter_map(|peer| block(peer).transpose());
         let others = others.collect::<Result<_>>()?;
         let area = own.map(|own| grid.reach(Grid::all_heights(own.rect))).unwrap_or_default();
-        let inputs = Inputs::within(&flat, &grid, area);
+        let inputs =
+            Inputs::within(&flat, &grid, area).map_err(|problem| invalid(bounds, problem))?;
         let head = Head::new(bounds, links(&flat, bounds, &peers));
         Ok(Self { bounds, grid, head, own, others, inputs })
     }

@@ -97,3 +97,19 @@ fn a_scene_made_in_code_is_checked_too() {
     let area = |cost: u8| Area::new("", Vec3::ZERO, Vec3::ONE).with_cost(cost.into());
     assert_says(Scene { areas: (0..63).map(area).collect(), ..Scene::new() }.validate(), &["63"]);
 }
+
+#[test]
+fn a_wall_of_any_length_blocks_the_way_or_is_refused() {
+    let walled = |reach: f32, yaw: f32| {
+        let wall = Obstacle::new([-0.1, 0.0, -reach], [0.1, 3.0, reach])
+            .with_transform(Transform::at([10.0, 0.0, 5.0]).with_yaw(yaw));
+        Navigator::from_scene(&scene_of(floor(20.0, 10.0)).with_obstacle(wall))
+    };
+    for (reach, yaw) in [(1e2, 30.0), (1e4, 30.0), (1e6, 30.0), (1e9, 0.0)] {
+        let across = path(&walled(reach, yaw).unwrap(), at(3.0, 5.0), at(17.0, 5.0));
+        assert_eq!(across.status, PathStatus::Partial, "{reach}");
+    }
+    for reach in [1e7, 1e9] {
+        assert_says(walled(reach, 30.0), &["too far from the origin", "shorten"]);
+    }
+}
