@@ -62,6 +62,11 @@ pub use plugin::{NavmeshSystems, RecastPlugin};
 pub use query::{FindPathRequest, FindPathResult, NavmeshPath, NavmeshQuery, NavmeshTrace};
 pub use waymark_scene::PathStatus;
 
+// The manual is not in the package, and only the doctests read it.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/src/bevy.md")]
+mod manual {}
+
 /// A point from the libraries, whose `glam` need not be Bevy's. Arrays go the other way.
 fn to_bevy(point: waymark_scene::Vec3) -> bevy_math::Vec3 {
     point.to_array().into()
