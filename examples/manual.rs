@@ -7,6 +7,11 @@ pub use waymark::*;
 /// A point on a mesh, and its polygon.
 pub type Spot = (PolyRef, Vec3);
 
+/// Makes the repository's root the current folder, from which the samples name their files.
+pub fn enter_repository() {
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("it exists");
+}
+
 /// The level that the manual shows.
 pub fn village() -> TriMesh {
     TriMesh::from_obj(concat!(env!("CARGO_MANIFEST_DIR"), "/../test-data/meshes/village.obj"))
@@ -36,6 +41,7 @@ pages! {
     baking: "baking.md",
     crowds: "crowds.md",
     dynamic_mesh: "dynamic-mesh.md",
+    getting_started: "getting-started.md",
     grids: "grids.md",
     input_files: "input-files.md",
     living_mesh: "living-mesh.md",
