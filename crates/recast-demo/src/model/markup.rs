@@ -1,0 +1,126 @@
+//! What the tools author on a level. It outlives a bake.
+
+use std::collections::BTreeSet;
+
+use landmark::{NULL_AREA, WALKABLE_AREA};
+use landmark_common::Vec3;
+use waymark::PolyFlags;
+use waymark_scene::{Link, Scene};
+use waymark_tilecache::Obstacle;
+
+use super::Prism;
+
+/// A kind of ground.
+#[derive(Debug, Clone, PartialEq)]
+pub struct AreaKind {
+    /// Its area id.
+    pub id: u8,
+    /// What the panels call it.
+    pub name: String,
+    /// What a unit of distance costs on it.
+    pub cost: f32,
+}
+
+/// A prism whose ground is of one kind.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Volume {
+    /// Where it is.
+    pub prism: Prism,
+    /// The id of an [`AreaKind`], or [`NULL_AREA`] for no ground at all.
+    pub area: u8,
+}
+
+/// Everything that was placed, marked or removed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Markup {
+    /// The kinds of ground, besides plain ground.
+    pub kinds: Vec<AreaKind>,
+    /// Marked in the bake.
+    pub volumes: Vec<Volume>,
+    /// Carved from the baked mesh.
+    pub obstacles: Vec<Obstacle>,
+    /// Added to the mesh.
+    pub links: Vec<Link>,
+    /// The x and z of the tiles that are left out.
+    pub removed_tiles: BTreeSet<[i32; 2]>,
+    /// If there are any, only ground that can be reached from one of these is kept.
+    pub prune_seeds: Vec<Vec3>,
+}
+
+impl Default for Markup {
+    /// The area ids are RecastDemo's, so that a `.gset` means the same here.
+    fn default() -> Self {
+        let kinds = [(1, "Water", 10.0), (2, "Road", 0.5), (3, "Door", 1.0), (4, "Grass", 2.0)];
+        Self {
+            kinds: kinds.map(|(id, name, cost)| AreaKind { id, name: name.into(), cost }).into(),
+            volumes: Vec::new(),
+            obstacles: Vec::new(),
+            links: Vec::new(),
+            removed_tiles: BTreeSet::new(),
+            prune_seeds: Vec::new(),
+        }
+    }
+}
+
+impl Markup {
+    pub(super) fn flags_of_area(area: u8) -> PolyFlags {
+        match area {
+            1 => PolyFlags::SWIM,
+            3 => PolyFlags::WALK | PolyFlags::DOOR,
+            _ => PolyFlags::WALK,
+        }
+    }
+
+    pub(super) fn of_level(level: &landmark_common::Level) -> Self {
+        let mut markup = Self::default();
+        for volume in &level.volumes {
+            let prism = Prism::around(&volume.outline, volume.min_y, volume.max_y);
+            markup.volumes.push(Volume { prism, area: volume.area });
+        }
+        for link in &level.links {
+            markup.add_link(link.start, link.end, link.bidirectional);
+        }
+        markup
+    }
+
+    pub(super) fn of_scene(scene: &Scene) -> Self {
+        let mut markup = Self { links: scene.links.clone(), ..Self::default() };
+        for obstacle in &scene.obstacles {
+            let prism = Prism::of_box(obstacle.min, obstacle.max, &obstacle.transform);
+            markup.obstacles.push(Obstacle::prism(prism.outline, prism.min_y, prism.max_y));
+        }
+        for area in &scene.areas {
+            let prism = Prism::of_box(area.min, area.max, &area.transform);
+            let id = if area.blocked { NULL_AREA } else { markup.kind_for(&area.name, area.cost) };
+            markup.volumes.push(Volume { prism, area: id });
+        }
+        markup
+    }
+
+    /// Joins two points, under a name that no other link has.
+    pub fn add_link(&mut self, start: Vec3, end: Vec3, bidirectional: bool) {
+        let mut names = (self.links.len() + 1..).map(|number| format!("link{number}"));
+        let name = names.find(|name| self.links.iter().all(|link| link.id != *name));
+        self.links.push(
+            Link::new(name.unwrap_or_default(), start, end).with_bidirectional(bidirectional),
+        );
+    }
+
+    /// A kind of this name and cost; when the ids run out, the one whose cost is nearest.
+    fn kind_for(&mut self, name: &str, cost: f32) -> u8 {
+        if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == name) {
+            let id = kind.id;
+            if kind.cost == cost || self.volumes.iter().all(|volume| volume.area != id) {
+                kind.cost = cost;
+                return id;
+            }
+        }
+        let id = self.kinds.len() as u8 + 1;
+        if id < WALKABLE_AREA {
+            self.kinds.push(AreaKind { id, name: name.into(), cost });
+            return id;
+        }
+        let gap = |kind: &&AreaKind| (kind.cost - cost).abs();
+        self.kinds.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or(id, |kind| kind.id)
+    }
+}

@@ -1,0 +1,193 @@
+//! The files that the demo writes: the mesh, or what was authored as a scene.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use landmark::NULL_AREA;
+use landmark_common::Vec3;
+use landmark_common::geometry::{bounds, polygon_area_xz};
+use waymark_scene::{Area, Bounds, Geometry, Obstacle, Scene, Transform};
+
+use super::settings::quoted;
+use super::source::has_extension;
+use super::{Demo, File, Prism, SAMPLES, Settings};
+
+/// A format of navmesh files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MeshFormat {
+    /// The navmesh set that C++ Detour reads.
+    Detour,
+    /// Text.
+    Json,
+    /// The smallest.
+    Postcard,
+}
+
+impl MeshFormat {
+    /// The extension by which `landmark-cli` chooses it.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Detour => "bin",
+            Self::Json => "json",
+            Self::Postcard => "postcard",
+        }
+    }
+}
+
+impl Demo {
+    /// The level's name without its extension.
+    pub fn stem(&self) -> String {
+        Path::new(&self.level.name).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The mesh as it is shown.
+    pub fn mesh_file(&self, format: MeshFormat) -> Result<File> {
+        let mesh = &self.world.as_ref().context("There is no mesh yet; bake one first")?.mesh;
+        let bytes = match format {
+            MeshFormat::Detour => mesh.to_binary_bytes(),
+            MeshFormat::Json => mesh.to_json_bytes(),
+            MeshFormat::Postcard => mesh.to_postcard_bytes(),
+        }?;
+        Ok(File { name: format!("{}-navmesh.{}", self.stem(), format.extension()), bytes })
+    }
+
+    /// A scene to be saved in `folder`, and after it any level that it needs and the user lacks.
+    ///
+    /// Scenes hold only boxes, so each obstacle and volume becomes the smallest box around it.
+    pub fn scene_files(&self, folder: Option<&Path>) -> Result<Vec<File>> {
+        ensure!(
+            self.level.has_triangles(),
+            "A scene needs a level, and {} is only a navmesh",
+            self.level.name
+        );
+        let (mut scene, mut levels) = (self.authored(), Vec::new());
+        for geometry in &mut scene.geometry {
+            *geometry = self.named_from(folder, geometry, &mut levels);
+        }
+        let file = File { name: format!("{}.toml", self.stem()), bytes: scene.to_toml()?.into() };
+        Ok([file].into_iter().chain(levels).collect())
+    }
+
+    /// Says that a scene was saved as `name`, how to bake it, and what it could not hold.
+    pub fn announce_scene(&mut self, name: &str) {
+        let (markup, Settings { import, agent, bounds, .. }) =
+            (&self.markup, self.settings.clone());
+        let obstacles = markup.obstacles.iter().map(Prism::of_obstacle);
+        let mut prisms = obstacles.chain(markup.volumes.iter().map(|volume| volume.prism.clone()));
+        let losses = [
+            (
+                prisms.any(|prism| !is_box(&prism)),
+                "Shapes other than boxes became the box around them.",
+            ),
+            (!markup.prune_seeds.is_empty(), "Pruning is left out."),
+            (!markup.removed_tiles.is_empty(), "Removed tiles are back."),
+            (
+                self.settings != Settings { import, agent, bounds, ..Settings::default() },
+                "Of the settings it holds only the agent, the cells and the axes.",
+            ),
+        ];
+        let mut lines = vec![format!("Saved the scene. Run: landmark-cli bake {}", quoted(name))];
+        lines.extend(losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1.into()));
+        self.announce(lines.join("\n"));
+    }
+
+    /// The command that bakes the open file with the current settings.
+    pub fn command_line(&self) -> Result<String> {
+        if self.level.is_scene() {
+            Ok(format!("landmark-cli bake {}", quoted(&self.level.name)))
+        } else {
+            self.settings.command_line(&self.level.name)
+        }
+    }
+
+    fn authored(&self) -> Scene {
+        let mut scene = self.level.scene.clone();
+        if scene.bounds.is_empty() {
+            let output = Some(format!("{}.nav", self.stem()));
+            let extent = self.settings.bounds;
+            scene.bounds.push(Bounds { output, extent, ..Bounds::everywhere("default") });
+        }
+        scene.bounds[0].agent = self.settings.agent;
+        scene.links = self.markup.links.clone();
+        scene.obstacles =
+            self.markup.obstacles.iter().map(|o| smallest_box(&Prism::of_obstacle(o))).collect();
+        scene.areas.clear();
+        for volume in &self.markup.volumes {
+            let Obstacle { min, max, transform, .. } = smallest_box(&volume.prism);
+            let area = match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
+                Some(kind) => Area::new(&kind.name, min, max).with_cost(kind.cost),
+                None => Area::new("Marked", min, max).with_blocked(volume.area == NULL_AREA),
+            };
+            scene.areas.push(area.with_transform(transform));
+        }
+        scene
+    }
+
+    /// The geometry with a file name that leads to it from `folder`.
+    fn named_from(
+        &self,
+        folder: Option<&Path>,
+        geometry: &Geometry,
+        levels: &mut Vec<File>,
+    ) -> Geometry {
+        let Some((name, options)) = geometry.file() else { return geometry.clone() };
+        let options = self.level.import.as_ref().unwrap_or(options).clone();
+        let sample = SAMPLES.iter().find(|sample| sample.0 == name && self.level.is_sample);
+        let path = match (&self.level.folder, sample) {
+            _ if has_extension(name, "gset") => {
+                let name = format!("{}-level.obj", self.stem());
+                levels.push(File { name: name.clone(), bytes: obj_text(geometry).into() });
+                name
+            }
+            (_, Some(&(name, bytes))) => {
+                levels.push(File { name: name.into(), bytes: bytes.into() });
+                name.into()
+            }
+            (Some(home), _) => {
+                let path = home.join(name);
+                let below = folder.and_then(|folder| path.strip_prefix(folder).ok());
+                below.unwrap_or(&path).to_string_lossy().into()
+            }
+            _ => name.into(),
+        };
+        geometry.clone().with_file(path, options)
+    }
+}
+
+/// A scene cannot name a `.gset`, so its triangles are written out.
+fn obj_text(geometry: &Geometry) -> String {
+    let mut text = String::new();
+    for Vec3 { x, y, z } in geometry.mesh().positions() {
+        let _ = writeln!(text, "v {x} {y} {z}");
+    }
+    for [a, b, c] in geometry.mesh().indices.as_chunks().0 {
+        let _ = writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1);
+    }
+    text
+}
+
+fn is_box(prism: &Prism) -> bool {
+    let Obstacle { min, max, .. } = smallest_box(prism);
+    polygon_area_xz(&prism.outline).abs() > 0.98 * (max - min).with_y(1.0).element_product()
+}
+
+/// The smallest box around a convex outline has a side along one of its edges. Sizes are rounded
+/// to a thousandth, since people read the file.
+fn smallest_box(prism: &Prism) -> Obstacle {
+    let tidy = |point: Vec3| (point * 1e3).round() / 1e3;
+    let centre = tidy(prism.outline.iter().sum::<Vec3>().with_y(0.0) / prism.outline.len() as f32);
+    let along = |yaw: f32| {
+        let back = Transform::default().with_yaw(-yaw);
+        let (min, max) =
+            bounds(prism.outline.iter().map(|&p| back.apply(p - centre))).unwrap_or_default();
+        Obstacle::new(tidy(min.with_y(prism.min_y)), tidy(max.with_y(prism.max_y)))
+            .with_transform(Transform::at(centre).with_yaw(yaw))
+    };
+    let yaws = prism
+        .edges()
+        .map(|[a, b]| ((a.z - b.z).atan2(b.x - a.x).to_degrees() * 100.0).round() / 100.0);
+    let area = |candidate: &Obstacle| (candidate.max - candidate.min).with_y(1.0).element_product();
+    yaws.map(|yaw| along(yaw.rem_euclid(90.0)))
+        .fold(along(0.0), |best, next| if area(&next) < 0.99 * area(&best) { next } else { best })
+}
