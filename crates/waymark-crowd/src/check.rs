@@ -9,7 +9,7 @@ use crate::{CrowdError, Result, Vec3};
 pub(crate) const LARGEST: f32 = 1e6;
 
 pub(crate) fn position(argument: &'static str, point: Vec3) -> Result<Vec3> {
-    vector(argument, point, 1e9)
+    vector(argument, point, waymark::MAX_COORDINATE)
 }
 
 pub(crate) fn velocity(argument: &'static str, velocity: Vec3) -> Result<Vec3> {

@@ -1,9 +1,8 @@
 //! Checks on arguments, which fail with the argument's name.
 
-use crate::{DynamicError, Result, Vec3};
+use waymark::MAX_COORDINATE;
 
-/// The largest coordinate or size, as in a navigation mesh.
-const MAX_COORDINATE: f32 = 1e9;
+use crate::{DynamicError, Result, Vec3};
 
 pub(crate) fn position(argument: &'static str, point: Vec3) -> Result<()> {
     if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {

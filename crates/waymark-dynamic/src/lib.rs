@@ -61,7 +61,7 @@ pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
 pub use landmark::AgentProfile;
 pub use landmark_common::{IntoVec3, Vec3};
 pub use mesh::{
-    Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileChanges,
-    TileSnapshot,
+    Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileSnapshot,
 };
 pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};
+pub use waymark::TileChanges;

@@ -3,7 +3,7 @@
 use crate::{DetourError, Result, Vec3};
 
 /// The largest coordinate accepted. Below it, no product that a query forms can overflow.
-pub(crate) const MAX_COORDINATE: f32 = 1e9;
+pub const MAX_COORDINATE: f32 = 1e9;
 
 /// The number of area ids.
 pub const MAX_AREAS: usize = 64;

@@ -78,7 +78,7 @@ pub mod file_kit {
     pub use crate::persist::files::{read, write};
 }
 
-pub use check::MAX_AREAS;
+pub use check::{MAX_AREAS, MAX_COORDINATE};
 pub use corridor::{OffMeshCrossing, PathCorridor};
 pub use debug::ColorBy;
 pub use error::{DetourError, Result};

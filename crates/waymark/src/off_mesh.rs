@@ -27,7 +27,7 @@ pub struct OffMeshConnection {
     /// Its flags. Default: `WALK`.
     pub flags: PolyFlags,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for OffMeshConnection {
@@ -48,7 +48,7 @@ impl OffMeshConnection {
             cost: 1.0,
             area: 0,
             flags: PolyFlags::WALK,
-            _non_exhaustive: (),
+            _more: (),
         }
     }
 

@@ -5,31 +5,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Place;
-use crate::{DynamicError, DynamicNavMesh, RebuiltTile, Result};
-
-/// What an update did.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct TileChanges {
-    tiles: Vec<Place>,
-    pending: usize,
-}
-
-impl TileChanges {
-    /// The x and z of each tile that was rebuilt, in order. Handles of polygons elsewhere stay valid.
-    pub fn tiles(&self) -> &[[i32; 2]] {
-        &self.tiles
-    }
-
-    /// How many tiles still wait, because of a budget or of edits that came meanwhile.
-    pub fn pending(&self) -> usize {
-        self.pending
-    }
-
-    /// Whether the mesh now shows every edit.
-    pub fn is_up_to_date(&self) -> bool {
-        self.pending == 0
-    }
-}
+use crate::{DynamicError, DynamicNavMesh, RebuiltTile, Result, TileChanges};
 
 impl DynamicNavMesh {
     /// How many tiles wait for an update.
@@ -83,8 +59,6 @@ impl DynamicNavMesh {
     }
 
     pub(crate) fn report(&mut self) -> TileChanges {
-        self.unreported.sort_unstable();
-        self.unreported.dedup();
-        TileChanges { tiles: core::mem::take(&mut self.unreported), pending: self.pending_tiles() }
+        TileChanges::new(core::mem::take(&mut self.unreported), self.pending_tiles())
     }
 }

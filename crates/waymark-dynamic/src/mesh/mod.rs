@@ -20,7 +20,6 @@ use landmark_common::math::ceil;
 use waymark::{NavMesh, NavMeshParams};
 
 use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
-pub use apply::TileChanges;
 pub use checkpoint::{Checkpoint, CheckpointManager};
 pub use edits::ColliderId;
 use edits::Placed;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+pub(crate) use waymark::MAX_COORDINATE;
+
 use super::Flat;
 use crate::file::normalized;
 use crate::{Result, Scene, SceneError, Vec3};
 
 /// A mesh has 64 area ids. Plain ground takes one, and a bake another.
 pub(crate) const MAX_COSTS: usize = 62;
-pub(crate) const MAX_COORDINATE: f32 = 1e9;
 const MAX_COST: f32 = 1e9;
 
 impl Scene {

@@ -7,12 +7,10 @@ use alloc::vec::Vec;
 
 use landmark::{ConvexVolume, NULL_AREA, WALKABLE_AREA};
 use landmark_common::geometry::bounds;
+use waymark::MAX_COORDINATE;
 
 use crate::{IntoVec3, Result, TileCacheError, Vec3};
 pub(crate) use carve::{Placed, margin};
-
-/// The largest coordinate or size, as in a navigation mesh.
-const LIMIT: f32 = 1e9;
 
 /// The handle of an obstacle. A cache never gives out the same one twice, and saves keep it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,7 +134,7 @@ impl Obstacle {
 
     /// Checks every part, and names the first that is out of range.
     pub fn validate(&self) -> Result<()> {
-        if !self.position.abs().cmple(Vec3::splat(LIMIT)).all() {
+        if !self.position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
             let problem = format_args!("is {}; it must be finite and within ±1e9", self.position);
             return Err(TileCacheError::invalid("position", problem));
         }
@@ -172,7 +170,7 @@ impl Obstacle {
 }
 
 fn check_size(argument: &'static str, size: f32) -> Result<()> {
-    if (0.0..=LIMIT).contains(&size) {
+    if (0.0..=MAX_COORDINATE).contains(&size) {
         return Ok(());
     }
     Err(TileCacheError::invalid(argument, format_args!("is {size}; it must be from 0 to 1e9")))

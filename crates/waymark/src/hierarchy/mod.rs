@@ -34,12 +34,12 @@ pub struct HierarchicalConfig {
     /// gives longer paths. Default: 1.3.
     pub greed: f32,
     #[doc(hidden)]
-    pub _non_exhaustive: (),
+    pub _more: (),
 }
 
 impl Default for HierarchicalConfig {
     fn default() -> Self {
-        Self { cluster_size: islands::DEFAULT_CLUSTER_SIZE, greed: 1.3, _non_exhaustive: () }
+        Self { cluster_size: islands::DEFAULT_CLUSTER_SIZE, greed: 1.3, _more: () }
     }
 }
 
