@@ -3,9 +3,16 @@
 use three_d::egui::Ui;
 use waymark_crowd::{AvoidanceMethod, FormationShape, UpdateFlags};
 
-use super::results::sentence;
 use super::widgets::{button, choice, fact, help, number, section};
 use crate::tools::CrowdTool;
+
+const STEERING: [(UpdateFlags, &str); 5] = [
+    (UpdateFlags::ANTICIPATE_TURNS, "Turn before corners"),
+    (UpdateFlags::OBSTACLE_AVOIDANCE, "Dodge each other"),
+    (UpdateFlags::SEPARATION, "Keep apart"),
+    (UpdateFlags::OPTIMIZE_VIS, "Take shortcuts in sight"),
+    (UpdateFlags::OPTIMIZE_TOPO, "Replan when pushed aside"),
+];
 
 /// True if the agents need to be told.
 pub(super) fn show(ui: &mut Ui, tool: &mut CrowdTool) -> bool {
@@ -37,12 +44,12 @@ pub(super) fn show(ui: &mut Ui, tool: &mut CrowdTool) -> bool {
             &mut tool.avoidance,
             [(AvoidanceMethod::Sampling, "Sampling"), (AvoidanceMethod::Orca, "ORCA")],
         );
-        for (name, flag) in UpdateFlags::all().iter_names() {
+        for (flag, name) in STEERING {
             let mut is_on = tool.params.update_flags.contains(flag);
-            ui.checkbox(&mut is_on, sentence(name));
+            ui.checkbox(&mut is_on, name);
             tool.params.update_flags.set(flag, is_on);
         }
-        number(ui, "Separation", &mut tool.params.separation_weight, 0.0..=10.0);
+        number(ui, "Wish for room", &mut tool.params.separation_weight, 0.0..=10.0);
     });
     before != (tool.params, tool.avoidance, tool.formation.clone())
 }

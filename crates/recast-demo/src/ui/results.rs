@@ -70,7 +70,7 @@ pub(super) fn milliseconds(time: Duration) -> String {
 }
 
 /// `distance_field` as "Distance field".
-pub(super) fn sentence(name: &str) -> String {
+fn sentence(name: &str) -> String {
     let mut words = name.replace('_', " ").to_lowercase();
     words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     words

@@ -40,8 +40,6 @@ export async function tour(demo, picture) {
   await use("Turned box", [63, 0, 30]);
   await picture("obstacles");
 
-  // The picture of the crowd heads the README, where the times of a debug build would mislead.
-  for (const section of ["Log", "Bake time"]) await demo.press(section);
   await demo.zoom([50, 0, 33], 1);
   await use("Crowd", [28, 0, 30], [40, 0, 54], [36, 0, 8]);
   await demo.click([72, 0, 38], "right");
