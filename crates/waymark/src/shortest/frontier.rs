@@ -2,7 +2,7 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
-use core::cmp::{Ordering, Reverse};
+use core::cmp::Reverse;
 
 use super::point::Point;
 use super::rooms::{Door, LEFT, RIGHT};
@@ -75,6 +75,8 @@ pub(super) enum Task {
 struct Claim {
     length: f64,
     search: u32,
+    /// A bit for each way in which a path of that length has turned.
+    turns: u8,
 }
 
 /// Claims by number, which a new search forgets without clearing.
@@ -92,18 +94,30 @@ impl Claims {
         self.search += 1;
     }
 
-    /// Notes a path of this length, and says how it compares with the shortest before it.
+    /// Whether no shorter path has come here.
     #[inline]
-    pub(super) fn claim(&mut self, id: u32, length: f64) -> Ordering {
+    pub(super) fn admits(&self, id: u32, length: f64) -> bool {
+        let claim = self.claims.get(id as usize);
+        claim.is_none_or(|claim| claim.search != self.search || length <= claim.length + TIE)
+    }
+
+    /// Whether a path of this length is worth turning to `side` here.
+    ///
+    /// Of equally long paths one is enough: what only another could bend round tautly, the first
+    /// reaches by a shorter way.
+    #[inline]
+    pub(super) fn claim(&mut self, id: u32, side: usize, length: f64) -> bool {
         if self.claims.len() <= id as usize {
             self.claims.resize(id as usize + 1, Claim::default());
         }
-        let claim = &mut self.claims[id as usize];
+        let (claim, turn) = (&mut self.claims[id as usize], 1 << side);
         if claim.search != self.search || length < claim.length - TIE {
-            *claim = Claim { length, search: self.search };
-            return Ordering::Less;
+            *claim = Claim { length, search: self.search, turns: turn };
+            return true;
         }
-        if length <= claim.length + TIE { Ordering::Equal } else { Ordering::Greater }
+        let is_new = length <= claim.length + TIE && claim.turns & turn == 0;
+        claim.turns |= u8::from(is_new) << side;
+        is_new
     }
 }
 

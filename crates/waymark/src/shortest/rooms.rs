@@ -27,6 +27,8 @@ pub(super) struct Room {
     end_door: u32,
     is_ready: bool,
     pub has_connections: bool,
+    /// Whether rounding has left a line of its doors not quite convex.
+    pub is_bent: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -118,6 +120,7 @@ impl Rooms {
             first_door,
             end_door,
             is_ready: false,
+            is_bent: false,
             has_connections,
         });
         self.index[poly.node() as usize] = self.rooms.len() as u32;
@@ -142,7 +145,12 @@ impl Rooms {
             (door.posts, door.ends) = (posts.map(|post| post.0), posts.map(|post| post.1));
             door.is_dead_end = behind.doors().len() == 1 && !behind.has_connections;
         }
-        self.rooms[room as usize].is_ready = true;
+        let room = &mut self.rooms[room as usize];
+        let doors = &self.doors[room.first_door as usize..room.end_door as usize];
+        let is_behind = |end: Point| doors.iter().any(|door| door.spread(end) < 0.0);
+        room.is_bent =
+            doors.iter().any(|door| is_behind(door.end(LEFT)) || is_behind(door.end(RIGHT)));
+        room.is_ready = true;
     }
 
     /// The room behind a door and the door's reverse, which only a corrupt tile lacks.
@@ -228,6 +236,12 @@ impl Rooms {
 }
 
 impl Door {
+    /// Twice the area between the door and a point; negative if that is behind it.
+    #[inline]
+    pub(super) fn spread(&self, eye: Point) -> f64 {
+        (self.end(LEFT) - eye).cross(self.end(RIGHT) - eye)
+    }
+
     /// Whether a ray meets all of `other` first. Where rounding has bent a line of doors, a view
     /// along it could otherwise turn back, and go round for ever.
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::Polyanya;
 use crate::PolyFilter;
-use crate::shortest::frontier::{Frontier, Root, Task, View};
+use crate::shortest::frontier::{Root, Task, View};
 use crate::shortest::point::Point;
 use crate::shortest::rooms::{Door, LEFT, RIGHT, Room};
 
@@ -16,8 +16,8 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         side: usize,
         trail: u32,
     ) {
-        if !self.memory.rooms.is_corner(entrance.posts[side], self.filter) {
-            return self.skim(view, entrance, room, side, trail);
+        if !room.is_bent && !self.memory.rooms.is_corner(entrance.posts[side], self.filter) {
+            return self.skim(view, entrance, room, trail);
         }
         let Some(root) = self.bend(view.root, view.door, side) else { return };
         let (ray, inwards) = (view.rays[side], if side == LEFT { 1.0 } else { -1.0 });
@@ -35,18 +35,25 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         self.fan_out(root);
     }
 
-    /// Passes an end of the entrance that is in the open, to the doors whose corners the ray touches.
-    /// Rounding can put those just in its shadow, where no other view reaches them.
-    fn skim(&mut self, view: &View, entrance: &Door, room: &Room, side: usize, trail: u32) {
-        let ray = view.rays[side];
-        let reach = self.slack * self.slack * ray.dot(ray);
+    /// Goes to the doors that are in line with the root, which no view passes: those behind a point
+    /// at which no path bends, and those that rounding has turned away.
+    #[cold]
+    pub(super) fn skim(&mut self, view: &View, entrance: &Door, room: &Room, trail: u32) {
         for index in room.doors().filter(|&index| index != entrance.reverse) {
             let door = &self.memory.rooms.doors[index as usize];
-            let is_on_ray = |end: usize| {
-                let offset = door.end(end) - view.root.at;
-                ray.cross(offset) * ray.cross(offset) <= reach && offset.dot(ray) > ray.dot(ray)
+            let [a, b] = [LEFT, RIGHT].map(|side| door.end(side) - view.root.at);
+            let near = if b.dot(b) < a.dot(a) { b } else { a };
+            let faces_away = a.cross(b) <= 0.0
+                && view.rays[LEFT].cross(near) > 0.0
+                && near.cross(view.rays[RIGHT]) > 0.0;
+            let is_on_ray = |side: usize| {
+                let ray = view.rays[side];
+                let reach = self.slack * self.slack * ray.dot(ray);
+                view.grazes[side]
+                    && near.dot(ray) > ray.dot(ray)
+                    && [a, b].iter().all(|&end| ray.cross(end) * ray.cross(end) <= reach)
             };
-            if is_on_ray(LEFT) && is_on_ray(RIGHT) && self.is_worth_passing(door) {
+            if (faces_away || is_on_ray(LEFT) || is_on_ray(RIGHT)) && self.is_worth_passing(door) {
                 self.sidle(view.root, index, trail);
             }
         }
@@ -61,11 +68,16 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         }
         let root =
             Root { at: door.end(side), length: from.length + from.at.distance(door.end(side)) };
-        // Of equally long paths, one through each door is enough. Two doors can lead to different
-        // sides of a wall without thickness.
-        let Frontier { corners, door_ends, .. } = &mut self.memory.frontier;
-        let is_worth_it = corners.claim(door.posts[side].id, root.length).is_le()
-            && door_ends.claim(2 * index + side as u32, root.length).is_lt();
+        let (spread, frontier) = (door.spread(from.at), &mut self.memory.frontier);
+        let extent = (door.end(LEFT) - from.at).dot(door.end(RIGHT) - from.at);
+        // A path along a door sees one side of a wall without thickness, and an equally long path
+        // may see the other. So it competes only with those along the same door.
+        let is_worth_it = if spread * spread <= 16.0 * self.slack * self.slack * extent {
+            frontier.corners.admits(door.posts[side].id, root.length)
+                && frontier.door_ends.claim(2 * index + side as u32, side, root.length)
+        } else {
+            frontier.corners.claim(door.posts[side].id, side, root.length)
+        };
         is_worth_it.then_some(root)
     }
 

@@ -135,7 +135,6 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                 [a, b].map(|end| view.rays[LEFT].cross(end)),
                 [a, b].map(|end| end.cross(view.rays[RIGHT])),
             );
-            let is_in_sight = |end: usize| (left[end] > 0.0) & (right[end] > 0.0);
             shaded[LEFT] |= (left[0] < 0.0) | (left[1] <= 0.0);
             shaded[RIGHT] |= (right[1] < 0.0) | (right[0] <= 0.0);
             if (left[1] > 0.0) & (right[0] > 0.0) & (a.cross(b) > 0.0) {
@@ -144,15 +143,13 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                     if grazes[LEFT] { a } else { view.rays[LEFT] },
                     if grazes[RIGHT] { b } else { view.rays[RIGHT] },
                 ];
-                if !entrance.is_beyond(door, rays[LEFT]) {
+                if !(room.is_bent && entrance.is_beyond(door, rays[LEFT])) {
                     self.memory.views.push(View { root, rays, grazes, door: index, trail });
                 }
-            } else if (a.cross(b) <= 0.0) & (is_in_sight(0) | is_in_sight(1)) {
-                // Rounding can turn a door in line with the root away from it.
-                if is_in_sight(usize::from(b.dot(b) < a.dot(a))) {
-                    self.sidle(root, index, trail);
-                }
             }
+        }
+        if room.is_bent {
+            self.skim(view, &entrance, &room, trail);
         }
         for side in [LEFT, RIGHT] {
             if shaded[side] & view.grazes[side] {
@@ -189,7 +186,7 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
             let landing = link.target.index() as u32 * 2 + far as u32;
             if is_open
                 && poly != room.poly
-                && self.memory.frontier.landings.claim(landing, root.length).is_lt()
+                && self.memory.frontier.landings.claim(landing, LEFT, root.length)
             {
                 let trail = self.memory.frontier.step(link.target, trail);
                 self.memory
