@@ -50,6 +50,8 @@ mod check;
 mod corridor;
 mod debug;
 mod error;
+#[cfg(feature = "std")]
+pub mod files;
 mod filter;
 mod flags;
 mod flow;
@@ -68,14 +70,12 @@ mod tile;
 mod tile_changes;
 mod union_find;
 
-/// What the crates of this workspace share to read and write files. Not part of the stable API.
+/// What the crates of this workspace share to lay out their formats. Not part of the stable API.
 #[doc(hidden)]
 pub mod file_kit {
     pub use crate::binary_format::bytes::{Reader, wrong_magic};
     #[cfg(feature = "serialization")]
     pub use crate::persist::envelope::Envelope;
-    #[cfg(feature = "std")]
-    pub use crate::persist::files::{read, write};
 }
 
 pub use check::{MAX_AREAS, MAX_COORDINATE};

@@ -95,7 +95,7 @@ impl Platform {
         if let (None, Some(problem)) = (&app.demo.world, &app.demo.problem) {
             bail!("{problem}");
         }
-        write_whole(path, &png_of(frame)?).map(ControlFlow::Break)
+        waymark::files::write(path, &png_of(frame)?).map(ControlFlow::Break)
     }
 }
 
@@ -121,7 +121,7 @@ fn serve(request: Request, demo: &mut Demo) -> Result<()> {
         Request::SaveMesh(format) => {
             let file = demo.mesh_file(format)?;
             let Some(path) = ask_where(&file.name)? else { return Ok(()) };
-            write_whole(&path, &file.bytes)?;
+            waymark::files::write(&path, &file.bytes)?;
             demo.announce(format!("Saved {}", path.display()));
         }
         Request::SaveScene => {
@@ -156,13 +156,9 @@ fn save_scene(files: &[File], path: &Path) -> Result<()> {
         // Nobody was asked about replacing this one.
         let is_another = std::fs::read(&beside).is_ok_and(|bytes| bytes != level.bytes);
         ensure!(!is_another, "{} is another level; choose another folder", beside.display());
-        write_whole(&beside, &level.bytes)?;
+        waymark::files::write(&beside, &level.bytes)?;
     }
-    write_whole(path, &files[0].bytes)
-}
-
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    Ok(waymark::file_kit::write(path, bytes)?)
+    Ok(waymark::files::write(path, &files[0].bytes)?)
 }
 
 fn png_of(frame: &FrameInput) -> Result<Vec<u8>> {

@@ -31,12 +31,12 @@ pub struct VoxelFile {
 impl VoxelFile {
     /// Loads what [`from_bytes`](Self::from_bytes) reads.
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_bytes(&waymark::file_kit::read(path.as_ref())?)
+        Self::from_bytes(&waymark::files::read(path)?)
     }
 
     /// Saves [`to_bytes`](Self::to_bytes), whole or not at all.
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        Ok(waymark::file_kit::write(path.as_ref(), &self.to_bytes()?)?)
+        Ok(waymark::files::write(path, &self.to_bytes()?)?)
     }
 }
 

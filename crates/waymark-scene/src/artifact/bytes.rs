@@ -89,7 +89,7 @@ impl Artifact {
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(waymark::file_kit::write(path.as_ref(), &self.to_bytes()?)?)
+        Ok(waymark::files::write(path, &self.to_bytes()?)?)
     }
 
     /// Reads an artifact file.

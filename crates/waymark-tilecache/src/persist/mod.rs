@@ -21,6 +21,6 @@ impl TileCache {
     /// Loads a file of any format that [`from_bytes`](Self::from_bytes) reads.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_bytes(&waymark::file_kit::read(path.as_ref())?)
+        Self::from_bytes(&waymark::files::read(path)?)
     }
 }

@@ -62,12 +62,12 @@ impl TileCache {
     /// Saves [`to_postcard_bytes`](Self::to_postcard_bytes), whole or not at all.
     #[cfg(feature = "std")]
     pub fn save_to_postcard(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        Ok(waymark::file_kit::write(path.as_ref(), &self.to_postcard_bytes()?)?)
+        Ok(waymark::files::write(path, &self.to_postcard_bytes()?)?)
     }
 
     /// Saves [`to_json_bytes`](Self::to_json_bytes), whole or not at all.
     #[cfg(feature = "std")]
     pub fn save_to_json(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        Ok(waymark::file_kit::write(path.as_ref(), &self.to_json_bytes()?)?)
+        Ok(waymark::files::write(path, &self.to_json_bytes()?)?)
     }
 }

@@ -5,6 +5,6 @@ mod document;
 #[cfg(feature = "serialization")]
 pub(crate) mod envelope;
 #[cfg(feature = "std")]
-pub(crate) mod files;
+mod on_disk;
 #[cfg(feature = "serialization")]
 mod serialized;

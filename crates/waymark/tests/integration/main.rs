@@ -20,6 +20,8 @@ mod rays;
 mod ready_made;
 #[cfg(feature = "std")]
 mod real_files;
+#[cfg(feature = "std")]
+mod saving;
 mod shortest;
 mod support;
 mod walls;
