@@ -49,6 +49,10 @@ impl RecastBuilder {
         &self.config
     }
 
+    pub(crate) fn volumes(&self) -> &[ConvexVolume] {
+        &self.volumes
+    }
+
     /// The times and messages of this builder's bakes.
     pub fn context(&self) -> &RecastContext {
         &self.context

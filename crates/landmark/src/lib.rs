@@ -93,7 +93,7 @@ pub use rebake::{GroundLayer, OpenLayer, Rebaker};
 pub use region::{
     build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
 };
-pub use tiling::{BakedTile, Progress, TileGrid, TiledBake};
+pub use tiling::{BakedTile, Progress, ShardLabel, TileGrid, TiledBake};
 
 /// The area of ground that cannot be walked on.
 #[doc(alias = "RC_NULL_AREA")]

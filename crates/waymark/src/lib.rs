@@ -74,6 +74,7 @@ mod union_find;
 #[doc(hidden)]
 pub mod file_kit {
     pub use crate::binary_format::bytes::{Reader, wrong_magic};
+    pub use crate::binary_format::detect::is_json;
     #[cfg(feature = "serialization")]
     pub use crate::persist::envelope::Envelope;
 }
@@ -88,6 +89,7 @@ pub use flow::FlowField;
 pub use hierarchy::{
     Cluster, ClusterConnection, HierarchicalConfig, HierarchicalPathfinder, Islands, Portal,
 };
+pub use landmark::ShardLabel;
 pub use landmark_common::{IntoVec3, Vec3};
 pub use nav_mesh::{Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;

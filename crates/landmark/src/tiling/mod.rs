@@ -2,6 +2,7 @@
 
 mod buckets;
 mod grid;
+mod shard;
 mod worker;
 
 use alloc::boxed::Box;
@@ -15,6 +16,7 @@ use crate::input::Triangles;
 use crate::{BuildError, GroundLayer, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder};
 use buckets::Buckets;
 pub use grid::TileGrid;
+pub use shard::ShardLabel;
 use worker::Worker;
 
 /// The meshes of one tile.

@@ -128,14 +128,16 @@ impl Assembly {
         };
         let present: BTreeMap<LinkKey, PolyRef> =
             to.mesh.off_mesh_connections().map(|(at, link)| (key(link), at)).collect();
-        let mut numbers: BTreeMap<String, u32> = to.link_names.iter().cloned().zip(0..).collect();
+        let mut numbers: BTreeMap<String, u32> =
+            to.mesh.connection_names().map(|(number, name)| (name.into(), number)).collect();
         let mut added = Vec::new();
         for (key, _, new) in changes {
             present.get(key).map(|&old| to.mesh.remove_off_mesh_connection(old)).transpose()?;
             let Some(link) = new else { continue };
+            let unused = numbers.len() as u32;
             let id = *numbers.entry(link.id.clone()).or_insert_with(|| {
-                Arc::make_mut(&mut to.link_names).push(link.id.clone());
-                to.link_names.len() as u32 - 1
+                to.mesh.set_connection_name(unused, &link.id);
+                unused
             });
             added.push(OffMeshConnection {
                 id,

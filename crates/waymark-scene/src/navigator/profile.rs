@@ -1,7 +1,6 @@
 //! One profile's mesh at one moment, with what is needed to query it.
 
 use std::fmt;
-use std::sync::Arc;
 
 use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter};
 
@@ -19,7 +18,6 @@ pub struct BakedProfile {
     pub(super) bounds: Vec<String>,
     pub(super) mesh: NavMesh,
     pub(super) filter: QueryFilter,
-    pub(super) link_names: Arc<Vec<String>>,
     /// Only a large mesh has one.
     pub(super) hierarchy: Option<HierarchicalPathfinder>,
     pub(super) snap_extents: Vec3,
@@ -34,7 +32,6 @@ impl BakedProfile {
             bounds: Vec::new(),
             mesh: NavMesh::new(grid.params())?,
             filter: QueryFilter::default(),
-            link_names: Arc::default(),
             hierarchy: None,
             snap_extents: Vec3::new(sideways, agent.height.max(2.0 * agent.cell_height), sideways),
         })
@@ -64,7 +61,7 @@ impl BakedProfile {
 
     /// The id in the scene of the link that the mesh knows by this number.
     pub fn link_name(&self, number: u32) -> Option<&str> {
-        self.link_names.get(number as usize).map(String::as_str)
+        self.mesh.connection_name(number)
     }
 
     /// Half the size of the box in which a point looks for the mesh, unless a request says otherwise:

@@ -5,9 +5,20 @@ mod document;
 #[cfg(feature = "serialization")]
 mod serialized;
 
+use waymark::file_kit::Reader;
+
 use crate::{Result, TileCache};
 
 impl TileCache {
+    /// Whether the bytes are in a format that [`from_bytes`](Self::from_bytes) reads.
+    pub fn is_tile_cache(bytes: &[u8]) -> bool {
+        #[cfg(feature = "serialization")]
+        if serialized::ENVELOPE.holds(bytes) {
+            return true;
+        }
+        Reader::with_magic(bytes, crate::tset::MAGIC).is_some()
+    }
+
     /// Reads a RecastDemo tile cache set (TSET), or with the `serialization` feature also this
     /// crate's postcard or JSON, whichever the bytes hold. The mesh is ready for queries.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

@@ -5,21 +5,24 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
-use waymark::file_kit::Envelope;
+use serde::{Deserialize, Serialize};
+use waymark::file_kit::{Envelope, is_json};
 
 use super::document::Document;
 use crate::{Result, TileCache, TileCacheError};
 
-const ENVELOPE: Envelope = Envelope {
+const VERSION: u32 = 1;
+
+pub(super) const ENVELOPE: Envelope = Envelope {
     name: "waymark-tilecache",
-    key: "cache",
     magic: *b"WAYC",
+    newest: VERSION,
+    supported: "1",
     as_json: "tile cache in JSON",
     as_postcard: "a postcard tile cache",
 };
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Json {
     cache: Document<String>,
 }
@@ -29,25 +32,26 @@ pub(super) fn read_any(bytes: &[u8]) -> Option<Result<TileCache>> {
     if bytes.starts_with(&ENVELOPE.magic) {
         return Some(TileCache::from_postcard_bytes(bytes));
     }
-    let start = landmark_common::decode_text(&bytes[..bytes.len().min(1024)]);
-    start.trim_start().starts_with('{').then(|| TileCache::from_json_bytes(bytes))
+    is_json(bytes).then(|| TileCache::from_json_bytes(bytes))
 }
 
 impl TileCache {
     /// The grid, settings, layers, obstacles and off-mesh connections, with a checksum. Obstacles
     /// keep their handles. Polygons are not stored: loading builds them, pending edits included.
     pub fn to_postcard_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_postcard(&Document::of(self, |layer| layer))?)
+        Ok(ENVELOPE.to_postcard(VERSION, &Document::of(self, |layer| layer))?)
     }
 
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
-        ENVELOPE.read_postcard::<Document<Vec<u8>>>(bytes)?.into_cache(Ok)
+        let (_, body) = ENVELOPE.open_postcard(bytes)?;
+        ENVELOPE.read_postcard::<Document<Vec<u8>>>(body)?.into_cache(Ok)
     }
 
     /// The same as [`to_postcard_bytes`](Self::to_postcard_bytes), as JSON.
     pub fn to_json_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_json(&Document::of(self, |layer| BASE64_STANDARD.encode(layer)))?)
+        let cache = Document::of(self, |layer| BASE64_STANDARD.encode(layer));
+        Ok(ENVELOPE.to_json(VERSION, &Json { cache })?)
     }
 
     /// Reads what [`to_json_bytes`](Self::to_json_bytes) wrote.

@@ -18,6 +18,7 @@ use waymark::file_kit::{Reader, wrong_magic};
 use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
 use record::Record;
 
+pub(crate) const MAGIC: [u8; 4] = *b"TSET";
 const RECAST_DEMO: u32 = 1;
 const RECAST4J: u32 = 0x8801;
 
@@ -30,7 +31,7 @@ impl TileCache {
     ///
     /// Such a file holds no obstacles, links or flags. [`init`](Self::init) can set flags.
     pub fn from_tset_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut file = Reader::with_magic(bytes, *b"TSET")
+        let mut file = Reader::with_magic(bytes, MAGIC)
             .ok_or_else(|| wrong_magic("a tile cache set (TSET)", bytes))?;
         let mut head = file.take("the header", 92)?;
         let (version, count) = (head.skip(4).u32(), head.u32());

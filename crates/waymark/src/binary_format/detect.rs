@@ -51,24 +51,20 @@ impl fmt::Display for FileFormat {
 /// The format of a whole file. This looks only at headers, so reading the file can still fail.
 pub fn detect(bytes: &[u8]) -> Result<FileFormat> {
     let has_magic = |magic| Reader::with_magic(bytes, magic).is_some();
-    if has_magic(read_set::MAGIC) {
+    if read_set::is_set(bytes) {
         read_set::format(bytes)
     } else if has_magic(read_tile::MAGIC) {
         Ok(FileFormat::Tile)
     } else if bytes.starts_with(&POSTCARD_MAGIC) {
         Ok(FileFormat::Postcard)
-    } else if has_magic(*b"TSET") {
+    } else if has_magic(*b"TSET") || bytes.starts_with(b"WAYC") {
         Err(DetourError::Failure(
-            "this is a tile cache set (TSET), which holds layers and no navmesh".into(),
+            "this is a tile cache, which holds layers and no navmesh; load it with `TileCache`"
+                .into(),
         ))
     } else if let Some(format) = mmap::format(bytes) {
         Ok(format)
-    } else if bytes
-        .strip_prefix(b"\xEF\xBB\xBF")
-        .unwrap_or(bytes)
-        .trim_ascii_start()
-        .starts_with(b"{")
-    {
+    } else if is_json(bytes) {
         Ok(FileFormat::Json)
     } else {
         Err(wrong_magic(
@@ -76,6 +72,11 @@ pub fn detect(bytes: &[u8]) -> Result<FileFormat> {
             bytes,
         ))
     }
+}
+
+/// Whether the bytes start as a JSON object does.
+pub fn is_json(bytes: &[u8]) -> bool {
+    landmark_common::decode_text(&bytes[..bytes.len().min(1024)]).trim_start().starts_with('{')
 }
 
 impl NavMesh {
@@ -108,7 +109,12 @@ impl NavMesh {
 
 impl TileData {
     /// Reads a bare Detour tile or an `.mmtile` file, with either handle size and byte order.
+    ///
+    /// An emulator's flag 16 becomes [`EMULATOR_STEEP`](super::EMULATOR_STEEP).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        read_tile::read(mmap::tile_in(bytes)?.unwrap_or(bytes), super::read_tile::DEFAULT_CORNERS)
+        if bytes.starts_with(mmap::MAGIC) {
+            return mmap::read_mmtile(bytes);
+        }
+        read_tile::read(bytes, read_tile::DEFAULT_CORNERS)
     }
 }

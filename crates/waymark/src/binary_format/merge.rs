@@ -4,16 +4,25 @@ use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use super::{FileFormat, detect};
+use super::{FileFormat, detect, shards};
 use crate::{DetourError, NavMesh, NavMeshParams, OffMeshConnection, Result};
 
 impl NavMesh {
-    /// Reads several files of any formats into one mesh. Errors come as [`DetourError::InFile`].
+    /// Reads several files of any formats into one mesh. What is wrong with one of them comes as
+    /// [`DetourError::InFile`].
     ///
     /// Files that state a grid must agree on it. If none does, it is inferred from the first tile.
-    /// The tiles are numbered afresh, row by row, so the order of the files does not matter and the
-    /// shards of a bake give the same mesh as the whole bake.
+    /// Shards must be of one bake, and all of them must be there. The tiles are numbered afresh,
+    /// row by row, so the order of the files does not matter and the shards of a bake give the same
+    /// mesh as the whole bake.
     pub fn from_files<B: AsRef<[u8]>>(files: &[B]) -> Result<Self> {
+        let mesh = Self::from_some_files(files)?;
+        mesh.shard_label().map_or(Ok(()), shards::refuse_gaps).map(|()| mesh)
+    }
+
+    /// Like [`from_files`](Self::from_files), but shards may be missing. The result's
+    /// [label](Self::shard_label) then says which it holds, and it can be merged with the rest later.
+    pub fn from_some_files<B: AsRef<[u8]>>(files: &[B]) -> Result<Self> {
         if let [only] = files {
             return Self::from_bytes(only.as_ref()).map_err(in_file(0));
         }
@@ -36,7 +45,7 @@ struct Part {
     states_grid: bool,
 }
 
-fn in_file(index: usize) -> impl Fn(DetourError) -> DetourError {
+pub(super) fn in_file(index: usize) -> impl Fn(DetourError) -> DetourError {
     move |error| DetourError::InFile { index, error: Box::new(error) }
 }
 
@@ -46,7 +55,13 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
     tiles.sort_by_key(|(tile, _)| tile.header().order());
     let lead = parts.iter().find(|part| part.states_grid).or(tiles.first().map(|&(_, part)| part));
     let lead = lead.ok_or_else(|| DetourError::invalid("files", "is empty; give at least one"))?;
+    let labels: Vec<_> = parts.iter().map(|part| part.mesh.shard_label()).collect();
+    let label = shards::merged_label(&labels)?;
     let mut mesh = NavMesh::new(common_grid(parts, *lead.mesh.params())?)?;
+    mesh.set_shard_label(label)?;
+    parts
+        .iter()
+        .try_for_each(|part| add_names(&part.mesh, &mut mesh).map_err(in_file(part.index)))?;
     mesh.edit(|edit| {
         for (tile, part) in tiles {
             edit.add_tile(tile.data.clone(), None).map_err(in_file(part.index))?;
@@ -65,6 +80,19 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
         Ok(())
     })?;
     Ok(mesh)
+}
+
+fn add_names(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
+    for (id, name) in part.connection_names() {
+        if let Some(other) = merged.connection_name(id).filter(|&other| other != name) {
+            return Err(DetourError::Failure(alloc::format!(
+                "its link {id} is named {name:?}, and that of an earlier file {other:?}; \
+                 merge the artifacts that they came from"
+            )));
+        }
+        merged.set_connection_name(id, name);
+    }
+    Ok(())
 }
 
 fn identity(connection: &OffMeshConnection) -> (u32, bool, [[u32; 3]; 2]) {

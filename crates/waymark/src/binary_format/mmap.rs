@@ -4,9 +4,15 @@
 
 use super::bytes::{Reader, wrong_magic};
 use super::{FileFormat, read_tile};
-use crate::{DetourError, NavMeshParams, Result};
+use crate::{DetourError, NavMeshParams, PolyFlags, Result, TileData};
 
-const MAGIC: &[u8] = b"PAMM";
+/// The flag that a polygon or a connection of an `.mmtile` has where the file sets 16.
+///
+/// Here 16 is [`PolyFlags::DISABLED`]. To vmangos it means steep ground, and four emulators set it
+/// on every link, along with all other flags.
+pub const EMULATOR_STEEP: PolyFlags = PolyFlags::from_bits_retain(0x8000);
+
+pub(super) const MAGIC: &[u8] = b"PAMM";
 const PARAMS_SIZE: usize = 28;
 const TILE_HEADER_SIZE: usize = 20;
 
@@ -47,11 +53,18 @@ pub fn read_mmap(bytes: &[u8]) -> Result<NavMeshParams> {
     params.validate().map_err(DetourError::corrupt).map(|()| params)
 }
 
-/// The tile inside an `.mmtile` file; `None` for any other file.
-pub(super) fn tile_in(bytes: &[u8]) -> Result<Option<&[u8]>> {
-    if !bytes.starts_with(MAGIC) {
-        return Ok(None);
+pub(super) fn read_mmtile(bytes: &[u8]) -> Result<TileData> {
+    let mut tile = read_tile::read(tile_in(bytes)?, read_tile::DEFAULT_CORNERS)?;
+    let ground = tile.tags.iter_mut().map(|tag| &mut tag.flags);
+    for flags in ground.chain(tile.connections.iter_mut().map(|connection| &mut connection.flags)) {
+        if flags.contains(PolyFlags::DISABLED) {
+            *flags = flags.difference(PolyFlags::DISABLED) | EMULATOR_STEEP;
+        }
     }
+    Ok(tile)
+}
+
+fn tile_in(bytes: &[u8]) -> Result<&[u8]> {
     let mut file = Reader::little_endian(bytes);
     let mut header = file.take("the .mmtile header", TILE_HEADER_SIZE as u64)?;
     let found = header.skip(4).u32();
@@ -61,5 +74,5 @@ pub(super) fn tile_in(bytes: &[u8]) -> Result<Option<&[u8]>> {
     // Some versions put build settings after the header, so the tile is found from the end.
     let size = header.skip(4).u32();
     let settings = file.rest.len().saturating_sub(size as usize);
-    Ok(Some(file.skip(settings).take("the tile in the .mmtile file", size.into())?.rest))
+    Ok(file.skip(settings).take("the tile in the .mmtile file", size.into())?.rest)
 }

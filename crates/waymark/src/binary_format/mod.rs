@@ -5,13 +5,15 @@
 //! [`TileData`](crate::TileData). This module holds the types that describe a file.
 
 pub(crate) mod bytes;
-mod detect;
+pub(crate) mod detect;
 mod export;
 mod merge;
 mod mmap;
 mod read_set;
 mod read_tile;
+mod shards;
 pub(crate) mod tile_state;
+mod trailer;
 mod write_set;
 mod write_tile;
 
@@ -19,7 +21,7 @@ pub use detect::{FileFormat, detect};
 #[cfg(feature = "serialization")]
 pub(crate) use detect::{JSON_NAME, POSTCARD_MAGIC};
 pub use export::ExportLoss;
-pub use mmap::read_mmap;
+pub use mmap::{EMULATOR_STEEP, read_mmap};
 
 /// The size of polygon handles in a file. It must match the build of Detour that will load it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -1,13 +1,18 @@
 //! Reads a navmesh set (MSET): a grid, then a handle, a size and the bytes of each tile.
 
 use super::bytes::{Reader, wrong_magic};
-use super::{FileFormat, NarrowRefs, read_tile};
+use super::{FileFormat, NarrowRefs, read_tile, trailer};
 use crate::{DetourError, NavMesh, NavMeshParams, Result, TileRef};
 
 pub(super) const MAGIC: [u8; 4] = *b"MSET";
 pub(super) const VERSION: u32 = 1;
+/// Habitat's, which has its bake's settings after the header.
+const HABITAT: u32 = 2;
+const HABITAT_SETTINGS_SIZE: u64 = 56;
 const RECAST4J_1: u32 = 0x8801;
 const RECAST4J_2: u32 = 0x8802;
+/// The version, the number of tiles and the grid.
+const HEADER_SIZE: u64 = 36;
 
 struct Header {
     format: FileFormat,
@@ -20,32 +25,49 @@ struct Header {
     has_tile: bool,
 }
 
+pub(super) fn is_set(bytes: &[u8]) -> bool {
+    after_magic(bytes).is_some()
+}
+
+/// KBEngine writes 32-bit sets without their magic. The version and the first tile give them away.
+fn after_magic(bytes: &[u8]) -> Option<Reader<'_>> {
+    if let Some(mut file) = Reader::with_magic(bytes, MAGIC) {
+        return Some(*file.skip(MAGIC.len()));
+    }
+    let file = Reader::little_endian(bytes);
+    let has_tile = bytes.get(HEADER_SIZE as usize + 8..).is_some_and(is_tile);
+    ({ file }.u32() == VERSION && has_tile).then_some(file)
+}
+
+fn is_tile(bytes: &[u8]) -> bool {
+    Reader::with_magic(bytes, read_tile::MAGIC).is_some()
+}
+
 fn header(bytes: &[u8]) -> Result<(Header, Reader<'_>)> {
-    let mut file =
-        Reader::with_magic(bytes, MAGIC).ok_or_else(|| wrong_magic("a navmesh set", bytes))?;
-    let mut fields = file.take("the set's header", 40)?;
-    let (version, tile_count, params) = (fields.skip(4).u32(), fields.u32(), fields.params());
+    let mut file = after_magic(bytes).ok_or_else(|| wrong_magic("a navmesh set", bytes))?;
+    let mut fields = file.take("the set's header", HEADER_SIZE)?;
+    let (version, tile_count, params) = (fields.u32(), fields.u32(), fields.params());
     let corners = match version {
         VERSION | RECAST4J_1 => read_tile::DEFAULT_CORNERS,
+        HABITAT => {
+            file.take("the set's settings", HABITAT_SETTINGS_SIZE)?;
+            read_tile::DEFAULT_CORNERS
+        }
         RECAST4J_2 => file.take("the set's header", 4)?.u32(),
         found => {
             return Err(DetourError::WrongVersion {
                 format: "navmesh set",
                 found,
-                supported: "1, 0x8801 and 0x8802",
+                supported: "1, 2, 0x8801 and 0x8802",
             });
         }
     };
-    // Version 1 does not say how wide its handles are, but the first tile's magic shows it.
-    let tile_at = |offset: &u64| {
-        file.rest
-            .get(*offset as usize..)
-            .is_some_and(|rest| Reader::with_magic(rest, read_tile::MAGIC).is_some())
-    };
+    // C++ does not say how wide its handles are, but the first tile's magic shows it.
+    let tile_at = |offset: &u64| file.rest.get(*offset as usize..).is_some_and(is_tile);
     let narrow = if NarrowRefs::new(&params).is_some() { 8 } else { 16 };
     let seen = [8, 16, 12].into_iter().find(tile_at);
     let (format, prefix) = match seen.unwrap_or(narrow) {
-        _ if version != VERSION => (FileFormat::Recast4jSet, 12),
+        _ if matches!(version, RECAST4J_1 | RECAST4J_2) => (FileFormat::Recast4jSet, 12),
         8 => (FileFormat::Set32, 8),
         prefix => (FileFormat::Set64, prefix),
     };
@@ -73,7 +95,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
         }
         Ok(())
     });
-    loaded.map_err(DetourError::blaming_the_data).map(|()| mesh)
+    let labelled = loaded.and_then(|()| trailer::read(file.rest, &mut mesh));
+    labelled.map_err(DetourError::blaming_the_data).map(|()| mesh)
 }
 
 impl Header {
@@ -86,7 +109,6 @@ impl Header {
         if bits == 0 || size == 0 {
             // Tiles after the marker would be lost without a word. And a 64-bit set that is cut
             // short before its first tile looks like a null 32-bit handle with a size.
-            let is_tile = |rest| Reader::with_magic(rest, read_tile::MAGIC).is_some();
             if file.rest.windows(4).any(is_tile) || (size != 0 && !self.has_tile) {
                 return Err(DetourError::corrupt("a tile has a null handle or no size"));
             }

@@ -7,7 +7,7 @@ use super::bytes::Writer;
 use super::export::{self, ExportLoss};
 use super::read_set::{MAGIC, VERSION};
 use super::write_tile::TileFile;
-use super::{NarrowRefs, RefWidth};
+use super::{NarrowRefs, RefWidth, trailer};
 use crate::{DetourError, NavMesh, NavMeshParams, Result, TileRef};
 
 impl NavMesh {
@@ -59,6 +59,7 @@ impl NavMesh {
             };
             out.0.extend_from_slice(&tile.0);
         }
+        trailer::write(self, &mut out);
         Ok((out.0, losses))
     }
 }

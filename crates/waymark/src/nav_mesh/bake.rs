@@ -29,6 +29,7 @@ impl NavMesh {
     ) -> Result<Self> {
         let mut mesh = Self::new(params_of(bake))?;
         mesh.add_tiles(tiles_of(bake, &flags_of)?)?;
+        mesh.set_shard_label(bake.shard_label())?;
         Ok(mesh)
     }
 

@@ -11,6 +11,7 @@ mod draft;
 mod edit;
 mod exits;
 mod floor_plan;
+mod labels;
 mod link;
 mod mesh_tile;
 mod params;
@@ -31,12 +32,15 @@ use cell_map::CellMap;
 pub(crate) use connections::LiveConnection;
 pub(crate) use exits::Exits;
 pub(crate) use floor_plan::{Behind, Door, FloorPlan, Sight};
+pub(crate) use labels::Labels;
 pub use link::Link;
 pub use mesh_tile::MeshTile;
 use params::Grid;
 pub use params::NavMeshParams;
 pub use poly::Poly;
 use slots::Slots;
+#[cfg(feature = "serialization")]
+pub(crate) use slots::Vacancy;
 pub use summary::MeshSummary;
 use table::SharedTable;
 
@@ -74,6 +78,7 @@ pub(crate) struct World {
     pub area_counts: [u32; MAX_AREAS],
     /// A bit for each area id that is in use.
     pub areas_in_use: u64,
+    pub labels: Arc<Labels>,
 }
 
 impl NavMesh {
@@ -93,6 +98,7 @@ impl NavMesh {
             node_count: 0,
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,
+            labels: Arc::default(),
         })))
     }
 

@@ -40,6 +40,14 @@ pub(super) struct Place {
     pub first_node: u32,
 }
 
+/// A slot on the free stack, with the salt that its next occupant gets.
+#[cfg(feature = "serialization")]
+#[derive(Clone, Copy)]
+pub(crate) struct Vacancy {
+    pub slot: u32,
+    pub salt: u16,
+}
+
 #[derive(Clone)]
 pub(crate) struct Slots<T> {
     table: SharedTable<Slot<T>>,
@@ -163,11 +171,40 @@ impl<T: Clone> Slots<T> {
         let slot = self.table.get_mut(index as usize);
         let value = slot.value.take()?;
         slot.salt = slot.salt.checked_add(1).unwrap_or(1);
-        if !core::mem::replace(&mut slot.listed, true) {
+        self.list_as_free(index);
+        self.len -= 1;
+        Some(value)
+    }
+
+    fn list_as_free(&mut self, index: u32) {
+        if !core::mem::replace(&mut self.table.get_mut(index as usize).listed, true) {
             *self.free.get_mut(self.free_len) = index;
             self.free_len += 1;
         }
-        self.len -= 1;
-        Some(value)
+    }
+}
+
+/// The occupants and the free stack together decide every handle that is issued later.
+#[cfg(feature = "serialization")]
+impl<T: Clone> Slots<T> {
+    /// The free stack, from the bottom up.
+    pub(crate) fn vacancies(&self) -> impl Iterator<Item = Vacancy> {
+        (0..self.free_len).filter_map(|at| {
+            let slot = *self.free.get(at)?;
+            Some(Vacancy { slot, salt: self.table.get(slot as usize)?.salt })
+        })
+    }
+
+    /// Puts a slot back on the free stack. One that was filled by request stays filled.
+    pub(crate) fn restore_vacancy(&mut self, Vacancy { slot, salt }: Vacancy) -> Result<()> {
+        if slot >= self.limit {
+            let problem = format_args!("there is no slot {slot} of the {}", self.resource);
+            return Err(DetourError::corrupt(problem));
+        }
+        if self.get(slot).is_none() {
+            self.table.get_mut(slot as usize).salt = salt.max(1);
+        }
+        self.list_as_free(slot);
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
-//! What surrounds a document, so that a reader knows its kind and version.
+//! What surrounds a body, so that a reader knows its kind and version.
 //!
-//! JSON is `{"format": NAME, "version": 1, KEY: {..}}`. Postcard is a magic, the version, the
-//! document, and a CRC-64 of all that.
+//! JSON is `{"format": NAME, "version": 1, ..}` with the body's keys. Postcard is a magic, the
+//! version, the body, and a CRC-64 of all that.
 
 use alloc::format;
 use alloc::string::String;
@@ -10,21 +10,22 @@ use alloc::vec::Vec;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::binary_format::detect::is_json;
 use crate::{DetourError, Result};
 
 static CRC: crc::Crc<u64, crc::Table<16>> = crc::Crc::<u64, crc::Table<16>>::new(&crc::CRC_64_XZ);
-
-const VERSION: u32 = 1;
 
 /// One kind of document.
 #[derive(Clone, Copy, Debug)]
 pub struct Envelope {
     /// The value of `format` in JSON.
     pub name: &'static str,
-    /// The key of the document in JSON.
-    pub key: &'static str,
     /// The first bytes in postcard.
     pub magic: [u8; 4],
+    /// Every version from 1 to this is read.
+    pub newest: u32,
+    /// Those versions, as messages list them.
+    pub supported: &'static str,
     /// What messages call it in JSON.
     pub as_json: &'static str,
     /// What messages call it in postcard.
@@ -37,16 +38,22 @@ struct Head {
     version: u32,
 }
 
+#[derive(Serialize)]
+struct Wrapped<'a, T> {
+    format: &'static str,
+    version: u32,
+    #[serde(flatten)]
+    body: &'a T,
+}
+
 impl Envelope {
-    /// Wraps `document` in JSON.
-    pub fn to_json(self, document: &impl Serialize) -> Result<Vec<u8>> {
-        let body = serde_json::to_vec(document)
-            .map_err(|error| DetourError::Serialization(format!("cannot write JSON: {error}")))?;
-        let head = format!(r#"{{"format":"{}","version":{VERSION},"{}":"#, self.name, self.key);
-        Ok([head.as_bytes(), &body, b"}"].concat())
+    /// Wraps `body` in JSON.
+    pub fn to_json(self, version: u32, body: &impl Serialize) -> Result<Vec<u8>> {
+        serde_json::to_vec(&Wrapped { format: self.name, version, body })
+            .map_err(|error| DetourError::Serialization(format!("cannot write JSON: {error}")))
     }
 
-    /// Checks the kind and the version, and then reads a `T` whose one field is named by the key.
+    /// Checks the kind and the version, and then reads the body.
     pub fn read_json<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T> {
         let text = landmark_common::decode_text(bytes);
         let unreadable =
@@ -57,22 +64,29 @@ impl Envelope {
             let problem = format!("the JSON has the format {format:?}, not {:?}", self.name);
             return Err(DetourError::Serialization(problem));
         }
-        check_version(self.as_json, version)?;
+        self.check_version(self.as_json, version)?;
         serde_json::from_str(&text).map_err(unreadable)
     }
 
-    /// Wraps `document` in postcard.
-    pub fn to_postcard(self, document: &impl Serialize) -> Result<Vec<u8>> {
-        let head = [self.magic, VERSION.to_le_bytes()].concat();
-        let mut bytes = postcard::to_extend(document, head).map_err(|error| {
+    /// Whether the bytes are a document of this kind, in either form and of any version.
+    pub fn holds(self, bytes: &[u8]) -> bool {
+        let head = || serde_json::from_str::<Head>(&landmark_common::decode_text(bytes));
+        bytes.starts_with(&self.magic)
+            || (is_json(bytes) && head().is_ok_and(|head| head.format == self.name))
+    }
+
+    /// Wraps `body` in postcard.
+    pub fn to_postcard(self, version: u32, body: &impl Serialize) -> Result<Vec<u8>> {
+        let head = [self.magic, version.to_le_bytes()].concat();
+        let mut bytes = postcard::to_extend(body, head).map_err(|error| {
             DetourError::Serialization(format!("cannot write postcard: {error}"))
         })?;
         bytes.extend(CRC.checksum(&bytes).to_le_bytes());
         Ok(bytes)
     }
 
-    /// Checks the kind, the version and the checksum, and then reads the document.
-    pub fn read_postcard<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T> {
+    /// Checks the kind, the version and the checksum. Returns the version and the body.
+    pub fn open_postcard(self, bytes: &[u8]) -> Result<(u32, &[u8])> {
         let what = self.as_postcard;
         let short = || DetourError::BufferTooSmall { what, needed: 16, available: bytes.len() };
         let (checked, checksum) = bytes.split_last_chunk().ok_or_else(short)?;
@@ -81,20 +95,27 @@ impl Envelope {
             return Err(DetourError::WrongMagic { expected: what, found });
         }
         let (&version, body) = rest.split_first_chunk().ok_or_else(short)?;
-        check_version(what.trim_start_matches("a "), u32::from_le_bytes(version))?;
+        let version = u32::from_le_bytes(version);
+        self.check_version(what.trim_start_matches("a "), version)?;
         if CRC.checksum(checked) != u64::from_le_bytes(*checksum) {
             return Err(DetourError::corrupt(
                 "the checksum does not match, so the file was damaged or cut short",
             ));
         }
-        postcard::from_bytes(body)
-            .map_err(|error| DetourError::Serialization(format!("not {what}: {error}")))
+        Ok((version, body))
     }
-}
 
-fn check_version(format: &'static str, found: u32) -> Result<()> {
-    match found {
-        VERSION => Ok(()),
-        _ => Err(DetourError::WrongVersion { format, found, supported: "1" }),
+    /// Reads a body that [`open_postcard`](Self::open_postcard) gave.
+    pub fn read_postcard<T: DeserializeOwned>(self, body: &[u8]) -> Result<T> {
+        postcard::from_bytes(body).map_err(|error| {
+            DetourError::Serialization(format!("not {}: {error}", self.as_postcard))
+        })
+    }
+
+    fn check_version(self, format: &'static str, found: u32) -> Result<()> {
+        if (1..=self.newest).contains(&found) {
+            return Ok(());
+        }
+        Err(DetourError::WrongVersion { format, found, supported: self.supported })
     }
 }

@@ -4,6 +4,8 @@
 mod document;
 #[cfg(feature = "serialization")]
 pub(crate) mod envelope;
+#[cfg(feature = "serialization")]
+mod extras;
 #[cfg(feature = "std")]
 mod on_disk;
 #[cfg(feature = "serialization")]

@@ -2,45 +2,72 @@
 
 use alloc::vec::Vec;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::document::Document;
 use super::envelope::Envelope;
+use super::extras::Extras;
 use crate::binary_format::{JSON_NAME, POSTCARD_MAGIC};
 use crate::{NavMesh, Result};
 
 const ENVELOPE: Envelope = Envelope {
     name: JSON_NAME,
-    key: "mesh",
     magic: POSTCARD_MAGIC,
+    newest: 2,
+    supported: "1 and 2",
     as_json: "navmesh in JSON",
     as_postcard: "a postcard navmesh",
 };
 
-#[derive(Deserialize)]
-struct Json {
+#[derive(Serialize, Deserialize)]
+struct Body {
     mesh: Document,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extras: Option<Extras>,
+}
+
+impl Body {
+    fn of(mesh: &NavMesh) -> Self {
+        Self { mesh: Document::of(mesh), extras: Extras::of(mesh) }
+    }
+
+    fn version(&self) -> u32 {
+        if self.extras.is_some() { 2 } else { 1 }
+    }
+
+    fn into_mesh(self) -> Result<NavMesh> {
+        let mut mesh = self.mesh.into_mesh()?;
+        self.extras.map(|extras| extras.restore(&mut mesh)).transpose()?;
+        Ok(mesh)
+    }
 }
 
 impl NavMesh {
-    /// The whole mesh as JSON. Reading it back gives the same numbers and the same handles.
+    /// The whole mesh as JSON. What is read back has the same numbers and the same handles, and
+    /// later edits give it the handles that they would have given this one.
     pub fn to_json_bytes(&self) -> Result<Vec<u8>> {
-        ENVELOPE.to_json(&Document::of(self))
+        let body = Body::of(self);
+        ENVELOPE.to_json(body.version(), &body)
     }
 
     /// Reads what [`to_json_bytes`](Self::to_json_bytes) wrote.
     pub fn from_json_bytes(bytes: &[u8]) -> Result<Self> {
-        ENVELOPE.read_json::<Json>(bytes)?.mesh.into_mesh()
+        ENVELOPE.read_json::<Body>(bytes)?.into_mesh()
     }
 
-    /// The whole mesh in the most compact format, with a checksum. Reading it back gives the same
-    /// numbers and the same handles.
+    /// The same as [`to_json_bytes`](Self::to_json_bytes), in the most compact format, with a
+    /// checksum.
     pub fn to_postcard_bytes(&self) -> Result<Vec<u8>> {
-        ENVELOPE.to_postcard(&Document::of(self))
+        let body = Body::of(self);
+        ENVELOPE.to_postcard(body.version(), &body)
     }
 
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
-        ENVELOPE.read_postcard::<Document>(bytes)?.into_mesh()
+        let body = match ENVELOPE.open_postcard(bytes)? {
+            (1, body) => Body { mesh: ENVELOPE.read_postcard(body)?, extras: None },
+            (_, body) => ENVELOPE.read_postcard(body)?,
+        };
+        body.into_mesh()
     }
 }

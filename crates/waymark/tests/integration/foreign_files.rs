@@ -1,7 +1,7 @@
 //! Layouts that no writer here produces, made by rearranging a set as their documentation says.
 
-use waymark::binary_format::{FileFormat, RefWidth, detect, read_mmap};
-use waymark::{DetourError, NavMesh, TileData};
+use waymark::binary_format::{EMULATOR_STEEP, FileFormat, RefWidth, detect, read_mmap};
+use waymark::{DetourError, NavMesh, PolyFlags, QueryFilter, TileData};
 
 use crate::formats::{assert_same, sample};
 use crate::support::*;
@@ -160,9 +160,68 @@ fn other_files_are_refused_for_what_they_are() {
     ));
     assert!(NavMesh::from_bytes(b"TEST\x01\0\0\0").unwrap_err().to_string().contains("tile cache"));
     let mut future = sample().to_binary_bytes().unwrap();
-    future[4] = 2;
+    future[4] = 3;
     assert!(matches!(
         NavMesh::from_bytes(&future),
-        Err(DetourError::WrongVersion { found: 2, .. })
+        Err(DetourError::WrongVersion { found: 3, .. })
     ));
+}
+
+fn foreign(name: &str) -> Vec<u8> {
+    std::fs::read(recast_test_levels::mesh_path("../foreign").join(name)).unwrap()
+}
+
+#[test]
+fn the_links_of_every_emulator_are_open_until_they_are_disabled() {
+    for emulator in ["azerothcore", "cmangos", "mangoszero", "tc_335", "tc_master", "vmangos"] {
+        let files =
+            ["000.mmap", "0003232.mmtile"].map(|f| foreign(&format!("emulators/{emulator}/{f}")));
+        let mut mesh = NavMesh::from_files(&files).unwrap();
+        let is_open = |mesh: &NavMesh| !route(mesh, at(2.0, 5.0), at(20.0, 5.0)).0.is_partial();
+        assert!(is_open(&mesh), "{emulator}");
+        for (format, bytes) in crate::formats::files_of(&mesh) {
+            assert!(is_open(&NavMesh::from_bytes(&bytes).unwrap()), "{emulator} as {format}");
+        }
+        let (link, flags) =
+            mesh.off_mesh_connections().map(|(at, c)| (at, c.flags)).next().unwrap();
+        mesh.set_poly_flags(link, flags | PolyFlags::DISABLED).unwrap();
+        assert!(!is_open(&mesh), "{emulator}");
+    }
+}
+
+#[test]
+fn an_emulators_steep_ground_is_walkable_and_can_be_ruled_out() {
+    let mut mesh = NavMesh::new(Default::default()).unwrap();
+    mesh.add_tiles([0, 1, 2].map(|x| square_tile(x, 0, 0, 0.0))).unwrap();
+    mesh.set_poly_flags(snap(&mesh, at(48.0, 9.0)).0, PolyFlags::from_bits_retain(0x11)).unwrap();
+    let files: Vec<_> = take_apart(&mesh).1.iter().map(|[_, tile]| mmtile(tile, 0)).collect();
+    let (mesh, from, to) = (NavMesh::from_files(&files).unwrap(), at(9.0, 9.0), at(90.0, 9.0));
+    assert!(!route(&mesh, from, to).0.is_partial());
+    let level_only = QueryFilter::default().with_exclude_flags(EMULATOR_STEEP);
+    assert!(route_with(&mesh, from, to, &level_only).0.is_partial());
+}
+
+#[test]
+fn the_sets_of_habitat_and_kbengine_load() {
+    let habitat = NavMesh::from_bytes(&foreign("habitat_v2.navmesh")).unwrap();
+    assert_eq!(habitat.poly_count(), 1);
+    assert_near(route(&habitat, at(2.0, 2.0), at(5.0, 6.0)).1.length(), 5.0, 1e-4);
+    for width in [RefWidth::Bits32, RefWidth::Bits64] {
+        let set = sample().to_binary_bytes_with(width).unwrap();
+        let habitat = [&set[..4], &2u32.to_le_bytes(), &set[8..40], &[1; 56], &set[40..]].concat();
+        assert_same(&NavMesh::from_bytes(&habitat).unwrap(), &sample());
+    }
+    let kbengine = &sample().to_binary_bytes().unwrap()[4..];
+    assert_same(&NavMesh::from_bytes(kbengine).unwrap(), &sample());
+}
+
+#[test]
+#[cfg(feature = "serialization")]
+fn json_loads_as_windows_saves_it() {
+    let text =
+        format!("\u{feff}\r\n{}", String::from_utf8(sample().to_json_bytes().unwrap()).unwrap());
+    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), text.clone().into_bytes()] {
+        assert_same(&NavMesh::from_bytes(&bytes).unwrap(), &sample());
+    }
 }

@@ -45,6 +45,8 @@ pub(crate) fn assert_same(loaded: &NavMesh, mesh: &NavMesh) {
     );
     assert!(loaded.off_mesh_connections().eq(mesh.off_mesh_connections()));
     assert!(graph(loaded) == graph(mesh));
+    assert!(loaded.connection_names().eq(mesh.connection_names()));
+    assert_eq!(loaded.shard_label(), mesh.shard_label());
 }
 
 #[test]
@@ -156,13 +158,13 @@ fn files_of_version_1_still_load() {
 #[test]
 #[cfg(feature = "serialization")]
 fn a_newer_version_is_named_as_such() {
-    let json = br#"{"format": "waymark-navmesh", "version": 2, "mesh": [true]}"#;
+    let json = br#"{"format": "waymark-navmesh", "version": 3, "mesh": [true]}"#;
     let mut postcard = sample().to_postcard_bytes().unwrap();
-    postcard[4] = 2;
+    postcard[4] = 3;
     for bytes in [&json[..], &postcard] {
         assert!(matches!(
             NavMesh::from_bytes(bytes),
-            Err(DetourError::WrongVersion { found: 2, .. })
+            Err(DetourError::WrongVersion { found: 3, .. })
         ));
     }
 }

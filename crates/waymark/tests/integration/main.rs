@@ -20,8 +20,10 @@ mod rays;
 mod ready_made;
 #[cfg(feature = "std")]
 mod real_files;
+mod round_trips;
 #[cfg(feature = "std")]
 mod saving;
+mod shards;
 mod shortest;
 mod support;
 mod walls;

@@ -1,0 +1,77 @@
+//! What version 2 of JSON and postcard stores after the document of version 1.
+//!
+//! A mesh that has none of it is written as version 1, so its bytes do not change between releases.
+//! These types are the format, and postcard depends on the order of their fields.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::nav_mesh::Vacancy;
+use crate::{DetourError, NavMesh, Result, ShardLabel};
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Extras {
+    /// The slots that were given up, oldest first. Without their salts, stale handles would name
+    /// whatever moves in next.
+    free_tile_slots: Vec<FreeSlot>,
+    free_connection_slots: Vec<FreeSlot>,
+    shard: Option<Shard>,
+    connection_names: Vec<(u32, String)>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct FreeSlot {
+    slot: u32,
+    salt: u16,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Shard {
+    held: Vec<u32>,
+    count: u32,
+    /// The hashes are bytes, since many readers of JSON round numbers of 64 bits.
+    level: [u8; 8],
+    settings: [u8; 8],
+}
+
+impl Extras {
+    /// `None` if version 1 holds the whole mesh.
+    pub(super) fn of(mesh: &NavMesh) -> Option<Self> {
+        let free = |Vacancy { slot, salt }| FreeSlot { slot, salt };
+        let extras = Self {
+            free_tile_slots: mesh.0.tiles.vacancies().map(free).collect(),
+            free_connection_slots: mesh.0.connections.vacancies().map(free).collect(),
+            shard: mesh.shard_label().map(|label| Shard {
+                held: label.held.iter().copied().collect(),
+                count: label.count,
+                level: label.level.to_le_bytes(),
+                settings: label.settings.to_le_bytes(),
+            }),
+            connection_names: mesh.connection_names().map(|(id, name)| (id, name.into())).collect(),
+        };
+        (extras != Self::default()).then_some(extras)
+    }
+
+    pub(super) fn restore(self, mesh: &mut NavMesh) -> Result<()> {
+        let world = Arc::make_mut(&mut mesh.0);
+        for FreeSlot { slot, salt } in self.free_tile_slots {
+            world.tiles.restore_vacancy(Vacancy { slot, salt })?;
+        }
+        for FreeSlot { slot, salt } in self.free_connection_slots {
+            world.connections.restore_vacancy(Vacancy { slot, salt })?;
+        }
+        for (id, name) in self.connection_names {
+            mesh.set_connection_name(id, name);
+        }
+        let label = self.shard.map(|shard| ShardLabel {
+            held: shard.held.into_iter().collect(),
+            count: shard.count,
+            level: u64::from_le_bytes(shard.level),
+            settings: u64::from_le_bytes(shard.settings),
+        });
+        mesh.set_shard_label(label).map_err(DetourError::blaming_the_data)
+    }
+}
