@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 #[cfg(feature = "std")]
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
@@ -13,7 +13,7 @@ use super::{gset, obj};
 use crate::{ImportOptions, MeshError, TriMesh, UpAxis};
 
 /// A level as read from a file. Only a `.gset` fills more than the mesh.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 #[doc(alias = "InputGeom", alias = "gset")]
 pub struct Level {
@@ -25,6 +25,18 @@ pub struct Level {
     pub links: Vec<LevelLink>,
     /// Its area markings.
     pub volumes: Vec<LevelVolume>,
+    #[cfg(feature = "std")]
+    files: Vec<PathBuf>,
+}
+
+/// Levels are equal if they hold the same, wherever they were read from.
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.mesh == other.mesh
+            && self.settings == other.settings
+            && self.links == other.links
+            && self.volumes == other.volumes
+    }
 }
 
 /// RecastDemo's bake settings, in the units of its panel.
@@ -106,7 +118,17 @@ impl Level {
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, MeshError> {
         let path = path.as_ref();
-        Self::read(&source::read(path)?, options, &mut |name| source::read_beside(path, name))
+        let mut files = alloc::vec![path.into()];
+        let mut other_file = |name: &str| source::read_beside(path, name, &mut files);
+        let level = Self::read(&source::read(path)?, options, &mut other_file)?;
+        Ok(Self { files, ..level })
+    }
+
+    /// The files that [`load`](Self::load) read, by the paths that it opened: the level itself
+    /// first, then a `.gset`'s mesh and a glTF's buffers. A tool should not write over them.
+    #[cfg(feature = "std")]
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Reads the content of a level file. `other_file` is asked for each file that it refers to, by

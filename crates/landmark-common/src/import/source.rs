@@ -19,14 +19,21 @@ pub(super) fn fetch(source: Source, path: &str) -> Result<Vec<u8>, MeshError> {
 /// RecastDemo's paths start from its working directory, which is the parent of the folder that it
 /// saves in, and files that were mailed arrive side by side; so all three places are tried.
 #[cfg(feature = "std")]
-pub(super) fn read_beside(level: &Path, reference: &str) -> Result<Vec<u8>, String> {
+pub(super) fn read_beside(
+    level: &Path,
+    reference: &str,
+    files: &mut Vec<PathBuf>,
+) -> Result<Vec<u8>, String> {
     let folder = level.parent().unwrap_or(Path::new(""));
     let reference = PathBuf::from(reference.replace('\\', "/"));
     let beside = folder.join(reference.file_name().unwrap_or_default());
     let places = [folder.join(&reference), folder.join("..").join(&reference), beside.clone()];
     // Only a regular file: a device or a pipe might never end.
     match places.iter().find(|path| path.is_file()) {
-        Some(path) => fs::read(path).map_err(|error| format!("{error}")),
+        Some(path) => {
+            files.push(path.clone());
+            fs::read(path).map_err(|error| format!("{error}"))
+        }
         None => Err(format!("not found; put it at {}", beside.display())),
     }
 }

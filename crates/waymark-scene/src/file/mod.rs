@@ -5,14 +5,17 @@ mod document;
 mod entries;
 mod loosen;
 mod read;
+mod storage;
 mod write;
 
 use std::path::Path;
-use std::{fs, io};
+
+use landmark_common::Level;
 
 use read::Reader;
+use storage::{Disk, Storage, Supplied};
 
-use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError, TriMesh};
+use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError};
 
 impl Scene {
     /// Reads a scene file, and the levels and scenes that it names.
@@ -20,10 +23,10 @@ impl Scene {
     /// # Errors
     /// The first thing that is wrong in any of them, with its file and line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let bytes = fs::read(path).map_err(|error| SceneError::Io { path: path.into(), error })?;
-        let identity = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        Reader::new(&mut |path| fs::read(path), identity).root(path, &bytes)
+        let (path, mut disk) = (path.as_ref(), Disk::default());
+        let bytes = disk.bytes(path)?;
+        let scene = Reader::new(&mut disk).root(path, &bytes)?;
+        Ok(scene.read_from(disk.files))
     }
 
     /// Reads the content of a scene file, as text or as bytes in any common encoding. `path` is its
@@ -44,13 +47,9 @@ impl Scene {
     pub fn from_toml(
         path: &str,
         content: impl AsRef<[u8]>,
-        mut read_file: impl FnMut(&str) -> Option<Vec<u8>>,
+        read_file: impl FnMut(&str) -> Option<Vec<u8>>,
     ) -> Result<Self> {
-        let plain = |path: &Path| normalized(&path.to_string_lossy());
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "it was not supplied");
-        let mut read = |path: &Path| read_file(&plain(path)).ok_or_else(missing);
-        let identity = |path: &Path| normalized(&path.to_string_lossy()).into();
-        Reader::new(&mut read, identity).root(Path::new(&normalized(path)), content.as_ref())
+        Reader::new(&mut Supplied(read_file)).root(Path::new(&normalized(path)), content.as_ref())
     }
 
     /// A scene of one OBJ, glTF or GLB level in metres with y up, and one bounds around all of it.
@@ -60,13 +59,14 @@ impl Scene {
     /// The level cannot be read.
     pub fn from_level(path: impl AsRef<Path>) -> Result<Self> {
         let (path, options) = (path.as_ref(), ImportOptions::default());
-        let mesh = TriMesh::load(path, &options).map_err(|error| match error {
+        let level = Level::load(path, &options).map_err(|error| match error {
             landmark_common::MeshError::Io(_) => SceneError::from(error),
             _ => SceneError::from(error).in_file(path, None),
         })?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let geometry = Geometry::new(mesh).with_file(name, options);
-        Ok(Self::new().with_geometry(geometry).with_bounds(Bounds::everywhere("default")))
+        let scene = Self::new().read_from(level.files().into());
+        let geometry = Geometry::new(level.mesh).with_file(name, options);
+        Ok(scene.with_geometry(geometry).with_bounds(Bounds::everywhere("default")))
     }
 }
 

@@ -2,23 +2,21 @@
 //! often it is placed.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use landmark_common::{Level, decode_text};
+use landmark_common::decode_text;
 use toml::Spanned;
 
 use super::document::{self, Document, Numbers, VERSION};
 use super::entries::{default_prefix, transform};
 use super::loosen::loosen;
+use super::storage::Storage;
 use crate::scene::MAX_DEPTH;
 use crate::{Geometry, ImportOptions, Include, Result, Scene, SceneError, UpAxis, Vec3};
 
 pub(super) struct Reader<'a> {
-    read: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-    /// Gives one name to all the paths of a file.
-    identity: fn(&Path) -> PathBuf,
+    storage: &'a mut dyn Storage,
     /// The scenes that are being read, outermost first: their identity and their path.
     open: Vec<(PathBuf, String)>,
     scenes: BTreeMap<PathBuf, Arc<Scene>>,
@@ -73,11 +71,8 @@ impl Source<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(
-        read: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-        identity: fn(&Path) -> PathBuf,
-    ) -> Self {
-        Self { read, identity, open: Vec::new(), scenes: BTreeMap::new(), levels: BTreeMap::new() }
+    pub(super) fn new(storage: &'a mut dyn Storage) -> Self {
+        Self { storage, open: Vec::new(), scenes: BTreeMap::new(), levels: BTreeMap::new() }
     }
 
     pub(super) fn root(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
@@ -89,7 +84,7 @@ impl<'a> Reader<'a> {
     fn scene(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
         let source = Source { path, text: &loosen(&decode_text(bytes)) };
         let document = source.parse()?;
-        self.open.push(((self.identity)(path), path.display().to_string()));
+        self.open.push((self.storage.identity(path), path.display().to_string()));
         let mut placed = BTreeMap::new();
         // Levels come last, so that a slip of the pen is reported without waiting for them.
         let scene = Scene {
@@ -99,14 +94,10 @@ impl<'a> Reader<'a> {
             links: source.each(document.links, TryFrom::try_from)?,
             includes: source.each(document.include, |e| self.include(&source, e, &mut placed))?,
             geometry: source.each(document.geometry, |entry| self.geometry(&source, entry))?,
-            _more: (),
+            ..Scene::new()
         };
         self.open.pop();
         Ok(scene)
-    }
-
-    fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        (self.read)(path).map_err(|error| SceneError::Io { path: path.into(), error })
     }
 
     fn include(
@@ -118,7 +109,7 @@ impl<'a> Reader<'a> {
         let invalid = |problem| SceneError::invalid(format!("include {:?}", entry.file), problem);
         let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
         let path = source.beside(&entry.file);
-        let identity = (self.identity)(&path);
+        let identity = self.storage.identity(&path);
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
             let cycle = self.open[first..].iter().chain(&self.open[first..=first]);
             let chain = cycle.map(|(_, name)| name.clone()).collect();
@@ -129,7 +120,7 @@ impl<'a> Reader<'a> {
         }
         let scene = match self.scenes.get(&identity) {
             Some(scene) => scene.clone(),
-            None => self.bytes(&path).and_then(|bytes| self.scene(&path, &bytes))?.into(),
+            None => self.storage.bytes(&path).and_then(|bytes| self.scene(&path, &bytes))?.into(),
         };
         self.scenes.insert(identity, scene.clone());
         let prefix = entry.prefix.unwrap_or_else(|| default_prefix(&path, placed));
@@ -165,15 +156,12 @@ impl<'a> Reader<'a> {
     }
 
     fn level(&mut self, path: &Path, options: &ImportOptions) -> Result<Geometry> {
-        let identity = (self.identity)(path);
+        let identity = self.storage.identity(path);
         let mut known = self.levels.get(&identity).into_iter().flatten();
         if let Some((_, geometry)) = known.find(|(known, _)| known == options) {
             return Ok(geometry.clone());
         }
-        let level = Level::from_bytes(&self.bytes(path)?, options, |other| {
-            (self.read)(&path.with_file_name(other)).ok()
-        });
-        let level = level.map_err(|error| SceneError::from(error).in_file(path, None))?;
+        let level = self.storage.level(path, options)?;
         let geometry = Geometry::new(level.mesh);
         self.levels.entry(identity).or_default().push((options.clone(), geometry.clone()));
         Ok(geometry)

@@ -7,6 +7,8 @@ mod geometry;
 mod markup;
 mod transform;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bounds::{Bounds, Sample};
@@ -48,7 +50,19 @@ pub struct Scene {
     /// Ways that are not a walk.
     pub links: Vec<Link>,
     #[doc(hidden)]
-    pub _more: (),
+    pub _more: Origin,
+}
+
+/// The files that a scene was read from. They are no part of its content, so all origins are equal.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    files: Vec<PathBuf>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 macro_rules! adders {
@@ -77,13 +91,30 @@ impl Scene {
         with_link => links: Link,
     }
 
+    /// The files that [`load`](Self::load) or [`from_level`](Self::from_level) read, by the paths
+    /// that they opened: the given file first, then includes, levels and what those refer to, at any
+    /// depth. A tool should not write over them.
+    pub fn files(&self) -> &[PathBuf] {
+        &self._more.files
+    }
+
+    pub(crate) fn read_from(self, mut files: Vec<PathBuf>) -> Self {
+        let mut seen = BTreeSet::new();
+        files.retain(|file| seen.insert(file.clone()));
+        Self { _more: Origin { files }, ..self }
+    }
+
     /// The same world with no includes: their geometry, obstacles, areas and links are listed in
     /// world space instead, and the links have their full ids. It suits drawing.
     ///
     /// # Errors
     /// Those of [`validate`](Self::validate).
     pub fn flattened(&self) -> Result<Self> {
-        Ok(Self { bounds: self.bounds.clone(), ..self.checked()?.into_scene() })
+        Ok(Self {
+            bounds: self.bounds.clone(),
+            _more: self._more.clone(),
+            ..self.checked()?.into_scene()
+        })
     }
 
     pub(crate) fn bounds_named(&self, name: &str) -> Result<&Bounds> {

@@ -104,6 +104,24 @@ fn what_is_written_reads_back_the_same() {
     assert_says(three_islands().to_toml(), &["with_file"]);
 }
 
+#[test]
+#[cfg(not(target_family = "wasm"))]
+fn a_scene_lists_each_file_that_it_read_at_any_depth() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("main.toml", "[[include]]\nfile = 'inner.toml'\n[[include]]\nfile = 'inner.toml'"),
+        ("inner.toml", "[[geometry]]\nfile = 'a.gset'\n[[geometry]]\nfile = 'floor.obj'"),
+        ("a.gset", "f floor.obj"),
+        ("floor.obj", FLOOR_OBJ),
+    ];
+    let paths = files.map(|(name, _)| folder.path().join(name));
+    paths.iter().zip(files).for_each(|(path, (_, text))| std::fs::write(path, text).unwrap());
+    let scene = Scene::load(&paths[0]).unwrap();
+    assert_eq!(scene.files(), paths);
+    assert_eq!(Scene::from_level(&paths[2]).unwrap().files(), &paths[2..]);
+    assert_eq!(scene, read(files[0].1, &files).unwrap());
+}
+
 proptest! {
     #![proptest_config(cases(500))]
 
