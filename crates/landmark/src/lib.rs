@@ -24,6 +24,14 @@
 //! | [`PolyMesh::build`] | convex polygons |
 //! | [`PolyMeshDetail::build`] | a height surface for each |
 //!
+//! | To | Use |
+//! |---|---|
+//! | set anything | a field of [`RecastConfig`], or the setter named after it, such as [`with_walkable_climb`](RecastConfig::with_walkable_climb) |
+//! | mark water, roads or holes | [`ConvexVolume`], [`RecastBuilder::with_volumes`] |
+//! | join the results of several bakes | [`MeshMerger`], with a [`MeshMergeConfig`] |
+//! | read times and messages | [`RecastContext`], by [`TimerCategory`] and [`LogLevel`] |
+//! | match on what went wrong | [`BuildError`], [`ConfigError`], [`ConvexVolumeError`] |
+//!
 //! For worlds that change, a tiled bake can stop at [voxels](TiledBake::voxelize_each) or at
 //! [layers of ground](TiledBake::build_layers), and a [`Rebaker`] goes on from either.
 //!
@@ -87,6 +95,7 @@ pub use heightfield::{
 pub use landmark_common::{IntoVec3, Vec3};
 pub use lattice::{Direction, Lattice};
 pub use layers::{HeightfieldLayer, build_heightfield_layers};
+pub use parallel::thread_count;
 pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
 pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
 pub use rebake::{GroundLayer, OpenLayer, Rebaker};

@@ -4,14 +4,34 @@
 
 use alloc::vec::Vec;
 
-pub(crate) use threads::{map, thread_count};
+pub(crate) use threads::map;
+
+/// How many threads work is shared between: those of rayon's current pool, or 1 where no thread can
+/// start or the `parallel` feature is off.
+///
+/// Outside a pool, the first call starts rayon's global one. Use rayon only if this is above 1.
+pub fn thread_count() -> usize {
+    threads::count()
+}
 
 #[cfg(all(feature = "parallel", not(target_family = "wasm")))]
 mod threads {
     use alloc::vec::Vec;
+    use std::error::Error;
+    use std::sync::LazyLock;
 
-    pub(crate) use rayon::current_num_threads as thread_count;
     use rayon::prelude::*;
+
+    /// Left to start by itself, the global pool panics if the system refuses it a thread. An error
+    /// with no source only says that the pool was started before.
+    static GLOBAL_POOL_RUNS: LazyLock<bool> = LazyLock::new(|| {
+        !rayon::ThreadPoolBuilder::new().build_global().is_err_and(|error| error.source().is_some())
+    });
+
+    pub(super) fn count() -> usize {
+        let has_pool = rayon::current_thread_index().is_some() || *GLOBAL_POOL_RUNS;
+        if has_pool { rayon::current_num_threads() } else { 1 }
+    }
 
     pub(crate) fn map<T: Send, R: Send>(
         jobs: impl IntoIterator<Item = T>,
@@ -20,6 +40,7 @@ mod threads {
         let mut jobs = jobs.into_iter().peekable();
         match (jobs.next(), jobs.peek()) {
             (only, None) => only.map(work).into_iter().collect(),
+            (first, _) if count() == 1 => first.into_iter().chain(jobs).map(work).collect(),
             (first, _) => {
                 let jobs: Vec<T> = first.into_iter().chain(jobs).collect();
                 jobs.into_par_iter().with_max_len(1).map(work).collect()
@@ -32,7 +53,7 @@ mod threads {
 mod threads {
     use alloc::vec::Vec;
 
-    pub(crate) fn thread_count() -> usize {
+    pub(super) fn count() -> usize {
         1
     }
 

@@ -24,13 +24,15 @@
 //! | To | Use |
 //! |---|---|
 //! | give orders | [`Crowd::move_to`], [`Crowd::request_move_target`], [`Crowd::request_move_velocity`] |
-//! | learn what happened | [`Crowd::events`], [`CrowdAgent`] |
+//! | size an agent, and switch parts of its steering off | [`AgentParams`], [`AgentParamsBuilder`], [`UpdateFlags`] |
+//! | learn what happened | [`Crowd::events`]; [`CrowdAgent::get_state`] for its [`AgentState`], [`CrowdAgent::is_active`], [`CrowdAgent::target`], [`CrowdAgent::params`] |
 //! | follow a changing mesh | [`Crowd::set_nav_mesh`] |
 //! | move an agent yourself | [`Crowd::move_agent`], [`Crowd::teleport_agent`], [`AgentParams::pinned`] |
 //! | animate jumps and ladders | [`AgentParams::manual_links`], [`Crowd::finish_link`] |
 //! | march in order | [`Formation`] |
 //! | flee, wander, flock | [`SteeringBehavior`] |
 //! | choose how agents dodge | [`Crowd::enable_rvo`], [`AvoidanceQuality`] |
+//! | steer without a crowd | [`ProximityGrid`], [`LocalBoundary`], [`ObstacleAvoidanceQuery`] |
 //! | check that two runs agree | [`Crowd::state_hash`] |
 //!
 //! Features: `std` and `parallel` (all cores) are on by default. Without `std` the crate needs only
@@ -76,9 +78,3 @@ pub use local_boundary::LocalBoundary;
 pub use params::{AgentParams, AgentParamsBuilder, FilterId, UpdateFlags};
 pub use proximity_grid::ProximityGrid;
 pub use waymark::{NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};
-
-/// [`LocalBoundary`], under its C++ name.
-pub type DtLocalBoundary = LocalBoundary;
-
-/// [`ObstacleAvoidanceQuery`], under its C++ name.
-pub type DtObstacleAvoidanceQuery = ObstacleAvoidanceQuery;

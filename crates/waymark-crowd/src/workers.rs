@@ -93,7 +93,7 @@ mod threads {
     pub(super) fn worth_using(agents: usize) -> usize {
         match agents / AGENTS_PER_THREAD {
             0 | 1 => 1,
-            enough => enough.min(rayon::current_num_threads()),
+            enough => enough.min(waymark::thread_count()),
         }
     }
 

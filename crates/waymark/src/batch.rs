@@ -59,8 +59,11 @@ fn spread<R: Sync, T: Send, W: FnMut(&R) -> T>(
 
     use rayon::prelude::*;
 
-    let threads = rayon::current_num_threads().min(requests.len());
-    let (run, next) = ((requests.len() / (16 * threads.max(1))).clamp(1, 64), AtomicUsize::new(0));
+    let threads = crate::thread_count().min(requests.len());
+    if threads <= 1 {
+        return requests.iter().map(worker()).collect();
+    }
+    let (run, next) = ((requests.len() / (16 * threads)).clamp(1, 64), AtomicUsize::new(0));
     let work = |_| {
         let mut answer = worker();
         let turns = core::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

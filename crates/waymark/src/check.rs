@@ -5,6 +5,9 @@ use crate::{DetourError, Result, Vec3};
 /// The largest coordinate accepted. Below it, no product that a query forms can overflow.
 pub const MAX_COORDINATE: f32 = 1e9;
 
+/// The largest cost of a unit of distance. Below it, no path's cost can overflow.
+pub const MAX_COST: f32 = 1e9;
+
 /// The number of area ids.
 pub const MAX_AREAS: usize = 64;
 

@@ -50,9 +50,6 @@ pub enum DetourError {
         /// The bytes that remain.
         available: usize,
     },
-    /// The answer is not ready yet.
-    #[error("the search is still in progress; update it until it is complete")]
-    InProgress,
     /// The data is in none of the formats that the call reads.
     #[error("not {expected}: the data starts with \"{}\"", found.escape_ascii())]
     WrongMagic {

@@ -1,7 +1,7 @@
 //! Which polygons a query may enter, and what walking on them costs.
 
 use crate::flags::Tag;
-use crate::{DetourError, MAX_AREAS, PolyFlags, PolyRef, Result, Vec3};
+use crate::{DetourError, MAX_AREAS, MAX_COST, PolyFlags, PolyRef, Result, Vec3};
 
 /// What a filter is told about a polygon.
 ///
@@ -65,7 +65,7 @@ pub trait PolyFilter {
     #[doc(alias = "passFilter")]
     fn passes(&self, poly: PolyInfo) -> bool;
 
-    /// The cost of a move. A negative cost or a NaN fails the query. The default is the distance.
+    /// The cost of a move. One that is not from 0 to 1e30 fails the query. The default is the distance.
     #[doc(alias = "getCost")]
     fn cost(&self, step: &Step) -> f32 {
         step.from.distance(step.to)
@@ -116,7 +116,7 @@ pub struct QueryFilter {
     pub include_flags: PolyFlags,
     /// A polygon must have none of these. Default: `DISABLED`.
     pub exclude_flags: PolyFlags,
-    /// The cost of a unit of distance, by area id: finite, and 0 or more. Default: 1.
+    /// The cost of a unit of distance, by area id: from 0 to 1e9. Default: 1.
     pub area_cost: [f32; MAX_AREAS],
 }
 
@@ -173,7 +173,7 @@ impl PolyFilter for QueryFilter {
     }
 
     fn validate(&self) -> Result<()> {
-        let usable = |cost: &f32| (*cost >= 0.0) & (*cost <= f32::MAX);
+        let usable = |cost: &f32| (*cost >= 0.0) & (*cost <= MAX_COST);
         // This runs before every search. Without an early exit the loop is vectorised.
         if self.area_cost.iter().fold(true, |all, cost| all & usable(cost)) {
             return Ok(());
@@ -181,24 +181,25 @@ impl PolyFilter for QueryFilter {
         let area = self.area_cost.iter().take_while(|cost| usable(cost)).count();
         let cost = self.cost_range(area as u8).0;
         let problem = format_args!(
-            "has area_cost[{area}] = {cost}; a cost must be finite and not negative \
+            "has area_cost[{area}] = {cost:e}; a cost must be from 0 to 1e9 \
              (use flags to forbid polygons)"
         );
         Err(DetourError::invalid("filter", problem))
     }
 }
 
-/// The filter's price for a step, refused if it could keep a search from ending.
+/// The filter's price for a step, refused if it could keep a search from ending or make a path
+/// cost infinity.
 #[inline]
 pub(crate) fn checked_cost(filter: &impl PolyFilter, step: &Step) -> Result<f32> {
     let cost = filter.cost(step);
-    if cost >= 0.0 { Ok(cost) } else { Err(bad_cost(cost, step.poly.reference)) }
+    if (0.0..=1e30).contains(&cost) { Ok(cost) } else { Err(bad_cost(cost, step.poly.reference)) }
 }
 
 #[cold]
 fn bad_cost(cost: f32, poly: PolyRef) -> DetourError {
     DetourError::invalid(
         "filter",
-        format_args!("gave the cost {cost} on {poly:?}; costs must be 0 or more"),
+        format_args!("gave the cost {cost:e} on {poly:?}; a step must cost from 0 to 1e30"),
     )
 }

@@ -21,14 +21,17 @@
 //! | To | Use |
 //! |---|---|
 //! | make, load, save or edit a mesh | [`NavMesh`] |
-//! | describe one tile | [`NavMeshCreateParamsBuilder`], [`TileData`] |
+//! | describe one tile | [`NavMeshCreateParamsBuilder`], which gives [`NavMeshCreateParams`] and so [`TileData`] |
+//! | look inside a mesh | [`MeshTile::polys`], [`Poly::links`], [`Poly::off_mesh_connection`], [`TileData::bv_nodes`] |
+//! | take a handle apart, or check it | [`decode_poly_ref`], [`encode_poly_ref`], [`NavMeshQuery::is_valid_poly_ref`] |
 //! | ask where, how far and which way | [`NavMeshQuery`], with a [`QueryFilter`] or a [`PolyFilter`] |
+//! | snap points from further away | [`NavMeshQuery::set_query_extent`] |
 //! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
-//! | find long paths quickly | [`HierarchicalPathfinder`] |
+//! | find long paths quickly | [`HierarchicalPathfinder`]; to draw its graph, [`Cluster`], [`Portal`], [`ClusterConnection`] |
 //! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
 //! | send many walkers to one goal | [`FlowField`] |
 //! | use all cores | [`NavMesh::query_batch`] |
-//! | spread a search over frames | [`SlicedPathfindingQuery`] |
+//! | spread a search over frames | [`SlicedPathfindingQuery`]: `init_sliced_find_path`, `update_sliced_find_path` until it [`is_complete`](Status::is_complete), `finalize_sliced_find_path` |
 //! | walk a route | [`PathCorridor`] |
 //! | write a 2D mesh by hand | [`planar`] |
 //!
@@ -79,7 +82,7 @@ pub mod file_kit {
     pub use crate::persist::envelope::Envelope;
 }
 
-pub use check::{MAX_AREAS, MAX_COORDINATE};
+pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
 pub use corridor::{OffMeshCrossing, PathCorridor};
 pub use debug::ColorBy;
 pub use error::{DetourError, Result};
@@ -89,7 +92,7 @@ pub use flow::FlowField;
 pub use hierarchy::{
     Cluster, ClusterConnection, HierarchicalConfig, HierarchicalPathfinder, Islands, Portal,
 };
-pub use landmark::ShardLabel;
+pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};
 pub use nav_mesh::{Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;

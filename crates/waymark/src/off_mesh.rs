@@ -67,7 +67,7 @@ impl OffMeshConnection {
         check::position("connection.end", self.end)?;
         check::non_negative("connection.radius", self.radius)?;
         check::area("connection.area", self.area)?;
-        if check::non_negative("connection.cost", self.cost)? > 1e9 {
+        if check::non_negative("connection.cost", self.cost)? > check::MAX_COST {
             let problem =
                 format_args!("is {}; the limit is 1e9 (use flags to close it)", self.cost);
             return Err(DetourError::invalid("connection.cost", problem));

@@ -1,4 +1,5 @@
 //! All the libraries, used from outside as a game uses them.
 
+mod features;
 mod first_program;
-mod promised_api;
+mod no_threads;

@@ -1,5 +1,7 @@
 //! Settings that are each valid, but fight each other.
 
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use landmark_common::math::ceil;
@@ -56,6 +58,17 @@ pub enum ConfigWarning {
         /// The border on each side of a tile, in cells.
         border: i32,
     },
+}
+
+impl ConfigWarning {
+    /// The message for someone who gave the agent's sizes in world units, and not in cells.
+    pub fn in_world_units(&self, config: &RecastConfig) -> String {
+        let Self::SlopeLimitedByClimb { climb_needed, .. } = *self else { return self.to_string() };
+        let climb = (f64::from(climb_needed) * f64::from(config.ch)) as f32;
+        // Six digits hide the noise of the product, which rounding to cells forgives.
+        let climb: f32 = format!("{climb:.5e}").parse().unwrap_or(climb);
+        self.to_string().replace(&format!("to {climb_needed} cells"), &format!("to {climb}"))
+    }
 }
 
 impl RecastConfig {

@@ -75,9 +75,6 @@ pub enum BuildError {
         /// The limit.
         max: usize,
     },
-    /// Never returned: edges have no limit of their own. It is kept for programs that match on it.
-    #[error("the mesh has more edges than one tile holds; bake in tiles (a smaller tile_size)")]
-    TooManyEdges,
     /// The heightfield has more walkable spans than it can number.
     #[error(
         "the heightfield has {count} walkable spans and holds {max}; bake in tiles (a smaller tile_size)"
@@ -176,7 +173,6 @@ impl BuildError {
             Self::Config(ConfigError::GridTooLarge { .. })
                 | Self::TooManyVertices { .. }
                 | Self::TooManyPolygons { .. }
-                | Self::TooManyEdges
                 | Self::TooManySpans { .. }
                 | Self::RegionIdOverflow
         )

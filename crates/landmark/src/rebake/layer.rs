@@ -24,13 +24,21 @@ const MAX_BODY: usize = 1 << 28;
 ///
 /// It has true heights, and may lie over itself, as a house with stairs does. Clones share their
 /// data. A [`Rebaker`](crate::Rebaker) carves it and turns it into polygons.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct GroundLayer {
     /// The tile with a border of one cell.
     pub(super) frame: Frame,
     bounds: (Vec3, Vec3),
     body_len: usize,
     packed: Arc<[u8]>,
+}
+
+/// Layers are equal if they hold the same ground, wherever they were packed.
+impl PartialEq for GroundLayer {
+    fn eq(&self, other: &Self) -> bool {
+        let body = |layer: &Self| lz4_flex::block::decompress(&layer.packed, layer.body_len).ok();
+        self.frame == other.frame && (self.packed == other.packed || body(self) == body(other))
+    }
 }
 
 impl GroundLayer {
@@ -103,7 +111,8 @@ impl GroundLayer {
         START.len() + 4 * WORDS + self.packed.len()
     }
 
-    /// The layer as bytes that are the same on every platform.
+    /// The layer as bytes that every platform reads as the same ground. LZ4 packs a large layer
+    /// differently where pointers have 32 bits, so compare layers and not their bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Frame { lattice: Lattice { origin, offset, cs, ch }, tile, agent, .. } = self.frame;
         let floats =

@@ -11,7 +11,7 @@ pub use stock::{Arrive, Flee, Flock, Follow, Seek, Target, Wander};
 
 use crate::flat::raised;
 use crate::step::{Body, Neighbors, Stance, Step};
-use crate::{AgentId, CrowdAgent, Vec3};
+use crate::{AgentId, CrowdAgent, Result, Vec3};
 
 /// A wish for a velocity, asked at every step. The crowd adds an agent's wishes to what its orders
 /// ask, limits the sum to its speed, and then dodges as usual.
@@ -35,6 +35,11 @@ use crate::{AgentId, CrowdAgent, Vec3};
 pub trait SteeringBehavior: Debug + Send + Sync {
     /// The velocity to add. Its y is ignored, and so is a wish that is not finite.
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3;
+
+    /// Checks the behaviour's own numbers when it is added to an agent.
+    fn validate(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Another agent, as it was at the start of the step.

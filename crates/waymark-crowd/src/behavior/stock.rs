@@ -4,7 +4,7 @@ use core::f32::consts::TAU;
 
 use crate::flat::{direction, flat, raised};
 use crate::step::braking_speed;
-use crate::{AgentId, SteeringBehavior, SteeringContext, Vec3};
+use crate::{AgentId, Result, SteeringBehavior, SteeringContext, Vec3, check};
 
 /// What a behaviour steers by. Points and ids convert into it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,6 +34,13 @@ impl From<AgentId> for Target {
 }
 
 impl Target {
+    fn validate(self, argument: &'static str) -> Result<()> {
+        match self {
+            Self::Point(point) => check::position(argument, point).map(drop),
+            Self::Agent(_) => Ok(()),
+        }
+    }
+
     /// The horizontal unit vector to it and its distance; zeros if it is gone or underfoot.
     fn bearing(self, context: &SteeringContext<'_>) -> (Vec3, f32) {
         let here = context.agent().get_pos();
@@ -44,6 +51,10 @@ impl Target {
         let way = (there - here).with_y(0.0);
         (way.normalize_or_zero(), way.length())
     }
+}
+
+fn check_distance(distance: f32) -> Result<()> {
+    check::within("distance", distance, 0.0..=waymark::MAX_COORDINATE).map(drop)
 }
 
 /// The velocity with which to stop `short` of a target.
@@ -66,6 +77,10 @@ impl Seek {
 }
 
 impl SteeringBehavior for Seek {
+    fn validate(&self) -> Result<()> {
+        self.0.validate("target")
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         self.0.bearing(context).0 * context.agent().params().max_speed
     }
@@ -83,6 +98,11 @@ impl Flee {
 }
 
 impl SteeringBehavior for Flee {
+    fn validate(&self) -> Result<()> {
+        self.0.validate("threat")?;
+        check_distance(self.1)
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         let ((heading, distance), params) = (self.0.bearing(context), context.agent().params());
         let speed = braking_speed(self.1 - distance, params.max_acceleration, context.dt());
@@ -102,6 +122,10 @@ impl Arrive {
 }
 
 impl SteeringBehavior for Arrive {
+    fn validate(&self) -> Result<()> {
+        self.0.validate("target")
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         approach(self.0, 0.5 * context.agent().params().arrival_radius, context)
     }
@@ -119,6 +143,10 @@ impl Follow {
 }
 
 impl SteeringBehavior for Follow {
+    fn validate(&self) -> Result<()> {
+        check_distance(self.1)
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         let Some(leader) = context.other(self.0) else { return Vec3::ZERO };
         let (heading, distance) = Target::Point(leader.position).bearing(context);
@@ -185,6 +213,17 @@ impl Flock {
 }
 
 impl SteeringBehavior for Flock {
+    fn validate(&self) -> Result<()> {
+        let weights = [
+            ("cohesion", self.cohesion),
+            ("alignment", self.alignment),
+            ("separation", self.separation),
+        ];
+        weights.into_iter().try_for_each(|(name, weight)| {
+            check::within(name, weight, -check::LARGEST..=check::LARGEST).map(drop)
+        })
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         let (here, params) = (context.agent().get_pos(), context.agent().params());
         let (mut social, mut push, mut count) = (Vec3::ZERO, Vec3::ZERO, 0.0_f32);

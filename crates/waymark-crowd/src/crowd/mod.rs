@@ -33,6 +33,8 @@ pub struct Crowd {
     filters: Vec<QueryFilter>,
     extents: Vec3,
     max_agents: usize,
+    /// As `new` was given it. That cannot fail, so the first call that can is the one to refuse it.
+    max_agent_radius: f32,
     /// By slot.
     agents: Vec<CrowdAgent>,
     vacant: Vec<u32>,
@@ -53,6 +55,7 @@ impl Crowd {
     /// An empty crowd. Memory grows with the agents that are added, not with `max_agents`.
     ///
     /// `max_agent_radius` only sets the [query extent](Self::query_extent); larger agents work too.
+    /// If it is negative or not a number, adding an agent and updating fail.
     pub fn new(mesh: &NavMesh, max_agents: usize, max_agent_radius: f32) -> Self {
         let scale = check::positive("", max_agent_radius).map_or(1.0, |radius| radius.max(1.0));
         Self {
@@ -61,6 +64,7 @@ impl Crowd {
             filters: alloc::vec![QueryFilter::default()],
             extents: Vec3::new(2.0, 4.0, 2.0) * scale,
             max_agents,
+            max_agent_radius,
             agents: Vec::new(),
             vacant: Vec::new(),
             is_edited: false,
@@ -77,10 +81,15 @@ impl Crowd {
 
     /// Moves everybody on by `dt` seconds, from 0 to 60. With 0 it only plans.
     pub fn update(&mut self, dt: f32) -> Result<()> {
+        self.check_max_agent_radius()?;
         check::within("dt", dt, 0.0..=LONGEST_UPDATE)?;
         self.events.clear();
         self.workers.fit(&self.mesh, self.agents.len());
         if self.workers.is_team() { within_pool(|| self.run(dt)) } else { self.run(dt) }
+    }
+
+    fn check_max_agent_radius(&self) -> Result<()> {
+        check::non_negative("max_agent_radius", self.max_agent_radius).map(drop)
     }
 
     fn run(&mut self, dt: f32) -> Result<()> {

@@ -69,6 +69,7 @@ impl Crowd {
         behavior: impl SteeringBehavior + 'static,
         weight: f32,
     ) -> Result<()> {
+        behavior.validate()?;
         let weight = check::non_negative("weight", weight)?;
         self.edit(id).map(|(agent, ..)| agent.behaviors.push((weight, Arc::new(behavior))))
     }

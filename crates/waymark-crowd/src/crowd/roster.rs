@@ -23,6 +23,7 @@ impl Crowd {
     }
 
     fn add(&mut self, position: Vec3, params: AgentParams) -> Result<AgentId> {
+        self.check_max_agent_radius()?;
         params.validate()?;
         if self.agent_count() >= self.max_agents.min(u32::MAX as usize) {
             return Err(CrowdError::Full { max_agents: self.max_agents });

@@ -2,7 +2,7 @@ use recast_test_levels::Random;
 use waymark::{NavMeshQuery, QueryFilter};
 use waymark_crowd::AvoidanceMethod::{GridSampling, Orca, Sampling};
 use waymark_crowd::{
-    AvoidanceQuality, DtLocalBoundary, DtObstacleAvoidanceQuery, Mover, ObstacleAvoidanceParams,
+    AvoidanceQuality, LocalBoundary, Mover, ObstacleAvoidanceParams, ObstacleAvoidanceQuery,
     ProximityGrid,
 };
 
@@ -28,7 +28,7 @@ fn the_grid_finds_what_brute_force_finds() {
 #[test]
 fn a_boundary_starts_with_the_nearest_wall() {
     let (mut query, filter) = (NavMeshQuery::new(small_town()), QueryFilter::default());
-    let (mut boundary, mut agreed) = (DtLocalBoundary::new(), 0);
+    let (mut boundary, mut agreed) = (LocalBoundary::new(), 0);
     for [point, _] in trips(small_town(), 200, 0.0) {
         let (poly, point) = query.snap(point, &filter).unwrap();
         boundary.update(&mut query, poly, point, 2.0, &filter).unwrap();
@@ -55,7 +55,7 @@ fn every_method_and_preset_steers_past_a_post_on_the_side_without_a_wall() {
     let presets = [Low, Medium, Good, High].map(|quality| (Sampling, quality));
     for (method, quality) in presets.into_iter().chain([(GridSampling, High), (Orca, High)]) {
         let (mut query, params) =
-            (DtObstacleAvoidanceQuery::new(), ObstacleAvoidanceParams::preset(quality));
+            (ObstacleAvoidanceQuery::new(), ObstacleAvoidanceParams::preset(quality));
         let ahead = at(3.0, 0.0);
         let mover =
             Mover { radius: 0.6, velocity: ahead, desired_velocity: ahead, ..Default::default() };
@@ -81,7 +81,7 @@ fn two_who_both_use_orca_never_meet_within_the_horizon() {
             Mover { position, radius: 0.6, velocity, desired_velocity: within(2.4) }
         });
         let [a, b] = [0, 1].map(|me| {
-            let mut query = DtObstacleAvoidanceQuery::new();
+            let mut query = ObstacleAvoidanceQuery::new();
             query.add_circle(pair[1 - me]).unwrap();
             query.find_velocity(&pair[me], 3.5, Orca, &params).unwrap()
         });

@@ -1,8 +1,8 @@
 use recast_test_levels::Random;
 use waymark::{PolyRef, QueryFilter};
 use waymark_crowd::{
-    AgentId, AgentParams, Crowd, CrowdConfig, CrowdError, Formation, FormationShape, Result, Vec3,
-    Wander,
+    AgentId, AgentParams, Arrive, Crowd, CrowdConfig, CrowdError, Flee, Flock, Follow, Formation,
+    FormationShape, Result, Seek, Vec3, Wander,
 };
 
 use crate::support::*;
@@ -35,6 +35,15 @@ fn bad_numbers_are_named_and_change_nothing() {
         assert_names(crowd.move_agent(id, point), "position");
         assert_names(crowd.set_query_extent(point), "half_extents");
         assert_names(crowd.add_behavior(id, Wander::new(1), bad), "weight");
+        assert_names(crowd.add_behavior(id, Seek::new(point), 1.0), "target");
+        assert_names(crowd.add_behavior(id, Arrive::new(point), 1.0), "target");
+        assert_names(crowd.add_behavior(id, Flee::new(point, 5.0), 1.0), "threat");
+        assert_names(crowd.add_behavior(id, Flee::new(here, bad), 1.0), "distance");
+        assert_names(crowd.add_behavior(id, Follow::new(id, bad), 1.0), "distance");
+        assert_names(crowd.add_behavior(id, Flock::default().with_cohesion(bad), 1.0), "cohesion");
+        let mut misfit = Crowd::new(small_town(), 10, bad);
+        assert_names(misfit.add_agent(here, params), "max_agent_radius");
+        assert_names(misfit.update(DT), "max_agent_radius");
         assert_names(
             crowd.assign_formation(id, &Formation::new().with_spacing(bad)),
             "formation.spacing",

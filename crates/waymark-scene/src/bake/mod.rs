@@ -173,10 +173,10 @@ fn links(flat: &Flat, bounds: &Bounds, peers: &[&Bounds]) -> Vec<BakedLink> {
     links
 }
 
-#[cfg(all(feature = "parallel", not(target_family = "wasm")))]
-use rayon::join;
-
-#[cfg(not(all(feature = "parallel", not(target_family = "wasm"))))]
-fn join<T>(one: impl FnOnce() -> T, other: impl FnOnce() -> T) -> (T, T) {
+fn join<T: Send>(one: impl FnOnce() -> T + Send, other: impl FnOnce() -> T + Send) -> (T, T) {
+    #[cfg(all(feature = "parallel", not(target_family = "wasm")))]
+    if landmark::thread_count() > 1 {
+        return rayon::join(one, other);
+    }
     (one(), other())
 }

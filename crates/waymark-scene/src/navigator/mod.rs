@@ -7,7 +7,6 @@ mod arguments;
 mod assembly;
 mod baking;
 mod claims;
-mod latest;
 mod ledger;
 mod path;
 mod probe;
@@ -15,19 +14,23 @@ mod profile;
 mod request;
 mod session;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use arc_swap::ArcSwap;
+use thread_local::ThreadLocal;
+
 pub(crate) use arguments::finite;
 pub use baking::{BakeOutcome, BakeTask};
-use latest::Latest;
 use ledger::Ledger;
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
 pub use request::{Profile, Request};
 pub(crate) use session::{Ground, Worker};
+use session::{Session, Snapshot};
 
 use crate::{Artifact, Result};
 
@@ -37,14 +40,16 @@ use crate::{Artifact, Result};
 /// once. A query sees the world wholly before or wholly after a bake.
 ///
 /// Each thread that asks keeps its search memory, and the meshes as it last saw them, until it asks
-/// again after a change, or ends.
+/// again after a change. When it ends, the next thread to ask takes them over.
 #[derive(Clone, Default)]
 pub struct Navigator(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
     ledger: Mutex<Ledger>,
-    latest: Latest,
+    latest: Arc<ArcSwap<Snapshot>>,
+    /// One for each thread, so that a query takes no lock.
+    sessions: ThreadLocal<RefCell<Session>>,
     /// Numbers the changes in the order in which they were asked for.
     tickets: AtomicU64,
 }
@@ -57,12 +62,12 @@ impl Navigator {
 
     /// Whether the bounds of this name has a mesh.
     pub fn is_baked(&self, bounds: &str) -> bool {
-        self.0.latest.snapshot().profiles.iter().any(|profile| profile.has_bounds(bounds))
+        self.0.latest.load().profiles.iter().any(|profile| profile.has_bounds(bounds))
     }
 
     /// The profiles that have a mesh, as they are now.
     pub fn profiles(&self) -> Vec<Arc<BakedProfile>> {
-        let snapshot = self.0.latest.snapshot();
+        let snapshot = self.0.latest.load();
         snapshot.profiles.iter().filter(|profile| profile.is_baked()).cloned().collect()
     }
 
@@ -71,7 +76,7 @@ impl Navigator {
     /// # Errors
     /// [`SceneError::ProfileNotBaked`](crate::SceneError::ProfileNotBaked).
     pub fn profile(&self, profile: impl Into<Profile>) -> Result<Arc<BakedProfile>> {
-        let snapshot = self.0.latest.snapshot();
+        let snapshot = self.0.latest.load();
         Ok(snapshot.profiles[snapshot.find(&profile.into())?].clone())
     }
 
@@ -91,10 +96,23 @@ impl Navigator {
     fn change<T>(&self, change: impl FnOnce(&mut Ledger) -> T) -> T {
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let result = change(&mut ledger);
-        self.0.latest.publish(ledger.profiles());
+        let version = self.0.latest.load().version + 1;
+        self.0.latest.store(Arc::new(Snapshot { version, profiles: ledger.profiles() }));
         result
     }
+
+    /// `work` must not call the navigator, since the thread's session is in use meanwhile.
+    #[inline(always)]
+    pub(crate) fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let session = self.0.sessions.get_or(|| Session::new(self.0.latest.clone()).into());
+        let mut session = session.borrow_mut();
+        session.follow_latest();
+        work(&mut session)
+    }
 }
+
+// A session is only scratch memory, which every query sets up anew.
+impl std::panic::RefUnwindSafe for Shared {}
 
 impl fmt::Debug for Navigator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

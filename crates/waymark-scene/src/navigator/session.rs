@@ -1,13 +1,13 @@
 //! One thread's view of a navigator: a snapshot, and the memory that queries on it reuse.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
+use arc_swap::{ArcSwap, Cache};
 use waymark::{
     DetourError, HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath,
     StraightPath,
 };
 
-use super::Shared;
 use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
 
 /// A point on the mesh, and its polygon.
@@ -89,15 +89,29 @@ pub(super) fn found<T>(result: Result<T, DetourError>) -> Result<Option<T>> {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Session {
-    pub(super) owner: Weak<Shared>,
+    latest: Cache<Arc<ArcSwap<Snapshot>>, Arc<Snapshot>>,
+    /// The one that the workers are on.
     pub(super) snapshot: Arc<Snapshot>,
     pub(crate) workers: Vec<Worker>,
 }
 
 impl Session {
-    pub(super) fn catch_up(&mut self, snapshot: Arc<Snapshot>) {
+    pub(super) fn new(latest: Arc<ArcSwap<Snapshot>>) -> Self {
+        Self { latest: Cache::new(latest), snapshot: Arc::default(), workers: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn follow_latest(&mut self) {
+        let latest = self.latest.load();
+        if !Arc::ptr_eq(latest, &self.snapshot) {
+            let latest = latest.clone();
+            self.catch_up(latest);
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self, snapshot: Arc<Snapshot>) {
         for (index, profile) in snapshot.profiles.iter().enumerate() {
             match self.workers.get_mut(index) {
                 None => self.workers.push(Worker::new(index, snapshot.version, profile.clone())),

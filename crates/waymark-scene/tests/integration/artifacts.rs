@@ -1,6 +1,7 @@
 //! An artifact's bytes, and when it is stale.
 
 use proptest::prelude::*;
+use recast_test_levels::Random;
 
 use crate::worlds::*;
 
@@ -148,5 +149,49 @@ proptest! {
             let rebaked = after.rebake("near", Some(&earlier.bake("near").unwrap())).unwrap();
             prop_assert!(rebaked.to_bytes().unwrap() == bytes(&after, "near"));
         }
+    }
+}
+
+/// Adds an obstacle, an area or a link to a floor of 60 by 30, or takes the oldest away.
+fn edit(scene: &mut Scene, random: &mut Random) {
+    let corner = at(random.range(0.0, 55.0), random.range(0.0, 25.0)) - Vec3::Y;
+    let far = corner + Vec3::new(random.range(0.5, 9.0), 3.0, random.range(0.5, 9.0));
+    let name = format!("item {}", random.next_u64());
+    match random.below(5) {
+        0 => scene.obstacles.push(Obstacle::new(corner, far)),
+        1 => scene.areas.push(Area::new(name, corner, far).with_cost(random.range(0.0, 9.0))),
+        2 => {
+            let link = Link::new(name, corner.with_y(0.0), at(3.0, 3.0));
+            scene
+                .links
+                .push(link.with_cost(random.range(0.0, 2.0)).with_enabled(random.chance(0.7)));
+        }
+        3 => drop(scene.obstacles.drain(..scene.obstacles.len().min(1))),
+        _ => drop(scene.areas.drain(..scene.areas.len().min(1))),
+    }
+}
+
+#[test]
+fn saving_a_scene_and_its_artifact_changes_nothing_that_later_edits_give() {
+    let level = recast_test_levels::to_obj(&floor(60.0, 30.0).build());
+    let read =
+        |toml: &str| Scene::from_toml("a.toml", toml, |_| Some(level.clone().into())).unwrap();
+    for seed in 0..12 {
+        let mut scene = read("geometry = [{ file = 'a.obj' }]\nbounds = [{ name = 'all' }]");
+        let mut random = Random::new(seed);
+        (0..8).for_each(|_| edit(&mut scene, &mut random));
+        let artifact = scene.bake("all").unwrap();
+        let saved =
+            (read(&scene.to_toml().unwrap()), Artifact::from_bytes(&bytes(&scene, "all")).unwrap());
+        assert_eq!(saved.1.freshness(&saved.0).unwrap(), Freshness::Fresh);
+        let [saved, unsaved] = [saved, (scene, artifact)].map(|(mut scene, artifact)| {
+            let (navigator, mut random) = (Navigator::new(), Random::new(1000 + seed));
+            navigator.load(&artifact).unwrap();
+            (0..3).for_each(|_| edit(&mut scene, &mut random));
+            navigator.bake(&scene, "all").into_result().unwrap();
+            let bytes = navigator.artifact("all").unwrap().to_bytes().unwrap();
+            (bytes, path(&navigator, at(58.0, 28.0), at(2.0, 2.0)))
+        });
+        assert!(saved == unsaved, "seed {seed}");
     }
 }

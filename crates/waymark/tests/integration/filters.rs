@@ -36,18 +36,18 @@ fn a_cost_below_one_attracts_the_path() {
 }
 
 #[test]
-fn costs_that_could_hang_a_search_are_refused_and_zero_is_not() {
+fn costs_that_could_hang_a_search_or_overflow_are_refused_and_zero_is_not() {
     let mesh = floor_with_road();
     let ((from, start), (to, end)) = (snap(&mesh, at(3.0, 10.0)), snap(&mesh, at(57.0, 10.0)));
     let mut query = NavMeshQuery::new(&mesh);
-    for cost in [-1.0, f32::NAN, f32::INFINITY] {
+    for cost in [-1.0, f32::NAN, f32::INFINITY, f32::MAX, 1.1e9] {
         let mut filter = QueryFilter::default();
         filter.area_cost[1] = cost;
         let error = query.find_path(from, to, start, end, &filter).unwrap_err();
         assert!(error.to_string().contains("area_cost[1]"), "{error}");
         assert_names(query.find_polys_around_circle(from, start, 9.0, &filter), "filter");
     }
-    for cost in [0.0, f32::MAX] {
+    for cost in [0.0, waymark::MAX_COST] {
         let filter = QueryFilter { area_cost: [cost; 64], ..Default::default() };
         assert!(!query.find_path(from, to, start, end, &filter).unwrap().is_partial());
     }

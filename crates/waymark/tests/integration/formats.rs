@@ -155,6 +155,37 @@ fn files_of_version_1_still_load() {
     );
 }
 
+/// [`sample`] with all that version 2 and a set's trailer add.
+fn labelled_sample() -> NavMesh {
+    let mut mesh = sample();
+    let gone = mesh.add_tile(square_tile(5, 5, 0, 0.0)).unwrap();
+    mesh.remove_tile(gone).unwrap();
+    mesh.set_connection_name(1000, "ladder");
+    let label = waymark::ShardLabel { held: [1, 3].into(), count: 4, level: 5, settings: u64::MAX };
+    mesh.set_shard_label(Some(label)).unwrap();
+    mesh
+}
+
+#[test]
+fn a_set_with_labels_still_loads() {
+    let loaded = NavMesh::from_bytes(include_bytes!("../samples/labelled-v1.bin")).unwrap();
+    assert_same(&loaded, &labelled_sample());
+}
+
+#[test]
+#[cfg(feature = "serialization")]
+fn files_of_version_2_still_load() {
+    for bytes in
+        [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")]
+    {
+        let mut meshes = [NavMesh::from_bytes(bytes).unwrap(), labelled_sample()];
+        meshes
+            .iter_mut()
+            .for_each(|mesh| mesh.add_tile(square_tile(7, 7, 0, 0.0)).map(drop).unwrap());
+        assert_same(&meshes[0], &meshes[1]);
+    }
+}
+
 #[test]
 #[cfg(feature = "serialization")]
 fn a_newer_version_is_named_as_such() {

@@ -92,36 +92,42 @@ fn each_stage_runs_alone() -> Outcome {
 
     ctx.reset();
     assert!(ctx.elapsed(TimerCategory::Contours).is_zero());
-    has_variants!(LogLevel: LogLevel::Debug, LogLevel::Warning, LogLevel::Error);
+    ctx.log(LogLevel::Warning, "mind the gap");
+    assert_eq!(ctx.messages(), [(LogLevel::Warning, "mind the gap".into())]);
     Ok(())
 }
 
 #[test]
-fn errors_have_their_variants() {
-    let refusal = RecastConfig::default().with_max_vertices_per_polygon(2).validate();
-    assert!(matches!(refusal, Err(ConfigError::TooFewVertsPerPoly { count: 2 })));
-    has_variants!(ConfigError:
-        ConfigError::InvalidGridSize { width: _, height: _ },
-        ConfigError::InvalidCellDimensions { cs: _, ch: _ },
-        ConfigError::InvalidWalkableSlope { angle: _ },
-    );
-    has_variants!(BuildError:
-        BuildError::Config(_),
-        BuildError::TooManyVertices { count: _, max: _ },
-        BuildError::TooManyPolygons { count: _, max: _ },
-        BuildError::TooManyEdges,
-        BuildError::RegionIdOverflow,
-        BuildError::LayerOverflow { x: _, y: _ },
-        BuildError::SpanOutOfBounds { x: _, y: _ },
-        BuildError::InvalidSpanHeight { min: _, max: _ },
-        BuildError::DegeneratePolygon,
-        BuildError::EmptyMeshList,
-        BuildError::IncompatibleMesh { index: _, detail: _ },
-    );
-    has_variants!(ConvexVolumeError:
-        ConvexVolumeError::TooFewVertices { count: _, min: _ },
-        ConvexVolumeError::TooManyVertices { count: _, max: _ },
-        ConvexVolumeError::InvalidHeight { min: _, max: _ },
-        ConvexVolumeError::NotConvex,
-    );
+fn an_error_holds_the_value_that_is_at_fault() -> Outcome {
+    use ConfigError::*;
+    let (usual, level) = (RecastConfig::default, floor()?);
+    let refusals = [
+        usual().with_max_vertices_per_polygon(2),
+        usual().with_cell_size(0.0),
+        usual().with_walkable_slope_angle(91.0),
+        RecastConfig { width: -1, ..usual() },
+    ];
+    assert!(matches!(
+        refusals.each_ref().map(RecastConfig::validate),
+        [
+            Err(TooFewVertsPerPoly { count: 2 }),
+            Err(InvalidCellDimensions { cs: 0.0, ch: 0.2 }),
+            Err(InvalidWalkableSlope { angle: 91.0 }),
+            Err(InvalidGridSize { width: -1, height: 0 }),
+        ]
+    ));
+    let baked = RecastBuilder::new(refusals[0].clone()).build_mesh(&level.vertices, &level.indices);
+    assert!(matches!(baked, Err(BuildError::Config(TooFewVertsPerPoly { count: 2 }))));
+
+    let dart = [[0.0, 0.0, 0.0], [4.0, 0.0, 2.0], [0.0, 0.0, 4.0], [1.0, 0.0, 2.0]];
+    assert!(matches!(
+        [(&dart[..2], 1.0), (&dart[..3], -1.0), (&dart, 1.0)]
+            .map(|(outline, top)| ConvexVolume::new(outline, 0.0, top, 1)),
+        [
+            Err(ConvexVolumeError::TooFewVertices { count: 2, min: 3 }),
+            Err(ConvexVolumeError::InvalidHeight { min: 0.0, max: -1.0 }),
+            Err(ConvexVolumeError::NotConvex),
+        ]
+    ));
+    Ok(())
 }

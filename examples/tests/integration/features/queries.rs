@@ -50,9 +50,10 @@ fn the_other_searches_reach_the_same_goal() -> Outcome {
 
     let mut hierarchy = HierarchicalPathfinder::new(&mesh, &filter, HierarchicalConfig::default())?;
     assert_eq!(hierarchy.find_path(&mut query, from, to, start, end)?.last(), Some(&to));
-    let _: Option<&[Portal]> = hierarchy.clusters().next().map(Cluster::portals);
-    let _: Option<ClusterConnection> = hierarchy.connections().next();
-
+    // The floor is smaller than one cluster, so there is no way out of that.
+    let portals: Vec<&[Portal]> = hierarchy.clusters().map(Cluster::portals).collect();
+    let connections: Vec<ClusterConnection> = hierarchy.connections().collect();
+    assert_eq!((portals, connections.len()), (vec![&[][..]], 0));
     let mut corridor = PathCorridor::new(from, start)?;
     corridor.set_corridor(end, &path)?;
     assert_eq!(corridor.find_corners(&query, 4)?.last(), Some(&end));

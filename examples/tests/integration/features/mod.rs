@@ -1,13 +1,6 @@
-//! The names and call shapes that programs rely on. A change that breaks this module breaks them.
+//! Each library's features as its front page and the manual show them, used from outside.
 
 #![expect(clippy::needless_borrows_for_generic_args, reason = "points may be passed by reference")]
-
-/// Compiles only if each pattern fits the type.
-macro_rules! has_variants {
-    ($type:ty: $($pattern:pat),+ $(,)?) => {
-        let _ = |value: &$type| [$(matches!(value, $pattern)),+];
-    };
-}
 
 mod baking;
 mod common;

@@ -11,7 +11,7 @@ use super::{Outcome, floor};
 fn triangle_meshes_and_their_geometry() -> Outcome {
     let mesh = floor()?;
     let TriMesh { vertices, indices, vert_count, tri_count } = mesh.clone();
-    let _: (Vec<f32>, Vec<u32>) = (vertices, indices);
+    assert_eq!((&vertices[3..6], indices), (&[0.0, 0.0, 20.0][..], vec![0_u32, 1, 2, 0, 2, 3]));
     assert_eq!((vert_count, tri_count), (4_usize, 2_usize));
     let (min, max) = mesh.calculate_bounds();
     assert_eq!((min, max), ([0.0; 3].into_vec3(), Vec3::new(20.0, 0.0, 20.0)));
@@ -24,11 +24,15 @@ fn triangle_meshes_and_their_geometry() -> Outcome {
     assert_eq!(mesh.simplify(2, 0.0)?.surface_area(), 400.0);
 
     assert!(matches!(TriMesh::from_obj("no such file.obj"), Err(MeshError::Io(_))));
-    has_variants!(MeshError:
-        MeshError::VertexArrayNotTripled { len: _ },
-        MeshError::IndexArrayNotTripled { len: _ },
-        MeshError::TriangleIndexOutOfBounds { i0: _, i1: _, i2: _, vertex_count: _ },
-    );
+    assert!(matches!(
+        [(&[0.0; 8][..], &[][..]), (&[0.0; 9], &[0, 1]), (&[0.0; 9], &[0, 1, 3])]
+            .map(|(vertices, indices)| landmark_common::validate_triangles(vertices, indices)),
+        [
+            Err(MeshError::VertexArrayNotTripled { len: 8 }),
+            Err(MeshError::IndexArrayNotTripled { len: 2 }),
+            Err(MeshError::TriangleIndexOutOfBounds { i0: 0, i1: 1, i2: 3, vertex_count: 3 }),
+        ]
+    ));
     Ok(())
 }
 

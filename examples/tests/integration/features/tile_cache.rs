@@ -8,7 +8,6 @@ use super::{Outcome, floor, is_owned};
 
 #[test]
 fn obstacles_come_and_go() -> Outcome {
-    use TileCacheError as E;
     let params = TileCacheParams {
         origin: [0.0; 3],
         cs: 0.3,
@@ -22,7 +21,9 @@ fn obstacles_come_and_go() -> Outcome {
     cache.init(TileCacheBuilder::new(RecastConfig::default()))?;
     cache.attach_to_nav_mesh(NavMesh::new(params.nav_mesh_params())?);
     let layers: Vec<TileCacheLayer> = cache.build_layers(&level.vertices, &level.indices)?;
-    let _: TileCacheLayerHeader = layers[0].header();
+    let places =
+        layers.iter().map(TileCacheLayer::header).map(|at: TileCacheLayerHeader| [at.x, at.z]);
+    assert!(places.eq([[0, 0], [1, 0], [0, 1], [1, 1]]));
     cache.add_tiles(layers)?;
     cache.update()?;
     let open = cache.nav_mesh().poly_count();
@@ -39,10 +40,7 @@ fn obstacles_come_and_go() -> Outcome {
     assert_eq!(cache.nav_mesh().poly_count(), open);
     is_owned(&cache);
 
-    has_variants!(E:
-        E::InvalidParam { .. }, E::OutOfMemory { resource: _ }, E::TileNotFound { x: _, y: _ },
-        E::ObstacleNotFound, E::InvalidRegionData(_), E::InvalidAreaData(_), E::Detour(_),
-        E::Serialization(_), E::Io { .. },
-    );
+    assert!(matches!(cache.remove_obstacle(obstacles[0]), Err(TileCacheError::ObstacleNotFound)));
+    assert!(matches!(cache.remove_tile(7, 9), Err(TileCacheError::TileNotFound { x: 7, y: 9 })));
     Ok(())
 }

@@ -21,9 +21,11 @@ fn tiles_are_added_changed_and_removed() -> Outcome {
     let tile = mesh.add_tile(tile)?;
     let whole: &MeshTile = mesh.tile(tile)?;
     let poly: Poly = whole.polys().next().ok_or("no polygon")?;
-    let _: (&TileHeader, &[Link], &[BVNode]) =
+    let (header, links, tree): (&TileHeader, &[Link], &[BVNode]) =
         (whole.header(), poly.links(), whole.data().bv_nodes());
-    let _: Option<&OffMeshConnection> = poly.off_mesh_connection();
+    assert_eq!((header.walkable_height, tree.len()), (2.0, 2 * whole.poly_count() - 1));
+    assert!(links.iter().all(|link| link.target().tile() == tile));
+    assert_eq!(poly.off_mesh_connection(), None::<&OffMeshConnection>);
     assert_eq!((poly.area(), poly.flags()), (0, PolyFlags::WALK));
 
     let poly: PolyRef = poly.reference();
@@ -47,7 +49,7 @@ fn meshes_come_back_from_each_format() -> Outcome {
     mesh.save_to_binary(&binary)?;
     mesh.save_to_json(&json)?;
     let bytes: Vec<u8> = mesh.to_binary_bytes()?;
-    binary_format::detect(&bytes)?;
+    assert_eq!(binary_format::detect(&bytes)?, binary_format::FileFormat::Set32);
     for copy in [
         NavMesh::load_from_binary(&binary)?,
         NavMesh::load_from_json(&json)?,
@@ -69,9 +71,12 @@ fn flags_filters_and_errors_have_their_values() {
     assert_eq!(flags.map(|flag| flag.bits()), [1_u16, 2, 4, 8, 16, 32]);
     let QueryFilter { include_flags, exclude_flags, area_cost } = QueryFilter::default();
     assert_eq!((include_flags, exclude_flags, area_cost), (F::WALK, F::DISABLED, [1.0_f32; 64]));
-    has_variants!(E:
-        E::InvalidParam { .. }, E::Failure(_), E::OutOfMemory { .. }, E::PathNotFound, E::NotFound,
-        E::BufferTooSmall { .. }, E::InProgress, E::WrongMagic { .. }, E::WrongVersion { .. },
-        E::DataCorrupted(_), E::Build(_), E::Serialization(_), E::Io { .. },
-    );
+    assert!(matches!(
+        [&b"a level"[..], b"TESM", b"WAYM\x09\0\0\0 and more"].map(NavMesh::from_bytes),
+        [
+            Err(E::WrongMagic { found: [b'a', ..], .. }),
+            Err(E::BufferTooSmall { available: 0, .. }),
+            Err(E::WrongVersion { found: 9, .. }),
+        ]
+    ));
 }

@@ -41,9 +41,11 @@ fn colliders_make_ground_and_stop_rays() -> Outcome {
 
     let (sky, ground) = (Vec3::new(5.0, 7.0, 5.0), Vec3::new(5.0, -1.0, 5.0));
     assert!(world.voxel_query().raycast(sky, ground).is_some_and(|hit| hit.position.y > 1.9));
-    assert!(
-        VoxelQuery::from_single_heightfield(Vec3::ZERO, 9.0, 9.0).raycast(sky, ground).is_none()
-    );
+    let mut own = VoxelQuery::from_single_heightfield(Vec3::ZERO, 20.0, 20.0);
+    assert!(own.raycast(sky, ground).is_none());
+    let builder = landmark::RecastBuilder::default();
+    own.set_heightfield(0, 0, builder.build_heightfield(&level.vertices, &level.indices)?);
+    assert!(own.raycast(sky, ground).is_some_and(|hit| hit.position.y.abs() < 0.21));
     world.remove_collider(block)?;
     checkpoints.restore_checkpoint(&mut world, &empty)?;
     assert_eq!(world.nav_mesh().poly_count(), 0);
@@ -53,7 +55,6 @@ fn colliders_make_ground_and_stop_rays() -> Outcome {
 
 #[test]
 fn jobs_files_and_errors() -> Outcome {
-    use DynamicError as E;
     let (mut world, mut jobs) = (empty_world()?, JobProcessor::new());
     jobs.push(ColliderAdditionJob::new(Arc::new(SphereCollider::new([5.0; 3], 1.0, 0, 0.5))))?;
     let id = jobs.process(&mut world, 1).remove(0)?;
@@ -62,9 +63,8 @@ fn jobs_files_and_errors() -> Outcome {
 
     let tiles: Vec<VoxelTile> = VoxelFile::from_bytes(&world.to_voxel_file().to_bytes()?)?.tiles;
     assert!(tiles.is_empty());
-    has_variants!(E:
-        E::InvalidSpanData { x: _, y: _, detail: _ }, E::InvalidPartitionType, E::JobQueueFull,
-        E::Config(_), E::Build(_), E::Detour(_), E::Io { .. },
-    );
+    assert!(matches!(world.remove_collider(id), Err(DynamicError::ColliderNotFound)));
+    let no_room = JobProcessor::with_limit(0).push(ColliderRemovalJob::new(id));
+    assert!(matches!(no_room, Err(DynamicError::JobQueueFull)));
     Ok(())
 }
