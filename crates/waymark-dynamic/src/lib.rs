@@ -25,13 +25,14 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | set the world's corners, the cells or the agent | a field of [`DynamicNavMeshConfig`], or the setter named after it, such as [`with_world_min`](DynamicNavMeshConfig::with_world_min) |
 //! | rebuild now, or within a budget | [`DynamicNavMesh::update`], [`DynamicNavMesh::update_tiles`] |
 //! | rebuild while others query and edit | `SharedNavMesh`, on any executor or on `tokio` |
 //! | rebuild in a job system of your own | [`DynamicNavMesh::snapshots`], [`TileSnapshot::rebuild`], [`DynamicNavMesh::apply`] |
-//! | queue edits | [`JobProcessor`] |
-//! | go back to an earlier state | [`CheckpointManager`] |
-//! | cast rays through the voxels | [`VoxelQuery`] |
-//! | save the voxels, or load those of recast4j and DotRecast | [`VoxelFile`] |
+//! | queue edits | [`JobProcessor::push`] a [`ColliderAdditionJob`] or a [`ColliderRemovalJob`] |
+//! | go back to an earlier state | [`CheckpointManager`], [`Checkpoint`] |
+//! | cast rays through the voxels | [`DynamicNavMesh::voxel_query`]; through your own, [`VoxelQuery::from_single_heightfield`] |
+//! | save the voxels, or load those of recast4j and DotRecast | [`VoxelFile`], [`VoxelTile`] |
 //!
 //! Features: `std` (files and async) and `parallel` (all cores) are on by default, and `tokio` adds
 //! rebuilds on its blocking pool. Without `std` the crate needs only `alloc`.

@@ -4,14 +4,18 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use landmark::RecastConfig;
+use waymark::OffMeshConnection;
+
 use crate::{DynamicError, DynamicNavMesh, DynamicNavMeshConfig, Result, VoxelTile};
 
-/// Each tile is rebuilt with a border of the agent's radius, which no file may make huge.
-const MAX_RADIUS_CELLS: i32 = 100;
+/// Each tile is rebuilt with a border of the agent's radius. Above this many cells the file must
+/// hold that border, so that a small file cannot ask for huge tiles.
+const MAX_RADIUS_WITHOUT_BORDER: i32 = 100;
 
 /// A world's static voxels and settings, in the `.voxels` format (VOXL) of recast4j and DotRecast.
 ///
-/// The format has no place for colliders, links or area flags.
+/// It holds no colliders. Links and area flags follow the last tile, where those ports do not look.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct VoxelFile {
@@ -25,6 +29,32 @@ pub struct VoxelFile {
     pub rotation: [f32; 3],
     /// The tiles that hold anything.
     pub tiles: Vec<VoxelTile>,
+    /// The off-mesh connections.
+    pub connections: Vec<OffMeshConnection>,
+}
+
+impl VoxelFile {
+    /// Whether the tiles suit the settings. A file is checked when it is written and when it is used.
+    pub(super) fn check_tiles(&self, recast: &RecastConfig) -> Result<()> {
+        let needs_border = recast.walkable_radius > MAX_RADIUS_WITHOUT_BORDER;
+        for VoxelTile { shape, .. } in &self.tiles {
+            let covers = |border: i32| {
+                (0..2).all(|axis| {
+                    shape.size[axis] as i64 + 1
+                        >= i64::from(self.tile_size[axis]) + 2 * i64::from(border)
+                })
+            };
+            if [shape.cs, shape.ch] != [recast.cs, recast.ch] || !covers(0) {
+                let problem = "its cells or its size differ from the file's";
+                return Err(DynamicError::bad_spans(shape.tile, problem));
+            }
+            if needs_border && !covers(recast.walkable_radius) {
+                let problem = "is above 100 cells, and wider than the border of the file's tiles";
+                return Err(DynamicError::invalid("walkable_radius", problem));
+            }
+        }
+        Ok(())
+    }
 }
 
 #[cfg(feature = "std")]
@@ -41,7 +71,7 @@ impl VoxelFile {
 }
 
 impl DynamicNavMesh {
-    /// The settings and the static voxels.
+    /// The settings, the static voxels and the off-mesh connections.
     pub fn to_voxel_file(&self) -> VoxelFile {
         let (config, tile_size) = (self.config().clone(), self.world.tile_size);
         VoxelFile {
@@ -49,6 +79,7 @@ impl DynamicNavMesh {
             tile_size,
             rotation: [0.0; 3],
             tiles: self.ground.values().cloned().collect(),
+            connections: self.nav_mesh().off_mesh_connections().map(|(_, link)| *link).collect(),
         }
     }
 
@@ -56,21 +87,9 @@ impl DynamicNavMesh {
     pub fn from_voxel_file(file: &VoxelFile) -> Result<Self> {
         let mut mesh = Self::with_tile_size(file.config.clone(), file.tile_size)?;
         let (world, mut ground) = (&mesh.world, BTreeMap::new());
-        if world.recast.walkable_radius > MAX_RADIUS_CELLS {
-            return Err(DynamicError::invalid("walkable_radius", "is above 100 cells"));
-        }
+        file.check_tiles(&world.recast)?;
         for tile in &file.tiles {
-            let (place @ [x, z], shape) = (tile.tile(), tile.shape);
-            let covers = |axis: usize| shape.size[axis] as i32 + 1 >= file.tile_size[axis];
-            if [shape.cs, shape.ch] != [world.recast.cs, world.recast.ch]
-                || !covers(0)
-                || !covers(1)
-            {
-                return Err(DynamicError::bad_spans(
-                    place,
-                    "its cells or its size differ from the file's",
-                ));
-            }
+            let place @ [x, z] = tile.tile();
             let mut field = world.grid.heightfield(x, z)?;
             tile.add_shifted_to(&mut field)?;
             if ground
@@ -82,6 +101,7 @@ impl DynamicNavMesh {
         }
         mesh.set_ground(Arc::new(ground));
         mesh.update()?;
+        mesh.nav_mesh_mut().add_off_mesh_connections(file.connections.iter().copied())?;
         Ok(mesh)
     }
 }

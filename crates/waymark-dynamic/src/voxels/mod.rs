@@ -4,6 +4,7 @@ mod file;
 mod query;
 mod read;
 mod tile;
+mod trailer;
 mod traverse;
 mod write;
 

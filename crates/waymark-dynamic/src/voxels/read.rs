@@ -9,6 +9,7 @@ use waymark::DetourError;
 use waymark::file_kit::{Reader, wrong_magic};
 
 use super::tile::{Columns, Shape};
+use super::trailer;
 use crate::{DynamicError, DynamicNavMeshConfig, Result, Vec3, VoxelFile, VoxelTile};
 
 pub(super) const MAGIC: [u8; 4] = *b"VOXL";
@@ -18,7 +19,7 @@ pub(super) const LZ4: u32 = 0x100;
 
 /// LZ4 cannot shrink anything further than this.
 const MAX_RATIO: usize = 255;
-const MAX_PAYLOAD: usize = 1 << 28;
+pub(super) const MAX_PAYLOAD: usize = 1 << 28;
 
 impl VoxelFile {
     /// Reads a file of recast4j, DotRecast or this crate, compressed or not.
@@ -42,6 +43,7 @@ impl VoxelFile {
         let origin = if from_recast4j { Vec3::ZERO } else { min };
         let tiles = (0..head.u32()).map(|_| read_tile(&mut file, origin, version & LZ4 != 0));
         let tiles = tiles.collect::<Result<Vec<_>>>()?;
+        let connections = trailer::read(file, &mut config)?;
         for VoxelTile { shape, .. } in &tiles {
             config.cell_height = shape.ch;
             config.world_min.y = config.world_min.y.min(shape.bounds.0.y);
@@ -49,7 +51,7 @@ impl VoxelFile {
         }
         config.validate()?;
         let tile_size = if is_tiled { size } else { grid_size(min, max, config.cell_size) };
-        Ok(Self { config, tile_size, rotation, tiles })
+        Ok(Self { config, tile_size, rotation, tiles, connections })
     }
 }
 

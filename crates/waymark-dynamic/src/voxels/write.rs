@@ -2,17 +2,19 @@
 
 use alloc::vec::Vec;
 
-use landmark::{Partition, Span};
+use landmark::{GridLimits, Partition, RecastConfig, Span, TileGrid};
 
-use super::read::{FROM_RECAST4J, LZ4, MAGIC};
+use super::read::{FROM_RECAST4J, LZ4, MAGIC, MAX_PAYLOAD};
 use super::tile::{Shape, span};
+use super::trailer;
 use crate::{DynamicError, Result, VoxelFile, VoxelTile};
 
 impl VoxelFile {
     /// The file with LZ4, as recast4j reads it.
     ///
     /// # Errors
-    /// The settings are bad, or name a partition other than watershed.
+    /// The file would not load as the same world: the settings are bad, name a partition other than
+    /// watershed, or need more than the default [`GridLimits`].
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.write(true)
     }
@@ -22,11 +24,24 @@ impl VoxelFile {
         self.write(false)
     }
 
-    fn write(&self, compress: bool) -> Result<Vec<u8>> {
-        let (config, recast, cs) = (&self.config, self.config.in_cells()?, self.config.cell_size);
+    fn check_that_it_would_load(&self, recast: &RecastConfig) -> Result<()> {
         if recast.partition != Partition::Watershed {
             return Err(DynamicError::InvalidPartitionType);
         }
+        let as_loaded = RecastConfig { limits: GridLimits::default(), ..recast.clone() };
+        TileGrid::new(&as_loaded, self.tile_size).map_err(|error| {
+            DynamicError::invalid(
+                "recast.limits",
+                format_args!("are not saved, and without them {error}"),
+            )
+        })?;
+        self.connections.iter().try_for_each(|connection| connection.validate())?;
+        self.check_tiles(recast)
+    }
+
+    fn write(&self, compress: bool) -> Result<Vec<u8>> {
+        let (config, recast, cs) = (&self.config, self.config.in_cells()?, self.config.cell_size);
+        self.check_that_it_would_load(&recast)?;
         let mut file = Vec::from(MAGIC);
         words(&mut file, [FROM_RECAST4J | if compress { LZ4 } else { 0 }]);
         floats(&mut file, [config.walkable_radius, config.walkable_height, config.walkable_climb]);
@@ -47,6 +62,7 @@ impl VoxelFile {
         );
         words(&mut file, [self.tiles.len() as u32]);
         self.tiles.iter().try_for_each(|tile| write_tile(&mut file, tile, compress))?;
+        trailer::write(self, &mut file);
         Ok(file)
     }
 }
@@ -62,25 +78,27 @@ fn write_tile(file: &mut Vec<u8>, tile: &VoxelTile, compress: bool) -> Result<()
     })?;
     let Shape { tile: place @ [x, z], size: [width, depth], border, bounds: (min, max), cs, ch } =
         tile.shape;
-    let len = |bytes: &[u8]| {
-        let too_large =
-            |_| DynamicError::bad_spans(place, "they take more than 2 GB; use smaller tiles");
-        i32::try_from(bytes.len()).map(i32::to_be_bytes).map_err(too_large)
-    };
+    if payload.len() > MAX_PAYLOAD {
+        return Err(DynamicError::bad_spans(
+            place,
+            "they take more than 256 MB; use smaller tiles",
+        ));
+    }
+    let len = |bytes: &[u8]| (bytes.len() as u32).to_be_bytes();
     if compress {
-        payload = [&len(&payload)?[..], &lz4_flex::block::compress(&payload)].concat();
+        payload = [&len(&payload)[..], &lz4_flex::block::compress(&payload)].concat();
     }
     words(file, [x as u32, z as u32, width as u32, depth as u32, border as u32]);
     floats(file, [min.x, min.y, min.z, max.x, max.y, max.z, cs, ch]);
-    file.extend(len(&payload)?);
+    file.extend(len(&payload));
     file.extend(payload);
     Ok(())
 }
 
-fn words(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = u32>) {
+pub(super) fn words(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = u32>) {
     bytes.extend(values.into_iter().flat_map(u32::to_be_bytes));
 }
 
-fn floats(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = f32>) {
+pub(super) fn floats(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = f32>) {
     words(bytes, values.into_iter().map(f32::to_bits));
 }

@@ -5,5 +5,6 @@ mod asynchronous;
 mod editing;
 mod files;
 mod rays;
+mod round_trips;
 mod shapes;
 mod support;

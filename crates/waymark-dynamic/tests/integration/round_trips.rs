@@ -1,0 +1,109 @@
+//! Whatever is saved as voxels loads as the same world, or the save is refused.
+
+use landmark::{GridLimits, RecastConfig};
+use recast_test_levels::{Random, Scene};
+use waymark::{OffMeshConnection, PolyFlags};
+use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, VoxelFile};
+
+use crate::support::*;
+
+fn saved_and_loaded(world: &DynamicNavMesh, compress: bool) -> DynamicNavMesh {
+    let file = world.to_voxel_file();
+    let bytes = if compress { file.to_bytes() } else { file.to_uncompressed_bytes() };
+    DynamicNavMesh::from_voxel_file(&VoxelFile::from_bytes(&bytes.unwrap()).unwrap()).unwrap()
+}
+
+fn random_world(random: &mut Random) -> DynamicNavMesh {
+    let recast = RecastConfig::default()
+        .with_max_edge_len(random.below(60) as i32)
+        .with_min_region_area(random.below(200) as i32)
+        .with_merge_region_area(random.below(900) as i32)
+        .with_max_vertices_per_polygon(3 + random.below(4) as i32)
+        .with_detail_sample_dist(random.range(0.0, 9.0));
+    let swim = random.below(8) as u8;
+    let config = config()
+        .with_cell_size(random.range(0.25, 0.6))
+        .with_cell_height(random.range(0.1, 0.4))
+        .with_walkable_radius(random.range(0.0, 1.2))
+        .with_recast(recast)
+        .with_area_flags(|area| if area == swim { PolyFlags::SWIM } else { PolyFlags::WALK });
+    DynamicNavMesh::with_tile_size(config, [(); 2].map(|()| 20 + random.below(60) as i32)).unwrap()
+}
+
+/// New ground, a new link, or nothing.
+fn edit(world: &mut DynamicNavMesh, random: &mut Random) {
+    let (from, to) = (random_point(random), random_point(random));
+    match random.below(3) {
+        0 => {
+            let level = Scene::new().floor([0.0; 2], [from.x + 2.0, 20.0], 0.0);
+            let level = level.ramp(from.into(), to.into(), 4.0).build();
+            world.set_static_geometry(&level.vertices, &level.indices).unwrap();
+        }
+        1 => {
+            let link = OffMeshConnection::new(from, to).with_id(random.below(99) as u32);
+            let link =
+                link.with_cost(random.range(0.0, 3.0)).with_bidirectional(random.chance(0.5));
+            world.nav_mesh_mut().add_off_mesh_connection(link.with_area(9)).unwrap();
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn a_save_changes_nothing_that_later_edits_give() {
+    for seed in 0..40 {
+        let mut random = Random::new(seed);
+        let mut unsaved = random_world(&mut random);
+        (0..3).for_each(|_| edit(&mut unsaved, &mut random));
+        let [saved, unsaved] =
+            [saved_and_loaded(&unsaved, seed % 2 == 0), unsaved].map(|mut world| {
+                let mut random = Random::new(1000 + seed);
+                edit(&mut world, &mut random);
+                for _ in 0..4 {
+                    world.add_collider(random_collider(&mut random)).unwrap();
+                }
+                world.update().unwrap();
+                world.nav_mesh().clone()
+            });
+        assert!(polygons(&saved) == polygons(&unsaved), "seed {seed}");
+        assert!(saved.off_mesh_connections().eq(unsaved.off_mesh_connections()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_world_for_an_agent_of_over_100_cells_loads() {
+    let level = Scene::new().floor([0.0; 2], [12.0, 12.0], 0.0).build();
+    let config = DynamicNavMeshConfig::default().with_bounds_around(&level.vertices, 3.0);
+    let config = config.with_cell_size(0.05).with_walkable_radius(5.1);
+    let mut world = DynamicNavMesh::with_tile_grid(config, 2, 2).unwrap();
+    world.set_static_geometry(&level.vertices, &level.indices).and(world.update()).unwrap();
+    let loaded = saved_and_loaded(&world, true);
+    assert_eq!(area_at(loaded.nav_mesh(), [6.1, 0.0, 6.1]), Some(0));
+    assert!(polygons(loaded.nav_mesh()) == polygons(world.nav_mesh()));
+}
+
+#[test]
+fn what_would_not_load_is_not_saved() {
+    let limits = GridLimits::default().with_max_axis_cells(20_000);
+    let long = config().with_recast(RecastConfig { limits, ..Default::default() });
+    let long = DynamicNavMesh::with_tile_size(long, [10_000, 10]).unwrap().to_voxel_file();
+    let mut wide = banks().to_voxel_file();
+    wide.config.walkable_radius = 40.0;
+    for (file, name) in [(long, "recast.limits"), (wide, "walkable_radius")] {
+        let error = file.to_bytes().unwrap_err().to_string();
+        assert!(error.contains(name), "{error}");
+    }
+}
+
+fn banks_with_a_leap() -> VoxelFile {
+    let mut file = banks().to_voxel_file();
+    file.config.area_flags[4] = PolyFlags::SWIM;
+    file.connections.push(OffMeshConnection::new([15.0, 0.0, 5.0], [25.0, 0.0, 5.0]).with_id(3));
+    file
+}
+
+#[test]
+fn a_file_with_a_trailer_still_loads() {
+    let loaded = VoxelFile::from_bytes(include_bytes!("../samples/trailer-v1.voxels"));
+    assert_eq!(loaded.unwrap(), banks_with_a_leap());
+}
