@@ -28,6 +28,12 @@
 //! layer again when an [`Obstacle`] on it changes. Obstacles only take ground away or mark it. For
 //! things to walk on, see `waymark-dynamic`.
 //!
+//! | To | Use |
+//! |---|---|
+//! | fill a cache piece by piece | [`TileCache::new`] with [`TileCacheParams`], then `init`, `build_layers` and `add_tiles` |
+//! | see where a layer lies | [`TileCacheLayer::header`], a [`TileCacheLayerHeader`] |
+//! | carve into a mesh that you have | [`TileCache::attach_to_nav_mesh`], on the grid of [`TileCacheParams::nav_mesh_params`] |
+//!
 //! Features: `std` (files and time budgets) and `parallel` (all cores) are on by default, and
 //! `serialization` adds JSON and postcard. Without `std` the crate needs only `alloc`.
 

@@ -3,7 +3,7 @@
 use landmark::RecastConfig;
 use recast_test_levels::Random;
 use waymark::{OffMeshConnection, PolyFlags};
-use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder};
+use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, TileCacheLayer};
 
 use crate::support::*;
 
@@ -106,4 +106,45 @@ fn files_on_disk_load_and_a_missing_one_is_named() {
     let error = TileCache::load("no-such-cache").unwrap_err();
     assert!(matches!(error, waymark_tilecache::TileCacheError::Io { .. }));
     assert!(error.to_string().contains("no-such-cache"));
+}
+
+/// Adds, moves or removes an obstacle, streams a tile through its layers' bytes, or updates.
+fn edit(cache: &mut TileCache, random: &mut Random, through_bytes: bool) {
+    let handles: Vec<_> = cache.obstacles().map(|(handle, _)| handle).collect();
+    match (random.below(6), handles.get(random.below(handles.len().max(1)))) {
+        (0, Some(&handle)) => cache.remove_obstacle(handle).unwrap(),
+        (1, Some(&handle)) => cache.move_obstacle(handle, random_spot(random, 0.0)).unwrap(),
+        (2, _) => {
+            let layers = cache.remove_tile(random.below(3) as i32, random.below(2) as i32).unwrap();
+            let stored = |layer: TileCacheLayer| match through_bytes {
+                true => TileCacheLayer::from_bytes(&layer.to_bytes()).unwrap(),
+                false => layer,
+            };
+            cache.add_tiles(layers.into_iter().map(stored)).unwrap();
+        }
+        (3, _) => drop(cache.update().unwrap()),
+        _ => {
+            let obstacle = random_obstacle(random, 0.0).with_area([0, 0, 3][random.below(3)]);
+            cache.insert_obstacle(obstacle).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_save_changes_nothing_that_later_edits_give() {
+    for seed in 0..16 {
+        let (mut unsaved, mut random) = (sample(), Random::new(seed));
+        (0..10).for_each(|_| edit(&mut unsaved, &mut random, false));
+        let save = [TileCache::to_json_bytes, TileCache::to_postcard_bytes][seed as usize % 2];
+        let saved = TileCache::from_bytes(&save(&unsaved).unwrap()).unwrap();
+        let [saved, unsaved] =
+            [(saved, true), (unsaved, false)].map(|(mut cache, through_bytes)| {
+                let mut random = Random::new(1000 + seed);
+                (0..10).for_each(|_| edit(&mut cache, &mut random, through_bytes));
+                cache.update().unwrap();
+                cache
+            });
+        assert!(saved.obstacles().eq(unsaved.obstacles()), "seed {seed}");
+        assert!(polygons(saved.nav_mesh()) == polygons(unsaved.nav_mesh()), "seed {seed}");
+    }
 }
