@@ -67,6 +67,10 @@ pub use waymark_scene::PathStatus;
 #[doc = include_str!("../../../docs/src/bevy.md")]
 mod manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../release-tests/0.2.0/bevy-samples.md")]
+mod release_0_2_0 {}
+
 /// A point from the libraries, whose `glam` need not be Bevy's. Arrays go the other way.
 fn to_bevy(point: waymark_scene::Vec3) -> bevy_math::Vec3 {
     point.to_array().into()
