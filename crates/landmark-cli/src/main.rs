@@ -17,6 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use commands::{bake, build, completions, convert, crowd, find_path, info, render, validate};
 
@@ -67,17 +68,43 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
-        output::tell("error", format_args!("{error:#}"));
+    let cli = Cli::try_parse().unwrap_or_else(|usage| {
+        if usage.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+            let text = usage.to_string();
+            let cause = text.split("\n\n").next().unwrap_or_default();
+            print_error_object(cause.trim_start_matches("error: "));
+        }
+        usage.exit()
+    });
+    let json = cli.json;
+    run(cli).unwrap_or_else(|error| {
+        let message = format!("{error:#}");
+        if json {
+            print_error_object(&message);
+        }
+        output::tell("error", message);
         ExitCode::FAILURE
     })
 }
 
+fn print_error_object(message: &str) {
+    // The message goes to standard error too, so nothing is lost if this fails.
+    let _ = output::print(serde_json::json!({ "error": message }));
+}
+
+/// Where no thread can start, this one becomes a pool, which lasts as long as the result is kept.
+fn start_threads(asked: Option<u16>) -> Result<Option<ThreadPool>> {
+    match ThreadPoolBuilder::new().num_threads(asked.unwrap_or(0).into()).build_global() {
+        Ok(()) => Ok(None),
+        Err(_) if asked.is_none_or(|threads| threads == 1) => {
+            Ok(Some(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build()?))
+        }
+        Err(error) => Err(error).context("cannot start the threads; lower --threads"),
+    }
+}
+
 fn run(Cli { command, json, threads }: Cli) -> Result<ExitCode> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.unwrap_or(0).into())
-        .build_global()
-        .context("cannot start the threads; lower --threads")?;
+    let _pool = start_threads(threads)?;
     let done = |()| ExitCode::SUCCESS;
     match command {
         Command::Build(args) => build::run(&args, json).map(done),

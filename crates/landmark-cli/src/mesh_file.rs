@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use waymark::binary_format::{RefWidth, detect};
 use waymark::{DetourError, NavMesh, QueryFilter};
 use waymark_scene::{Artifact, BakedProfile};
+use waymark_tilecache::TileCache;
 
 use crate::artifacts;
-use crate::output::{OutputFile, extension, warn};
+use crate::output::{Content, OutputFile, Replacing, extension, note, warn};
 
 /// A mesh, and what its files say beside the polygons.
 pub(crate) struct Loaded {
     pub(crate) mesh: NavMesh,
     pub(crate) format: String,
-    /// From artifacts: the costs of areas and the names of links.
+    /// From artifacts: the costs of areas.
     pub(crate) profile: Option<Arc<BakedProfile>>,
 }
 
@@ -26,16 +27,48 @@ impl Loaded {
     }
 }
 
-/// The tiles and links of all these files, as one mesh.
+/// The tiles and links of all these files, as one mesh. One shard can be looked at by itself.
 pub(crate) fn read(paths: &[PathBuf]) -> Result<Loaded> {
+    let loaded = read_shards(paths, if paths.len() == 1 { Shards::Some } else { Shards::All })?;
+    if let Some(label) = loaded.mesh.shard_label() {
+        let (name, held, count) = (paths[0].display(), label.held.len(), label.count);
+        note(format_args!("{name} holds {held} of {count} shards; `convert` merges them"));
+    }
+    Ok(loaded)
+}
+
+/// How many of a bake's shards must be there.
+#[derive(Clone, Copy)]
+pub(crate) enum Shards {
+    All,
+    Some,
+}
+
+pub(crate) fn read_shards(paths: &[PathBuf], shards: Shards) -> Result<Loaded> {
     let files = paths.iter().map(|path| read_bytes(path)).collect::<Result<Vec<_>>>()?;
     let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
     if files.iter().any(|file| Artifact::is_artifact(file)) {
         return artifacts::join(paths, &files);
     }
-    let both = || match files[..] {
-        [only] => Ok((NavMesh::from_bytes(only)?, detect(only)?.to_string())),
-        _ => Ok((NavMesh::from_files(&files)?, "several files".into())),
+    if let ([path], [file]) = (paths, &files[..])
+        && TileCache::is_tile_cache(file)
+    {
+        let cache = TileCache::from_bytes(file).with_context(|| path.display().to_string())?;
+        return Ok(Loaded {
+            mesh: cache.nav_mesh().clone(),
+            format: "tile cache".into(),
+            profile: None,
+        });
+    }
+    let both = || {
+        let mesh = match shards {
+            Shards::All => NavMesh::from_files(&files)?,
+            Shards::Some => NavMesh::from_some_files(&files)?,
+        };
+        match files[..] {
+            [only] => Ok((mesh, detect(only)?.to_string())),
+            _ => Ok((mesh, "several files".into())),
+        }
     };
     let (mesh, format) = both().map_err(|error| match (error, paths) {
         (DetourError::InFile { index, error }, _) => unreadable(&paths[index], &error),
@@ -68,6 +101,25 @@ pub(crate) struct SetOptions {
     pub(crate) lossy: bool,
 }
 
+/// A place for a mesh, unless its name promises a format that is not written.
+pub(crate) fn output<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    replacing: Replacing,
+) -> Result<OutputFile> {
+    let output = OutputFile::new(path, Content::Mesh, inputs, replacing)?;
+    let promised = match extension(path).as_str() {
+        "mmap" | "mmtile" => "a server emulator's file, which can be read but not written",
+        "obj" | "glb" | "png" | "svg" => "a model or a picture, which `render` draws",
+        "gltf" | "gset" | "toml" | "voxels" | "csv" => "a file that holds no navmesh",
+        _ => return Ok(output),
+    };
+    bail!(
+        "cannot write {}: that is the name of {promised}; end it in .bin, .json or .postcard",
+        path.display()
+    )
+}
+
 /// Whether this name asks for a C++ navmesh set.
 pub(crate) fn is_set(path: &Path) -> bool {
     !matches!(extension(path).as_str(), "json" | "postcard")
@@ -84,6 +136,13 @@ pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Res
         }),
         _ => mesh.to_binary_bytes_with(set.refs),
     };
+    let in_flags = |error: DetourError| {
+        anyhow!(error.to_string().replace(
+            "save as JSON or postcard, or ask for a lossy export",
+            "name the output .json or .postcard, which `convert --lossy` can make a set of",
+        ))
+    };
+    let bytes = bytes.map_err(in_flags);
     let bytes = bytes.with_context(|| format!("cannot write {}", output.path().display()))?;
     output.write(&bytes)?;
     Ok(bytes)

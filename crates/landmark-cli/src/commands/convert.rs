@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use waymark::NavMesh;
 use waymark::binary_format::{RefWidth, detect};
 
-use crate::mesh_file::{self, Loaded, SetOptions};
-use crate::output::{OutputFile, note, warn};
+use crate::mesh_file::{self, Loaded, SetOptions, Shards};
+use crate::output::{Content, Replacing, note, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,9 +21,14 @@ pub(crate) struct Args {
     /// The width of polygon refs in a C++ navmesh set [default: 32 if the mesh fits]
     #[arg(long, value_enum, value_name = "BITS")]
     refs: Option<Refs>,
-    /// Leave out what a C++ navmesh set cannot hold, with a warning for each, instead of failing
+    /// Leave out what the format cannot hold, with a warning for each, instead of failing
     #[arg(long)]
     lossy: bool,
+    /// Merge shards although some are missing; the output can be merged with the rest later
+    #[arg(long)]
+    partial: bool,
+    #[command(flatten)]
+    replacing: Replacing,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -35,8 +40,7 @@ enum Refs {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
-    // The output may be an input: it is replaced only by a mesh that holds it.
-    let output = OutputFile::new(&args.output, [])?;
+    let output = mesh_file::output(&args.output, &args.input, args.replacing)?;
     let refs = match args.refs {
         None => RefWidth::Auto,
         Some(Refs::Narrow) => RefWidth::Bits32,
@@ -45,17 +49,32 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     if args.refs.is_some() && !mesh_file::is_set(&args.output) {
         note("--refs matters only to a C++ navmesh set, not to .json or .postcard");
     }
-    let Loaded { mesh, profile, .. } = mesh_file::read(&args.input)?;
-    if profile.is_some() {
-        note(
-            "a mesh file keeps an artifact's area ids and link numbers, not their costs and names",
-        );
-    }
-    if mesh.poly_count() == 0 {
-        warn("the mesh has no polygons; if these are shards, a build without --shard says why");
+    let shards = if args.partial { Shards::Some } else { Shards::All };
+    let loaded = mesh_file::read_shards(&args.input, shards)?;
+    check_costs(&loaded, args)?;
+    let mesh = loaded.mesh;
+    if mesh.poly_count() == 0 && mesh.shard_label().is_none() {
+        let empty =
+            "the mesh has no polygons; if these are shards, a build without --shard says why";
+        let name = args.output.display();
+        let is_safe = args.replacing.force || Content::of(&args.output)?.is_none();
+        ensure!(is_safe, "{name} is kept, since {empty}; --force replaces it");
+        warn(empty);
     }
     let bytes = mesh_file::write(&mesh, &output, SetOptions { refs, lossy: args.lossy })?;
     // The report is of the file, which may now hold less than the input did.
     let written = if args.lossy { NavMesh::from_bytes(&bytes)? } else { mesh };
     super::info::describe(&written, detect(&bytes)?.to_string(), json)
+}
+
+/// An artifact has the costs of its areas, and a mesh file only their ids.
+fn check_costs(loaded: &Loaded, args: &Args) -> Result<()> {
+    let costs = loaded.filter().area_cost;
+    let mut paid = loaded.mesh.polys().map(|poly| (poly.area(), costs[usize::from(poly.area())]));
+    if let Some((area, cost)) = paid.find(|&(_, cost)| cost != 1.0) {
+        let loss = format!("area {area} has the cost {cost}, which a mesh file cannot hold");
+        ensure!(args.lossy, "{loss}; use the artifact itself, or give --lossy");
+        warn(loss);
+    }
+    Ok(())
 }

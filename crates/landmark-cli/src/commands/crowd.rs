@@ -1,6 +1,7 @@
 //! `crowd`: one default agent for each pair, stepped at 60 Hz, with a trace and a verdict.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use waymark_crowd::{
 };
 
 use crate::mesh_file::{self, Loaded};
-use crate::output::{OutputFile, counted, milliseconds, report};
+use crate::output::{Content, OutputFile, Replacing, counted, milliseconds, report};
 use crate::pairs;
 use crate::point::{Point, parse_extents};
 
@@ -22,8 +23,8 @@ const DT: f32 = 1.0 / 60.0;
 /// An agent has arrived within this distance of its goal.
 const NEAR: f32 = 1.2;
 
-/// A trace is held in memory until it is whole, at about 40 bytes a row.
-const MAX_ROWS: u64 = 100_000_000;
+/// At about 40 bytes a row, more would be a slip that fills the disk.
+const MAX_ROWS: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,6 +51,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
     #[arg(value_parser = parse_extents)]
     extents: Vec3,
+    #[command(flatten)]
+    replacing: Replacing,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -62,7 +65,8 @@ enum Avoidance {
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let inputs = args.mesh.iter().chain([&args.batch]);
-    let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs)).transpose()?;
+    let table = |path: &PathBuf| OutputFile::new(path, Content::Unmarked, inputs, args.replacing);
+    let output = args.output.as_ref().map(table).transpose()?;
     let mesh = mesh_file::read(&args.mesh)?;
     let pairs = pairs::read(&args.batch)?;
     let rows = pairs.len() as u64 * u64::from(args.steps / args.every);
@@ -71,21 +75,10 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         "the trace would have {rows} rows, and the limit is {MAX_ROWS}; raise --every"
     );
     let mut crowd = muster(&mesh, &pairs, args)?;
-
-    let mut trace = String::from("step,agent,x,y,z\n");
-    let (mut total, mut worst) = (Duration::ZERO, Duration::ZERO);
-    for step in 1..=args.steps {
-        let started = Instant::now();
-        crowd.update(DT)?;
-        let time = started.elapsed();
-        (total, worst) = (total + time, worst.max(time));
-        if output.is_some() && step % args.every == 0 {
-            for (agent, Vec3 { x, y, z }) in crowd.agents().map(CrowdAgent::get_pos).enumerate() {
-                writeln!(trace, "{step},{agent},{x},{y},{z}")?;
-            }
-        }
-    }
-    output.map(|output| output.write(trace.as_bytes())).transpose()?;
+    let StepTimes { total, worst } = match output {
+        Some(output) => output.write_with(|trace| simulate(&mut crowd, args, Some(trace)))?,
+        None => simulate(&mut crowd, args, None)?,
+    };
     let count = |test: fn(&&CrowdAgent) -> bool| crowd.agents().filter(test).count();
     let verdict = Verdict {
         agents: pairs.len(),
@@ -101,6 +94,35 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         state_hash: format!("{:016x}", crowd.state_hash()),
     };
     report(&verdict, json)
+}
+
+#[derive(Default)]
+struct StepTimes {
+    total: Duration,
+    worst: Duration,
+}
+
+fn simulate(
+    crowd: &mut Crowd,
+    args: &Args,
+    mut trace: Option<&mut dyn Write>,
+) -> Result<StepTimes> {
+    if let Some(trace) = &mut trace {
+        writeln!(trace, "step,agent,x,y,z")?;
+    }
+    let mut times = StepTimes::default();
+    for step in 1..=args.steps {
+        let started = Instant::now();
+        crowd.update(DT)?;
+        let time = started.elapsed();
+        times = StepTimes { total: times.total + time, worst: times.worst.max(time) };
+        if let Some(trace) = trace.as_mut().filter(|_| step % args.every == 0) {
+            for (agent, Vec3 { x, y, z }) in crowd.agents().map(CrowdAgent::get_pos).enumerate() {
+                writeln!(trace, "{step},{agent},{x},{y},{z}")?;
+            }
+        }
+    }
+    Ok(times)
 }
 
 fn muster(loaded: &Loaded, pairs: &[[Vec3; 2]], args: &Args) -> Result<Crowd> {

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use landmark_common::{Color, DebugDraw, DebugVisualize, ImportOptions, Vec3};
+use landmark_common::{Color, DebugDraw, DebugVisualize, ImportOptions, Level, Vec3};
 use serde_json::json;
 use waymark::{ColorBy, NavMesh};
 
 use crate::level::LevelArgs;
 use crate::mesh_file::{self, Loaded};
-use crate::output::{OutputFile, print, warn};
+use crate::output::{OutputFile, Replacing, print, warn};
 use crate::picture::{Format, Picture};
 use crate::point::parse_point;
 use crate::route::{RouteArgs, Router, Status};
@@ -42,6 +42,8 @@ pub(crate) struct Args {
     #[arg(value_parser = clap::value_parser!(u32).range(64..=8192))]
     size: u32,
     #[command(flatten)]
+    replacing: Replacing,
+    #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
     route: RouteArgs,
@@ -58,7 +60,9 @@ enum Coloring {
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let format = Format::for_name(&args.output)?;
     ImportOptions::default().with_scale(args.level.scale).validate()?;
-    let output = OutputFile::new(&args.output, args.input.iter().chain(&args.mesh))?;
+    let level = args.input.as_ref().map(|path| args.level.read(path, false)).transpose()?;
+    let inputs = level.iter().flat_map(Level::files).chain(&args.mesh);
+    let output = OutputFile::new(&args.output, format.content(), inputs, args.replacing)?;
     let loaded = mesh_file::read(&args.mesh)?;
     let (mesh, first) = (&loaded.mesh, &args.mesh[0]);
     ensure!(mesh.poly_count() > 0, "{}: there are no polygons to draw", first.display());
@@ -70,7 +74,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     };
     let headroom = mesh.tiles().map(|tile| tile.header().walkable_height).fold(0.0, f32::max);
     let picture = Picture {
-        level: draw_level(args, mesh)?,
+        level: draw_level(args, level, mesh),
         mesh: DebugDraw::of(&mesh.debug_view(color_by)),
         path: draw_path(args, &loaded)?,
         title: first.file_name().unwrap_or_default().to_string_lossy().into(),
@@ -86,16 +90,17 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     print(format_args!("wrote {name}"))
 }
 
-fn draw_level(args: &Args, mesh: &NavMesh) -> Result<DebugDraw> {
-    let Some(path) = &args.input else { return Ok(DebugDraw::new()) };
-    let level = args.level.read(path, false)?.mesh;
+fn draw_level(args: &Args, level: Option<Level>, mesh: &NavMesh) -> DebugDraw {
+    let (Some(path), Some(Level { mesh: level, .. })) = (&args.input, level) else {
+        return DebugDraw::new();
+    };
     let ((min, max), (low, high)) = (level.calculate_bounds(), mesh.bounds().unwrap_or_default());
     let slack = (high - low).max_element() * 0.1 + 1.0;
     if (low + slack).cmplt(min).any() || (high - slack).cmpgt(max).any() {
         let path = path.display();
         warn(format_args!("the mesh lies outside {path}; give --up and --scale as for the bake"));
     }
-    Ok(DebugDraw::of(&level))
+    DebugDraw::of(&level)
 }
 
 /// A point that was not reached is marked, since the picture is wanted most when a path fails.

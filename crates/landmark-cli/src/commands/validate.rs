@@ -25,8 +25,11 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
     let artifacts = args.artifacts.iter().map(Artifact::load).collect::<Result<Vec<_>, _>>()?;
     let found = validate(&artifacts)?;
     let files = || args.artifacts.iter().map(|path| path.display()).zip(&artifacts);
-    for (path, _) in files().filter(|(_, artifact)| artifact.is_empty()) {
-        warn(format_args!("{path} has no polygons"));
+    let empty = files().filter(|(_, artifact)| artifact.is_empty());
+    let mut empty: Vec<_> = empty.map(|(path, _)| format!("{path} has no polygons")).collect();
+    // A world may have empty bounds, but a world of nothing else has failed.
+    if empty.len() < artifacts.len() {
+        empty.drain(..).for_each(warn);
     }
     for (link, bounds) in &found.unchecked_ends {
         note(format_args!(
@@ -44,10 +47,10 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
         point: part.point.into(),
     });
     let verdict = Verdict {
-        ok: found.failures.is_empty(),
+        ok: found.failures.is_empty() && empty.is_empty(),
         links: found.links,
         samples: found.samples,
-        failures: failures.collect(),
+        failures: empty.into_iter().chain(failures).collect(),
         components: components.collect(),
     };
     report(&verdict, json)?;

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use landmark_common::{DebugDraw, Vec3};
 
-use crate::output::extension;
+use crate::output::{Content, extension};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
@@ -32,6 +32,21 @@ impl Format {
             _ => bail!("cannot write {}: end the name in .svg, .png, .obj or .glb", path.display()),
         })
     }
+
+    pub(crate) fn content(self) -> Content {
+        match self {
+            Self::Svg | Self::Png => Content::Unmarked,
+            Self::Obj | Self::Glb => Content::Overlay,
+        }
+    }
+}
+
+/// Whether a file that starts so is an OBJ or a GLB from here. A modelling tool that saves one
+/// again takes the mark away.
+pub(crate) fn is_overlay(start: &[u8]) -> bool {
+    start.starts_with(obj::START.as_bytes())
+        || (start.starts_with(b"glTF")
+            && String::from_utf8_lossy(start).contains(r#""generator":"landmark-cli""#))
 }
 
 /// Three layers. From above, each hides the one before it whatever their heights, so that a roof

@@ -8,9 +8,11 @@ use landmark_common::{Color, Vec3};
 
 use super::{Picture, printable};
 
+pub(super) const START: &str = "# An overlay of ";
+
 pub(super) fn encode(picture: &Picture, to_level: &dyn Fn(Vec3) -> Vec3) -> Result<String, Error> {
     // The full stop keeps a backslash at the end of the title from continuing the comment.
-    let text = format!("# An overlay of {}.\n", printable(&picture.title));
+    let text = format!("{START}{}.\n", printable(&picture.title));
     let mut obj = Obj { text, numbers: HashMap::new(), count: 0 };
     for (name, draw) in picture.overlays().into_iter().filter(|(_, draw)| draw.extent().is_some()) {
         writeln!(obj.text, "o {name}")?;

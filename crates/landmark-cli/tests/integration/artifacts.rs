@@ -36,6 +36,23 @@ fn find_path_info_render_and_convert_take_an_artifact() {
     assert!(shop.text("a.svg").contains("<svg"));
     let converted = shop.run("convert --input mesh --output a.json --json").succeeds().json();
     assert_eq!(converted["area"], info["area"]);
+    shop.run("convert --input a.json --output a.postcard").succeeds().says_nothing();
+    let path = shop.run("find-path --mesh a.postcard --start 3,0,5 --end 57,0,5 --json");
+    assert_eq!(path.succeeds().json()["links"], json!(["zipline"]));
+}
+
+#[test]
+fn an_artifacts_costs_are_never_dropped_unasked() {
+    let mud = "[[areas]]\nname = 'mud'\nmin = [24, -1, 0]\nmax = [36, 1, 6]\ncost = 100";
+    let shop = baked(Workshop::with(floor(60.0, 10.0)), &format!("{SCENE}{mud}"));
+    let (convert, before) =
+        ("convert --input generated/human.nav", shop.read("generated/human.nav"));
+    for output in ["a.postcard", "a.json", "a.bin"] {
+        shop.run(&format!("{convert} --output {output}")).refuses(&["cost 100", "--lossy"]);
+        shop.run(&format!("{convert} --output {output} --lossy")).succeeds().says(&["cost 100"]);
+    }
+    shop.run(&format!("{convert} --output generated/human.nav --lossy")).refuses(&["an input"]);
+    assert_eq!(shop.read("generated/human.nav"), before);
 }
 
 #[test]
@@ -74,7 +91,10 @@ fn validate_passes_a_sound_artifact_and_names_what_fails_in_another() {
     );
     assert_eq!(sound["components"].as_array().unwrap().len(), 1);
 
-    let run = two_islands(&ZIPLINE.replace("55", "40")).run("validate generated/human.nav");
+    let shop = two_islands(ZIPLINE);
+    shop.write("scene.toml", SCENE.to_owned() + &ZIPLINE.replace("55", "40"));
+    shop.run("bake scene.toml --skip-validation").succeeds();
+    let run = shop.run("validate generated/human.nav");
     assert!(run.stdout.contains("2 components stay disconnected"), "{}", run.stdout);
     run.exits(1).says(&["human.nav: link \"zipline\": its end", "sample \"across\": no full path"]);
 }

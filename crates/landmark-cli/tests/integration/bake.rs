@@ -139,4 +139,62 @@ fn empty_bounds_and_stray_links_are_warned_of() {
     shop.run("bake scene.toml").succeeds().says(&["\"air\" is empty: no geometry", "\"lost\""]);
     assert_eq!(shop.run("info --mesh air.nav --json").succeeds().json()["polygons"], 0);
     shop.run("find-path --mesh air.nav --start 91,0,1 --end 92,0,2").exits(3);
+    shop.run("validate air.nav generated/human.nav").succeeds().says(&["air.nav has no polygons"]);
+    shop.run("validate air.nav").exits(1).says(&["error: air.nav has no polygons"]);
+}
+
+#[test]
+fn a_bake_that_finds_no_ground_fails_with_the_cause_and_keeps_the_artifact() {
+    let shop = Workshop::with(floor(20.0, 20.0));
+    let scene = "[[bounds]]\nname = 'a'\noutput = 'a.nav'\n[[geometry]]\nfile = 'level.obj'\n";
+    shop.write("scene.toml", scene);
+    shop.run("bake scene.toml").succeeds();
+    let good = shop.read("a.nav");
+    shop.write("scene.toml", format!("{scene}flip = true"));
+    for flags in ["", "--force", "--skip-validation"] {
+        shop.run(&format!("bake scene.toml {flags}")).refuses(&["a.nav keeps", "down"]);
+        assert_eq!(shop.read("a.nav"), good);
+    }
+    shop.run("bake scene.toml --check").exits(1).says(&["is empty", "down"]);
+    fs::remove_file(shop.path("a.nav")).unwrap();
+    shop.run("bake scene.toml").refuses(&["is empty", "down"]);
+}
+
+#[test]
+fn a_sample_without_a_route_and_a_link_off_the_mesh_fail_the_bake_and_the_check() {
+    let wall = "[[obstacles]]\nmin = [30, 0, -1]\nmax = [31, 3, 11]";
+    let link = "[[links]]\nid = 'leap'\nstart = [5, 0, 5]\nend = [5, 0, 13]";
+    for (more, name) in [(wall, "sample \"across\""), (link, "link \"leap\"")] {
+        let shop = shop("");
+        shop.run("bake scene.toml").succeeds();
+        let good = shop.read(NAV);
+        shop.write("scene.toml", format!("{SCENE}{more}"));
+        shop.run("bake scene.toml").refuses(&["scene.toml", name]);
+        assert_eq!(shop.read(NAV), good);
+
+        shop.run("bake scene.toml --skip-validation").succeeds().says(&["warning", name]);
+        shop.run("bake scene.toml").refuses(&[name]);
+        let check = shop.run("bake scene.toml --check --json").exits(1).says(&[name]).json();
+        assert_eq!((&check["fresh"], check["failures"].as_array().unwrap().len()), (&1.into(), 1));
+    }
+}
+
+#[test]
+fn a_sample_may_lead_into_the_next_scene_but_not_into_another_level() {
+    let shop = shop("");
+    shop.write("scene.toml", SCENE.replace("max = [60,", "max = [30,"));
+    let east = SCENE.replace("human", "east").replace("samples", "#");
+    shop.write("east.toml", east.replace("min = [0,", "min = [30,"));
+    shop.run("bake scene.toml").refuses(&["sample \"across\""]);
+    shop.run("bake .").succeeds().says_nothing();
+    shop.write("east.toml", east);
+    shop.run("bake .").refuses(&["sample \"across\""]);
+}
+
+#[test]
+fn advice_is_in_the_keys_of_a_scene() {
+    let shop = shop("");
+    shop.write("scene.toml", SCENE.replace("samples", "agent = { max_climb = 2.5 }\nsamples"));
+    let run = shop.run("bake scene.toml").succeeds().says(&["max_climb", "above height"]);
+    assert!(!run.stderr.contains("walkable_"), "{}", run.stderr);
 }

@@ -2,7 +2,7 @@ use landmark::{Partition, RecastBuilder, RecastConfig};
 use recast_test_levels::{TriMesh, mesh_path};
 use waymark::NavMesh;
 
-use crate::workshop::{Workshop, assert_near, floor};
+use crate::workshop::{Run, Workshop, assert_near, floor};
 
 #[test]
 fn the_village_has_the_counts_that_recast_gives() {
@@ -180,4 +180,24 @@ fn a_node_of_a_gltf_scene_is_baked_alone() {
         assert_eq!(build(flags).succeeds().json()["islands"], islands, "{flags}");
     }
     build("--node d").refuses(&["level.gltf", "a, b, c"]);
+}
+
+#[test]
+fn advice_names_flags_that_go_with_those_given() {
+    let shop = Workshop::with(floor(20.0, 20.0));
+    // A slope of 45 degrees rises by 0.6 over two cells.
+    let run = shop.build("--compat --agent-climb 0.3").succeeds().says(&["--agent-climb to 0.6,"]);
+    assert!(!run.stderr.contains("--walkable-climb"), "{}", run.stderr);
+    shop.build("--compat --agent-climb 0.6").succeeds().says_nothing();
+    shop.build("--walkable-radius 60").refuses(&["(--walkable-radius)"]);
+}
+
+#[test]
+fn the_tool_works_on_its_own_thread_where_no_other_can_start() {
+    let shop = Workshop::with(floor(40.0, 40.0)).baked("--tile-size 32");
+    let mut build = shop.command("build --input level.obj --tile-size 32 --output one.bin --json");
+    // No system has room for such a stack.
+    let run = Run::of(build.env("RUST_MIN_STACK", (usize::MAX / 2).to_string()));
+    assert_eq!(run.succeeds().json()["threads"], 1);
+    assert!(shop.read("one.bin") == shop.read("mesh.bin"));
 }

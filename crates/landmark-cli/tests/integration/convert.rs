@@ -1,4 +1,4 @@
-use crate::workshop::{Workshop, assert_near, floor};
+use crate::workshop::{Run, Workshop, assert_near, floor};
 
 #[test]
 fn info_gives_the_counts_and_sizes_of_a_mesh() {
@@ -24,13 +24,13 @@ fn a_mesh_comes_back_the_same_through_every_format() {
         "mesh.bin --output a.json",
         "a.json --output b.postcard",
         "b.postcard --output c.bin --refs 64",
-        "c.bin --output c.bin --refs 32",
+        "c.bin --output d.bin --refs 32",
     ] {
         let info = shop.run(&format!("convert --json --input {step}")).says_nothing().json();
         assert!(!formats.contains(&info["format"]));
         formats.push(info["format"].clone());
     }
-    assert!(shop.read("c.bin") == shop.read("mesh.bin"));
+    assert!(shop.read("d.bin") == shop.read("mesh.bin"));
 }
 
 /// Bakes in `count` processes at once, and merges their files in reverse order.
@@ -77,4 +77,60 @@ fn a_file_that_is_cut_short_or_no_mesh_fails_the_check() {
     shop.write("cut.bin", &shop.read("mesh.bin")[..500]);
     shop.run("info --mesh cut.bin").refuses(&["cut.bin", "cut short"]);
     shop.run("info --mesh level.obj").refuses(&["level.obj", "landmark-cli build"]);
+}
+
+#[test]
+fn a_missing_shard_and_a_stranger_are_refused_by_name() {
+    let shop = Workshop::with(floor(60.0, 60.0)).baked("--tile-size 64");
+    let shard = |k, flags| {
+        let line = format!("build --input level.obj --tile-size 64 --shard {k}/4 --output {k}.bin");
+        shop.run(&format!("{line} {flags}")).succeeds();
+    };
+    [1, 2, 4].into_iter().for_each(|k| shard(k, ""));
+    shop.run("convert --input 1.bin 2.bin 4.bin --output all.bin").refuses(&["shard 3 of 4"]);
+    shop.run("convert --input 1.bin --output all.bin").refuses(&["shards 2, 3, 4 of 4"]);
+    shop.run("info --mesh 1.bin 2.bin 4.bin").refuses(&["shard 3 of 4"]);
+    shop.run("info --mesh 1.bin").succeeds().says(&["1 of 4 shards"]);
+    shard(3, "--agent-radius 1");
+    shop.run("convert --input 3.bin 1.bin 2.bin 4.bin --output all.bin")
+        .refuses(&["3.bin", "settings"]);
+    assert!(!shop.path("all.bin").exists());
+
+    shard(3, "--threads 1 --max-cells 99999");
+    shop.run("convert --input 1.bin 2.bin 4.bin --partial --output most.json").succeeds();
+    shop.run("convert --input most.json 3.bin --output all.bin").succeeds();
+    assert!(shop.read("all.bin") == shop.read("mesh.bin"));
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let shop = Workshop::with(floor(9.0, 9.0)).baked("");
+    for name in ["000.mmap", "0003232.MMTILE", "a.glb", "a.voxels"] {
+        shop.run(&format!("convert --input mesh.bin --output {name}")).refuses(&[name, ".bin"]);
+        shop.run(&format!("build --input level.obj --output {name}")).refuses(&[name, ".bin"]);
+    }
+    assert_eq!(shop.file_count(), 2);
+}
+
+#[test]
+fn a_tile_cache_serves_as_a_mesh_with_its_obstacles() {
+    let (shop, level) = (Workshop::new(), floor(30.0, 6.0).build());
+    let builder = waymark_tilecache::TileCacheBuilder::default();
+    let mut cache = builder.build(&level.vertices, &level.indices).unwrap();
+    cache.add_box_obstacle([20.0, 0.0, 0.0], [21.0, 2.0, 6.0]).unwrap();
+    for bytes in [cache.to_json_bytes(), cache.to_postcard_bytes()] {
+        shop.write("cache", bytes.unwrap());
+        shop.run("find-path --mesh cache --start 3,0,3 --end 17,0,3").succeeds();
+        shop.run("find-path --mesh cache --start 3,0,3 --end 27,0,3").exits(3);
+    }
+}
+
+#[test]
+fn the_files_of_every_emulator_have_a_path_over_their_link() {
+    let shop = Workshop::new();
+    for folder in recast_test_levels::mesh_path("../foreign/emulators").read_dir().unwrap() {
+        let files =
+            ["000.mmap", "0003232.mmtile"].map(|name| folder.as_ref().unwrap().path().join(name));
+        Run::of(shop.command("find-path --start 2,0,5 --end 20,0,5 --mesh").args(files)).succeeds();
+    }
 }

@@ -78,3 +78,75 @@ fn an_output_keeps_its_permissions_and_its_link() {
     assert!(shop.path("link.bin").is_symlink() && shop.read("real.bin") == shop.read("mesh.bin"));
     assert_eq!(mode("real.bin"), 0o640);
 }
+
+#[test]
+fn with_json_every_failure_prints_one_object() {
+    let shop = Workshop::new();
+    for (line, code, cause) in [
+        ("build --input lost.obj --output a.bin", 1, "lost.obj"),
+        ("info --mesh lost.bin", 1, "lost.bin"),
+        ("bake lost.toml", 1, "lost.toml"),
+        ("validate lost.nav", 1, "lost.nav"),
+        ("find-path --mesh a.bin --start 1,2", 2, "--start"),
+    ] {
+        let object = shop.run(&format!("{line} --json")).exits(code).says(&[cause]).json();
+        assert!(object["error"].as_str().unwrap().contains(cause), "{object}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn data_on_standard_output_is_whole_and_the_summary_goes_beside_it() {
+    let shop = Workshop::with(floor(20.0, 20.0)).baked("");
+    shop.write("pairs.csv", "2,0,2,5,0,6\n".repeat(9));
+    for line in [
+        "build --input level.obj",
+        "convert --input mesh.bin --json",
+        "find-path --mesh mesh.bin --batch pairs.csv",
+        "find-path --mesh mesh.bin --start 2,0,2 --end 5,0,6",
+        "crowd --mesh mesh.bin --batch pairs.csv --steps 12",
+    ] {
+        shop.run(&format!("{line} --output expected --force")).succeeds();
+        for output in ["/dev/stdout", "/dev/fd/1", "caught"] {
+            let caught = std::fs::File::create(shop.path("caught")).unwrap();
+            let run = Run::of(shop.command(&format!("{line} --output {output}")).stdout(caught));
+            assert!(!run.succeeds().stderr.is_empty(), "{line}");
+            assert!(shop.read("caught") == shop.read("expected"), "{line} to {output}");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_trace_is_written_as_it_grows_and_a_killed_run_leaves_no_draft() {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    let shop = Workshop::with(floor(20.0, 20.0)).baked("");
+    shop.write("pairs.csv", "2,0,2,5,0,6\n");
+    shop.write("trace.csv", "old");
+    let endless = "crowd --mesh mesh.bin --batch pairs.csv --steps 1000000000 --every 1 --output";
+    let mut piped =
+        shop.command(endless).arg("/dev/stdout").stdout(Stdio::piped()).spawn().unwrap();
+    let mut start = [0; 20];
+    piped.stdout.as_mut().unwrap().read_exact(&mut start).unwrap();
+    piped.kill().and(piped.wait()).unwrap();
+    assert_eq!(&start, b"step,agent,x,y,z\n1,0");
+
+    let mut filing = shop.command(endless).arg("trace.csv").spawn().unwrap();
+    let is_drafting = |pid: u32| {
+        let open = std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
+        open.flat_map(|file| file.path().metadata()).any(|file| {
+            file.len() > 100_000 && {
+                use std::os::unix::fs::MetadataExt;
+                file.nlink() == 0
+            }
+        })
+    };
+    while !is_drafting(filing.id()) {
+        assert!(filing.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    filing.kill().and(filing.wait()).unwrap();
+    assert_eq!((shop.text("trace.csv").as_str(), shop.file_count()), ("old", 4));
+}

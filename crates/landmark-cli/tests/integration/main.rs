@@ -11,6 +11,8 @@ mod diagnosis;
 mod files;
 mod find_path;
 mod gset;
+mod overwriting;
 mod real_files;
+mod released;
 mod render;
 mod workshop;

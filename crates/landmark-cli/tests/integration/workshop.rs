@@ -111,7 +111,8 @@ impl Run {
     pub(crate) fn refuses(self, parts: &[&str]) {
         let run = self.exits(1);
         let last = run.stderr.lines().last().unwrap();
-        assert!(last.starts_with("error: ") && run.stdout.is_empty(), "{}", run.stderr);
+        let has_no_result = run.stdout.is_empty() || run.stdout.starts_with(r#"{"error":"#);
+        assert!(last.starts_with("error: ") && has_no_result, "{}", run.stderr);
         assert!(parts.iter().all(|part| last.contains(part)), "{parts:?} in {last:?}");
     }
 

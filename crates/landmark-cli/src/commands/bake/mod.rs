@@ -4,19 +4,20 @@
 mod scenes;
 mod summary;
 mod targets;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator};
 use landmark::RecastConfig;
 use waymark_scene::{Artifact, Freshness};
 
-use crate::output::{OutputFile, report, tell, warn};
+use crate::output::{Content, OutputFile, Replacing, report, tell, warn};
 use scenes::SceneFile;
-use summary::{Done, Row, Status, Summary};
+use summary::{Row, Status, Summary};
 use targets::Target;
 
 #[derive(clap::Args)]
@@ -27,45 +28,76 @@ pub(crate) struct Args {
     /// Write nothing, and fail unless every artifact equals a fresh bake
     #[arg(long)]
     check: bool,
-    /// Bake everything anew, fresh or not
+    /// Bake everything anew, fresh or not, and replace outputs that are not artifacts
     #[arg(long, conflicts_with = "check")]
     force: bool,
+    /// Only warn of a sample without a route, a link off the mesh, or a scene without ground
+    #[arg(long)]
+    skip_validation: bool,
+}
+
+/// What became of one bounds.
+struct Outcome<'a> {
+    target: &'a Target<'a>,
+    status: Status,
+    /// What its file holds now, if that is an artifact.
+    stored: Option<Artifact>,
+    /// What the scene gives.
+    current: Artifact,
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
     let scenes = scenes::read(&args.scenes)?;
     let targets = targets::of(&scenes)?;
+    for target in targets.iter().filter(|_| !args.check && !args.force) {
+        OutputFile::check_kind(&target.output, Content::Artifact).with_context(|| {
+            format!("{}: cannot write {}", target.label(), target.output.display())
+        })?;
+    }
     scenes.iter().try_for_each(warn_of_slips)?;
     let bar = ProgressBar::new(targets.len() as u64).with_finish(ProgressFinish::AndClear);
-    let work = |target: &Target| {
-        let done = if args.check { check(target) } else { bake(target, args.force) };
-        done.with_context(|| target.source.path.display().to_string())
+    let work = |target| {
+        let outcome = if args.check { check(target) } else { bake(target, args.force) };
+        outcome.with_context(|| target.source.path.display().to_string())
     };
-    let results = targets.iter().progress_with(bar).map(work).collect::<Result<Vec<_>>>()?;
+    let outcomes = targets.iter().progress_with(bar).map(work).collect::<Result<Vec<_>>>()?;
 
-    let mut writes = Vec::new();
-    for (target, (_, artifact)) in
-        targets.iter().zip(&results).filter(|(_, r)| r.0 == Status::Baked)
-    {
+    let mut failures = verify::failures(&outcomes)?;
+    if args.skip_validation {
+        failures.drain(..).for_each(warn);
+    }
+    if !args.check {
+        outcomes.iter().try_for_each(verify::keeps_its_ground)?;
+        ensure!(
+            failures.is_empty(),
+            "{}; nothing was written (--skip-validation writes all the same)",
+            failures.join("\nerror: ")
+        );
+        write(&outcomes)?;
+    }
+    let summary = Summary::of(outcomes.iter().map(Row::new).collect(), failures);
+    report(&summary, json)?;
+    summary.errors().for_each(|error| tell("error", error));
+    Ok(if summary.errors().next().is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn write(outcomes: &[Outcome]) -> Result<()> {
+    let mut files = Vec::new();
+    for Outcome { target, current, .. } in outcomes.iter().filter(|o| o.status == Status::Baked) {
         let folder = target.output.parent().unwrap_or(&target.output);
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        writes.extend(artifact.as_ref().zip(Some(OutputFile::new(&target.output, [])?)));
+        // What each output may replace was checked before the bake.
+        let (inputs, replacing) = (None::<PathBuf>, Replacing { force: true });
+        files.push((
+            OutputFile::new(&target.output, Content::Artifact, inputs, replacing)?,
+            current,
+        ));
     }
-    writes.iter().try_for_each(|(artifact, file)| file.write(&artifact.to_bytes()?))?;
-
-    let rows = targets.iter().zip(results).map(|(target, done)| Row::new(target, done));
-    let summary = Summary::of(rows.collect::<Result<_>>()?);
-    report(&summary, json)?;
-    for row in &summary.artifacts {
-        row.reason
-            .iter()
-            .for_each(|reason| tell("error", format_args!("{}: {reason}", row.output)));
-    }
-    Ok(if summary.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    files.iter().try_for_each(|(file, artifact)| file.write(&artifact.to_bytes()?))
 }
 
 /// What is on the disk, judged without baking.
-fn inspect(Target { source, bounds, output }: &Target) -> Result<Done> {
+fn inspect(Target { source, bounds, output }: &Target) -> Result<(Status, Option<Artifact>)> {
     let bytes = match fs::read(output) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return Ok((Status::Missing, None));
@@ -82,26 +114,34 @@ fn inspect(Target { source, bounds, output }: &Target) -> Result<Done> {
     Ok((status, Some(artifact)))
 }
 
-fn bake(target: &Target, force: bool) -> Result<Done> {
-    let (status, old) = if force { (Status::Missing, None) } else { inspect(target)? };
-    if status == Status::Fresh {
-        return Ok((status, old));
-    }
-    Ok((Status::Baked, Some(target.source.scene.rebake(&target.bounds.name, old.as_ref())?)))
+fn bake<'a>(target: &'a Target, force: bool) -> Result<Outcome<'a>> {
+    let (status, stored) = inspect(target)?;
+    let (status, current) = match stored.as_ref().filter(|_| !force) {
+        Some(fresh) if status == Status::Fresh => (status, fresh.clone()),
+        earlier => (Status::Baked, target.source.scene.rebake(&target.bounds.name, earlier)?),
+    };
+    Ok(Outcome { target, status, stored, current })
 }
 
-fn check(target: &Target) -> Result<Done> {
-    let (status, artifact) = inspect(target)?;
-    let differs = status == Status::Fresh
-        && target.source.scene.bake(&target.bounds.name)?.to_bytes()? != fs::read(&target.output)?;
-    Ok((if differs { Status::Different } else { status }, artifact))
+fn check<'a>(target: &'a Target) -> Result<Outcome<'a>> {
+    let (status, stored) = inspect(target)?;
+    let current = target.source.scene.bake(&target.bounds.name)?;
+    let differs = status == Status::Fresh && current.to_bytes()? != fs::read(&target.output)?;
+    Ok(Outcome {
+        target,
+        status: if differs { Status::Different } else { status },
+        stored,
+        current,
+    })
 }
 
 /// What is allowed, but is seldom meant.
 fn warn_of_slips(SceneFile { path, scene }: &SceneFile) -> Result<()> {
     for bounds in &scene.bounds {
-        for warning in RecastConfig::for_agent(bounds.agent).warnings() {
-            warn(format_args!("{}: bounds {:?}: {warning}", path.display(), bounds.name));
+        let config = RecastConfig::for_agent(bounds.agent);
+        for warning in config.warnings() {
+            let advice = in_scene_keys(warning.in_world_units(&config));
+            warn(format_args!("{}: bounds {:?}: {advice}", path.display(), bounds.name));
         }
     }
     for link in scene.flattened()?.links.iter().filter(|_| !scene.bounds.is_empty()) {
@@ -114,4 +154,14 @@ fn warn_of_slips(SceneFile { path, scene }: &SceneFile) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn in_scene_keys(advice: String) -> String {
+    let keys = [
+        ("walkable_climb", "max_climb"),
+        ("walkable_height", "height"),
+        ("walkable_radius", "radius"),
+        ("walkable_slope_angle", "max_slope"),
+    ];
+    keys.iter().fold(advice, |advice, (setting, key)| advice.replace(setting, key))
 }

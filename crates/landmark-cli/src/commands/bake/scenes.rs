@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use landmark_common::decode_text;
+use walkdir::{DirEntry, WalkDir};
 use waymark_scene::Scene;
 
 use crate::output::{extension, note};
@@ -44,17 +45,15 @@ pub(super) fn read(given: &[PathBuf]) -> Result<Vec<SceneFile>> {
 
 /// In the order of their names. Hidden entries and links to folders are left out.
 fn search(folder: &Path, scenes: &mut Vec<PathBuf>) -> Result<()> {
-    let cannot_read = |path: &Path| format!("cannot read {}", path.display());
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.with_context(|| cannot_read(folder))?;
-    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            search(&path, scenes)?;
-        } else if extension(&path) == "toml" && path.is_file() {
-            match is_scene(&fs::read(&path).with_context(|| cannot_read(&path))?) {
+    let is_hidden = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    for entry in
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|e| !is_hidden(e))
+    {
+        let path = entry.map_err(|error| anyhow!("{error}"))?.into_path();
+        if extension(&path) == "toml" && path.is_file() {
+            match is_scene(&waymark::files::read(&path)?) {
                 true => scenes.push(path),
                 false => note(format_args!("skipped {}, which has no [[bounds]]", path.display())),
             }
@@ -71,17 +70,4 @@ fn is_scene(bytes: &[u8]) -> bool {
         let line: String = line.split_whitespace().collect();
         starts.iter().any(|start| line.to_ascii_lowercase().starts_with(start))
     })
-}
-
-/// Adds the files that a scene at `path` is made from, itself included, with links followed.
-pub(super) fn add_inputs(path: &Path, scene: &Scene, inputs: &mut BTreeSet<PathBuf>) {
-    if !fs::canonicalize(path).is_ok_and(|path| inputs.insert(path)) {
-        return;
-    }
-    let levels = scene.geometry.iter().filter_map(|geometry| geometry.file());
-    inputs.extend(levels.filter_map(|(file, _)| fs::canonicalize(path.with_file_name(file)).ok()));
-    for include in &scene.includes {
-        let file = include.file.as_deref().unwrap_or_default();
-        add_inputs(&path.with_file_name(file), &include.scene, inputs);
-    }
 }

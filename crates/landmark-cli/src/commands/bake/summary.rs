@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use anyhow::Result;
 use serde::Serialize;
 use waymark_scene::Artifact;
 
-use super::Target;
-use crate::output::{counted, warn};
+use super::Outcome;
+use crate::output::counted;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Status {
@@ -44,35 +43,30 @@ impl Status {
     }
 }
 
-pub(super) type Done = (Status, Option<Artifact>);
-
 #[derive(Serialize)]
 pub(super) struct Row {
     scene: String,
     bounds: String,
-    pub(super) output: String,
+    output: String,
     status: &'static str,
-    pub(super) reason: Option<&'static str>,
+    reason: Option<&'static str>,
     polygons: Option<usize>,
     fingerprint: Option<String>,
 }
 
 impl Row {
-    pub(super) fn new(target: &Target, (status, artifact): Done) -> Result<Self> {
+    pub(super) fn new(Outcome { target, status, stored, current }: &Outcome) -> Self {
+        let artifact = if *status == Status::Baked { Some(current) } else { stored.as_ref() };
         let (status, reason) = status.words();
-        if reason.is_none() && artifact.as_ref().is_some_and(Artifact::is_empty) {
-            let cause = target.source.scene.explain_empty(&target.bounds.name)?;
-            warn(format_args!("{} is empty: {cause}", target.label()));
-        }
-        Ok(Self {
+        Self {
             scene: target.source.path.display().to_string(),
             bounds: target.bounds.name.clone(),
             output: target.output.display().to_string(),
             status,
             reason,
-            polygons: artifact.as_ref().map(Artifact::poly_count),
+            polygons: artifact.map(Artifact::poly_count),
             fingerprint: artifact.map(|artifact| artifact.fingerprint().to_string()),
-        })
+        }
     }
 }
 
@@ -80,15 +74,23 @@ impl Row {
 pub(super) struct Summary {
     baked: usize,
     fresh: usize,
-    pub(super) failed: usize,
-    pub(super) artifacts: Vec<Row>,
+    failed: usize,
+    artifacts: Vec<Row>,
+    /// The samples and links that do not work, and the scenes without ground.
+    failures: Vec<String>,
 }
 
 impl Summary {
-    pub(super) fn of(artifacts: Vec<Row>) -> Self {
+    pub(super) fn of(artifacts: Vec<Row>, failures: Vec<String>) -> Self {
         let count = |status| artifacts.iter().filter(|row| row.status == status).count();
         let [baked, fresh] = ["baked", "fresh"].map(count);
-        Self { baked, fresh, failed: artifacts.len() - baked - fresh, artifacts }
+        Self { baked, fresh, failed: artifacts.len() - baked - fresh, artifacts, failures }
+    }
+
+    pub(super) fn errors(&self) -> impl Iterator<Item = String> {
+        let rows = self.artifacts.iter();
+        let out_of_date = rows.filter_map(|row| Some(format!("{}: {}", row.output, row.reason?)));
+        out_of_date.chain(self.failures.iter().cloned())
     }
 }
 

@@ -6,9 +6,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use soft_canonicalize::soft_canonicalize;
 use waymark_scene::Bounds;
 
-use super::scenes::{SceneFile, add_inputs};
+use super::scenes::SceneFile;
 
 pub(super) struct Target<'a> {
     pub(super) source: &'a SceneFile,
@@ -26,14 +27,13 @@ impl Target<'_> {
         ensure!(self.bounds.output.is_some(), "it has no file; add output = \"NAME.nav\"");
         let (name, output) = (self.output.display(), std::path::absolute(&self.output)?);
         let folder = fs::canonicalize(std::path::absolute(&self.source.path)?.with_file_name(""))?;
-        let existing = output.ancestors().find_map(|at| Some((at, fs::canonicalize(at).ok()?)));
-        let (existing, mut real) = existing.context("its folder is gone")?;
-        if existing == output {
-            ensure!(real.is_file(), "its output {name} is not a file; give another name");
-        } else {
-            ensure!(real.is_dir(), "{} is not a folder; give another output", existing.display());
-            real.push(output.strip_prefix(existing)?);
+        match output.ancestors().find(|at| at.exists()).context("its folder is gone")? {
+            at if at == output => {
+                ensure!(at.is_file(), "its output {name} is not a file; give another name");
+            }
+            at => ensure!(at.is_dir(), "{} is not a folder; give another output", at.display()),
         }
+        let real = soft_canonicalize(&output)?;
         ensure!(real.starts_with(folder), "its output {name} leads outside the scene's folder");
         ensure!(!inputs.contains(&real), "its output {name} is also an input; give another name");
         Ok(real)
@@ -41,8 +41,8 @@ impl Target<'_> {
 }
 
 pub(super) fn of(scenes: &[SceneFile]) -> Result<Vec<Target<'_>>> {
-    let mut inputs = BTreeSet::new();
-    scenes.iter().for_each(|file| add_inputs(&file.path, &file.scene, &mut inputs));
+    let inputs = scenes.iter().flat_map(|file| file.scene.files());
+    let inputs = inputs.filter_map(|file| fs::canonicalize(file).ok()).collect();
     let targets = scenes.iter().flat_map(|source| {
         source.scene.bounds.iter().map(move |bounds| {
             let output = plain(Path::new(bounds.output.as_deref().unwrap_or_default()));

@@ -94,6 +94,9 @@ impl Job<'_> {
         });
         let mut mesh = NavMesh::from_tiled_bake_with(&bake, flags_of_area)?;
         mesh.add_off_mesh_connections(self.links(&bake, &mesh)?)?;
+        let links = format!("{:?}", self.level.links);
+        let label = mesh.shard_label().map(|label| label.clone().also_made_from(links.as_bytes()));
+        mesh.set_shard_label(label)?;
         Ok(Baked { mesh, grid: bake.grid(), context, time: started.elapsed() })
     }
 

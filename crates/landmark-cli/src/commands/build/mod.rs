@@ -17,7 +17,7 @@ use waymark::binary_format::RefWidth;
 
 use crate::level::LevelArgs;
 use crate::mesh_file::{self, SetOptions};
-use crate::output::{OutputFile, report, warn};
+use crate::output::{Replacing, report, warn};
 use bake::{Baked, Job, Shard};
 use settings::Settings;
 use summary::Summary;
@@ -38,16 +38,18 @@ pub(crate) struct Args {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    replacing: Replacing,
+    #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
     settings: Settings,
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
-    let output = OutputFile::new(&args.output, [&args.input])?;
     let level = args.level.read(&args.input, args.compat)?;
+    let output = mesh_file::output(&args.output, level.files(), args.replacing)?;
     let config = args.settings.config(level.settings.as_ref())?.with_compat(args.compat);
-    config.warnings().iter().map(advice::with_flags).for_each(warn);
+    config.warnings().iter().map(|doubt| args.settings.advice(doubt, &config)).for_each(warn);
 
     let baked = bake(args, &level, &config).with_context(|| args.input.display().to_string())?;
     mesh_file::write(&baked.mesh, &output, SetOptions { refs: RefWidth::Auto, lossy: false })?;
@@ -61,7 +63,9 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
 
 fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
     let (vertices, indices) = (&level.mesh.vertices, &level.mesh.indices);
-    let advise = |diagnosis: &Diagnosis| advice::for_diagnosis(diagnosis, &args.level);
+    let advise = |diagnosis: &Diagnosis| {
+        args.settings.without_conflicts(advice::for_diagnosis(diagnosis, &args.level))
+    };
     // A wide level that faces the wrong way would take minutes to bake to nothing.
     let areas = mark_walkable_triangles(config.walkable_slope_angle, vertices, indices);
     // Coordinates so large that they spoil the normals are left to the bake, which names them.
@@ -84,7 +88,7 @@ fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
         return Err(nothing_walkable(args, level, config));
     }
     doubts.iter().map(advise).for_each(warn);
-    baked.map_err(|error| anyhow!(advice::for_error(&error)))
+    baked.map_err(|error| anyhow!(args.settings.without_conflicts(advice::for_error(&error))))
 }
 
 fn nothing_walkable(args: &Args, level: &Level, config: &RecastConfig) -> anyhow::Error {
@@ -94,7 +98,7 @@ fn nothing_walkable(args: &Args, level: &Level, config: &RecastConfig) -> anyhow
         }
         cause => advice::for_diagnosis(&cause, &args.level),
     };
-    anyhow!("nothing is walkable: {cause}")
+    anyhow!("nothing is walkable: {}", args.settings.without_conflicts(cause))
 }
 
 /// A large level can raise the same warning in thousands of tiles.

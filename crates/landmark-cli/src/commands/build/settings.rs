@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
-use landmark::{AgentProfile, ConfigError, GridLimits, Partition, RecastConfig};
+use landmark::{AgentProfile, ConfigError, ConfigWarning, GridLimits, Partition, RecastConfig};
 use landmark_common::DemoSettings;
 
 use super::advice::with_flags;
@@ -139,6 +139,33 @@ impl Settings {
         }
         config.validate().map_err(|error| anyhow!(self.blame(&error, &config)))?;
         Ok(config)
+    }
+
+    /// A warning in the flags that were given.
+    pub(super) fn advice(&self, warning: &ConfigWarning, config: &RecastConfig) -> String {
+        self.without_conflicts(with_flags(match self.agent.agent_climb {
+            Some(_) => warning.in_world_units(config),
+            None => warning.to_string(),
+        }))
+    }
+
+    /// Each size has one flag in world units and one in cells, and the two exclude each other. So
+    /// advice must name the one that was given.
+    pub(super) fn without_conflicts(&self, advice: String) -> String {
+        let (agent, cells) = (&self.agent, &self.cells);
+        let sizes = [
+            ("height", agent.agent_height.is_some(), cells.walkable_height.is_some()),
+            ("radius", agent.agent_radius.is_some(), cells.walkable_radius.is_some()),
+            ("climb", agent.agent_climb.is_some(), cells.walkable_climb.is_some()),
+        ];
+        sizes.into_iter().fold(advice, |advice, (size, is_in_world_units, is_in_cells)| {
+            let (world_flag, cell_flag) = (format!("--agent-{size}"), format!("--walkable-{size}"));
+            match (is_in_world_units, is_in_cells) {
+                (true, _) => advice.replace(&cell_flag, &world_flag),
+                (_, true) => advice.replace(&world_flag, &cell_flag),
+                _ => advice,
+            }
+        })
     }
 
     /// A size in cells that the user never gave is out of range because of the cell's own size.

@@ -12,7 +12,7 @@ use serde_json::Value;
 use waymark::Vec3;
 
 use crate::mesh_file::{self, Loaded};
-use crate::output::{OutputFile, report, tell};
+use crate::output::{Content, OutputFile, Replacing, report, tell};
 use crate::point::{Point, parse_point};
 use crate::route::{RouteArgs, Router, Status};
 
@@ -38,12 +38,15 @@ pub(crate) struct Args {
     #[arg(long, value_name = "CSV")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    replacing: Replacing,
+    #[command(flatten)]
     route: RouteArgs,
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
-    let inputs = || args.batch.iter().chain(&args.mesh);
-    let output = args.output.as_ref().map(|path| OutputFile::new(path, inputs())).transpose()?;
+    let inputs = args.batch.iter().chain(&args.mesh);
+    let table = |path: &PathBuf| OutputFile::new(path, Content::Unmarked, inputs, args.replacing);
+    let output = args.output.as_ref().map(table).transpose()?;
     let mesh = mesh_file::read(&args.mesh)?;
     match (&args.batch, args.start, args.end) {
         (Some(pairs), ..) => batch::run(&mesh, pairs, &args.route, output, json),
@@ -68,7 +71,7 @@ fn single(
         output.write(rows.as_bytes())?;
     }
     let waypoints = path.iter().map(Vec3::to_array).collect();
-    let name = |&id: &u32| mesh.profile.as_ref().map_or(id.into(), |p| p.link_name(id).into());
+    let name = |&id: &u32| mesh.mesh.connection_name(id).map_or(id.into(), Value::from);
     let links = path.links().iter().map(name).collect();
     report(&Found { status, length: path.length(), waypoints, links }, json)?;
     for reason in reasons {
@@ -82,7 +85,7 @@ struct Found {
     status: Status,
     length: f32,
     waypoints: Vec<[f32; 3]>,
-    /// Their numbers, or for an artifact their names.
+    /// Their names, or the numbers of those that have none.
     links: Vec<Value>,
 }
 
