@@ -36,8 +36,14 @@ pub fn polygon_area_xz(outline: &[Vec3]) -> f32 {
 }
 
 /// Twice a triangle's area from above, positive if it faces up. Doubles make the sign reliable far
-/// from the origin. For our own crates only.
-#[doc(hidden)]
+/// from the origin.
+///
+/// ```
+/// use landmark_common::{Vec3, geometry::upward_area2};
+///
+/// assert_eq!(upward_area2([Vec3::ZERO, Vec3::Z, Vec3::X]), 1.0);
+/// assert_eq!(upward_area2([Vec3::ZERO, Vec3::X, Vec3::Z]), -1.0);
+/// ```
 #[inline]
 pub fn upward_area2([a, b, c]: [Vec3; 3]) -> f64 {
     let from_a = |point: Vec3, axis: usize| f64::from(point[axis]) - f64::from(a[axis]);
