@@ -40,12 +40,9 @@ impl<'a> Format<'a> {
             return unsupported(found);
         }
         let text = decode_text(bytes);
-        let content = text.trim_start();
-        let head = &content[..content.floor_char_boundary(4096)];
-        if content.is_empty() {
+        let head = head(&text)?;
+        if head.is_empty() {
             unsupported("an empty file")
-        } else if head.trim_end_matches('\0').contains('\0') {
-            unsupported("an unknown binary format, or text damaged by a NUL byte")
         } else if head.starts_with("{\\rtf") {
             unsupported("rich text, not plain text")
         } else if head.starts_with('{') {
@@ -56,4 +53,18 @@ impl<'a> Format<'a> {
             Ok(Self::Obj(text))
         }
     }
+}
+
+/// The start of a text, without the blanks before it. A NUL there shows that it is no text, or
+/// that it was not decoded.
+pub(super) fn head(text: &str) -> Result<&str, MeshError> {
+    let content = text.trim_start();
+    let head = &content[..content.floor_char_boundary(4096)];
+    if head.trim_end_matches('\0').contains('\0') {
+        return Err(MeshError::UnsupportedFormat {
+            found: "not UTF-8 text, since it holds NUL bytes: either an unknown binary format, or \
+                    UTF-32 or UTF-16 without a byte order mark, which must be saved as UTF-8",
+        });
+    }
+    Ok(head)
 }

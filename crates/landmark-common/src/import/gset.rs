@@ -38,6 +38,11 @@ pub(super) fn read(text: &str) -> Result<(String, Level), MeshError> {
             ("f" | "F", _) if path.is_some() => {
                 return Err(record.error("a set holds one mesh; remove this second `f`".into()));
             }
+            ("f" | "F", rest) if rest.contains(char::REPLACEMENT_CHARACTER) => {
+                return Err(
+                    record.error("the mesh's path is not UTF-8; save the set as UTF-8".into())
+                );
+            }
             ("f" | "F", rest) => path = Some(rest.trim_matches('"').into()),
             ("s" | "S", rest) => level.settings = Some(record.settings(rest)?),
             ("c" | "C", rest) => level.links.push(record.link(rest)?),

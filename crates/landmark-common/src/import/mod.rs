@@ -17,7 +17,7 @@ pub use level::{DemoSettings, Level, LevelLink, LevelVolume};
 pub use options::{ImportOptions, UpAxis};
 
 impl TriMesh {
-    /// Reads a Wavefront OBJ file in any common encoding. Concave faces are triangulated, and
+    /// Reads a Wavefront OBJ file. Concave faces are triangulated, and
     /// vertices that no face uses are dropped. [`load`](Self::load) takes options.
     ///
     /// # Errors
@@ -32,6 +32,7 @@ impl TriMesh {
     /// # Errors
     /// [`MeshError::Syntax`] with the line, or [`MeshError::NoFaces`].
     pub fn from_obj_str(text: &str) -> Result<Self, MeshError> {
+        format::head(text)?;
         obj::read(text, false)
     }
 

@@ -54,6 +54,8 @@ fn layout_and_spelling_make_no_difference() {
         ("1 2 3 4", "-4 -3 -2 -1"),
         ("1 2 3 4", "1/1 2//7 3/2/1 4/"),
         ("# floor", "# C:\\levels\\"),
+        ("# floor", "o a # C:\\levels \\"),
+        ("# floor", "mtllib C:\\levels\\"),
         (
             "# floor",
             "mtllib missing.mtl\nusemtl\no a\ng b\ns 1\nvt 0 1\nvn 0 1 0\nvp 1\nl 1 2\np 1",
@@ -65,18 +67,45 @@ fn layout_and_spelling_make_no_difference() {
 }
 
 #[test]
-fn encodings_make_no_difference() {
-    for text in [CLEAN.to_owned(), format!("\u{FEFF}{CLEAN}o 床\n")] {
-        assert_reads_as_clean(&text);
-        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+fn a_line_that_continues_another_record_is_no_vertex_or_face() {
+    for record in [
+        "g a \\\nf b",
+        "g a\\\nf b",
+        "g a \\ \r\nv 1 2 3",
+        "g \\\n  f \\\nv\\\nv",
+        "vn 0 \\\n1 0",
+        "l 1 \\\r2",
+    ] {
+        assert_reads_as_clean(CLEAN.replace("# floor", record));
+        assert_reads_as_clean(CLEAN.replace("f 1", &format!("{record}\nf 1")));
     }
-    let marked = format!("\u{FEFF}{CLEAN}");
-    assert_reads_as_clean(
-        marked.chars().flat_map(|c| (c as u32).to_le_bytes()).collect::<Vec<_>>(),
-    );
+    assert_reads_as_clean(format!("{CLEAN}g a \\"));
+}
+
+#[test]
+fn encodings_make_no_difference() {
+    let marked = format!("\u{FEFF}{CLEAN}o 床\n");
+    assert_reads_as_clean(&marked);
+    assert_reads_as_clean(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_reads_as_clean(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     // Latin-1, then Shift JIS with a second byte that looks like a backslash.
     assert_reads_as_clean([b"o Stra\xDFe\ng \x95\x5C\n", &CLEAN.as_bytes()[8..]].concat());
+}
+
+#[test]
+fn unmarked_utf16_and_utf32_are_refused_by_name() {
+    let marked = format!("\u{FEFF}{CLEAN}");
+    let files: [Vec<u8>; 4] = [
+        CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        CLEAN.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    ];
+    for bytes in files {
+        let parts = ["UTF-32", "UTF-16 without a byte order mark", "saved as UTF-8"];
+        assert_refused(read(&bytes), &parts);
+        assert_refused(TriMesh::from_obj_str(&landmark_common::decode_text(&bytes)), &parts);
+    }
 }
 
 #[test]
@@ -139,9 +168,47 @@ fn only_a_concave_face_has_a_limit_on_its_corners() {
     assert_refused(read(face_text(&outline)), &["line 9001:", "9000 corners", "8192"]);
 }
 
+fn plan(corners: &[(f32, f32)]) -> Vec<Vec3> {
+    corners.iter().map(|&(x, z)| Vec3::new(x, 0.0, z)).collect()
+}
+
+#[test]
+fn a_face_that_reaches_its_hole_by_a_slit_leaves_the_hole_open() {
+    let outer = [(0.0, 0.0), (0.0, 9.0), (9.0, 9.0), (9.0, 0.0), (0.0, 0.0)];
+    let hole = [(3.0, 3.0), (6.0, 3.0), (6.0, 6.0), (3.0, 6.0), (3.0, 3.0)];
+    let mesh = read(face_text(&plan(&[outer, hole].concat()))).unwrap();
+    assert_eq!(mesh.surface_area(), 81.0 - 9.0);
+    assert!(mesh.raycast([4.0, 1.0, 5.0], [4.0, -1.0, 5.0]).is_none());
+}
+
+#[test]
+fn a_face_that_crosses_itself_covers_both_its_lobes() {
+    // The sides cross at (2, 4), on a slope of one in two.
+    let bow_tie = plan(&[(0.0, 0.0), (3.0, 6.0), (1.0, 6.0), (4.0, 0.0)]);
+    let sloping: Vec<_> = bow_tie.iter().map(|p| p.with_y(p.z / 2.0)).collect();
+    let mesh = read(face_text(&sloping)).unwrap();
+    assert_eq!(mesh.triangles().map(|corners| polygon_area_xz(&corners)).sum::<f32>(), 8.0 + 2.0);
+    assert!(mesh.positions().any(|p| p == Vec3::new(2.0, 2.0, 4.0)));
+}
+
+#[test]
+fn a_tangle_is_refused_before_it_is_cut() {
+    let mut random = recast_test_levels::Random::new(1);
+    let corner = |_| Vec3::new(random.range(0.0, 99.0), 0.0, random.range(0.0, 99.0));
+    let tangle: Vec<_> = (0..8000).map(corner).collect();
+    assert_refused(read(face_text(&tangle)), &["line 8001:", "cross", "1024"]);
+}
+
 #[test]
 fn numbers_next_to_a_tie_round_to_the_nearer_float() {
-    for word in ["8388608.5", "8388609.5", "8388608.5000001", "8388609.4999999", "-0.0000001"] {
+    for word in [
+        "8388608.5",
+        "8388609.5",
+        "8388608.5000001",
+        "8388609.4999999",
+        "-0.0000001",
+        "7.0064923216240854e-46",
+    ] {
         let mesh = read(format!("v {word} 0 0\nf 1 1 1\n")).unwrap();
         assert_eq!(mesh.vertices[0], word.parse::<f32>().unwrap(), "{word}");
     }
@@ -163,6 +230,38 @@ proptest! {
         let front = turn(Vec3::Z).cross(turn(Vec3::X));
         prop_assert!((mesh.surface_area() / polygon_area_xz(&star) - 1.0).abs() < 1e-4);
         prop_assert!(mesh.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(front) > -1e-3));
+    }
+
+    /// A histogram's outline has many corners in line, and each may have its own height.
+    #[test]
+    fn no_corner_of_a_concave_face_is_lost(
+        bars in prop::collection::vec(1_u8..4, 1..30),
+        first in any::<prop::sample::Index>(),
+    ) {
+        let bars = [&[4, 1, 4], &bars[..]].concat();
+        let tops = bars.iter().zip(0_u8..).flat_map(|(&z, x)| [(x, z), (x + 1, z)]);
+        let base = (0..=bars.len() as u8).rev().map(|x| (x, 0));
+        let mut outline = plan(&tops.chain(base).map(|(x, z)| (x.into(), z.into())).collect::<Vec<_>>());
+        outline.dedup();
+        outline.iter_mut().for_each(|p| p.y = (p.x * 7.0 + p.z) % 3.0 / 100.0);
+        let first = first.index(outline.len());
+        outline.rotate_left(first);
+        let mesh = read(face_text(&outline)).unwrap();
+        prop_assert_eq!(mesh.positions().collect::<Vec<_>>(), outline);
+        let area: f32 = mesh.triangles().map(|corners| polygon_area_xz(&corners)).sum();
+        prop_assert_eq!(area, f32::from(bars.iter().sum::<u8>()));
+    }
+
+    /// Corners on a small grid repeat, line up and cross in every way.
+    #[test]
+    fn any_outline_gives_sound_triangles_within_its_box(
+        corners in prop::collection::vec((0_u8..6, 0_u8..2, 0_u8..6), 4..40),
+        scale in prop::sample::select(vec![1.0, 0.1, 1e-40, 1e30]),
+    ) {
+        let point = |&(x, y, z): &(u8, u8, u8)| Vec3::new(x.into(), y.into(), z.into()) * scale;
+        let mesh = read(face_text(&corners.iter().map(point).collect::<Vec<_>>()) + "\nf 1 1 1").unwrap();
+        prop_assert!(validate_triangles(&mesh.vertices, &mesh.indices).is_ok());
+        prop_assert!(mesh.vertices.iter().all(|v| (0.0..=5.0 * scale).contains(v)));
     }
 
     #[test]

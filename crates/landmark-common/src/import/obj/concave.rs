@@ -1,15 +1,12 @@
-//! Replaces the fans of concave faces, which cover ground that the face does not, by ear clipping.
+//! Replaces the fans of concave faces, which cover ground that the face does not.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::ears;
+use super::cut::{Cutter, Excess, Place};
 use crate::TriMesh;
-
-/// The most corners in a concave face. Ear clipping takes quadratic time or worse on a tangled one.
-pub(super) const MAX_CORNERS: usize = 8192;
 
 /// A face of over three corners.
 pub(super) struct Fan {
@@ -19,33 +16,30 @@ pub(super) struct Fan {
     pub(super) offset: usize,
 }
 
-impl Fan {
-    pub(super) fn corner_count(&self) -> usize {
-        self.indices.len() / 3 + 2
-    }
-}
-
-/// Triangulates each concave face anew, in its place, or returns one that has too many corners.
-/// `fans` are in order, and all indices are in range.
-pub(super) fn triangulate<'a>(mesh: &mut TriMesh, fans: &'a [Fan]) -> Result<(), &'a Fan> {
-    let mut face = Face::default();
-    let mut indices = Vec::new();
+/// Triangulates each concave face anew, in its place, or returns one that is above a limit. `fans`
+/// are in order, and all indices are in range.
+pub(super) fn triangulate<'a>(
+    mesh: &mut TriMesh,
+    fans: &'a [Fan],
+) -> Result<(), (&'a Fan, Excess)> {
+    let (mut face, mut cutter) = (Face::default(), Cutter::new());
+    let (mut indices, mut vertex_of_point) = (Vec::new(), Vec::new());
     let mut copied = 0;
     for fan in fans {
         face.project(&mesh.indices[fan.indices.clone()], mesh.vertices.as_chunks().0);
         if face.is_covered_by_fan() {
             continue;
         }
-        if fan.corner_count() > MAX_CORNERS {
-            return Err(fan);
-        }
+        let (places, triangles) = cutter.cut(&face.outline).map_err(|excess| (fan, excess))?;
+        vertex_of_point.clear();
+        vertex_of_point.extend(places.map(|place| face.vertex_at(place, &mut mesh.vertices)));
         indices.extend_from_slice(&mesh.indices[copied..fan.indices.start]);
-        indices.extend(ears::clip(&face.outline).as_flattened().iter().map(|&at| face.corners[at]));
+        indices.extend(triangles.iter().map(|&point| vertex_of_point[point as usize]));
         copied = fan.indices.end;
     }
     if copied > 0 {
         indices.extend_from_slice(&mesh.indices[copied..]);
-        mesh.tri_count = indices.len() / 3;
+        (mesh.vert_count, mesh.tri_count) = (mesh.vertices.len() / 3, indices.len() / 3);
         mesh.indices = indices;
     }
     Ok(())
@@ -73,6 +67,20 @@ impl Face {
         self.outline.clear();
         self.outline
             .extend(self.corners.iter().map(|&i| offset(i)).map(|p| DVec2::new(p[u], p[v])));
+    }
+
+    /// The index of the vertex at a place on the outline. One that is no corner is added.
+    fn vertex_at(&self, place: Place, vertices: &mut Vec<f32>) -> u32 {
+        let (from, share) = match place {
+            Place::Corner(corner) => return self.corners[corner],
+            Place::OnEdge { from, share } => (from, share),
+        };
+        let points = vertices.as_chunks().0;
+        let [start, end] = [from, (from + 1) % self.corners.len()]
+            .map(|corner| Vec3::from_array(points[self.corners[corner] as usize]).as_dvec3());
+        let index = points.len() as u32;
+        vertices.extend((start + (end - start) * share).as_vec3().to_array());
+        index
     }
 
     /// A fan is right when none of its triangles faces backwards. Corners along a straight edge

@@ -8,7 +8,7 @@
 //! indices that point ahead, vertices that are not finite, and concave faces.
 
 mod concave;
-mod ears;
+mod cut;
 mod plain;
 mod scanner;
 
@@ -26,8 +26,7 @@ pub(super) fn read(text: &str, compat: bool) -> Result<TriMesh, MeshError> {
     let mut scanner = Scanner::new(&text);
     let mut records = Records { compat, ..Records::default() };
     while scanner.next_record() {
-        if let Some(length) = records.read_plain(scanner.rest()) {
-            scanner.advance(length);
+        if records.read_plain(&mut scanner) {
             continue;
         }
         if scanner.take_keyword(b'v') {
@@ -36,6 +35,8 @@ pub(super) fn read(text: &str, compat: bool) -> Result<TriMesh, MeshError> {
             records.read_face(&mut scanner)?;
         } else {
             records.check_ignorable(&scanner)?;
+            scanner.skip_record();
+            continue;
         }
         scanner.skip_line();
     }
@@ -62,22 +63,19 @@ struct Records {
 }
 
 impl Records {
-    /// Takes a record in its commonest spelling, and returns its length.
+    /// Takes the records at the cursor that have their commonest spelling. False if there is none.
     #[inline]
-    fn read_plain(&mut self, text: &[u8]) -> Option<usize> {
-        let length = if let Some((position, length)) = plain::vertex(text) {
-            self.vertices.extend_from_slice(&position);
-            length
-        } else {
-            let (numbers, length) = plain::triangle(text)?;
-            let indices = numbers.map(|number| number.wrapping_sub(1));
-            let known = self.vertices.len() / 3;
-            indices.iter().all(|&index| (index as usize) < known).then_some(())?;
-            self.indices.extend_from_slice(&indices);
-            length
+    fn read_plain(&mut self, scanner: &mut Scanner) -> bool {
+        let text = scanner.rest();
+        let rest = match text {
+            [b'v', b' ', ..] => plain::vertices(text, &mut self.vertices),
+            [b'f', ..] => plain::triangles(text, self.vertices.len() / 3, &mut self.indices),
+            _ => text,
         };
-        self.after_geometry = true;
-        Some(length)
+        let length = text.len() - rest.len();
+        scanner.advance(length);
+        self.after_geometry |= length > 0;
+        length > 0
     }
 
     #[inline]
@@ -195,13 +193,8 @@ impl Records {
                 return Err(scanner.error_at(bad.offset, detail));
             }
         }
-        concave::triangulate(&mut mesh, &self.fans).map_err(|fan| {
-            let (corners, most) = (fan.corner_count(), concave::MAX_CORNERS);
-            let detail = format!(
-                "this concave face has {corners} corners, above the limit of {most}; \
-                 export the level triangulated"
-            );
-            scanner.error_at(fan.offset, detail)
+        concave::triangulate(&mut mesh, &self.fans).map_err(|(fan, excess)| {
+            scanner.error_at(fan.offset, format!("{excess}; export the level triangulated"))
         })?;
         if mesh.tri_count == 0 {
             return Err(MeshError::NoFaces { vertex_count: mesh.vert_count });

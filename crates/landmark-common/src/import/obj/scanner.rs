@@ -71,6 +71,39 @@ impl<'a> Scanner<'a> {
         self.offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
+    /// Moves to the end of a record that is not read, over the lines that continue it.
+    #[inline]
+    pub(super) fn skip_record(&mut self) {
+        loop {
+            let (start, rest) = (self.offset, self.rest());
+            self.skip_line();
+            let line = rest.get(..self.offset - start).unwrap_or_default().trim_ascii_end();
+            let Some(before) = line.strip_suffix(b"\\") else { return };
+            let mut next = Self { offset: start + before.len(), ..*self };
+            // A comment ends with its line.
+            if before.contains(&b'#') || !next.take_continuation() {
+                return;
+            }
+            // A backslash that ends a word may belong to it: a Windows folder, or the second byte
+            // of a character in Shift JIS. Then it must not swallow a vertex or a face.
+            let ends_word = before.last().is_some_and(|&byte| !is_separator(byte));
+            let offset = next.offset;
+            if ends_word && next.is_geometry() {
+                return;
+            }
+            self.offset = offset;
+        }
+    }
+
+    /// Whether the line at the cursor is a `v` or an `f` that is followed by a number.
+    #[cold]
+    fn is_geometry(mut self) -> bool {
+        self.next_word()
+            && (self.take_keyword(b'v') || self.take_keyword(b'f'))
+            && self.next_word()
+            && matches!(self.peek(0), b'0'..=b'9' | b'-' | b'+' | b'.')
+    }
+
     /// Moves to the record's next word, over continued lines. False at its end or its comment.
     #[inline]
     pub(super) fn next_word(&mut self) -> bool {
