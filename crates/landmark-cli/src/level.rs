@@ -21,6 +21,9 @@ pub(crate) struct LevelArgs {
     /// Read only this glTF node and those below it; may be repeated
     #[arg(long = "node", value_name = "NAME")]
     nodes: Vec<String>,
+    /// Let the level name buffers or a mesh outside its folder; only for levels that you trust
+    #[arg(long)]
+    allow_outside_files: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -36,11 +39,17 @@ impl LevelArgs {
             .with_scale(self.scale)
             .with_flip(self.flip)
             .with_compat(compat)
-            .with_nodes(&self.nodes);
+            .with_nodes(&self.nodes)
+            .with_allow_outside_files(self.allow_outside_files);
         Level::load(path, &options).map_err(|error| match error {
             MeshError::Io(_) => anyhow!("{error}; check --input"),
             MeshError::InvalidScale { .. } => anyhow!("--{error}"),
-            _ => anyhow!("{}: {error}", path.display()),
+            _ => {
+                let message = error
+                    .to_string()
+                    .replace("set allow_outside_files", "give --allow-outside-files");
+                anyhow!("{}: {message}", path.display())
+            }
         })
     }
 

@@ -98,8 +98,8 @@ pub enum MeshError {
     },
     /// A glTF scene, with every instance counted, is too large to hold.
     #[error(
-        "the scene has {count} triangles or vertices, counting each instance, which is more than \
-         the limit of {max} or the free memory; select fewer nodes"
+        "the scene has {count} triangles or vertices, counting each instance and morph target, \
+         which is more than the limit of {max} or the free memory; select fewer nodes"
     )]
     SceneTooLarge {
         /// How many it has.

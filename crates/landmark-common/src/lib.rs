@@ -46,7 +46,7 @@ mod text;
 pub use debug::{Color, DebugDraw, DebugLine, DebugText, DebugTriangle, DebugVisualize};
 pub use error::MeshError;
 pub use glam::{Vec2, Vec3};
-pub use import::{DemoSettings, ImportOptions, Level, LevelLink, LevelVolume, UpAxis};
+pub use import::{DemoSettings, ImportOptions, Level, LevelLink, LevelVolume, Sides, UpAxis};
 pub use mesh::{TriMesh, validate_triangles};
 pub use point::IntoVec3;
 pub use text::{decode_text, lines};

@@ -17,15 +17,19 @@ use crate::{DemoSettings, Level, LevelLink, LevelVolume, MeshError};
 /// vertex number and its `s` by one word.
 pub(super) fn recognizes(head: &str) -> bool {
     let head = plain_punctuation(head);
-    let is_path = |rest: &str| {
-        let name = rest.trim_end_matches('"').to_ascii_lowercase();
-        [".obj", ".gltf", ".glb"].iter().any(|ending| name.ends_with(ending))
-    };
     records(&head).enumerate().any(|(i, record)| match record.keyword() {
-        ("f" | "F", rest) => is_path(rest) || (i == 0 && rest.starts_with(char::is_alphabetic)),
+        ("f" | "F", rest) => {
+            has_mesh_extension(rest.trim_end_matches('"'))
+                || (i == 0 && rest.starts_with(char::is_alphabetic))
+        }
         ("s" | "S", rest) => rest.split_whitespace().filter_map(parse_number).count() > 10,
         _ => false,
     })
+}
+
+pub(super) fn has_mesh_extension(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    [".obj", ".gltf", ".glb"].iter().any(|ending| path.ends_with(ending))
 }
 
 /// Returns the path of the mesh, and a level that lacks only the mesh.

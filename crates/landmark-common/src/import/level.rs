@@ -1,6 +1,6 @@
 //! All that a level file can hold: triangles and, in a RecastDemo `.gset`, settings and markup.
 
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::{Path, PathBuf};
@@ -8,17 +8,20 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::format::Format;
-use super::source::{self, Source};
+use super::references::References;
+use super::source::{Source, Supplied};
 use super::{gset, obj};
-use crate::{ImportOptions, MeshError, TriMesh, UpAxis};
+use crate::{ImportOptions, MeshError, Sides, TriMesh, UpAxis};
 
-/// A level as read from a file. Only a `.gset` fills more than the mesh.
+/// A level as read from a file. Only a `.gset` has settings, links and volumes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 #[doc(alias = "InputGeom", alias = "gset")]
 pub struct Level {
     /// The triangles.
     pub mesh: TriMesh,
+    /// For each triangle, whether it is double-sided. Empty if none is.
+    pub sides: Vec<Sides>,
     /// The settings that it was saved with.
     pub settings: Option<DemoSettings>,
     /// Its off-mesh links.
@@ -33,6 +36,7 @@ pub struct Level {
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
         self.mesh == other.mesh
+            && self.sides == other.sides
             && self.settings == other.settings
             && self.links == other.links
             && self.volumes == other.volumes
@@ -117,11 +121,9 @@ impl Level {
     /// What is wrong with the options or with one of the files.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Self, MeshError> {
-        let path = path.as_ref();
-        let mut files = alloc::vec![path.into()];
-        let mut other_file = |name: &str| source::read_beside(path, name, &mut files);
-        let level = Self::read(&source::read(path)?, options, &mut other_file)?;
-        Ok(Self { files, ..level })
+        let mut disk = super::disk::Disk::new(path.as_ref());
+        let level = Self::read(&disk.read_level()?, options, &mut disk)?;
+        Ok(Self { files: disk.files, ..level })
     }
 
     /// The files that [`load`](Self::load) read, by the paths that it opened: the level itself
@@ -132,26 +134,29 @@ impl Level {
     }
 
     /// Reads the content of a level file. `other_file` is asked for each file that it refers to, by
-    /// the path as written there.
+    /// its path from the level's folder, with `/` between the parts. A `.gset`'s mesh is asked for in
+    /// each place where [`load`](Self::load) would look, until it is supplied.
     ///
     /// # Errors
     /// What is wrong with the options or the content; [`MeshError::Referenced`] for `None`.
     pub fn from_bytes(
         bytes: &[u8],
         options: &ImportOptions,
-        mut other_file: impl FnMut(&str) -> Option<Vec<u8>>,
+        other_file: impl FnMut(&str) -> Option<Vec<u8>>,
     ) -> Result<Self, MeshError> {
-        let missing = || String::from("it was not supplied; use a format of one file, such as GLB");
-        Self::read(bytes, options, &mut |name| other_file(name).ok_or_else(missing))
+        Self::read(bytes, options, &mut Supplied(other_file))
     }
 
-    fn read(bytes: &[u8], options: &ImportOptions, source: Source) -> Result<Self, MeshError> {
+    fn read(
+        bytes: &[u8],
+        options: &ImportOptions,
+        source: &mut dyn Source,
+    ) -> Result<Self, MeshError> {
         options.validate()?;
+        let references = &mut References::new(source, options.allow_outside_files);
         let text = match Format::of(bytes)? {
             Format::Gset(text) => text,
-            other => {
-                return Ok(Self { mesh: read_mesh(other, options, source)?, ..Self::default() });
-            }
+            other => return read_model(other, options, references),
         };
         if options.up != UpAxis::Y || options.scale != 1.0 {
             return Err(MeshError::InapplicableOption {
@@ -161,34 +166,37 @@ impl Level {
             });
         }
         let (path, markup) = gset::read(&text)?;
-        let bytes = source::fetch(source, &path)?;
-        let mesh = Format::of(&bytes)
-            .and_then(|format| read_mesh(format, options, source))
+        let bytes = references.mesh(&path)?;
+        let Self { mesh, sides, .. } = Format::of(&bytes)
+            .and_then(|format| read_model(format, options, references))
             .map_err(|error| MeshError::Referenced { path, detail: error.to_string() })?;
-        Ok(Self { mesh, ..markup })
+        Ok(Self { mesh, sides, ..markup })
     }
 }
 
-#[cfg_attr(not(feature = "gltf"), expect(unused_variables, reason = "only glTF has a source"))]
-fn read_mesh(
+/// A level of triangles alone.
+#[cfg_attr(not(feature = "gltf"), expect(unused_variables, reason = "only glTF has buffers"))]
+fn read_model(
     format: Format,
     options: &ImportOptions,
-    source: Source,
-) -> Result<TriMesh, MeshError> {
-    let mut mesh = match format {
+    references: &mut References,
+) -> Result<Level, MeshError> {
+    let (mesh, sides) = match format {
         Format::Obj(_) if !options.nodes.is_empty() => Err(MeshError::InapplicableOption {
             option: "a node name",
             reason: "this is an OBJ file, and only glTF and GLB have nodes",
         }),
-        Format::Obj(text) => obj::read(&text, options.compat),
+        Format::Obj(text) => obj::read(&text, options.compat).map(|mesh| (mesh, Vec::new())),
         Format::Gset(_) => Err(MeshError::UnsupportedFormat { found: "another .gset" }),
         #[cfg(feature = "gltf")]
-        Format::Gltf(bytes) => super::gltf::read(bytes, &options.nodes, source),
+        Format::Gltf(bytes) => super::gltf::read(bytes, &options.nodes, references),
         #[cfg(not(feature = "gltf"))]
         Format::Gltf(_) => Err(MeshError::UnsupportedFormat {
             found: "glTF, which is read only with the `gltf` feature of landmark-common",
         }),
     }?;
-    options.apply(&mut mesh)?;
-    Ok(mesh)
+    let mut level = Level { mesh, sides, ..Level::default() };
+    options.apply(&mut level.mesh)?;
+    level.turn_double_sided_faces_up();
+    Ok(level)
 }

@@ -1,5 +1,7 @@
 //! Level files in, a [`TriMesh`] out. The format is told from the content, never from the name.
 
+#[cfg(feature = "std")]
+mod disk;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -7,6 +9,8 @@ mod gset;
 mod level;
 mod obj;
 mod options;
+mod references;
+mod sides;
 mod source;
 
 #[cfg(feature = "std")]
@@ -15,6 +19,7 @@ use std::path::Path;
 use crate::{MeshError, TriMesh};
 pub use level::{DemoSettings, Level, LevelLink, LevelVolume};
 pub use options::{ImportOptions, UpAxis};
+pub use sides::Sides;
 
 impl TriMesh {
     /// Reads a Wavefront OBJ file. Concave faces are triangulated, and

@@ -32,13 +32,24 @@ pub struct ImportOptions {
     pub compat: bool,
     /// The names of the glTF nodes to read, each with all below it. Default: empty, the whole scene.
     pub nodes: Vec<String>,
+    /// Lets the level name files outside its folder: a glTF's buffers, a `.gset`'s mesh. It could
+    /// then read any file of the machine, so this is for levels that you trust. Default: off.
+    pub allow_outside_files: bool,
     #[doc(hidden)]
     pub _more: (),
 }
 
 impl Default for ImportOptions {
     fn default() -> Self {
-        Self { up: UpAxis::Y, scale: 1.0, flip: false, compat: false, nodes: Vec::new(), _more: () }
+        Self {
+            up: UpAxis::Y,
+            scale: 1.0,
+            flip: false,
+            compat: false,
+            nodes: Vec::new(),
+            allow_outside_files: false,
+            _more: (),
+        }
     }
 }
 
@@ -48,6 +59,7 @@ impl ImportOptions {
         with_scale => scale: f32,
         with_flip => flip: bool,
         with_compat => compat: bool,
+        with_allow_outside_files => allow_outside_files: bool,
     }
 
     /// Sets [`nodes`](Self::nodes).

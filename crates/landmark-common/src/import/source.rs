@@ -1,47 +1,61 @@
-//! Where the files come from that a level refers to: a glTF's buffers, a `.gset`'s mesh.
+//! Where the files come from that a level refers to: the disk, or a function of the caller's.
+//!
+//! Paths here are relative to the level's folder, with `/` between their parts. That of a folder
+//! is empty or ends in `/`.
 
 use alloc::string::String;
 use alloc::vec::Vec;
-#[cfg(feature = "std")]
-use std::{format, fs, io, path::Path, path::PathBuf};
 
-use crate::MeshError;
-
-/// Returns the content for a path that is relative to the level, or why there is none.
-pub(super) type Source<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
-
-pub(super) fn fetch(source: Source, path: &str) -> Result<Vec<u8>, MeshError> {
-    source(path).map_err(|detail| MeshError::Referenced { path: path.into(), detail })
+/// Why a file was not read.
+pub(super) enum Unavailable {
+    /// With what the user can do about it.
+    Missing(String),
+    /// It is not in the folder that it had to be in.
+    Outside,
+    /// What the system said.
+    #[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only a disk can fail so"))]
+    Unreadable(String),
 }
 
-/// Reads a file that `level` refers to.
-///
-/// RecastDemo's paths start from its working directory, which is the parent of the folder that it
-/// saves in, and files that were mailed arrive side by side; so all three places are tried.
-#[cfg(feature = "std")]
-pub(super) fn read_beside(
-    level: &Path,
-    reference: &str,
-    files: &mut Vec<PathBuf>,
-) -> Result<Vec<u8>, String> {
-    let folder = level.parent().unwrap_or(Path::new(""));
-    let reference = PathBuf::from(reference.replace('\\', "/"));
-    let beside = folder.join(reference.file_name().unwrap_or_default());
-    let places = [folder.join(&reference), folder.join("..").join(&reference), beside.clone()];
-    // Only a regular file: a device or a pipe might never end.
-    match places.iter().find(|path| path.is_file()) {
-        Some(path) => {
-            files.push(path.clone());
-            fs::read(path).map_err(|error| format!("{error}"))
+pub(super) trait Source {
+    /// The content of a file. With `within`, that must be in or below that folder.
+    fn read(&mut self, path: &str, within: Option<&str>) -> Result<Vec<u8>, Unavailable>;
+
+    /// Whether a file is known to be there, without reading it.
+    fn exists(&self, path: &str) -> bool;
+}
+
+/// The caller's function from a path to a file's content.
+pub(super) struct Supplied<F>(pub(super) F);
+
+impl<F: FnMut(&str) -> Option<Vec<u8>>> Source for Supplied<F> {
+    fn read(&mut self, path: &str, within: Option<&str>) -> Result<Vec<u8>, Unavailable> {
+        if within.is_some_and(|folder| leaves(folder, path)) {
+            return Err(Unavailable::Outside);
         }
-        None => Err(format!("not found; put it at {}", beside.display())),
+        let advice = "it was not supplied; use a format of one file, such as GLB";
+        (self.0)(path).ok_or_else(|| Unavailable::Missing(advice.into()))
+    }
+
+    fn exists(&self, _: &str) -> bool {
+        false
     }
 }
 
-/// Reads a file, and names it in the error.
-#[cfg(feature = "std")]
-pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let name =
-        |e: io::Error| io::Error::new(e.kind(), format!("cannot read {}: {e}", path.display()));
-    fs::read(path).map_err(name)
+/// Whether a path starts at a root, a Windows drive or a URL's scheme, on any platform.
+pub(super) fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':'))
+}
+
+/// Whether `path`, as it is spelled, leads out of `folder`.
+pub(super) fn leaves(folder: &str, path: &str) -> bool {
+    let Some(below) = path.strip_prefix(folder).filter(|below| !is_absolute(below)) else {
+        return true;
+    };
+    let descend = |depth: usize, part| match part {
+        "" | "." => Some(depth),
+        ".." => depth.checked_sub(1),
+        _ => Some(depth + 1),
+    };
+    below.split('/').try_fold(0, descend).is_none()
 }

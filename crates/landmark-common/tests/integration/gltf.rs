@@ -17,7 +17,7 @@ const SCENE: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]},{}],"n
 "bufferViews":[{"buffer":0,"byteLength":48},{"buffer":0,"byteOffset":48,"byteLength":12},
 {"buffer":0,"byteOffset":60,"byteLength":16,"byteStride":4}],"buffers":[{"byteLength":76}]}"#;
 
-fn buffer() -> Vec<u8> {
+pub(crate) fn buffer() -> Vec<u8> {
     let corners = [0.0_f32, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0, 1.0];
     let mut bytes: Vec<u8> = corners.iter().flat_map(|v| v.to_le_bytes()).collect();
     bytes.extend([0, 1, 2, 2, 1, 3, 0, 1, 3, 2, 0, 0]);
@@ -29,7 +29,7 @@ fn with_nodes(nodes: &str) -> String {
     SCENE.replace("NODES", nodes)
 }
 
-fn square() -> String {
+pub(crate) fn square() -> String {
     with_nodes(r#"[{"mesh":0}]"#)
 }
 
@@ -43,7 +43,7 @@ fn read(json: &str) -> Result<TriMesh, MeshError> {
 }
 
 /// The area of the faces that point up, less that of those that point down.
-fn upward_area(mesh: &TriMesh) -> f32 {
+pub(crate) fn upward_area(mesh: &TriMesh) -> f32 {
     mesh.triangles().map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum()
 }
 
@@ -127,11 +127,52 @@ fn only_extensions_that_shape_geometry_matter() {
         let extra = format!(r#""extensionsRequired":["{name}"],{broken_looks},"scenes""#);
         read(&square().replace(r#""scenes""#, &extra))
     };
-    for name in ["KHR_texture_basisu", "KHR_materials_sheen", "KHR_mesh_quantization"] {
+    for name in [
+        "KHR_texture_basisu",
+        "KHR_materials_sheen",
+        "KHR_mesh_quantization",
+        "GODOT_single_root",
+        "KHR_node_selectability",
+    ] {
         assert_eq!(requiring(name).unwrap().tri_count, 2);
     }
     for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
         assert_refused(requiring(name), &[name]);
+    }
+}
+
+#[test]
+fn what_the_format_allows_is_read() {
+    let files: [(&[u8], usize); 4] = [
+        // A hidden node still stands in the way.
+        (include_bytes!("../samples/hidden_node_required.gltf"), 2 + 12),
+        (include_bytes!("../samples/physics_shapes.gltf"), 2),
+        (include_bytes!("../samples/integers_as_decimals.gltf"), 2),
+        (include_bytes!("../samples/second_chunk_unknown.glb"), 2),
+    ];
+    for (bytes, triangles) in files {
+        let mesh = TriMesh::from_bytes(bytes, &ImportOptions::default()).unwrap();
+        assert_eq!((mesh.tri_count, upward_area(&mesh)), (triangles, 100.0));
+    }
+}
+
+#[test]
+fn any_integer_may_be_written_as_a_decimal() {
+    let changes = [(":0", ":0.0"), (":4,", ":4e0,"), (":5126", ":5.126E3"), ("[0]", "[0.0]")];
+    let json = changes.iter().fold(square(), |json, (from, to)| json.replace(from, to));
+    assert_eq!(read(&json).unwrap(), read(&square()).unwrap());
+    assert_refused(read(&square().replace(":4,", ":4.5,")), &["4.5"]);
+}
+
+#[test]
+fn a_chunk_of_an_unknown_kind_is_passed_over_wherever_it_is() {
+    let plain = glb(&square());
+    for place in [plain.len() - 8 - buffer().len(), plain.len()] {
+        let mut bytes = [&plain[..place], b"\x04\0\0\0NOTEtext", &plain[place..]].concat();
+        let length = bytes.len() as u32;
+        bytes[8..12].copy_from_slice(&length.to_le_bytes());
+        let mesh = TriMesh::from_bytes(&bytes, &ImportOptions::default());
+        assert_eq!(mesh.unwrap(), read(&square()).unwrap());
     }
 }
 

@@ -70,6 +70,13 @@ fn errors_give_the_line_and_the_cause() {
 }
 
 #[test]
+fn a_path_in_an_8_bit_encoding_is_refused_by_name() {
+    let set =
+        Level::from_bytes(b"# caf\xE9\nf caf\xE9.obj", &Default::default(), |_| Some(MESH.into()));
+    assert_refused(set, &["line 2:", "not UTF-8"]);
+}
+
+#[test]
 fn a_scale_that_would_part_the_markup_from_the_mesh_is_refused() {
     let options = ImportOptions::default().with_scale(2.0);
     assert_refused(Level::from_bytes(SET.as_bytes(), &options, |_| None), &["scale", ".gset"]);

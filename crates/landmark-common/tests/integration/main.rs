@@ -5,12 +5,16 @@ mod geometry;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(feature = "gltf")]
-mod gltf_solids;
+mod gltf_poses;
+#[cfg(feature = "gltf")]
+mod gltf_sides;
 mod gset;
 mod mesh;
 mod obj;
 #[cfg(feature = "std")]
 mod real_files;
+#[cfg(feature = "gltf")]
+mod references;
 mod simplify;
 
 use proptest::test_runner::{Config, RngSeed};

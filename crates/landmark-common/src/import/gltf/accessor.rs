@@ -18,7 +18,22 @@ pub(super) fn read<const N: usize>(
     document: &Document,
     index: Index<Accessor>,
 ) -> Result<Vec<[f64; N]>, MeshError> {
+    read_first(document, index, document.get(index, "accessor")?.count.0)
+}
+
+/// The first `count` elements, which it must have.
+pub(super) fn read_first<const N: usize>(
+    document: &Document,
+    index: Index<Accessor>,
+    count: u64,
+) -> Result<Vec<[f64; N]>, MeshError> {
     let accessor = document.get(index, "accessor")?;
+    if accessor.count.0 < count {
+        let found = accessor.count.0;
+        return Err(invalid(format!(
+            "accessor {index} has {found} elements, but {count} are needed"
+        )));
+    }
     let component = match (accessor.component_type, accessor.type_) {
         (Valid(GenericComponentType(component)), Valid(kind)) if kind.multiplicity() == N => {
             component
@@ -27,13 +42,11 @@ pub(super) fn read<const N: usize>(
     };
     let reader = Reader { document, index, component, normalized: accessor.normalized };
     let mut elements = match accessor.buffer_view {
-        Some(view) => {
-            reader.run(view, accessor.byte_offset.unwrap_or_default().0, accessor.count.0)
-        }
-        None => zeros(accessor.count.0),
+        Some(view) => reader.run(view, accessor.byte_offset.unwrap_or_default().0, count),
+        None => zeros(count),
     }?;
     if let Some(sparse) = &accessor.sparse {
-        reader.substitute(sparse, &mut elements)?;
+        reader.substitute(sparse, accessor.count.0, &mut elements)?;
     }
     Ok(elements)
 }
@@ -94,6 +107,7 @@ impl Reader<'_> {
     fn substitute<const N: usize>(
         self,
         sparse: &Sparse,
+        full_count: u64,
         elements: &mut [[f64; N]],
     ) -> Result<(), MeshError> {
         let Sparse { count, indices, values, .. } = sparse;
@@ -105,7 +119,11 @@ impl Reader<'_> {
         let places = places.run(indices.buffer_view, indices.byte_offset.0, count.0)?;
         let values = self.run(values.buffer_view, values.byte_offset.0, count.0)?;
         for ([place], value) in places.into_iter().zip(values) {
-            *elements.get_mut(place as usize).ok_or_else(bad)? = value;
+            match elements.get_mut(place as usize) {
+                Some(element) => *element = value,
+                None if (place as u64) < full_count => {}
+                None => return Err(bad()),
+            }
         }
         Ok(())
     }

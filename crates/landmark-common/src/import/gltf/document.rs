@@ -11,13 +11,14 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Material, Root, Value};
 use percent_encoding::percent_decode_str;
 
+use super::container::Container;
 use super::invalid;
-use crate::import::source::{Source, fetch};
+use crate::import::references::References;
 use crate::text::excerpt;
 use crate::{MeshError, decode_text};
 
 /// All else is dropped unread, so that no fault in a material or an animation can refuse a level.
-const GEOMETRY_KEYS: [&str; 9] = [
+const GEOMETRY_KEYS: [&str; 10] = [
     "accessors",
     "asset",
     "bufferViews",
@@ -27,22 +28,40 @@ const GEOMETRY_KEYS: [&str; 9] = [
     "nodes",
     "scene",
     "scenes",
+    "skins",
 ];
 
 /// An extension with one of these in its name is understood, or has no bearing on the triangles.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: &[&str] = &[
+    // Understood.
     "EXT_mesh_gpu_instancing",
     "KHR_mesh_quantization",
+    // Looks and sounds.
     "animation",
     "audio",
-    "interactivity",
+    "camera",
     "light",
     "material",
-    "metadata",
-    "physics",
     "technique",
     "texture",
     "unlit",
+    // Behaviour in an engine.
+    "GODOT_single_root",
+    "KHR_implicit_shapes",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_node_visibility",
+    "OMI_",
+    "collider",
+    "collision",
+    "interactivity",
+    "physics",
+    // Data beside the triangles, which are whole without it.
+    "EXT_instance_features",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "MSFT_lod",
+    "metadata",
     "xmp",
 ];
 
@@ -60,9 +79,9 @@ struct Missing {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn parse(bytes: &'a [u8], source: Source) -> Result<Self, MeshError> {
-        let (text, mut chunk) = split_container(bytes)?;
-        let value = json::deserialize::from_str(decode_text(&text).trim_end_matches('\0'))
+    pub(super) fn parse(bytes: &'a [u8], references: &mut References) -> Result<Self, MeshError> {
+        let Container { json, mut binary } = Container::open(bytes)?;
+        let value = json::deserialize::from_str(decode_text(json).trim_end_matches('\0'))
             .map_err(malformed)?;
         let (double_sided, root) = (double_sided_materials(&value), geometry_of(value)?);
         let matters = |name: &&String| !HARMLESS.iter().any(|word| name.contains(word));
@@ -71,13 +90,26 @@ impl<'a> Document<'a> {
         }
         let buffers = root.buffers.iter().enumerate().map(|(i, buffer)| {
             let content = match &buffer.uri {
-                Some(uri) => read_uri(uri, source).map(Cow::Owned),
-                None => chunk.take().ok_or_else(|| invalid("it has no content")),
+                Some(uri) => read_uri(uri, references).map(Cow::Owned),
+                None => {
+                    binary.take().map(Cow::Borrowed).ok_or_else(|| invalid("it has no content"))
+                }
             };
-            content.map_err(|error| match error {
-                MeshError::Referenced { path, detail } => Missing { path, detail },
-                other => Missing { path: format!("buffer {i}"), detail: format!("{other}") },
-            })
+            let file = buffer.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
+            let name = || file.cloned().unwrap_or_else(|| format!("buffer {i}"));
+            match content {
+                Ok(bytes) if bytes.len() < size(buffer.byte_length.0) => {
+                    let (found, length) = (bytes.len(), buffer.byte_length.0);
+                    let detail = format!(
+                        "it is too short, with {found} of its {length} bytes, so it is cut off or \
+                         belongs to another model; export the level again"
+                    );
+                    Err(Missing { path: name(), detail })
+                }
+                Ok(bytes) => Ok(bytes),
+                Err(MeshError::Referenced { path, detail }) => Err(Missing { path, detail }),
+                Err(other) => Err(Missing { path: name(), detail: format!("{other}") }),
+            }
         });
         Ok(Self { buffers: buffers.collect(), root, double_sided })
     }
@@ -120,23 +152,6 @@ pub(super) fn size(value: u64) -> usize {
     usize::try_from(value).unwrap_or(usize::MAX)
 }
 
-type Chunk<'a> = Cow<'a, [u8]>;
-
-fn split_container(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), MeshError> {
-    if !bytes.starts_with(b"glTF") {
-        return Ok((bytes.into(), None));
-    }
-    // The crate subtracts the header's 12 bytes from this length unchecked.
-    let length =
-        bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(12, |b| u32::from_le_bytes(*b));
-    let Some(whole) = bytes.get(..length as usize).filter(|_| length >= 12) else {
-        let found = bytes.len();
-        return Err(invalid(format!("the GLB file has {found} bytes, but should have {length}")));
-    };
-    let glb = gltf::Glb::from_slice(whole).map_err(|e| invalid(format!("bad GLB file: {e}")))?;
-    Ok((glb.json, glb.bin))
-}
-
 fn malformed(error: json::Error) -> MeshError {
     invalid(format!("bad glTF JSON: {error}"))
 }
@@ -156,6 +171,7 @@ fn geometry_of(mut value: Value) -> Result<Root, MeshError> {
     if let Some(object) = value.as_object_mut() {
         object.retain(|key, _| GEOMETRY_KEYS.contains(&key.as_str()));
     }
+    decimals_to_integers(&mut value);
     // An empty scene may leave out its list of nodes, which the crate insists on.
     let scenes = value.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
     for scene in scenes.filter_map(Value::as_object_mut) {
@@ -164,11 +180,30 @@ fn geometry_of(mut value: Value) -> Result<Root, MeshError> {
     json::deserialize::from_value(value).map_err(malformed)
 }
 
-fn read_uri(uri: &str, source: Source) -> Result<Vec<u8>, MeshError> {
+/// The format lets an integer be written as `4.0` or `4e0`, and the crate does not. The JSON parser
+/// has bounded the depth.
+fn decimals_to_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(decimals_to_integers),
+        Value::Object(fields) => fields.values_mut().for_each(decimals_to_integers),
+        Value::Number(number) if number.is_f64() => {
+            let decimal = number.as_f64().unwrap_or(f64::NAN);
+            // Comparing the bits keeps the sign of a negative zero.
+            if (decimal as u64 as f64).to_bits() == decimal.to_bits() {
+                *number = (decimal as u64).into();
+            }
+        }
+        _ => {}
+    }
+}
+
+fn read_uri(uri: &str, references: &mut References) -> Result<Vec<u8>, MeshError> {
     let Some(data) = uri.strip_prefix("data:") else {
-        return fetch(source, &percent_decode_str(uri).decode_utf8_lossy());
+        return references.buffer(&percent_decode_str(uri).decode_utf8_lossy());
     };
     let (_, encoded) = data.split_once(";base64,").ok_or_else(|| invalid("it is not base64"))?;
-    let bytes = STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
+    let encoded: Cow<[u8]> = percent_decode_str(encoded).into();
+    let padding = encoded.iter().rev().take_while(|&&byte| byte == b'=').count();
+    let bytes = STANDARD_NO_PAD.decode(&encoded[..encoded.len() - padding]);
     bytes.map_err(|error| invalid(format!("bad base64: {error}")))
 }

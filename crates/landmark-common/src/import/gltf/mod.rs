@@ -1,11 +1,12 @@
 //! glTF 2.0 and GLB: the default scene in, its triangles in world space out.
 //!
-//! The `gltf` crate parses the container and the JSON. Its accessor readers trust the file and
-//! panic on a damaged one, so the bytes are read here, with every range checked.
+//! The `gltf` crate parses the JSON. Its accessor readers trust the file and panic on a damaged
+//! one, so the bytes are read here, with every range checked.
 
 mod accessor;
+mod container;
 mod document;
-mod inverted;
+mod pose;
 mod primitive;
 mod scene;
 
@@ -16,88 +17,119 @@ use alloc::vec::Vec;
 
 use glam::DMat4;
 
-use super::source::Source;
-use crate::{MeshError, TriMesh, validate_triangles};
+use super::references::References;
+use crate::{MeshError, Sides, TriMesh, validate_triangles};
 use document::Document;
-use inverted::Part;
+use pose::Skins;
+use primitive::{Faces, surfaces};
 use scene::Placement;
 
 /// The most triangles, and the most vertices, in a scene. Instancing lets a small file ask for more
 /// than any machine holds.
 const MAX_ELEMENTS: u64 = 100_000_000;
 
-pub(super) fn read(bytes: &[u8], nodes: &[String], source: Source) -> Result<TriMesh, MeshError> {
-    let document = Document::parse(bytes, source)?;
+/// The triangles and, if any is double-sided, the sides of each.
+pub(super) fn read(
+    bytes: &[u8],
+    nodes: &[String],
+    references: &mut References,
+) -> Result<(TriMesh, Vec<Sides>), MeshError> {
+    let document = Document::parse(bytes, references)?;
     let placements = scene::placements(&document, nodes)?;
     let mut level = reserve(&document, &placements)?;
-    let parts = place_all(&document, &placements, &mut level)?;
-    if level.tri_count == 0 {
-        return Err(MeshError::NoFaces { vertex_count: level.vert_count });
+    place_all(&document, &placements, &mut level)?;
+    let Faces { mesh, sides } = level;
+    if mesh.tri_count == 0 {
+        return Err(MeshError::NoFaces { vertex_count: mesh.vert_count });
     }
-    validate_triangles(&level.vertices, &level.indices)?;
-    inverted::turn_solids(&mut level, &parts);
-    Ok(level)
+    validate_triangles(&mesh.vertices, &mesh.indices)?;
+    Ok((mesh, if sides.contains(&Sides::Both) { sides } else { Vec::new() }))
 }
 
-/// Adds every instance to `level`. Each mesh is read once.
+/// Adds every instance to `level`. A mesh is read once for all the nodes that do not pose it.
 fn place_all(
     document: &Document,
     placements: &[Placement],
-    level: &mut TriMesh,
-) -> Result<Vec<Part>, MeshError> {
-    let (mut meshes, mut parts) = (BTreeMap::new(), Vec::new());
+    level: &mut Faces,
+) -> Result<(), MeshError> {
+    let (mut at_rest, mut skins) = (BTreeMap::new(), Skins::default());
     for placement in placements {
-        let &mut (ref mesh, inverted) = match meshes.entry(placement.mesh) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let mesh = primitive::read_mesh(document, placement.mesh)?;
-                let inverted = primitive::is_double_sided(document, placement.mesh)?
-                    && inverted::is_inside_out(&mesh);
-                entry.insert((mesh, inverted))
+        let posed;
+        let faces = match at_rest.entry(placement.mesh) {
+            _ if is_posed(placement) => {
+                posed = read_mesh(document, placement, &mut skins)?;
+                &posed
             }
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(read_mesh(document, placement, &mut skins)?),
         };
-        if mesh.tri_count > 0 {
-            placement.for_each_instance(document, |matrix| {
-                let (first, mirrored) = (level.indices.len(), matrix.determinant() < 0.0);
-                level.append(&placed(mesh, matrix, mirrored));
-                parts.push(Part { indices: first..level.indices.len(), mirrored, inverted });
+        let to_world = if placement.skin.is_some() { DMat4::IDENTITY } else { placement.to_world };
+        if faces.mesh.tri_count > 0 {
+            placement.for_each_instance(document, |instance| {
+                level.append(&faces.clone().placed(to_world * instance));
             })?;
         }
     }
-    Ok(parts)
+    Ok(())
+}
+
+fn is_posed(placement: &Placement) -> bool {
+    placement.skin.is_some() || placement.morph_weights.iter().any(|&weight| weight != 0.0)
+}
+
+/// A mesh in its node's pose. One with a skin comes in world space, since its joints place it and
+/// its node does not. Any other comes in its node's space.
+fn read_mesh(
+    document: &Document,
+    placement: &Placement,
+    skins: &mut Skins,
+) -> Result<Faces, MeshError> {
+    let mut faces = Faces::default();
+    for surface in surfaces(document, placement.mesh)? {
+        let read = |joints| surface.read(document, placement.morph_weights, joints);
+        let has_joints = pose::joint_sets(surface.primitive).next().is_some();
+        faces.append(&match placement.skin {
+            Some(skin) if has_joints => read(Some(skins.joints(document, skin)?))?,
+            Some(_) => read(None)?.placed(placement.to_world),
+            None => read(None)?,
+        });
+    }
+    Ok(faces)
 }
 
 /// An empty mesh with room for the whole scene, whose size is known before any of it is read.
-fn reserve(document: &Document, placements: &[Placement]) -> Result<TriMesh, MeshError> {
-    let mut sizes = BTreeMap::new();
-    let mut total = [0_u64; 2];
+fn reserve(document: &Document, placements: &[Placement]) -> Result<Faces, MeshError> {
+    let add = |total: &mut u64, size: u64, times: u64| {
+        *total = total.saturating_add(size.saturating_mul(times));
+    };
+    let (mut vertices, mut triangles, mut steps) = (0, 0, 0);
     for placement in placements {
-        let size = match sizes.entry(placement.mesh) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => *entry.insert(primitive::mesh_size(document, placement.mesh)?),
-        };
+        // Even an empty primitive takes a step, at each node and for each of its morph targets.
+        let primitives = document.get(placement.mesh, "mesh")?.primitives.len();
+        add(&mut steps, primitives as u64, 1 + placement.morph_weights.len() as u64);
+        if steps > MAX_ELEMENTS {
+            break;
+        }
         let instances = placement.instance_count(document)?.max(1);
-        total = [0, 1].map(|k| total[k].saturating_add(size[k].saturating_mul(instances)));
+        for surface in surfaces(document, placement.mesh)? {
+            let [own_vertices, own_triangles] = surface.size(document)?;
+            add(&mut vertices, own_vertices, instances);
+            add(&mut triangles, own_triangles, instances);
+            // Each morph target and each set of joints is another pass over the vertices.
+            let passes = pose::active_targets(surface.primitive, placement.morph_weights).count()
+                + placement.skin.map_or(0, |_| pose::joint_sets(surface.primitive).count());
+            add(&mut steps, own_vertices, passes as u64);
+        }
     }
-    let [vertices, triangles] = total;
-    let (count, mut level) = (vertices.max(triangles), TriMesh::default());
+    let (count, mut level) = (vertices.max(triangles).max(steps), Faces::default());
     if count > MAX_ELEMENTS
-        || level.vertices.try_reserve_exact(vertices as usize * 3).is_err()
-        || level.indices.try_reserve_exact(triangles as usize * 3).is_err()
+        || level.mesh.vertices.try_reserve_exact(vertices as usize * 3).is_err()
+        || level.mesh.indices.try_reserve_exact(triangles as usize * 3).is_err()
+        || level.sides.try_reserve_exact(triangles as usize).is_err()
     {
         return Err(MeshError::SceneTooLarge { count, max: MAX_ELEMENTS });
     }
     Ok(level)
-}
-
-fn placed(mesh: &TriMesh, matrix: DMat4, mirrored: bool) -> TriMesh {
-    let mut mesh = mesh.clone();
-    mesh.transform(|p| matrix.transform_point3(p.as_dvec3()).as_vec3());
-    // A mirror turns faces inside out, and the format says that their front stays outside.
-    if mirrored {
-        mesh.flip();
-    }
-    mesh
 }
 
 fn invalid(detail: impl Into<String>) -> MeshError {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
-use gltf::json::{Accessor, Index, Mesh, Node};
+use gltf::json::{Accessor, Index, Mesh, Node, Skin};
 
 use super::document::Document;
 use super::{accessor, invalid};
@@ -13,18 +13,21 @@ use crate::MeshError;
 use crate::text::excerpt;
 
 /// A mesh at a node.
-pub(super) struct Placement {
+pub(super) struct Placement<'a> {
     pub(super) mesh: Index<Mesh>,
-    to_world: DMat4,
+    pub(super) to_world: DMat4,
+    /// The node's own, or else the mesh's. Empty if neither has any.
+    pub(super) morph_weights: &'a [f32],
+    pub(super) skin: Option<Index<Skin>>,
     /// The translations, rotations and scales of `EXT_mesh_gpu_instancing`.
     instances: [Option<Index<Accessor>>; 3],
 }
 
 /// The meshes at and below the nodes with these names; all of them if there are no names.
-pub(super) fn placements(
-    document: &Document,
+pub(super) fn placements<'a>(
+    document: &'a Document,
     names: &[String],
-) -> Result<Vec<Placement>, MeshError> {
+) -> Result<Vec<Placement<'a>>, MeshError> {
     let roots = roots(document)?.into_iter().rev();
     let mut stack: Vec<_> = roots.map(|root| (root, DMat4::IDENTITY, names.is_empty())).collect();
     let mut visited = vec![false; document.root.nodes.len()];
@@ -38,7 +41,10 @@ pub(super) fn placements(
         let selected = selected || node.name.as_ref().is_some_and(|name| names.contains(name));
         let to_world = parent * local_matrix(node);
         if let Some(mesh) = node.mesh.filter(|_| selected) {
-            placements.push(Placement { mesh, to_world, instances: instances(node) });
+            let weights = node.weights.as_ref().or(document.get(mesh, "mesh")?.weights.as_ref());
+            let morph_weights = weights.map(Vec::as_slice).unwrap_or_default();
+            let (skin, instances) = (node.skin, instances(node));
+            placements.push(Placement { mesh, to_world, morph_weights, skin, instances });
         }
         stack.extend(node.children.iter().flatten().rev().map(|&c| (c, to_world, selected)));
     }
@@ -54,11 +60,30 @@ fn roots(document: &Document) -> Result<Vec<Index<Node>>, MeshError> {
     if !root.scenes.is_empty() {
         return Ok(document.get(root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
     }
-    let mut children: Vec<_> =
-        root.nodes.iter().flat_map(|n| n.children.iter().flatten()).collect();
+    Ok(without_parent(document))
+}
+
+fn without_parent(document: &Document) -> Vec<Index<Node>> {
+    let nodes = &document.root.nodes;
+    let mut children: Vec<_> = nodes.iter().flat_map(|n| n.children.iter().flatten()).collect();
     children.sort_unstable();
-    let nodes = (0..root.nodes.len() as u32).map(Index::new);
-    Ok(nodes.filter(|node| children.binary_search(&node).is_err()).collect())
+    let all = (0..nodes.len() as u32).map(Index::new);
+    all.filter(|node| children.binary_search(&node).is_err()).collect()
+}
+
+/// Where each node of the file stands, in the scene or not. One in a cycle stands nowhere.
+pub(super) fn world_matrices(document: &Document) -> Vec<Option<DMat4>> {
+    let nodes = &document.root.nodes;
+    let mut matrices = vec![None; nodes.len()];
+    let tops = without_parent(document).into_iter();
+    let mut stack: Vec<_> = tops.map(|top| (top.value(), DMat4::IDENTITY)).collect();
+    while let Some((index, parent)) = stack.pop() {
+        if let (Some(node), Some(slot @ None)) = (nodes.get(index), matrices.get_mut(index)) {
+            let to_world = *slot.insert(parent * local_matrix(node));
+            stack.extend(node.children.iter().flatten().map(|child| (child.value(), to_world)));
+        }
+    }
+    matrices
 }
 
 fn list(names: &[&String]) -> String {
@@ -95,7 +120,7 @@ fn instances(node: &Node) -> [Option<Index<Accessor>>; 3] {
     })
 }
 
-impl Placement {
+impl Placement<'_> {
     pub(super) fn instance_count(&self, document: &Document) -> Result<u64, MeshError> {
         match self.instances.into_iter().flatten().next() {
             Some(first) => Ok(document.get(first, "accessor")?.count.0),
@@ -103,6 +128,7 @@ impl Placement {
         }
     }
 
+    /// Visits the transform of each instance, which applies before the node's.
     pub(super) fn for_each_instance(
         &self,
         document: &Document,
@@ -118,7 +144,7 @@ impl Placement {
                 rotations.get(i).copied().unwrap_or(DVec4::W.into()),
                 scales.get(i).copied().unwrap_or([1.0; 3]),
             );
-            visit(self.to_world * instance);
+            visit(instance);
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
             // of a character in Shift JIS. Then it must not swallow a vertex or a face.
             let ends_word = before.last().is_some_and(|&byte| !is_separator(byte));
             let offset = next.offset;
-            if ends_word && next.is_geometry() {
+            if ends_word && next.starts_geometry() {
                 return;
             }
             self.offset = offset;
@@ -97,7 +97,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether the line at the cursor is a `v` or an `f` that is followed by a number.
     #[cold]
-    fn is_geometry(mut self) -> bool {
+    fn starts_geometry(mut self) -> bool {
         self.next_word()
             && (self.take_keyword(b'v') || self.take_keyword(b'f'))
             && self.next_word()
