@@ -42,7 +42,7 @@ pub use artifact::{Artifact, Fingerprint, Freshness};
 pub use corridor::{Corner, NavCorridor};
 pub use error::{Result, SceneError};
 pub use landmark::AgentProfile;
-pub use landmark_common::{ImportOptions, IntoVec3, TriMesh, UpAxis, Vec3};
+pub use landmark_common::{ImportOptions, IntoVec3, Level, LevelVolume, TriMesh, UpAxis, Vec3};
 pub use navigator::{
     BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Trace,
 };

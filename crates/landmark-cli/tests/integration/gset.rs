@@ -43,6 +43,24 @@ fn a_volume_of_water_blocks_those_who_do_not_swim() {
 }
 
 #[test]
+fn no_path_crosses_a_jump_volume_but_its_link_can_be_taken() {
+    let jump = "v 4 5 -1 2\n10 0 -1\n10 0 11\n14 0 11\n14 0 -1\n";
+    assert_eq!(set(floor(24.0, 10.0), jump, "").run(ACROSS).exits(3).json()["status"], "partial");
+    let shop = set(floor(24.0, 10.0), &format!("{jump}c 8 0 5 16 0 5 0.6 0 5 8\n"), "");
+    assert_eq!(shop.run(ACROSS).succeeds().json()["links"], json!([1000]));
+}
+
+#[test]
+fn a_mesh_outside_the_sets_folder_is_read_only_with_the_flag() {
+    let shop = Workshop::with(floor(24.0, 10.0));
+    std::fs::create_dir(shop.path("sets")).unwrap();
+    shop.write("sets/level.gset", "f ../level.obj");
+    let build = "build --input sets/level.gset --output mesh.bin";
+    shop.run(build).refuses(&["../level.obj", "outside", "--allow-outside-files"]);
+    shop.run(&format!("{build} --allow-outside-files")).succeeds();
+}
+
+#[test]
 fn a_link_in_the_air_gets_a_warning() {
     let shop = set(floor(24.0, 10.0), "c 8 0 5 16 4 5 0.6 1 5 8\n", "");
     shop.run("info --mesh mesh.postcard").succeeds().says(&["warning:", "1 off-mesh link"]);

@@ -13,6 +13,8 @@ use glam::Vec3;
 use crate::text::{excerpt, lines, parse_number, plain_punctuation};
 use crate::{DemoSettings, Level, LevelLink, LevelVolume, MeshError};
 
+const FIRST_LINK_ID: u32 = 1000;
+
 /// Whether a text that starts so is a set. OBJ has the same keywords, but its `f` is followed by a
 /// vertex number and its `s` by one word.
 pub(super) fn recognizes(head: &str) -> bool {
@@ -49,7 +51,9 @@ pub(super) fn read(text: &str) -> Result<(String, Level), MeshError> {
             }
             ("f" | "F", rest) => path = Some(rest.trim_matches('"').into()),
             ("s" | "S", rest) => level.settings = Some(record.settings(rest)?),
-            ("c" | "C", rest) => level.links.push(record.link(rest)?),
+            ("c" | "C", rest) => {
+                level.links.push(record.link(rest, FIRST_LINK_ID + level.links.len() as u32)?)
+            }
             ("v" | "V", rest) => level.volumes.push(record.volume(rest, &mut records)?),
             (word, _) if is_damaged_record(word) => {
                 return Err(record.error(format!(
@@ -118,10 +122,11 @@ impl<'a> Record<'a> {
         })
     }
 
-    fn link(&self, rest: &str) -> Result<LevelLink, MeshError> {
+    fn link(&self, rest: &str, id: u32) -> Result<LevelLink, MeshError> {
         let n: [f32; 10] =
             self.numbers(rest, "a link (start, end, radius, two-way, area, flags)")?;
         Ok(LevelLink {
+            id,
             start: Vec3::new(n[0], n[1], n[2]),
             end: Vec3::new(n[3], n[4], n[5]),
             radius: n[6],

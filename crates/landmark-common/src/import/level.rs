@@ -13,6 +13,12 @@ use super::source::{Source, Supplied};
 use super::{gset, obj};
 use crate::{ImportOptions, MeshError, Sides, TriMesh, UpAxis};
 
+// RecastDemo's polygon flags.
+const WALK: u16 = 1;
+const SWIM: u16 = 2;
+const DOOR: u16 = 4;
+const DISABLED: u16 = 16;
+
 /// A level as read from a file. Only a `.gset` has settings, links and volumes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -86,6 +92,8 @@ pub struct DemoSettings {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LevelLink {
+    /// Links count from 1000 in file order, as in RecastDemo.
+    pub id: u32,
     /// Where it is entered.
     pub start: Vec3,
     /// Where it is left.
@@ -100,6 +108,13 @@ pub struct LevelLink {
     pub flags: u16,
 }
 
+impl LevelLink {
+    /// Whether a path may take it: it has a flag, and not the one for "disabled".
+    pub fn is_open(&self) -> bool {
+        self.flags != 0 && self.flags & DISABLED == 0
+    }
+}
+
 /// An upright prism in a level file, which gives the ground in it an area id.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -112,6 +127,30 @@ pub struct LevelVolume {
     pub max_y: f32,
     /// The area id, 0 to 63. Area 0 is unwalkable.
     pub area: u8,
+}
+
+impl LevelVolume {
+    /// The area id of RecastDemo's Jump.
+    pub const JUMP_AREA: u8 = 5;
+
+    /// The polygon flags of ground with this area id, as bits of `waymark::PolyFlags`. Water (1)
+    /// is for swimming and a door (3) is a door too. Jump (5) has none, so that no path crosses it,
+    /// and any other is for walking.
+    pub fn flags_of_area(area: u8) -> u16 {
+        const WATER_AREA: u8 = 1;
+        const DOOR_AREA: u8 = 3;
+        match area {
+            WATER_AREA => SWIM,
+            DOOR_AREA => WALK | DOOR,
+            Self::JUMP_AREA => 0,
+            _ => WALK,
+        }
+    }
+
+    /// Whether a path may cross its ground.
+    pub fn is_open(&self) -> bool {
+        self.area != 0 && Self::flags_of_area(self.area) != 0
+    }
 }
 
 impl Level {

@@ -20,6 +20,8 @@ pub struct Demo {
     pub level: Level,
     /// For the next bake.
     pub settings: Settings,
+    /// Whether a level on the disk may name files outside its folder. A scene says so itself.
+    pub allow_outside_files: bool,
     /// What has been authored. Change it through [`edit`](Self::edit).
     pub markup: Markup,
     /// `None` until the level's first bake is done.
@@ -65,7 +67,8 @@ impl Demo {
 
     /// Opens a file and starts to bake it. If the file is bad, everything stays as it is.
     pub fn open(&mut self, source: &Source) -> Result<()> {
-        let opened = level::open(source, &self.settings).map_err(|error| source.explain(error))?;
+        let opened = level::open(source, &self.settings, self.allow_outside_files)
+            .map_err(|error| source.explain(error))?;
         (self.level, self.markup, self.settings) = (opened.level, opened.markup, opened.settings);
         self.forget_level();
         self.note(LogLevel::Debug, format!("Opened {}", self.level.name));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use landmark_common::geometry::bounds;
-use landmark_common::{ImportOptions, TriMesh, Vec3};
+use landmark_common::{ImportOptions, Sides, TriMesh, Vec3};
 use waymark::NavMesh;
 use waymark::binary_format::{FileFormat, detect};
-use waymark_scene::{Artifact, Geometry, Navigator, Scene};
+use waymark_scene::{Artifact, Bounds, Geometry, Navigator, Scene};
 use waymark_tilecache::TileCache;
 
 use super::source::has_extension;
@@ -28,6 +28,10 @@ pub struct Level {
     /// Where the file is, if it is on a disk.
     pub(super) folder: Option<PathBuf>,
     pub(super) is_sample: bool,
+    /// Whether it was let read files outside its folder.
+    pub(super) allows_outside_files: bool,
+    /// Which triangles of the file are double-sided.
+    sides: Arc<[Sides]>,
 }
 
 /// All that a file brings with it.
@@ -53,9 +57,11 @@ impl Level {
     /// The same level with another up axis, scale or winding.
     pub(super) fn reimported(&self, options: &ImportOptions) -> Result<Self> {
         let original = self.scene.geometry.first().context("there is no level to import")?;
-        let mut triangles = TriMesh::clone(original.mesh());
-        options.apply(&mut triangles)?;
-        Ok(Self { triangles: triangles.into(), import: Some(options.clone()), ..self.clone() })
+        let mut level = landmark_common::Level::default();
+        (level.mesh, level.sides) = (TriMesh::clone(original.mesh()), self.sides.to_vec());
+        options.apply(&mut level.mesh)?;
+        level.turn_double_sided_faces_up();
+        Ok(Self { triangles: level.mesh.into(), import: Some(options.clone()), ..self.clone() })
     }
 
     /// The box around the triangles.
@@ -65,13 +71,18 @@ impl Level {
 }
 
 /// `settings` are kept where the file has none of its own.
-pub(super) fn open(source: &Source, settings: &Settings) -> Result<Opened> {
+pub(super) fn open(
+    source: &Source,
+    settings: &Settings,
+    allow_outside_files: bool,
+) -> Result<Opened> {
     let folder = source.path.as_deref().and_then(|path| path.parent()).map(Into::into);
     let mut opened = Opened {
         level: Level {
             name: source.file.name.clone(),
             folder,
             is_sample: source.is_sample,
+            allows_outside_files: allow_outside_files && !has_extension(&source.file.name, "toml"),
             ..Level::default()
         },
         markup: Markup::default(),
@@ -117,19 +128,29 @@ fn read_baked(bytes: &[u8]) -> Result<Option<Baked>> {
 impl Opened {
     fn read_level(&mut self, source: &Source) -> Result<()> {
         let options = ImportOptions::default();
+        let allowing = |allow| options.clone().with_allow_outside_files(allow);
         let file = match &source.path {
-            Some(path) => landmark_common::Level::load(path, &options),
-            None => landmark_common::Level::from_bytes(&source.file.bytes, &options, |name| {
-                source.other(name)
-            }),
-        }?;
+            Some(path) => {
+                landmark_common::Level::load(path, &allowing(self.level.allows_outside_files))
+            }
+            // Whatever their paths say, only the files that the user chose can be read.
+            None => {
+                landmark_common::Level::from_bytes(&source.file.bytes, &allowing(true), |name| {
+                    source.other(name)
+                })
+            }
+        }
+        .map_err(|error| {
+            let flag = "start the demo with --allow-outside-files";
+            anyhow::anyhow!(error.to_string().replace("set allow_outside_files", flag))
+        })?;
         self.markup = Markup::of_level(&file);
         if let Some(saved) = &file.settings {
             self.settings = Settings::of_recast_demo(saved);
         }
         let level = &mut self.level;
         level.import = (!has_extension(&level.name, "gset")).then(|| options.clone());
-        level.triangles = file.mesh.into();
+        (level.triangles, level.sides) = (file.mesh.into(), file.sides.into());
         let geometry = Geometry::new(level.triangles.clone()).with_file(&level.name, options);
         level.scene = Scene::new().with_geometry(geometry);
         Ok(())
@@ -143,6 +164,14 @@ impl Opened {
             }
         }?
         .flattened()?;
+        // The demo draws and bakes all the geometry at once, however many bounds share it.
+        let count: u64 = scene.geometry.iter().map(|one| one.mesh().tri_count as u64).sum();
+        anyhow::ensure!(
+            count <= Bounds::MAX_TRIANGLES,
+            "{} places {count} triangles, and the demo holds {} at most; open a part of it",
+            source.file.name,
+            Bounds::MAX_TRIANGLES
+        );
         let corners = scene.geometry.iter().flat_map(Geometry::triangles).flatten();
         let vertices: Vec<f32> = corners.flat_map(|corner| corner.to_array()).collect();
         let indices = (0..(vertices.len() / 3) as u32).collect();

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use landmark::{NULL_AREA, WALKABLE_AREA};
-use landmark_common::Vec3;
+use landmark_common::{LevelVolume, Vec3};
 use waymark::PolyFlags;
-use waymark_scene::{Link, Scene};
+use waymark_scene::{Geometry, Link, Scene};
 use waymark_tilecache::Obstacle;
 
 use super::Prism;
@@ -28,6 +28,20 @@ pub struct Volume {
     pub prism: Prism,
     /// The id of an [`AreaKind`], or [`NULL_AREA`] for no ground at all.
     pub area: u8,
+}
+
+impl Volume {
+    fn of(volume: &LevelVolume) -> Self {
+        Self {
+            prism: Prism::around(&volume.outline, volume.min_y, volume.max_y),
+            area: volume.area,
+        }
+    }
+
+    /// Whether no path crosses it.
+    pub(super) fn is_blocked(&self) -> bool {
+        self.area == NULL_AREA || Markup::flags_of_area(self.area).is_empty()
+    }
 }
 
 /// Everything that was placed, marked or removed.
@@ -64,27 +78,25 @@ impl Default for Markup {
 
 impl Markup {
     pub(super) fn flags_of_area(area: u8) -> PolyFlags {
-        match area {
-            1 => PolyFlags::SWIM,
-            3 => PolyFlags::WALK | PolyFlags::DOOR,
-            _ => PolyFlags::WALK,
-        }
+        PolyFlags::from_bits_retain(LevelVolume::flags_of_area(area))
     }
 
     pub(super) fn of_level(level: &landmark_common::Level) -> Self {
-        let mut markup = Self::default();
-        for volume in &level.volumes {
-            let prism = Prism::around(&volume.outline, volume.min_y, volume.max_y);
-            markup.volumes.push(Volume { prism, area: volume.area });
-        }
+        let mut markup =
+            Self { volumes: level.volumes.iter().map(Volume::of).collect(), ..Self::default() };
         for link in &level.links {
-            markup.add_link(link.start, link.end, link.bidirectional);
+            let placed = Link::new(link.id.to_string(), link.start, link.end);
+            markup
+                .links
+                .push(placed.with_bidirectional(link.bidirectional).with_enabled(link.is_open()));
         }
         markup
     }
 
     pub(super) fn of_scene(scene: &Scene) -> Self {
         let mut markup = Self { links: scene.links.clone(), ..Self::default() };
+        let volumes = scene.geometry.iter().flat_map(Geometry::volumes);
+        markup.volumes.extend(volumes.map(|volume| Volume::of(&volume)));
         for obstacle in &scene.obstacles {
             let prism = Prism::of_box(obstacle.min, obstacle.max, &obstacle.transform);
             markup.obstacles.push(Obstacle::prism(prism.outline, prism.min_y, prism.max_y));
@@ -115,12 +127,18 @@ impl Markup {
                 return id;
             }
         }
-        let id = self.kinds.len() as u8 + 1;
-        if id < WALKABLE_AREA {
+        let is_free = |&id: &u8| {
+            self.kinds.iter().all(|kind| kind.id != id)
+                && self.volumes.iter().all(|volume| volume.area != id)
+        };
+        if let Some(id) = (LevelVolume::JUMP_AREA + 1..WALKABLE_AREA).find(is_free) {
             self.kinds.push(AreaKind { id, name: name.into(), cost });
             return id;
         }
         let gap = |kind: &&AreaKind| (kind.cost - cost).abs();
-        self.kinds.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or(id, |kind| kind.id)
+        self.kinds
+            .iter()
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            .map_or(WALKABLE_AREA, |kind| kind.id)
     }
 }

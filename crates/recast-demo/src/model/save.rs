@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use landmark::NULL_AREA;
 use landmark_common::Vec3;
 use landmark_common::geometry::{bounds, polygon_area_xz};
 use waymark_scene::{Area, Bounds, Geometry, Obstacle, Scene, Transform};
@@ -97,7 +96,8 @@ impl Demo {
         if self.level.is_scene() {
             Ok(format!("landmark-cli bake {}", quoted(&self.level.name)))
         } else {
-            self.settings.command_line(&self.level.name)
+            let flag = if self.level.allows_outside_files { " --allow-outside-files" } else { "" };
+            Ok(self.settings.command_line(&self.level.name)? + flag)
         }
     }
 
@@ -117,7 +117,7 @@ impl Demo {
             let Obstacle { min, max, transform, .. } = smallest_box(&volume.prism);
             let area = match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
                 Some(kind) => Area::new(&kind.name, min, max).with_cost(kind.cost),
-                None => Area::new("Marked", min, max).with_blocked(volume.area == NULL_AREA),
+                None => Area::new("Marked", min, max).with_blocked(volume.is_blocked()),
             };
             scene.areas.push(area.with_transform(transform));
         }
@@ -133,6 +133,8 @@ impl Demo {
     ) -> Geometry {
         let Some((name, options)) = geometry.file() else { return geometry.clone() };
         let options = self.level.import.as_ref().unwrap_or(options).clone();
+        let is_allowed = options.allow_outside_files || self.level.allows_outside_files;
+        let options = options.with_allow_outside_files(is_allowed);
         let sample = SAMPLES.iter().find(|sample| sample.0 == name && self.level.is_sample);
         let path = match (&self.level.folder, sample) {
             _ if has_extension(name, "gset") => {
@@ -155,7 +157,8 @@ impl Demo {
     }
 }
 
-/// A scene cannot name a `.gset`, so its triangles are written out.
+/// A `.gset` would bring back the volumes and links that have been edited, so its triangles are
+/// written out.
 fn obj_text(geometry: &Geometry) -> String {
     let mut text = String::new();
     for Vec3 { x, y, z } in geometry.mesh().positions() {

@@ -25,6 +25,9 @@ use crate::ui::Request;
 struct Arguments {
     /// An OBJ, glTF, GLB or .gset level, a .toml scene, or a navmesh [default: a village]
     level: Option<PathBuf>,
+    /// Let levels name buffers or a mesh outside their folder; only for levels that you trust
+    #[arg(long)]
+    allow_outside_files: bool,
     /// Draw one frame of the baked level as PNG, and exit
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -42,6 +45,7 @@ impl Platform {
     /// Reads the command line and opens the first level.
     pub(super) fn start(demo: &mut Demo) -> Result<Self> {
         let arguments = Arguments::parse();
+        demo.allow_outside_files = arguments.allow_outside_files;
         let opened = arguments.level.as_deref().map(|path| demo.open(&Source::read(path)?));
         match opened {
             Some(Ok(())) => {}

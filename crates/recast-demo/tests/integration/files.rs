@@ -161,3 +161,47 @@ fn a_scene_finds_its_level_from_any_folder() {
         assert_eq!(scene.geometry[0].mesh(), &demo.level.triangles);
     }
 }
+
+#[test]
+fn a_sets_jump_volume_and_closed_link_stop_a_path_alone_in_a_scene_and_once_saved() {
+    let set =
+        "f floor.obj\nv 4 5 -1 3\n18 0 -1\n18 0 41\n22 0 41\n22 0 -1\nc 16 0 10 24 0 10 0.6 1 5 16";
+    let files = [
+        file("floor.obj", FLOOR),
+        file("level.gset", set),
+        file("scene.toml", "[[geometry]]\nfile = 'level.gset'"),
+    ];
+    let saved = opened(files.to_vec()).scene_files(None).unwrap();
+    for files in [&files[..2], &files[..], &saved[..]] {
+        let mut demo = opened(files.to_vec());
+        assert_eq!((demo.markup.volumes.len(), demo.markup.links.len()), (1, 1));
+        click(&mut demo, Tool::Path, &[[5.0, 10.0], [35.0, 10.0]]);
+        assert_eq!(length(&demo), None);
+        click(&mut demo, Tool::Path, &[[5.0, 10.0], [15.0, 10.0]]);
+        assert_near(length(&demo), 10.0, 0.01);
+    }
+}
+
+#[test]
+fn a_level_on_the_disk_reads_outside_its_folder_only_if_that_is_allowed() {
+    let home = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside");
+    std::fs::create_dir_all(home.join("sets")).unwrap();
+    std::fs::write(home.join("floor.obj"), FLOOR).unwrap();
+    std::fs::write(home.join("sets/a.gset"), "f ../floor.obj").unwrap();
+    let (source, mut demo) = (Source::read(&home.join("sets/a.gset")).unwrap(), Demo::default());
+    assert!(format!("{:#}", demo.open(&source).unwrap_err()).contains("--allow-outside-files"));
+    demo.allow_outside_files = true;
+    demo.open(&source).unwrap();
+    assert!(demo.command_line().unwrap().ends_with("--allow-outside-files"));
+}
+
+#[test]
+fn a_double_sided_floor_is_ground_after_a_flip() {
+    let rooms = include_str!("../../../landmark-common/tests/samples/rooms_mirrored.gltf");
+    let mut demo = opened(vec![file("rooms.gltf", rooms)]);
+    demo.settings.import.flip = true;
+    demo.bake().unwrap();
+    let corners = demo.level.triangles.triangles();
+    let upward: f32 = corners.map(|c| landmark_common::geometry::polygon_area_xz(&c)).sum();
+    assert_eq!(upward, 4.0 * 100.0);
+}

@@ -1,11 +1,12 @@
 //! Everything that a bake reads, in world space, and the part of it that is near some box.
 
 use landmark::{ConvexVolume, NULL_AREA};
+use landmark_common::Sides;
 use landmark_common::geometry::{bounds, convex_hull_xz};
 
 use super::grid::{FARTHEST_CELL, Grid};
 use crate::scene::{Flat, Placement};
-use crate::{Transform, Vec3};
+use crate::{Geometry, Vec3};
 
 /// Within this many cells of the origin, rounding loses only what is far thinner than a cell.
 const EXACT_CELLS: f32 = 1e5;
@@ -14,6 +15,8 @@ pub(super) struct Triangle {
     pub(super) corners: [Vec3; 3],
     /// The bottom of the solid that it belongs to; infinite if it belongs to none.
     pub(super) solid_from: f32,
+    /// It is double-sided and has been turned to face up, so its solid's outside is at its back.
+    pub(super) is_reversed: bool,
 }
 
 impl Triangle {
@@ -29,24 +32,61 @@ impl Triangle {
     }
 }
 
-/// An obstacle or an area, as the upright prism around the floors that it claims.
+/// An obstacle, an area or a `.gset`'s volume, as the upright prism around the floors that it claims.
 pub(super) struct Mark {
     pub(super) outline: Vec<Vec3>,
     pub(super) extent: (Vec3, Vec3),
-    /// `None` blocks the ground.
-    pub(super) cost: Option<f32>,
+    pub(super) effect: Effect,
+}
+
+/// What a mark does to its ground.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effect {
+    /// Gives it a cost, unless a later mark gives another.
+    Cost(f32),
+    /// Takes it away.
+    Block,
+    /// Takes it away, unless a later mark reopens it: a `.gset`'s Jump volume.
+    Close,
+    /// A `.gset`'s volume that can be crossed, and comes after one that closes.
+    Reopen,
+}
+
+impl Effect {
+    pub(super) fn cost(self) -> Option<f32> {
+        if let Self::Cost(cost) = self { Some(cost) } else { None }
+    }
+
+    pub(super) fn takes_ground(self) -> bool {
+        matches!(self, Self::Block | Self::Close)
+    }
 }
 
 impl Mark {
-    /// Cells are marked by their centres, so a box that blocks grows to claim all that it touches.
-    fn of(grid: &Grid, (min, max): (Vec3, Vec3), transform: &Transform, cost: Option<f32>) -> Self {
-        let growth = if cost.is_some() { 0.0 } else { 0.499 * grid.config.cs };
-        let grown = Placement::of(transform).corners(min, max).into_iter().flat_map(|corner| {
+    /// Cells are marked by their centres, so a shape that blocks grows to claim all that it touches.
+    fn of(
+        grid: &Grid,
+        corners: impl IntoIterator<Item = Vec3, IntoIter: Clone>,
+        effect: Effect,
+    ) -> Self {
+        let growth = if effect.cost().is_some() { 0.0 } else { 0.499 * grid.config.cs };
+        let grown = corners.into_iter().flat_map(|corner| {
             [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]
                 .map(|[x, z]| corner + Vec3::new(x, 0.0, z) * growth)
         });
         let extent = bounds(grown.clone()).unwrap_or_default();
-        Self { outline: convex_hull_xz(grown), extent, cost }
+        Self { outline: convex_hull_xz(grown), extent, effect }
+    }
+
+    /// The floors of its bottom and its top, in cell heights.
+    fn floors(&self, grid: &Grid) -> [i32; 2] {
+        [self.extent.0.y, self.extent.1.y].map(|y| grid.floor_of(y))
+    }
+
+    /// Claims the floors that are inside it.
+    fn on_own_floors(self, grid: &Grid) -> Self {
+        let floors = self.floors(grid);
+        self.on_floors(grid, floors)
     }
 
     /// Claims the floors from `lowest` to `highest`, which are in cell heights.
@@ -91,25 +131,33 @@ impl Inputs {
         for geometry in &flat.geometry {
             let Some(extent) = geometry.extent().filter(|&e| overlap(e, area)) else { continue };
             let solid_from = if geometry.solid { extent.0.y } else { f32::INFINITY };
-            let all = geometry.triangles().map(|corners| Triangle { corners, solid_from });
-            triangles.extend(all.filter(|triangle| triangle.bears_on(area)));
+            let all = geometry.faces().map(|(corners, sides)| {
+                let is_reversed = geometry.solid && sides == Sides::BothReversed;
+                Triangle { corners, solid_from, is_reversed }
+            });
+            for triangle in all.filter(|triangle| triangle.bears_on(area)) {
+                triangles.try_reserve(1).map_err(
+                    |_| "its triangles do not fit in memory; divide the world among smaller bounds",
+                )?;
+                triangles.push(triangle);
+            }
         }
-        let floors = |mark: &Mark| [mark.extent.0.y, mark.extent.1.y].map(|y| grid.floor_of(y));
         let obstacles = flat.obstacles.iter().map(|obstacle| {
-            let mark = Mark::of(grid, (obstacle.min, obstacle.max), &obstacle.transform, None);
+            let corners = Placement::of(&obstacle.transform).corners(obstacle.min, obstacle.max);
+            let mark = Mark::of(grid, corners, Effect::Block);
             // An agent's head can meet it, and a deck that lies on top of it is free.
-            let [bottom, top] = floors(&mark);
+            let [bottom, top] = mark.floors(grid);
             let lowest = bottom.saturating_sub(grid.config.walkable_height - 1);
             mark.on_floors(grid, [lowest, top.saturating_sub(1).max(bottom)])
         });
         let areas = flat.areas.iter().map(|area| {
-            let cost = (!area.blocked).then_some(area.cost);
-            let mark = Mark::of(grid, (area.min, area.max), &area.transform, cost);
-            let floors = floors(&mark);
-            mark.on_floors(grid, floors)
+            let effect = if area.blocked { Effect::Block } else { Effect::Cost(area.cost) };
+            let corners = Placement::of(&area.transform).corners(area.min, area.max);
+            Mark::of(grid, corners, effect).on_own_floors(grid)
         });
-        let marks: Vec<_> =
-            obstacles.chain(areas).filter(|mark| overlap(mark.extent, area)).collect();
+        let volumes = flat.geometry.iter().flat_map(|geometry| volume_marks(geometry, grid));
+        let marks = obstacles.chain(areas).chain(volumes);
+        let marks: Vec<_> = marks.filter(|mark| overlap(mark.extent, area)).collect();
         marks.iter().try_for_each(|mark| mark.check(grid))?;
         Ok(Self { triangles, marks })
     }
@@ -117,6 +165,21 @@ impl Inputs {
     pub(super) fn all(&self) -> Near<'_> {
         Near { triangles: self.triangles.iter().collect(), marks: self.marks.iter().collect() }
     }
+}
+
+/// A scene has no flags, so of a `.gset`'s volume only this is left: whether paths may cross it.
+fn volume_marks(geometry: &Geometry, grid: &Grid) -> impl Iterator<Item = Mark> {
+    let mut has_closed = false;
+    geometry.volumes().filter_map(move |volume| {
+        let effect = match volume.is_open() {
+            true => has_closed.then_some(Effect::Reopen)?,
+            false if volume.area == NULL_AREA => Effect::Block,
+            false => Effect::Close,
+        };
+        has_closed |= effect == Effect::Close;
+        let ends = |corner: &Vec3| [volume.min_y, volume.max_y].map(|y| corner.with_y(y));
+        Some(Mark::of(grid, volume.outline.iter().flat_map(ends), effect).on_own_floors(grid))
+    })
 }
 
 /// Some of the inputs, in their order.
@@ -141,6 +204,6 @@ impl Near<'_> {
     }
 }
 
-fn overlap(a: (Vec3, Vec3), b: (Vec3, Vec3)) -> bool {
+pub(super) fn overlap(a: (Vec3, Vec3), b: (Vec3, Vec3)) -> bool {
     a.0.cmple(b.1).all() && b.0.cmple(a.1).all()
 }

@@ -4,6 +4,7 @@
 //! of its profile's `grid`. `cuts` divides a tile where bounds overlap. Each `piece` has a hash of
 //! all that it reads: those make the fingerprint, and let a rebake keep what an edit did not touch.
 
+mod budget;
 mod cuts;
 mod grid;
 mod inputs;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use landmark::{diagnose_empty_bake, diagnose_level};
 use landmark_common::geometry::bounds as box_around;
 
+pub(crate) use budget::check_triangles;
 use grid::Block;
 pub(crate) use grid::Grid;
 use inputs::{Inputs, Near};
@@ -77,7 +79,7 @@ impl Scene {
         if let Some((min, max)) = plan.bounds.extent {
             config.calculate_grid_size(min, max);
         }
-        let is_covered = near.marks.iter().any(|mark| mark.cost.is_none())
+        let is_covered = near.marks.iter().any(|mark| mark.effect.takes_ground())
             && diagnose_level(&vertices, &indices, &config).is_empty();
         let cause = diagnose_empty_bake(&vertices, &indices, &config);
         let or_covered = if is_covered { "; or obstacles and blocked areas cover it" } else { "" };

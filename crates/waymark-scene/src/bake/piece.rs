@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use landmark::{
-    CompactHeightfield, NULL_AREA, Partition, PolyMesh, PolyMeshDetail, RecastBuilder,
-    mark_convex_poly_area,
+    CompactHeightfield, CompactSpan, NULL_AREA, Partition, PolyMesh, PolyMeshDetail, RecastBuilder,
+    RecastContext, WALKABLE_AREA, mark_convex_poly_area,
 };
 use waymark::{Islands, NavMesh, NavMeshCreateParamsBuilder, Poly, QueryFilter, TileData};
 
 use super::cuts::Cut;
 use super::grid::{Floors, Grid};
-use super::inputs::Near;
+use super::inputs::{Effect, Mark, Near};
 use super::solid::block_insides;
 use crate::Result;
 use crate::artifact::{Piece, PieceHash, agent_numbers};
@@ -36,21 +36,31 @@ impl Job<'_> {
             words.push(triangle.solid_from.max(lowest.y).to_bits());
         }
         for mark in marks {
-            let head = [mark.cost.unwrap_or(-1.0), mark.extent.0.y, mark.extent.1.y];
+            let effect = match mark.effect {
+                Effect::Cost(cost) => cost,
+                Effect::Block => -1.0,
+                Effect::Close => -2.0,
+                Effect::Reopen => -3.0,
+            };
+            let head = [effect, mark.extent.0.y, mark.extent.1.y];
             let outline = mark.outline.iter().flat_map(|corner| [corner.x, corner.z]);
             words.push(mark.outline.len() as u32);
             words.extend(head.into_iter().chain(outline).map(f32::to_bits));
         }
+        // No mark has so many corners, so these cannot be taken for one.
+        let reversed = triangles.iter().zip(0..).filter(|(triangle, _)| triangle.is_reversed);
+        words.extend(reversed.flat_map(|(_, number)| [u32::MAX, number]));
         digest(words)
     }
 
     pub(super) fn bake(&self, hash: PieceHash) -> Result<Piece> {
         let (Grid { config, .. }, marks) = (self.grid, &self.near.marks);
-        let mut costs: Vec<f32> = marks.iter().filter_map(|mark| mark.cost).collect();
+        let mut costs: Vec<f32> = marks.iter().filter_map(|mark| mark.effect.cost()).collect();
         costs.sort_by(f32::total_cmp);
         costs.dedup();
         let id = |cost: f32| 1 + costs.partition_point(|&other| other < cost) as u8;
-        let volumes: Vec<_> = marks.iter().filter_map(|mark| mark.volume(id(mark.cost?))).collect();
+        let volumes: Vec<_> =
+            marks.iter().filter_map(|mark| mark.volume(id(mark.effect.cost()?))).collect();
         let cells = [0, 1].map(|axis| self.cut.rect.min[axis]..self.cut.rect.max[axis]);
         // A watershed starts no region beside the border, so it would leave a narrow piece bare.
         let is_narrow = cells.iter().any(|side| side.len() < 8);
@@ -64,10 +74,7 @@ impl Job<'_> {
         let meshes = builder.build_patch(&vertices, &indices, cells, heights, |field| {
             self.block_other_floors(field, bottom);
             block_insides(field, &self.near.triangles, self.grid.agent.max_climb + config.ch);
-            let blocking = marks.iter().filter(|mark| mark.cost.is_none());
-            for volume in blocking.filter_map(|mark| mark.volume(NULL_AREA)) {
-                mark_convex_poly_area(builder.context(), field, &volume);
-            }
+            block_marked(builder.context(), field, marks);
         })?;
         Ok(Piece { hash, costs, tiles: self.tiles(&meshes)? })
     }
@@ -85,12 +92,7 @@ impl Job<'_> {
         if lowest <= bottom && top <= highest {
             return;
         }
-        let cells = (0..field.height()).flat_map(|z| (0..field.width()).map(move |x| (x, z)));
-        let outside: Vec<usize> = (cells.flat_map(|(x, z)| field.column(x, z)))
-            .filter(|span| !(lowest..=highest).contains(&(bottom + i32::from(span.y))))
-            .map(|span| span.index)
-            .collect();
-        outside.into_iter().for_each(|span| field.block_span(span));
+        block_spans(field, |span| !(lowest..=highest).contains(&(bottom + i32::from(span.y))));
     }
 
     /// With several storeys, each connected patch of ground goes to the bounds that it reaches into.
@@ -143,6 +145,28 @@ impl Job<'_> {
         let builder = NavMeshCreateParamsBuilder::from_recast(&meshes.0, &meshes.1);
         Ok(builder.with_tile(x, z, layer).build()?.into())
     }
+}
+
+fn block_marked(context: &RecastContext, field: &mut CompactHeightfield, marks: &[&Mark]) {
+    // Closed ground has this id until the last mark has had its turn. Costs get theirs later.
+    const CLOSED_AREA: u8 = 1;
+    let volumes = marks.iter().filter_map(|mark| match mark.effect {
+        Effect::Cost(_) => None,
+        Effect::Block => mark.volume(NULL_AREA),
+        Effect::Close => mark.volume(CLOSED_AREA),
+        Effect::Reopen => mark.volume(WALKABLE_AREA),
+    });
+    volumes.for_each(|volume| mark_convex_poly_area(context, field, &volume));
+    if marks.iter().any(|mark| mark.effect == Effect::Close) {
+        block_spans(field, |span| span.area == CLOSED_AREA);
+    }
+}
+
+fn block_spans(field: &mut CompactHeightfield, is_blocked: impl Fn(&CompactSpan) -> bool) {
+    let cells = (0..field.height()).flat_map(|z| (0..field.width()).map(move |x| (x, z)));
+    let spans = cells.flat_map(|(x, z)| field.column(x, z));
+    let blocked: Vec<usize> = spans.filter(is_blocked).map(|span| span.index).collect();
+    blocked.into_iter().for_each(|span| field.block_span(span));
 }
 
 fn digest(words: Vec<u32>) -> PieceHash {

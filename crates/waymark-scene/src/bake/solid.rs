@@ -20,7 +20,9 @@ pub(super) fn block_insides(field: &mut CompactHeightfield, triangles: &[&Triang
         windings.resize(field.span_count(), 0);
         let corners = triangle.corners.map(|corner| (corner.as_dvec3() - origin) / cell);
         let bottom = (f64::from(triangle.solid_from - slack) - origin.y) / cell.y;
-        count_crossings(field, corners, bottom, &mut windings);
+        let [a, b, c] = corners;
+        let outward = if triangle.is_reversed { [a, c, b] } else { corners };
+        count_crossings(field, outward, bottom, &mut windings);
     }
     for (span, _) in windings.iter().enumerate().filter(|&(_, &winding)| winding != 0) {
         field.block_span(span);

@@ -39,6 +39,7 @@ tables! {
         scale: Option<Numbers>,
         flip: Option<bool>,
         nodes: Option<Vec<String>>,
+        allow_outside_files: Option<bool>,
         translation: Option<Point>,
         rotation: Option<Numbers>,
         solid: Option<bool>,

@@ -1,8 +1,5 @@
 //! The entries of a document that name no other file, as checked items of a scene.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 use super::document::{self, Numbers, Point};
 use crate::{
     AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Transform,
@@ -28,15 +25,6 @@ pub(super) fn transform(
         },
     };
     transform.check().map(|()| transform)
-}
-
-/// The file's name without its ending; from the second of that name on, with `#2`, `#3` and so on.
-pub(super) fn default_prefix(path: &Path, placed: &mut BTreeMap<String, usize>) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    match placed.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1) {
-        1 => stem,
-        count => format!("{stem}#{count}"),
-    }
 }
 
 impl TryFrom<document::Bounds> for Bounds {

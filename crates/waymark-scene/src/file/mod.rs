@@ -15,7 +15,7 @@ use landmark_common::Level;
 use read::Reader;
 use storage::{Disk, Storage, Supplied};
 
-use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError};
+use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError, Vec3};
 
 impl Scene {
     /// Reads a scene file, and the levels and scenes that it names.
@@ -52,8 +52,9 @@ impl Scene {
         Reader::new(&mut Supplied(read_file)).root(Path::new(&normalized(path)), content.as_ref())
     }
 
-    /// A scene of one OBJ, glTF or GLB level in metres with y up, and one bounds around all of it.
-    /// That is named `default`, and is for a person 2 m tall.
+    /// A scene of one level in metres with y up, and one bounds around all of it. That is named
+    /// `default`, and is for a person 2 m tall. A `.gset` brings its volumes and links and, if it has
+    /// settings, its own agent and bounds.
     ///
     /// # Errors
     /// The level cannot be read.
@@ -65,9 +66,24 @@ impl Scene {
         })?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let scene = Self::new().read_from(level.files().into());
-        let geometry = Geometry::new(level.mesh).with_file(name, options);
-        Ok(scene.with_geometry(geometry).with_bounds(Bounds::everywhere("default")))
+        let bounds = bounds_of(&level);
+        Ok(scene
+            .with_geometry(Geometry::from_level(level).with_file(name, options))
+            .with_bounds(bounds))
     }
+}
+
+fn bounds_of(level: &Level) -> Bounds {
+    let everywhere = Bounds::everywhere("default");
+    let Some(saved) = &level.settings else { return everywhere };
+    // RecastDemo saves the box around the mesh, rounded, unless the user has changed it. That of a
+    // flat floor has no height.
+    let cell = Vec3::splat(saved.cell_size).with_y(saved.cell_height);
+    let (min, max) = (saved.bounds.0 - Vec3::Y * cell, saved.bounds.1 + Vec3::Y * cell);
+    let bounds = Bounds { extent: Some((min, max)), agent: saved.into(), ..everywhere };
+    let (low, high) = level.mesh.calculate_bounds();
+    let holds_all = bounds.contains(low) && bounds.contains(high);
+    Bounds { extent: bounds.extent.filter(|_| !holds_all), ..bounds }
 }
 
 /// A path with `/` between its parts, and no `.` or `..` that can be taken out.

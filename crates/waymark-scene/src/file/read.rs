@@ -9,11 +9,15 @@ use landmark_common::decode_text;
 use toml::Spanned;
 
 use super::document::{self, Document, Numbers, VERSION};
-use super::entries::{default_prefix, transform};
+use super::entries::transform;
 use super::loosen::loosen;
 use super::storage::Storage;
-use crate::scene::MAX_DEPTH;
+use crate::scene::{MAX_DEPTH, numbered};
 use crate::{Geometry, ImportOptions, Include, Result, Scene, SceneError, UpAxis, Vec3};
+
+/// The most triangles in a scene's different levels, which are all in memory at once. Instancing
+/// lets each of many small glTF files hold millions.
+const MAX_LOADED_TRIANGLES: usize = 1 << 27;
 
 pub(super) struct Reader<'a> {
     storage: &'a mut dyn Storage,
@@ -21,6 +25,8 @@ pub(super) struct Reader<'a> {
     open: Vec<(PathBuf, String)>,
     scenes: BTreeMap<PathBuf, Arc<Scene>>,
     levels: BTreeMap<PathBuf, Vec<(ImportOptions, Geometry)>>,
+    /// The triangles in all of `levels`.
+    triangles: usize,
 }
 
 /// A scene file's text, to find lines in.
@@ -72,7 +78,13 @@ impl Source<'_> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(storage: &'a mut dyn Storage) -> Self {
-        Self { storage, open: Vec::new(), scenes: BTreeMap::new(), levels: BTreeMap::new() }
+        Self {
+            storage,
+            open: Vec::new(),
+            scenes: BTreeMap::new(),
+            levels: BTreeMap::new(),
+            triangles: 0,
+        }
     }
 
     pub(super) fn root(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
@@ -123,7 +135,8 @@ impl<'a> Reader<'a> {
             None => self.storage.bytes(&path).and_then(|bytes| self.scene(&path, &bytes))?.into(),
         };
         self.scenes.insert(identity, scene.clone());
-        let prefix = entry.prefix.unwrap_or_else(|| default_prefix(&path, placed));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let prefix = entry.prefix.unwrap_or_else(|| numbered(&stem, placed));
         Ok(Include::new(prefix, scene).with_transform(transform).with_file(entry.file))
     }
 
@@ -145,6 +158,7 @@ impl<'a> Reader<'a> {
         let options = ImportOptions::default()
             .with_up(up)
             .with_flip(entry.flip.unwrap_or(false))
+            .with_allow_outside_files(entry.allow_outside_files.unwrap_or(false))
             .with_nodes(entry.nodes.unwrap_or_default());
         let geometry = (self.level(&source.beside(&entry.file), &options)?)
             .with_file(&entry.file, options)
@@ -162,7 +176,14 @@ impl<'a> Reader<'a> {
             return Ok(geometry.clone());
         }
         let level = self.storage.level(path, options)?;
-        let geometry = Geometry::new(level.mesh);
+        self.triangles += level.mesh.tri_count;
+        if self.triangles > MAX_LOADED_TRIANGLES {
+            let problem = format!(
+                "its levels hold over {MAX_LOADED_TRIANGLES} triangles together; split it into several"
+            );
+            return Err(SceneError::invalid("the scene", problem));
+        }
+        let geometry = Geometry::from_level(level);
         self.levels.entry(identity).or_default().push((options.clone(), geometry.clone()));
         Ok(geometry)
     }

@@ -84,6 +84,7 @@ fn geometry(geometry: &Geometry) -> Result<document::Geometry> {
         scale,
         flip: unless(options.flip, false),
         nodes: list(options.nodes.clone()),
+        allow_outside_files: unless(options.allow_outside_files, false),
         translation,
         rotation,
         solid: unless(geometry.solid, false),

@@ -27,6 +27,9 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The most triangles in the geometry that reaches into one bounds, counting each copy.
+    pub const MAX_TRIANGLES: u64 = 1 << 25;
+
     pub(crate) const DEFAULT_MAX_CELLS: u64 = 1 << 29;
 
     /// The box from `min` to `max`, for the default agent.

@@ -25,6 +25,7 @@ impl Scene {
     pub(crate) fn checked(&self) -> Result<Flat> {
         self.check_bounds()?;
         let flat = Flat::of(self)?;
+        crate::bake::check_triangles(&flat.geometry, &self.bounds)?;
         if let Some(id) = repeated(flat.links.iter().map(|link| &link.id)) {
             let problem = "two links have this id; rename one, or give each include its own prefix";
             return Err(SceneError::invalid(format_args!("link {id:?}"), problem));

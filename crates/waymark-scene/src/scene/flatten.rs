@@ -1,5 +1,6 @@
 //! A scene with its includes in, and its items checked and in world space.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::check;
@@ -39,10 +40,7 @@ impl Flat {
                 .map_err(invalid("include", &prefix, ""))?;
             self.add(&include.scene, &outer.after(&include.transform), &prefix)?;
         }
-        for (number, geometry) in (1..).zip(&scene.geometry) {
-            geometry.check().map_err(invalid("geometry", prefix, number))?;
-            self.geometry.push(geometry.clone().with_transform(outer.after(&geometry.transform)));
-        }
+        self.add_geometry(scene, outer, prefix)?;
         for (number, obstacle) in (1..).zip(&scene.obstacles) {
             obstacle.check().map_err(invalid("obstacle", prefix, number))?;
             self.obstacles.push(obstacle.clone().with_transform(outer.after(&obstacle.transform)));
@@ -60,6 +58,34 @@ impl Flat {
         }
         Ok(())
     }
+
+    /// A `.gset`'s links are named after its file, with `#2`, `#3` and so on for further copies. A
+    /// link of the scene's own takes the place of one with the same id.
+    fn add_geometry(&mut self, scene: &Scene, outer: &Transform, prefix: &str) -> Result<()> {
+        let (mut copies, mut own_ids) = (BTreeMap::new(), None);
+        for (number, geometry) in (1..).zip(&scene.geometry) {
+            geometry.check().map_err(invalid("geometry", prefix, number))?;
+            let mut placed = geometry.clone().with_transform(outer.after(&geometry.transform));
+            for link in placed.take_links(|file| numbered(file, &mut copies)) {
+                let own_ids: &BTreeSet<_> =
+                    own_ids.get_or_insert_with(|| scene.links.iter().map(|own| &own.id).collect());
+                if !own_ids.contains(&link.id) {
+                    link.check().map_err(invalid("link", prefix, &link.id))?;
+                    self.links.push(Link { id: format!("{prefix}{}", link.id), ..link });
+                }
+            }
+            self.geometry.push(placed);
+        }
+        Ok(())
+    }
+}
+
+/// `name` for the first copy of something, and from the second on with `#2`, `#3` and so on.
+pub(crate) fn numbered(name: &str, copies: &mut BTreeMap<String, usize>) -> String {
+    match copies.entry(name.into()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => name.into(),
+        count => format!("{name}#{count}"),
+    }
 }
 
 fn invalid(kind: &str, prefix: &str, name: impl Display) -> impl Fn(String) -> SceneError {
@@ -69,6 +95,7 @@ fn invalid(kind: &str, prefix: &str, name: impl Display) -> impl Fn(String) -> S
 fn count(scene: &Scene, depth: usize, items: &mut usize) -> Result<()> {
     let Scene { geometry, includes, obstacles, areas, links, .. } = scene;
     *items += geometry.len() + includes.len() + obstacles.len() + areas.len() + links.len();
+    *items += geometry.iter().map(Geometry::markup_count).sum::<usize>();
     if depth > MAX_DEPTH || *items > MAX_ITEMS {
         let problem = format!(
             "with its includes it is over {MAX_DEPTH} scenes deep or has over {MAX_ITEMS} items; \

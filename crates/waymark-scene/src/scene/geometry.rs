@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use landmark_common::geometry::bounds;
-use landmark_common::validate_triangles;
+use landmark_common::{Level, LevelVolume, Sides, validate_triangles};
 
 use super::Placement;
-use crate::{ImportOptions, Transform, TriMesh, Vec3};
+use super::level_markup::LevelMarkup;
+use crate::{ImportOptions, Link, Transform, TriMesh, Vec3};
 
 /// A triangle mesh in a scene. Clones share the triangles, so place a clone for each copy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     mesh: Arc<TriMesh>,
-    /// The box around the mesh, or what is wrong with it: found once, not for each bake.
+    /// For each triangle; empty if none is double-sided.
+    sides: Arc<[Sides]>,
+    markup: LevelMarkup,
+    /// The box around the mesh, or what is wrong with it or its markup: found once, not for each bake.
     extent: Result<(Vec3, Vec3), String>,
     file: Option<(String, ImportOptions)>,
     /// A factor along each axis, applied before the transform. A mirrored mesh keeps its outside.
@@ -32,7 +36,21 @@ impl Geometry {
             .map(|()| bounds(mesh.triangles().flatten()).unwrap_or_default())
             .map_err(|error| error.to_string());
         let transform = Transform::default();
-        Self { mesh, extent, file: None, scale: Vec3::ONE, transform, solid: false }
+        let (sides, markup) = Default::default();
+        Self { mesh, sides, markup, extent, file: None, scale: Vec3::ONE, transform, solid: false }
+    }
+
+    /// All that a level file holds but its settings: the triangles, which of them are double-sided,
+    /// and a `.gset`'s volumes and links. They are scaled and placed together.
+    pub fn from_level(level: Level) -> Self {
+        let markup = LevelMarkup { volumes: level.volumes.into(), links: level.links.into() };
+        let plain = Self::new(level.mesh);
+        Self {
+            sides: level.sides.into(),
+            extent: markup.check().and(plain.extent),
+            markup,
+            ..plain
+        }
     }
 
     landmark_common::setters! {
@@ -41,8 +59,8 @@ impl Geometry {
         with_solid => solid: bool,
     }
 
-    /// Records which file the mesh came from, relative to the scene's, and how it was read. Only
-    /// [`Scene::to_toml`](crate::Scene::to_toml) needs it.
+    /// Records which file the mesh came from, relative to the scene's, and how it was read.
+    /// [`Scene::to_toml`](crate::Scene::to_toml) needs it, and a `.gset`'s links are named after it.
     #[must_use]
     pub fn with_file(self, file: impl Into<String>, options: ImportOptions) -> Self {
         Self { file: Some((file.into(), options)), ..self }
@@ -58,14 +76,46 @@ impl Geometry {
         self.file.as_ref().map(|(file, options)| (file.as_str(), options))
     }
 
-    /// The corners of each triangle, after the scale and the transform.
+    /// The corners of each triangle, after the scale and the transform. Double-sided ones face up.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let placement = Placement::of(&self.transform);
+        self.faces().map(|(corners, _)| corners)
+    }
+
+    /// The [`triangles`](Self::triangles), each with its sides.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = ([Vec3; 3], Sides)> {
+        let place = self.place();
         let is_mirrored = self.scale.is_negative_bitmask().count_ones() % 2 == 1;
-        self.mesh.triangles().map(move |[a, b, c]| {
-            let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
-            corners.map(|corner| placement.place(corner * self.scale))
+        let sides = self.sides.iter().copied().chain(std::iter::repeat(Sides::Front));
+        self.mesh.triangles().zip(sides).map(move |([a, b, c], sides)| {
+            let [a, b, c] = (if is_mirrored { [a, c, b] } else { [a, b, c] }).map(&place);
+            sides.turned_up([a, b, c]).map_or(([a, b, c], sides), |turned| ([a, c, b], turned))
         })
+    }
+
+    /// The volumes of its `.gset`, after the scale and the transform.
+    pub fn volumes(&self) -> impl Iterator<Item = LevelVolume> {
+        self.markup.volumes(self.place())
+    }
+
+    /// How many links and volumes its `.gset` has.
+    pub(super) fn markup_count(&self) -> usize {
+        self.markup.links.len() + self.markup.volumes.len()
+    }
+
+    /// Gives up the links of its `.gset`, placed and named. `prefix` is asked only if there are any.
+    pub(super) fn take_links(&mut self, prefix: impl FnOnce(&str) -> String) -> Vec<Link> {
+        if self.markup.links.is_empty() {
+            return Vec::new();
+        }
+        let name = self.file().and_then(|(file, _)| file.trim().rsplit(['/', '\\']).next());
+        let links = self.markup.links(&prefix(name.unwrap_or("level")), self.place()).collect();
+        self.markup.links = Arc::default();
+        links
+    }
+
+    fn place(&self) -> impl Fn(Vec3) -> Vec3 + use<> {
+        let (placement, scale) = (Placement::of(&self.transform), self.scale);
+        move |point| placement.place(point * scale)
     }
 
     /// A box around [`triangles`](Self::triangles), if there are any.

@@ -4,6 +4,7 @@ mod bounds;
 pub(crate) mod check;
 mod flatten;
 mod geometry;
+mod level_markup;
 mod markup;
 mod transform;
 
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bounds::{Bounds, Sample};
-pub(crate) use flatten::{Flat, MAX_DEPTH};
+pub(crate) use flatten::{Flat, MAX_DEPTH, numbered};
 pub use geometry::Geometry;
 pub use markup::{Area, Link, Obstacle};
 pub(crate) use transform::Placement;
@@ -105,7 +106,8 @@ impl Scene {
     }
 
     /// The same world with no includes: their geometry, obstacles, areas and links are listed in
-    /// world space instead, and the links have their full ids. It suits drawing.
+    /// world space instead, and the links have their full ids. Those of a `.gset` are listed
+    /// too, while its [volumes](Geometry::volumes) stay with its geometry. It suits drawing.
     ///
     /// # Errors
     /// Those of [`validate`](Self::validate).

@@ -7,6 +7,7 @@ mod corridor;
 mod files;
 mod generator;
 mod includes;
+mod levels;
 mod paths;
 mod probes;
 mod refusals;

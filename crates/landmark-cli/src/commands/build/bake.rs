@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use landmark::{ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid, TiledBake};
-use landmark_common::{Level, LevelLink};
+use landmark_common::{Level, LevelLink, LevelVolume};
 use waymark::{DetourError, NavMesh, OffMeshConnection, PolyFlags};
 
 use crate::output::note;
@@ -100,19 +100,18 @@ impl Job<'_> {
         Ok(Baked { mesh, grid: bake.grid(), context, time: started.elapsed() })
     }
 
-    /// The links that start in this bake's tiles, so that each is in exactly one shard. Their ids
-    /// count from 1000, as in RecastDemo.
+    /// The links that start in this bake's tiles, so that each is in exactly one shard.
     fn links(
         &self,
         bake: &TiledBake,
         mesh: &NavMesh,
     ) -> Result<Vec<OffMeshConnection>, DetourError> {
         let (grid, mut links) = (bake.grid(), Vec::new());
-        for (link, id) in self.level.links.iter().zip(1000..) {
+        for link in &self.level.links {
             let (x, z) = mesh.tile_coordinates(link.start)?;
             let home = [x.clamp(0, grid.tiles_x() - 1), z.clamp(0, grid.tiles_z() - 1)];
             if self.shard.is_none() || bake.tiles().any(|tile| tile == home) {
-                links.push(connection(link).with_id(id));
+                links.push(connection(link));
             }
         }
         Ok(links)
@@ -129,6 +128,7 @@ pub(super) fn volumes(level: &Level) -> Result<Vec<ConvexVolume>> {
 
 fn connection(link: &LevelLink) -> OffMeshConnection {
     OffMeshConnection::new(link.start, link.end)
+        .with_id(link.id)
         .with_radius(link.radius)
         .with_bidirectional(link.bidirectional)
         .with_area(link.area)
@@ -137,13 +137,7 @@ fn connection(link: &LevelLink) -> OffMeshConnection {
 
 /// Only a `.gset` marks areas, so their ids mean what they do in RecastDemo.
 fn flags_of_area(area: u8) -> PolyFlags {
-    const WATER: u8 = 1;
-    const DOOR: u8 = 3;
-    match area {
-        WATER => PolyFlags::SWIM,
-        DOOR => PolyFlags::WALK | PolyFlags::DOOR,
-        _ => PolyFlags::WALK,
-    }
+    PolyFlags::from_bits_retain(LevelVolume::flags_of_area(area))
 }
 
 /// Shown only on a terminal, and gone when it is dropped.
