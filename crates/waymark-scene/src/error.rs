@@ -25,7 +25,7 @@ pub enum SceneError {
         error: std::io::Error,
     },
     /// Another error, with its place.
-    #[error("{}{}: {error}", path.display(), line.map_or(String::new(), |n| format!(", line {n}")))]
+    #[error("{}{}{error}", path.display(), place(*line, error))]
     InFile {
         /// The file.
         path: PathBuf,
@@ -34,7 +34,8 @@ pub enum SceneError {
         /// What is wrong there.
         error: Box<SceneError>,
     },
-    /// The text is not TOML, or has a key or a type that a scene does not.
+    /// The text is not TOML, or has a key or a type that a scene does not. The message starts with
+    /// the column, and the line is in the [`InFile`](Self::InFile) around it.
     #[error("{0}")]
     Syntax(String),
     /// A value is out of range, or at odds with another.
@@ -114,6 +115,15 @@ impl SceneError {
 
     pub(crate) fn in_file(self, path: impl Into<PathBuf>, line: Option<usize>) -> Self {
         Self::InFile { path: path.into(), line, error: Box::new(self) }
+    }
+}
+
+/// What stands between a file's name and its error.
+fn place(line: Option<usize>, error: &SceneError) -> String {
+    match (line, error) {
+        (Some(line), SceneError::Syntax(_)) => format!(", line {line}, "),
+        (Some(line), _) => format!(", line {line}: "),
+        (None, _) => ": ".into(),
     }
 }
 

@@ -4,6 +4,8 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::text::BACKSLASH_ADVICE;
+
 pub(super) const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
@@ -34,7 +36,7 @@ macro_rules! tables {
 
 tables! {
     Geometry {
-        file: String,
+        file: Spanned<String>,
         up: Option<String>,
         scale: Option<Numbers>,
         flip: Option<bool>,
@@ -45,7 +47,7 @@ tables! {
         solid: Option<bool>,
     }
     Include {
-        file: String,
+        file: Spanned<String>,
         prefix: Option<String>,
         translation: Option<Point>,
         rotation: Option<Numbers>,
@@ -54,7 +56,7 @@ tables! {
         name: String,
         min: Option<Point>,
         max: Option<Point>,
-        output: Option<String>,
+        output: Option<Output>,
         max_cells: Option<u64>,
         agent: Option<Agent>,
         samples: Option<Vec<Sample>>,
@@ -112,6 +114,22 @@ impl TryFrom<Vec<f32>> for Point {
         numbers.try_into().map(Self).map_err(|_| {
             format!("a point is [x, y, z], but this has {count} numbers; write decimals as 1.5")
         })
+    }
+}
+
+/// The path of an artifact, with `/` between its parts.
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Output(pub(super) String);
+
+impl TryFrom<String> for Output {
+    type Error = String;
+
+    fn try_from(path: String) -> Result<Self, String> {
+        if path.trim_end().contains(char::is_control) {
+            return Err(format!("output {path:?} holds a control character; {BACKSLASH_ADVICE}"));
+        }
+        Ok(Self(path.trim().replace('\\', "/")))
     }
 }
 

@@ -44,7 +44,7 @@ impl TryFrom<document::Bounds> for Bounds {
         let bounds = Self {
             extent,
             agent: entry.agent.map(agent).unwrap_or_default(),
-            output: entry.output.map(|output| output.trim().replace('\\', "/")),
+            output: entry.output.map(|output| output.0),
             samples: entry.samples.into_iter().flatten().map(sample).collect(),
             max_cells: entry.max_cells.unwrap_or(Self::DEFAULT_MAX_CELLS),
             ..Self::everywhere(&entry.name)

@@ -1,11 +1,11 @@
-//! Scenes as TOML. Text is `loosen`ed, parsed into a `document`, and then `read` with the files
-//! that it names.
+//! Scenes as TOML. The `text` is parsed into a `document`, and then `read` with the files that it
+//! names, which come from a `storage`.
 
 mod document;
 mod entries;
-mod loosen;
 mod read;
 mod storage;
+mod text;
 mod write;
 
 use std::path::Path;
@@ -29,7 +29,7 @@ impl Scene {
         Ok(scene.read_from(disk.files))
     }
 
-    /// Reads the content of a scene file, as text or as bytes in any common encoding. `path` is its
+    /// Reads the content of a scene file, as text or as its bytes. `path` is its
     /// name, which need not exist. `read_file` is asked for each other file, by its path from where
     /// `path` starts, with `/` between the parts.
     ///

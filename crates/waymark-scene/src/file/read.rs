@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use landmark_common::decode_text;
 use toml::Spanned;
 
-use super::document::{self, Document, Numbers, VERSION};
+use super::document::{self, Numbers};
 use super::entries::transform;
-use super::loosen::loosen;
 use super::storage::Storage;
+use super::text::{BACKSLASH_ADVICE, Text};
 use crate::scene::{MAX_DEPTH, numbered};
 use crate::{Geometry, ImportOptions, Include, Result, Scene, SceneError, UpAxis, Vec3};
 
@@ -29,51 +28,37 @@ pub(super) struct Reader<'a> {
     triangles: usize,
 }
 
-/// A scene file's text, to find lines in.
-struct Source<'a> {
-    path: &'a Path,
-    text: &'a str,
+/// Converts each entry of a table, and gives an error the entry's line unless it has one.
+fn each<T, U>(
+    text: &Text,
+    entries: Vec<Spanned<T>>,
+    mut convert: impl FnMut(T) -> Result<U>,
+) -> Result<Vec<U>> {
+    let located = |entry: Spanned<T>| {
+        let offset = entry.span().start;
+        convert(entry.into_inner()).map_err(|error| match error {
+            SceneError::InFile { line: Some(_), .. } => error,
+            _ => text.at(offset, error),
+        })
+    };
+    entries.into_iter().map(located).collect()
 }
 
-impl Source<'_> {
-    fn at(&self, offset: Option<usize>, error: SceneError) -> SceneError {
-        let line = |end| 1 + self.text.bytes().take(end).filter(|&byte| byte == b'\n').count();
-        error.in_file(self.path, offset.map(line))
-    }
+/// The path of a file that a scene names. A backslash that TOML leaves in it is a separator, so that
+/// a scene from Windows reads everywhere.
+fn beside(text: &Text, file: &str) -> PathBuf {
+    text.path.parent().unwrap_or(Path::new("")).join(file.trim().replace('\\', "/"))
+}
 
-    fn each<T, U>(
-        &self,
-        entries: Vec<Spanned<T>>,
-        mut convert: impl FnMut(T) -> Result<U>,
-    ) -> Result<Vec<U>> {
-        let located = |entry: Spanned<T>| {
-            let offset = entry.span().start;
-            convert(entry.into_inner()).map_err(|error| match error {
-                SceneError::InFile { line: Some(_), .. } => error,
-                _ => self.at(Some(offset), error),
-            })
-        };
-        entries.into_iter().map(located).collect()
+/// `"levels\new.obj"` is sound TOML, for a name with a line break in it.
+fn blame_escape(text: &Text, file: &Spanned<String>, error: SceneError) -> SceneError {
+    let name = file.get_ref();
+    if matches!(error, SceneError::Io { .. }) && name.contains(char::is_control) {
+        let cause =
+            format!("there is no file {name:?}, with a control character; {BACKSLASH_ADVICE}");
+        return text.refusal(file.span().start, cause);
     }
-
-    fn parse(&self) -> Result<Document> {
-        let document = toml::from_str::<Document>(self.text).map_err(|error| {
-            let message = error.message().trim().replace('\n', "; ").replace(" field", " key");
-            let message = message.replace("expected f32", "expected a number");
-            self.at(error.span().map(|span| span.start), SceneError::Syntax(message))
-        })?;
-        match &document.version {
-            Some(version) if *version.get_ref() != VERSION => {
-                let problem = format!("it is {version}, but only {VERSION} can be read; upgrade");
-                Err(self.at(Some(version.span().start), SceneError::invalid("version", problem)))
-            }
-            _ => Ok(document),
-        }
-    }
-
-    fn beside(&self, file: &str) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(file.trim().replace('\\', "/"))
-    }
+    error
 }
 
 impl<'a> Reader<'a> {
@@ -94,18 +79,18 @@ impl<'a> Reader<'a> {
     }
 
     fn scene(&mut self, path: &Path, bytes: &[u8]) -> Result<Scene> {
-        let source = Source { path, text: &loosen(&decode_text(bytes)) };
-        let document = source.parse()?;
+        let text = &Text::new(path, bytes);
+        let document = text.parse()?;
         self.open.push((self.storage.identity(path), path.display().to_string()));
         let mut placed = BTreeMap::new();
         // Levels come last, so that a slip of the pen is reported without waiting for them.
         let scene = Scene {
-            bounds: source.each(document.bounds, TryFrom::try_from)?,
-            obstacles: source.each(document.obstacles, TryFrom::try_from)?,
-            areas: source.each(document.areas, TryFrom::try_from)?,
-            links: source.each(document.links, TryFrom::try_from)?,
-            includes: source.each(document.include, |e| self.include(&source, e, &mut placed))?,
-            geometry: source.each(document.geometry, |entry| self.geometry(&source, entry))?,
+            bounds: each(text, document.bounds, TryFrom::try_from)?,
+            obstacles: each(text, document.obstacles, TryFrom::try_from)?,
+            areas: each(text, document.areas, TryFrom::try_from)?,
+            links: each(text, document.links, TryFrom::try_from)?,
+            includes: each(text, document.include, |e| self.include(text, e, &mut placed))?,
+            geometry: each(text, document.geometry, |entry| self.geometry(text, entry))?,
             ..Scene::new()
         };
         self.open.pop();
@@ -114,13 +99,14 @@ impl<'a> Reader<'a> {
 
     fn include(
         &mut self,
-        source: &Source,
+        text: &Text,
         entry: document::Include,
         placed: &mut BTreeMap<String, usize>,
     ) -> Result<Include> {
-        let invalid = |problem| SceneError::invalid(format!("include {:?}", entry.file), problem);
+        let file = entry.file.get_ref();
+        let invalid = |problem| SceneError::invalid(format!("include {file:?}"), problem);
         let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
-        let path = source.beside(&entry.file);
+        let path = beside(text, file);
         let identity = self.storage.identity(&path);
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
             let cycle = self.open[first..].iter().chain(&self.open[first..=first]);
@@ -132,16 +118,23 @@ impl<'a> Reader<'a> {
         }
         let scene = match self.scenes.get(&identity) {
             Some(scene) => scene.clone(),
-            None => self.storage.bytes(&path).and_then(|bytes| self.scene(&path, &bytes))?.into(),
+            None => {
+                let bytes = self
+                    .storage
+                    .bytes(&path)
+                    .map_err(|error| blame_escape(text, &entry.file, error))?;
+                self.scene(&path, &bytes)?.into()
+            }
         };
         self.scenes.insert(identity, scene.clone());
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = entry.prefix.unwrap_or_else(|| numbered(&stem, placed));
-        Ok(Include::new(prefix, scene).with_transform(transform).with_file(entry.file))
+        Ok(Include::new(prefix, scene).with_transform(transform).with_file(file.clone()))
     }
 
-    fn geometry(&mut self, source: &Source, entry: document::Geometry) -> Result<Geometry> {
-        let invalid = |problem| SceneError::invalid(format!("geometry {:?}", entry.file), problem);
+    fn geometry(&mut self, text: &Text, entry: document::Geometry) -> Result<Geometry> {
+        let file = entry.file.get_ref();
+        let invalid = |problem| SceneError::invalid(format!("geometry {file:?}"), problem);
         let up = match entry.up.as_deref().map(str::trim) {
             None | Some("y" | "Y") => UpAxis::Y,
             Some("z" | "Z") => UpAxis::Z,
@@ -160,8 +153,10 @@ impl<'a> Reader<'a> {
             .with_flip(entry.flip.unwrap_or(false))
             .with_allow_outside_files(entry.allow_outside_files.unwrap_or(false))
             .with_nodes(entry.nodes.unwrap_or_default());
-        let geometry = (self.level(&source.beside(&entry.file), &options)?)
-            .with_file(&entry.file, options)
+        let geometry = self
+            .level(&beside(text, file), &options)
+            .map_err(|error| blame_escape(text, &entry.file, error))?
+            .with_file(file, options)
             .with_scale(scale)
             .with_transform(transform)
             .with_solid(entry.solid.unwrap_or(false));

@@ -1,6 +1,7 @@
 //! A scene in, the TOML that reads back to the same bake out. Defaults are left out.
 
 use serde::Serialize;
+use toml::Spanned;
 
 use super::document::{self, Numbers, Point, VERSION};
 use crate::{
@@ -79,7 +80,7 @@ fn geometry(geometry: &Geometry) -> Result<document::Geometry> {
         }
     });
     Ok(document::Geometry {
-        file: file.into(),
+        file: Spanned::new(0..0, file.into()),
         up: (options.up == UpAxis::Z).then(|| "z".into()),
         scale,
         flip: unless(options.flip, false),
@@ -94,7 +95,12 @@ fn geometry(geometry: &Geometry) -> Result<document::Geometry> {
 fn include(include: &Include) -> Result<document::Include> {
     let file = include.file.clone().ok_or_else(|| no_file("include"))?;
     let (translation, rotation) = place(&include.transform);
-    Ok(document::Include { file, prefix: Some(include.prefix.clone()), translation, rotation })
+    Ok(document::Include {
+        file: Spanned::new(0..0, file),
+        prefix: Some(include.prefix.clone()),
+        translation,
+        rotation,
+    })
 }
 
 fn bounds(bounds: &Bounds) -> document::Bounds {
@@ -116,7 +122,7 @@ fn bounds(bounds: &Bounds) -> document::Bounds {
         name: bounds.name.clone(),
         min: bounds.extent.map(|(min, _)| point(min)),
         max: bounds.extent.map(|(_, max)| point(max)),
-        output: bounds.output.clone(),
+        output: bounds.output.clone().map(document::Output),
         max_cells: unless(bounds.max_cells.min(i64::MAX as u64), Bounds::DEFAULT_MAX_CELLS),
         agent,
         samples: list(bounds.samples.iter().map(sample).collect()),

@@ -24,34 +24,37 @@ fn the_sample_file_is_the_scene_that_the_same_code_makes() {
 }
 
 #[test]
-fn a_file_saved_on_windows_or_typed_loosely_gives_the_same_artifact() {
+fn a_file_saved_on_windows_gives_the_same_artifact() {
     let windows = SAMPLE
         .replace('\n', "\r\n")
-        .replace("\"floor.obj", "\".\\new\\..\\floor.obj")
-        .replace("generated/", "generated\\\\");
+        .replace("\"floor.obj\"", r"'.\new\..\floor.obj'")
+        .replace("generated/", r"generated\\");
     let utf16 = format!("\u{FEFF}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let loose = SAMPLE
-        .replace(" = ", "\t=\u{A0}")
-        .replace("0.6", ".6")
-        .replace("5.0", "5.")
-        .replace("[0, -5, 0]", "[ -0.0,\u{2212}5e0 , +0, ]")
-        .replace("false", "False # one way, so don't \"climb\"")
-        .replace("\"human\"", "\u{201C}human\u{201D}")
-        .replace("\"mud\"", "'mud'")
-        .replace('\n', "  \n\n  ");
-    let variants: [Vec<u8>; 5] = [
-        format!("\u{FEFF}{windows}").into(),
-        windows.into(),
-        utf16,
-        loose.into(),
-        SAMPLE.replace('\n', "\r").into(),
-    ];
+    let variants: [Vec<u8>; 3] = [format!("\u{FEFF}{windows}").into(), windows.into(), utf16];
     let clean = read_sample(SAMPLE).unwrap();
     for variant in variants {
         let scene = read_sample(variant).unwrap();
         assert_eq!(scene.bounds[0].output, clean.bounds[0].output);
         assert_eq!(bytes(&scene, "human"), bytes(&clean, "human"));
     }
+}
+
+#[test]
+fn an_escape_in_a_path_means_what_toml_says() {
+    for (written, name) in [
+        (r#""caf\u00e9.obj""#, "café.obj"),
+        (r#""\U0001F3F0.obj""#, "🏰.obj"),
+        (r#""a\"b.obj""#, "a\"b.obj"),
+        (r#""a\tb.obj""#, "a\tb.obj"),
+        (r"'caf\u00e9.obj'", "caf/u00e9.obj"),
+        ("\"\"\"\nlong\\\n  name.obj\"\"\"", "longname.obj"),
+        ("'\u{FFFD}.obj'", "\u{FFFD}.obj"),
+    ] {
+        let scene = read(format!("[[geometry]]\nfile = {written}"), &[(name, FLOOR_OBJ)]).unwrap();
+        assert_eq!(read(scene.to_toml().unwrap(), &[(name, FLOOR_OBJ)]).unwrap(), scene);
+    }
+    let scene = read(r#"bounds = [{ name = "a", output = "caf\u00e9.nav" }]"#, &[]).unwrap();
+    assert_eq!(scene.bounds[0].output.as_deref(), Some("café.nav"));
 }
 
 #[test]

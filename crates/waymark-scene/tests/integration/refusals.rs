@@ -19,6 +19,55 @@ fn an_unknown_key_is_named_with_its_line() {
 }
 
 #[test]
+fn what_is_not_toml_gets_its_line_its_column_and_its_cause() {
+    let cases: [(&str, &[&str]); 12] = [
+        ("cost = .5", &["column 8:", "0.5"]),
+        ("cost = 5.", &["5.0"]),
+        ("enabled = True", &["column 11:", "`true`"]),
+        ("id = \u{201C}a\u{201D}", &["column 6:", "U+201C", "plain quote"]),
+        ("id = \u{2018}a b\u{2019}", &["U+2018"]),
+        ("cost =\u{A0}5", &["column 7:", "U+00A0"]),
+        ("cost\u{A0}= 5", &["U+00A0"]),
+        ("start = [0, \u{2212}5, 0]", &["column 13:", "U+2212"]),
+        ("cost = 5\rid = 'a'", &["LF or CRLF"]),
+        ("\u{1A}", &["U+001A"]),
+        ("id = 'é' x", &["column 10:"]),
+        ("cost = 'high'", &["column 8:", "expected a number"]),
+    ];
+    for (line, parts) in cases {
+        for ending in ["\n", "\r\n"] {
+            let toml = format!("[[links]]{ending}{line}{ending}");
+            assert_says(read(toml, &[]), &[&["main.toml, line 2, column"], parts].concat());
+        }
+    }
+}
+
+#[test]
+fn a_path_with_backslashes_between_double_quotes_is_told_the_two_remedies() {
+    for path in [r"levels\a.obj", r"levels\new.obj", r"C:\Users\a", r"\tower", r"levels\"] {
+        for entry in ["[[geometry]]\nfile", "[[include]]\nfile", "[[bounds]]\noutput"] {
+            let refused = read(format!("{entry} = \"{path}\"\n"), &[]);
+            assert_says(refused, &["line 2, column", "backslash", "`/`", "single quotes"]);
+        }
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_told_to_be_utf8() {
+    assert_says(read(b"[[links]]\nid = 'caf\xE9'", &[]), &["line 2, column 10:", "as UTF-8"]);
+    let marked = format!("\u{FEFF}{SAMPLE}");
+    let files: [Vec<u8>; 4] = [
+        SAMPLE.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        SAMPLE.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    ];
+    for bytes in files {
+        assert_says(read_sample(bytes), &["line 1, column", "UTF-32", "UTF-16", "as UTF-8"]);
+    }
+}
+
+#[test]
 fn a_missing_or_broken_file_is_named_with_the_line_that_wants_it() {
     assert_refused("floor.obj", "flor.obj", &["line 3", "flor.obj"]);
     let broken = read("[[geometry]]\nfile = 'a.obj'", &[("a.obj", "v 0 0 0\nf 1 2 3")]);
@@ -38,7 +87,7 @@ fn an_output_stays_in_the_scenes_folder() {
     for output in
         ["../a.nav", "a/../../a.nav", "/tmp/a.nav", "C:\\a.nav", "..\\a.nav", "\\\\host\\a"]
     {
-        assert_refused("generated/human.nav", output, &["line 11", "outside"]);
+        assert_refused("\"generated/human.nav\"", &format!("'{output}'"), &["line 11", "outside"]);
     }
     assert_refused("generated/human.nav", "generated/", &["folder"]);
 }
