@@ -27,7 +27,8 @@
 //! | 26 | [`Compact3D`] | [`Full3D`] |
 //!
 //! All six are a [`Grid`], where their methods are listed, and a [`Mesh`], which is what a
-//! [`Gradient`] spreads over. [`Mesh::only_if`] adds doors and one-way passages.
+//! [`Gradient`] spreads over. [`Mesh::only_if`] adds doors and one-way passages. [`mesh_source`] reads
+//! maps that are drawn as free-form text.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
@@ -49,6 +50,7 @@ mod error;
 mod gradient;
 mod grid;
 mod mesh;
+pub mod mesh_source;
 mod read;
 
 pub use conditional::Conditional;

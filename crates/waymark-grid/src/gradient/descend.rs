@@ -18,10 +18,15 @@ impl Gradient {
         first_least(downhill.map(|gate| (self.through(gate), gate)), backward)
     }
 
-    /// The move that leads farthest from the targets, for an agent that flees; the last of
-    /// [`moves`](Self::moves). It is `None` only if there is no move.
+    /// The move to the neighbour that is farthest from the targets, for an agent that flees; `None`
+    /// if no neighbour is farther than this cell. A cell with no way to a target is farthest of all.
+    ///
+    /// Of equally far neighbours it takes the last in the mesh's order, or the first if `backward`.
     pub fn worst(&self, mesh: &impl Mesh, index: usize, backward: bool) -> Option<Gate> {
-        first_least(usable(mesh, index).map(|gate| (-self.through(gate), gate)), !backward)
+        let here = self.get_distance(index);
+        let ranked = usable(mesh, index).map(|gate| (self.get_distance(gate.target), gate));
+        let uphill = ranked.filter(|&(distance, _)| distance > here);
+        first_least(uphill.map(|(distance, gate)| (-f64::from(distance), gate)), !backward)
     }
 
     /// All moves from a cell, sorted by their cost plus the distance that remains. An agent whose

@@ -1,10 +1,13 @@
-//! Grids from images: a pixel a cell, an image a layer. Dark is wall, and transparent is white.
+//! Grids from images: a pixel a cell, an image a layer. Dark is wall, and transparent is white. A file
+//! is read the way up that a viewer shows it.
 
 use alloc::vec::Vec;
 use core::borrow::Borrow;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
-use image::{DynamicImage, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
 
 use crate::grid::{Kind, Stacked};
 use crate::{Cell, Compact2D, Grid, GridError, Result, Walled};
@@ -60,7 +63,18 @@ impl<K: Stacked> Grid<K, Walled> {
 fn open(path: &Path) -> Result<DynamicImage> {
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
     let reader = reader.map_err(|error| GridError::Io { path: path.into(), error })?;
-    reader.decode().map_err(|error| GridError::Image { path: path.into(), error })
+    decode_upright(reader).map_err(|error| GridError::Image { path: path.into(), error })
+}
+
+/// A camera stores its pixels as they met the sensor, and says in the EXIF data how to turn them.
+fn decode_upright(reader: ImageReader<BufReader<File>>) -> ImageResult<DynamicImage> {
+    let mut decoder = reader.into_decoder()?;
+    // The header alone gives the size, so a small file could ask for any amount of memory.
+    Limits::default().reserve(decoder.total_bytes())?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image)
 }
 
 /// Holds one decoded image at a time.

@@ -1,7 +1,5 @@
 //! The `.map` files of the Moving AI benchmarks (Sturtevant, 2012): a header, then rows.
 
-use alloc::vec::Vec;
-
 use super::rows::{Legend, Line, lines};
 use crate::grid::Kind;
 use crate::{Cell, Compact2D, Grid, GridError, Result, Walled};
@@ -18,7 +16,7 @@ const LEGEND: Legend = Legend {
 impl Compact2D {
     /// Reads a Moving AI `.map`. Ground and swamp are floor; trees, water and the void are wall.
     pub fn from_moving_ai(text: &str) -> Result<Self> {
-        read(&lines(text).collect::<Vec<_>>())
+        read(&lines(text)?)
     }
 }
 

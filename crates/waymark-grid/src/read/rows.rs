@@ -1,5 +1,7 @@
 //! What the two text formats share: lines without their padding, and rows of one character a cell.
 
+use alloc::vec::Vec;
+
 use crate::grid::Kind;
 use crate::{Cell, Grid, GridError, Result, Walled};
 
@@ -19,13 +21,20 @@ impl Line<'_> {
 }
 
 /// The lines that are not blank, whether they end in LF, CRLF or CR.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
+    if let Some((before, _)) = text.split_once('\0') {
+        let problem = "this is a NUL byte, so the file may be UTF-32, or UTF-16 without a byte \
+                       order mark; save it as UTF-8";
+        let line = landmark_common::lines(before).count();
+        return Err(GridError::Syntax { line, problem: problem.into() });
+    }
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}');
-    landmark_common::lines(text).zip(1..).filter_map(move |(line, number)| {
+    let lines = landmark_common::lines(text).zip(1..).filter_map(move |(line, number)| {
         let indent = line.chars().take_while(|&c| is_padding(c)).count();
         let text = line.trim_matches(is_padding);
         (!text.is_empty()).then_some(Line { number, indent, text })
-    })
+    });
+    Ok(lines.collect())
 }
 
 /// The characters of a format, all of them ASCII.

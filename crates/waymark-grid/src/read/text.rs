@@ -25,7 +25,7 @@ impl<K: Kind> Grid<K, Walled> {
     ///
     /// A text that starts with the header of a Moving AI map is read as one.
     pub fn from_text(text: &str) -> Result<Self> {
-        let lines: Vec<_> = lines(text).collect();
+        let lines = lines(text)?;
         if lines.first().is_some_and(moving_ai::is_header) {
             return moving_ai::read(&lines);
         }
@@ -48,7 +48,7 @@ impl<K: Kind> Grid<K, Walled> {
         LEGEND.grid([width, height, layers.len()], &layers.concat())
     }
 
-    /// Reads a file of [text](Self::from_text), in UTF-8 or UTF-16.
+    /// Reads a file of [text](Self::from_text), in UTF-8, or in UTF-16 with a byte order mark.
     #[cfg(feature = "std")]
     pub fn from_text_file(path: impl AsRef<std::path::Path>) -> Result<Self> {
         let path = path.as_ref();

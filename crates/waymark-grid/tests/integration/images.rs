@@ -36,6 +36,28 @@ fn files_are_read_by_content_and_stack_into_layers() -> Result<()> {
 }
 
 #[test]
+fn a_photograph_is_read_the_way_up_that_its_exif_data_says() -> Result<()> {
+    // Three blocks by two, dark in the first corner. JPEG keeps blocks of eight pixels apart.
+    let stored = GrayImage::from_fn(24, 16, |x, y| [if x < 8 && y < 8 { 0 } else { 255 }].into());
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    stored.write_to(&mut jpeg, ImageFormat::Jpeg).unwrap();
+    let (start, rest) = jpeg.get_ref().split_at(2);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("photo.jpg");
+    // For each orientation, from 1: whether the first corner is shown at the right, and at the bottom.
+    let corners = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0], [1, 0], [1, 1], [0, 1]];
+    for (orientation, [right, bottom]) in (1..).zip(corners) {
+        let head = b"\xFF\xE1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+        std::fs::write(&path, [start, head, &[orientation], &[0; 6], rest].concat()).unwrap();
+        let (width, height) = if orientation < 5 { (24, 16) } else { (16, 24) };
+        let dark = [right * (width / 8 - 1), bottom * (height / 8 - 1)];
+        let cell = |x, y| if [x / 8, y / 8] == dark { Cell::Wall } else { Cell::Floor };
+        assert_eq!(Compact2D::from_path(&path)?, Compact2D::from_fn(width, height, cell)?);
+    }
+    Ok(())
+}
+
+#[test]
 fn uneven_or_empty_stacks_and_odd_thresholds_are_refused() {
     let uneven = Compact3D::from_images(&[grey(&[0]), grey(&[0, 0])]);
     assert!(matches!(uneven, Err(GridError::UnevenLayers { layer: 1, .. })));

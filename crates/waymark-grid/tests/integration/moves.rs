@@ -36,11 +36,42 @@ fn moves_are_sorted_from_best_to_worst() -> Result<()> {
                 moves.len() == grid.gates(index).count()
                     && grid.gates(index).all(|g| moves.contains(&g))
             );
-            assert_eq!(field.worst(&grid, index, backward), moves.last().copied());
+            let far = |gate: &Gate| field.get_distance(gate.target);
+            let farthest = moves.iter().map(far).reduce(f32::max);
+            let worst = field.worst(&grid, index, backward);
+            assert_eq!(
+                worst.as_ref().map(far),
+                farthest.filter(|&d| d > field.get_distance(index))
+            );
             let under_way = index != target && field.get_distance(index) < DISTANCE_MAX;
             assert_eq!(field.best(&grid, index, backward), under_way.then(|| moves[0]));
         }
     }
+    Ok(())
+}
+
+#[test]
+fn one_who_flees_never_steps_towards_the_target() -> Result<()> {
+    let grid: Compact2D = ".....\n.###.\n.#...\n...#.\n.....".parse()?;
+    let mut field = Gradient::from_mesh(&grid);
+    field.set_distance(grid.xy_to_index(4, 4)?, 0.0);
+    field.spread(&grid);
+    // (0, 0) is 6 + √2 away by the left side. That makes (1, 0), at 7 by the top, a little nearer.
+    for backward in [false, true] {
+        let flee = |index| field.worst(&grid, index, backward).map(|gate| gate.target);
+        assert_eq!([0, 1, 5].map(flee), [None, Some(0), Some(0)]);
+    }
+    Ok(())
+}
+
+#[test]
+fn of_equally_far_neighbours_backward_takes_the_other() -> Result<()> {
+    let grid: Compact2D = "...".parse()?;
+    let mut field = Gradient::from_mesh(&grid);
+    field.set_distance(1, 0.0);
+    field.spread(&grid);
+    let gates: Vec<_> = grid.gates(1).map(Some).collect();
+    assert_eq!([true, false].map(|backward| field.worst(&grid, 1, backward)), gates[..]);
     Ok(())
 }
 

@@ -73,6 +73,33 @@ fn files_may_be_utf_16_and_a_missing_one_is_named() -> Result<()> {
 }
 
 #[test]
+fn unmarked_utf16_and_utf32_are_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.txt");
+    for bytes in [&b".\0#\0"[..], b"\0.\0#", b"\xFF\xFE\0\0.\0\0\0", b"\0\0\xFE\xFF\0\0\0."] {
+        std::fs::write(&path, bytes).unwrap();
+        let message = complaint(Compact2D::from_text_file(&path));
+        assert!(message.contains("UTF-32, or UTF-16 without a byte order mark"), "{message}");
+    }
+}
+
+#[test]
+fn in_free_form_text_a_blank_is_floor_and_so_is_what_a_row_lacks() -> Result<()> {
+    use waymark_grid::mesh_source::{Source2DFromText, Source3DFromText};
+
+    let flat = Source2DFromText::from_text("\u{FEFF}  X█ \r\n\no-_=5\n#\n");
+    assert_eq!(Compact2D::from_source(&flat)?, "..##.\n.....\n....#\n#....".parse()?);
+    assert_eq!(flat, Source2DFromText::from_slice(&["  X█ ", "", "o-_=5", "#"]));
+    let layers = Source3DFromText::from_text(" #\n = = \n#\n  #\n-\n_\n");
+    assert_eq!(Compact3D::from_source(&layers)?, ".#.\n...\n---\n#..\n..#\n---\n...\n...".parse()?);
+    assert!(matches!(
+        Compact2D::from_source(&Source2DFromText::from_text("")),
+        Err(GridError::Empty)
+    ));
+    Ok(())
+}
+
+#[test]
 fn any_text_is_refused_or_survives_a_round_trip() {
     let pieces = [
         ".",
