@@ -7,6 +7,8 @@ pub(super) struct Columns {
     pub(super) places: [usize; 6],
     /// The most cells that a row may have.
     pub(super) width: usize,
+    /// How many columns at the left must be empty, since no header says what they hold.
+    pub(super) margin: usize,
 }
 
 const START_WORDS: [&str; 9] = ["start", "s", "from", "src", "source", "origin", "begin", "a", "0"];
@@ -19,7 +21,7 @@ impl Columns {
             // A table need not start in the sheet's first column.
             let blank = first.cells.iter().take_while(|cell| cell.is_empty()).count();
             let margin = blank.min(first.cells.len().saturating_sub(6));
-            Self { places: std::array::from_fn(|i| margin + i), width: margin + 6 }
+            Self { places: std::array::from_fn(|i| margin + i), width: margin + 6, margin }
         })
     }
 
@@ -37,7 +39,7 @@ impl Columns {
             let [(_, start), (_, end)] = found[..] else { return None };
             (places[axis], places[axis + 3]) = (start, end);
         }
-        Some(Self { places, width: names.len() })
+        Some(Self { places, width: names.len(), margin: 0 })
     }
 }
 

@@ -1,15 +1,16 @@
 //! Start and end points from a CSV file, as spreadsheets and scripts save one.
 //!
-//! The encoding, the separator, the decimal mark and the order of the columns are worked out from
-//! the file. Where that would be a guess, the row is refused instead.
+//! The `csv` crate splits the text. The separator, the decimal mark and the order of the columns are
+//! worked out from the file. Where that would be a guess, the row is refused instead.
 
 mod header;
 mod number;
+mod totals;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use landmark_common::{Vec3, decode_text};
+use landmark_common::{Vec3, decode_text, lines};
 
 use header::Columns;
 use number::Notation;
@@ -23,7 +24,13 @@ fn parse(bytes: &[u8]) -> Result<Vec<[Vec3; 2]>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         bail!("this is a workbook; save the sheet as CSV");
     }
-    let text = decode_text(bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    let text = decode_text(bytes);
+    if text.contains('\0') {
+        bail!(
+            "it holds NUL bytes, so it may be UTF-32, or UTF-16 without a byte order mark; save it \
+             as CSV in UTF-8"
+        );
+    }
     let separator = separator(&text);
     let rows: Vec<_> = rows(&text, separator).collect();
     let Some(first) = rows.iter().position(Row::is_data) else {
@@ -31,11 +38,23 @@ fn parse(bytes: &[u8]) -> Result<Vec<[Vec3; 2]>> {
     };
     let (heading, data) = rows.split_at(first);
     let columns = Columns::find(heading, &data[0]);
-    let notation = Notation::of(data.iter().flat_map(|row| &row.cells), separator);
     // Files that were joined repeat their heading.
-    let data = data.iter().filter(|row| heading.last().is_none_or(|h| h.cells != row.cells));
-    data.map(|row| row.pair(&columns, notation).with_context(|| format!("line {}", row.line)))
-        .collect()
+    let data: Vec<_> =
+        data.iter().filter(|row| heading.last().is_none_or(|h| h.cells != row.cells)).collect();
+    let coordinates = data.iter().flat_map(|row| columns.places.map(|place| row.cells.get(place)));
+    let notation = Notation::of(coordinates.flatten(), separator);
+    let mut pairs = Vec::with_capacity(data.len());
+    for (row, number) in data.iter().zip(1..) {
+        let line = || format!("line {}", row.line(&text));
+        let is_last = number == data.len();
+        totals::check_label(row, is_last).with_context(line)?;
+        let pair = row.pair(&columns, notation).with_context(line)?;
+        if is_last {
+            totals::check_sums(row, data[0], pair, &pairs).with_context(line)?;
+        }
+        pairs.push(pair);
+    }
+    Ok(pairs)
 }
 
 /// The separator that cuts the most numbers out of the first lines. A tie goes to the earlier one:
@@ -49,7 +68,8 @@ fn separator(text: &str) -> u8 {
 }
 
 struct Row {
-    line: u64,
+    /// Where the blank lines before it start in the text.
+    offset: usize,
     /// Trimmed, and without the empty ones at the end.
     cells: Vec<String>,
 }
@@ -64,26 +84,27 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let padding = |c: char| c.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}\"'()[]".contains(c);
         let cells = record.iter().map(|cell| cell.trim_matches(padding));
         let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty());
+        // A quote that a comment leaves open takes in the rows below, which must not go with it.
+        let is_one_line = !record.as_slice().contains(['\n', '\r']);
         let mut cells: Vec<_> = cells
-            .take_while(|c| !c.starts_with('#') || number::is_sheet_error(c))
+            .take_while(|c| !(c.starts_with('#') && is_one_line) || number::is_sheet_error(c))
             .map(String::from)
             .collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        // A record's position is that of the blank lines before it.
-        let (line, byte) = record.position().map_or((0, 0), |p| (p.line(), p.byte() as usize));
-        let blanks = text.bytes().skip(byte).take_while(|&b| b == b'\n').count();
-        Row { line: line + blanks as u64, cells }
+        Row { offset: record.position().map_or(0, |position| position.byte() as usize), cells }
     });
     let is_rule = |cells: &[String]| matches!(cells, [only] if only.bytes().all(|b| b == b'#'));
     rows.filter(move |row| !row.cells.is_empty() && !is_rule(&row.cells))
 }
 
 impl Row {
+    fn line(&self, text: &str) -> usize {
+        let row = text.get(self.offset..).unwrap_or_default().trim_start_matches(['\n', '\r']);
+        lines(&text[..text.len() - row.len()]).count()
+    }
+
     fn number_count(&self) -> usize {
-        self.cells
-            .iter()
-            .filter(|cell| number::is_number(cell) || number::is_sheet_error(cell))
-            .count()
+        self.cells.iter().filter(|cell| number::is_meant_as_number(cell)).count()
     }
 
     /// A title may hold a number or two. A row with more, or with nothing else, is meant as a pair,
@@ -101,11 +122,67 @@ impl Row {
                 columns.width
             );
         }
+        if let Some(label) = self.cells[..columns.margin].iter().find(|cell| !cell.is_empty()) {
+            bail!(
+                "`{}` stands beside the table, so this row may be a total and not a pair; remove \
+                 it, or give a header that names the columns (start_x .. end_z)",
+                number::shown(label)
+            );
+        }
         let mut numbers = [0.0; 6];
         for (number, place) in numbers.iter_mut().zip(columns.places) {
             let value = notation.parse(&self.cells[place]);
             *number = value.map_err(|problem| anyhow!("column {} {problem}", place + 1))?;
         }
         Ok([Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..])])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use recast_test_levels::Random;
+
+    use super::*;
+
+    /// A number of tenths or thousandths as a sheet shows it, and its value.
+    fn number(random: &mut Random, [decimal, thousands]: [&str; 2]) -> (String, f32) {
+        let (sign, high, low) = (["", "-"][random.below(2)], random.below(3), random.below(1000));
+        let fraction = ["", ".5", ".125"][random.below(3)];
+        let whole = if high > 0 { format!("{high}_{low:03}") } else { low.to_string() };
+        let plain = format!("{sign}{whole}{fraction}");
+        let value = plain.replace('_', "").parse().unwrap();
+        (plain.replace('.', decimal).replace('_', thousands), value)
+    }
+
+    #[test]
+    fn a_sheet_in_any_dialect_gives_its_numbers_or_is_called_ambiguous() {
+        let (random, mut read) = (&mut Random::new(1), 0);
+        for _ in 0..1000 {
+            let marks = [[".", ""], [",", ""], [".", ","], [",", "."], [",", " "]][random.below(5)];
+            let separator = [",", ";", "\t", "|"][random.below(4)];
+            let ending = ["\n", "\r\n", "\r"][random.below(3)];
+            let mut text = ["", "Routes\n\n", "# \"all\" of them\n"][random.below(3)].to_owned();
+            let mut expected = Vec::new();
+            for _ in 0..=random.below(4) {
+                let (cells, values): (Vec<_>, Vec<_>) =
+                    (0..6).map(|_| number(random, marks)).unzip();
+                let quote = |cell: &String| match cell.contains(separator) {
+                    true => format!("\"{cell}\""),
+                    false => cell.clone(),
+                };
+                text += &(cells.iter().map(quote).collect::<Vec<_>>().join(separator) + "\n");
+                expected.push([Vec3::from_slice(&values), Vec3::from_slice(&values[3..])]);
+            }
+            match parse(text.replace('\n', ending).as_bytes()) {
+                Ok(pairs) => {
+                    assert_eq!(pairs, expected, "{text}");
+                    read += 1;
+                }
+                Err(error) => {
+                    assert!(format!("{error:#}").contains("thousands"), "{error:#}: {text}")
+                }
+            }
+        }
+        assert!(read > 500, "{read}");
     }
 }

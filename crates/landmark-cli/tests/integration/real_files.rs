@@ -46,7 +46,7 @@ fn every_level_bakes_without_a_warning() {
         ("cloverleaf.obj", "--up z --scale 0.0254"),
         ("town_model.gltf", ""),
         ("proto-level.glb", ""),
-        // Its mirrored solids are inside out, which its double-sided materials hide.
+        // Its mirrored solids are inside out, and are ground because they are double-sided.
         ("bridges.glb", ""),
         ("tower-big.glb", SMALL_AGENT),
     ];
