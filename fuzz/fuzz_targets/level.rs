@@ -11,5 +11,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let level = Level::from_bytes(bytes, &ImportOptions::default(), |_| Some(OTHER_FILE.into()));
     if let Ok(level) = level {
         validate_triangles(&level.mesh.vertices, &level.mesh.indices).unwrap();
+        assert!(level.sides.is_empty() || level.sides.len() == level.mesh.tri_count);
     }
 });

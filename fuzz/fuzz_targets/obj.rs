@@ -11,15 +11,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         (mesh.vert_count * 3, mesh.tri_count * 3),
         (mesh.vertices.len(), mesh.indices.len())
     );
-    assert!((1..bytes.len()).contains(&mesh.tri_count));
+    assert!((1..8 * bytes.len()).contains(&mesh.tri_count));
 
     // Tabs keep every record off the fast path for plain ones, and must change nothing.
     let tabbed = TriMesh::from_obj_str(&decode_text(bytes).replace(' ', "\t"));
     assert_eq!(tabbed.unwrap(), mesh);
 
-    // Ear clipping and the dropping of vertices only ever take away from RecastDemo's reading.
+    // Cutting a concave face can add vertices, but only on that face's edges.
     if let Ok(fanned) = TriMesh::from_bytes(bytes, &ImportOptions::default().with_compat(true)) {
         validate_triangles(&fanned.vertices, &fanned.indices).unwrap();
-        assert!(fanned.tri_count >= mesh.tri_count && fanned.vert_count >= mesh.vert_count);
+        let ((min, max), (low, high)) = (mesh.calculate_bounds(), fanned.calculate_bounds());
+        let slack = low.abs().max(high.abs()) * f32::EPSILON;
+        assert!(min.cmpge(low - slack).all() && max.cmple(high + slack).all());
     }
 });

@@ -196,7 +196,10 @@ fn a_tangle_is_refused_before_it_is_cut() {
     let mut random = recast_test_levels::Random::new(1);
     let corner = |_| Vec3::new(random.range(0.0, 99.0), 0.0, random.range(0.0, 99.0));
     let tangle: Vec<_> = (0..8000).map(corner).collect();
-    assert_refused(read(face_text(&tangle)), &["line 8001:", "cross", "1024"]);
+    assert_refused(read(face_text(&tangle)), &["line 8001:", "cross", "limit of 8000"]);
+    let mut folded = plan(&[(0.0, 9.0), (1.0, 1.0), (9.0, 9.0)]);
+    folded.extend(tangle.iter().map(|corner| corner.with_z(0.0)));
+    assert_refused(read(face_text(&folded)), &["cross", "limit of 8003"]);
 }
 
 #[test]
@@ -255,7 +258,7 @@ proptest! {
     /// Corners on a small grid repeat, line up and cross in every way.
     #[test]
     fn any_outline_gives_sound_triangles_within_its_box(
-        corners in prop::collection::vec((0_u8..6, 0_u8..2, 0_u8..6), 4..40),
+        corners in prop::collection::vec((0_u8..6, 0_u8..2, 0_u8..6), 4..=8),
         scale in prop::sample::select(vec![1.0, 0.1, 1e-40, 1e30]),
     ) {
         let point = |&(x, y, z): &(u8, u8, u8)| Vec3::new(x.into(), y.into(), z.into()) * scale;

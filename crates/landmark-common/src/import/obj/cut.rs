@@ -14,8 +14,9 @@ use i_triangle::int::validation::Validation;
 
 /// The most corners in a concave face. Parts of the work are quadratic in them.
 const MAX_CORNERS: usize = 8192;
-/// The most pairs of a face's edges that may cross. A tangle of many corners has millions.
-const MAX_CROSSINGS: usize = 1024;
+/// A face's edges may cross as often as it has corners, or this often if that is more. A tangle of
+/// many corners has millions of crossings, and each would become a vertex.
+const CROSSINGS_IN_ANY_FACE: usize = 32;
 /// A face is scaled to this many bits: finer than `f32`, and with room for the crate's products.
 const GRID_BITS: i32 = 28;
 
@@ -24,8 +25,8 @@ const GRID_BITS: i32 = 28;
 pub(super) enum Excess {
     #[error("this concave face has {0} corners, above the limit of {MAX_CORNERS}")]
     Corners(usize),
-    #[error("this face's edges cross each other more often than the limit of {MAX_CROSSINGS}")]
-    Crossings,
+    #[error("this face's edges cross each other more often than the limit of {0}")]
+    Crossings(usize),
 }
 
 /// A point on an outline.
@@ -67,8 +68,9 @@ impl Cutter {
             return Err(Excess::Corners(outline.len()));
         }
         self.snap(outline);
-        if is_tangled(&self.outline) {
-            return Err(Excess::Crossings);
+        let limit = outline.len().max(CROSSINGS_IN_ANY_FACE);
+        if has_more_crossings(&self.outline, limit) {
+            return Err(Excess::Crossings(limit));
         }
         let contour = self.outline.iter().map(|p| IntPoint::new(p.x as i32, p.y as i32)).collect();
         self.triangulator.triangulate_contour_into(contour, &mut self.triangulation);
@@ -104,21 +106,31 @@ fn edges(outline: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
     outline.iter().zip(ends).map(|(&start, &end)| [start, end])
 }
 
-fn is_tangled(outline: &[DVec2]) -> bool {
-    if outline.len() * outline.len() / 2 <= MAX_CROSSINGS {
+fn has_more_crossings(outline: &[DVec2], limit: usize) -> bool {
+    if outline.len() * outline.len() / 2 <= limit {
         return false;
     }
-    let straddles = |[start, end]: [DVec2; 2], other: [DVec2; 2]| {
-        let [one, two] = other.map(|point| (end - start).perp_dot(point - start));
-        one * two < 0.0
-    };
     // In order of their left ends, an edge can only cross those that start before it ends.
     let left_first = |[a, b]: [DVec2; 2]| if a.x <= b.x { [a, b] } else { [b, a] };
     let mut edges: Vec<_> = edges(outline).map(left_first).collect();
     edges.sort_unstable_by_key(|[left, _]| left.x as i32);
     let mut crossings = edges.iter().enumerate().flat_map(|(i, &edge)| {
         let beside = edges[i + 1..].iter().take_while(move |[left, _]| left.x <= edge[1].x);
-        beside.filter(move |&&other| straddles(edge, other) && straddles(other, edge))
+        beside.filter(move |&&other| cross(edge, other))
     });
-    crossings.nth(MAX_CROSSINGS).is_some()
+    crossings.nth(limit).is_some()
+}
+
+/// Edges that run along each other count too, since each is cut at the other's ends.
+fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
+    let sides = |[start, end]: [DVec2; 2], points: [DVec2; 2]| {
+        points.map(|p| (end - start).perp_dot(p - start))
+    };
+    let ([a, b], [c, d]) = (sides(one, other), sides(other, one));
+    if a == 0.0 && b == 0.0 {
+        let along = one[1] - one[0];
+        let [from, to] = other.map(|point| along.dot(point - one[0]));
+        return from.max(to) > 0.0 && from.min(to) < along.length_squared();
+    }
+    a * b < 0.0 && c * d < 0.0
 }
