@@ -1,6 +1,7 @@
 use landmark_common::{ImportOptions, Level, MeshError, Vec3};
+use proptest::prelude::*;
 
-use crate::assert_refused;
+use crate::{assert_refused, seeded};
 
 const MESH: &str = "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n";
 const SET: &str = "f Meshes/my level.obj
@@ -103,5 +104,25 @@ fn the_mesh_is_found_beside_the_set_below_it_or_from_the_folder_above() {
         assert_refused(load(), &["my level.obj", "line 1:"]);
         write(mesh, MESH);
         assert_eq!(load().unwrap(), read(SET).unwrap());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_damaged_set_is_refused_or_holds_only_numbers_in_range(
+        edits in prop::collection::vec((0..SET.len(), "[-0-9cvfs/#.e \r\né]|1e39|nan"), 1..4),
+    ) {
+        let mut chars: Vec<String> = SET.chars().map(String::from).collect();
+        edits.into_iter().for_each(|(at, new)| chars[at] = new);
+        let Ok(level) = read(&chars.concat()) else { return Ok(()) };
+        for (link, id) in level.links.iter().zip(1000..) {
+            prop_assert!(link.id == id && link.area < 64 && (link.start + link.end).is_finite());
+        }
+        for volume in &level.volumes {
+            prop_assert!(volume.area < 64 && volume.outline.len() >= 3);
+            prop_assert!(volume.outline.iter().all(|corner| corner.is_finite()));
+        }
     }
 }
