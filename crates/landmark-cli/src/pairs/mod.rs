@@ -25,15 +25,15 @@ fn parse(bytes: &[u8]) -> Result<Vec<[Vec3; 2]>> {
         bail!("this is a workbook; save the sheet as CSV");
     }
     let text = decode_text(bytes);
-    if text.contains('\0') {
-        bail!(
-            "it holds NUL bytes, so it may be UTF-32, or UTF-16 without a byte order mark; save it \
-             as CSV in UTF-8"
-        );
-    }
     let separator = separator(&text);
     let rows: Vec<_> = rows(&text, separator).collect();
     let Some(first) = rows.iter().position(Row::is_data) else {
+        if text.contains('\0') {
+            bail!(
+                "it holds NUL bytes, so it may be UTF-32, or UTF-16 without a byte order mark; save it \
+             as CSV in UTF-8"
+            );
+        }
         bail!("no row holds a pair; give six numbers a row: the start's x, y, z, then the end's");
     };
     let (heading, data) = rows.split_at(first);
@@ -81,8 +81,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     // Text in memory, with rows of any length, has no faults that the reader could report.
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
     let rows = records.map(move |record| {
-        let padding = |c: char| c.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}\"'()[]".contains(c);
-        let cells = record.iter().map(|cell| cell.trim_matches(padding));
+        let cells = record.iter().map(bare);
         let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty());
         // A quote that a comment leaves open takes in the rows below, which must not go with it.
         let is_one_line = !record.as_slice().contains(['\n', '\r']);
@@ -95,6 +94,17 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     });
     let is_rule = |cells: &[String]| matches!(cells, [only] if only.bytes().all(|b| b == b'#'));
     rows.filter(move |row| !row.cells.is_empty() && !is_rule(&row.cells))
+}
+
+/// A cell without its padding, or the brackets of a point that a program printed as `(1, 2, 3)`.
+/// Round ones about a single number stay, since they are an accountant's minus.
+fn bare(cell: &str) -> &str {
+    let is_padding = |c: char| c.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}\"'[]".contains(c);
+    let cell = cell.trim_matches(is_padding);
+    if cell.contains('(') && cell.ends_with(')') {
+        return cell;
+    }
+    cell.trim_matches(|c| is_padding(c) || c == '(' || c == ')')
 }
 
 impl Row {

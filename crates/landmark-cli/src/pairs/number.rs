@@ -96,7 +96,10 @@ struct Reading {
 }
 
 fn read(cell: &str) -> Option<Reading> {
-    let cell = cell.replace(['\u{2212}', '\u{2013}'], "-");
+    let cell = match cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        Some(negative) => format!("-{negative}"),
+        None => cell.replace(['\u{2212}', '\u{2013}'], "-"),
+    };
     let mark = cell.chars().rfind(|c| matches!(c, ',' | '.'));
     let (whole, fraction) = mark.and_then(|mark| cell.rsplit_once(mark)).unwrap_or((&cell, ""));
     // The blank or the apostrophe of an 8-bit encoding arrives as U+FFFD.

@@ -45,6 +45,8 @@ fn the_ways_that_spreadsheets_save_give_the_same_results() {
         PAIRS.replace('\n', "\r"),
         PAIRS.replace('\n', ",,\n").replace(',', " , "),
         PAIRS.replace(',', "  "),
+        PAIRS.replace("-7", "(7)").replace("-3", "(3.00)"),
+        rows(&|c| format!("({}), ({})", c[..3].join(", "), c[3..].join(", "))),
         PAIRS.replace('-', "\u{2212}").trim_end().into(),
         rows(&|c| format!("\"{}\"", c.join("\",\""))).replace("100", "1,00"),
         rows(&|c| format!(",{}", c.join(","))),
