@@ -73,7 +73,7 @@ fn a_row_that_is_faulty_or_ambiguous_is_refused_with_its_line() {
         ("1,2,3,4,5,6\r\n\r\n1,2,3,4,5\r\n", &["line 3:", "found 5"]),
         ("1,2,3,4,5,6\r\r1,2,3,4,5\r", &["line 3:", "found 5"]),
         ("1,2,3,4,5,6\n# a,\"b\n1,2,3,4,5,6\n", &["line 2:", "found 2"]),
-        ("1\0,\02\0", &["UTF-16 without a byte order mark", "UTF-8"]),
+        ("1\0,\0", &["UTF-16 without a byte order mark", "UTF-8"]),
         ("\u{FFFD}1,\u{FFFD}2,\u{FFFD}3,\u{FFFD}4,5,6\n1,2,3,4,5,6", &["line 1:", "not UTF-8"]),
         ("1,2,3,4,5,6,7", &["line 1:", "found 7"]),
         ("1,2,,4,5,6", &["line 1:", "column 3 is empty"]),

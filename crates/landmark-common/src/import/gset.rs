@@ -52,7 +52,8 @@ pub(super) fn read(text: &str) -> Result<(String, Level), MeshError> {
             ("f" | "F", rest) => path = Some(rest.trim_matches('"').into()),
             ("s" | "S", rest) => level.settings = Some(record.settings(rest)?),
             ("c" | "C", rest) => {
-                level.links.push(record.link(rest, FIRST_LINK_ID + level.links.len() as u32)?)
+                let id = FIRST_LINK_ID + level.links.len() as u32;
+                level.links.push(record.link(rest, id)?);
             }
             ("v" | "V", rest) => level.volumes.push(record.volume(rest, &mut records)?),
             (word, _) if is_damaged_record(word) => {
