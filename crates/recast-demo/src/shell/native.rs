@@ -99,7 +99,8 @@ impl Platform {
         if let (None, Some(problem)) = (&app.demo.world, &app.demo.problem) {
             bail!("{problem}");
         }
-        waymark::files::write(path, &png_of(frame)?).map(ControlFlow::Break)
+        waymark::files::write(path, &png_of(frame)?)?;
+        Ok(ControlFlow::Break(()))
     }
 }
 
