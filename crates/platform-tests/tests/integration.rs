@@ -11,7 +11,7 @@ use recast_test_levels::{Scene, town};
 use wasm_bindgen_test::wasm_bindgen_test as test;
 use waymark::{NavMesh, NavMeshQuery, QueryFilter};
 use waymark_dynamic::colliders::BoxCollider;
-use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig};
+use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, VoxelFile};
 use waymark_grid::{Compact2D, Gradient};
 use waymark_scene::{Artifact, Navigator, PathStatus, Request};
 use waymark_tilecache::{TileCache, TileCacheBuilder};
@@ -118,6 +118,20 @@ async fn a_dynamic_rebuild_is_awaited() {
 #[cfg(not(target_family = "wasm"))]
 fn a_dynamic_rebuild_is_blocked_on() {
     futures_lite::future::block_on(a_dynamic_rebuild_is_awaited());
+}
+
+/// From 64 kB on, LZ4 packs differently where pointers have 32 bits.
+#[test]
+fn a_large_voxel_tile_unpacks_to_the_same_content() {
+    let floor = floor();
+    let config = DynamicNavMeshConfig::default().with_bounds_around(&floor.vertices, 5.0);
+    let mut world = DynamicNavMesh::with_tile_grid(config, 1, 1).unwrap();
+    world.set_static_geometry(&floor.vertices, &floor.indices).unwrap();
+    let file = world.to_voxel_file();
+    let unpacked = VoxelFile::from_bytes(&file.to_bytes().unwrap()).unwrap();
+    let [content, again] = [file, unpacked].map(|file| file.to_uncompressed_bytes().unwrap());
+    assert!(content.len() > 2 << 16 && content == again);
+    assert_pinned([hash(&content)], [0x2eff9a4e302d9f1b]);
 }
 
 #[test]
