@@ -14,10 +14,17 @@
 //! # Ok::<(), landmark_common::MeshError>(())
 //! ```
 //!
-//! - [`TriMesh`] is the input of a bake. It reads OBJ and glTF, with [`ImportOptions`] for the up
-//!   axis, scale and winding. [`Level`] also takes the settings and markup of a RecastDemo `.gset`.
-//! - [`geometry`] has bounds, areas, grid sizing, the convex hull and ray casts.
-//! - [`DebugDraw`] collects the shapes that any [`DebugVisualize`] draws, for your renderer.
+//! | To | Use |
+//! |---|---|
+//! | read OBJ or glTF | [`TriMesh::load`] with [`ImportOptions`] for the up axis, scale and winding, or [`TriMesh::from_obj`] |
+//! | read a RecastDemo `.gset` with its settings and markup | [`Level`] |
+//! | give a mesh to a bake | its [`vertices`](TriMesh::vertices) and [`indices`](TriMesh::indices), which hold [`vert_count`](TriMesh::vert_count) points and [`tri_count`](TriMesh::tri_count) triangles |
+//! | thin out a mesh | [`TriMesh::simplify`] |
+//! | pass a point as an array, a reference or a [`Vec3`] | any parameter of type [`IntoVec3`] |
+//! | measure | [`geometry::bounds`], [`geometry::triangle_area`], [`geometry::grid_size`], [`geometry::convex_hull_xz`], [`geometry::intersect_ray_triangle`] |
+//! | hand shapes to your renderer | [`DebugDraw::of`] any [`DebugVisualize`], then its [`lines`](DebugDraw::lines), [`triangles`](DebugDraw::triangles) and [`texts`](DebugDraw::texts) |
+//! | add shapes of your own | [`DebugDraw::line`], [`arrow`](DebugDraw::arrow), [`sphere`](DebugDraw::sphere), [`bounds`](DebugDraw::bounds), [`text`](DebugDraw::text) |
+//! | colour them as ours are | [`Color::WHITE`], [`Color::AGENT_WALKING`], [`Color::for_poly_flags`], [`Color::for_formation`] |
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
