@@ -7,6 +7,7 @@ use landmark_common::Vec3;
 use crate::frame::Frame;
 use crate::input::Triangles;
 use crate::pipeline::Pipeline;
+use crate::quirks::Quirks;
 use crate::{
     BuildError, ConvexVolume, Heightfield, HeightfieldLayer, PolyMesh, PolyMeshDetail,
     RecastConfig, RecastContext, TileGrid, TiledBake, build_heightfield_layers,
@@ -204,7 +205,7 @@ impl RecastBuilder {
         let mut config = self.config.clone();
         if !config.has_bounds() {
             (config.bmin, config.bmax) =
-                triangles.bounds(config.compat).unwrap_or((Vec3::ZERO, Vec3::ZERO));
+                triangles.bounds(Quirks::of(&config)).unwrap_or((Vec3::ZERO, Vec3::ZERO));
             config.validate()?;
         }
         Ok((Frame::level(&config)?, triangles))

@@ -3,6 +3,7 @@
 use landmark_common::Vec3;
 use landmark_common::geometry::grid_size;
 
+use crate::quirks::Quirks;
 use crate::{AgentSize, ConfigError, Lattice, RecastConfig};
 
 /// Heights are 16-bit, and the agent's headroom must fit above the highest floor.
@@ -17,13 +18,13 @@ pub(crate) struct Frame {
     pub(crate) bmax: Vec3,
     pub(crate) tile: [i32; 2],
     pub(crate) agent: AgentSize,
-    pub(crate) compat: bool,
+    pub(crate) quirks: Quirks,
 }
 
 impl Frame {
     /// The whole level that a valid `config` with bounds describes, whatever its size.
     pub(crate) fn level(config: &RecastConfig) -> Result<Self, ConfigError> {
-        let RecastConfig { bmin, bmax, cs, ch, compat, .. } = *config;
+        let RecastConfig { bmin, bmax, cs, ch, .. } = *config;
         let derived = grid_size(bmin, bmax, cs);
         // A size that is far from the bounds' was left behind by a change of cells or bounds.
         let or_derived = |given: i32, axis: usize| {
@@ -41,15 +42,14 @@ impl Frame {
             bmax,
             tile: [0, 0],
             agent: config.agent_size(),
-            compat,
+            quirks: Quirks::of(config),
         })
         .and_then(|frame| frame.check_height_range(config))
     }
 
-    /// Recast flattens what lies above its 13 bits of height, and so does `compat`.
     fn check_height_range(self, config: &RecastConfig) -> Result<Self, ConfigError> {
         let max_range = (HEIGHT_CELLS - config.walkable_height - 2) as f32 * config.ch;
-        if !self.compat && self.bmax.y - self.bmin.y > max_range {
+        if !self.quirks.flattens_tall_levels() && self.bmax.y - self.bmin.y > max_range {
             let (min, max) = (self.bmin.y, self.bmax.y);
             return Err(ConfigError::HeightRangeTooLarge { min, max, max_range });
         }
@@ -60,7 +60,7 @@ impl Frame {
     pub(crate) fn tile(&self, [x, z]: [i32; 2], size: [i32; 2], border: i32) -> Self {
         let [width, height] = size.map(|cells| (cells + 2 * border) as usize);
         let tile = Self { width, height, tile: [x, z], ..*self };
-        if !self.compat {
+        if !self.quirks.restarts_lattice_in_each_tile() {
             return tile.moved_to([x * size[0] - border, z * size[1] - border]);
         }
         let [width, depth, pad] =
@@ -78,7 +78,7 @@ impl Frame {
         }
         let width = self.width.saturating_sub(2 * border);
         let inner = Self { width, height: self.height.saturating_sub(2 * border), ..*self };
-        if !self.compat {
+        if !self.quirks.restarts_lattice_in_each_tile() {
             return inner.moved_to(self.lattice.offset.map(|cell| cell + border as i32));
         }
         let pad = border as f32 * self.lattice.cs;

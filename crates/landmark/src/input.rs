@@ -5,6 +5,7 @@ use landmark_common::{Vec3, validate_triangles};
 
 use crate::BuildError;
 use crate::config::MAX_COORDINATE;
+use crate::quirks::Quirks;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Triangles<'a> {
@@ -52,11 +53,12 @@ impl<'a> Triangles<'a> {
         self.points[index as usize].into()
     }
 
-    /// The box around the triangles. For Recast, and so for `compat`, unused vertices count too.
-    pub(crate) fn bounds(self, compat: bool) -> Option<(Vec3, Vec3)> {
+    /// The box around the triangles.
+    pub(crate) fn bounds(self, quirks: Quirks) -> Option<(Vec3, Vec3)> {
+        let of_all_vertices = quirks.bounds_unused_vertices();
         let grow = |(min, max): (Vec3A, Vec3A), point: Vec3A| (min.min(point), max.max(point));
         let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-        let (min, max) = if compat {
+        let (min, max) = if of_all_vertices {
             self.points
                 .iter()
                 .map(|&point| Vec3A::from(point))
@@ -68,7 +70,7 @@ impl<'a> Triangles<'a> {
             })
         };
         // Which of two zeros is the least depends on their order and on the platform.
-        let zero = if compat { Vec3A::splat(-0.0) } else { Vec3A::ZERO };
+        let zero = if of_all_vertices { Vec3A::splat(-0.0) } else { Vec3A::ZERO };
         (self.len() > 0).then(|| ((min + zero).into(), (max + zero).into()))
     }
 }

@@ -70,6 +70,7 @@ mod patch;
 mod pipeline;
 mod plan;
 mod poly_mesh;
+mod quirks;
 mod rasterize;
 mod rebake;
 mod region;

@@ -8,8 +8,7 @@ use crate::{CompactHeightfield, NULL_AREA, RecastContext, TimerCategory};
 #[doc(alias = "rcErodeWalkableArea")]
 pub fn erode_walkable_area(ctx: &RecastContext, field: &mut CompactHeightfield, radius: i32) {
     let limit = 2 * radius.clamp(0, 30_000) as u16;
-    // Recast measures in a byte, which a radius of 128 overflows.
-    let limit = if field.frame.compat { limit & 0xff } else { limit };
+    let limit = if field.frame.quirks.wraps_wide_radius() { limit & 0xff } else { limit };
     if limit == 0 {
         return;
     }

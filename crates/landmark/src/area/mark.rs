@@ -77,9 +77,8 @@ pub(crate) fn mark_where(
     area: u8,
     covers: impl Fn(Vec2) -> bool,
 ) -> bool {
-    let (lattice, compat) = (field.lattice(), field.frame.compat);
-    // Recast rounds towards zero, so a shape just outside the grid marks its first cells.
-    let whole = |cells: f32| if compat { cells as i32 } else { floor(cells) as i32 };
+    let (lattice, truncates) = (field.lattice(), field.frame.quirks.truncates_marked_cells());
+    let whole = |cells: f32| if truncates { cells as i32 } else { floor(cells) as i32 };
     let cell_size = Vec3::new(lattice.cs, lattice.ch, lattice.cs);
     let [min, max] =
         bounds.map(|corner| ((corner - lattice.origin) / cell_size).to_array().map(whole));

@@ -13,7 +13,7 @@ use crate::{BuildError, NULL_AREA, RecastContext, TimerCategory};
 const MAX_SPANS: usize = 1 << 30;
 
 /// Recast keeps a span's headroom in a byte.
-const COMPAT_CLEARANCE: u16 = 255;
+const RECAST_CLEARANCE: u16 = 255;
 
 impl CompactHeightfield {
     /// A field in the memory of `spans`, whose rows are yet to be gathered, in order, and linked.
@@ -42,7 +42,7 @@ impl CompactHeightfield {
         rows: &[Row],
     ) -> Result<(), BuildError> {
         let (width, clearance) =
-            (self.width(), if self.frame.compat { COMPAT_CLEARANCE } else { SKY });
+            (self.width(), if self.frame.quirks.caps_headroom() { RECAST_CLEARANCE } else { SKY });
         let Spans { starts, gaps, areas, .. } = &mut self.spans;
         ctx.timed(TimerCategory::Compact, || {
             let bands =

@@ -10,10 +10,11 @@ use crate::buffer::refill;
 use crate::heightfield::cells;
 use crate::lattice::{NEG_X, NEG_Z};
 use crate::parallel::{map, ranges, take};
+use crate::quirks::Quirks;
 use crate::{RecastContext, TimerCategory};
 
 /// Recast's links reach this many spans of a column.
-const COMPAT_FLOORS: usize = 63;
+const RECAST_FLOORS: usize = 63;
 
 /// The columns that are tried as one.
 const GROUP: usize = 8;
@@ -22,11 +23,11 @@ impl CompactHeightfield {
     pub(crate) fn link(&mut self, ctx: &RecastContext, walkable_height: i32, walkable_climb: i32) {
         ctx.timed(TimerCategory::Compact, || {
             let (bands, len) = (ranges(self.height(), self.parts(ctx)), self.len());
-            let (width, compat) = (self.width(), self.frame.compat);
+            let (width, quirks) = (self.width(), self.frame.quirks);
             let Spans { starts, gaps, links, .. } = &mut self.spans;
             let (height, climb) = (cells(walkable_height).max(1), cells(walkable_climb));
             let rules =
-                Rules { starts, gaps, width, height, climb, one_match: climb < height, compat };
+                Rules { starts, gaps, width, height, climb, one_match: climb < height, quirks };
             refill(links, len, [NONE; 4]);
 
             let mut rest = &mut links[1..];
@@ -53,7 +54,7 @@ struct Rules<'a> {
     climb: u16,
     /// Whether a span can meet only one of a column, as it does unless the agent climbs its own height.
     one_match: bool,
-    compat: bool,
+    quirks: Quirks,
 }
 
 impl<'a> Rules<'a> {
@@ -122,7 +123,7 @@ impl Linker<'_> {
             for (here, there) in here.windows(2).zip(there.windows(2)) {
                 let (a, b) =
                     (here[0] as usize..here[1] as usize, there[0] as usize..there[1] as usize);
-                if self.rules.one_match && a.len().max(b.len()) <= COMPAT_FLOORS {
+                if self.rules.one_match && a.len().max(b.len()) <= RECAST_FLOORS {
                     self.link_by_merging::<DIR>(a, b);
                 } else {
                     self.link_every_pair::<DIR>(a, b);
@@ -148,7 +149,7 @@ impl Linker<'_> {
             (1..=GROUP).fold(true, |same, i| same & (here[i].wrapping_sub(there[i]) == apart));
         if !(same_counts
             && self.rules.one_match
-            && (GROUP..=COMPAT_FLOORS).contains(&count)
+            && (GROUP..=RECAST_FLOORS).contains(&count)
             && self.rules.all_meet(a, b, count))
         {
             return false;
@@ -187,9 +188,9 @@ impl Linker<'_> {
             {
                 let mut forth = self.links[a - self.first][DIR] == NONE;
                 let mut back = self.links[b - self.first][DIR ^ 2] == NONE;
-                if self.rules.compat {
-                    forth &= b - there.start < COMPAT_FLOORS;
-                    back &= a - here.start < COMPAT_FLOORS;
+                if self.rules.quirks.makes_one_way_links() {
+                    forth &= b - there.start < RECAST_FLOORS;
+                    back &= a - here.start < RECAST_FLOORS;
                     self.two_way &= forth == back;
                 } else if forth != back {
                     continue;

@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use super::{ContourSet, ContourVertex};
 use crate::outline::{after, before, edges};
 use crate::plan::{Point, Touching, blocks, distance_squared, heads_inside, twice_area};
+use crate::quirks::Quirks;
 use crate::{LogLevel, RecastContext};
 
 pub(super) fn splice_all(ctx: &RecastContext, set: &mut ContourSet) {
     let is_hole: Vec<bool> =
-        set.contours().map(|contour| winds_backwards(contour.vertices, set.frame.compat)).collect();
+        set.contours().map(|contour| winds_backwards(contour.vertices, set.frame.quirks)).collect();
     if !is_hole.contains(&true) {
         return;
     }
@@ -31,10 +32,9 @@ pub(super) fn splice_all(ctx: &RecastContext, set: &mut ContourSet) {
     }
 }
 
-/// Recast rounds the area, so the very smallest holes pass for outlines.
-fn winds_backwards(vertices: &[ContourVertex], compat: bool) -> bool {
+fn winds_backwards(vertices: &[ContourVertex], quirks: Quirks) -> bool {
     twice_area(edges(vertices).map(|(from, to)| [from.point(), to.point()]))
-        > if compat { 2 } else { 0 }
+        > if quirks.overlooks_tiny_holes() { 2 } else { 0 }
 }
 
 /// Returns whether every hole found a diagonal.
@@ -46,7 +46,7 @@ fn splice_region(set: &mut ContourSet, outline_index: usize, mut hole_indices: V
     let mut splicer = Splicer {
         outline: vertices_of(outline_index).to_vec(),
         nearest: Vec::new(),
-        compat: set.frame.compat,
+        quirks: set.frame.quirks,
     };
     let spliced: Vec<bool> =
         (0..holes.len()).map(|turn| splicer.splice(&holes[turn..], turn)).collect();
@@ -64,7 +64,7 @@ struct Splicer {
     outline: Vec<ContourVertex>,
     /// The outline's corners that face the hole, by distance; beyond them, what earlier tries left.
     nearest: Vec<(i64, usize)>,
-    compat: bool,
+    quirks: Quirks,
 }
 
 impl Splicer {
@@ -109,7 +109,11 @@ impl Splicer {
         }
         self.nearest[..count].sort_unstable();
         // Recast means to overlook the edges at the diagonal's own end, but mixes up two indices.
-        let overlooked = self.nearest.get(turn).filter(|_| self.compat).map(|&(_, at)| at);
+        let overlooked = self
+            .nearest
+            .get(turn)
+            .filter(|_| self.quirks.lets_hole_diagonals_cross())
+            .map(|&(_, at)| at);
         self.nearest[..count].iter().map(|&(_, at)| at).find(|&at| {
             let diagonal = [outline[at].point(), corner];
             !is_blocked(diagonal, outline, overlooked)

@@ -53,7 +53,7 @@ impl Tracer {
                 1 => self.walker.walk_all(field, tolerance),
                 threads => self.walk_on_threads(field, tolerance, if threads < 4 { 2 } else { 4 }),
             }
-            if !field.frame.compat {
+            if !field.frame.quirks.leaves_outlines_tangled() {
                 untangle::untangle(&mut self.walker.outlines, tolerance);
             }
             let mut set = self.contours(field, tolerance);
@@ -117,8 +117,7 @@ impl Walker {
         let mut span = 0;
         while let Some(skipped) = first_nonzero(&self.untraced[span..]) {
             span += skipped;
-            // Recast leaves out a region of one cell, though its neighbours may go round it.
-            if self.untraced[span] != ALL_SIDES || !field.frame.compat {
+            if self.untraced[span] != ALL_SIDES || !field.frame.quirks.skips_one_cell_regions() {
                 self.walk(field, span, tolerance);
             }
             span += 1;
@@ -149,7 +148,7 @@ impl Walker {
             on_edge
         });
         let sides = &mut self.outlines.sides[first_side..];
-        for at in (0..sides.len()).filter(|_| !field.frame.compat) {
+        for at in (0..sides.len()).filter(|_| !field.frame.quirks.cuts_off_touching_corners()) {
             let (side, next) = (&sides[at], &sides[after(at, sides.len())]);
             sides[at].pinned =
                 is_region(side.neighbor) && neighbor_detours(&field.spans, side, next);

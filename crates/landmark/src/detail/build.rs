@@ -112,10 +112,11 @@ impl Detailer {
             self.shape(poly, mesh, field, sampling, Care::None);
             // Recast's triangulations go wrong among points that are nearly in line. That is rare,
             // so it is cheaper to check the result and start again than to check every step.
-            if !mesh.compat() && !self.surface.is_sound(&self.world) {
+            if !mesh.frame.quirks.samples_heights_sparsely() && !self.surface.is_sound(&self.world)
+            {
                 self.shape(poly, mesh, field, sampling, Care::CheckEveryStep);
             }
-            if mesh.compat() {
+            if mesh.frame.quirks.samples_heights_sparsely() {
                 self.surface.find_sides_by_distance(&self.world);
             }
             detail.vertices.extend_from_slice(&self.world);

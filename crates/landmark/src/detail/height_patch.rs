@@ -117,7 +117,7 @@ impl<'a> HeightPatch<'a> {
             height => Some(height),
         };
         height
-            .or(self.mesh.compat().then_some(UNSET))
+            .or(self.mesh.frame.quirks.samples_heights_sparsely().then_some(UNSET))
             .map(|height| f32::from(height) * self.mesh.ch())
     }
 

@@ -100,7 +100,7 @@ impl Heightfield {
         merge_threshold: i32,
     ) -> Result<(), BuildError> {
         let Span { min, max, area } = span;
-        let Frame { width, compat, .. } = self.frame;
+        let Frame { width, quirks, .. } = self.frame;
         let row = self.rows.get_mut(z as usize).filter(|_| (x as usize) < width);
         let row = row.ok_or(BuildError::SpanOutOfBounds { x, y: z })?;
         if min >= max || max == SKY {
@@ -109,7 +109,11 @@ impl Heightfield {
         check_area(area)?;
         row.open(width);
         if !row.stack(x as usize, span) {
-            let add = if compat { Row::add_one::<true> } else { Row::add_one::<false> };
+            let add = if quirks.keeps_buried_areas() {
+                Row::add_one::<true>
+            } else {
+                Row::add_one::<false>
+            };
             add(row, x as usize, span, cells(merge_threshold));
         }
         Ok(())

@@ -70,10 +70,10 @@ impl Plane {
 
     /// `compat` never reads `ground`, so it need not be written.
     #[inline(always)]
-    pub(super) fn store<S: Simd, const COMPAT: bool>(&mut self, spans: Spans<S>) {
+    pub(super) fn store<S: Simd, const KEEPS_BURIED: bool>(&mut self, spans: Spans<S>) {
         (self.min, self.max, self.areas) =
             (spans.min.to_array(), spans.max.to_array(), spans.areas.to_array());
-        if !COMPAT {
+        if !KEEPS_BURIED {
             self.ground = spans.ground.to_array();
         }
     }
@@ -152,11 +152,15 @@ impl<S: Simd> Spans<S> {
 
     /// These newer spans joined with `old`.
     #[inline(always)]
-    pub(super) fn joined<const COMPAT: bool>(self, simd: S, old: Self, threshold: u16) -> Self {
+    pub(super) fn joined<const KEEPS_BURIED: bool>(
+        self,
+        simd: S,
+        old: Self,
+        threshold: u16,
+    ) -> Self {
         let (min, max, none) =
             (self.min.min(old.min), self.max.max(old.max), Heights::splat(simd, 0));
-        if COMPAT {
-            // Recast keeps the newer area however deeply it is buried.
+        if KEEPS_BURIED {
             let areas = self.areas.max((max - old.max).simd_le(threshold).select(old.areas, none));
             return Self { min, max, areas, ..self };
         }

@@ -91,18 +91,23 @@ impl Row {
         true
     }
 
-    pub(crate) fn add_one<const COMPAT: bool>(&mut self, x: usize, span: Span, threshold: u16) {
+    pub(crate) fn add_one<const KEEPS_BURIED: bool>(
+        &mut self,
+        x: usize,
+        span: Span,
+        threshold: u16,
+    ) {
         dispatch!(Level::baseline(), simd => {
             let heights = [Heights::splat(simd, span.min), Heights::splat(simd, span.max)];
             let spans = Spans::new(simd, x / BLOCK, x as u16..x as u16 + 1, heights, span.area);
-            self.add::<_, COMPAT>(simd, x / BLOCK, spans, threshold);
+            self.add::<_, KEEPS_BURIED>(simd, x / BLOCK, spans, threshold);
         });
     }
 
     /// Carries each new span up its column until it joins a span or finds an empty place. One that
     /// belongs below a span takes its place, and that span is carried on instead.
     #[inline(always)]
-    pub(crate) fn add<S: Simd, const COMPAT: bool>(
+    pub(crate) fn add<S: Simd, const KEEPS_BURIED: bool>(
         &mut self,
         simd: S,
         block: usize,
@@ -120,7 +125,7 @@ impl Row {
                 continue;
             }
             let joins = carried & (absent | (reaches & old.min.simd_le(new.max)));
-            let mut result = old.replaced(joins, new.joined::<COMPAT>(simd, old, threshold));
+            let mut result = old.replaced(joins, new.joined::<KEEPS_BURIED>(simd, old, threshold));
             carried ^= joins;
             let displaces = carried & reaches;
             if displaces.any_true() {
@@ -130,10 +135,10 @@ impl Row {
                 let grown = joins
                     & Heights::load_array_ref(simd, &self.planes[above].min).simd_le(result.max);
                 if grown.any_true() {
-                    result = self.swallow::<S, COMPAT>(simd, at, result, threshold);
+                    result = self.swallow::<S, KEEPS_BURIED>(simd, at, result, threshold);
                 }
             }
-            self.planes[at].store::<S, COMPAT>(result);
+            self.planes[at].store::<S, KEEPS_BURIED>(result);
             if !carried.any_true() {
                 return;
             }
@@ -143,7 +148,7 @@ impl Row {
 
     /// Joins `spans`, of plane `at`, with those above that they have grown into.
     #[inline(always)]
-    fn swallow<S: Simd, const COMPAT: bool>(
+    fn swallow<S: Simd, const KEEPS_BURIED: bool>(
         &mut self,
         simd: S,
         at: usize,
@@ -156,19 +161,24 @@ impl Row {
             if !touches.any_true() {
                 break;
             }
-            spans = spans.replaced(touches, spans.joined::<COMPAT>(simd, upper, threshold));
-            self.sink::<S, COMPAT>(simd, at, touches);
+            spans = spans.replaced(touches, spans.joined::<KEEPS_BURIED>(simd, upper, threshold));
+            self.sink::<S, KEEPS_BURIED>(simd, at, touches);
         }
         spans
     }
 
     /// Takes the span above plane `below` out of some columns, and moves the rest down.
     #[inline(always)]
-    fn sink<S: Simd, const COMPAT: bool>(&mut self, simd: S, mut below: usize, columns: Mask<S>) {
+    fn sink<S: Simd, const KEEPS_BURIED: bool>(
+        &mut self,
+        simd: S,
+        mut below: usize,
+        columns: Mask<S>,
+    ) {
         while let Some(at) = self.above(below) {
             let upper = self.plane(self.above(at)).load(simd);
             let spans = self.planes[at].load(simd).replaced(columns, upper);
-            self.planes[at].store::<S, COMPAT>(spans);
+            self.planes[at].store::<S, KEEPS_BURIED>(spans);
             if self.above[at] == END && spans.absent().all_true() {
                 self.above[below] = END;
                 self.above[at] = core::mem::replace(&mut self.free, at as u32);

@@ -71,7 +71,7 @@ pub(super) fn assign(
     sweep(field, border, &walkable, &mut labelled, &mut labels)?;
     let RegionGraph(patches) = RegionGraph::new(field, &labelled, labels.table_len() - 1);
 
-    let capacity = if field.frame.compat { RECAST } else { ANY };
+    let capacity = if field.frame.quirks.limits_heightfield_layers() { RECAST } else { ANY };
     let mut layers = join_touching(&patches, capacity);
     join_level(&mut layers, (walkable_height.clamp(0, 16_000) * 4) as u32);
     if patches.len() - 1 > capacity.regions

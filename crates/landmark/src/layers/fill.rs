@@ -42,7 +42,7 @@ impl HeightfieldLayer {
         [x, z]: [usize; 2],
     ) {
         // Recast's heights are bytes, and wrap round on a tall slope.
-        let mask = if field.frame.compat { 0xff } else { u16::MAX };
+        let mask = if field.frame.quirks.limits_heightfield_layers() { 0xff } else { u16::MAX };
         let height_of = |span: usize| field.floor(span).saturating_sub(self.height_range[0]) & mask;
         let (mut height, mut connections) = (height_of(span), 0);
         for (dir, side) in field.spans.links[span].map(|side| side as usize).into_iter().enumerate()

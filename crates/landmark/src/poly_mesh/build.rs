@@ -81,8 +81,11 @@ impl Polygonizer {
         ctx.timed(TimerCategory::PolyMesh, || {
             let needless = self.weld(&outlines, count, &mut mesh);
             mesh.polys = self.fill(ctx, &outlines, &mesh);
-            // Recast has room for as many polygons as there were triangles, and drops the rest.
-            let room = if frame.compat { count - 2 * outlines.len() } else { usize::MAX };
+            let room = if frame.quirks.drops_surplus_polygons() {
+                count - 2 * outlines.len()
+            } else {
+                usize::MAX
+            };
             remove_vertex::remove_all(&mut self.filler, &mut mesh, needless, room);
             mesh.check_poly_count()?;
             adjacency::link(&mut mesh);
@@ -135,7 +138,7 @@ impl Filler {
         for contour in outlines {
             if !self
                 .triangulator
-                .triangulate(contour.vertices.iter().map(ContourVertex::point), mesh.compat())
+                .triangulate(contour.vertices.iter().map(ContourVertex::point), mesh.frame.quirks)
             {
                 let ([x, z], region) = (mesh.frame.tile, contour.region);
                 let message = format_args!(
@@ -149,7 +152,9 @@ impl Filler {
             };
             self.polys.clear();
             self.polys.extend(self.triangulator.triangles().iter().map(triangle));
-            self.polys.retain(|triangle| mesh.compat() || mesh.faces_up(triangle));
+            self.polys.retain(|triangle| {
+                mesh.frame.quirks.keeps_unsound_polygons() || mesh.faces_up(triangle)
+            });
             self.merger.merge(&mut self.polys, mesh);
             polys.extend_from_slice(&self.polys);
             corners = &corners[contour.vertices.len()..];
@@ -167,12 +172,12 @@ impl PolyMesh {
     }
 
     /// Whether three vertices make a convex corner. Far from the origin, rounding to world units
-    /// can bend a corner that is nearly straight the other way, which `compat` ignores.
+    /// can bend a corner that is nearly straight the other way.
     #[inline]
     pub(super) fn is_convex(&self, corners: [u16; 3]) -> bool {
         let [a, b, c] = corners;
         area2(self.point(a), self.point(b), self.point(c)) < 0
-            && (self.compat()
+            && (self.frame.quirks.keeps_unsound_polygons()
                 || upward_area2(corners.map(|corner| self.position(corner.into()))) > 0.0)
     }
 

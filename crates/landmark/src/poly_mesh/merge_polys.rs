@@ -92,7 +92,7 @@ fn find_merge(polys: &[Poly], mesh: &PolyMesh, pair: [usize; 2]) -> Option<Merge
         Some([in_a, (0..b.len()).find(|&in_b| edge(b, in_b) == wanted)?])
     })?;
     // Polygons that run along an edge the same way lie on each other, and Recast merges those too.
-    if a[in_a] == b[in_b] && !mesh.compat() {
+    if a[in_a] == b[in_b] && !mesh.frame.quirks.keeps_unsound_polygons() {
         return None;
     }
     let stays_convex = |own: &[u16], at: usize, other: &[u16], other_at: usize| {

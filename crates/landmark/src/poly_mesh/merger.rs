@@ -124,13 +124,12 @@ fn empty_union(meshes: &[(&PolyMesh, &PolyMeshDetail)]) -> Result<PolyMesh, Buil
 
 impl PolyMesh {
     fn add(&mut self, index: usize, mesh: &Self, welder: &mut Welder) -> Result<(), BuildError> {
-        let (own, cs, compat) = (self.frame, self.cs(), self.compat());
+        let (own, cs) = (self.frame, self.cs());
         let cells = |length: f32, cell: f32| floor(length / cell + 0.5) as u32;
         let (below, above) = (mesh.frame.bmin - own.bmin, own.bmax - mesh.frame.bmax);
-        // Recast takes it for granted that all meshes start at one height.
         let shift = [
             cells(below.x, cs),
-            if compat { 0 } else { cells(below.y, self.ch()) },
+            if own.quirks.merges_at_one_height() { 0 } else { cells(below.y, self.ch()) },
             cells(below.z, cs),
         ];
         let mut welded = Vec::with_capacity(mesh.vert_count());
@@ -158,7 +157,7 @@ impl PolyMesh {
                 poly.region,
                 poly.area,
             );
-            if !compat && moved.edges().any(|(from, to)| from == to) {
+            if !own.quirks.keeps_unsound_polygons() && moved.edges().any(|(from, to)| from == to) {
                 return Err(BuildError::DegeneratePolygon);
             }
             moved.neighbors = poly.neighbors.map(|neighbor| match neighbor {

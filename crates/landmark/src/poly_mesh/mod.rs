@@ -14,6 +14,7 @@ use alloc::vec::Vec;
 use landmark_common::Vec3;
 
 use crate::frame::Frame;
+use crate::quirks::Quirks;
 use crate::{AgentSize, Lattice};
 pub(crate) use build::Polygonizer;
 pub use merger::{MeshMergeConfig, MeshMerger};
@@ -112,7 +113,7 @@ impl PolyMesh {
 
     /// Whether it was baked with [`compat`](crate::RecastConfig::compat).
     pub fn compat(&self) -> bool {
-        self.frame.compat
+        self.frame.quirks == Quirks::Recast
     }
 }
 

@@ -33,7 +33,8 @@ pub(super) fn remove_all(
         }
         let (taken, rims) = take_polygons(&mut mesh.polys, vertex);
         // Recast goes on with whatever filling it gets, even one with gaps or overlaps.
-        let filled = fill(tools, mesh, &chain(rims), &taken) || mesh.compat();
+        let filled =
+            fill(tools, mesh, &chain(rims), &taken) || mesh.frame.quirks.keeps_unsound_polygons();
         let polys = if filled { &tools.polys } else { &taken };
         mesh.polys.extend(polys.iter().take(room.saturating_sub(mesh.polys.len())));
         filled
@@ -109,7 +110,7 @@ fn chain(mut rims: Vec<Rim>) -> VecDeque<(u16, Rim)> {
 fn fill(tools: &mut Filler, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>, taken: &[Poly]) -> bool {
     tools
         .triangulator
-        .triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)), mesh.compat());
+        .triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)), mesh.frame.quirks);
     tools.polys.clear();
     tools.polys.extend(tools.triangulator.triangles().iter().map(|corners| {
         let [a, b, c] = corners.map(|corner| hole[corner].1);

@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 
 use crate::outline::{after, before, edges};
 use crate::plan::{Point, Touching, blocks, distance_squared, heads_inside};
+use crate::quirks::Quirks;
 
 const NO_EAR: i64 = i64::MAX;
 
 #[derive(Default)]
 pub(super) struct Triangulator {
-    compat: bool,
+    quirks: Quirks,
     /// What is left of the outline: each corner's place, its index in the input, and the squared
     /// length of the diagonal that cuts it off.
     points: Vec<Point>,
@@ -23,9 +24,9 @@ impl Triangulator {
     pub(super) fn triangulate(
         &mut self,
         outline: impl Iterator<Item = Point>,
-        compat: bool,
+        quirks: Quirks,
     ) -> bool {
-        self.compat = compat;
+        self.quirks = quirks;
         self.points.clear();
         self.points.extend(outline);
         self.indices.clear();
@@ -101,9 +102,8 @@ impl Triangulator {
                 touching,
             )
         };
-        // Recast checks one end only, which is not enough where the outline meets itself there.
         starts_inside(from, points[to])
-            && (self.compat || starts_inside(to, points[from]))
+            && (self.quirks.tests_diagonals_at_one_end() || starts_inside(to, points[from]))
             && !edges(points).any(|(a, b)| blocks(diagonal, [a, b], touching))
     }
 

@@ -24,7 +24,7 @@ struct Lane {
     area: u8,
 }
 
-pub(super) struct Batch<'a, const COMPAT: bool> {
+pub(super) struct Batch<'a, const INCREMENTAL: bool> {
     pub(super) window: &'a Window,
     rows: &'a mut [Row],
     threshold: u16,
@@ -35,7 +35,7 @@ pub(super) struct Batch<'a, const COMPAT: bool> {
     cells: Cells,
 }
 
-impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
+impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
     pub(super) fn new(window: &'a Window, rows: &'a mut [Row], threshold: u16) -> Self {
         let (strips, lanes, cells) = Default::default();
         Self { window, rows, threshold, level: simd_level(), strips, lanes, len: 0, cells }
@@ -47,7 +47,7 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
         for (slot, corner) in strip.corners.iter().enumerate() {
             (self.strips.x[slot][lane], self.strips.y[slot][lane]) = (corner.x, corner.y);
         }
-        if COMPAT {
+        if INCREMENTAL {
             self.strips.flags[lane] = strip.flags;
         }
         self.lanes[lane] = Lane { row: (row - self.window.rows.start) as u32, area };
@@ -77,9 +77,9 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
     #[inline(always)]
     fn flush_with<S: Simd>(&mut self, simd: S) {
         let len = core::mem::take(&mut self.len).min(LANES);
-        self.cells.cut::<S, COMPAT>(simd, self.window, &self.strips, len);
+        self.cells.cut::<S, INCREMENTAL>(simd, self.window, &self.strips, len);
         for lane in 0..len {
-            if COMPAT && self.cells.undecided >> lane & 1 == 1 {
+            if INCREMENTAL && self.cells.undecided >> lane & 1 == 1 {
                 self.add_undecided(lane);
             } else if self.cells.first[lane] < self.cells.end[lane] {
                 self.add_lane(simd, lane);
@@ -96,7 +96,8 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
         for block in first as usize / BLOCK..(end as usize).div_ceil(BLOCK) {
             let (min, max) = self.cells.block(simd, lane, (block * BLOCK) as i32);
             let spans = Spans::new(simd, block, first as u16..end as u16, [min, max], area);
-            row.add::<S, COMPAT>(simd, block, spans, self.threshold);
+            // Recast's way of joining goes with its way of clipping.
+            row.add::<S, INCREMENTAL>(simd, block, spans, self.threshold);
         }
     }
 
@@ -119,7 +120,7 @@ impl<'a, const COMPAT: bool> Batch<'a, COMPAT> {
             if let Some((min, max)) =
                 dispatch!(Level::baseline(), simd => one_fragment(simd, window, low, high))
             {
-                row.add_one::<COMPAT>(x, Span { min, max, area }, self.threshold);
+                row.add_one::<INCREMENTAL>(x, Span { min, max, area }, self.threshold);
             }
         });
     }

@@ -75,13 +75,13 @@ impl Piece {
 
     /// Cuts off `row`, which ends at `side`, and gives it to `batch`.
     #[inline]
-    pub(super) fn cut_row<const COMPAT: bool>(
+    pub(super) fn cut_row<const INCREMENTAL: bool>(
         &mut self,
         side: f32,
         row: i32,
         near: bool,
         area: u8,
-        batch: &mut Batch<COMPAT>,
+        batch: &mut Batch<INCREMENTAL>,
     ) {
         if let Some(strip) = &self.cut_off(Z, side).filter(|_| row >= batch.window.rows.start) {
             batch.push_piece(strip, near, row, area);
@@ -102,7 +102,11 @@ pub(super) fn crossing(from: Vec3A, to: Vec3A, from_gap: f32, to_gap: f32) -> Ve
 
 /// Gives `batch` every strip of `triangle`.
 #[cold]
-pub(super) fn cut_rows<const COMPAT: bool>(triangle: &Placed, area: u8, batch: &mut Batch<COMPAT>) {
+pub(super) fn cut_rows<const INCREMENTAL: bool>(
+    triangle: &Placed,
+    area: u8,
+    batch: &mut Batch<INCREMENTAL>,
+) {
     let (window, mut rest) = (batch.window, Piece::from_iter(triangle.corners));
     for row in triangle.first_row..=triangle.last_row {
         rest.cut_row(window.far_side(window.origin.z, row), row, false, area, batch);

@@ -72,7 +72,7 @@ pub(super) struct Corners<S: Simd> {
 impl<S: Simd> Corners<S> {
     /// Recast's cuts round differently along an edge and against it, so `compat` restores the winding.
     #[inline(always)]
-    pub(super) fn load<const COMPAT: bool>(simd: S, strips: &Strips) -> Self {
+    pub(super) fn load<const INCREMENTAL: bool>(simd: S, strips: &Strips) -> Self {
         let zero = [Floats::splat(simd, 0.0); CORNERS];
         let mut corners = Self { x: zero, y: zero, real: [Mask::splat(simd, true); CORNERS] };
         let flags = i32x8::load_array(simd, strips.flags);
@@ -83,7 +83,7 @@ impl<S: Simd> Corners<S> {
                 Floats::load_array(simd, strips.y[slot]),
             );
             (corners.x[slot], corners.y[slot]) = (x, y);
-            if COMPAT {
+            if INCREMENTAL {
                 let mirror = CORNERS - 1 - slot;
                 corners.x[slot] = reversed.select(Floats::load_array(simd, strips.x[mirror]), x);
                 corners.y[slot] = reversed.select(Floats::load_array(simd, strips.y[mirror]), y);
@@ -144,6 +144,9 @@ impl<S: Simd> Corners<S> {
 }
 
 #[inline(always)]
-pub(super) fn far_side<S: Simd, const COMPAT: bool>(window: &Window, cell: Floats<S>) -> Floats<S> {
-    if COMPAT { cell * window.cs + window.origin.x + window.cs } else { cell + 1.0 }
+pub(super) fn far_side<S: Simd, const INCREMENTAL: bool>(
+    window: &Window,
+    cell: Floats<S>,
+) -> Floats<S> {
+    if INCREMENTAL { cell * window.cs + window.origin.x + window.cs } else { cell + 1.0 }
 }

@@ -35,15 +35,15 @@ pub(super) struct Cells {
 
 impl Cells {
     #[inline(always)]
-    pub(super) fn cut<S: Simd, const COMPAT: bool>(
+    pub(super) fn cut<S: Simd, const INCREMENTAL: bool>(
         &mut self,
         simd: S,
         window: &Window,
         strips: &Strips,
         len: usize,
     ) {
-        let corners = Corners::load::<COMPAT>(simd, strips);
-        let reach = if COMPAT {
+        let corners = Corners::load::<INCREMENTAL>(simd, strips);
+        let reach = if INCREMENTAL {
             corners.recast_reach(simd, window)
         } else {
             corners.exact_reach(simd, window)
@@ -62,7 +62,7 @@ impl Cells {
             self.start = sloped.select(start - offset, zero).to_int::<i32x8<S>>().to_array();
             let count =
                 sloped.select(last - start, zero).to_int::<i32x8<S>>().reduce_max() as usize + 1;
-            self.fill::<S, COMPAT>(simd, window, Sweep::new(simd, &corners, start), count);
+            self.fill::<S, INCREMENTAL>(simd, window, Sweep::new(simd, &corners, start), count);
         }
     }
 
@@ -92,7 +92,7 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn fill<S: Simd, const COMPAT: bool>(
+    fn fill<S: Simd, const INCREMENTAL: bool>(
         &mut self,
         simd: S,
         window: &Window,
@@ -106,7 +106,7 @@ impl Cells {
         let mut square = [i32x8::splat(simd, 0); LANES];
         for first in (0..count).step_by(LANES) {
             for step in square.iter_mut().take(count - first) {
-                *step = fragments(simd, window, sweep.advance::<COMPAT>(simd, window));
+                *step = fragments(simd, window, sweep.advance::<INCREMENTAL>(simd, window));
             }
             for (lane, cells) in transpose(square).iter().enumerate() {
                 cells.store_slice(
@@ -148,10 +148,10 @@ impl<S: Simd> Edge<S> {
 
     /// The height at `side`. Under `compat` the cut replaces the end that `moves` names.
     #[inline(always)]
-    fn cut<const COMPAT: bool>(&mut self, side: Floats<S>, moves: [Mask<S>; 2]) -> Floats<S> {
+    fn cut<const INCREMENTAL: bool>(&mut self, side: Floats<S>, moves: [Mask<S>; 2]) -> Floats<S> {
         let Self { from: [from_x, from_y], to: [to_x, to_y], slope } = *self;
         let gap = side - from_x;
-        if !COMPAT {
+        if !INCREMENTAL {
             return from_y + gap * slope;
         }
         let part = gap / (gap - (side - to_x));
@@ -185,15 +185,16 @@ impl<'a, S: Simd> Sweep<'a, S> {
 
     /// Cuts off the next cell, and returns its heights.
     #[inline(always)]
-    fn advance<const COMPAT: bool>(&mut self, simd: S, window: &Window) -> Extent<S> {
-        let (Corners { x, y, .. }, side) = (self.corners, far_side::<S, COMPAT>(window, self.cell));
+    fn advance<const INCREMENTAL: bool>(&mut self, simd: S, window: &Window) -> Extent<S> {
+        let (Corners { x, y, .. }, side) =
+            (self.corners, far_side::<S, INCREMENTAL>(window, self.cell));
         let (mut heights, mut far_side) = (self.near_side, Extent::empty(simd));
         let mut from = x[CORNERS - 1].simd_le(side);
         for i in 0..CORNERS {
             let to = x[i].simd_le(side);
             let (crosses, reached) = (from ^ to, to & self.ahead[i]);
-            let cut = self.edges[i].cut::<COMPAT>(side, [crosses & from, crosses & to]);
-            if COMPAT {
+            let cut = self.edges[i].cut::<INCREMENTAL>(side, [crosses & from, crosses & to]);
+            if INCREMENTAL {
                 // A corner on the cut is in both cells, unless a cut that arrives at it replaces it.
                 let on_cut = x[i].simd_eq(side) & reached;
                 heights.add_where(reached ^ on_cut, y[i]);

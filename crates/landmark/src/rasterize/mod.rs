@@ -7,7 +7,7 @@
 //! The two modes differ in where a cut comes from. Recast cuts what the last cut left, so rounding
 //! depends on where the grid starts, and `compat` repeats that to the bit. By default every cut is
 //! taken from the triangle itself, in the level's own cell coordinates, so a cell gets the same
-//! span in whichever tile it lies.
+//! span in whichever tile it lies. The loops are compiled once for each: `INCREMENTAL` is Recast's.
 
 mod batch;
 mod clip;
@@ -110,7 +110,8 @@ pub(crate) fn rasterize(
     areas: Areas,
     threshold: i32,
 ) {
-    let fill = if frame.compat { fill_band::<true> } else { fill_band::<false> };
+    let fill =
+        if frame.quirks.clips_incrementally() { fill_band::<true> } else { fill_band::<false> };
     let bands = ctx.parts(rows.len() * frame.width, 8192);
     ctx.timed(TimerCategory::Rasterize, || {
         map_parts(rows, bands, |first, rows| {
@@ -120,16 +121,16 @@ pub(crate) fn rasterize(
     });
 }
 
-fn fill_band<const COMPAT: bool>(
+fn fill_band<const INCREMENTAL: bool>(
     window: &Window,
     rows: &mut [Row],
     triangles: Triangles,
     areas: Areas,
     threshold: u16,
 ) {
-    let mut batch = Batch::<COMPAT>::new(window, rows, threshold);
+    let mut batch = Batch::<INCREMENTAL>::new(window, rows, threshold);
     for (index, corners) in triangles.iter().enumerate() {
-        let Some(placed) = window.place::<COMPAT>(corners) else { continue };
+        let Some(placed) = window.place::<INCREMENTAL>(corners) else { continue };
         let area = match areas {
             Areas::Given(areas) => areas[index],
             Areas::BySlope(limit) => limit.area(corners),

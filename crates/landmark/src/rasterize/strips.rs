@@ -13,19 +13,24 @@ use super::corners::REVERSED;
 use super::window::Placed;
 
 #[inline(always)]
-pub(super) fn cut<const COMPAT: bool>(triangle: &Placed, area: u8, batch: &mut Batch<COMPAT>) {
+pub(super) fn cut<const INCREMENTAL: bool>(
+    triangle: &Placed,
+    area: u8,
+    batch: &mut Batch<INCREMENTAL>,
+) {
     let window = batch.window;
     let Placed { corners, first_row: mut row, last_row, near } = *triangle;
     if !near {
         return clip::cut_rows(triangle, area, batch);
     }
-    let mut sweep = Sweep::<COMPAT>::new(corners);
-    if !COMPAT && sweep.low.z < row as f32 {
+    let mut sweep = Sweep::<INCREMENTAL>::new(corners);
+    if !INCREMENTAL && sweep.low.z < row as f32 {
         sweep.advance(row as f32);
     }
     while row <= last_row {
-        let side = if COMPAT { window.far_side(window.origin.z, row) } else { (row + 1) as f32 };
-        if COMPAT && sweep.has_corner_at(side) {
+        let side =
+            if INCREMENTAL { window.far_side(window.origin.z, row) } else { (row + 1) as f32 };
+        if INCREMENTAL && sweep.has_corner_at(side) {
             (sweep, row) = sweep.cut_through_corner(row..=last_row, area, batch);
             if sweep.high.z <= window.far_side(window.origin.z, row) {
                 break;
@@ -45,7 +50,7 @@ pub(super) fn cut<const COMPAT: bool>(triangle: &Placed, area: u8, batch: &mut B
 
 /// What is left of a triangle beyond the last cut.
 #[derive(Clone, Copy)]
-struct Sweep<const COMPAT: bool> {
+struct Sweep<const INCREMENTAL: bool> {
     low: Vec3A,
     middle: Vec3A,
     high: Vec3A,
@@ -58,7 +63,7 @@ struct Sweep<const COMPAT: bool> {
     past_middle: bool,
 }
 
-impl<const COMPAT: bool> Sweep<COMPAT> {
+impl<const INCREMENTAL: bool> Sweep<INCREMENTAL> {
     #[inline(always)]
     fn new(corners: [Vec3A; 3]) -> Self {
         // Looking the order up spares three branches that no predictor can learn.
@@ -102,7 +107,7 @@ impl<const COMPAT: bool> Sweep<COMPAT> {
         mut self,
         rows: RangeInclusive<i32>,
         area: u8,
-        batch: &mut Batch<COMPAT>,
+        batch: &mut Batch<INCREMENTAL>,
     ) -> (Self, i32) {
         let corners = [
             (self.bent, true),
@@ -134,7 +139,7 @@ impl<const COMPAT: bool> Sweep<COMPAT> {
         let ends = self.high.z <= z;
         if ends {
             (self.bent, self.straight) = (self.high, self.high);
-        } else if COMPAT {
+        } else if INCREMENTAL {
             let goal = if reaches_middle { self.high } else { self.middle };
             let (bent, straight) = match self.bent_rises {
                 true => ([knee, goal], [self.high, straight_before]),

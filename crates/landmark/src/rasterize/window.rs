@@ -10,7 +10,7 @@ use glam::Vec3A;
 use crate::frame::Frame;
 
 /// Recast's spans have 13 bits of height.
-const COMPAT_TOP: f32 = 8191.0;
+const RECAST_TOP: f32 = 8191.0;
 const TOP: f32 = 65_534.0;
 
 /// Within this many cells of the origin, rounding moves a cut by far less than a cell. The fast
@@ -52,7 +52,7 @@ impl Window {
         let corner = |x: i32, y: f32, z: i32| Vec3A::new(x as f32, y, z as f32);
         Self {
             origin: lattice.origin.into(),
-            reach: match frame.compat {
+            reach: match frame.quirks.clips_incrementally() {
                 true => [bmin.into(), bmax.into()],
                 false => [
                     corner(columns.start, bmin.y, rows.start),
@@ -63,7 +63,7 @@ impl Window {
             per_cs: 1.0 / lattice.cs,
             per_ch: 1.0 / lattice.ch,
             depth: bmax.y - bmin.y,
-            top: if frame.compat { COMPAT_TOP } else { TOP },
+            top: if frame.quirks.flattens_tall_levels() { RECAST_TOP } else { TOP },
             columns,
             rows,
             grid_rows: frame.height as i32,
@@ -71,8 +71,8 @@ impl Window {
     }
 
     #[inline(always)]
-    pub(super) fn place<const COMPAT: bool>(&self, mut corners: [Vec3A; 3]) -> Option<Placed> {
-        if !COMPAT {
+    pub(super) fn place<const INCREMENTAL: bool>(&self, mut corners: [Vec3A; 3]) -> Option<Placed> {
+        if !INCREMENTAL {
             let (shift, scale) =
                 (self.origin.with_y(0.0), Vec3A::new(self.per_cs, 1.0, self.per_cs));
             corners = [
@@ -86,7 +86,7 @@ impl Window {
         if (min.cmpgt(self.reach[1]) | max.cmplt(self.reach[0])).any() {
             return None;
         }
-        let (first_row, last_row) = if COMPAT {
+        let (first_row, last_row) = if INCREMENTAL {
             let row = |z: f32| ((z - self.origin.z) * self.per_cs) as i32;
             (row(min.z).clamp(-1, self.grid_rows - 1), row(max.z).clamp(0, self.grid_rows - 1))
         } else {
@@ -97,7 +97,7 @@ impl Window {
         };
         let last_row = last_row.min(self.rows.end - 1);
         let extent = (-min).max(max).max(self.origin.abs()).with_y(0.0);
-        let near = !COMPAT || extent.cmplt(Vec3A::splat(self.cs * EXACT_CELLS)).all();
+        let near = !INCREMENTAL || extent.cmplt(Vec3A::splat(self.cs * EXACT_CELLS)).all();
         (first_row.max(self.rows.start) <= last_row).then_some(Placed {
             corners,
             first_row,

@@ -10,6 +10,7 @@ use super::unpack::{check, damaged};
 use crate::buffer::resize;
 use crate::config::MAX_COORDINATE;
 use crate::frame::Frame;
+use crate::quirks::Quirks;
 use crate::{AgentSize, BuildError, GridLimits, Lattice};
 
 /// The magic and the version.
@@ -163,7 +164,7 @@ fn read_frame(words: [u32; WORDS]) -> Result<Frame, BuildError> {
         bmax: origin,
         tile: [tile_x as i32, tile_z as i32],
         agent: AgentSize { height: headroom, radius, climb },
-        compat: false,
+        quirks: Quirks::None,
     };
     sound.then_some(frame).ok_or(damaged("its place or its sizes are out of range"))
 }

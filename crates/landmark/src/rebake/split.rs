@@ -10,6 +10,7 @@ use core::cmp::Reverse;
 use super::GroundLayer;
 use super::pack::Packer;
 use crate::lattice::turn;
+use crate::quirks::Quirks;
 use crate::region::{BORDER, is_region};
 use crate::{BuildError, CompactHeightfield, RecastContext, build_layer_regions};
 
@@ -35,7 +36,7 @@ impl GroundLayer {
             return Ok(Vec::new());
         }
         // Recast's partition joins different areas.
-        field.frame.compat = false;
+        field.frame.quirks = Quirks::None;
         build_layer_regions(ctx, field, border_size, min_region_area)?;
         let mut layers = islands(field);
         layers.sort_by_key(|spans| Reverse(spans.len()));

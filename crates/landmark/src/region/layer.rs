@@ -81,12 +81,13 @@ impl RegionGraph {
 
 /// The layer of each label in the regions of `field`; 0 for those that are dropped.
 pub(super) fn group(field: &CompactHeightfield, labels: usize, min_size: i32) -> Vec<u16> {
-    let (graph, compat) =
-        (RegionGraph::new(field, &field.spans.regions, labels), field.frame.compat);
-    // Recast joins across areas, which loses all but one. It also drops a small layer in the middle
-    // of a large island, which leaves a hole.
-    let mut layers = graph.spread(true, |first, patch| compat || first.area == patch.area);
-    let islands = if compat { layers.clone() } else { graph.spread(false, |_, _| true) };
+    let graph = RegionGraph::new(field, &field.spans.regions, labels);
+    let quirks = field.frame.quirks;
+    let mut layers = graph.spread(true, |first, patch| {
+        quirks.joins_layers_across_areas() || first.area == patch.area
+    });
+    let islands =
+        if quirks.drops_small_layers() { layers.clone() } else { graph.spread(false, |_, _| true) };
     let mut sizes = alloc::vec![0i64; labels];
     for (patch, &island) in graph.0.iter().zip(&islands) {
         sizes[usize::from(island)] +=

@@ -103,7 +103,7 @@ impl Partitioner {
             field.border_size = border_size.max(0) as usize;
             let mut labels = self.watershed.label(ctx, field)?;
             self.merger.survey(ctx, field, labels.table_len());
-            if !field.frame.compat && self.merger.has_overlaps() {
+            if !field.frame.quirks.keeps_overlapping_regions() && self.merger.has_overlaps() {
                 self.sweep_overlaps(ctx, field, &mut labels)?;
             }
             number(ctx, field, self.merger.group(sizes));

@@ -4,7 +4,7 @@ use crate::CompactHeightfield;
 use crate::lattice::{turn, turn_back};
 
 /// Recast gives up on an outline after this many steps.
-const COMPAT_STEPS: usize = 39_999;
+const RECAST_STEPS: usize = 39_999;
 
 impl CompactHeightfield {
     /// Follows the edge that starts at side `dir` of `span`, with the region on the right hand.
@@ -17,7 +17,8 @@ impl CompactHeightfield {
         mut on_edge: impl FnMut(usize, usize) -> bool,
     ) {
         let (mut span, mut dir) = start;
-        for _ in 0..if self.frame.compat { COMPAT_STEPS } else { usize::MAX } {
+        let gives_up = self.frame.quirks.abandons_long_outlines();
+        for _ in 0..if gives_up { RECAST_STEPS } else { usize::MAX } {
             (span, dir) = match on_edge(span, dir) {
                 true => (span, turn(dir)),
                 false => (self.spans.links[span][dir] as usize, turn_back(dir)),

@@ -39,8 +39,7 @@ impl Watershed {
         field: &mut CompactHeightfield,
     ) -> Result<Labels, BuildError> {
         let levels = usize::from(field.max_distance.unwrap_or(0)).div_ceil(2);
-        // Recast gives no label at all to ground that is nowhere three cells wide.
-        let levels = if field.frame.compat { levels } else { levels.max(1) };
+        let levels = if field.frame.quirks.skips_narrow_ground() { levels } else { levels.max(1) };
         let (mut labels, parts) = (Labels::after_border(field), ctx.threads(field.len(), 4096));
         self.prepare(field, levels, parts);
         for (turn, level) in (0..levels).rev().enumerate() {
