@@ -5,8 +5,8 @@ use crate::{DetourError, IntoVec3, PolyFlags, Result, Vec3, check};
 /// A way between two points that is not a walk over polygons.
 ///
 /// It belongs to the mesh, not to a tile, and may be of any length. It is usable whenever both ends
-/// have ground within [`radius`](Self::radius) sideways, and within the agent's climb plus three
-/// cells above or below.
+/// have ground within the agent's radius plus three cells sideways, so an end may stand on the very
+/// ledge, and within the agent's climb plus three cells above or below.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias = "dtOffMeshConnection", alias = "off-mesh link")]
 pub struct OffMeshConnection {
@@ -14,7 +14,8 @@ pub struct OffMeshConnection {
     pub start: Vec3,
     /// Where it ends.
     pub end: Vec3,
-    /// How far each end may move sideways to reach the mesh, in world units. Default: 0.6.
+    /// Lets each end reach this far sideways for ground, if that is further than the agent's radius
+    /// plus three cells. In world units. Default: 0.6.
     pub radius: f32,
     /// Whether it can also be taken from the end to the start. Default: true.
     pub bidirectional: bool,
@@ -29,6 +30,9 @@ pub struct OffMeshConnection {
     #[doc(hidden)]
     pub _more: (),
 }
+
+/// A connection's id, whether it is two-way, and the bits of its ends.
+pub(crate) type Identity = (u32, bool, [[u32; 3]; 2]);
 
 impl Default for OffMeshConnection {
     fn default() -> Self {
@@ -59,6 +63,12 @@ impl OffMeshConnection {
         with_cost => cost: f32,
         with_area => area: u8,
         with_flags => flags: PolyFlags,
+    }
+
+    /// Two that agree in this are one connection, which came by two ways.
+    pub(crate) fn identity(&self) -> Identity {
+        let ends = [self.start, self.end].map(|end| end.to_array().map(f32::to_bits));
+        (self.id, self.bidirectional, ends)
     }
 
     /// Checks every field, and names the first that is out of range.

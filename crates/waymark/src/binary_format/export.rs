@@ -10,7 +10,7 @@ use core::fmt;
 
 use crate::nav_mesh::{LiveConnection, World};
 use crate::tile::Side;
-use crate::{DetourError, MeshTile, OffMeshConnection, Result, TileHeader, TileRef, Vec3};
+use crate::{DetourError, MeshTile, OffMeshConnection, Result, TileHeader, TileRef, Vec3, plan};
 
 /// Something of a mesh that a C++ navmesh set cannot hold.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,16 +78,30 @@ pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<Export
             continue;
         }
         losses.extend((connection.cost != 1.0).then_some(ExportLoss::Cost(connection)));
-        shares
-            .entry(home.reference)
-            .or_default()
-            .stored
-            .push(Exported { connection, side: Side::between(from, to) });
+        shares.entry(home.reference).or_default().stored.push(Exported {
+            connection: reaching_its_ground(live, world),
+            side: Side::between(from, to),
+        });
         for tile in landing.into_iter().chain([home]) {
             shares.entry(tile.reference).or_default().landings += 1;
         }
     }
     (shares, losses)
+}
+
+/// Detour lets an end reach only as far as the connection's radius, so that is widened if the ground
+/// is further off.
+fn reaching_its_ground(live: &LiveConnection, world: &World) -> OffMeshConnection {
+    let mut connection = live.connection;
+    for (ground, end) in
+        live.ground(world).into_iter().flatten().zip([connection.start, connection.end])
+    {
+        let radius = live.connection.radius;
+        if plan::distance_squared(ground.point, end) >= radius * radius {
+            connection.radius = connection.radius.max(ground.tile.header().link_reach().sideways);
+        }
+    }
+    connection
 }
 
 /// The tile that an end stands on, or else one in its cell.

@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::{FileFormat, detect, shards};
-use crate::{DetourError, NavMesh, NavMeshParams, OffMeshConnection, Result};
+use crate::{DetourError, NavMesh, NavMeshParams, Result};
 
 impl NavMesh {
     /// Reads several files of any formats into one mesh. What is wrong with one of them comes as
@@ -64,18 +64,18 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
         .try_for_each(|part| add_names(&part.mesh, &mut mesh).map_err(in_file(part.index)))?;
     mesh.edit(|edit| {
         for (tile, part) in tiles {
-            edit.add_tile(tile.data.clone(), None).map_err(in_file(part.index))?;
+            edit.add_ground(tile.data.clone(), None).map_err(in_file(part.index))?;
         }
         // Shards that were saved with all of a world's connections each repeat them.
         let mut earlier = BTreeSet::new();
         for part in parts {
-            let connections = part.mesh.off_mesh_connections().map(|(_, connection)| connection);
-            for connection in
-                connections.clone().filter(|connection| !earlier.contains(&identity(connection)))
-            {
-                edit.add_connection(*connection, None)?;
+            let connections = part.mesh.0.connections.iter();
+            for live in connections.clone() {
+                if !earlier.contains(&live.connection.identity()) {
+                    edit.add_connection(live.connection, None, live.origin)?;
+                }
             }
-            earlier.extend(connections.map(identity));
+            earlier.extend(connections.map(|live| live.connection.identity()));
         }
         Ok(())
     })?;
@@ -93,11 +93,6 @@ fn add_names(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
         merged.set_connection_name(id, name);
     }
     Ok(())
-}
-
-fn identity(connection: &OffMeshConnection) -> (u32, bool, [[u32; 3]; 2]) {
-    let ends = [connection.start, connection.end].map(|end| end.to_array().map(f32::to_bits));
-    (connection.id, connection.bidirectional, ends)
 }
 
 fn common_grid(parts: &[Part], mut common: NavMeshParams) -> Result<NavMeshParams> {

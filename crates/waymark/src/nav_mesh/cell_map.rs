@@ -13,6 +13,9 @@ pub(crate) type Cell = [i32; 2];
 /// The lowest and the highest cell of a rectangle.
 pub(crate) type CellRange = [Cell; 2];
 
+/// In a longer bucket a cell is looked up, so that it does not pay for a crowded one beside it.
+const LONG_BUCKET: usize = 16;
+
 /// Sorted by cell and value.
 type Bucket<T> = Arc<[(Cell, T)]>;
 
@@ -54,14 +57,8 @@ impl<T: Copy + Ord> CellMap<T> {
     }
 
     #[inline]
-    fn bucket_of(&self, [x, z]: Cell) -> usize {
-        let mixed = (x as u32).wrapping_mul(0x9E37_79B1) ^ (z as u32).wrapping_mul(0xC13F_A9A9);
-        (mixed >> (u32::BITS - self.bits)) as usize
-    }
-
-    #[inline]
     fn bucket(&self, cell: Cell) -> &[(Cell, T)] {
-        self.buckets.get(self.bucket_of(cell)).and_then(Option::as_deref).unwrap_or(&[])
+        self.buckets.get(bucket_of(cell, self.bits)).and_then(Option::as_deref).unwrap_or(&[])
     }
 
     fn entries(&self) -> impl Iterator<Item = (Cell, T)> {
@@ -71,39 +68,66 @@ impl<T: Copy + Ord> CellMap<T> {
     /// The values of one cell, in ascending order.
     #[inline]
     pub(crate) fn at(&self, cell: Cell) -> impl DoubleEndedIterator<Item = T> + Clone {
-        self.bucket(cell).iter().filter(move |entry| entry.0 == cell).map(|entry| entry.1)
-    }
-
-    pub(super) fn insert(&mut self, cell: Cell, value: T) {
-        if self.len >= 1 << (self.bits - 1) && self.bits < 28 {
-            self.grow();
-        }
         let bucket = self.bucket(cell);
-        let (before, after) =
-            bucket.split_at(bucket.partition_point(|entry| *entry < (cell, value)));
-        let bucket = before.iter().chain(&[(cell, value)]).chain(after).copied().collect();
-        *self.buckets.get_mut(self.bucket_of(cell)) = Some(bucket);
-        let [low, high] = self.extent;
-        self.extent = [[0, 1].map(|i| low[i].min(cell[i])), [0, 1].map(|i| high[i].max(cell[i]))];
-        self.len += 1;
+        let entries = if bucket.len() > LONG_BUCKET { Self::run_of(cell, bucket) } else { bucket };
+        entries.iter().filter(move |entry| entry.0 == cell).map(|entry| entry.1)
     }
 
-    fn grow(&mut self) {
-        let entries: Vec<_> = self.entries().collect();
+    #[cold]
+    fn run_of(cell: Cell, bucket: &[(Cell, T)]) -> &[(Cell, T)] {
+        let rest = &bucket[bucket.partition_point(|entry| entry.0 < cell)..];
+        &rest[..rest.partition_point(|entry| entry.0 == cell)]
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds all of the entries. Clones share buckets, so each that changes is copied, once.
+    pub(super) fn insert(&mut self, mut entries: Vec<(Cell, T)>) {
+        let len = self.len + entries.len();
+        let is_crowded = |bits: u32| len > 1 << (bits - 1) && bits < 28;
+        if is_crowded(self.bits) {
+            let known: Vec<_> = self.entries().collect();
+            self.remove(known.clone());
+            entries.extend(known);
+            while is_crowded(self.bits) {
+                self.bits += 2;
+            }
+        }
         for &(cell, _) in &entries {
-            *self.buckets.get_mut(self.bucket_of(cell)) = None;
+            let [low, high] = self.extent;
+            self.extent =
+                [[0, 1].map(|i| low[i].min(cell[i])), [0, 1].map(|i| high[i].max(cell[i]))];
         }
-        (self.bits, self.len) = (self.bits + 2, 0);
-        entries.into_iter().for_each(|(cell, value)| self.insert(cell, value));
+        self.rewrite(entries, |bucket, added| {
+            bucket.extend_from_slice(added);
+            bucket.sort();
+        });
     }
 
-    pub(super) fn remove(&mut self, cell: Cell, value: T) {
-        let bucket = self.bucket(cell);
-        let Ok(at) = bucket.binary_search(&(cell, value)) else { return };
-        let rest = (bucket.len() > 1)
-            .then(|| bucket[..at].iter().chain(&bucket[at + 1..]).copied().collect());
-        *self.buckets.get_mut(self.bucket_of(cell)) = rest;
-        self.len -= 1;
+    pub(super) fn remove(&mut self, entries: Vec<(Cell, T)>) {
+        self.rewrite(entries, |bucket, gone| {
+            bucket.retain(|entry| gone.binary_search(entry).is_err());
+        });
+    }
+
+    /// Gives `change` each bucket that some of `entries` belong in, and those entries in order.
+    fn rewrite(
+        &mut self,
+        mut entries: Vec<(Cell, T)>,
+        change: impl Fn(&mut Vec<(Cell, T)>, &[(Cell, T)]),
+    ) {
+        let bits = self.bits;
+        entries.sort_unstable_by_key(|&entry| (bucket_of(entry.0, bits), entry));
+        for group in entries.chunk_by(|a, b| bucket_of(a.0, bits) == bucket_of(b.0, bits)) {
+            let stored = self.buckets.get_mut(bucket_of(group[0].0, bits));
+            let mut bucket = stored.as_deref().unwrap_or_default().to_vec();
+            self.len -= bucket.len();
+            change(&mut bucket, group);
+            self.len += bucket.len();
+            *stored = (!bucket.is_empty()).then(|| bucket.into());
+        }
     }
 
     /// Visits the values in a rectangle, in time bounded by its area and by the map's size.
@@ -141,4 +165,10 @@ impl<T: Copy + Ord> CellMap<T> {
         found.sort_unstable_by_key(|&([x, z], value)| (z, x, value));
         found
     }
+}
+
+#[inline]
+fn bucket_of([x, z]: Cell, bits: u32) -> usize {
+    let mixed = (x as u32).wrapping_mul(0x9E37_79B1) ^ (z as u32).wrapping_mul(0xC13F_A9A9);
+    (mixed >> (u32::BITS - bits)) as usize
 }

@@ -7,10 +7,11 @@ use super::World;
 use super::link::Target;
 use super::slots::Place;
 use super::spatial::Nearest;
+use super::tile_connections::Origin;
 use crate::bounds::Bounds;
 use crate::flags::Tag;
 use crate::poly_ref::OFF_MESH_SLOT;
-use crate::tile::{Outline, Side};
+use crate::tile::{Outline, Side, TileHeader};
 use crate::{
     DetourError, Link, MeshTile, NavMesh, OffMeshConnection, Poly, PolyRef, Result, Vec3,
     encode_poly_ref, plan,
@@ -24,6 +25,8 @@ pub(crate) struct LiveConnection {
     pub reference: PolyRef,
     pub node: u32,
     pub connection: OffMeshConnection,
+    /// `None` for one that the caller added.
+    pub origin: Option<Origin>,
     pub footings: [Footing; 2],
     pub outline: Outline,
     /// To the ground at the end and at the start; empty unless both have ground.
@@ -31,12 +34,13 @@ pub(crate) struct LiveConnection {
 }
 
 impl LiveConnection {
-    pub(super) fn new(place: Place, connection: OffMeshConnection) -> Self {
+    pub(super) fn new(place: Place, connection: OffMeshConnection, origin: Option<Origin>) -> Self {
         Self {
             reference: encode_poly_ref(place.salt.into(), OFF_MESH_SLOT, place.slot),
             node: place.first_node,
             outline: outline([connection.start, connection.end]),
             connection,
+            origin,
             footings: [None; 2],
             links: Vec::new(),
         }
@@ -86,42 +90,44 @@ fn outline(ends: [Vec3; 2]) -> Outline {
 
 impl World {
     fn footing(&self, point: Vec3, radius: f32) -> Footing {
-        let radius = radius.max(plan::slack(point));
-        let mut best = Nearest::NONE;
-        let _ = self.tiles_within::<()>(&Bounds::around(point, Vec3::splat(radius)), |tile| {
-            // Detour searches boxes that are rounded outwards by up to three cells, and connections
-            // that were placed for it rely on that.
-            let header = tile.header();
-            let height = header.walkable_climb + 3.0 / header.bv_quant_factor.max(1.0);
-            let area = Bounds::around(point, Vec3::new(radius, height, radius));
-            tile.geometry().tree.touching(&area, &mut |polygon| {
-                let offset = tile.geometry().surface(polygon).closest_point(point).0 - point;
-                if plan::dot(offset, offset) <= radius * radius {
-                    best.consider(tile, polygon, point);
-                }
-                ControlFlow::Continue(())
-            })
-        });
-        best.found
+        // Most ends have ground close by, and then a wide radius need not be searched.
+        let close = self.snap_reach.get()?.sideways;
+        let nearest = self.ground_in_reach(point, radius.min(close), close);
+        if radius <= close || nearest.score <= close * close {
+            return nearest.found;
+        }
+        self.ground_in_reach(point, radius, radius).found
     }
 
-    /// The slots of the connections that can have an end on polygons within `area`, ascending.
-    pub(crate) fn connections_near(&self, area: &Bounds) -> Vec<u32> {
-        let mut slots = Vec::new();
-        let reach = self.widest_connection + plan::slack(area.min).max(plan::slack(area.max));
-        let _ = self.connection_ends.within::<()>(self.grid.range(&area.grown(reach)), |slot| {
-            slots.push(slot);
-            ControlFlow::Continue(())
-        });
-        slots.sort_unstable();
-        slots.dedup();
-        slots
+    /// The nearest ground within `radius` or its tile's reach, neither of which exceeds `limit`.
+    fn ground_in_reach(&self, point: Vec3, radius: f32, limit: f32) -> Nearest {
+        let (mut best, slack) = (Nearest::NONE, plan::slack(point));
+        let _ =
+            self.tiles_within::<()>(&Bounds::around(point, Vec3::splat(limit + slack)), |tile| {
+                let reach = tile.header().link_reach();
+                let radius = radius.max(reach.sideways).max(slack);
+                let area = Bounds::around(point, Vec3::new(radius, reach.vertical, radius));
+                tile.geometry().tree.touching(&area, &mut |polygon| {
+                    let offset = tile.geometry().surface(polygon).closest_point(point).0 - point;
+                    if plan::dot(offset, offset) <= radius * radius {
+                        best.consider(tile, polygon, point);
+                    }
+                    ControlFlow::Continue(())
+                })
+            });
+        best
+    }
+
+    /// The slots, ascending, of the connections that can have an end within `area` of a tile.
+    pub(crate) fn connections_near(&self, area: &Bounds, tile: &TileHeader) -> Vec<u32> {
+        let reach = tile.link_reach().sideways + plan::slack(area.min).max(plan::slack(area.max));
+        self.connection_index.touching(self.grid.range(&area.grown(reach)))
     }
 
     /// The links that lead from a tile's polygons onto connections, each with its polygon.
     pub(super) fn links_onto_connections(&self, tile: &MeshTile) -> Vec<(u32, Link)> {
         let mut links = Vec::new();
-        for slot in self.connections_near(&tile.geometry().bounds) {
+        for slot in self.connections_near(&tile.geometry().bounds, tile.header()) {
             let Some(live) = self.connections.get(slot) else { continue };
             let Some([start, end]) = live.ground(self) else { continue };
             let target = Target { reference: live.reference, node: live.node, tag: live.tag() };
@@ -143,7 +149,7 @@ impl NavMesh {
     ///
     /// Its ends need no ground yet: it becomes usable when their tiles arrive.
     pub fn add_off_mesh_connection(&mut self, connection: OffMeshConnection) -> Result<PolyRef> {
-        self.edit(|edit| edit.add_connection(connection, None))
+        self.edit(|edit| edit.add_connection(connection, None, None))
     }
 
     /// Adds all of the connections, or none if one is invalid. Each tile is relinked once.
@@ -151,12 +157,24 @@ impl NavMesh {
         &mut self,
         connections: impl IntoIterator<Item = OffMeshConnection>,
     ) -> Result<Vec<PolyRef>> {
-        self.edit(|edit| connections.into_iter().map(|c| edit.add_connection(c, None)).collect())
+        self.edit(|edit| {
+            connections.into_iter().map(|c| edit.add_connection(c, None, None)).collect()
+        })
     }
 
     /// Removes a connection and returns it.
     pub fn remove_off_mesh_connection(&mut self, connection: PolyRef) -> Result<OffMeshConnection> {
         self.edit(|edit| edit.remove_connection(connection))
+    }
+
+    /// Removes all of the connections, or none if a handle is stale. Each tile is relinked once.
+    pub fn remove_off_mesh_connections(
+        &mut self,
+        connections: impl IntoIterator<Item = PolyRef>,
+    ) -> Result<()> {
+        self.edit(|edit| {
+            connections.into_iter().try_for_each(|c| edit.remove_connection(c).map(drop))
+        })
     }
 
     /// Every connection, usable or not. [`Poly::links`] is empty for one that lacks ground.

@@ -1,10 +1,13 @@
 //! A world that is being changed, and that goes back to how it was unless the change is kept.
 
 use alloc::sync::Arc;
+use core::cmp::Reverse;
 
 use super::World;
+use super::maximum::Maximum;
 use super::params::Grid;
 use super::table::Revocable;
+use crate::tile::Tolerance;
 use crate::{MAX_AREAS, NavMesh};
 
 pub(super) struct Draft<'a> {
@@ -19,7 +22,17 @@ enum WayBack {
     Original(Arc<World>),
     /// The change is made in place, which spares copying parts of tables. These undo their own
     /// writes, and the world's other fields are here.
-    Undo { grid: Grid, connections: [f32; 2], node_count: u32, areas: ([u32; MAX_AREAS], u64) },
+    Undo(PlainFields),
+}
+
+#[derive(Clone, Copy)]
+struct PlainFields {
+    grid: Grid,
+    cheapest_connection: Maximum<Reverse<f32>>,
+    snap_reach: Maximum<Tolerance>,
+    node_count: u32,
+    area_counts: [u32; MAX_AREAS],
+    areas_in_use: u64,
 }
 
 impl<'a> Draft<'a> {
@@ -28,12 +41,14 @@ impl<'a> Draft<'a> {
             None => WayBack::Original(mesh.0.clone()),
             Some(world) => {
                 world.tables().into_iter().for_each(Revocable::begin);
-                WayBack::Undo {
+                WayBack::Undo(PlainFields {
                     grid: world.grid,
-                    connections: [world.widest_connection, world.cheapest_connection],
+                    cheapest_connection: world.cheapest_connection,
+                    snap_reach: world.snap_reach,
                     node_count: world.node_count,
-                    areas: (world.area_counts, world.areas_in_use),
-                }
+                    area_counts: world.area_counts,
+                    areas_in_use: world.areas_in_use,
+                })
             }
         };
         Self { mesh, way_back: Some(way_back) }
@@ -54,12 +69,17 @@ impl Drop for Draft<'_> {
         match self.way_back.take() {
             None => (),
             Some(WayBack::Original(world)) => self.mesh.0 = world,
-            Some(WayBack::Undo { grid, connections, node_count, areas }) => {
+            Some(WayBack::Undo(fields)) => {
                 let world = self.world();
                 world.tables().into_iter().for_each(|table| table.end(false));
-                (world.grid, world.node_count) = (grid, node_count);
-                [world.widest_connection, world.cheapest_connection] = connections;
-                (world.area_counts, world.areas_in_use) = areas;
+                PlainFields {
+                    grid: world.grid,
+                    cheapest_connection: world.cheapest_connection,
+                    snap_reach: world.snap_reach,
+                    node_count: world.node_count,
+                    area_counts: world.area_counts,
+                    areas_in_use: world.areas_in_use,
+                } = fields;
             }
         }
     }
@@ -67,7 +87,7 @@ impl Drop for Draft<'_> {
 
 impl World {
     fn tables(&mut self) -> [&mut dyn Revocable; 5] {
-        let Self { tiles, plans, columns, connections, connection_ends, .. } = self;
-        [tiles, plans, columns, connections, connection_ends]
+        let Self { tiles, plans, columns, connections, connection_index, .. } = self;
+        [tiles, plans, columns, connections, connection_index]
     }
 }

@@ -3,13 +3,17 @@
 //! It works on a [`Draft`] of the world, and notes what it disturbs. At the end the disturbed
 //! connections find their ground again, and each disturbed tile is relinked once.
 
-use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
+use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::mem::take;
 
 use super::cell_map::Cell;
+use super::connection_index::Entries;
 use super::draft::Draft;
+use super::params::Grid;
+use super::tile_connections::{Origin, TilePlace};
 use super::{FloorPlan, LiveConnection, World, connect, stale};
 use crate::flags::Tag;
 use crate::prefetch::{prefetch, prefetch_small};
@@ -24,13 +28,18 @@ const MAX_LAYERS: usize = 256;
 pub(crate) struct Edit<'a> {
     world: &'a mut World,
     was_empty: bool,
-    /// The slots of the connections that this edit has added.
-    new_connections: BTreeSet<u32>,
+    /// What the tiles that were added say about their places' connections.
+    listed_connections: Vec<(TilePlace, Vec<OffMeshConnection>)>,
+    /// The places whose tile must be told which connections it has.
+    relisted_places: Vec<TilePlace>,
+    /// The connections that the index has yet to hear of. None is both.
+    added: Entries,
+    removed: Entries,
     disturbed_tiles: Vec<u32>,
     disturbed_connections: Vec<u32>,
     /// The tiles that came or went, by which the two lists above are completed.
     moved: Vec<Arc<TileGeometry>>,
-    removed_cheap_connection: bool,
+    has_stray_tile_gone: bool,
 }
 
 impl NavMesh {
@@ -40,11 +49,14 @@ impl NavMesh {
         let mut edit = Edit {
             was_empty: world.tiles.len() == 0 && world.connections.len() == 0,
             world,
-            new_connections: BTreeSet::new(),
+            listed_connections: Vec::new(),
+            relisted_places: Vec::new(),
+            added: Entries::default(),
+            removed: Entries::default(),
             disturbed_tiles: Vec::new(),
             disturbed_connections: Vec::new(),
             moved: Vec::new(),
-            removed_cheap_connection: false,
+            has_stray_tile_gone: false,
         };
         let outcome = change(&mut edit)?;
         edit.finish()?;
@@ -58,9 +70,25 @@ impl Edit<'_> {
         self.world
     }
 
+    /// Adds a tile, whose connections take the place of those of the last tile there.
     pub(crate) fn add_tile(
         &mut self,
         mut data: TileData,
+        wanted: Option<TileRef>,
+    ) -> Result<TileRef> {
+        self.list_connections(TilePlace::of(data.header()), take(&mut data.connections));
+        self.add_ground(data, wanted)
+    }
+
+    /// Says which connections the tile at a place has from now on.
+    pub(super) fn list_connections(&mut self, place: TilePlace, listed: Vec<OffMeshConnection>) {
+        self.listed_connections.push((place, listed));
+    }
+
+    /// Adds a tile's polygons, and leaves all connections as they are.
+    pub(crate) fn add_ground(
+        &mut self,
+        data: TileData,
         wanted: Option<TileRef>,
     ) -> Result<TileRef> {
         let (geometry, world) = (data.geometry.clone(), &mut *self.world);
@@ -79,19 +107,17 @@ impl Edit<'_> {
             "use smaller tiles",
         )?;
         data.tags.iter().for_each(|&tag| world.count(tag, 1));
-        let connections = core::mem::take(&mut data.connections);
         let wanted = wanted.map(|tile| (tile.slot(), tile.salt()));
         let place =
             world.tiles.insert(wanted, data.poly_count(), &mut world.node_count, |place| {
                 MeshTile::new(place, data)
             })?;
-        world.columns.insert(cell, (Reverse(layer), place.slot));
+        world.columns.insert(vec![(cell, (Reverse(layer), place.slot))]);
+        world.snap_reach.insert(geometry.header.snap_reach());
         world.grid.admit(cell, &geometry.bounds);
         self.moved.push(geometry);
         self.disturbed_tiles.push(place.slot);
-        for connection in connections {
-            self.adopt_connection(connection)?;
-        }
+        self.relisted_places.push(TilePlace { cell, layer });
         Ok(TileRef::new(place.salt, place.slot))
     }
 
@@ -99,51 +125,35 @@ impl Edit<'_> {
         let data = self.world.tile(reference).ok_or_else(|| stale("tile", reference))?.data.clone();
         self.world.tiles.remove(reference.slot());
         *self.world.plans.get_mut(reference.slot() as usize) = None;
-        self.world
-            .columns
-            .remove(data.header().cell(), (Reverse(data.header().layer), reference.slot()));
+        let TilePlace { cell, layer } = TilePlace::of(data.header());
+        self.world.columns.remove(vec![(cell, (Reverse(layer), reference.slot()))]);
+        self.world.snap_reach.remove(data.header().snap_reach());
+        self.has_stray_tile_gone |= self.world.grid.overhang_of(cell, &data.geometry.bounds) > 1.0;
         data.tags.iter().for_each(|&tag| self.world.count(tag, -1));
         self.moved.push(data.geometry.clone());
         Ok(data)
-    }
-
-    /// Adds a connection unless the mesh had it before, as when a tile streams in a second time.
-    fn adopt_connection(&mut self, connection: OffMeshConnection) -> Result<()> {
-        let cell = self.world.grid.cell(connection.start);
-        let identity = |c: &OffMeshConnection| (c.id, c.start, c.end, c.bidirectional);
-        let known = |live: &LiveConnection| identity(&live.connection) == identity(&connection);
-        let is_known = |slot| {
-            !self.new_connections.contains(&slot)
-                && self.world.connections.get(slot).is_some_and(known)
-        };
-        if !self.was_empty && self.world.connection_ends.at(cell).any(is_known) {
-            return Ok(());
-        }
-        self.add_connection(connection, None).map(drop)
     }
 
     pub(crate) fn add_connection(
         &mut self,
         connection: OffMeshConnection,
         wanted: Option<PolyRef>,
+        origin: Option<Origin>,
     ) -> Result<PolyRef> {
         connection.validate()?;
         let world = &mut *self.world;
         let wanted = wanted.map(|poly| (poly.index() as u32, poly.salt()));
         let mut reference = PolyRef::NULL;
         let place = world.connections.insert(wanted, 1, &mut world.node_count, |place| {
-            let live = LiveConnection::new(place, connection);
+            let live = LiveConnection::new(place, connection, origin);
+            self.added.push(&live, &world.grid);
             reference = live.reference;
             live
         })?;
-        for end in [connection.start, connection.end] {
-            world.connection_ends.insert(world.grid.cell(end), place.slot);
-        }
         world.count(Tag { flags: connection.flags, area: connection.area }, 1);
-        world.widest_connection = world.widest_connection.max(connection.radius);
-        world.cheapest_connection = world.cheapest_connection.min(connection.cost);
+        world.cheapest_connection.insert(Reverse(connection.cost));
         self.disturbed_connections.push(place.slot);
-        self.new_connections.insert(place.slot);
+        self.relisted_places.extend(origin.map(|origin| origin.place));
         Ok(reference)
     }
 
@@ -152,16 +162,18 @@ impl Edit<'_> {
         let live =
             world.connection(reference).ok_or_else(|| stale("connection", reference))?.clone();
         world.connections.remove(slot);
-        for end in [live.connection.start, live.connection.end] {
-            world.connection_ends.remove(world.grid.cell(end), slot);
-        }
+        self.removed.push(&live, &world.grid);
+        self.relisted_places.extend(live.origin.map(|origin| origin.place));
         world.count(live.tag(), -1);
-        self.removed_cheap_connection |= live.connection.cost < 1.0;
+        world.cheapest_connection.remove(Reverse(live.connection.cost));
         self.disturbed_tiles.extend(live.footings.iter().flatten().map(|(poly, _)| poly.slot()));
         Ok(live.connection)
     }
 
     fn finish(mut self) -> Result<()> {
+        let listed = take(&mut self.listed_connections);
+        self.renew_tile_connections(listed)?;
+        self.update_indexes();
         self.disturb_surroundings();
         self.ground_connections();
         let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
@@ -173,11 +185,33 @@ impl Edit<'_> {
             *plan = Some(FloorPlan::new(&tile, plan.as_ref()));
             self.world.tiles.set(slot, tile);
         }
-        if self.removed_cheap_connection {
-            let costs = self.world.connections.iter().map(|live| live.connection.cost);
-            self.world.cheapest_connection = costs.fold(1.0, f32::min);
-        }
         Ok(())
+    }
+
+    /// Whatever was widened for a tile or a connection narrows again when that goes.
+    fn update_indexes(&mut self) {
+        let world = &mut *self.world;
+        world.connection_index.remove(take(&mut self.removed));
+        world.connection_index.insert(take(&mut self.added));
+        let costs = world.connections.iter().map(|live| Reverse(live.connection.cost));
+        world.cheapest_connection.refresh(costs);
+        world.snap_reach.refresh(world.tiles.iter().map(|tile| tile.header().snap_reach()));
+        if self.has_stray_tile_gone {
+            world.grid = Grid::new(&world.params);
+            for tile in world.tiles.iter() {
+                world.grid.admit(tile.header().cell(), &tile.geometry().bounds);
+            }
+        }
+        for place in distinct(take(&mut self.relisted_places)) {
+            let connections = world.connections_of_tile(place);
+            let tile = world.column(place.cell).find(|tile| tile.header().layer == place.layer);
+            let outdated = tile.filter(|tile| tile.data.connections != connections);
+            if let Some(slot) = outdated.map(|tile| tile.reference.slot())
+                && let Some(tile) = world.tiles.get_mut(slot)
+            {
+                tile.data.connections = connections;
+            }
+        }
     }
 
     fn disturb_surroundings(&mut self) {
@@ -205,12 +239,13 @@ impl Edit<'_> {
                     }
                 }
             }
-            self.disturbed_connections.extend(self.world.connections_near(&geometry.bounds));
+            let near = self.world.connections_near(&geometry.bounds, &geometry.header);
+            self.disturbed_connections.extend(near);
         }
     }
 
     fn ground_connections(&mut self) {
-        for slot in distinct(core::mem::take(&mut self.disturbed_connections)) {
+        for slot in distinct(take(&mut self.disturbed_connections)) {
             let Some(old) = self.world.connections.get(slot) else { continue };
             let new = old.grounded(self.world);
             if (new.footings, &new.links) == (old.footings, &old.links) {

@@ -55,7 +55,8 @@ impl MeshTile {
         &self.geometry().header
     }
 
-    /// The tile's contents, with the flags and areas that it has now.
+    /// The tile's contents, with the flags and areas that its polygons have now, and those of its
+    /// off-mesh connections that are still in the mesh.
     pub fn data(&self) -> &TileData {
         &self.data
     }

@@ -6,6 +6,7 @@
 mod bake;
 mod cell_map;
 mod connect;
+mod connection_index;
 mod connections;
 mod draft;
 mod edit;
@@ -13,6 +14,7 @@ mod exits;
 mod floor_plan;
 mod labels;
 mod link;
+mod maximum;
 mod mesh_tile;
 mod params;
 mod poly;
@@ -22,6 +24,7 @@ mod spatial;
 mod state;
 mod summary;
 mod table;
+mod tile_connections;
 mod tiles;
 
 use alloc::sync::Arc;
@@ -29,11 +32,13 @@ use core::cmp::Reverse;
 use core::fmt;
 
 use cell_map::CellMap;
+use connection_index::ConnectionIndex;
 pub(crate) use connections::LiveConnection;
 pub(crate) use exits::Exits;
 pub(crate) use floor_plan::{Behind, Door, FloorPlan, Sight};
 pub(crate) use labels::Labels;
 pub use link::Link;
+use maximum::Maximum;
 pub use mesh_tile::MeshTile;
 use params::Grid;
 pub use params::NavMeshParams;
@@ -43,8 +48,11 @@ use slots::Slots;
 pub(crate) use slots::Vacancy;
 pub use summary::MeshSummary;
 use table::SharedTable;
+#[cfg(feature = "serialization")]
+pub(crate) use tile_connections::{Origin, TilePlace};
 
 use crate::poly_ref::{MAX_POLYS, OFF_MESH_SLOT};
+use crate::tile::Tolerance;
 use crate::{DetourError, IntoVec3, MAX_AREAS, PolyRef, Result, TileRef};
 
 /// A navigation mesh: convex polygons in tiles, and off-mesh connections between them.
@@ -66,12 +74,11 @@ pub(crate) struct World {
     /// The layer and slot of each tile. Detour meets a cell's highest layer first.
     pub columns: CellMap<(Reverse<i32>, u32)>,
     pub connections: Slots<LiveConnection>,
-    /// The slot of each connection, under the cell of each of its ends.
-    pub connection_ends: CellMap<u32>,
-    /// No connection's radius is larger.
-    pub widest_connection: f32,
-    /// The lowest cost factor of any connection, or 1.
-    pub cheapest_connection: f32,
+    pub connection_index: ConnectionIndex,
+    /// Of the connections' cost factors, the lowest.
+    pub cheapest_connection: Maximum<Reverse<f32>>,
+    /// Of the tiles' reaches for snapping, the widest.
+    pub snap_reach: Maximum<Tolerance>,
     /// Every node number is below this.
     pub node_count: u32,
     /// The polygons and connections that have each area id.
@@ -92,9 +99,9 @@ impl NavMesh {
             plans: SharedTable::default(),
             columns: CellMap::new(),
             connections: Slots::new("off-mesh connections", MAX_POLYS as u32),
-            connection_ends: CellMap::new(),
-            widest_connection: 0.0,
-            cheapest_connection: 1.0,
+            connection_index: ConnectionIndex::new(),
+            cheapest_connection: Maximum::default(),
+            snap_reach: Maximum::default(),
             node_count: 0,
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,

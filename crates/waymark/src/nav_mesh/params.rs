@@ -120,11 +120,17 @@ impl Grid {
 
     /// Widens ranges so that a tile which does not keep to its cell is still found.
     pub(super) fn admit(&mut self, cell: Cell, bounds: &Bounds) {
+        self.overhang = self.overhang.max(self.overhang_of(cell, bounds));
+    }
+
+    /// How far, in cells, a tile sticks out of its cell.
+    pub(super) fn overhang_of(&self, cell: Cell, bounds: &Bounds) -> f64 {
         let (low, high) = (self.coordinates(bounds.min), self.coordinates(bounds.max));
-        for (axis, start) in cell.map(f64::from).into_iter().enumerate() {
-            let excess = (start - low[axis]).max(high[axis] - start - 1.0);
-            self.overhang = self.overhang.max(excess * (1.0 + 1e-9));
-        }
+        let [x, z] = [0, 1].map(|axis| {
+            let start = f64::from(cell[axis]);
+            (start - low[axis]).max(high[axis] - start - 1.0)
+        });
+        x.max(z) * (1.0 + 1e-9)
     }
 }
 

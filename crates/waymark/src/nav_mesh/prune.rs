@@ -43,7 +43,7 @@ impl NavMesh {
                 if keep.contains(&false) {
                     let data = edit.remove_tile(tile.reference)?;
                     if keep.contains(&true) {
-                        edit.add_tile(data.subset(keep)?, None)?;
+                        edit.add_ground(data.subset(keep)?, None)?;
                     }
                 }
             }

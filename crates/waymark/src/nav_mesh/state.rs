@@ -68,8 +68,9 @@ impl World {
     fn sources_of(&self, reference: PolyRef) -> Vec<PolyRef> {
         let Some(poly) = self.poly(reference) else { return Vec::new() };
         // Only the end of a one-way connection has a link without a reverse.
-        let nearby = self.connections_near(&Bounds::of(poly.corners().iter().copied()));
-        let arriving = nearby.into_iter().filter_map(|slot| self.connections.get(slot));
+        let bounds = Bounds::of(poly.corners().iter().copied());
+        let nearby = poly.tile().map(|tile| self.connections_near(&bounds, tile.header()));
+        let arriving = nearby.into_iter().flatten().filter_map(|slot| self.connections.get(slot));
         let arriving =
             arriving.filter(|live| live.links.iter().any(|link| link.target == reference));
         poly.links().iter().map(Link::target).chain(arriving.map(|live| live.reference)).collect()

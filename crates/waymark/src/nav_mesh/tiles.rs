@@ -1,7 +1,10 @@
 //! Adding, replacing and removing tiles.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
+use super::edit::Edit;
+use super::tile_connections::TilePlace;
 use crate::{NavMesh, NavMeshParams, Result, TileData, TileRef};
 
 impl NavMesh {
@@ -14,7 +17,10 @@ impl NavMesh {
     }
 
     /// Adds a tile at the place that its header names, which must be free, and joins it to its
-    /// neighbours. The mesh takes over its off-mesh connections, except those that it has already.
+    /// neighbours.
+    ///
+    /// The mesh takes over its off-mesh connections, except those that it has already. Those that
+    /// came with an earlier tile at that place, and that this one lacks, are removed.
     #[doc(alias = "addTile")]
     pub fn add_tile(&mut self, tile: impl Into<TileData>) -> Result<TileRef> {
         self.edit(|edit| edit.add_tile(tile.into(), None))
@@ -35,7 +41,7 @@ impl NavMesh {
         self.edit(|edit| tiles.into_iter().map(|tile| edit.add_tile(tile, None)).collect())
     }
 
-    /// Removes a tile and returns it, with the flags and areas that it had last.
+    /// Removes a tile and returns it, with the flags and areas that its polygons had last.
     ///
     /// Off-mesh connections stay in the mesh, and wait for ground to return.
     #[doc(alias = "removeTile")]
@@ -44,27 +50,59 @@ impl NavMesh {
     }
 
     /// Removes every layer of the grid cells in `cleared`, and whatever else is in the way of
-    /// `tiles`; then adds those. On an error the mesh stays as it was.
+    /// `tiles`; then adds those as [`add_tile`](Self::add_tile) does. On an error the mesh stays as
+    /// it was.
     pub fn replace_tiles(
         &mut self,
         cleared: impl IntoIterator<Item = [i32; 2]>,
         tiles: impl IntoIterator<Item = TileData>,
     ) -> Result<Vec<TileRef>> {
+        let tiles: Vec<_> = tiles.into_iter().collect();
+        let refilled: BTreeSet<_> = tiles.iter().map(|tile| tile.header().cell()).collect();
         self.edit(|edit| {
-            for cell in cleared {
-                let old: Vec<_> = edit.world().column(cell).map(|tile| tile.reference).collect();
-                old.into_iter().try_for_each(|tile| edit.remove_tile(tile).map(drop))?;
+            // The new version of a cell may have fewer layers, and so lack their connections.
+            for place in edit.clear_cells(cleared)? {
+                if refilled.contains(&place.cell) {
+                    edit.list_connections(place, Vec::new());
+                }
             }
-            let replace = |tile: TileData| {
-                let header = tile.header();
-                let old = edit
-                    .world()
-                    .column(header.cell())
-                    .find(|old| old.header().layer == header.layer);
-                old.map(|old| old.reference).map(|old| edit.remove_tile(old)).transpose()?;
-                edit.add_tile(tile, None)
-            };
+            let replace = |tile| edit.make_room_for(&tile).and_then(|()| edit.add_tile(tile, None));
             tiles.into_iter().map(replace).collect()
         })
+    }
+
+    /// Like [`replace_tiles`](Self::replace_tiles) for ground that was baked again, which says
+    /// nothing of off-mesh connections: the mesh keeps all that it has, and takes none from `tiles`.
+    pub fn replace_ground(
+        &mut self,
+        cleared: impl IntoIterator<Item = [i32; 2]>,
+        tiles: impl IntoIterator<Item = TileData>,
+    ) -> Result<Vec<TileRef>> {
+        self.edit(|edit| {
+            edit.clear_cells(cleared)?;
+            let replace =
+                |tile| edit.make_room_for(&tile).and_then(|()| edit.add_ground(tile, None));
+            tiles.into_iter().map(replace).collect()
+        })
+    }
+}
+
+impl Edit<'_> {
+    /// Returns the places of the tiles that it removed.
+    fn clear_cells(&mut self, cells: impl IntoIterator<Item = [i32; 2]>) -> Result<Vec<TilePlace>> {
+        let mut places = Vec::new();
+        for cell in cells {
+            let old: Vec<_> = self.world().column(cell).map(|tile| tile.reference).collect();
+            for tile in old {
+                places.push(TilePlace::of(self.remove_tile(tile)?.header()));
+            }
+        }
+        Ok(places)
+    }
+
+    fn make_room_for(&mut self, tile: &TileData) -> Result<()> {
+        let TilePlace { cell, layer } = TilePlace::of(tile.header());
+        let old = self.world().column(cell).find(|old| old.header().layer == layer);
+        old.map(|old| old.reference).map_or(Ok(()), |old| self.remove_tile(old).map(drop))
     }
 }

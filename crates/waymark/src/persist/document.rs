@@ -3,11 +3,13 @@
 //! These types are the format: they are separate from the mesh's own, so that those can change.
 //! Postcard depends on the order of their fields.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
 use crate::flags::Tag;
+use crate::nav_mesh::Origin;
 use crate::tile::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
 use crate::{
     BVNode, DetourError, MeshTile, NavMesh, NavMeshParams, OffMeshConnection, PolyFlags, Result,
@@ -96,7 +98,8 @@ impl Document {
         }
     }
 
-    pub(super) fn into_mesh(self) -> Result<NavMesh> {
+    /// `origins` names, by slot, the connections that came with a tile.
+    pub(super) fn into_mesh(self, origins: &BTreeMap<u32, Origin>) -> Result<NavMesh> {
         let Self {
             origin,
             tile_size: [tile_width, tile_height],
@@ -110,7 +113,7 @@ impl Document {
         let loaded = mesh.edit(|edit| {
             for tile in self.tiles {
                 let reference = TileRef::new(tile.salt, tile.slot);
-                edit.add_tile(tile.into_parts()?.validate()?.into(), Some(reference))?;
+                edit.add_ground(tile.into_parts()?.validate()?.into(), Some(reference))?;
             }
             for c in self.off_mesh_connections {
                 let Connection { id, radius, bidirectional, cost, area, .. } = c;
@@ -118,7 +121,8 @@ impl Document {
                     .with_flags(PolyFlags::from_bits_retain(c.flags));
                 let connection =
                     OffMeshConnection { id, radius, bidirectional, cost, area, ..base };
-                edit.add_connection(connection, Some(encode_poly_ref(c.salt.into(), 0, c.slot)))?;
+                let reference = encode_poly_ref(c.salt.into(), 0, c.slot);
+                edit.add_connection(connection, Some(reference), origins.get(&c.slot).copied())?;
             }
             Ok(())
         });

@@ -3,14 +3,16 @@
 //! A mesh that has none of it is written as version 1, so its bytes do not change between releases.
 //! These types are the format, and postcard depends on the order of their fields.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::nav_mesh::Vacancy;
-use crate::{DetourError, NavMesh, Result, ShardLabel};
+use crate::flags::Tag;
+use crate::nav_mesh::{LiveConnection, Origin, TilePlace, Vacancy};
+use crate::{DetourError, NavMesh, PolyFlags, Result, ShardLabel, check};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Extras {
@@ -20,6 +22,26 @@ pub(super) struct Extras {
     free_connection_slots: Vec<FreeSlot>,
     shard: Option<Shard>,
     connection_names: Vec<(u32, String)>,
+    tile_connections: Vec<TileConnection>,
+}
+
+/// A connection that came with a tile: where that was, and the flags and area that it gave.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct TileConnection {
+    slot: u32,
+    x: i32,
+    z: i32,
+    layer: i32,
+    flags: u16,
+    area: u8,
+}
+
+impl TileConnection {
+    fn of(live: &LiveConnection) -> Option<Self> {
+        let Origin { place: TilePlace { cell: [x, z], layer }, tag } = live.origin?;
+        let slot = live.reference.index() as u32;
+        Some(Self { slot, x, z, layer, flags: tag.flags.bits(), area: tag.area })
+    }
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -51,8 +73,19 @@ impl Extras {
                 settings: label.settings.to_le_bytes(),
             }),
             connection_names: mesh.connection_names().map(|(id, name)| (id, name.into())).collect(),
+            tile_connections: mesh.0.connections.iter().filter_map(TileConnection::of).collect(),
         };
         (extras != Self::default()).then_some(extras)
+    }
+
+    /// By the connections' slots.
+    pub(super) fn origins(&self) -> Result<BTreeMap<u32, Origin>> {
+        let origin = |&TileConnection { slot, x, z, layer, flags, area }| {
+            let area = check::area("a connection's area", area).map_err(DetourError::corrupt)?;
+            let tag = Tag { flags: PolyFlags::from_bits_retain(flags), area };
+            Ok((slot, Origin { place: TilePlace { cell: [x, z], layer }, tag }))
+        };
+        self.tile_connections.iter().map(origin).collect()
     }
 
     pub(super) fn restore(self, mesh: &mut NavMesh) -> Result<()> {

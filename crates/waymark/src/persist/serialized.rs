@@ -36,7 +36,8 @@ impl Body {
     }
 
     fn into_mesh(self) -> Result<NavMesh> {
-        let mut mesh = self.mesh.into_mesh()?;
+        let origins = self.extras.as_ref().map(Extras::origins).transpose()?;
+        let mut mesh = self.mesh.into_mesh(&origins.unwrap_or_default())?;
         self.extras.map(|extras| extras.restore(&mut mesh)).transpose()?;
         Ok(mesh)
     }

@@ -8,7 +8,12 @@ impl World {
     pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
         let cheapest =
             self.areas().fold(f32::MAX, |least, area| least.min(filter.cost_range(area).0));
-        cheapest.max(0.0) * self.cheapest_connection
+        cheapest.max(0.0) * self.cheapest_connection_factor()
+    }
+
+    /// The lowest cost factor of any connection, but no more than 1.
+    pub(crate) fn cheapest_connection_factor(&self) -> f32 {
+        self.cheapest_connection.get().map_or(1.0, |cheapest| cheapest.0.min(1.0))
     }
 
     /// The area ids that are in use.

@@ -17,13 +17,20 @@ use crate::{OffMeshConnection, Vec3, plan};
 
 /// One tile's polygons, checked and indexed. Every bake and every file ends here.
 ///
-/// Clones share their geometry.
-#[derive(Debug, Clone, PartialEq)]
+/// Clones share their geometry. Two are equal if their ground is: which tile holds an off-mesh
+/// connection, if any, depends on the file that the mesh came from.
+#[derive(Debug, Clone)]
 #[doc(alias = "dtCreateNavMeshData")]
 pub struct TileData {
     pub(crate) geometry: Arc<TileGeometry>,
     pub(crate) tags: Vec<Tag>,
     pub(crate) connections: Vec<OffMeshConnection>,
+}
+
+impl PartialEq for TileData {
+    fn eq(&self, other: &Self) -> bool {
+        self.geometry == other.geometry && self.tags == other.tags
+    }
 }
 
 /// The part of a tile that never changes.

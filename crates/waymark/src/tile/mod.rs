@@ -14,6 +14,7 @@ mod parts;
 mod split;
 mod subset;
 mod surface;
+mod tolerances;
 mod validate;
 
 pub(crate) use box_tree::BoxTree;
@@ -26,4 +27,5 @@ pub use outline::Corners;
 pub(crate) use outline::Outline;
 pub use parts::TileHeader;
 pub(crate) use parts::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
+pub(crate) use tolerances::Tolerance;
 pub use validate::NavMeshCreateParams;

@@ -37,7 +37,7 @@ fn edit(mesh: &mut NavMesh, seed: u64, removed: &mut Vec<(TileData, TileRef)>) {
         }
         // This is refused if the tile's place or slot has been taken.
         (6, ..) => drop(removed.pop().map(|(data, tile)| mesh.add_tile_as(data, tile))),
-        _ => drop(mesh.replace_tiles([], [square_tile(x, z, 0, 0.0)]).unwrap()),
+        _ => drop(mesh.replace_ground([], [square_tile(x, z, 0, 0.0)]).unwrap()),
     }
 }
 

@@ -63,8 +63,10 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
                 Task::Land { root: Root { at: start.into(), length: 0.0 }, room, trail: NO_STEP },
             );
         }
-        let (scale, slack) =
-            (world.cheapest_connection.into(), plan::slack(start).max(plan::slack(end)).into());
+        let (scale, slack) = (
+            world.cheapest_connection_factor().into(),
+            plan::slack(start).max(plan::slack(end)).into(),
+        );
         Self {
             world,
             filter,
