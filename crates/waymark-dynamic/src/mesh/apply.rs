@@ -49,7 +49,7 @@ impl DynamicNavMesh {
         if !tiles.is_empty() {
             let places: Vec<Place> = tiles.iter().map(|tile| tile.source.place).collect();
             self.mesh
-                .replace_tiles(places, tiles.iter_mut().filter_map(|tile| tile.data.take()))?;
+                .replace_ground(places, tiles.iter_mut().filter_map(|tile| tile.data.take()))?;
         }
         for RebuiltTile { source, .. } in tiles {
             self.unreported.push(source.place);

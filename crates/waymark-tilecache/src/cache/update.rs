@@ -83,7 +83,7 @@ impl TileCache {
         let layers =
             done.iter().flat_map(|(place, layers)| layers.iter().map(move |layer| (place, layer)));
         if cleared.clone().next().is_some() || layers.clone().next().is_some() {
-            mesh.replace_tiles(
+            mesh.replace_ground(
                 cleared,
                 layers.clone().filter_map(|(_, layer)| layer.polygons.clone()),
             )?;

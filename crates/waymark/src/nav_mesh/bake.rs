@@ -57,7 +57,7 @@ impl NavMesh {
             );
             return Err(DetourError::invalid("bake", problem));
         }
-        self.replace_tiles(bake.tiles(), tiles_of(bake, &flags_of)?)
+        self.replace_ground(bake.tiles(), tiles_of(bake, &flags_of)?)
     }
 
     /// A mesh of one tile from the result of [`RecastBuilder::build_mesh`].
