@@ -65,7 +65,8 @@ pub trait PolyFilter {
     #[doc(alias = "passFilter")]
     fn passes(&self, poly: PolyInfo) -> bool;
 
-    /// The cost of a move. One that is not from 0 to 1e30 fails the query. The default is the distance.
+    /// The cost of a move, which the [mesh's cost](crate::NavMesh::set_area_cost) for the area then
+    /// multiplies. One that is not from 0 to 1e30 fails the query. The default is the distance.
     #[doc(alias = "getCost")]
     fn cost(&self, step: &Step) -> f32 {
         step.from.distance(step.to)
@@ -109,21 +110,24 @@ impl<F: PolyFilter + ?Sized> PolyFilter for &F {
 }
 
 /// The standard filter: flags choose the polygons, and each area has a cost per unit of distance.
+///
+/// The default admits all that is not disabled.
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "dtQueryFilter")]
 pub struct QueryFilter {
-    /// A polygon needs at least one of these. Default: `WALK`.
+    /// A polygon needs at least one of these. Default: all.
     pub include_flags: PolyFlags,
     /// A polygon must have none of these. Default: `DISABLED`.
     pub exclude_flags: PolyFlags,
-    /// The cost of a unit of distance, by area id: from 0 to 1e9. Default: 1.
+    /// By area id, a factor from 0 to 1e9 on the [mesh's cost](crate::NavMesh::set_area_cost).
+    /// Default: 1.
     pub area_cost: [f32; MAX_AREAS],
 }
 
 impl Default for QueryFilter {
     fn default() -> Self {
         Self {
-            include_flags: PolyFlags::WALK,
+            include_flags: PolyFlags::all(),
             exclude_flags: PolyFlags::DISABLED,
             area_cost: [1.0; MAX_AREAS],
         }
@@ -131,9 +135,9 @@ impl Default for QueryFilter {
 }
 
 impl QueryFilter {
-    /// Admits a polygon with any flag, unless it is `DISABLED`.
+    /// Admits a polygon with any flag, unless it is `DISABLED`, as the default does.
     pub fn all() -> Self {
-        Self::default().with_include_flags(PolyFlags::all())
+        Self::default()
     }
 
     /// Sets [`include_flags`](Self::include_flags).

@@ -5,7 +5,6 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use crate::filter::checked_cost;
 use crate::query::Funnel;
 use crate::{
     DetourError, IntoVec3, NavMesh, PathOutcome, Poly, PolyFilter, PolyPath, PolyRef, QueryFilter,
@@ -109,7 +108,7 @@ impl<F: PolyFilter + Clone> FlowField<F> {
             previous: source.reference(),
             next: exit.next,
         };
-        let cost = exit.cost + checked_cost(&self.filter, &step)? * poly.cost_factor();
+        let cost = exit.cost + self.mesh.0.cost(&self.filter, poly, &step)?;
         let known = &mut self.exits[source.node() as usize];
         if known.is_none_or(|known| cost < known.cost) {
             *known = Some(Exit { next: poly.reference(), position: link.midpoint, cost });
@@ -138,7 +137,7 @@ impl<F: PolyFilter + Clone> FlowField<F> {
             previous: PolyRef::NULL,
             next: exit.next,
         };
-        Ok(exit.cost + checked_cost(&self.filter, &step)? * poly.cost_factor())
+        Ok(exit.cost + self.mesh.0.cost(&self.filter, poly, &step)?)
     }
 
     /// The horizontal unit vector to walk along from `position` on `poly`, towards the next corner.

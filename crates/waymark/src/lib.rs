@@ -26,6 +26,8 @@
 //! | take a handle apart, or check it | [`decode_poly_ref`], [`encode_poly_ref`], [`NavMeshQuery::is_valid_poly_ref`] |
 //! | ask where, how far and which way | [`NavMeshQuery`], with a [`QueryFilter`] or a [`PolyFilter`] |
 //! | snap points from further away | [`NavMeshQuery::set_query_extent`] |
+//! | know whether a snapped goal counts as reached | [`Snap::reaches`] |
+//! | make ground dear or cheap for everybody | [`NavMesh::set_area_cost`] |
 //! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
 //! | find long paths quickly | [`HierarchicalPathfinder`]; to draw its graph, [`Cluster`], [`Portal`], [`ClusterConnection`] |
 //! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
@@ -69,6 +71,7 @@ mod prefetch;
 mod query;
 mod search;
 mod shortest;
+mod snap;
 mod tile;
 mod tile_changes;
 mod union_find;
@@ -104,6 +107,7 @@ pub use query::{
 pub use rand_core;
 pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};
 pub use shortest::ShortestPath;
+pub use snap::Snap;
 pub use tile::{
     BVNode, Corners, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData, TileHeader,
 };

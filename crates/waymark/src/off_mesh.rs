@@ -21,7 +21,7 @@ pub struct OffMeshConnection {
     pub bidirectional: bool,
     /// Your name for it, which paths report. It need not be unique. Default: 0.
     pub id: u32,
-    /// A factor on what the filter charges for its length; 0 makes a teleporter. Default: 1.
+    /// A factor on what its full length costs in its area; 0 makes a teleporter. Default: 1.
     pub cost: f32,
     /// Its area id, below 64. Default: 0.
     pub area: u8,

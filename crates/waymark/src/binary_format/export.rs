@@ -22,16 +22,25 @@ pub enum ExportLoss {
     NoTile(OffMeshConnection),
     /// The connection has a cost other than 1. It is kept, at cost 1.
     Cost(OffMeshConnection),
+    /// The area has a cost other than 1. Its polygons keep their area id, at cost 1.
+    AreaCost {
+        /// The area's id.
+        area: u8,
+        /// What it costs in the mesh.
+        cost: f32,
+    },
 }
 
 impl fmt::Display for ExportLoss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::TooLong(c) | Self::NoTile(c) | Self::Cost(c)) = self;
-        write!(f, "off-mesh connection {} from {} to {} ", c.id, c.start, c.end)?;
+        let named = |c: &OffMeshConnection| {
+            format!("off-mesh connection {} from {} to {}", c.id, c.start, c.end)
+        };
         match self {
-            Self::TooLong(_) => f.write_str("reaches beyond the next tile"),
-            Self::NoTile(_) => f.write_str("starts outside every tile"),
-            Self::Cost(_) => write!(f, "has the cost {}", c.cost),
+            Self::TooLong(c) => write!(f, "{} reaches beyond the next tile", named(c)),
+            Self::NoTile(c) => write!(f, "{} starts outside every tile", named(c)),
+            Self::Cost(c) => write!(f, "{} has the cost {}", named(c), c.cost),
+            Self::AreaCost { area, cost } => write!(f, "area {area} has the cost {cost}"),
         }
     }
 }

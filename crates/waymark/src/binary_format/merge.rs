@@ -59,9 +59,10 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
     let label = shards::merged_label(&labels)?;
     let mut mesh = NavMesh::new(common_grid(parts, *lead.mesh.params())?)?;
     mesh.set_shard_label(label)?;
-    parts
-        .iter()
-        .try_for_each(|part| add_names(&part.mesh, &mut mesh).map_err(in_file(part.index)))?;
+    for part in parts {
+        add_names(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
+        add_costs(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
+    }
     mesh.edit(|edit| {
         for (tile, part) in tiles {
             edit.add_ground(tile.data.clone(), None).map_err(in_file(part.index))?;
@@ -91,6 +92,21 @@ fn add_names(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
             )));
         }
         merged.set_connection_name(id, name);
+    }
+    Ok(())
+}
+
+/// A cost of 1 is no claim, since most formats can hold no other.
+fn add_costs(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
+    for (area, cost) in part.priced_areas() {
+        let other = merged.0.area_cost(area);
+        if other != 1.0 && other != cost {
+            return Err(DetourError::Failure(alloc::format!(
+                "its area {area} costs {cost}, and that of an earlier file {other}; \
+                 merge the artifacts that they came from"
+            )));
+        }
+        merged.set_area_cost(area, cost)?;
     }
     Ok(())
 }

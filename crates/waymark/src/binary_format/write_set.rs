@@ -26,7 +26,8 @@ impl NavMesh {
 
     /// A C++ navmesh set of as much as it can hold, and a list of the rest.
     pub fn to_binary_bytes_lossy(&self, refs: RefWidth) -> Result<(Vec<u8>, Vec<ExportLoss>)> {
-        let (shares, losses) = export::distribute(&self.0);
+        let (shares, mut losses) = export::distribute(&self.0);
+        losses.extend(self.priced_areas().map(|(area, cost)| ExportLoss::AreaCost { area, cost }));
         let files = self.tiles().map(|tile| {
             let (connections, landings) = shares
                 .get(&tile.reference)

@@ -129,7 +129,7 @@ fn is_no_dearer(
         return true;
     }
     let Some((in_path, in_run)) = merge::furthest_common(path, run) else { return true };
-    let rate = |&poly: &PolyRef| Some(filter.cost_range(world.poly(poly)?.area()).0);
+    let rate = |&poly: &PolyRef| Some(world.cost_range(filter, world.poly(poly)?.area()).0);
     let cheapest = path[..=in_path].iter().filter_map(rate).fold(f32::MAX, f32::min);
     run[..=in_run].iter().filter_map(rate).all(|rate| rate <= cheapest)
 }

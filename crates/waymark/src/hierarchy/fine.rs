@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 
 use super::Islands;
 use super::coarse::Guide;
-use crate::filter::checked_cost;
 use crate::search::{Node, Nodes, Request};
 use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
 
@@ -46,10 +45,7 @@ impl<F: PolyFilter> Fine<'_, F> {
                     previous: self.nodes.previous(&node),
                     next: PolyRef::NULL,
                 };
-                return Ok(Some(
-                    node.cost
-                        + checked_cost(&self.islands.filter, &last)? * request.to.cost_factor(),
-                ));
+                return Ok(Some(node.cost + world.cost(&self.islands.filter, request.to, &last)?));
             }
             self.expand(index, node)?;
         }
@@ -87,7 +83,7 @@ impl<F: PolyFilter> Fine<'_, F> {
                 previous,
                 next: link.target,
             };
-            let cost = from.cost + checked_cost(filter, &step)? * poly.cost_factor();
+            let cost = from.cost + world.cost(filter, poly, &step)?;
             let remaining =
                 (position.distance(beacon.position) * self.least + beacon.remaining) * self.greed;
             let node = Node { poly: link.target, position, cost, remaining, parent: index };

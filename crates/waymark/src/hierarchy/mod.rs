@@ -111,7 +111,11 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         if self.islands.mesh.is_same_snapshot(mesh) {
             return Ok(());
         }
-        Arc::make_mut(&mut self.islands).repair(mesh, |islands, renewed| {
+        let are_costs_new = self.islands.mesh.area_costs() != mesh.area_costs();
+        Arc::make_mut(&mut self.islands).repair(mesh, |islands, mut renewed| {
+            if are_costs_new {
+                renewed = islands.clusters.all.iter().map(Cluster::id).collect();
+            }
             renewed.into_iter().try_for_each(|id| islands.measure(id, nodes))
         })
     }
@@ -184,7 +188,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let rate = |cluster: &Cluster, place: u32| match cluster.polys[place as usize] {
             poly if poly.is_off_mesh() => world
                 .poly(poly)
-                .map_or(least, |poly| filter.cost_range(poly.area()).0 * poly.cost_factor()),
+                .map_or(least, |poly| filter.cost_range(poly.area()).0 * world.cost_factor(poly)),
             _ => least,
         };
         self.guide.plan(

@@ -3,7 +3,7 @@
 use super::World;
 use crate::flags::Tag;
 use crate::prefetch::prefetch;
-use crate::{Link, PolyRef};
+use crate::{Link, Poly, PolyRef};
 
 /// Up to this many polygons, the links stay in cache and prefetching is wasted work.
 const CACHED_POLYGONS: u32 = 8192;
@@ -25,14 +25,14 @@ impl World {
             return Some(Exits {
                 links: &live.links,
                 tag: live.tag(),
-                factor: live.connection.cost,
+                factor: self.cost_factor(Poly::off_mesh(live)),
             });
         };
         let [head, next] = tile.heads.get(reference.index()..reference.index() + 2)? else {
             return None;
         };
         let links = tile.links.get(head.first_link as usize..next.first_link as usize)?;
-        Some(Exits { links, tag: head.tag, factor: 1.0 })
+        Some(Exits { links, tag: head.tag, factor: self.area_cost(head.tag.area) })
     }
 
     #[inline(always)]

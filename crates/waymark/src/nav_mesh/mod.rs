@@ -8,6 +8,7 @@ mod cell_map;
 mod connect;
 mod connection_index;
 mod connections;
+mod costs;
 mod draft;
 mod edit;
 mod exits;
@@ -85,6 +86,7 @@ pub(crate) struct World {
     pub area_counts: [u32; MAX_AREAS],
     /// A bit for each area id that is in use.
     pub areas_in_use: u64,
+    pub area_costs: [f32; MAX_AREAS],
     pub labels: Arc<Labels>,
 }
 
@@ -105,6 +107,7 @@ impl NavMesh {
             node_count: 0,
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,
+            area_costs: [1.0; MAX_AREAS],
             labels: Arc::default(),
         })))
     }

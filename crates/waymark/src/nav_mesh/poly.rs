@@ -130,12 +130,6 @@ impl<'a> Poly<'a> {
         }
     }
 
-    /// What multiplies the filter's costs here.
-    #[inline]
-    pub(crate) fn cost_factor(&self) -> f32 {
-        self.off_mesh_connection().map_or(1.0, |connection| connection.cost)
-    }
-
     #[inline]
     pub(crate) fn link_to(&self, target: PolyRef) -> Option<&'a Link> {
         // Few polygons have more than four links. Trying those without a branch is faster.

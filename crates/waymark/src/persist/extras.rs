@@ -23,6 +23,8 @@ pub(super) struct Extras {
     shard: Option<Shard>,
     connection_names: Vec<(u32, String)>,
     tile_connections: Vec<TileConnection>,
+    /// The areas whose cost is not 1.
+    area_costs: Vec<(u8, f32)>,
 }
 
 /// A connection that came with a tile: where that was, and the flags and area that it gave.
@@ -74,6 +76,7 @@ impl Extras {
             }),
             connection_names: mesh.connection_names().map(|(id, name)| (id, name.into())).collect(),
             tile_connections: mesh.0.connections.iter().filter_map(TileConnection::of).collect(),
+            area_costs: mesh.priced_areas().collect(),
         };
         (extras != Self::default()).then_some(extras)
     }
@@ -98,6 +101,9 @@ impl Extras {
         }
         for (id, name) in self.connection_names {
             mesh.set_connection_name(id, name);
+        }
+        for (area, cost) in self.area_costs {
+            mesh.set_area_cost(area, cost).map_err(DetourError::blaming_the_data)?;
         }
         let label = self.shard.map(|shard| ShardLabel {
             held: shard.held.into_iter().collect(),

@@ -28,7 +28,7 @@ pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;
 use crate::search::Nodes;
-use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Vec3, shortest};
+use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Snap, Vec3, shortest};
 
 /// Asks a mesh questions, and keeps the memory that the answers need.
 ///
@@ -42,7 +42,7 @@ pub struct NavMeshQuery<'a> {
     /// The short run of polygons that a corridor is about to splice in.
     pub(crate) run: PolyPath,
     pub(crate) shortest: Option<Box<shortest::Scratch>>,
-    extent: Vec3,
+    snap: Snap,
     sampler: random::Sampler,
 }
 
@@ -58,7 +58,7 @@ impl<'a> NavMeshQuery<'a> {
             nodes: Nodes::default(),
             run: PolyPath::default(),
             shortest: None,
-            extent: Vec3::new(2.0, 4.0, 2.0),
+            snap: Snap::default(),
             sampler: Default::default(),
         }
     }
@@ -79,14 +79,15 @@ impl<'a> NavMeshQuery<'a> {
         }
     }
 
-    /// The half size of the box in which [`snap`](Self::snap) looks. Default: (2, 4, 2).
+    /// The half size of the box in which [`snap`](Self::snap) looks. Default: that of
+    /// [`Snap::ForAgent`].
     pub fn query_extent(&self) -> Vec3 {
-        self.extent
+        self.snap.extents(&self.mesh)
     }
 
     /// Sets [`query_extent`](Self::query_extent). It is checked where it is used.
     pub fn set_query_extent(&mut self, half_extents: impl IntoVec3) {
-        self.extent = half_extents.into_vec3();
+        self.snap = Snap::Within(half_extents.into_vec3());
     }
 
     /// Whether the handle names something that is in the mesh and passes the filter.

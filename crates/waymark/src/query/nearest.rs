@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use crate::bounds::Bounds;
 use crate::{
-    DetourError, IntoVec3, NavMeshQuery, Poly, PolyFilter, PolyRef, Result, Vec3, check, plan,
+    DetourError, IntoVec3, NavMeshQuery, Poly, PolyFilter, PolyRef, Result, Snap, Vec3, check, plan,
 };
 
 impl NavMeshQuery<'_> {
@@ -20,26 +20,12 @@ impl NavMeshQuery<'_> {
         half_extents: impl IntoVec3,
         filter: &impl PolyFilter,
     ) -> Result<(PolyRef, Vec3)> {
-        self.nearest(center.into_vec3(), half_extents.into_vec3(), filter)
+        Snap::Within(half_extents.into_vec3()).ground(&self.mesh, center.into_vec3(), filter)
     }
 
     /// [`find_nearest_poly`](Self::find_nearest_poly) within the [query extent](Self::query_extent).
     pub fn snap(&self, center: impl IntoVec3, filter: &impl PolyFilter) -> Result<(PolyRef, Vec3)> {
-        self.nearest(center.into_vec3(), self.extent, filter)
-    }
-
-    fn nearest(
-        &self,
-        center: Vec3,
-        half_extents: Vec3,
-        filter: &impl PolyFilter,
-    ) -> Result<(PolyRef, Vec3)> {
-        check::position("center", center)?;
-        check::extents("half_extents", half_extents)?;
-        let found = self.world().nearest(center, half_extents, |tile, index| {
-            filter.passes(Poly::ground(tile, index).info())
-        });
-        found.ok_or(DetourError::NotFound)
+        self.snap.ground(&self.mesh, center.into_vec3(), filter)
     }
 
     /// The ground polygons whose bounds touch a box.

@@ -5,7 +5,6 @@ use core::ops::ControlFlow;
 
 use super::ray_walk::{Ray, Wall};
 use crate::bounds::Bounds;
-use crate::filter::checked_cost;
 use crate::nav_mesh::World;
 use crate::{IntoVec3, NavMeshQuery, Poly, PolyFilter, PolyRef, Result, Step, Vec3, check, plan};
 
@@ -103,7 +102,7 @@ impl NavMeshQuery<'_> {
         Ok(())
     }
 
-    /// What the filter charges for the walk that `hit` describes, from edge to edge.
+    /// What the walk that `hit` describes costs, from edge to edge.
     #[doc(alias = "DT_RAYCAST_USE_COSTS", alias = "pathCost")]
     pub fn raycast_cost(&self, hit: &RaycastHit, filter: &impl PolyFilter) -> Result<f32> {
         filter.validate()?;
@@ -143,7 +142,7 @@ pub(crate) fn walk_cost(
                 plan::crossing(start, end, a, b).unwrap_or_else(along_it).clamp(0.0, 1.0),
             )
         });
-        total += checked_cost(filter, &Step { from, to, poly: poly.info(), previous, next })?;
+        total += world.cost(filter, poly, &Step { from, to, poly: poly.info(), previous, next })?;
         (from, previous) = (to, reference);
     }
     Ok(total)

@@ -4,7 +4,11 @@ use alloc::vec::Vec;
 use core::ops::{Deref, Range};
 
 use super::funnel::Funnel;
-use crate::{DetourError, IntoVec3, NavMeshQuery, PolyRef, Result, StraightPathFlags, Vec3, check};
+use crate::nav_mesh::World;
+use crate::{
+    DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, Step, StraightPathFlags,
+    Vec3, check,
+};
 
 /// Where a straight path gets waypoints besides its corners.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -58,6 +62,19 @@ impl StraightPath {
     pub fn length(&self) -> f32 {
         self.waypoints.windows(2).fold(0.0, |sum, leg| sum + f64::from(leg[0].distance(leg[1])))
             as f32
+    }
+
+    /// Each leg is priced in the polygon where it starts.
+    pub(crate) fn cost(&self, world: &World, filter: &impl PolyFilter) -> Result<f32> {
+        let (mut total, mut previous) = (0.0, PolyRef::NULL);
+        for (leg, polys) in self.windows(2).zip(self.polygons.windows(2)) {
+            let poly = world.argument("path", polys[0])?;
+            let step =
+                Step { from: leg[0], to: leg[1], poly: poly.info(), previous, next: polys[1] };
+            total += world.cost(filter, poly, &step)?;
+            previous = polys[0];
+        }
+        Ok(total)
     }
 
     pub(crate) fn clear(&mut self) {
@@ -164,6 +181,13 @@ impl NavMeshQuery<'_> {
         straight: &mut StraightPath,
     ) -> Result<()> {
         self.pull_string(start.into_vec3(), end.into_vec3(), path, crossings, straight)
+    }
+
+    /// What a path costs, with each leg priced in the polygon where it starts. So where areas differ
+    /// in cost, find it with [`Crossings::Areas`] or [`Crossings::All`].
+    pub fn straight_path_cost(&self, path: &StraightPath, filter: &impl PolyFilter) -> Result<f32> {
+        filter.validate()?;
+        path.cost(self.world(), filter)
     }
 
     fn pull_string(

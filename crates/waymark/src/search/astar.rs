@@ -83,9 +83,16 @@ impl AStar {
                 previous: PolyRef::NULL,
                 next: PolyRef::NULL,
             };
-            nodes.list[0].cost = checked_cost(filter, &step)? * to.cost_factor();
+            nodes.list[0].cost = world.cost(filter, to, &step)?;
         }
-        Ok(Self { goal, goal_factor: to.cost_factor(), end, scale, best: (0, distance), reached })
+        Ok(Self {
+            goal,
+            goal_factor: world.cost_factor(to),
+            end,
+            scale,
+            best: (0, distance),
+            reached,
+        })
     }
 
     pub(crate) fn outcome(&self, nodes: &Nodes) -> PathOutcome {

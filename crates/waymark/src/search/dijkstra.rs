@@ -1,7 +1,6 @@
 //! Dijkstra's search outwards from a point, through the portals that the caller lets it pass.
 
 use super::{Node, Nodes};
-use crate::filter::checked_cost;
 use crate::nav_mesh::World;
 use crate::{Link, Poly, PolyFilter, Result, Step, Vec3, plan};
 
@@ -60,7 +59,7 @@ impl<'a, 'n> Flood<'a, 'n> {
                 previous,
                 next: link.target,
             };
-            let cost = from.cost + checked_cost(filter, &step)? * poly.cost_factor();
+            let cost = from.cost + self.world.cost(filter, poly, &step)?;
             let node = Node { poly: link.target, position, cost, remaining: 0.0, parent: index };
             match known {
                 None => {

@@ -4,10 +4,10 @@ use crate::PolyFilter;
 use crate::nav_mesh::World;
 
 impl World {
-    /// The least that the filter can charge for a unit of distance anywhere in the mesh.
+    /// The least that a unit of distance can cost anywhere in the mesh.
     pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
         let cheapest =
-            self.areas().fold(f32::MAX, |least, area| least.min(filter.cost_range(area).0));
+            self.areas().fold(f32::MAX, |least, area| least.min(self.cost_range(filter, area).0));
         cheapest.max(0.0) * self.cheapest_connection_factor()
     }
 

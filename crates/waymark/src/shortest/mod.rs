@@ -31,7 +31,7 @@ pub struct ShortestPath {
 }
 
 impl ShortestPath {
-    /// The polygons crossed. Its cost is what the filter charges for the waypoints' legs.
+    /// The polygons crossed. Its cost is that of the waypoints' legs.
     pub fn corridor(&self) -> &PolyPath {
         &self.corridor
     }
@@ -116,13 +116,13 @@ struct Planner<'a, F> {
 
 impl<F: PolyFilter> Planner<'_, F> {
     fn plan(&mut self, request: Request<'_>, path: &mut ShortestPath) -> Result<()> {
-        let mut costs = self.world.areas().map(|area| self.filter.cost_range(area));
+        let mut costs = self.world.areas().map(|area| self.world.cost_range(self.filter, area));
         let first = costs.next().unwrap_or_default();
         let is_uniform = first.0 == first.1 && costs.all(|range| range == first);
         self.shortest_corridor(request, &mut path.corridor)?;
         if is_uniform {
             pull(self.world, request, &path.corridor, (true, Crossings::None), &mut path.straight)?;
-            path.corridor.cost = weighted::price(self.world, &path.straight, self.filter)?;
+            path.corridor.cost = path.straight.cost(self.world, self.filter)?;
             return Ok(());
         }
         self.finish(request, true, path)?;
@@ -172,7 +172,7 @@ impl<F: PolyFilter> Planner<'_, F> {
             (is_exact, Crossings::All),
             &mut self.scratch.legs,
         )?;
-        path.corridor.cost = weighted::price(self.world, &self.scratch.legs, self.filter)?;
+        path.corridor.cost = self.scratch.legs.cost(self.world, self.filter)?;
         Ok(())
     }
 }

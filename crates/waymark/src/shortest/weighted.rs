@@ -4,11 +4,9 @@
 //! corner cut that a clear line saves money on. The cheapest wins.
 
 use super::{Planner, ShortestPath, detour_corridor};
-use crate::filter::checked_cost;
-use crate::nav_mesh::World;
 use crate::query::{Ray, walk_cost};
 use crate::search::Request;
-use crate::{PolyFilter, PolyRef, Result, Step, StraightPath, Vec3};
+use crate::{PolyFilter, PolyRef, Result, Vec3};
 
 impl<F: PolyFilter> Planner<'_, F> {
     pub(super) fn improve_for_costs(
@@ -88,16 +86,4 @@ fn keep_cheaper(best: &mut ShortestPath, rival: &ShortestPath) {
         straight.polygons.clone_from(&rival.straight.polygons);
         straight.links.clone_from(&rival.straight.links);
     }
-}
-
-/// The cost of a path, with each leg priced in the polygon where it starts.
-pub(super) fn price(world: &World, legs: &StraightPath, filter: &impl PolyFilter) -> Result<f32> {
-    let (mut total, mut previous) = (0.0, PolyRef::NULL);
-    for (leg, polys) in legs.windows(2).zip(legs.polygons.windows(2)) {
-        let poly = world.argument("path", polys[0])?;
-        let step = Step { from: leg[0], to: leg[1], poly: poly.info(), previous, next: polys[1] };
-        total += checked_cost(filter, &step)? * poly.cost_factor();
-        previous = polys[0];
-    }
-    Ok(total)
 }
