@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use crate::query::Funnel;
+use crate::search::Traversal;
 use crate::{
     DetourError, IntoVec3, NavMesh, PathOutcome, Poly, PolyFilter, PolyPath, PolyRef, QueryFilter,
     Result, Step, Vec3, check, plan,
@@ -108,7 +109,12 @@ impl<F: PolyFilter + Clone> FlowField<F> {
             previous: source.reference(),
             next: exit.next,
         };
-        let cost = exit.cost + self.mesh.0.cost(&self.filter, poly, &step)?;
+        // Looking through a polygon's connections for each of them would take the square of their number.
+        let across = match link.edge() {
+            Some(_) => self.mesh.0.traverse(&self.filter, poly, &step)?.cost,
+            None => self.mesh.0.cost(&self.filter, poly, &step)?,
+        };
+        let cost = exit.cost + across;
         let known = &mut self.exits[source.node() as usize];
         if known.is_none_or(|known| cost < known.cost) {
             *known = Some(Exit { next: poly.reference(), position: link.midpoint, cost });
@@ -130,14 +136,16 @@ impl<F: PolyFilter + Clone> FlowField<F> {
         let (poly, from) =
             (self.mesh.poly(poly)?, check::position("position", position.into_vec3())?);
         let exit = self.exit(poly, from)?;
-        let step = Step {
-            from,
-            to: exit.position,
-            poly: poly.info(),
-            previous: PolyRef::NULL,
-            next: exit.next,
-        };
-        Ok(exit.cost + self.mesh.0.cost(&self.filter, poly, &step)?)
+        Ok(exit.cost + self.traverse(poly, from, exit)?.cost)
+    }
+
+    fn traverse(&self, poly: Poly<'_>, from: Vec3, exit: Exit) -> Result<Traversal> {
+        let (to, previous, next) = (exit.position, PolyRef::NULL, exit.next);
+        self.mesh.0.traverse(
+            &self.filter,
+            poly,
+            &Step { from, to, poly: poly.info(), previous, next },
+        )
     }
 
     /// The horizontal unit vector to walk along from `position` on `poly`, towards the next corner.
@@ -146,7 +154,14 @@ impl<F: PolyFilter + Clone> FlowField<F> {
         let position = check::position("position", position.into_vec3())?;
         let (mut ahead, mut len, mut end) = ([PolyRef::NULL; LOOK_AHEAD], 0, position);
         for (slot, (poly, exit)) in ahead.iter_mut().zip(self.steps(poly, position)?) {
-            (*slot, len, end) = (poly, len + 1, exit.position);
+            let from = core::mem::replace(&mut end, exit.position);
+            (*slot, len) = (poly, len + 1);
+            if self.mesh.0.connections.len() > 0
+                && let Some(jump) = self.traverse(self.mesh.poly(poly)?, from, exit)?.jumps.first()
+            {
+                end = jump.entry;
+                break;
+            }
         }
         let corner =
             Funnel::first_corner(&self.mesh.0, &ahead[..len], position, end).unwrap_or(position);
@@ -168,10 +183,12 @@ impl<F: PolyFilter + Clone> FlowField<F> {
         position: impl IntoVec3,
         path: &mut PolyPath,
     ) -> Result<Vec3> {
-        let mut end = position.into_vec3();
+        let start = position.into_vec3();
+        let mut end = start;
         let (cost, steps) = (self.distance(poly, end)?, self.steps(poly, end)?);
         path.polys.clear();
         path.polys.extend(steps.inspect(|(_, exit)| end = exit.position).map(|(poly, _)| poly));
+        self.mesh.0.take_inner_links(&self.filter, [start, end], path)?;
         (path.outcome, path.cost) = (PathOutcome::Reached, cost);
         Ok(end)
     }

@@ -210,11 +210,18 @@ impl PathCorridor {
             return Err(DetourError::invalid("connection", problem));
         };
         let (from, mesh) = (self.path[at], query.nav_mesh());
-        let (start, end) = mesh.off_mesh_end_points(from, connection)?;
-        let id = mesh.poly(connection)?.off_mesh_connection().map_or(0, |connection| connection.id);
+        let (mut start, mut end) = mesh.off_mesh_end_points(from, connection)?;
+        let link = mesh.poly(connection)?.off_mesh_connection().copied().unwrap_or_default();
+        // With both ends on one polygon, only the walker's position tells which way it is taken.
+        if link.bidirectional
+            && from == self.path[at + 2]
+            && end.distance_squared(self.position) < start.distance_squared(self.position)
+        {
+            (start, end) = (end, start);
+        }
         self.path.drain(..at + 2);
         self.position = end;
-        Ok(OffMeshCrossing { from, id, start, end })
+        Ok(OffMeshCrossing { from, id: link.id, start, end })
     }
 }
 

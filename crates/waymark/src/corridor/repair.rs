@@ -13,7 +13,7 @@ const LOCAL_SEARCH: usize = 32;
 
 impl PathCorridor {
     /// Takes the straight way towards `next`, usually the second corner, if it is clear for `range`.
-    /// It never leaves cheap ground for dearer. Returns whether the route changed.
+    /// It never leaves cheap ground for dearer, nor skips a connection. Returns whether the route changed.
     #[doc(alias = "optimizePathVisibility")]
     pub fn optimize_path_visibility(
         &mut self,
@@ -35,9 +35,12 @@ impl PathCorridor {
         let ray = Ray::new(self.position, self.position + (next - self.position) * stretch);
         let wall =
             ray.cast(world, &mut query.nodes, from.reference(), filter, &mut query.run.polys)?;
-        Ok(wall.is_none_or(|wall| wall.t > 0.99)
-            && is_no_dearer(world, &self.path, &query.run, filter)
-            && merge::shortcut(&mut self.path, &query.run))
+        if wall.is_some_and(|wall| wall.t <= 0.99) {
+            return Ok(false);
+        }
+        let walked = merge::before_connection(&self.path).len();
+        Ok(is_no_dearer(world, &self.path[..walked], &query.run, filter)
+            && merge::shortcut(&mut self.path, walked, &query.run))
     }
 
     /// Searches a short way for a better start to the route. Returns whether the route changed.
@@ -62,8 +65,12 @@ impl PathCorridor {
             filter,
         )?;
         search.advance(world, nodes, filter, LOCAL_SEARCH)?;
-        search.write_path_rejoining(world, nodes, &self.path, &mut query.run);
-        Ok(merge::shortcut(&mut self.path, &query.run))
+        // This search cannot weigh a connection that lands on the polygon that it starts from.
+        let inner_link =
+            self.path.windows(3).position(|three| three[0] == three[2] && three[1].is_off_mesh());
+        let limit = inner_link.map_or(self.path.len(), |before| before + 1);
+        search.write_path_rejoining(world, nodes, &self.path[..limit], &mut query.run);
+        Ok(merge::shortcut(&mut self.path, limit, &query.run))
     }
 
     /// Whether the first `look_ahead` polygons are in the mesh, pass the filter and are linked.

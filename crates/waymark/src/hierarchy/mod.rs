@@ -169,14 +169,11 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
             Request::new(world, start_ref, end_ref, start.into_vec3(), end.into_vec3())?;
         // Like any search, this may start on a polygon that the filter refuses. That has no cluster.
         let Some(from) = islands.clusters.seat(request.from.node()) else {
-            return query.find_path_into(
-                start_ref,
-                end_ref,
-                request.start,
-                request.end,
-                filter,
-                path,
-            );
+            query.find_path_into(start_ref, end_ref, request.start, request.end, filter, path)?;
+            if path.is_partial() {
+                query.nodes.settle_for_nearest(world, request.end, path);
+            }
+            return Ok(());
         };
         let goal = islands
             .clusters
@@ -208,7 +205,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         };
         path.cost = fine.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
         path.outcome = if goal.is_some() { PathOutcome::Reached } else { PathOutcome::Unreachable };
-        Ok(())
+        world.take_inner_links(filter, [request.start, request.end], path)
     }
 }
 

@@ -67,6 +67,12 @@ impl LiveConnection {
         live
     }
 
+    /// Where its start and its end stand, if that is on the same polygon.
+    pub(crate) fn ends_within_one_polygon(&self) -> Option<[Vec3; 2]> {
+        let [Some((first, start)), Some((second, end))] = self.footings else { return None };
+        (first == second).then_some([start, end])
+    }
+
     /// Both ends' ground, if both have some.
     pub(crate) fn ground<'a>(&self, world: &'a World) -> Option<[Ground<'a>; 2]> {
         let [start, end] = self.footings.map(|footing| {

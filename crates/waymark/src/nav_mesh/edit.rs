@@ -113,6 +113,7 @@ impl Edit<'_> {
                 MeshTile::new(place, data)
             })?;
         world.columns.insert(vec![(cell, (Reverse(layer), place.slot))]);
+        world.thin_walled_tiles += u32::from(geometry.has_thin_walls);
         world.snap_reach.insert(geometry.header.snap_reach());
         world.grid.admit(cell, &geometry.bounds);
         self.moved.push(geometry);
@@ -127,6 +128,7 @@ impl Edit<'_> {
         *self.world.plans.get_mut(reference.slot() as usize) = None;
         let TilePlace { cell, layer } = TilePlace::of(data.header());
         self.world.columns.remove(vec![(cell, (Reverse(layer), reference.slot()))]);
+        self.world.thin_walled_tiles -= u32::from(data.geometry.has_thin_walls);
         self.world.snap_reach.remove(data.header().snap_reach());
         self.has_stray_tile_gone |= self.world.grid.overhang_of(cell, &data.geometry.bounds) > 1.0;
         data.tags.iter().for_each(|&tag| self.world.count(tag, -1));

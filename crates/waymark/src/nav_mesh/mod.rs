@@ -80,6 +80,8 @@ pub(crate) struct World {
     pub cheapest_connection: Maximum<Reverse<f32>>,
     /// Of the tiles' reaches for snapping, the widest.
     pub snap_reach: Maximum<Tolerance>,
+    /// The number of tiles that have a wall of no thickness.
+    pub thin_walled_tiles: u32,
     /// Every node number is below this.
     pub node_count: u32,
     /// The polygons and connections that have each area id.
@@ -104,6 +106,7 @@ impl NavMesh {
             connection_index: ConnectionIndex::new(),
             cheapest_connection: Maximum::default(),
             snap_reach: Maximum::default(),
+            thin_walled_tiles: 0,
             node_count: 0,
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,

@@ -3,6 +3,10 @@
 //! The funnel is an apex and the two portal ends that bound the view from it. Each portal narrows
 //! it; when one side would cross the other, that other end is a corner and becomes the apex. The
 //! corridor is cut at off-mesh connections, whose ends are always waypoints.
+//!
+//! By default it makes Detour's choices, to the bit. Those go wrong among walls of no thickness, so
+//! on a mesh that has any, and wherever the caller asks, it is exact instead: it takes the true ends
+//! of portals, and treats points that are in line to within rounding as in line.
 
 use super::portals::{Break, Portals};
 use super::straight_path::coincide;
@@ -49,7 +53,7 @@ impl<'a> Funnel<'a> {
     /// Gives up agreeing with Detour: portals are not rounded, and a corner that is only grazed is
     /// not a waypoint.
     pub(crate) fn exact(mut self, is_exact: bool) -> Self {
-        self.portals.is_exact = is_exact;
+        self.portals.is_exact |= is_exact;
         self
     }
 
@@ -129,10 +133,14 @@ impl<'a> Funnel<'a> {
         let (mut portal, mut has_left) = (apex.portal, false);
         loop {
             portal += 1;
-            let (new_left, new_right, is_stop) = match self.path.get(portal) {
-                Some(next) => {
+            let (mut new_left, mut new_right, mut is_stop) = match self.path.get(portal) {
+                Some(next) if next.is_off_mesh() || self.path[portal - 1].is_off_mesh() => {
+                    let end = self.connection_end(apex, portal)?;
+                    (end, end, true)
+                }
+                Some(_) => {
                     let (left, right) = self.portals.get(portal)?;
-                    (left, right, next.is_off_mesh() || self.path[portal - 1].is_off_mesh())
+                    (left, right, false)
                 }
                 None => {
                     let end = onto(self.poly(portal - 1)?, end);
@@ -147,6 +155,9 @@ impl<'a> Funnel<'a> {
                     return Ok(if has_left { inner } else { Post { point: eye, portal } });
                 }
                 has_left |= away > 1e4 * on_portal;
+                if let Some(near) = seen_edge_on(eye, new_left, new_right, on_portal) {
+                    (new_left, new_right, is_stop) = (near, near, true);
+                }
             }
             // Seen from a point on it, a portal spans half the horizon and bounds nothing.
             if portal == apex.portal + 1
@@ -174,6 +185,37 @@ impl<'a> Funnel<'a> {
         }
     }
 
+    /// The point at which a portal enters or leaves an off-mesh connection.
+    #[cold]
+    fn connection_end(&mut self, apex: Post, portal: usize) -> Result<Vec3, Break> {
+        let (usual, is_entry) = (self.portals.get(portal)?.0, self.path[portal].is_off_mesh());
+        let live = self.world.connection(self.path[portal - usize::from(!is_entry)]);
+        let two_way = live.filter(|live| live.connection.bidirectional);
+        let Some([start, end]) = two_way.and_then(|live| live.ends_within_one_polygon()) else {
+            return Ok(usual);
+        };
+        // The corridor is the same in both directions, but only that from the nearer end can pay.
+        let is_start_next = if is_entry {
+            self.distance_to(apex, portal, start)? <= self.distance_to(apex, portal, end)?
+        } else {
+            apex.point.distance_squared(start) > apex.point.distance_squared(end)
+        };
+        Ok(if is_start_next { start } else { end })
+    }
+
+    /// The length of the way from `apex` to a point of the polygon before a portal.
+    fn distance_to(&self, mut apex: Post, portal: usize, point: Vec3) -> Result<f32, Break> {
+        let (mut unused, mut length) = (StraightPath::default(), 0.0);
+        let mut funnel =
+            Funnel::new(self.world, &self.path[..portal], Crossings::None, 0, &mut unused)
+                .exact(true);
+        while apex.portal < portal {
+            let next = funnel.next_corner(apex, point)?;
+            (length, apex) = (length + apex.point.distance(next.point), next);
+        }
+        Ok(length)
+    }
+
     /// The corner at a side that was crossed. A portal seen edge-on leaves a funnel of no width,
     /// in which either side can seem crossed, and then it is the nearer one.
     #[inline]
@@ -195,6 +237,13 @@ impl<'a> Funnel<'a> {
                 continue;
             }
             let (left, right) = self.portals.get(portal)?;
+            // A crossing at a corner is that very corner, and not a rounded point beside it.
+            let is_corner =
+                |end: &Vec3| self.portals.is_exact && (*end == from.point || *end == to.point);
+            if let Some(corner) = [left, right].into_iter().find(is_corner) {
+                self.out.push(corner, Flags::empty(), self.path[portal]);
+                continue;
+            }
             let Some(t) = plan::crossing(from.point, to.point, left, right) else { continue };
             let mut point = plan::lerp(left, right, t.clamp(0.0, 1.0));
             // Where a leg runs along a portal, rounding can put the crossing anywhere on that line.
@@ -209,6 +258,26 @@ impl<'a> Funnel<'a> {
         }
         Ok(())
     }
+}
+
+/// The nearer end of a portal that is in line with `eye`, to within the root of `near`.
+///
+/// Rounding decides which side of such a portal the apex is on, and so the funnel could close in
+/// either direction. But every way to the portal passes its nearer end, so the path stops there.
+///
+/// ```text
+///   eye o-------------o=======o      the path turns at `near`, and never at `far`
+///                    near    far
+/// ```
+#[inline(always)]
+fn seen_edge_on(eye: Vec3, left: Vec3, right: Vec3, near: f32) -> Option<Vec3> {
+    let (to_left, to_right) = (left - eye, right - eye);
+    let [left_squared, right_squared] = [to_left, to_right].map(|way| plan::dot(way, way));
+    let spread = plan::cross(to_left, to_right);
+    let is_in_line = spread * spread <= near * left_squared.max(right_squared)
+        && plan::dot(to_left, to_right) > 0.0
+        && left_squared.min(right_squared) > near;
+    is_in_line.then_some(if left_squared < right_squared { left } else { right })
 }
 
 /// The nearest point of a polygon in plan view. One that is over it keeps its height, as in Detour,

@@ -4,10 +4,18 @@
 //! polygon's detail triangles, so every new leg lies in one triangle.
 
 use crate::nav_mesh::World;
-use crate::{Poly, PolyRef, StraightPath, StraightPathFlags, Vec3, plan};
+use crate::{Crossings, Poly, PolyRef, StraightPath, StraightPathFlags, Vec3, plan};
+
+/// A bump lower than this many cells is no change of slope: a millimetre at the default cell size.
+const FLATNESS: f32 = 1.0 / 300.0;
 
 /// The new path is written behind the old one, which is then dropped, so nothing is allocated.
-pub(super) fn drape(world: &World, path: &mut StraightPath, corridor: &[PolyRef]) {
+pub(super) fn drape(
+    world: &World,
+    path: &mut StraightPath,
+    corridor: &[PolyRef],
+    crossings: Crossings,
+) {
     let count = path.len();
     for index in 0..count {
         let (point, entered) = (path.waypoints[index], path.polygons[index]);
@@ -16,13 +24,46 @@ pub(super) fn drape(world: &World, path: &mut StraightPath, corridor: &[PolyRef]
         path.waypoints.push(ground.map_or(point, |poly| poly.on_surface(point)));
         path.flags.push(path.flags[index]);
         path.polygons.push(entered);
-        if let Some(poly) = ground.filter(|_| index + 1 < count) {
+        let is_cut = |poly: &Poly<'_>| {
+            let [low, high] = poly.outline().heights;
+            index + 1 < count && (crossings == Crossings::Ground || low < high)
+        };
+        if let Some(poly) = ground.filter(is_cut) {
             cut_leg(path, poly, point, path.waypoints[index + 1]);
         }
     }
     path.waypoints.drain(..count);
     path.flags.drain(..count);
     path.polygons.drain(..count);
+    if crossings == Crossings::Slopes {
+        let tile = corridor.iter().find_map(|&poly| world.poly(poly)?.tile());
+        keep_bends(path, tile.map_or(0.0, |tile| tile.header().cell_size()) * FLATNESS);
+    }
+}
+
+/// Leaves out the waypoints at which nothing bends, which on level ground is most of them.
+fn keep_bends(path: &mut StraightPath, flatness: f32) {
+    let mut kept = path.len().min(1);
+    for index in 1..path.len() {
+        let is_link_end =
+            path.polygons[kept - 1].is_off_mesh() || path.polygons[index].is_off_mesh();
+        let is_bend = |&next: &Vec3| !is_on_leg(path[index], [path[kept - 1], next], flatness);
+        if is_link_end || path.get(index + 1).is_none_or(is_bend) {
+            path.waypoints[kept] = path.waypoints[index];
+            (path.flags[kept], path.polygons[kept]) = (path.flags[index], path.polygons[index]);
+            kept += 1;
+        }
+    }
+    path.keep(0..kept);
+}
+
+/// Sideways only rounding is forgiven, or a leg would cut the corner of a wall.
+#[inline]
+fn is_on_leg(point: Vec3, [from, to]: [Vec3; 2], flatness: f32) -> bool {
+    let slack = plan::slack(from).max(plan::slack(to));
+    let (aside_squared, along) = plan::to_segment(point, from, to);
+    aside_squared <= slack * slack
+        && (plan::lerp(from, to, along).y - point.y).abs() <= flatness.max(slack)
 }
 
 fn cut_leg(path: &mut StraightPath, poly: Poly<'_>, from: Vec3, to: Vec3) {

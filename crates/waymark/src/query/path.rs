@@ -43,7 +43,6 @@ impl NavMeshQuery<'_> {
         let request = Request::new(world, start.0, end.0, start.1, end.1)?;
         let mut search = AStar::start(world, nodes, request, filter)?;
         search.advance(world, nodes, filter, usize::MAX)?;
-        search.write_path(nodes, path);
-        Ok(())
+        search.finish(world, nodes, filter, path)
     }
 }

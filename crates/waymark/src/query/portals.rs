@@ -28,7 +28,9 @@ impl<'a> Portals<'a> {
     #[inline]
     pub(super) fn new(world: &'a World, path: &'a [PolyRef], needs_all: bool) -> Self {
         let (batch, recent) = (if needs_all { BATCH } else { 1 }, [Default::default(); RECENT]);
-        Self { world, path, is_exact: false, batch, known: 1..1, recent }
+        // Detour's way of rounding can lead through a wall of no thickness.
+        let is_exact = world.thin_walled_tiles > 0;
+        Self { world, path, is_exact, batch, known: 1..1, recent }
     }
 
     /// The left and right end of a portal.

@@ -25,6 +25,8 @@ pub enum Crossings {
     /// At every edge of the detail surface too, and each waypoint gets the surface's height: the
     /// path follows the ground.
     Ground,
+    /// Like `Ground`, but only where the slope changes: the fewest waypoints that follow the ground.
+    Slopes,
 }
 
 /// The points to walk through, in straight legs. Derefs to the waypoints.
@@ -199,11 +201,12 @@ impl NavMeshQuery<'_> {
         straight: &mut StraightPath,
     ) -> Result<()> {
         let (start, end) = (check::position("start", start)?, check::position("end", end)?);
-        let Err(at) =
-            Funnel::new(self.world(), path, crossings, usize::MAX, straight).run(start, end)
-        else {
-            if crossings == Crossings::Ground {
-                super::ground_path::drape(self.world(), straight, path);
+        // Detour has no paths over the ground, so these need not share its rounding.
+        let is_on_ground = matches!(crossings, Crossings::Ground | Crossings::Slopes);
+        let funnel = Funnel::new(self.world(), path, crossings, usize::MAX, straight);
+        let Err(at) = funnel.exact(is_on_ground).run(start, end) else {
+            if is_on_ground {
+                super::ground_path::drape(self.world(), straight, path, crossings);
             }
             return Ok(());
         };

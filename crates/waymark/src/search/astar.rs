@@ -212,6 +212,26 @@ impl AStar {
         self.write_path_to(self.best.0, nodes, path);
     }
 
+    /// The same as a caller gets it. On a mesh with costs of its own, which Detour has no notion of,
+    /// it also takes the connections within its polygons.
+    pub(crate) fn finish(
+        &self,
+        world: &World,
+        nodes: &Nodes,
+        filter: &impl PolyFilter,
+        path: &mut PolyPath,
+    ) -> Result<()> {
+        self.write_path(nodes, path);
+        let has_costs = || {
+            world.cheapest_connection_factor() < 1.0
+                || world.areas().any(|area| world.area_cost(area) != 1.0)
+        };
+        if world.connections.len() > 0 && has_costs() {
+            world.take_inner_links(filter, [nodes.list[0].position, self.end], path)?;
+        }
+        Ok(())
+    }
+
     /// The path to the last polygon of `existing` that the search has met, if it has met any.
     pub(crate) fn write_path_rejoining(
         &self,

@@ -3,6 +3,8 @@
 mod astar;
 mod dijkstra;
 mod estimate;
+mod inner_links;
+mod nearest_reached;
 mod nodes;
 mod open_list;
 mod path;
@@ -10,6 +12,7 @@ mod sliced;
 
 pub(crate) use astar::{AStar, Request};
 pub(crate) use dijkstra::Flood;
+pub(crate) use inner_links::Traversal;
 pub(crate) use nodes::{NO_NODE, Node, Nodes};
 pub use path::{PathOutcome, PolyPath};
 pub use sliced::{SlicedPathfindingQuery, Status};

@@ -11,7 +11,8 @@ use crate::PolyRef;
 pub enum PathOutcome {
     /// The path ends in the goal's polygon.
     Reached,
-    /// No route leads to the goal. The path ends as near to it as one can get.
+    /// No route leads to the goal. The path ends as near to it as one can get; that of
+    /// [`find_path`](crate::NavMeshQuery::find_path) ends where Detour's does, which may be further.
     #[default]
     Unreachable,
     /// The search was stopped early. The path is its best so far, and a full one may exist.

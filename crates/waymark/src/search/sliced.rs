@@ -122,7 +122,7 @@ impl<F: PolyFilter + Clone> SlicedPathfindingQuery<F> {
         path: &mut PolyPath,
     ) -> Result<()> {
         let run = self.take_run()?;
-        run.search.write_path(&self.nodes, path);
+        run.search.finish(&run.mesh.0, &self.nodes, &run.filter, path)?;
         run.check("path", path, query).inspect_err(|_| *path = PolyPath::default())
     }
 

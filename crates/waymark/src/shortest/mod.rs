@@ -73,8 +73,8 @@ impl NavMeshQuery<'_> {
     /// chooses one corridor by its edges' midpoints, and so bends on open ground; this does not.
     ///
     /// If the areas in the mesh do not all cost the same, the path is not sure to be the cheapest,
-    /// but it never costs more than `find_path`'s. If the goal cannot be reached, it is the shortest
-    /// to where `find_path` would stop.
+    /// but it never costs more than `find_path`'s. If the goal cannot be reached, it leads to the
+    /// nearest point that can.
     #[doc(alias = "polyanya", alias = "any-angle", alias = "DT_FINDPATH_ANY_ANGLE")]
     pub fn find_shortest_path(
         &mut self,
@@ -114,12 +114,12 @@ struct Planner<'a, F> {
     filter: &'a F,
 }
 
-impl<F: PolyFilter> Planner<'_, F> {
-    fn plan(&mut self, request: Request<'_>, path: &mut ShortestPath) -> Result<()> {
+impl<'a, F: PolyFilter> Planner<'a, F> {
+    fn plan(&mut self, mut request: Request<'a>, path: &mut ShortestPath) -> Result<()> {
         let mut costs = self.world.areas().map(|area| self.world.cost_range(self.filter, area));
         let first = costs.next().unwrap_or_default();
         let is_uniform = first.0 == first.1 && costs.all(|range| range == first);
-        self.shortest_corridor(request, &mut path.corridor)?;
+        self.shortest_corridor(&mut request, &mut path.corridor)?;
         if is_uniform {
             pull(self.world, request, &path.corridor, (true, Crossings::None), &mut path.straight)?;
             path.corridor.cost = path.straight.cost(self.world, self.filter)?;
@@ -129,22 +129,27 @@ impl<F: PolyFilter> Planner<'_, F> {
         self.improve_for_costs(request, path)
     }
 
-    fn shortest_corridor(&mut self, request: Request<'_>, corridor: &mut PolyPath) -> Result<()> {
+    /// If the goal cannot be reached, the request's goal becomes the nearest point that can.
+    fn shortest_corridor(
+        &mut self,
+        request: &mut Request<'a>,
+        corridor: &mut PolyPath,
+    ) -> Result<()> {
         let (world, filter, size) = (self.world, self.filter, self.world.node_count as usize);
-        let mut request: Request<'_> = request;
         let is_grounded = request.from.tile().is_some() && request.to.tile().is_some();
-        let mut search = Polyanya::start(world, &mut self.scratch.memory, request, filter);
+        let mut search = Polyanya::start(world, &mut self.scratch.memory, *request, filter);
         // Views flood a map far more slowly than A* does. Once the search is as long as such a
         // flood, A* says whether there is a path at all, and where to go instead.
         let mut progress =
             if is_grounded { search.advance(4 * size + 1024) } else { Progress::Unreachable };
         corridor.outcome = PathOutcome::Reached;
         if !matches!(progress, Progress::Found(_)) {
-            detour_corridor(world, self.nodes, request, filter, corridor)?;
-            if corridor.is_partial() {
-                request.to =
-                    world.argument("end_ref", corridor.last().copied().unwrap_or_default())?;
-                search = Polyanya::start(world, &mut self.scratch.memory, request, filter);
+            detour_corridor(world, self.nodes, *request, filter, corridor)?;
+            if corridor.is_partial()
+                && let Some(nearest) = self.nodes.settle_for_nearest(world, request.end, corridor)
+            {
+                (request.to, request.end) = nearest;
+                search = Polyanya::start(world, &mut self.scratch.memory, *request, filter);
             }
             // Only polygons that overlap their own neighbours can use this up; A*'s corridor then stands.
             if request.from.tile().is_some() && request.to.tile().is_some() {
@@ -200,5 +205,5 @@ fn detour_corridor(
     let mut search = AStar::start(world, nodes, request, filter)?;
     search.advance(world, nodes, filter, usize::MAX)?;
     search.write_path(nodes, corridor);
-    Ok(())
+    world.take_inner_links(filter, [request.start, request.end], corridor)
 }

@@ -79,7 +79,7 @@ impl<F: PolyFilter> Planner<'_, F> {
 fn keep_cheaper(best: &mut ShortestPath, rival: &ShortestPath) {
     if rival.corridor.cost < best.corridor.cost {
         let (corridor, straight) = (&mut best.corridor, &mut best.straight);
-        (corridor.cost, corridor.outcome) = (rival.corridor.cost, rival.corridor.outcome);
+        corridor.cost = rival.corridor.cost;
         corridor.polys.clone_from(&rival.corridor.polys);
         straight.waypoints.clone_from(&rival.straight.waypoints);
         straight.flags.clone_from(&rival.straight.flags);

@@ -7,6 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::box_tree::BoxTree;
+use super::thin_walls::has_thin_walls;
 use super::{
     Across, BVNode, DetailMesh, NavMeshCreateParams, Outline, Polygon, Side, TileHeader, TileParts,
     bv_tree,
@@ -51,6 +52,7 @@ pub(crate) struct TileGeometry {
     pub bounds: Bounds,
     /// The running sum of the polygons' areas in plan view.
     pub area_sums: Vec<f64>,
+    pub has_thin_walls: bool,
 }
 
 /// A polygon's edge on the tile's border, seen from the side.
@@ -127,6 +129,7 @@ impl From<NavMeshCreateParams> for TileData {
         let geometry = TileGeometry {
             border: border_edges(&parts.polygons, &outlines),
             area_sums: area_sums(&outlines),
+            has_thin_walls: has_thin_walls(&parts),
             header: parts.header,
             vertices: parts.vertices,
             polygons: parts.polygons,

@@ -14,6 +14,7 @@ mod parts;
 mod split;
 mod subset;
 mod surface;
+mod thin_walls;
 mod tolerances;
 mod validate;
 

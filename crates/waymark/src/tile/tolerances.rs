@@ -8,7 +8,7 @@ use crate::MAX_COORDINATE;
 
 impl TileHeader {
     /// A tile from a file may state none, which counts as 0.
-    fn cell_size(&self) -> f32 {
+    pub(crate) fn cell_size(&self) -> f32 {
         if self.bv_quant_factor > 0.0 { self.bv_quant_factor.recip() } else { 0.0 }
     }
 

@@ -16,8 +16,11 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         side: usize,
         trail: u32,
     ) {
-        if !room.is_bent && !self.memory.rooms.is_corner(entrance.posts[side], self.filter) {
-            return self.skim(view, entrance, room, trail);
+        if !self.memory.rooms.is_corner(entrance.posts[side], self.filter) {
+            if !room.is_bent {
+                self.skim(view, entrance, room, trail);
+            }
+            return;
         }
         let Some(root) = self.bend(view.root, view.door, side) else { return };
         let (ray, inwards) = (view.rays[side], if side == LEFT { 1.0 } else { -1.0 });
@@ -43,14 +46,20 @@ impl<F: PolyFilter> Polyanya<'_, F> {
             let door = &self.memory.rooms.doors[index as usize];
             let [a, b] = [LEFT, RIGHT].map(|side| door.end(side) - view.root.at);
             let near = if b.dot(b) < a.dot(a) { b } else { a };
+            // Through an entrance that is seen edge on, the rays also cover what lies before it,
+            // on the other side of a thin wall.
+            let is_past_entrance = || [LEFT, RIGHT]
+                .into_iter()
+                .any(|side| (entrance.end(side) - view.root.at).dot(near) <= near.dot(near));
             let faces_away = a.cross(b) <= 0.0
                 && view.rays[LEFT].cross(near) > 0.0
-                && near.cross(view.rays[RIGHT]) > 0.0;
+                && near.cross(view.rays[RIGHT]) > 0.0
+                && is_past_entrance();
             let is_on_ray = |side: usize| {
                 let ray = view.rays[side];
                 let reach = self.slack * self.slack * ray.dot(ray);
                 view.grazes[side]
-                    && near.dot(ray) > ray.dot(ray)
+                    && near.dot(ray) >= ray.dot(ray)
                     && [a, b].iter().all(|&end| ray.cross(end) * ray.cross(end) <= reach)
             };
             if (faces_away || is_on_ray(LEFT) || is_on_ray(RIGHT)) && self.is_worth_passing(door) {
@@ -59,13 +68,10 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         }
     }
 
-    /// The root at one end of a door, if it is a corner and no shorter path has come to it.
+    /// The root at one end of a door, if no shorter path has come to it.
     #[inline(always)]
     fn bend(&mut self, from: Root, index: u32, side: usize) -> Option<Root> {
         let door = &self.memory.rooms.doors[index as usize];
-        if !self.memory.rooms.is_corner(door.posts[side], self.filter) {
-            return None;
-        }
         let root =
             Root { at: door.end(side), length: from.length + from.at.distance(door.end(side)) };
         let (spread, frontier) = (door.spread(from.at), &mut self.memory.frontier);
@@ -106,11 +112,18 @@ impl<F: PolyFilter> Polyanya<'_, F> {
     }
 
     /// Walks to the nearer end of a door that is seen edge on, and sees the room from there.
+    ///
+    /// Along thin walls that end need not be a corner: rounding can split a line of sight there, and
+    /// leave each part short of the corner that the line leads to. Stopping at every such point of
+    /// a baked mesh, where tile borders are full of them, would double the work.
     #[cold]
     pub(super) fn sidle(&mut self, root: Root, index: u32, trail: u32) {
         let door = self.memory.rooms.doors[index as usize];
         let [left, right] = [LEFT, RIGHT].map(|side| root.at.distance(door.end(side)));
-        if let Some(root) = self.bend(root, index, usize::from(right < left)) {
+        let near = usize::from(right < left);
+        let may_stop = self.world.thin_walled_tiles > 0
+            || self.memory.rooms.is_corner(door.posts[near], self.filter);
+        if may_stop && let Some(root) = self.bend(root, index, near) {
             self.land(root, door.room, trail);
         }
     }

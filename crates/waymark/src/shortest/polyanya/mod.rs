@@ -178,17 +178,12 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
             let Some(live) = self.world.connection(link.target) else { continue };
             let far = usize::from(live.footings[0] == Some((room.poly, link.midpoint)));
             let Some((poly, point)) = live.footings[far] else { continue };
-            // With a cost of its own, a ladder must count for its height too.
-            let span = match live.connection.cost {
-                1.0 => Point::from(point).distance(link.midpoint.into()),
-                cost => f64::from(point.distance(link.midpoint) * cost),
-            };
+            let span = f64::from(point.distance(link.midpoint) * live.connection.cost);
             let root = Root { at: point.into(), length: length_to(link.midpoint.into()) + span };
             let is_open = self.world.poly(poly).is_some_and(|poly| self.filter.passes(poly.info()));
             let landing = link.target.index() as u32 * 2 + far as u32;
-            if is_open
-                && poly != room.poly
-                && self.memory.frontier.landings.claim(landing, LEFT, root.length)
+            let can_pay = poly != room.poly || live.connection.cost < 1.0;
+            if is_open && can_pay && self.memory.frontier.landings.claim(landing, LEFT, root.length)
             {
                 let trail = self.memory.frontier.step(link.target, trail);
                 self.memory

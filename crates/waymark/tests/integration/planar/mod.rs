@@ -2,6 +2,7 @@
 
 mod exact;
 mod random;
+mod room_plans;
 
 use waymark::planar::{CellMeshError as Fault, *};
 use waymark::{NavMesh, NavMeshQuery, QueryFilter};

@@ -52,7 +52,7 @@ fn points_segments_and_paths_agree_with_brute_force() {
 }
 
 /// A shortest path bends only at portals' ends: Dijkstra over those, by the cell that it is in.
-fn shortest_by_brute_force(mesh: &CellMesh, from: Vec2, to: Vec2) -> Option<f32> {
+pub(super) fn shortest_by_brute_force(mesh: &CellMesh, from: Vec2, to: Vec2) -> Option<f32> {
     let within = |cell: usize, point: Vec2| {
         let corners = mesh.cells()[cell].corners();
         point.move_towards(corners.iter().sum::<Vec2>() / corners.len() as f32, 2e-3)
