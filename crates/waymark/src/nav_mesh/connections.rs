@@ -96,13 +96,15 @@ fn outline(ends: [Vec3; 2]) -> Outline {
 
 impl World {
     fn footing(&self, point: Vec3, radius: f32) -> Footing {
-        // Most ends have ground close by, and then a wide radius need not be searched.
-        let close = self.snap_reach.get()?.sideways;
-        let nearest = self.ground_in_reach(point, radius.min(close), close);
-        if radius <= close || nearest.score <= close * close {
-            return nearest.found;
+        // Most ends have ground close by, so a wide radius is searched in growing circles.
+        let mut limit = self.snap_reach.get()?.sideways.max(plan::slack(point));
+        loop {
+            let nearest = self.ground_in_reach(point, radius.min(limit), limit);
+            if radius <= limit || (nearest.found.is_some() && nearest.score <= limit * limit) {
+                return nearest.found;
+            }
+            limit = radius.min(4.0 * limit);
         }
-        self.ground_in_reach(point, radius, radius).found
     }
 
     /// The nearest ground within `radius` or its tile's reach, neither of which exceeds `limit`.

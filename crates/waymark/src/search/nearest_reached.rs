@@ -1,6 +1,7 @@
 //! Where to go when the goal cannot be reached.
 
 use super::{Nodes, PolyPath};
+use crate::bounds::Bounds;
 use crate::nav_mesh::World;
 use crate::tile::Outline;
 use crate::{Poly, Vec3, plan};
@@ -24,12 +25,17 @@ impl Nodes {
         let mut better_node = None;
         for (node, index) in self.list.iter().zip(0..) {
             let Some(tile) = world.tiles.get(node.poly.slot()) else { continue };
+            let Bounds { min, max } = tile.geometry().bounds;
+            if (min - goal).max(goal - max).max(Vec3::ZERO).length_squared() >= gap * gap {
+                continue;
+            }
             let poly = Poly::ground(tile, node.poly.index());
             if may_be_within(poly.outline(), goal, gap)
                 && let (point, _) = poly.closest_point(goal)
                 && point.distance(goal) < gap
             {
-                (nearest, gap, better_node) = (Some((poly, point)), point.distance(goal), Some(index));
+                (nearest, gap, better_node) =
+                    (Some((poly, point)), point.distance(goal), Some(index));
             }
         }
         let Some(index) = better_node else { return nearest };
@@ -44,6 +50,7 @@ impl Nodes {
 fn may_be_within(outline: &Outline, point: Vec3, gap: f32) -> bool {
     let [low, high] = outline.heights;
     let rise = (low - point.y).max(point.y - high).max(0.0);
-    !outline.excludes(point, gap)
+    rise < gap
+        && !outline.excludes(point, gap)
         && plan::distance_squared(outline.clamp(point), point) + rise * rise < gap * gap
 }

@@ -48,9 +48,11 @@ impl<F: PolyFilter> Polyanya<'_, F> {
             let near = if b.dot(b) < a.dot(a) { b } else { a };
             // Through an entrance that is seen edge on, the rays also cover what lies before it,
             // on the other side of a thin wall.
-            let is_past_entrance = || [LEFT, RIGHT]
-                .into_iter()
-                .any(|side| (entrance.end(side) - view.root.at).dot(near) <= near.dot(near));
+            let is_past_entrance = || {
+                [LEFT, RIGHT]
+                    .into_iter()
+                    .any(|side| (entrance.end(side) - view.root.at).dot(near) <= near.dot(near))
+            };
             let faces_away = a.cross(b) <= 0.0
                 && view.rays[LEFT].cross(near) > 0.0
                 && near.cross(view.rays[RIGHT]) > 0.0
@@ -111,19 +113,26 @@ impl<F: PolyFilter> Polyanya<'_, F> {
         }
     }
 
-    /// Walks to the nearer end of a door that is seen edge on, and sees the room from there.
+    /// Whether a path that runs along a door may get a new root at one of its ends.
     ///
     /// Along thin walls that end need not be a corner: rounding can split a line of sight there, and
     /// leave each part short of the corner that the line leads to. Stopping at every such point of
     /// a baked mesh, where tile borders are full of them, would double the work.
+    #[inline]
+    fn may_stop_at(&self, door: &Door, side: usize) -> bool {
+        self.world.thin_walled_tiles > 0
+            || self.memory.rooms.is_corner(door.posts[side], self.filter)
+    }
+
+    /// Walks to the nearer end of a door that is seen edge on, and sees the room from there.
     #[cold]
     pub(super) fn sidle(&mut self, root: Root, index: u32, trail: u32) {
         let door = self.memory.rooms.doors[index as usize];
         let [left, right] = [LEFT, RIGHT].map(|side| root.at.distance(door.end(side)));
         let near = usize::from(right < left);
-        let may_stop = self.world.thin_walled_tiles > 0
-            || self.memory.rooms.is_corner(door.posts[near], self.filter);
-        if may_stop && let Some(root) = self.bend(root, index, near) {
+        if self.may_stop_at(&door, near)
+            && let Some(root) = self.bend(root, index, near)
+        {
             self.land(root, door.room, trail);
         }
     }
