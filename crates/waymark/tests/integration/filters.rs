@@ -61,11 +61,12 @@ fn flags_include_and_exclude() {
         !route_with(mesh, at(2.0, 2.0), at(28.0, 2.0), &filter).0.is_partial()
     };
     mesh.set_poly_flags(door, PolyFlags::DOOR).unwrap();
-    assert!(!is_open(&mesh, QueryFilter::default()) && is_open(&mesh, QueryFilter::all()));
+    let walker = QueryFilter::default().with_include_flags(PolyFlags::WALK);
+    assert!(is_open(&mesh, QueryFilter::default()) && !is_open(&mesh, walker));
     mesh.set_poly_flags(door, PolyFlags::WALK | PolyFlags::DISABLED).unwrap();
-    assert!(!is_open(&mesh, QueryFilter::all()));
+    assert!(!is_open(&mesh, QueryFilter::default()));
     mesh.set_poly_flags(door, PolyFlags::from_bits_truncate(0x4000)).unwrap();
-    assert!(is_open(&mesh, QueryFilter::all()));
+    assert!(is_open(&mesh, QueryFilter::default()));
 }
 
 /// Charges a fixed price for each unit of distance off the road.

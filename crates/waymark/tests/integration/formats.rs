@@ -46,7 +46,10 @@ pub(crate) fn assert_same(loaded: &NavMesh, mesh: &NavMesh) {
     assert!(loaded.off_mesh_connections().eq(mesh.off_mesh_connections()));
     assert!(graph(loaded) == graph(mesh));
     assert!(loaded.connection_names().eq(mesh.connection_names()));
-    assert_eq!(loaded.shard_label(), mesh.shard_label());
+    assert_eq!(
+        (loaded.shard_label(), loaded.area_costs()),
+        (mesh.shard_label(), mesh.area_costs())
+    );
 }
 
 #[test]
@@ -155,7 +158,7 @@ fn files_of_version_1_still_load() {
     );
 }
 
-/// [`sample`] with all that version 2 and a set's trailer add.
+/// [`sample`] with a free slot, and all that a set's trailer adds.
 fn labelled_sample() -> NavMesh {
     let mut mesh = sample();
     let gone = mesh.add_tile(square_tile(5, 5, 0, 0.0)).unwrap();
@@ -175,14 +178,19 @@ fn a_set_with_labels_still_loads() {
 #[test]
 #[cfg(feature = "serialization")]
 fn files_of_version_2_still_load() {
+    let mut sample = labelled_sample();
+    sample.add_tile(crate::tile_links::tile_with([zip_line()], 1)).unwrap();
+    sample.set_area_cost(17, 2.5).unwrap();
     for bytes in
         [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")]
     {
-        let mut meshes = [NavMesh::from_bytes(bytes).unwrap(), labelled_sample()];
+        let mut meshes = [NavMesh::from_bytes(bytes).unwrap(), sample.clone()];
         meshes
             .iter_mut()
             .for_each(|mesh| mesh.add_tile(square_tile(7, 7, 0, 0.0)).map(drop).unwrap());
         assert_same(&meshes[0], &meshes[1]);
+        meshes[0].replace_tiles([], [crate::tile_links::tile_with([], 1)]).unwrap();
+        assert_eq!(meshes[0].off_mesh_connections().count(), 1);
     }
 }
 

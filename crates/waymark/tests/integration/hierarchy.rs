@@ -1,31 +1,45 @@
 use recast_test_levels::Random;
 use waymark::{
-    HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, PathOutcome, QueryFilter,
+    Crossings, HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, PathOutcome,
+    QueryFilter,
 };
 
 use crate::islands::edit_at_random;
 use crate::support::*;
 
-fn total_lengths(mesh: &NavMesh, filter: &QueryFilter, count: usize) -> [f32; 2] {
-    let (mut query, mut totals) = (NavMeshQuery::new(mesh), [0.0; 2]);
+/// Between neighbours in two clusters, the way by the clusters' portal can be any number of times
+/// the shortest. So a path shorter than this counts as this long.
+const SHORT: f32 = 10.0;
+
+/// Checks each of 500 paths against the exact search, and returns the worst and the mean ratio of
+/// their lengths.
+fn ratios_to_the_shortest(mesh: &NavMesh) -> [f32; 2] {
+    let (mut query, filter, mut ratios) = (NavMeshQuery::new(mesh), QueryFilter::default(), vec![]);
     let mut pathfinder =
-        HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default()).unwrap();
-    for pair in spots(mesh, 2 * count, 1).chunks(2) {
-        let ((from, start), (to, end)) = (pair[0], pair[1]);
-        let paths = [
-            pathfinder.find_path(&mut query, from, to, start, end).unwrap(),
-            query.find_path(from, to, start, end, filter).unwrap(),
-        ];
-        assert_eq!(paths[0].is_partial(), paths[1].is_partial());
-        (0..2).for_each(|i| {
-            totals[i] += query.find_straight_path(start, end, &paths[i]).unwrap().length();
-        });
+        HierarchicalPathfinder::new(mesh, &filter, HierarchicalConfig::default()).unwrap();
+    for &[(from, start), (to, end)] in spots(mesh, 1_000, 1).as_chunks().0 {
+        let corridor = pathfinder.find_path(&mut query, from, to, start, end).unwrap();
+        let shortest = query.find_shortest_path(from, to, start, end, &filter).unwrap();
+        assert_eq!(corridor.is_partial(), shortest.is_partial());
+        let path = query.find_straight_path_with(start, end, &corridor, Crossings::Slopes).unwrap();
+        for (leg, &poly) in path.windows(2).zip(path.polygons()) {
+            assert!(!query.raycast(poly, leg[0], leg[1], &filter).unwrap().hit_wall(), "{leg:?}");
+        }
+        let gap = |last| query.closest_point_on_poly(last, end).unwrap().0.distance(end);
+        let gaps = [&corridor, shortest.corridor()].map(|polys| gap(polys[polys.len() - 1]));
+        assert_near(gaps[0], gaps[1], 0.05);
+        if !corridor.is_partial() {
+            let [found, least] = [&path, shortest.straight()].map(|path| plan_length(path));
+            assert!(found > least - 0.01, "{found} is shorter than the shortest, {least}");
+            ratios.push(found.max(SHORT) / least.max(SHORT));
+        }
     }
-    totals
+    assert!(ratios.len() > 250);
+    [ratios.iter().copied().fold(0.0, f32::max), ratios.iter().sum::<f32>() / ratios.len() as f32]
 }
 
 #[test]
-fn paths_are_in_total_at_most_two_percent_longer_than_detours() {
+fn each_path_is_walkable_ends_where_the_shortest_does_and_is_not_much_longer() {
     let town = bake_mesh(
         &recast_test_levels::town(240.0, 4),
         landmark::RecastConfig { tile_size: 64, ..Default::default() },
@@ -41,8 +55,8 @@ fn paths_are_in_total_at_most_two_percent_longer_than_detours() {
         32,
     );
     for mesh in [&town, &maze] {
-        let [fast, detour] = total_lengths(mesh, &QueryFilter::default(), 500);
-        assert!(fast <= 1.02 * detour, "{fast} against {detour}");
+        let [worst, mean] = ratios_to_the_shortest(mesh);
+        assert!(worst < 2.5 && mean < 1.05, "{worst} at worst, {mean} on average");
     }
 }
 

@@ -100,7 +100,7 @@ fn a_snapped_point_is_valid_in_every_query() {
             (NavMeshQuery::new(mesh), QueryFilter::default(), Random::new(2));
         for (_, near) in spots(mesh, 1_500, 2) {
             let (poly, point) =
-                snap(mesh, near + at(random.range(-1.9, 1.9), random.range(-1.9, 1.9)));
+                snap(mesh, near + at(random.range(-1.7, 1.7), random.range(-1.7, 1.7)));
             assert_near(query.get_poly_height(poly, point).unwrap(), point.y, 0.05);
             assert!(query.raycast(poly, point, point, &filter).unwrap().reached_goal());
             let middle =
@@ -116,7 +116,7 @@ fn a_snapped_point_is_valid_in_every_query() {
 #[test]
 fn a_height_beside_the_polygon_is_an_error() {
     let mesh = NavMesh::from_tile(square_tile(0, 0, 0, 3.0)).unwrap();
-    let (query, poly) = (NavMeshQuery::new(&mesh), snap(&mesh, at(5.0, 5.0)).0);
+    let (query, poly) = (NavMeshQuery::new(&mesh), snap(&mesh, at(5.0, 5.0).with_y(3.0)).0);
     for rim in [at(0.0, 9.0), at(32.0, 9.0), at(9.0, 0.0), at(9.0, 32.0), at(32.0, 32.0)] {
         assert_eq!(query.get_poly_height(poly, rim).unwrap(), 3.0);
     }

@@ -91,6 +91,33 @@ pub(crate) fn route(mesh: &NavMesh, from: Vec3, to: Vec3) -> (PolyPath, Straight
     route_with(mesh, from, to, &QueryFilter::default())
 }
 
+/// The corridors of the shortest path, of Detour's, of the hierarchy's and, if the goal can be
+/// reached, of a flow field; each with its waypoints.
+pub(crate) fn routes(mesh: &NavMesh, from: Vec3, to: Vec3) -> Vec<(PolyPath, StraightPath)> {
+    let ((from, start), (to, end)) = (snap(mesh, from), snap(mesh, to));
+    let (mut query, filter) = (NavMeshQuery::new(mesh), QueryFilter::default());
+    let mut fast = waymark::HierarchicalPathfinder::new(mesh, &filter, Default::default()).unwrap();
+    let mut corridors = vec![
+        query.find_shortest_path(from, to, start, end, &filter).unwrap().corridor().clone(),
+        query.find_path(from, to, start, end, &filter).unwrap(),
+        fast.find_path(&mut query, from, to, start, end).unwrap(),
+    ];
+    let field = waymark::FlowField::new(mesh, &[(to, end)], &filter).unwrap();
+    corridors.extend(field.path(from, start).map(|(corridor, _)| corridor));
+    let pull = |corridor: PolyPath| {
+        let straight = query.find_straight_path(start, end, &corridor).unwrap();
+        (corridor, straight)
+    };
+    corridors.into_iter().map(pull).collect()
+}
+
+/// One polygon, from the origin.
+pub(crate) fn quad(width: f32, depth: f32) -> NavMesh {
+    let corners = [at(0.0, 0.0), at(0.0, depth), at(width, depth), at(width, 0.0)];
+    let tile = NavMeshCreateParamsBuilder::from_polygons(corners, [[0, 1, 2, 3]]).build().unwrap();
+    NavMesh::from_tile(tile).unwrap()
+}
+
 pub(crate) fn rng(seed: u64) -> Pcg32 {
     Pcg32::seed_from_u64(seed)
 }

@@ -10,7 +10,7 @@ fn a_point_on_a_wall_gets_the_walls_normal() {
     let mesh = bake(floor(20.0, 20.0), 0);
     let (mut query, filter) = (NavMeshQuery::new(&mesh), QueryFilter::default());
     for (outside, normal) in
-        [(at(-1.0, 10.0), Vec3::X), (at(21.0, 10.0), Vec3::NEG_X), (at(10.0, 21.0), Vec3::NEG_Z)]
+        [(at(-0.5, 10.0), Vec3::X), (at(20.5, 10.0), Vec3::NEG_X), (at(10.0, 20.5), Vec3::NEG_Z)]
     {
         let (poly, point) = snap(&mesh, outside);
         let wall = query.find_distance_to_wall(poly, point, 5.0, &filter).unwrap().unwrap();

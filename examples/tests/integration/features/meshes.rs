@@ -70,7 +70,7 @@ fn flags_filters_and_errors_have_their_values() {
     let flags = [F::WALK, F::SWIM, F::DOOR, F::JUMP, F::DISABLED, F::CLIMB];
     assert_eq!(flags.map(|flag| flag.bits()), [1_u16, 2, 4, 8, 16, 32]);
     let QueryFilter { include_flags, exclude_flags, area_cost } = QueryFilter::default();
-    assert_eq!((include_flags, exclude_flags, area_cost), (F::WALK, F::DISABLED, [1.0_f32; 64]));
+    assert_eq!((include_flags, exclude_flags, area_cost), (F::all(), F::DISABLED, [1.0_f32; 64]));
     assert!(matches!(
         [&b"a level"[..], b"TESM", b"WAYM\x09\0\0\0 and more"].map(NavMesh::from_bytes),
         [
