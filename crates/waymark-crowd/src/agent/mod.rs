@@ -14,7 +14,7 @@ use waymark::PolyRef;
 
 pub(crate) use footing::Footing;
 pub(crate) use route::Goal;
-pub(crate) use upkeep::{Ground, LOOK_AHEAD};
+pub(crate) use upkeep::{Ground, GroundSearch, LOOK_AHEAD};
 
 use crate::event::Signals;
 use crate::flat::raised;
@@ -189,7 +189,7 @@ impl CrowdAgent {
         self.move_state
     }
 
-    /// Where it was told to go, if anywhere.
+    /// Where it was told to go, if anywhere: on the ground, unless that is too far off to count.
     #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Vec3> {
         self.has_goal().then_some(self.goal.requested)

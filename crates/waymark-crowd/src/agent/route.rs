@@ -53,7 +53,7 @@ impl CrowdAgent {
         }
         (self.goal.poly, self.goal.requested) = (poly, point);
         if shift > NEAR * self.params.radius || !self.drag_route(query, filter)? {
-            self.goal.has_arrived = false;
+            (self.move_state, self.goal.has_arrived) = (MoveState::WaitingForPath, false);
             self.wait_for_route();
             return Ok(());
         }
@@ -72,6 +72,7 @@ impl CrowdAgent {
     /// Moves the end of a full route to the goal, if it can slide there.
     fn drag_route(&mut self, query: &mut NavMeshQuery<'_>, filter: &QueryFilter) -> Result<bool> {
         let is_full = matches!(self.move_state, MoveState::Moving | MoveState::Arrived)
+            && !self.goal.poly.is_null()
             && !self.goal.is_out_of_reach
             && query.is_valid_poly_ref(self.corridor.last_poly(), filter);
         if is_full {

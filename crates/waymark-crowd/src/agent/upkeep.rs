@@ -3,7 +3,7 @@
 //! At the change only the start of each route is checked. The rest is audited within a few steps,
 //! a share of the agents at each, so that a change costs little in a large crowd.
 
-use waymark::{NavMeshQuery, PolyRef, QueryFilter, TileRef};
+use waymark::{NavMeshQuery, PolyRef, QueryFilter, Snap, TileRef};
 
 use crate::event::Signals;
 use crate::flat::flat;
@@ -19,13 +19,21 @@ const MEND_BUDGET: usize = 128;
 #[derive(Clone, Copy)]
 pub(crate) struct Ground<'a> {
     pub filter: &'a QueryFilter,
-    /// The half size of the box in which points are snapped.
-    pub extents: Vec3,
+    pub search: GroundSearch,
+}
+
+/// How far a crowd looks for the mesh.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GroundSearch {
+    /// For positions and targets.
+    pub snap: Snap,
+    /// The half size of the first box in which an agent looks for a way out, once its ground is gone.
+    pub way_out: Vec3,
 }
 
 impl Ground<'_> {
     pub(crate) fn snap(&self, query: &NavMeshQuery<'_>, point: Vec3) -> Option<(PolyRef, Vec3)> {
-        query.find_nearest_poly(point, self.extents, self.filter).ok()
+        self.search.snap.ground(query.nav_mesh(), point, self.filter).ok()
     }
 
     /// The way out from under an obstacle. It looks far on its own level before it looks at the
@@ -38,8 +46,8 @@ impl Ground<'_> {
     ) -> Option<(PolyRef, Vec3)> {
         let mesh = query.nav_mesh();
         let (x, z) = mesh.tile_coordinates(point).ok()?;
-        let level = |scale: f32| (self.extents * scale).with_y(0.4 * height);
-        let boxes = [level(1.0), level(4.0), self.extents, level(16.0)];
+        let level = |scale: f32| (self.search.way_out * scale).with_y(0.4 * height);
+        let boxes = [level(1.0), level(4.0), self.search.way_out, level(16.0)];
         let tries = if mesh.tiles_at(x, z).next().is_some() { boxes.len() } else { 1 };
         boxes[..tries]
             .iter()
@@ -72,7 +80,10 @@ impl CrowdAgent {
     pub(crate) fn audit(&mut self, query: &mut NavMeshQuery<'_>, ground: Ground<'_>) -> Result<()> {
         self.is_unaudited = false;
         self.boundary.reset();
-        if self.is_partial() {
+        // Whatever kept its route short of the target may have gone.
+        let is_short =
+            self.corridor.target().distance(self.goal.requested) > 0.1 * self.params.radius;
+        if self.is_partial() || (self.has_goal() && is_short) {
             self.signals |= Signals::NEEDS_ROUTE;
         }
         self.keep_route(query, ground, usize::MAX)
@@ -123,16 +134,26 @@ impl CrowdAgent {
         let is_full = !self.is_partial() && self.move_state != MoveState::WaitingForPath;
         let end = if is_full { self.goal.requested } else { self.corridor.target() };
         if let Some((poly, point)) =
-            ground.snap(query, end).filter(|found| self.is_close(found.1, end))
+            ground.snap(query, end).filter(|&found| self.reaches(query, found, end))
         {
             self.corridor.fix_path_end(poly, point)?;
         }
         Ok(())
     }
 
-    /// Whether standing at one point is as good as standing at the other.
-    pub(crate) fn is_close(&self, a: Vec3, b: Vec3) -> bool {
-        flat(a - b).length() <= self.params.arrival_radius.max(self.params.radius)
-            && (a.y - b.y).abs() < 0.5 * self.params.height
+    /// Whether standing at `place` is being at `target`, or as near to it as the agent was to go.
+    ///
+    /// The caller's own extents have had their say when the order was given, and do not excuse an
+    /// obstacle that comes later.
+    pub(crate) fn reaches(
+        &self,
+        query: &NavMeshQuery<'_>,
+        place: (PolyRef, Vec3),
+        target: Vec3,
+    ) -> bool {
+        let offset = place.1 - target;
+        Snap::ForAgent.reaches(query.nav_mesh(), place, target)
+            || (flat(offset).length() <= self.params.arrival_radius
+                && offset.y.abs() < 0.5 * self.params.height)
     }
 }

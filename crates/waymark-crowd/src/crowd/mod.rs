@@ -11,9 +11,9 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use landmark_common::math::ceil;
-use waymark::{NavMesh, QueryFilter, TileRef};
+use waymark::{NavMesh, QueryFilter, Snap, TileRef};
 
-use crate::agent::Ground;
+use crate::agent::{Ground, GroundSearch};
 use crate::event::Signals;
 use crate::formation::Squads;
 use crate::planner::Planner;
@@ -31,7 +31,7 @@ pub struct Crowd {
     mesh: NavMesh,
     config: CrowdConfig,
     filters: Vec<QueryFilter>,
-    extents: Vec3,
+    search: GroundSearch,
     max_agents: usize,
     /// As `new` was given it. That cannot fail, so the first call that can is the one to refuse it.
     max_agent_radius: f32,
@@ -54,15 +54,18 @@ pub struct Crowd {
 impl Crowd {
     /// An empty crowd. Memory grows with the agents that are added, not with `max_agents`.
     ///
-    /// `max_agent_radius` only sets the [query extent](Self::query_extent); larger agents work too.
-    /// If it is negative or not a number, adding an agent and updating fail.
+    /// `max_agent_radius` only sets how far an agent whose ground is gone looks for more; larger
+    /// agents work too. If it is negative or not a number, adding an agent and updating fail.
     pub fn new(mesh: &NavMesh, max_agents: usize, max_agent_radius: f32) -> Self {
         let scale = check::positive("", max_agent_radius).map_or(1.0, |radius| radius.max(1.0));
         Self {
             mesh: mesh.clone(),
             config: CrowdConfig::default(),
             filters: alloc::vec![QueryFilter::default()],
-            extents: Vec3::new(2.0, 4.0, 2.0) * scale,
+            search: GroundSearch {
+                snap: Snap::ForAgent,
+                way_out: Vec3::new(2.0, 4.0, 2.0) * scale,
+            },
             max_agents,
             max_agent_radius,
             agents: Vec::new(),
@@ -103,8 +106,8 @@ impl Crowd {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let Self { config, filters, extents, time, steps, .. } = self;
-        let step = Step { config, filters, extents: *extents, dt, time: *time, number: *steps };
+        let Self { config, filters, search, time, steps, .. } = self;
+        let step = Step { config, filters, search: *search, dt, time: *time, number: *steps };
         self.squads.advance(&step, &mut self.agents, &mut self.workers.first().query)?;
         if core::mem::take(&mut self.is_edited) {
             self.stage.bodies.clear();
@@ -149,7 +152,8 @@ impl Crowd {
     /// Switches to a snapshot of `mesh`. It costs nothing if that is the same, so call it every frame.
     ///
     /// An agent whose ground is gone steps to the nearest that is left. Broken routes are mended or
-    /// planned again, and agents that could not reach their targets try again.
+    /// planned again, and agents that could not reach their targets try again. If the costs of
+    /// areas have changed, everybody plans again.
     pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
         if self.mesh.is_same_snapshot(mesh) {
             return;
@@ -157,6 +161,9 @@ impl Crowd {
         let gone = mesh.tiles_gone_since(&self.mesh).map(|tile| tile.reference());
         let mut reissued: Vec<_> = gone.filter(|&tile| mesh.tile(tile).is_ok()).collect();
         reissued.sort_unstable();
+        if mesh.area_costs() != self.mesh.area_costs() {
+            self.agents.iter_mut().for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
+        }
         self.mesh = mesh.clone();
         self.workers.all().iter_mut().for_each(|worker| worker.query.set_nav_mesh(mesh));
         self.planner.mesh_changed(&mut self.workers);
@@ -165,13 +172,13 @@ impl Crowd {
     }
 
     fn refit_agents(&mut self, reissued: &[TileRef]) {
-        let (filters, extents) = (&self.filters, self.extents);
+        let (filters, search) = (&self.filters, self.search);
         self.is_edited = true;
         self.workers.fit(&self.mesh, self.agents.len());
         // Positions and filters were checked when they came in, and nothing else here can fail.
         let outcome = self.workers.run(self.agents.chunks_mut(CHUNK), |worker, agents| {
             agents.iter_mut().filter(|agent| agent.is_present).try_for_each(|agent| {
-                let ground = Ground { filter: &filters[agent.params.filter.0], extents };
+                let ground = Ground { filter: &filters[agent.params.filter.0], search };
                 agent.follow_mesh(&mut worker.query, ground, reissued)
             })
         });

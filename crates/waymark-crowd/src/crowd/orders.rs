@@ -11,13 +11,17 @@ use crate::{
 };
 
 impl Crowd {
-    /// Sends an agent to the ground nearest to `target`.
+    /// Sends an agent to the ground nearest to `target`. If that is too far from it to
+    /// [count](waymark::Snap::reaches), the target is unreachable.
     ///
     /// It is cheap to call every frame: the same target changes nothing, and one that has moved a
     /// little is followed without a search.
     pub fn move_to(&mut self, id: AgentId, target: impl IntoVec3) -> Result<()> {
-        let goal = self.snap("target", target.into_vec3(), self.agent(id)?.params.filter)?;
-        self.order(id, goal)
+        let target = target.into_vec3();
+        let ground = self.snap("target", target, self.agent(id)?.params.filter)?;
+        // A target that is out of reach stays where it is, in case ground comes nearer to it.
+        let is_in_reach = self.search.snap.reaches(&self.mesh, ground, target);
+        self.order(id, if is_in_reach { ground } else { (PolyRef::NULL, target) })
     }
 
     /// Like [`move_to`](Self::move_to), for a target whose polygon you know.

@@ -29,7 +29,7 @@ impl Crowd {
             return Err(CrowdError::Full { max_agents: self.max_agents });
         }
         let place = self.snap("position", position, params.filter)?;
-        let ground = Ground { filter: &self.filters[params.filter.0], extents: self.extents };
+        let ground = Ground { filter: &self.filters[params.filter.0], search: self.search };
         self.planner.prepare(&self.mesh, params.filter, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
@@ -148,7 +148,7 @@ impl Crowd {
     ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, Ground<'_>)> {
         let filter = &self.filters[self.agent(id)?.params.filter.0];
         self.is_edited = true;
-        let ground = Ground { filter, extents: self.extents };
+        let ground = Ground { filter, search: self.search };
         Ok((&mut self.agents[id.index()], &mut self.workers.first().query, ground))
     }
 
@@ -158,12 +158,12 @@ impl Crowd {
         point: Vec3,
         filter: FilterId,
     ) -> Result<(PolyRef, Vec3)> {
-        let ground = Ground { filter: self.filter(filter)?, extents: self.extents };
+        let ground = Ground { filter: self.filter(filter)?, search: self.search };
         ground.snap(&NavMeshQuery::new(&self.mesh), check::position(argument, point)?).ok_or_else(|| {
             let problem = format_args!(
                 "is {point}, with no ground within {} that the agent's filter admits; move it, or \
                  call `set_query_extent`",
-                self.extents
+                self.query_extent()
             );
             CrowdError::invalid(argument, problem)
         })

@@ -1,7 +1,8 @@
 //! What the agents of a crowd share: its configuration, its limits and its filters.
 
-use waymark::{PolyFilter, QueryFilter};
+use waymark::{PolyFilter, QueryFilter, Snap};
 
+use crate::agent::GroundSearch;
 use crate::event::Signals;
 use crate::{
     AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, Result, Vec3, check,
@@ -40,19 +41,20 @@ impl Crowd {
     }
 
     /// The half size of the box in which positions and targets are snapped to the mesh. Default:
-    /// (2, 4, 2), times the crowd's `max_agent_radius` if that is above 1.
+    /// that of [`Snap::ForAgent`].
     #[doc(alias = "getQueryHalfExtents")]
     pub fn query_extent(&self) -> Vec3 {
-        self.extents
+        self.search.snap.extents(&self.mesh)
     }
 
-    /// Sets [`query_extent`](Self::query_extent).
+    /// Sets [`query_extent`](Self::query_extent). Whatever ground a target then finds counts as
+    /// that target.
     pub fn set_query_extent(&mut self, half_extents: impl IntoVec3) -> Result<()> {
         let half_extents = half_extents.into_vec3();
         for size in half_extents.to_array() {
             check::non_negative("half_extents", size)?;
         }
-        self.extents = half_extents;
+        self.search = GroundSearch { snap: Snap::Within(half_extents), way_out: half_extents };
         Ok(())
     }
 

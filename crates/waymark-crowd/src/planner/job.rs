@@ -40,7 +40,7 @@ impl Job {
         let (last, requested) = (self.path.last().copied().unwrap_or(from), agent.goal.requested);
         self.end =
             if last == to { end } else { worker.query.closest_point_on_poly(last, requested)?.0 };
-        self.is_full = last == to && agent.is_close(end, requested);
+        self.is_full = last == to && agent.reaches(&worker.query, (to, end), requested);
         self.goal = if end == requested { to } else { PolyRef::NULL };
         Ok(())
     }
@@ -87,8 +87,8 @@ fn locate_goal(
     if query.is_valid_poly_ref(goal.poly, ground.filter) {
         return (goal.poly, goal.requested);
     }
-    let far =
-        Ground { extents: ground.extents + (goal.requested - here).abs().max_element(), ..ground };
-    let found = ground.snap(query, goal.requested).or_else(|| far.snap(query, goal.requested));
+    let far = ground.search.way_out + (goal.requested - here).abs().max_element();
+    let anywhere = || query.find_nearest_poly(goal.requested, far, ground.filter).ok();
+    let found = ground.snap(query, goal.requested).or_else(anywhere);
     found.unwrap_or((agent.corridor.first_poly(), here))
 }

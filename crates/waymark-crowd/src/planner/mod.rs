@@ -73,7 +73,7 @@ impl Planner {
         self.pathfinders.resize(self.pathfinders.len().max(id.0 + 1), None);
         if self.pathfinders[id.0].is_none() {
             // A mesh that starts as a few large polygons may fill up as its tiles stream in.
-            let size = cluster_size(mesh).min(32.0 * ground.extents.x.max(2.0));
+            let size = cluster_size(mesh).min(32.0 * ground.search.way_out.x.max(2.0));
             let config = HierarchicalConfig::default().with_cluster_size(size);
             self.pathfinders[id.0] =
                 Some((HierarchicalPathfinder::new(mesh, ground.filter, config)?, true));

@@ -28,10 +28,10 @@ pub(crate) use neighbors::{Acquaintances, Neighbors};
 pub(crate) use off_mesh::Crossing;
 pub(crate) use steer::braking_speed;
 
-use crate::agent::Ground;
+use crate::agent::{Ground, GroundSearch};
 use crate::flat::flat;
 use crate::workers::{Worker, Workers};
-use crate::{AgentState, CrowdAgent, CrowdConfig, ProximityGrid, Result, Vec3};
+use crate::{AgentState, CrowdAgent, CrowdConfig, ProximityGrid, Result};
 use collide::{Contact, Motion};
 
 /// The agents in one task of a thread.
@@ -45,7 +45,7 @@ const AUDIT_PERIOD: u64 = 16;
 pub(crate) struct Step<'a> {
     pub config: &'a CrowdConfig,
     pub filters: &'a [QueryFilter],
-    pub extents: Vec3,
+    pub search: GroundSearch,
     pub dt: f32,
     pub time: f64,
     pub number: u64,
@@ -54,7 +54,7 @@ pub(crate) struct Step<'a> {
 impl Step<'_> {
     #[inline]
     pub(crate) fn ground(&self, agent: &CrowdAgent) -> Ground<'_> {
-        Ground { filter: &self.filters[agent.params.filter.0], extents: self.extents }
+        Ground { filter: &self.filters[agent.params.filter.0], search: self.search }
     }
 }
 

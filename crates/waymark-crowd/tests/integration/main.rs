@@ -4,6 +4,7 @@ mod avoidance;
 mod behaviors;
 mod changing_mesh;
 mod formations;
+mod goals;
 mod links;
 mod meetings;
 mod orders;

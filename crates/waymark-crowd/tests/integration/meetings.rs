@@ -1,6 +1,8 @@
 use std::f32::consts::TAU;
 
+use landmark::{AgentProfile, RecastBuilder, RecastConfig};
 use landmark_common::TriMesh;
+use waymark::NavMesh;
 use waymark_crowd::{AgentParams, CrowdEventKind, MoveState, Vec3};
 
 use crate::support::*;
@@ -60,6 +62,35 @@ fn two_groups_get_through_one_door_in_opposite_directions() {
         for mut crowd in with_each_method(crowd_on(&bake(two_rooms(door), 0), &both)) {
             run_until_all_arrive(&mut crowd, 120.0);
         }
+    }
+}
+
+#[test]
+fn a_throng_at_a_door_for_one_stays_on_the_mesh_and_passes_only_by_the_door() {
+    let person = AgentParams::builder().radius(0.4).height(1.8).build().unwrap();
+    let config =
+        RecastConfig::for_agent(AgentProfile::default().with_radius(0.3).with_cell_size(0.1));
+    let level = floor(60.0, 30.0).cuboid([30.0, 0.0, 0.0], [30.3, 3.0, 14.5]);
+    let level = level.cuboid([30.0, 0.0, 15.5], [30.3, 3.0, 30.0]).build();
+    let mesh = NavMesh::bake(&RecastBuilder::new(config), &level.vertices, &level.indices).unwrap();
+    for mut crowd in with_each_method(empty_crowd(&mesh)) {
+        let mut last: Vec<_> = block(16.0, 60).collect();
+        for &start in &last {
+            send_with(&mut crowd, start, at(50.0, 15.0), person);
+        }
+        watch(&mut crowd, 30.0, |crowd| {
+            assert_on_mesh(crowd);
+            for (agent, last) in crowd.agents().zip(&mut last) {
+                let here = agent.get_pos();
+                assert!(agent.is_active() && gap(here, *last) < person.radius, "{last} to {here}");
+                assert!(
+                    !(30.0..30.3).contains(&here.x) || (14.5..15.5).contains(&here.z),
+                    "{here}"
+                );
+                *last = here;
+            }
+        });
+        assert!(last.iter().any(|place| place.x > 31.0));
     }
 }
 
