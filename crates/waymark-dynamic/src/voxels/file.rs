@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark::RecastConfig;
-use waymark::OffMeshConnection;
+use waymark::{MAX_AREAS, OffMeshConnection};
 
 use crate::{DynamicError, DynamicNavMesh, DynamicNavMeshConfig, Result, VoxelTile};
 
@@ -15,7 +15,8 @@ const MAX_RADIUS_WITHOUT_BORDER: i32 = 100;
 
 /// A world's static voxels and settings, in the `.voxels` format (VOXL) of recast4j and DotRecast.
 ///
-/// It holds no colliders. Links and area flags follow the last tile, where those ports do not look.
+/// It holds no colliders. Links and the areas' flags and costs follow the last tile, where those
+/// ports do not look.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct VoxelFile {
@@ -31,6 +32,8 @@ pub struct VoxelFile {
     pub tiles: Vec<VoxelTile>,
     /// The off-mesh connections.
     pub connections: Vec<OffMeshConnection>,
+    /// What a unit of distance costs in the mesh, by area id.
+    pub area_costs: [f32; MAX_AREAS],
 }
 
 impl VoxelFile {
@@ -71,7 +74,7 @@ impl VoxelFile {
 }
 
 impl DynamicNavMesh {
-    /// The settings, the static voxels and the off-mesh connections.
+    /// The settings, the static voxels, the off-mesh connections and the areas' costs.
     pub fn to_voxel_file(&self) -> VoxelFile {
         let (config, tile_size) = (self.config().clone(), self.world.tile_size);
         VoxelFile {
@@ -80,6 +83,7 @@ impl DynamicNavMesh {
             rotation: [0.0; 3],
             tiles: self.ground.values().cloned().collect(),
             connections: self.nav_mesh().off_mesh_connections().map(|(_, link)| *link).collect(),
+            area_costs: *self.nav_mesh().area_costs(),
         }
     }
 
@@ -102,6 +106,7 @@ impl DynamicNavMesh {
         mesh.set_ground(Arc::new(ground));
         mesh.update()?;
         mesh.nav_mesh_mut().add_off_mesh_connections(file.connections.iter().copied())?;
+        mesh.nav_mesh_mut().set_area_costs(file.area_costs)?;
         Ok(mesh)
     }
 }

@@ -43,7 +43,7 @@ impl VoxelFile {
         let origin = if from_recast4j { Vec3::ZERO } else { min };
         let tiles = (0..head.u32()).map(|_| read_tile(&mut file, origin, version & LZ4 != 0));
         let tiles = tiles.collect::<Result<Vec<_>>>()?;
-        let connections = trailer::read(file, &mut config)?;
+        let (area_costs, connections) = trailer::read(file, &mut config)?;
         for VoxelTile { shape, .. } in &tiles {
             config.cell_height = shape.ch;
             config.world_min.y = config.world_min.y.min(shape.bounds.0.y);
@@ -51,7 +51,7 @@ impl VoxelFile {
         }
         config.validate()?;
         let tile_size = if is_tiled { size } else { grid_size(min, max, config.cell_size) };
-        Ok(Self { config, tile_size, rotation, tiles, connections })
+        Ok(Self { config, tile_size, rotation, tiles, connections, area_costs })
     }
 }
 

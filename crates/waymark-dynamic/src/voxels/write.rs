@@ -36,6 +36,7 @@ impl VoxelFile {
             )
         })?;
         self.connections.iter().try_for_each(|connection| connection.validate())?;
+        waymark::NavMesh::new(Default::default())?.set_area_costs(self.area_costs)?;
         self.check_tiles(recast)
     }
 

@@ -30,7 +30,7 @@ fn random_world(random: &mut Random) -> DynamicNavMesh {
     DynamicNavMesh::with_tile_size(config, [(); 2].map(|()| 20 + random.below(60) as i32)).unwrap()
 }
 
-/// New ground, a new link, or nothing.
+/// New ground, a new link, or a new cost.
 fn edit(world: &mut DynamicNavMesh, random: &mut Random) {
     let (from, to) = (random_point(random), random_point(random));
     match random.below(3) {
@@ -45,7 +45,7 @@ fn edit(world: &mut DynamicNavMesh, random: &mut Random) {
                 link.with_cost(random.range(0.0, 3.0)).with_bidirectional(random.chance(0.5));
             world.nav_mesh_mut().add_off_mesh_connection(link.with_area(9)).unwrap();
         }
-        _ => {}
+        _ => world.nav_mesh_mut().set_area_cost(9, random.range(0.0, 9.0)).unwrap(),
     }
 }
 
@@ -67,6 +67,7 @@ fn a_save_changes_nothing_that_later_edits_give() {
             });
         assert!(polygons(&saved) == polygons(&unsaved), "seed {seed}");
         assert!(saved.off_mesh_connections().eq(unsaved.off_mesh_connections()), "seed {seed}");
+        assert_eq!(saved.area_costs(), unsaved.area_costs(), "seed {seed}");
     }
 }
 
@@ -89,7 +90,9 @@ fn what_would_not_load_is_not_saved() {
     let long = DynamicNavMesh::with_tile_size(long, [10_000, 10]).unwrap().to_voxel_file();
     let mut wide = banks().to_voxel_file();
     wide.config.walkable_radius = 40.0;
-    for (file, name) in [(long, "recast.limits"), (wide, "walkable_radius")] {
+    let mut dear = banks().to_voxel_file();
+    dear.area_costs[2] = f32::NAN;
+    for (file, name) in [(long, "recast.limits"), (wide, "walkable_radius"), (dear, "area 2")] {
         let error = file.to_bytes().unwrap_err().to_string();
         assert!(error.contains(name), "{error}");
     }
@@ -98,6 +101,7 @@ fn what_would_not_load_is_not_saved() {
 fn banks_with_a_leap() -> VoxelFile {
     let mut file = banks().to_voxel_file();
     file.config.area_flags[4] = PolyFlags::SWIM;
+    file.area_costs[4] = 2.5;
     file.connections.push(OffMeshConnection::new([15.0, 0.0, 5.0], [25.0, 0.0, 5.0]).with_id(3));
     file
 }

@@ -133,6 +133,7 @@ impl TileCache {
         }
         let mut mesh = NavMesh::new(wanted)?;
         mesh.add_off_mesh_connections(self.mesh.off_mesh_connections().map(|(_, link)| *link))?;
+        mesh.set_area_costs(*self.mesh.area_costs())?;
         self.mesh = mesh;
         Ok(())
     }

@@ -59,7 +59,7 @@ fn volumes_and_links_survive_a_rebuild() {
     cache.add_obstacle([8.5, 0.0, 1.0], 0.3, 2.0).unwrap();
     assert_eq!(length(&mut cache), Some(56.0));
     assert_eq!(ground_at(cache.nav_mesh(), [5.0, 0.0, 7.5]).unwrap().0.area(), 4);
-    let on_the_link = cache.add_obstacle([5.0, 0.0, 3.0], 1.0, 2.0).unwrap();
+    let on_the_link = cache.add_obstacle([5.0, 0.0, 3.0], 1.3, 2.0).unwrap();
     assert_eq!(length(&mut cache), None);
     cache.remove_obstacle(on_the_link).unwrap();
     assert_eq!(length(&mut cache), Some(56.0));

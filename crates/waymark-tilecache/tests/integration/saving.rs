@@ -56,6 +56,20 @@ fn files_of_version_1_still_load() {
 }
 
 #[test]
+fn area_costs_are_saved_in_version_2_which_still_loads() {
+    let mut cache = sample();
+    cache.nav_mesh_mut().set_area_cost(3, 7.5).unwrap();
+    let [json, postcard] = [cache.to_json_bytes().unwrap(), cache.to_postcard_bytes().unwrap()];
+    let stored =
+        [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")];
+    for bytes in stored.into_iter().chain([&json[..], &postcard]) {
+        let loaded = TileCache::from_bytes(bytes).unwrap();
+        assert_eq!(loaded.nav_mesh().area_costs(), cache.nav_mesh().area_costs());
+        assert_is_sample(loaded);
+    }
+}
+
+#[test]
 fn json_loads_as_editors_save_it() {
     let text = String::from_utf8(sample().to_json_bytes().unwrap()).unwrap();
     let text = format!("\u{feff}\r\n {}\r\n", text.replace(",\"", ",\r\n\t\""));
@@ -73,6 +87,7 @@ fn other_kinds_versions_and_damage_are_named() {
     flipped[300] ^= 1;
     let cases = [
         (json.replace("\"version\":1", "\"version\":2").into_bytes(), "version 2"),
+        (json.replace("\"version\":1", "\"version\":3").into_bytes(), "version 3 is not supported"),
         (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
         (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
         (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),
