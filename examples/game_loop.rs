@@ -6,7 +6,7 @@
 use std::error::Error;
 use std::process::ExitCode;
 
-use waymark_crowd::{AgentParams, Crowd, FilterId, MoveState};
+use waymark_crowd::{AgentParams, Crowd, MoveState};
 use waymark_scene::{
     AgentProfile, Artifact, Bounds, Navigator, Obstacle, Path, PathStatus, Request, Scene, Vec3,
 };
@@ -116,7 +116,6 @@ fn send(navigator: &Navigator, name: &str, route: &[Vec3]) -> Result<Crowd> {
     let AgentProfile { radius, height, .. } = profile.agent();
     let params = AgentParams::builder().radius(radius).height(height).build()?;
     let mut crowd = Crowd::new(profile.nav_mesh(), 100, radius);
-    crowd.set_filter(FilterId::DEFAULT, profile.filter().clone())?;
     for _ in 0..4 {
         let agent = crowd.add_agent(route[0], params)?;
         crowd.move_to(agent, route[route.len() - 1])?;

@@ -27,10 +27,9 @@ pub(crate) fn join(paths: &[PathBuf], files: &[&[u8]]) -> Result<Loaded> {
         }
         navigator.load(&artifact).with_context(|| path.to_string())?;
     }
-    let profile = navigator.profiles().pop();
-    let mesh = match &profile {
+    let mesh = match navigator.profiles().pop() {
         Some(profile) => profile.nav_mesh().clone(),
         None => NavMesh::new(Default::default())?,
     };
-    Ok(Loaded { mesh, format: "artifact".into(), profile })
+    Ok(Loaded { mesh, format: "artifact".into() })
 }

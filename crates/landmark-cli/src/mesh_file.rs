@@ -1,30 +1,20 @@
 //! Navigation mesh files: read by their content, written by their name.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use waymark::binary_format::{RefWidth, detect};
-use waymark::{DetourError, NavMesh, QueryFilter};
-use waymark_scene::{Artifact, BakedProfile};
+use waymark::{DetourError, NavMesh};
+use waymark_scene::Artifact;
 use waymark_tilecache::TileCache;
 
 use crate::artifacts;
 use crate::output::{Content, OutputFile, Replacing, extension, note, warn};
 
-/// A mesh, and what its files say beside the polygons.
+/// A mesh, and the format of its files.
 pub(crate) struct Loaded {
     pub(crate) mesh: NavMesh,
     pub(crate) format: String,
-    /// From artifacts: the costs of areas.
-    pub(crate) profile: Option<Arc<BakedProfile>>,
-}
-
-impl Loaded {
-    /// The default filter, with an artifact's costs.
-    pub(crate) fn filter(&self) -> QueryFilter {
-        self.profile.as_ref().map_or_else(QueryFilter::default, |profile| profile.filter().clone())
-    }
 }
 
 /// The tiles and links of all these files, as one mesh. One shard can be looked at by itself.
@@ -54,11 +44,7 @@ pub(crate) fn read_shards(paths: &[PathBuf], shards: Shards) -> Result<Loaded> {
         && TileCache::is_tile_cache(file)
     {
         let cache = TileCache::from_bytes(file).with_context(|| path.display().to_string())?;
-        return Ok(Loaded {
-            mesh: cache.nav_mesh().clone(),
-            format: "tile cache".into(),
-            profile: None,
-        });
+        return Ok(Loaded { mesh: cache.nav_mesh().clone(), format: "tile cache".into() });
     }
     let both = || {
         let mesh = match shards {
@@ -75,7 +61,7 @@ pub(crate) fn read_shards(paths: &[PathBuf], shards: Shards) -> Result<Loaded> {
         (error, [only]) => unreadable(only, &error),
         (error, _) => error.into(),
     })?;
-    Ok(Loaded { mesh, format, profile: None })
+    Ok(Loaded { mesh, format })
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

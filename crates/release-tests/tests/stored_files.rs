@@ -159,7 +159,7 @@ fn the_manuals_scene_opens_as_typed_as_written_and_as_baked() -> Outcome {
         let mesh = profile.nav_mesh();
         assert!(ground(mesh, 4.5, 1.5).is_none() && ground(mesh, 30.0, 5.0).is_none());
         let mud = ground(mesh, 53.0, 2.0).ok_or("no mud")?;
-        assert_eq!(profile.filter().area_cost[usize::from(mud.area())], 5.0);
+        assert_eq!(mesh.area_costs()[usize::from(mud.area())], 5.0);
     }
     Ok(())
 }

@@ -71,6 +71,16 @@ pub enum SceneError {
         /// The bounds that are baked, by profile.
         baked: Vec<String>,
     },
+    /// A query named no profile, several are baked, and no bounds is named `default`.
+    #[error(
+        "the request names no profile, and several are baked: {}; use `Request::for_profile` or \
+         `Request::any_profile`, or name a bounds \"default\"",
+        list(baked)
+    )]
+    AmbiguousProfile {
+        /// The bounds that are baked, by profile.
+        baked: Vec<String>,
+    },
     /// Every bounds of the scene came out empty.
     #[error("nothing is walkable: {0}")]
     NothingWalkable(String),

@@ -144,7 +144,7 @@ impl World<'_> {
     fn loose_end(&self, key: &str, end: Vec3) -> Result<Option<String>> {
         if let Some(profile) = &self.profile {
             let mut mesh = profile.nav_mesh().clone();
-            let probe = OffMeshConnection::new(end, end).with_radius(profile.link_reach());
+            let probe = OffMeshConnection::new(end, end).with_radius(0.0);
             let probe = mesh.add_off_mesh_connection(probe)?;
             if !mesh.poly(probe)?.links().is_empty() {
                 return Ok(None);

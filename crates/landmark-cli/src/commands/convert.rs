@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use waymark::NavMesh;
 use waymark::binary_format::{RefWidth, detect};
 
-use crate::mesh_file::{self, Loaded, SetOptions, Shards};
+use crate::mesh_file::{self, SetOptions, Shards};
 use crate::output::{Content, Replacing, note, warn};
 
 #[derive(clap::Args)]
@@ -50,9 +50,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         note("--refs matters only to a C++ navmesh set, not to .json or .postcard");
     }
     let shards = if args.partial { Shards::Some } else { Shards::All };
-    let loaded = mesh_file::read_shards(&args.input, shards)?;
-    check_costs(&loaded, args)?;
-    let mesh = loaded.mesh;
+    let mesh = mesh_file::read_shards(&args.input, shards)?.mesh;
     if mesh.poly_count() == 0 && mesh.shard_label().is_none() {
         let empty =
             "the mesh has no polygons; if these are shards, a build without --shard says why";
@@ -65,16 +63,4 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     // The report is of the file, which may now hold less than the input did.
     let written = if args.lossy { NavMesh::from_bytes(&bytes)? } else { mesh };
     super::info::describe(&written, detect(&bytes)?.to_string(), json)
-}
-
-/// An artifact has the costs of its areas, and a mesh file only their ids.
-fn check_costs(loaded: &Loaded, args: &Args) -> Result<()> {
-    let costs = loaded.filter().area_cost;
-    let mut paid = loaded.mesh.polys().map(|poly| (poly.area(), costs[usize::from(poly.area())]));
-    if let Some((area, cost)) = paid.find(|&(_, cost)| cost != 1.0) {
-        let loss = format!("area {area} has the cost {cost}, which a mesh file cannot hold");
-        ensure!(args.lossy, "{loss}; use the artifact itself, or give --lossy");
-        warn(loss);
-    }
-    Ok(())
 }

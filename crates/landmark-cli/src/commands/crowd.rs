@@ -8,10 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
-use waymark::{PolyFlags, Vec3};
-use waymark_crowd::{
-    AgentParams, Crowd, CrowdAgent, CrowdError, FilterId, MoveState, ProximityGrid,
-};
+use waymark::Vec3;
+use waymark_crowd::{AgentParams, Crowd, CrowdAgent, CrowdError, MoveState, ProximityGrid};
 
 use crate::mesh_file::{self, Loaded};
 use crate::output::{Content, OutputFile, Replacing, counted, milliseconds, report};
@@ -47,10 +45,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "6", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     every: u32,
-    /// Half the size of the box in which a point looks for the mesh
-    #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
-    #[arg(value_parser = parse_extents)]
-    extents: Vec3,
+    /// Half the size of the box in which a point looks for the mesh; what it finds there counts as
+    /// that point [default: from the mesh's agent]
+    #[arg(long, value_name = "x,y,z", value_parser = parse_extents, allow_hyphen_values = true)]
+    extents: Option<Vec3>,
     #[command(flatten)]
     replacing: Replacing,
 }
@@ -86,7 +84,8 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         step_ms: milliseconds(total) / f64::from(args.steps.max(1)),
         worst_step_ms: milliseconds(worst),
         arrived: count(|agent| {
-            agent.target().is_some_and(|goal| goal.distance(agent.get_pos()) <= NEAR)
+            let is_near = |goal: Vec3| goal.distance(agent.get_pos()) <= NEAR;
+            agent.target().is_some_and(is_near) && !agent.is_partial()
         }),
         waiting_for_path: count(|agent| agent.move_state() == MoveState::WaitingForPath),
         unreachable: count(|agent| agent.is_partial()),
@@ -128,8 +127,9 @@ fn simulate(
 fn muster(loaded: &Loaded, pairs: &[[Vec3; 2]], args: &Args) -> Result<Crowd> {
     let params = AgentParams::default();
     let mut crowd = Crowd::new(&loaded.mesh, pairs.len(), params.radius);
-    crowd.set_filter(FilterId::DEFAULT, loaded.filter().with_include_flags(PolyFlags::all()))?;
-    crowd.set_query_extent(args.extents).context("--extents")?;
+    if let Some(extents) = args.extents {
+        crowd.set_query_extent(extents).context("--extents")?;
+    }
     if args.avoidance == Avoidance::Orca {
         crowd.enable_rvo();
     }

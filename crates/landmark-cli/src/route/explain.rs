@@ -13,7 +13,17 @@ impl Router<'_> {
             let misses = [self.explain_miss("--start", from)?, self.explain_miss("--end", to)?];
             return Ok(misses.into_iter().flatten().collect());
         };
-        let any_flags = QueryFilter::all().with_exclude_flags(PolyFlags::empty());
+        let stop = self.path.last().copied().unwrap_or(start.1);
+        let stopped = |goal: Vec3, cause: &str| {
+            let gap = stop.distance(goal);
+            vec![format!("the path stops at {}, {gap:.2} from the end: {cause}", Point(stop))]
+        };
+        if !self.snap.reaches(self.query.nav_mesh(), end, to) {
+            let cause = "no ground is near enough to the end for the agent to reach it; move it, or \
+                         pass --extents to accept the nearest ground";
+            return Ok(stopped(to, cause));
+        }
+        let any_flags = QueryFilter::default().with_exclude_flags(PolyFlags::empty());
         let mut reaches = |a: (PolyRef, Vec3), b: (PolyRef, Vec3), filter| {
             self.query.find_path(a.0, b.0, a.1, b.1, filter).map(|path| !path.is_partial())
         };
@@ -25,9 +35,7 @@ impl Router<'_> {
             "the start and the end are on islands that nothing joins; see them with \
              `render --color island`, then add a link or bake for a smaller agent"
         };
-        let stop = self.path.last().copied().unwrap_or(start.1);
-        let gap = stop.distance(end.1);
-        Ok(vec![format!("the path stops at {}, {gap:.2} from the end: {cause}", Point(stop))])
+        Ok(stopped(end.1, cause))
     }
 
     fn explain_miss(&self, flag: &str, point: Vec3) -> Result<Option<String>> {
@@ -43,7 +51,8 @@ impl Router<'_> {
                 "{given} is off the mesh: it has no polygon that the flags allow"
             )));
         };
-        let needed = ((nearest - point).abs() + 0.1).ceil().max(self.query.query_extent());
+        let needed =
+            ((nearest - point).abs() + 0.1).max(self.snap.extents(self.query.nav_mesh())).ceil();
         Ok(Some(format!(
             "{given} is {:.2} from the mesh, which is nearest at {}; move the point (y is up), or \
              pass --extents {},{},{}",

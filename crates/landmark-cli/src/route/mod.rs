@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use waymark::{
     Crossings, DetourError, HierarchicalPathfinder, NavMeshQuery, PolyFlags, PolyPath, PolyRef,
-    QueryFilter, ShortestPath, StraightPath, Vec3,
+    QueryFilter, ShortestPath, Snap, StraightPath, Vec3,
 };
 
 use crate::mesh_file::Loaded;
@@ -21,10 +21,13 @@ pub(crate) struct RouteArgs {
     /// How to search
     #[arg(long, value_enum, default_value = "shortest")]
     method: Method,
-    /// Half the size of the box in which a point looks for the mesh
-    #[arg(long, value_name = "x,y,z", default_value = "2,4,2", allow_hyphen_values = true)]
-    #[arg(value_parser = parse_extents)]
-    extents: Vec3,
+    /// Half the size of the box in which a point looks for the mesh; what it finds there counts as
+    /// that point [default: from the mesh's agent]
+    #[arg(long, value_name = "x,y,z", value_parser = parse_extents, allow_hyphen_values = true)]
+    extents: Option<Vec3>,
+    /// Give only the corners, as `detour` always does, instead of following the ground
+    #[arg(long)]
+    corners: bool,
     /// Walk only on polygons with one of these flags
     #[arg(long, value_name = "BITS", default_value = "0xffff", value_parser = parse_flags)]
     include_flags: PolyFlags,
@@ -66,12 +69,6 @@ pub(crate) enum Status {
     None,
 }
 
-impl Status {
-    fn found(partial: bool) -> Self {
-        if partial { Self::Partial } else { Self::Full }
-    }
-}
-
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -87,7 +84,9 @@ impl fmt::Display for Status {
 pub(crate) struct Router<'a> {
     query: NavMeshQuery<'a>,
     search: Search,
+    snap: Snap,
     filter: QueryFilter,
+    crossings: Crossings,
     corridor: PolyPath,
     path: StraightPath,
 }
@@ -95,10 +94,8 @@ pub(crate) struct Router<'a> {
 impl<'a> Router<'a> {
     pub(crate) fn new(loaded: &'a Loaded, args: &RouteArgs) -> Result<Self> {
         let mesh = &loaded.mesh;
-        let mut query = NavMeshQuery::new(mesh);
-        query.set_query_extent(args.extents);
-        let filter = loaded
-            .filter()
+        let (query, snap) = (NavMeshQuery::new(mesh), Snap::from(args.extents));
+        let filter = QueryFilter::default()
             .with_include_flags(args.include_flags)
             .with_exclude_flags(args.exclude_flags);
         let (corridor, path) = Default::default();
@@ -109,7 +106,9 @@ impl<'a> Router<'a> {
                 Search::Fast(HierarchicalPathfinder::new(mesh, &filter, Default::default())?)
             }
         };
-        Ok(Self { query, search, filter, corridor, path })
+        let only_corners = args.corners || matches!(args.method, Method::Detour);
+        let crossings = if only_corners { Crossings::None } else { Crossings::Slopes };
+        Ok(Self { query, search, snap, filter, crossings, corridor, path })
     }
 
     /// The last path found; empty after [`Status::None`].
@@ -124,36 +123,35 @@ impl<'a> Router<'a> {
             self.path = StraightPath::default();
             return Ok(Status::None);
         };
-        let Self { query, search, filter, corridor, path } = self;
-        match search {
+        let Self { query, search, snap, filter, crossings, corridor, path } = self;
+        let (corridor, corners) = match search {
             Search::Shortest(shortest) => {
                 query.find_shortest_path_into(start_ref, end_ref, start, end, filter, shortest)?;
-                let status = Status::found(shortest.is_partial());
-                if let Some(&last) = shortest.corridor().last().filter(|_| shortest.is_partial()) {
-                    let stop = query.closest_point_on_poly(last, end)?.0;
-                    query
-                        .find_shortest_path_into(start_ref, last, start, stop, filter, shortest)?;
-                }
-                path.clone_from(shortest.straight());
-                return Ok(status);
+                (shortest.corridor(), Some(shortest.straight()))
             }
             Search::Detour => {
-                query.find_path_into(start_ref, end_ref, start, end, filter, corridor)
+                query.find_path_into(start_ref, end_ref, start, end, filter, corridor)?;
+                (&*corridor, None)
             }
             Search::Fast(fast) => {
-                fast.find_path_into(query, start_ref, end_ref, start, end, corridor)
+                fast.find_path_into(query, start_ref, end_ref, start, end, corridor)?;
+                (&*corridor, None)
             }
-        }?;
-        let end = match corridor.last() {
+        };
+        let stop = match corridor.last() {
             Some(&last) if last != end_ref => query.closest_point_on_poly(last, end)?.0,
             _ => end,
         };
-        query.find_straight_path_into(start, end, corridor, Crossings::None, path)?;
-        Ok(Status::found(corridor.is_partial()))
+        match corners.filter(|_| *crossings == Crossings::None) {
+            Some(corners) => path.clone_from(corners),
+            None => query.find_straight_path_into(start, stop, corridor, *crossings, path)?,
+        }
+        let is_full = !corridor.is_partial() && snap.reaches(query.nav_mesh(), (end_ref, end), to);
+        Ok(if is_full { Status::Full } else { Status::Partial })
     }
 
     fn snap(&self, point: Vec3) -> Result<Option<(PolyRef, Vec3)>> {
-        found(self.query.snap(point, &self.filter))
+        found(self.snap.ground(self.query.nav_mesh(), point, &self.filter))
     }
 }
 

@@ -47,10 +47,17 @@ fn an_artifacts_costs_are_never_dropped_unasked() {
     let shop = baked(Workshop::with(floor(60.0, 10.0)), &format!("{SCENE}{mud}"));
     let (convert, before) =
         ("convert --input generated/human.nav", shop.read("generated/human.nav"));
-    for output in ["a.postcard", "a.json", "a.bin"] {
-        shop.run(&format!("{convert} --output {output}")).refuses(&["cost 100", "--lossy"]);
-        shop.run(&format!("{convert} --output {output} --lossy")).succeeds().says(&["cost 100"]);
+    let length = |mesh: &str| {
+        let line = format!("find-path --mesh {mesh} --start 20,0,2 --end 40,0,2 --json");
+        shop.run(&line).succeeds().json()["length"].clone()
+    };
+    for output in ["a.postcard", "a.json"] {
+        shop.run(&format!("{convert} --output {output}")).succeeds().says_nothing();
+        assert_near(&length(output), 12.0 + 2.0 * 4f64.hypot(4.0), 0.7);
     }
+    shop.run(&format!("{convert} --output a.bin")).refuses(&["cost 100", "--lossy"]);
+    shop.run(&format!("{convert} --output a.bin --lossy")).succeeds().says(&["cost 100"]);
+    assert_near(&length("a.bin"), 20.0, 0.01);
     shop.run(&format!("{convert} --output generated/human.nav --lossy")).refuses(&["an input"]);
     assert_eq!(shop.read("generated/human.nav"), before);
 }

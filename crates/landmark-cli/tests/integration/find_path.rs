@@ -84,3 +84,35 @@ fn points_that_are_not_three_finite_numbers_are_wrong_usage() {
     let mut command = shop.command("find-path --mesh mesh.bin --end 5,0,5 --start");
     crate::workshop::Run::of(command.arg("(2, 0, 2)")).succeeds();
 }
+
+#[test]
+fn a_path_follows_the_ground_unless_only_corners_are_asked_for() {
+    let height = |x: f32, _| (7.0 - 0.7 * (x - 20.0).abs()).max(0.0);
+    let shop = Workshop::with(Scene::new().terrain([0.0; 2], [40.0, 10.0], 1.0, height)).baked("");
+    let line = "find-path --mesh mesh.bin --start 7,0,5 --end 33,0,5 --json";
+    let length = |flags| shop.run(&format!("{line} {flags}")).succeeds().json()["length"].clone();
+    for flags in ["", "--method fast"] {
+        assert_near(&length(flags), 6.0 + 2.0 * 10_f64.hypot(7.0), 0.5);
+    }
+    for flags in ["--corners", "--corners --method fast", "--method detour"] {
+        assert_near(&length(flags), 26.0, 0.01);
+    }
+}
+
+#[test]
+fn a_goal_that_no_ground_is_near_enough_to_is_not_reached_without_extents() {
+    let level = floor(20.0, 20.0).cuboid([8.0, 0.0, 8.0], [11.0, 3.0, 11.0]);
+    let shop = Workshop::with(level.cuboid([14.25, 0.0, 4.25], [15.75, 3.0, 5.75])).baked("");
+    for method in ["shortest", "detour", "fast"] {
+        for (end, status) in [("9.5,3,9.5", "none"), ("15,0,5", "partial")] {
+            let line = format!(
+                "find-path --mesh mesh.bin --start 2,0,2 --end {end} --method {method} --json"
+            );
+            assert_eq!(shop.run(&line).exits(3).says(&["--extents"]).json()["status"], status);
+            shop.run(&format!("{line} --extents 3,4,3")).succeeds();
+        }
+    }
+    shop.write("pairs.csv", "2,0,2,15,0,5\n");
+    let verdict = shop.run("crowd --mesh mesh.bin --batch pairs.csv --steps 600 --json").json();
+    assert_eq!([&verdict["arrived"], &verdict["unreachable"]], [0, 1]);
+}

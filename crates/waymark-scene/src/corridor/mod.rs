@@ -49,8 +49,8 @@ pub struct NavCorridor {
 }
 
 impl NavCorridor {
-    /// A corridor that stands on the mesh at `position`, and leads nowhere. If the request names no
-    /// profile, it keeps to the one whose mesh is nearest. `max_points` does not apply.
+    /// A corridor that stands on the mesh at `position`, and leads nowhere. If the request is for
+    /// any profile, it keeps to the one whose mesh is nearest. `max_points` does not apply.
     ///
     /// # Errors
     /// The profile is not baked, or [`SceneError::NotOnNavMesh`].

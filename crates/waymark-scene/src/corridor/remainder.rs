@@ -68,11 +68,5 @@ fn price(
     straight: &mut StraightPath,
 ) -> Result<f32> {
     pull(route, query, Crossings::Areas, straight)?;
-    let legs = straight.windows(2).zip(straight.polygons());
-    legs.map(|(leg, &poly)| {
-        let poly = query.nav_mesh().poly(poly)?;
-        let factor = poly.off_mesh_connection().map_or(1.0, |link| link.cost);
-        Ok(leg[0].distance(leg[1]) * profile.filter().area_cost[usize::from(poly.area())] * factor)
-    })
-    .sum()
+    Ok(query.straight_path_cost(straight, profile.filter())?)
 }

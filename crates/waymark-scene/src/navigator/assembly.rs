@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use waymark::{OffMeshConnection, PolyFlags, PolyRef, TileData};
+use waymark::{MAX_AREAS, OffMeshConnection, PolyFlags, PolyRef, TileData};
 
 use super::BakedProfile;
 use super::claims::Claims;
@@ -52,11 +52,15 @@ impl Assembly {
         let (mut profile, mut areas) = (BakedProfile::clone(&self.profile), self.areas.clone());
         areas.remove(name);
         let mut claims = Vec::new();
+        let mut costs = *profile.mesh.area_costs();
         if let Some(new) = new {
-            let ids = area_ids(&mut profile, new, areas.values().fold(0, |all, ids| all | ids))?;
+            let ids = area_ids(&mut costs, new, in_use(&areas))?;
             areas.insert(name.into(), ids.values().fold(0, |all, id| all | 1 << id));
             claims = tile_claims(new, &ids)?;
         }
+        let used = in_use(&areas);
+        let cost_of = |id: usize| if used >> id & 1 == 1 { costs[id] } else { 1.0 };
+        profile.mesh.set_area_costs(std::array::from_fn(cost_of))?;
         profile.bounds = areas.keys().cloned().collect();
         let old_tiles = old.into_iter().flat_map(Artifact::tiles).map(tile_key);
         let tiles = self.tiles.draft(name, old_tiles, claims);
@@ -68,8 +72,6 @@ impl Assembly {
         let links = self.links.draft(name, old.map(link_key), claims);
         self.swap_links(&mut profile, &links)?;
 
-        // The hierarchy was prepared with the costs.
-        profile.hierarchy.take_if(|_| profile.filter != self.profile.filter);
         profile.prepare()?;
         Ok(Draft { next: Self { profile: Arc::new(profile), tiles, links, areas }, changed_tiles })
     }
@@ -130,9 +132,10 @@ impl Assembly {
             to.mesh.off_mesh_connections().map(|(at, link)| (key(link), at)).collect();
         let mut numbers: BTreeMap<String, u32> =
             to.mesh.connection_names().map(|(number, name)| (name.into(), number)).collect();
+        let outdated = changes.iter().filter_map(|(key, ..)| present.get(key).copied());
+        to.mesh.remove_off_mesh_connections(outdated)?;
         let mut added = Vec::new();
-        for (key, _, new) in changes {
-            present.get(key).map(|&old| to.mesh.remove_off_mesh_connection(old)).transpose()?;
+        for (_, _, new) in changes {
             let Some(link) = new else { continue };
             let unused = numbers.len() as u32;
             let id = *numbers.entry(link.id.clone()).or_insert_with(|| {
@@ -141,7 +144,8 @@ impl Assembly {
             });
             added.push(OffMeshConnection {
                 id,
-                radius: to.link_reach(),
+                // The agent's own reach is all that it gets.
+                radius: 0.0,
                 bidirectional: link.bidirectional,
                 cost: link.cost,
                 flags: flags(link.enabled),
@@ -151,6 +155,11 @@ impl Assembly {
         to.mesh.add_off_mesh_connections(added)?;
         Ok(())
     }
+}
+
+/// A bit for each area id that any bounds uses.
+fn in_use(areas: &BTreeMap<String, u64>) -> u64 {
+    areas.values().fold(0, |all, ids| all | ids)
 }
 
 fn flags(enabled: bool) -> PolyFlags {
@@ -168,11 +177,11 @@ fn link_key(link: &BakedLink) -> LinkKey {
 /// An area id for the bits of each cost in `artifact`. A cost keeps the id that it has, and the ids
 /// that are `taken` keep their costs.
 fn area_ids(
-    to: &mut BakedProfile,
+    prices: &mut [f32; MAX_AREAS],
     artifact: &Artifact,
     mut taken: u64,
 ) -> Result<BTreeMap<u32, u8>> {
-    let (prices, all) = (&mut to.filter.area_cost, 1..=MAX_COSTS as u8);
+    let all = 1..=MAX_COSTS as u8;
     let costs = artifact.pieces().iter().flat_map(|piece| &piece.costs);
     let mut ids: BTreeMap<u32, u8> = costs.map(|cost| (cost.to_bits(), 0)).collect();
     for (&cost, id) in ids.iter_mut().filter(|(cost, _)| **cost != 1f32.to_bits()) {

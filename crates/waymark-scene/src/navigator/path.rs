@@ -1,6 +1,6 @@
 //! Two points in, a path over the ground out.
 
-use waymark::{Crossings, PolyPath, StraightPath};
+use waymark::{Crossings, PolyPath, Snap, StraightPath};
 
 use super::{Ground, Worker, finite};
 use crate::{AgentProfile, BakedProfile, IntoVec3, Navigator, Request, Result, SceneError, Vec3};
@@ -50,7 +50,7 @@ impl Navigator {
     /// partial one, and then the cheapest or the one that ends nearest wins.
     ///
     /// # Errors
-    /// The profile is not baked, or a number is not finite. That there is no way is no error.
+    /// The request names no one profile that is baked, or a number is not finite. That there is no way is no error.
     pub fn find_path(
         &self,
         start: impl IntoVec3,
@@ -92,7 +92,7 @@ impl Navigator {
             let Worker { query, shortest, quick, straight, profile, .. } = worker;
             let polygons = if route.is_quick { quick } else { shortest.corridor() };
             let (start, end) = (route.start, route.end);
-            query.find_straight_path_into(start, end, polygons, Crossings::Ground, straight)?;
+            query.find_straight_path_into(start, end, polygons, Crossings::Slopes, straight)?;
             (path.status, path.profile) = (route.status, Some(profile.agent));
             path.follow(straight, profile, request.max_points.unwrap_or(usize::MAX));
             Ok(())
@@ -101,41 +101,18 @@ impl Navigator {
 }
 
 impl Path {
-    /// Leaves out the points at which nothing bends, which on level ground is most of them.
     fn follow(&mut self, straight: &StraightPath, profile: &BakedProfile, max_points: usize) {
-        let (polygons, mut links) = (straight.polygons(), straight.links().iter());
-        let slack = profile.agent.cell_height.min(profile.agent.cell_size) / 200.0;
-        let (mut length, mut last) = (0.0, Vec3::ZERO);
-        self.points.reserve(straight.len().min(max_points));
-        for (at, &point) in straight.iter().enumerate() {
-            let ends_link = at > 0 && polygons[at - 1].is_off_mesh();
-            let is_needed = at == 0 || ends_link || polygons[at].is_off_mesh();
-            if !is_needed
-                && straight.get(at + 1).is_some_and(|&n| is_between(point, last, n, slack))
-            {
-                continue;
-            }
-            if self.points.len() == max_points {
-                self.status = PathStatus::Partial;
-                break;
-            }
-            if ends_link {
-                let name = links.next().and_then(|&number| profile.link_name(number));
-                self.links.extend(name.map(String::from));
-            }
-            length += if at == 0 { 0.0 } else { f64::from(last.distance(point)) };
-            last = point;
-            self.points.push(point);
+        let count = straight.len().min(max_points);
+        if count < straight.len() {
+            self.status = PathStatus::Partial;
         }
-        self.length = length as f32;
+        self.points.extend_from_slice(&straight[..count]);
+        let legs = self.points.windows(2).map(|leg| f64::from(leg[0].distance(leg[1])));
+        self.length = legs.fold(0.0, |sum, leg| sum + leg) as f32;
+        let entered = straight.polygons().iter().take(count.saturating_sub(1));
+        let taken = straight.links().iter().take(entered.filter(|poly| poly.is_off_mesh()).count());
+        self.links.extend(taken.filter_map(|&number| profile.link_name(number)).map(String::from));
     }
-}
-
-#[inline]
-fn is_between(point: Vec3, before: Vec3, after: Vec3, slack: f32) -> bool {
-    let (back, on) = (point - before, after - point);
-    back.dot(on) >= 0.0
-        && back.cross(on).length_squared() <= slack * slack * (back + on).length_squared()
 }
 
 impl Worker {
@@ -160,12 +137,15 @@ impl Worker {
             query.find_shortest_path_into(from, to, start, end, &profile.filter, shortest)?;
         }
         let polygons: &PolyPath = if is_quick { quick } else { shortest.corridor() };
-        let (status, end, demerit) = match polygons.last().filter(|_| polygons.is_partial()) {
-            Some(&last) => {
-                let stop = query.closest_point_on_poly(last, end)?.0;
-                (PathStatus::Partial, stop, stop.distance(goal))
-            }
-            None => (PathStatus::Full, end, polygons.cost()),
+        let is_full = !polygons.is_partial()
+            && Snap::from(request.snap_extents).reaches(&profile.mesh, (to, end), goal);
+        let end = match polygons.last().filter(|_| polygons.is_partial()) {
+            Some(&last) => query.closest_point_on_poly(last, end)?.0,
+            None => end,
+        };
+        let (status, demerit) = match is_full {
+            true => (PathStatus::Full, polygons.cost()),
+            false => (PathStatus::Partial, end.distance(goal)),
         };
         Ok(Some(Route { start, end, status, demerit, is_quick }))
     }

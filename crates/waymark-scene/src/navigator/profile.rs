@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter};
+use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter, Snap};
 
 use crate::bake::Grid;
 use crate::{AgentProfile, Result, SceneError, Vec3};
@@ -20,20 +20,17 @@ pub struct BakedProfile {
     pub(super) filter: QueryFilter,
     /// Only a large mesh has one.
     pub(super) hierarchy: Option<HierarchicalPathfinder>,
-    pub(super) snap_extents: Vec3,
 }
 
 impl BakedProfile {
     pub(super) fn new(agent: AgentProfile) -> Result<Self> {
         let grid = Grid::new(agent).map_err(|problem| SceneError::invalid("profile", problem))?;
-        let sideways = 2.0 * (agent.radius + agent.cell_size).max(2.0 * agent.cell_size);
         Ok(Self {
             agent,
             bounds: Vec::new(),
             mesh: NavMesh::new(grid.params())?,
             filter: QueryFilter::default(),
             hierarchy: None,
-            snap_extents: Vec3::new(sideways, agent.height.max(2.0 * agent.cell_height), sideways),
         })
     }
 
@@ -47,13 +44,13 @@ impl BakedProfile {
         &self.bounds
     }
 
-    /// The polygons and links, for a crowd, a renderer or any query of `waymark`. Between snapshots,
-    /// the tiles that no bake replaced keep their handles.
+    /// The polygons, links and costs, for a crowd, a renderer or any query of `waymark`. Between
+    /// snapshots, the tiles that no bake replaced keep their handles.
     pub fn nav_mesh(&self) -> &NavMesh {
         &self.mesh
     }
 
-    /// The filter that charges the areas' costs and keeps to open links.
+    /// The filter that the navigator asks with, which is the default one: the costs are in the mesh.
     #[inline]
     pub fn filter(&self) -> &QueryFilter {
         &self.filter
@@ -68,12 +65,7 @@ impl BakedProfile {
     /// twice the radius and two cells sideways, and the agent's height up and down.
     #[inline]
     pub fn snap_extents(&self) -> Vec3 {
-        self.snap_extents
-    }
-
-    /// How far to the side a link's end may be from the mesh. It may stand on the very ledge.
-    pub(crate) fn link_reach(&self) -> f32 {
-        self.agent.radius + 3.0 * self.agent.cell_size
+        Snap::ForAgent.extents(&self.mesh)
     }
 
     #[inline]

@@ -12,6 +12,8 @@ pub enum Profile {
     OfBounds(String),
     /// The one with exactly these settings.
     Agent(AgentProfile),
+    /// Every one, and the best answer counts. Where only one will do, it is the default request's.
+    Any,
 }
 
 impl From<&str> for Profile {
@@ -36,6 +38,7 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let agent = match self {
             Self::OfBounds(name) => return write!(f, "{name:?}"),
+            Self::Any => return f.write_str("any profile"),
             Self::Agent(agent) => agent,
         };
         let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } =
@@ -48,10 +51,11 @@ impl fmt::Display for Profile {
 /// The options of a query. Make one for each kind of agent, and use it again and again.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
-    /// Whose mesh to ask. Default: every profile's, and the best answer counts.
+    /// Whose mesh to ask. Default: the only profile's, or else that of the bounds named `default`.
     pub profile: Option<Profile>,
-    /// Half the size of the box in which a point looks for the mesh. Default: the
-    /// [profile's](crate::BakedProfile::snap_extents).
+    /// Half the size of the box in which a point looks for the mesh; whatever a goal finds there
+    /// counts as that goal. Default: the [profile's](crate::BakedProfile::snap_extents), and a goal
+    /// further than the agent's radius and two cells from the mesh gets a partial path.
     pub snap_extents: Option<Vec3>,
     /// The most points of a path, 1 or more. A longer path is cut there, and is partial. Default: any.
     pub max_points: Option<usize>,
@@ -66,6 +70,11 @@ impl Request {
     /// The defaults, for one profile.
     pub fn for_profile(profile: impl Into<Profile>) -> Self {
         Self { profile: Some(profile.into()), ..Self::default() }
+    }
+
+    /// The defaults, for every profile: the best answer counts, whoever it is for.
+    pub fn any_profile() -> Self {
+        Self::for_profile(Profile::Any)
     }
 
     /// Sets [`snap_extents`](Self::snap_extents).

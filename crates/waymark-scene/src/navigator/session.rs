@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arc_swap::{ArcSwap, Cache};
 use waymark::{
     DetourError, HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath,
-    StraightPath,
+    Snap, StraightPath,
 };
 
 use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
@@ -27,6 +27,7 @@ impl Snapshot {
             let is_asked = match asked {
                 Profile::OfBounds(name) => profile.has_bounds(name),
                 Profile::Agent(agent) => profile.agent == *agent && profile.is_baked(),
+                Profile::Any => return self.find_default(),
             };
             if is_asked {
                 return Ok(index);
@@ -35,13 +36,31 @@ impl Snapshot {
         Err(self.not_baked(asked))
     }
 
+    /// The only profile that is baked, or else that of the bounds named `default`.
+    #[inline(always)]
+    fn find_default(&self) -> Result<usize> {
+        let mut baked = self.profiles.iter().enumerate().filter(|(_, profile)| profile.is_baked());
+        match (baked.next(), baked.next()) {
+            (None, _) => Err(self.not_baked(Profile::Any)),
+            (Some((only, _)), None) => Ok(only),
+            _ => {
+                let named = self.profiles.iter().position(|profile| profile.has_bounds("default"));
+                named.ok_or_else(|| SceneError::AmbiguousProfile { baked: self.describe() })
+            }
+        }
+    }
+
     #[cold]
     fn not_baked(&self, asked: impl std::fmt::Display) -> SceneError {
+        SceneError::ProfileNotBaked { asked: asked.to_string(), baked: self.describe() }
+    }
+
+    #[cold]
+    fn describe(&self) -> Vec<String> {
         let describe = |profile: &Arc<BakedProfile>| {
             format!("{:?} ({})", profile.bounds, Profile::Agent(profile.agent))
         };
-        let baked = self.profiles.iter().filter(|profile| profile.is_baked()).map(describe);
-        SceneError::ProfileNotBaked { asked: asked.to_string(), baked: baked.collect() }
+        self.profiles.iter().filter(|profile| profile.is_baked()).map(describe).collect()
     }
 }
 
@@ -75,8 +94,7 @@ impl Worker {
 
     #[inline(always)]
     pub(super) fn find_nearest(&self, point: Vec3, request: &Request) -> waymark::Result<Ground> {
-        let extents = request.snap_extents.as_ref().unwrap_or(&self.profile.snap_extents);
-        self.query.find_nearest_poly(point, *extents, &self.profile.filter)
+        Snap::from(request.snap_extents).ground(&self.profile.mesh, point, &self.profile.filter)
     }
 }
 
@@ -129,15 +147,14 @@ impl Session {
     /// The workers that a request names: some of them may have no bounds.
     #[inline(always)]
     pub(super) fn asked(&mut self, request: &Request) -> Result<&mut [Worker]> {
-        match &request.profile {
-            Some(profile) => {
-                Ok(std::slice::from_mut(&mut self.workers[self.snapshot.find(profile)?]))
+        let index = match &request.profile {
+            Some(Profile::Any) if self.workers.iter().any(|worker| worker.profile.is_baked()) => {
+                return Ok(&mut self.workers);
             }
-            None if self.workers.iter().any(|worker| worker.profile.is_baked()) => {
-                Ok(&mut self.workers)
-            }
-            None => Err(self.snapshot.not_baked("any profile")),
-        }
+            Some(profile) => self.snapshot.find(profile)?,
+            None => self.snapshot.find_default()?,
+        };
+        Ok(std::slice::from_mut(&mut self.workers[index]))
     }
 
     /// Of the answers of the profiles that a request names, the first that has the lowest `rank`.

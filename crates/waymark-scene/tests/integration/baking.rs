@@ -75,7 +75,7 @@ fn costs_that_are_no_longer_used_make_room_and_too_many_change_nothing() {
     assert!(navigator.bake(&priced("a", 200.0), "a").into_result().unwrap());
     assert_says(navigator.bake(&priced("b", 300.0), "b").into_result(), &["62 costs"]);
     assert!(!navigator.is_baked("b"));
-    assert!(navigator.profile("a").unwrap().filter().area_cost.contains(&239.0));
+    assert!(navigator.profile("a").unwrap().nav_mesh().area_costs().contains(&239.0));
 }
 
 #[test]

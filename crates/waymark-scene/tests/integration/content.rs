@@ -131,7 +131,7 @@ fn the_last_area_wins_and_costs_from_different_artifacts_stay_apart() {
     let (query, filter) = (waymark::NavMeshQuery::new(profile.nav_mesh()), profile.filter());
     let cost = |x: f32| {
         let poly = profile.nav_mesh().poly(query.snap(at(x, 5.0), filter).unwrap().0).unwrap();
-        filter.area_cost[usize::from(poly.area())]
+        profile.nav_mesh().area_costs()[usize::from(poly.area())]
     };
     assert_eq!([4.0, 8.0, 25.0, 50.0].map(cost), [7.0, 2.0, 1.0, 0.5]);
 }

@@ -77,11 +77,58 @@ fn across_profiles_the_best_path_wins_and_names_its_profile() {
         .cuboid([14.0, 0.0, 5.6], [16.0, 3.0, 15.0]);
     let navigator =
         baked(&scene_of(gap).with_bounds(Bounds::everywhere("rat").with_agent(small())));
-    let best = path(&navigator, at(3.0, 5.0), at(27.0, 5.0));
+    let best = navigator.find_path(at(3.0, 5.0), at(27.0, 5.0), &Request::any_profile()).unwrap();
     assert_eq!(best.profile, Some(small()));
     assert_near(best.length, 24.0, 0.1);
     let request = Request::for_profile(AgentProfile::default());
     assert!(navigator.find_path(at(3.0, 5.0), at(27.0, 5.0), &request).unwrap().length > 30.0);
+}
+
+#[test]
+fn the_default_request_asks_the_only_profile_or_that_named_default() {
+    let wall = floor(40.0, 20.0).cuboid([19.0, 0.0, 0.0], [20.0, 3.0, 9.5]);
+    let mut scene = scene_of(wall.cuboid([19.0, 0.0, 10.5], [20.0, 3.0, 20.0]));
+    scene.bounds.push(Bounds::everywhere("default"));
+    scene.bounds.insert(0, Bounds::everywhere("rat").with_agent(small().with_radius(0.1)));
+    let navigator = baked(&scene);
+    let ask = |request| navigator.find_path(at(5.0, 10.0), at(35.0, 10.0), &request);
+    assert_eq!(ask(Request::default()).unwrap().status, PathStatus::Partial);
+    assert_eq!(ask(Request::any_profile()).unwrap().status, PathStatus::Full);
+    navigator.clear("default").unwrap();
+    assert_says(ask(Request::default()), &["\"all\"", "\"rat\"", "any_profile"]);
+    assert_says(NavCorridor::new(&navigator, at(5.0, 10.0), &Request::default()), &["several"]);
+    navigator.clear("rat").unwrap();
+    assert_eq!(ask(Request::default()).unwrap().status, PathStatus::Partial);
+}
+
+#[test]
+fn a_goal_in_a_sealed_hut_is_reached_only_by_extents_of_the_callers() {
+    let navigator =
+        baked(&scene_of(floor(20.0, 20.0).cuboid([9.25, 0.0, 9.25], [10.75, 3.0, 10.75])));
+    let status = |goal, request| navigator.find_path(at(2.0, 2.0), goal, &request).unwrap().status;
+    assert_eq!(status(at(10.0, 10.0), Request::default()), PathStatus::Partial);
+    assert_eq!(status(at(9.25, 10.0), Request::default()), PathStatus::Full);
+    assert_eq!(
+        status(at(10.0, 10.0), Request::default().with_snap_extents([2.0; 3])),
+        PathStatus::Full
+    );
+}
+
+#[test]
+fn costs_are_in_the_mesh_for_as_long_as_their_bounds_is() {
+    let swamp = Area::new("swamp", [15.0, -1.0, 0.0], [25.0, 1.0, 22.0]).with_cost(100.0);
+    let mut scene = scene_of(floor(80.0, 30.0)).with_area(swamp);
+    scene.bounds = vec![strip("west", 0.0, 40.0), strip("east", 40.0, 80.0)];
+    let navigator = baked(&scene);
+    let profile = navigator.profile("east").unwrap();
+    assert!(
+        profile.nav_mesh().area_costs().contains(&100.0)
+            && *profile.filter() == QueryFilter::default()
+    );
+    let round = 10.0 + 2.0 * 10f32.hypot(17.0);
+    assert_near(path(&navigator, at(5.0, 5.0), at(35.0, 5.0)).length, round, 0.6);
+    navigator.clear("west").unwrap();
+    assert_eq!(navigator.profile("east").unwrap().nav_mesh().area_costs(), &[1.0; 64]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn the_snap_box_comes_from_the_profile_unless_the_request_has_one() {
     );
 
     // The smaller agent's mesh comes nearer to the rim.
-    let nearest = navigator.project_point(at(0.0, 15.0), &Request::default()).unwrap();
+    let nearest = navigator.project_point(at(0.0, 15.0), &Request::any_profile()).unwrap();
     assert_near(nearest.unwrap().x, 0.4, 0.1);
 }
 

@@ -28,7 +28,8 @@ fn artifacts_of_two_scenes_join_where_their_bounds_touch() {
 fn bounds_with_a_gap_or_another_profile_do_not_join() {
     for east in [strip("east", 31.0, 60.0), strip("east", 30.0, 60.0).with_agent(small())] {
         let navigator = baked(&with_bounds(floor(60.0, 10.0), [strip("west", 0.0, 30.0), east]));
-        assert_ne!(path(&navigator, at(3.0, 5.0), at(57.0, 5.0)).status, PathStatus::Full);
+        let found = navigator.find_path(at(3.0, 5.0), at(57.0, 5.0), &Request::any_profile());
+        assert_ne!(found.unwrap().status, PathStatus::Full);
     }
 }
 
