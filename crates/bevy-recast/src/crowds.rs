@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use waymark_crowd::{AgentId, Crowd, CrowdAgent, CrowdError, FilterId, MoveState};
+use waymark_crowd::{AgentId, Crowd, CrowdAgent, CrowdError, MoveState};
 use waymark_scene::BakedProfile;
 
 use crate::navmesh::Navmeshes;
@@ -30,25 +30,20 @@ struct Member {
     is_refused: bool,
 }
 
-pub(crate) fn follow_meshes(navmeshes: Res<Navmeshes>, mut crowds: ResMut<Crowds>) -> Result {
+pub(crate) fn follow_meshes(navmeshes: Res<Navmeshes>, mut crowds: ResMut<Crowds>) {
     let profiles = navmeshes.navigator.profiles();
     crowds.0.retain(|walkers| profiles.iter().any(|p| p.agent() == walkers.profile.agent()));
     for profile in profiles {
         let known = crowds.0.iter().position(|walkers| walkers.profile.agent() == profile.agent());
         if known.is_none() {
-            let mut crowd = Crowd::new(profile.nav_mesh(), usize::MAX, profile.agent().radius);
-            crowd.set_query_extent(profile.snap_extents())?;
+            let crowd = Crowd::new(profile.nav_mesh(), usize::MAX, profile.agent().radius);
             crowds.0.push(Walkers { profile: profile.clone(), crowd, members: Default::default() });
         }
         let at = known.unwrap_or(crowds.0.len() - 1);
         let walkers = &mut crowds.0[at];
         walkers.crowd.set_nav_mesh(profile.nav_mesh());
-        if walkers.crowd.filter(FilterId::DEFAULT)? != profile.filter() {
-            walkers.crowd.set_filter(FilterId::DEFAULT, profile.filter().clone())?;
-        }
         walkers.profile = profile;
     }
-    Ok(())
 }
 
 pub(crate) fn give_orders(

@@ -114,6 +114,9 @@ impl NavmeshError {
     pub(crate) fn of(error: SceneError) -> Self {
         match error {
             SceneError::ProfileNotBaked { .. } => Self::NotReady,
+            SceneError::AmbiguousProfile { .. } => Self::Invalid(
+                "there are navmeshes for several agents; name the entity of one".into(),
+            ),
             other => Self::Invalid(other.to_string()),
         }
     }

@@ -41,8 +41,9 @@ pub enum NavmeshTrace {
 /// Asks the navigation meshes, at once. Systems that have one can run in parallel.
 ///
 /// Each call takes the entity of a navmesh, and asks all that have the same agent and cells. With
-/// `None` it asks every one, and the best answer counts. Each fails with [`NavmeshError::NotReady`]
-/// until there is a mesh, and with [`NavmeshError::Invalid`] for a number that is not finite.
+/// `None` there must be only one such agent. Each fails with [`NavmeshError::NotReady`] until there
+/// is a mesh, and with [`NavmeshError::Invalid`] for a number that is not finite or for `None` among
+/// meshes for several agents.
 #[derive(SystemParam)]
 pub struct NavmeshQuery<'w> {
     navmeshes: Res<'w, Navmeshes>,

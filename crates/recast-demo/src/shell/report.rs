@@ -10,8 +10,8 @@ impl App {
         let widgets: Map<_, _> =
             self.tags.iter().map(|(name, at)| (name.to_string(), json!([at.x, at.y]))).collect();
         let routes = demo.tools.path.routes.iter();
-        let paths = routes
-            .map(|route| json!({ "length": route.length, "partial": route.corridor.is_partial() }));
+        let paths =
+            routes.map(|route| json!({ "length": route.length, "partial": route.is_partial }));
         let camera = self.panels.orbit.map(|orbit| {
             json!({ "eye": orbit.eye().to_array(), "axes": orbit.screen_axes().map(|axis| axis.to_array()) })
         });

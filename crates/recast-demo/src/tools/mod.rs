@@ -95,7 +95,7 @@ impl Tools {
 
     /// Brings the results up to date with the mesh and with the options.
     pub(crate) fn refresh(&mut self, world: &World, markup: &Markup) -> Result<()> {
-        let filter = self.path.filter(markup)?;
+        let filter = self.path.filter(markup, &world.mesh)?;
         self.path.refresh(&world.mesh, &filter)?;
         self.crowd.refresh(&world.mesh, &filter)
     }

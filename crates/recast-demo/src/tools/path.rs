@@ -6,7 +6,7 @@ use anyhow::Result;
 use landmark_common::Vec3;
 use waymark::{
     Crossings, HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, PolyFlags,
-    PolyPath, PolyRef, QueryFilter, RaycastHit, StraightPath, WallHit,
+    PolyPath, PolyRef, QueryFilter, RaycastHit, Snap, StraightPath, WallHit,
 };
 use web_time::Instant;
 
@@ -43,6 +43,8 @@ pub struct Route {
     pub method: Method,
     /// The polygons that it crosses.
     pub corridor: PolyPath,
+    /// Whether it stops short of the goal.
+    pub is_partial: bool,
     /// Its length from corner to corner.
     pub length: f32,
     /// The path, with enough points to follow the ground.
@@ -87,12 +89,12 @@ impl PathTool {
         *self = Self { probe: self.probe, excluded: self.excluded, ..Self::default() };
     }
 
-    pub(super) fn filter(&self, markup: &Markup) -> Result<QueryFilter> {
-        let filter = QueryFilter::all().with_exclude_flags(self.excluded | PolyFlags::DISABLED);
-        Ok(markup
-            .kinds
-            .iter()
-            .try_fold(filter, |filter, kind| filter.with_area_cost(kind.id, kind.cost))?)
+    /// A mesh that was opened with a cost for an area keeps it.
+    pub(super) fn filter(&self, markup: &Markup, mesh: &NavMesh) -> Result<QueryFilter> {
+        let filter = QueryFilter::default().with_exclude_flags(self.excluded | PolyFlags::DISABLED);
+        let has_no_cost = |id: u8| mesh.area_costs().get(usize::from(id)) == Some(&1.0);
+        let mut kinds = markup.kinds.iter().filter(|kind| has_no_cost(kind.id));
+        Ok(kinds.try_fold(filter, |filter, kind| filter.with_area_cost(kind.id, kind.cost))?)
     }
 
     pub(super) fn refresh(&mut self, mesh: &NavMesh, filter: &QueryFilter) -> Result<()> {
@@ -153,6 +155,8 @@ impl PathTool {
         }
         let length = query.find_straight_path(start, goal, &corridor)?.length();
         let line = query.find_straight_path_with(start, goal, &corridor, Crossings::Ground)?;
-        Ok(Route { method, corridor, length, line, time })
+        let reaches = |clicked| Snap::ForAgent.reaches(query.nav_mesh(), (to, goal), clicked);
+        let is_partial = corridor.is_partial() || !self.goal.is_some_and(reaches);
+        Ok(Route { method, corridor, is_partial, length, line, time })
     }
 }

@@ -65,7 +65,7 @@ fn answers(ui: &mut Ui, tool: &PathTool) {
                 ui.label(milliseconds(route.time));
             }
         });
-        if tool.routes[0].corridor.is_partial() {
+        if tool.routes[0].is_partial {
             ui.colored_label(ui.visuals().warn_fg_color, "The goal cannot be reached.");
         }
     }

@@ -54,12 +54,7 @@ pub(crate) fn world(demo: &Demo) -> &World {
 
 /// Of the shortest path; `None` if it does not reach the goal.
 pub(crate) fn length(demo: &Demo) -> Option<f32> {
-    demo.tools
-        .path
-        .routes
-        .first()
-        .filter(|route| !route.corridor.is_partial())
-        .map(|route| route.length)
+    demo.tools.path.routes.first().filter(|route| !route.is_partial).map(|route| route.length)
 }
 
 #[track_caller]
