@@ -189,7 +189,7 @@ mod tests {
                     read += 1;
                 }
                 Err(error) => {
-                    assert!(format!("{error:#}").contains("thousands"), "{error:#}: {text}")
+                    assert!(format!("{error:#}").contains("thousands"), "{error:#}: {text}");
                 }
             }
         }
