@@ -35,6 +35,8 @@ pub struct Gradient {
     /// The cells given a distance: the first `settled` before the last search, the rest since.
     targets: Vec<usize>,
     settled: usize,
+    /// The length of `targets` when it last had no repeats, and no cells that are targets no more.
+    tidy_len: usize,
     scratch: Scratch,
 }
 
@@ -60,6 +62,7 @@ impl Gradient {
             given: vec![DISTANCE_MAX; len],
             targets: Vec::new(),
             settled: 0,
+            tidy_len: 0,
             scratch: Scratch::default(),
         }
     }
@@ -68,7 +71,7 @@ impl Gradient {
     pub fn reset(&mut self) {
         self.distances.fill(UNREACHED);
         self.targets.drain(..).for_each(|index| self.given[index] = DISTANCE_MAX);
-        self.settled = 0;
+        (self.settled, self.tidy_len) = (0, 0);
     }
 
     /// Makes a cell a target, usually at distance 0. A higher one makes it less attractive than
@@ -101,7 +104,7 @@ impl Gradient {
         self.distances.clear();
         self.distances.resize(mesh.len(), UNREACHED);
         self.given.resize(mesh.len(), DISTANCE_MAX);
-        self.settle_targets();
+        self.tidy_targets();
         for &index in self.targets.iter().filter(|&&index| mesh.is_open(index)) {
             self.distances[index] = self.given[index].into();
             self.scratch.queue.seed(index, self.distances[index]);
@@ -132,11 +135,11 @@ impl Gradient {
     }
 
     /// Leaves each cell that is still a target in the list once.
-    fn settle_targets(&mut self) {
+    fn tidy_targets(&mut self) {
         self.targets.retain(|&index| self.given.get(index).is_some_and(|&d| d < DISTANCE_MAX));
         self.targets.sort_unstable();
         self.targets.dedup();
-        self.settled = self.targets.len();
+        (self.settled, self.tidy_len) = (self.targets.len(), self.targets.len());
     }
 
     /// Passes on the distances of the queued cells until nothing improves.

@@ -24,8 +24,10 @@ impl Gradient {
             scratch.stale.extend(mesh.surroundings(index).filter(|&other| other < mesh.len()));
         }
         scratch.suspects.extend_from_slice(&scratch.stale);
-        if self.settled < self.targets.len() {
-            self.settle_targets();
+        self.settled = self.targets.len();
+        // Tidying reads every target, so it waits until the list has doubled.
+        if self.targets.len() > 2 * self.tidy_len {
+            self.tidy_targets();
         }
         self.withdraw_unfounded(mesh);
         while let Some(index) = self.scratch.stale.pop() {
