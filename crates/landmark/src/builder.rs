@@ -45,6 +45,12 @@ impl RecastBuilder {
         self
     }
 
+    /// The same builder with another [`tile_size`](RecastConfig::tile_size).
+    #[must_use]
+    pub fn with_tile_size(self, tile_size: i32) -> Self {
+        Self { config: self.config.with_tile_size(tile_size), ..self }
+    }
+
     /// The settings.
     pub fn config(&self) -> &RecastConfig {
         &self.config
@@ -161,8 +167,8 @@ impl RecastBuilder {
         vertices: &'a [f32],
         indices: &'a [u32],
     ) -> Result<TiledBake<'a>, BuildError> {
-        let (frame, triangles) = self.level(vertices, indices)?;
-        let grid = TileGrid::of_level(frame, &self.config, [self.config.tile_size; 2])?;
+        let (config, triangles) = self.bounded(vertices, indices)?;
+        let grid = TileGrid::of_level(&config, [config.tile_size; 2])?;
         Ok(TiledBake::new(self, grid, triangles))
     }
 
@@ -190,16 +196,18 @@ impl RecastBuilder {
         vertices: &'a [f32],
         indices: &'a [u32],
     ) -> Result<(Frame, Triangles<'a>), BuildError> {
-        let (frame, triangles) = self.level(vertices, indices)?;
+        let (config, triangles) = self.bounded(vertices, indices)?;
+        let frame = Frame::level(&config)?;
         self.config.limits.check_heightfield(frame.width as u32, frame.height as u32)?;
         Ok((frame, triangles))
     }
 
-    fn level<'a>(
+    /// The config with bounds, which are those of the triangles unless it has its own.
+    fn bounded<'a>(
         &self,
         vertices: &'a [f32],
         indices: &'a [u32],
-    ) -> Result<(Frame, Triangles<'a>), BuildError> {
+    ) -> Result<(RecastConfig, Triangles<'a>), BuildError> {
         self.config.validate()?;
         let triangles = Triangles::new(vertices, indices)?;
         let mut config = self.config.clone();
@@ -207,7 +215,10 @@ impl RecastBuilder {
             (config.bmin, config.bmax) =
                 triangles.bounds(Quirks::of(&config)).unwrap_or((Vec3::ZERO, Vec3::ZERO));
             config.validate()?;
+            if !Quirks::of(&config).starts_cells_at_level_corner() {
+                config = config.clone().with_bounds_around(config.bmin, config.bmax);
+            }
         }
-        Ok((Frame::level(&config)?, triangles))
+        Ok((config, triangles))
     }
 }

@@ -2,7 +2,9 @@
 
 use landmark_common::Vec3;
 use landmark_common::geometry::grid_size;
+use landmark_common::math::ceil;
 
+use crate::config::FLOOR_SLACK;
 use crate::quirks::Quirks;
 use crate::{AgentSize, ConfigError, Lattice, RecastConfig};
 
@@ -19,11 +21,39 @@ pub(crate) struct Frame {
     pub(crate) tile: [i32; 2],
     pub(crate) agent: AgentSize,
     pub(crate) quirks: Quirks,
+    pub(crate) voxel_rules: VoxelRules,
+}
+
+/// What only the stages up to erosion need to know. A stored layer is past them, and has the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct VoxelRules {
+    /// The cell heights that the steepest walkable slope rises from one cell to the next.
+    pub(crate) slope_rise: f32,
+    /// The cells on each side that belong to other tiles.
+    pub(crate) border: usize,
+    /// On x and z, the first of the level's cells that is not wholly within its bounds.
+    pub(crate) level_end: Option<[i32; 2]>,
 }
 
 impl Frame {
     /// The whole level that a valid `config` with bounds describes, whatever its size.
+    ///
+    /// Cell heights count from the world's y = 0, so ground gets the same floor in every bake. The
+    /// grid starts below the bounds, since a span needs a cell under its top.
     pub(crate) fn level(config: &RecastConfig) -> Result<Self, ConfigError> {
+        if Quirks::of(config).starts_cells_at_level_corner() {
+            return Self::at_bounds(config);
+        }
+        let RecastConfig { bmin, ch, .. } = *config;
+        let lowest_floor = ceil(bmin.y / ch - FLOOR_SLACK);
+        let mut frame = Self::at_bounds(config)?;
+        frame.bmin.y = ((lowest_floor - 1.0) * ch).min(bmin.y);
+        frame.lattice.origin = frame.bmin;
+        Ok(frame)
+    }
+
+    /// The same, with cells that start exactly at the lowest corner of the bounds.
+    pub(crate) fn at_bounds(config: &RecastConfig) -> Result<Self, ConfigError> {
         let RecastConfig { bmin, bmax, cs, ch, .. } = *config;
         let derived = grid_size(bmin, bmax, cs);
         // A size that is far from the bounds' was left behind by a change of cells or bounds.
@@ -43,6 +73,7 @@ impl Frame {
             tile: [0, 0],
             agent: config.agent_size(),
             quirks: Quirks::of(config),
+            voxel_rules: VoxelRules { slope_rise: config.slope_rise(), ..VoxelRules::default() },
         })
         .and_then(|frame| frame.check_height_range(config))
     }
@@ -59,7 +90,12 @@ impl Frame {
     /// Tile (`x`, `z`) of this level, of `size` cells, with `border` more on each side.
     pub(crate) fn tile(&self, [x, z]: [i32; 2], size: [i32; 2], border: i32) -> Self {
         let [width, height] = size.map(|cells| (cells + 2 * border) as usize);
-        let tile = Self { width, height, tile: [x, z], ..*self };
+        // Bounds that end on a cell's side must not lose that cell to rounding.
+        let whole_cells = (self.bmax - self.bmin) / self.lattice.cs + 0.05;
+        let level_end = (!self.quirks.overshoots_bounds())
+            .then_some([whole_cells.x as i32, whole_cells.z as i32]);
+        let voxel_rules = VoxelRules { border: border as usize, level_end, ..self.voxel_rules };
+        let tile = Self { width, height, tile: [x, z], voxel_rules, ..*self };
         if !self.quirks.restarts_lattice_in_each_tile() {
             return tile.moved_to([x * size[0] - border, z * size[1] - border]);
         }
@@ -96,6 +132,21 @@ impl Frame {
 
     fn restarted_at(self, bmin: Vec3, bmax: Vec3) -> Self {
         Self { lattice: Lattice { origin: bmin, ..self.lattice }, bmin, bmax, ..self }
+    }
+
+    /// One of the agent's sizes, which are whole cells already.
+    pub(crate) fn in_cell_heights(&self, size: f32) -> u16 {
+        (size / self.lattice.ch + 0.5) as u16
+    }
+
+    /// The cells that a smooth walkable slope can rise over `run` cells, for an agent `height` cells
+    /// tall. It stays below that height, or a slope would join one storey to the next.
+    pub(crate) fn smooth_rise(&self, run: u16, height: u16) -> u16 {
+        if self.quirks.limits_slopes_by_climb() {
+            return 0;
+        }
+        let rise = ceil(f32::from(run) * self.voxel_rules.slope_rise - 1e-3) as u16;
+        rise.min(height.saturating_sub(1).saturating_mul(run))
     }
 
     /// In a large grid each stage frees its memory for the next: the peak then matters more than

@@ -16,7 +16,7 @@
 //! | Stage | Makes or changes |
 //! |---|---|
 //! | [`mark_walkable_triangles`], [`rasterize_triangles`] | a [`Heightfield`] |
-//! | [`filter_low_hanging_walkable_obstacles`], [`filter_ledge_spans`], [`filter_walkable_low_height_spans`] | its areas |
+//! | [`filter_low_steep_faces`], [`filter_low_hanging_walkable_obstacles`], [`filter_ledge_spans`], [`filter_walkable_low_height_spans`] | its areas |
 //! | [`CompactHeightfield::build`] | the open space above its walkable spans |
 //! | [`erode_walkable_area`], [`mark_box_area`], [`mark_cylinder_area`], [`mark_convex_poly_area`], [`median_filter_walkable_area`] | its areas |
 //! | [`build_distance_field`] and [`build_regions_watershed`], or [`build_regions_monotone`], or [`build_layer_regions`] | its regions |
@@ -91,7 +91,7 @@ pub use diagnose::{Diagnosis, diagnose_empty_bake, diagnose_level};
 pub use error::{BuildError, ConfigError, ConvexVolumeError};
 pub use heightfield::{
     Heightfield, Span, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
-    filter_walkable_low_height_spans,
+    filter_low_steep_faces, filter_walkable_low_height_spans,
 };
 pub use landmark_common::{IntoVec3, Vec3};
 pub use lattice::{Direction, Lattice};

@@ -20,8 +20,7 @@ impl RecastBuilder {
     /// `heights`. The config's own bounds, tile size and `compat` are not used.
     ///
     /// Triangles within [`RecastConfig::tile_border`] cells of the patch are read too, and ground
-    /// that carries on there ends in portals. `before_erosion` may mark or block ground. Height
-    /// samples lie on the spans' tops, as the corners do, and not a cell above as Recast's do.
+    /// that carries on there ends in portals. `before_erosion` may mark or block ground.
     ///
     /// ```
     /// # use landmark::RecastBuilder;
@@ -47,9 +46,7 @@ impl RecastBuilder {
         config.validate()?;
         let (frame, triangles) = (frame(&config, cells)?, Triangles::new(vertices, indices)?);
         let mut pipeline = self.pipeline(self.context().clone(), config.tile_border());
-        let (mesh, mut detail) = pipeline.bake_with(frame, triangles, before_erosion)?;
-        detail.vertices.iter_mut().for_each(|vertex| vertex.y -= config.ch);
-        Ok((mesh, detail))
+        pipeline.bake_with(frame, triangles, before_erosion)
     }
 }
 
@@ -62,7 +59,8 @@ fn frame(config: &RecastConfig, cells: [Range<i32>; 2]) -> Result<Frame, ConfigE
     let border = config.tile_border();
     let [width, height] = cells.each_ref().map(|range| range.len() + 2 * border as usize);
     config.limits.check_heightfield(width as u32, height as u32)?;
-    let frame = Frame { width, height, ..Frame::level(config)? };
+    let mut frame = Frame { width, height, ..Frame::level(config)? };
+    frame.voxel_rules.border = border as usize;
     Ok(frame.moved_to(cells.map(|range| range.start - border)))
 }
 

@@ -6,9 +6,9 @@ use core::ops::Range;
 
 use crate::compact::Spans;
 use crate::contour::{Tolerance, Tracer};
-use crate::detail::{Detailer, Sampling};
+use crate::detail::{Detailer, Fitted, Sampling};
 use crate::frame::Frame;
-use crate::heightfield::Row;
+use crate::heightfield::{Row, cells, widest_steep_face};
 use crate::input::Triangles;
 use crate::parallel::ranges;
 use crate::poly_mesh::Polygonizer;
@@ -17,13 +17,18 @@ use crate::region::{Partitioner, distance_field};
 use crate::{
     BuildError, CompactHeightfield, ConvexVolume, Heightfield, Partition, PolyMesh, PolyMeshDetail,
     RecastConfig, RecastContext, build_layer_regions, erode_walkable_area, filter_ledge_spans,
-    filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans, mark_convex_poly_area,
+    filter_low_hanging_walkable_obstacles, filter_low_steep_faces,
+    filter_walkable_low_height_spans, mark_convex_poly_area,
 };
 
 /// A large grid is rasterized in a few slabs of rows, so that its solid spans are never all in
 /// memory. Every slab looks at every triangle, which limits their number.
 const SLAB_CELLS: usize = 1 << 17;
 const MAX_SLABS: usize = 4;
+
+/// A polygon holds only so many height samples. On uneven ground, a region whose polygons need more
+/// is cut into squares of the first of these sides, in cells, and then of the next.
+const SQUARE_SIDES: [usize; 3] = [64, 32, 16];
 
 type Meshes = Result<(PolyMesh, PolyMeshDetail), BuildError>;
 
@@ -49,18 +54,24 @@ impl Mesher {
         &mut self,
         ctx: &RecastContext,
         config: &RecastConfig,
-        field: &CompactHeightfield,
+        field: &mut CompactHeightfield,
     ) -> Meshes {
         let tolerance = Tolerance {
             max_error: config.max_simplification_error,
             max_edge_len: config.max_edge_len,
         };
-        let contours = self.tracer.trace(ctx, field, tolerance);
-        let mesh =
-            self.polygonizer.build(ctx, &contours, config.max_vertices_per_polygon as usize)?;
-        let sampling = Sampling::new(config, &field.frame.lattice);
-        let detail = self.detailer.build(ctx, &mesh, field, sampling);
-        Ok((mesh, detail))
+        let mut square_sides = SQUARE_SIDES.into_iter();
+        loop {
+            let contours = self.tracer.trace(ctx, field, tolerance);
+            let corners = config.max_vertices_per_polygon as usize;
+            let mesh = self.polygonizer.build(ctx, &contours, corners)?;
+            let Fitted { detail, coarse_regions } =
+                self.detailer.build(ctx, &mesh, field, Sampling::new(config));
+            let side = square_sides.next().filter(|_| !coarse_regions.is_empty());
+            if !side.is_some_and(|side| field.cut_regions(&coarse_regions, side)) {
+                return Ok((mesh, detail));
+            }
+        }
     }
 }
 
@@ -69,6 +80,10 @@ pub(crate) struct Pipeline<'a> {
     config: &'a RecastConfig,
     volumes: &'a [ConvexVolume],
     border_size: i32,
+    /// In cells.
+    climb: i32,
+    /// The config's, unless small islands are to stay.
+    pub(crate) min_region_area: i32,
     pub(crate) scratch: Scratch,
 }
 
@@ -79,7 +94,15 @@ impl<'a> Pipeline<'a> {
         volumes: &'a [ConvexVolume],
         border_size: i32,
     ) -> Self {
-        Self { ctx, config, volumes, border_size, scratch: Scratch::default() }
+        Self {
+            ctx,
+            config,
+            volumes,
+            border_size,
+            climb: config.climb_in_cells(),
+            min_region_area: config.min_region_area,
+            scratch: Scratch::default(),
+        }
     }
 
     pub(crate) fn bake(&mut self, frame: Frame, triangles: Triangles) -> Meshes {
@@ -100,7 +123,7 @@ impl<'a> Pipeline<'a> {
 
     /// The rest of a bake, from what [`voxels`](Self::voxels) gave.
     pub(crate) fn bake_voxels(&mut self, mut solid: Heightfield) -> Meshes {
-        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
+        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
         self.filter(&mut solid);
         let mut field = CompactHeightfield::unfilled(
             solid.frame,
@@ -120,36 +143,30 @@ impl<'a> Pipeline<'a> {
         if !field.frame.reuses_memory() {
             field.spans.distances = Vec::new();
         }
-        let meshes = self.scratch.mesher.build(&self.ctx, self.config, &field);
+        let meshes = self.scratch.mesher.build(&self.ctx, self.config, &mut field);
         self.scratch.spans = field.spans;
         meshes
     }
 
-    /// The spans of some `rows` of `frame`. The first and the last count as its rim.
+    /// The spans of some `rows` of `frame`, with low steep faces made walkable. The first and the last count as its rim.
     pub(crate) fn voxels(
         &mut self,
         frame: Frame,
         rows: Range<usize>,
         triangles: Triangles,
     ) -> Heightfield {
-        let RecastConfig { walkable_climb, walkable_slope_angle, .. } = *self.config;
         let mut field = Heightfield::reusing(
             Frame { height: rows.len(), ..frame },
             take(&mut self.scratch.rows),
         );
-        let areas = Areas::BySlope(SlopeLimit::new(walkable_slope_angle));
-        rasterize(
-            &self.ctx,
-            (&frame, rows.start, &mut field.rows),
-            triangles,
-            areas,
-            walkable_climb,
-        );
+        let areas = Areas::BySlope(SlopeLimit::new(self.config.walkable_slope_angle));
+        rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, self.climb);
+        filter_low_steep_faces(&self.ctx, &mut field, self.climb);
         field
     }
 
     pub(crate) fn filter(&self, field: &mut Heightfield) {
-        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
+        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
         filter_low_hanging_walkable_obstacles(&self.ctx, field, walkable_climb);
         filter_ledge_spans(&self.ctx, field, walkable_height, walkable_climb);
         filter_walkable_low_height_spans(&self.ctx, field, walkable_height);
@@ -171,12 +188,13 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
     ) -> Result<CompactHeightfield, BuildError> {
-        let RecastConfig { walkable_height, walkable_climb, .. } = *self.config;
+        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
         let mut field =
             CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
-            // The ledge filter reads the row on either side.
-            let rows = slab.start.saturating_sub(1)..frame.height.min(slab.end + 1);
+            // The ledge filter reads the row on either side, where a steep face may start.
+            let overlap = 1 + widest_steep_face(&frame, cells(walkable_climb));
+            let rows = slab.start.saturating_sub(overlap)..frame.height.min(slab.end + overlap);
             let mut solid = self.voxels(frame, rows.clone(), triangles);
             self.filter(&mut solid);
             field.gather(
@@ -193,12 +211,13 @@ impl<'a> Pipeline<'a> {
 
     fn erode_and_mark(&self, field: &mut CompactHeightfield) {
         erode_walkable_area(&self.ctx, field, self.config.walkable_radius);
+        field.block_beyond_level();
         self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, field, volume));
     }
 
     fn partition(&mut self, field: &mut CompactHeightfield) -> Result<(), BuildError> {
         let (border, sizes) =
-            (self.border_size, [self.config.min_region_area, self.config.merge_region_area]);
+            (self.border_size, [self.min_region_area, self.config.merge_region_area]);
         match self.config.partition {
             Partition::Watershed => {
                 distance_field(&self.ctx, field, &mut self.scratch.distances);

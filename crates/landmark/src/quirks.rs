@@ -32,6 +32,10 @@ macro_rules! predicates {
 predicates! {
     /// Vertices that no triangle uses stretch the bounds.
     bounds_unused_vertices,
+    /// Cells start at the level's lowest corner, so a floor there lies a whole cell too high.
+    starts_cells_at_level_corner,
+    /// The last tiles reach beyond the bounds.
+    overshoots_bounds,
     /// Each tile has an origin of its own, so rounding differs between tiles.
     restarts_lattice_in_each_tile,
     /// Spans have 13 bits of height, and what lies above is flattened.
@@ -44,6 +48,12 @@ predicates! {
     clips_incrementally,
     /// A joined span keeps the newer area, however deeply that is buried.
     keeps_buried_areas,
+    /// The climb is rounded down to whole cells, so a step within it can be refused.
+    rounds_climb_down,
+    /// A smooth slope counts as a ledge once it rises more than the climb over two cells.
+    limits_slopes_by_climb,
+    /// A steep face with no ground under it blocks, however low it is.
+    blocks_at_low_steep_faces,
     /// Headroom is kept in a byte.
     caps_headroom,
     /// Links reach only the lowest 63 spans of a column, and need not have one back.
@@ -58,6 +68,8 @@ predicates! {
 predicates! {
     /// Ground that is nowhere three cells wide gets no region.
     skips_narrow_ground,
+    /// A small island stays if a tile's border crosses it.
+    keeps_islands_across_tiles,
     /// A region can spread up a spiral until it lies over itself.
     keeps_overlapping_regions,
     /// The layer partition joins different areas, which loses all but one.

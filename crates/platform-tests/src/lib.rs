@@ -12,7 +12,8 @@ pub type Spot = (PolyRef, Vec3);
 
 /// A checksum that does not depend on the platform or on the version of Rust.
 pub fn hash(bytes: &[u8]) -> u64 {
-    crc::Crc::<u64>::new(&crc::CRC_64_XZ).checksum(bytes)
+    // Our postcard files end in their own CRC-64/XZ, which gives all of them the same one.
+    crc::Crc::<u64>::new(&crc::CRC_64_GO_ISO).checksum(bytes)
 }
 
 /// The [`hash`] of the coordinates' bits.

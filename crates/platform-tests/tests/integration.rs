@@ -50,7 +50,7 @@ fn a_town_bakes_and_survives_every_format() {
     assert!(mesh.summary().area > 60.0 * 60.0 / 2.0);
     assert_pinned(
         files.map(|file| hash(&file)),
-        [0x72377dc34321b27d, 0xb66a73654282cac0, 0x200a97df9a223267],
+        [0x1624103e2b4ddc45, 0x3803d210afb93607, 0x432afe9f2352eb7e],
     );
 }
 
@@ -66,7 +66,7 @@ fn paths_are_found() {
     let paths = [shortest.collect(), waypoints(&mesh, &journeys)];
     assert_pinned(
         paths.map(|points| hash_points(&points)),
-        [0x6fe897d41c5f70cc, 0xceadc52b06caea57],
+        [0x65af95561c89bf40, 0x83b2b6a21479f5f8],
     );
 }
 
@@ -83,7 +83,7 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0xc81629289ec59cf0, 0x26bea426b46bf2ab]);
+    assert_pinned(hashes, [0x7980c55fcca778c3, 0xa7e7cf22c59a78d1]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn an_obstacle_is_carved_and_saved() {
     cache.update().unwrap();
     let file = cache.to_postcard_bytes().unwrap();
     assert!(crossing(TileCache::from_postcard_bytes(&file).unwrap().nav_mesh()) > 28.0);
-    assert_pinned([hash_of(cache.nav_mesh())], [0xfdcaf2568f740698]);
+    assert_pinned([hash_of(cache.nav_mesh())], [0x211bcbae6d637d25]);
 }
 
 #[cfg_attr(target_family = "wasm", test)]
@@ -111,7 +111,7 @@ async fn a_dynamic_rebuild_is_awaited() {
     world.add_collider(Arc::new(wall)).unwrap();
     world.update_async().await.unwrap();
     assert!(crossing(world.nav_mesh()) > 28.0);
-    assert_pinned([hash_of(world.nav_mesh())], [0x1089bc51ae279e21]);
+    assert_pinned([hash_of(world.nav_mesh())], [0xc34993ba37f04390]);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_large_voxel_tile_unpacks_to_the_same_content() {
     let unpacked = VoxelFile::from_bytes(&file.to_bytes().unwrap()).unwrap();
     let [content, again] = [file, unpacked].map(|file| file.to_uncompressed_bytes().unwrap());
     assert!(content.len() > 2 << 16 && content == again);
-    assert_pinned([hash(&content)], [0x2eff9a4e302d9f1b]);
+    assert_pinned([hash(&content)], [0xe3a50a8ee856dd57]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_scene_becomes_an_artifact_that_a_navigator_loads() {
     navigator.load(&Artifact::from_bytes(&file).unwrap()).unwrap();
     let path = navigator.find_path([3.0, 0.0, 15.0], [27.0, 0.0, 15.0], &Request::default());
     assert!(path.is_ok_and(|path| path.status == PathStatus::Full && path.length > 31.0));
-    assert_pinned([hash(&file)], [0xee01b83af2e60b37]);
+    assert_pinned([hash(&file)], [0x95420a715b20e75b]);
 }
 
 #[test]

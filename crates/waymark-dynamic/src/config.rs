@@ -77,11 +77,14 @@ impl DynamicNavMeshConfig {
         self.with_world_min(min).with_world_max(max)
     }
 
-    /// Fits the world to `vertices` (x, y, z), with `headroom` above them for colliders.
+    /// Fits the world to `vertices` (x, y, z), with `headroom` above them for colliders. It gets the
+    /// cells that any other bake of them has, so set the cell size first.
     #[must_use]
     pub fn with_bounds_around(self, vertices: &[f32], headroom: f32) -> Self {
         let (min, max) = bounds(vertices.as_chunks::<3>().0).unwrap_or_default();
-        self.with_bounds(min, max + Vec3::Y * headroom)
+        let cells = RecastConfig::default().with_cell_size(self.cell_size);
+        let cells = cells.with_bounds_around(min, max + Vec3::Y * headroom);
+        self.with_bounds(cells.bmin, cells.bmax)
     }
 
     /// Checks every field, and names the first that is out of range.
@@ -116,7 +119,8 @@ impl DynamicNavMeshConfig {
             RecastConfig { cs: cells.cs, ch: cells.ch, compat: false, ..self.recast.clone() }
                 .with_walkable_slope_angle(cells.walkable_slope_angle)
                 .with_walkable_height(cells.walkable_height)
-                .with_walkable_climb(cells.walkable_climb)
+                .with_walkable_climb(cells.climb_in_cells())
+                .with_true_climb(None)
                 .with_walkable_radius(cells.walkable_radius)
                 .with_bounds(min, max);
         config.validate()?;

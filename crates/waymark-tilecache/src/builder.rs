@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use landmark::{AgentProfile, ConvexVolume, RecastBuilder, RecastConfig, TileGrid, TiledBake};
 use landmark_common::geometry::bounds;
-use landmark_common::math::ceil;
 use landmark_common::validate_triangles;
 use waymark::{MAX_AREAS, PolyFlags};
 
@@ -30,6 +29,9 @@ impl TileCacheBuilder {
             cells => cells,
         };
         let config = RecastConfig { tile_size, compat: false, ..config };
+        // A saved cache holds the climb in cells alone.
+        let config =
+            config.clone().with_walkable_climb(config.climb_in_cells()).with_true_climb(None);
         Self { config, volumes: Vec::new(), area_flags: [PolyFlags::WALK; MAX_AREAS] }
     }
 
@@ -71,6 +73,7 @@ impl TileCacheBuilder {
         cache.init(self.clone())?;
         cache.add_tiles(layers_of(&bake)?)?;
         cache.update()?;
+        cache.drop_small_islands()?;
         Ok(cache)
     }
 
@@ -92,9 +95,7 @@ impl TileCacheBuilder {
             );
             return Err(TileCacheError::invalid("vertices", problem));
         }
-        // Whole cells keep the floors of all batches on one lattice.
-        origin.y -= ceil((origin.y - min.y).max(0.0) / params.ch) * params.ch;
-        origin.y = origin.y.min(min.y);
+        origin.y = min.y;
         let config = self.config.clone().with_bounds(origin, max.max(origin + params.cs));
         let grid = TileGrid::new(&config, [params.width, params.height])?;
         layers_of(&self.recast().tiled_on(grid, vertices, indices)?.touching(min, max))

@@ -109,6 +109,7 @@ pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};
 pub use shortest::ShortestPath;
 pub use snap::Snap;
 pub use tile::{
-    BVNode, Corners, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData, TileHeader,
+    BVNode, Corners, IslandFilter, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData,
+    TileHeader,
 };
 pub use tile_changes::TileChanges;

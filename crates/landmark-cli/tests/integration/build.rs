@@ -48,7 +48,7 @@ fn each_flag_reaches_its_setting() {
         ("--walkable-climb 2", default().with_walkable_climb(2)),
         ("--walkable-radius 4", default().with_walkable_radius(4)),
         ("--agent-height 3.9", default().with_walkable_height(20)),
-        ("--agent-climb 0.5", default().with_walkable_climb(2)),
+        ("--agent-climb 0.3", default().with_walkable_climb(2)),
         ("--agent-radius 1", default().with_walkable_radius(4)),
         ("--max-edge-len 10", default().with_max_edge_len(10)),
         ("--max-simplification-error 0.5", default().with_max_simplification_error(0.5)),
@@ -111,7 +111,8 @@ fn each_limit_can_be_changed() {
 
 #[test]
 fn settings_that_fight_each_other_get_a_warning_in_flags() {
-    let run = Workshop::with(floor(20.0, 20.0)).build("--walkable-slope-angle 80").succeeds();
+    let run =
+        Workshop::with(floor(20.0, 20.0)).build("--compat --walkable-slope-angle 80").succeeds();
     run.says(&["warning:", "--walkable-slope-angle", "--walkable-climb"]);
 }
 

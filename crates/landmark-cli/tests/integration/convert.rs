@@ -11,7 +11,7 @@ fn info_gives_the_counts_and_sizes_of_a_mesh() {
     // Each side loses the agent's radius and one cell of ledge.
     assert_near(&info["area"], 2.0 * 7.2 * 7.2, 0.01);
     assert_near(&info["bounds"][0][0], 0.9, 0.01);
-    assert_near(&info["bounds"][1][1], 10.2, 0.01);
+    assert_near(&info["bounds"][1][1], 10.0, 0.01);
     assert!(info["format"].as_str().unwrap().contains("32"));
     assert!(shop.run("info --mesh mesh.bin").stdout.contains("islands   2"));
 }

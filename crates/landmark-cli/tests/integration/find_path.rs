@@ -9,15 +9,15 @@ fn a_straight_path_is_printed_and_written_with_negative_coordinates() {
     let line =
         "find-path --mesh mesh.bin --start -7,0,-6 --end -4,0,-2 --method detour --output path.csv";
     let found = shop.run(&format!("{line} --json")).succeeds().says_nothing().json();
-    let waypoints = [[-7.0, 0.2, -6.0], [-4.0, 0.2, -2.0]];
+    let waypoints = [[-7.0, 0.0, -6.0], [-4.0, 0.0, -2.0]];
     assert_eq!(
         found,
         json!({ "status": "full", "length": 5.0, "waypoints": waypoints, "links": [] })
     );
-    assert_eq!(shop.text("path.csv"), "-7,0.2,-6\n-4,0.2,-2\n");
+    assert_eq!(shop.text("path.csv"), "-7,0,-6\n-4,0,-2\n");
     let text = shop.run(line).stdout;
     assert!(
-        ["full", "5.000", "-7.000,0.200,-6.000"].iter().all(|part| text.contains(part)),
+        ["full", "5.000", "-7.000,0.000,-6.000"].iter().all(|part| text.contains(part)),
         "{text}"
     );
 }
@@ -47,7 +47,7 @@ fn a_partial_path_is_written_says_why_and_stays_on_its_own_floor() {
     let run =
         shop.run("find-path --mesh mesh.bin --start 2,0,2 --end 5,10,6 --output path.csv --json");
     let found =
-        run.exits(3).says(&["stops at 5.000,0.200,6.000", "10.00 from the end", "islands"]).json();
+        run.exits(3).says(&["stops at 5.000,0.000,6.000", "10.00 from the end", "islands"]).json();
     assert_eq!((&found["status"], &found["length"]), (&json!("partial"), &json!(5.0)));
     assert_eq!(shop.text("path.csv").lines().count(), 2);
 }
@@ -55,11 +55,9 @@ fn a_partial_path_is_written_says_why_and_stays_on_its_own_floor() {
 #[test]
 fn a_point_off_the_mesh_is_told_how_far_and_which_extents_would_do() {
     let shop = Workshop::with(floor(9.0, 9.0)).baked("");
-    let line = "find-path --mesh mesh.bin --start 2,0,2 --end 5,12.2,5 --json";
-    let run = shop
-        .run(line)
-        .exits(3)
-        .says(&["--end 5,12.2,5 is 12.00 from the mesh", "--extents 2,13,2"]);
+    let line = "find-path --mesh mesh.bin --start 2,0,2 --end 5,12,5 --json";
+    let run =
+        shop.run(line).exits(3).says(&["--end 5,12,5 is 12.00 from the mesh", "--extents 2,13,2"]);
     assert_eq!(
         run.json(),
         json!({ "status": "none", "length": 0.0, "waypoints": [], "links": [] })

@@ -2,6 +2,7 @@
 
 mod convex_volume;
 mod erode;
+mod level_end;
 mod mark;
 mod median;
 

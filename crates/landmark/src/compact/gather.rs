@@ -23,15 +23,7 @@ impl CompactHeightfield {
         spans.starts[0] = 1;
         spans.distances.clear();
         spans.regions.clear();
-        Self {
-            frame,
-            spans,
-            two_way: true,
-            is_layer: false,
-            border_size: 0,
-            max_distance: None,
-            max_region: 0,
-        }
+        Self { frame, spans, two_way: true, border_size: 0, max_distance: None, max_region: 0 }
     }
 
     /// Takes the walkable spans of `rows`, which start at row `z`.

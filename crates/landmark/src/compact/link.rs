@@ -3,6 +3,7 @@
 //! Whether two spans meet is the same from either side, so each pair of columns is looked at once
 //! and both links are written. Bands of rows are linked apart, and then their seams.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{CompactHeightfield, NONE, Spans};
@@ -11,7 +12,7 @@ use crate::heightfield::cells;
 use crate::lattice::{NEG_X, NEG_Z};
 use crate::parallel::{map, ranges, take};
 use crate::quirks::Quirks;
-use crate::{RecastContext, TimerCategory};
+use crate::{NULL_AREA, RecastContext, TimerCategory};
 
 /// Recast's links reach this many spans of a column.
 const RECAST_FLOORS: usize = 63;
@@ -21,11 +22,12 @@ const GROUP: usize = 8;
 
 impl CompactHeightfield {
     pub(crate) fn link(&mut self, ctx: &RecastContext, walkable_height: i32, walkable_climb: i32) {
+        let (height, step) = (cells(walkable_height).max(1), cells(walkable_climb));
+        let climb = step.max(self.frame.smooth_rise(1, height));
         ctx.timed(TimerCategory::Compact, || {
             let (bands, len) = (ranges(self.height(), self.parts(ctx)), self.len());
             let (width, quirks) = (self.width(), self.frame.quirks);
             let Spans { starts, gaps, links, .. } = &mut self.spans;
-            let (height, climb) = (cells(walkable_height).max(1), cells(walkable_climb));
             let rules =
                 Rules { starts, gaps, width, height, climb, one_match: climb < height, quirks };
             refill(links, len, [NONE; 4]);
@@ -41,7 +43,32 @@ impl CompactHeightfield {
             let mut seams = Linker { rules, links, first: 0, two_way };
             bands.skip(1).for_each(|band| seams.link_to_previous_row(band.start));
             self.two_way = seams.two_way;
+            if climb > step {
+                self.unlink_steps_above(step);
+            }
         });
+    }
+
+    /// For an agent whose slopes rise more in a cell than it climbs. A rise is a slope's if the ground
+    /// goes on rising as fast before or after it, give or take the cell that rounding explains.
+    /// Any other is a step, and its top is a ledge.
+    fn unlink_steps_above(&mut self, climb: u16) {
+        let links = &self.spans.links;
+        let rise = |from: u32, to: u32| match from == NONE || to == NONE {
+            true => 0,
+            false => i32::from(self.floor(to as usize)) - i32::from(self.floor(from as usize)),
+        };
+        let is_step_up = |&(low, dir): &(u32, usize)| {
+            let high = links[low as usize][dir];
+            let (before, after) = (links[low as usize][dir ^ 2], links[high as usize][dir]);
+            let slope = rise(before, low).max(rise(high, after)).max(0);
+            rise(low, high) > i32::from(climb).max(slope + 1)
+        };
+        let sides = (1..self.len() as u32).flat_map(|span| (0..4).map(move |dir| (span, dir)));
+        for (low, dir) in sides.filter(is_step_up).collect::<Vec<_>>() {
+            let high = core::mem::replace(&mut self.spans.links[low as usize][dir], NONE) as usize;
+            (self.spans.links[high][dir ^ 2], self.spans.areas[high]) = (NONE, NULL_AREA);
+        }
     }
 }
 
@@ -182,10 +209,16 @@ impl Linker<'_> {
     /// A span that meets several takes the lowest. Recast lets the others keep their link to it.
     #[cold]
     fn link_every_pair<const DIR: usize>(&mut self, here: Range<usize>, there: Range<usize>) {
+        let (rules, mut lowest) = (self.rules, there.start);
         for a in here.clone() {
-            for b in
-                there.clone().filter(|&b| self.rules.meet(self.rules.gaps[a], self.rules.gaps[b]))
-            {
+            // Only floors within a climb can meet, so a tall column costs no more for each span.
+            let (own, floor_of) = (rules.gaps[a], |b: usize| rules.gaps[b][0]);
+            while lowest < there.end && floor_of(lowest) < own[0].saturating_sub(rules.climb) {
+                lowest += 1;
+            }
+            let highest_floor = own[0].saturating_add(rules.climb);
+            let near = (lowest..there.end).take_while(|&b| floor_of(b) <= highest_floor);
+            for b in near.filter(|&b| rules.meet(own, rules.gaps[b])) {
                 let mut forth = self.links[a - self.first][DIR] == NONE;
                 let mut back = self.links[b - self.first][DIR ^ 2] == NONE;
                 if self.rules.quirks.makes_one_way_links() {

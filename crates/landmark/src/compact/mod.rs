@@ -57,8 +57,6 @@ pub struct CompactHeightfield {
     pub(crate) spans: Spans,
     /// Whether every link has one back. Only `compat` makes links that do not.
     pub(crate) two_way: bool,
-    /// Whether it holds one island only, unpacked from a [`GroundLayer`](crate::GroundLayer).
-    pub(crate) is_layer: bool,
     pub(crate) border_size: usize,
     /// `None` until the distance field is built, and again once areas change.
     pub(crate) max_distance: Option<u16>,

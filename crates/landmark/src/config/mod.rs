@@ -1,13 +1,17 @@
 //! The settings of a bake.
 
+mod heights;
 mod limits;
 mod profile;
 mod validate;
 mod warnings;
 
 use landmark_common::geometry::grid_size;
+use landmark_common::math::{ceil, floor};
 use landmark_common::{IntoVec3, Vec3};
 
+use crate::quirks::Quirks;
+pub(crate) use heights::FLOOR_SLACK;
 pub use limits::GridLimits;
 pub use profile::{AgentProfile, AgentSize};
 pub(crate) use validate::MAX_COORDINATE;
@@ -48,6 +52,9 @@ pub struct RecastConfig {
     pub walkable_height: i32,
     /// The highest step that the agent takes, in `ch`. 0 or more.
     pub walkable_climb: i32,
+    /// The same in world units, if `walkable_climb` was rounded down from it. See
+    /// [`climb_in_cells`](Self::climb_in_cells).
+    pub true_climb: Option<f32>,
     /// How far the mesh stays from walls and ledges, in `cs`. 0 or more.
     pub walkable_radius: i32,
     /// The longest polygon edge along a wall, in `cs`. 0 means any length.
@@ -62,9 +69,11 @@ pub struct RecastConfig {
     pub merge_region_area: i32,
     /// The most corners of a polygon. 3 to 12; a `NavMesh` takes up to 6.
     pub max_vertices_per_polygon: i32,
-    /// The spacing of height samples, in `cs`. Below 0.9 means no sampling.
+    /// The narrowest bump that the height surface follows, in `cs`: the ground is sampled at half this
+    /// spacing, and under `compat` at this spacing. Below 0.9 means no sampling.
     pub detail_sample_dist: f32,
-    /// How far the detail surface may stray from a sample, in `ch`. 0 or more.
+    /// How far that surface may stray from a sample, in `ch`, besides the half cell by which samples
+    /// are rounded. 0 or more.
     pub detail_sample_max_error: f32,
     /// The grid's size on x, in cells. The bounds decide it, unless this is within a cell of theirs.
     pub width: i32,
@@ -94,6 +103,7 @@ impl Default for RecastConfig {
             walkable_slope_angle: 45.0,
             walkable_height: 10,
             walkable_climb: 4,
+            true_climb: Some(0.9),
             walkable_radius: 2,
             max_edge_len: 40,
             border_size: 0,
@@ -122,6 +132,7 @@ impl RecastConfig {
         with_cell_height => ch: f32,
         with_walkable_height => walkable_height: i32,
         with_walkable_climb => walkable_climb: i32,
+        with_true_climb => true_climb: Option<f32>,
         with_walkable_radius => walkable_radius: i32,
         with_max_edge_len => max_edge_len: i32,
         with_border_size => border_size: i32,
@@ -150,11 +161,36 @@ impl RecastConfig {
         self
     }
 
+    /// Bakes the whole cells around a box, of the grid that has a corner at the world's origin. A
+    /// bake without bounds does this with the box of its triangles, and scenes use the same cells.
+    #[must_use]
+    pub fn with_bounds_around(self, min: impl IntoVec3, max: impl IntoVec3) -> Self {
+        const NOISE: f32 = 1e-3;
+        let (min, max, cs) = (min.into_vec3(), max.into_vec3(), self.cs);
+        let first = (min / cs + NOISE).map(floor);
+        let end = (max / cs - NOISE).map(ceil).max(first + 1.0);
+        self.with_bounds((first * cs).with_y(min.y), (end * cs).with_y(max.y))
+    }
+
     /// Sets the bounds, and the grid's size from them and [`cs`](Self::cs).
     #[doc(alias = "rcCalcGridSize")]
     pub fn calculate_grid_size(&mut self, bmin: impl IntoVec3, bmax: impl IntoVec3) {
         (self.bmin, self.bmax) = (bmin.into_vec3(), bmax.into_vec3());
         [self.width, self.height] = grid_size(self.bmin, self.bmax, self.cs);
+    }
+
+    /// [`min_region_area`](Self::min_region_area) in world units, for the islands that tiles share.
+    /// No tile can measure those, so they are dropped when the tiles are joined. 0 under `compat`.
+    pub fn min_island_area(&self) -> f32 {
+        let is_off = self.min_region_area <= 0 || Quirks::of(self).keeps_islands_across_tiles();
+        // Half a cell less lets an island of just that many cells stay, whatever the rounding.
+        if is_off { 0.0 } else { (self.min_region_area as f32 - 0.5) * self.cs * self.cs }
+    }
+
+    /// The tile size for a level that [outgrows one tile](crate::BuildError::needs_tiles): large
+    /// enough that borders cost little, and small enough to keep every core busy.
+    pub fn automatic_tile_size(&self) -> i32 {
+        (4 * self.walkable_radius.clamp(0, 256)).max(128)
     }
 
     pub(crate) fn has_bounds(&self) -> bool {

@@ -74,7 +74,8 @@ pub struct AgentSize {
 }
 
 impl RecastConfig {
-    /// The default settings for this agent. Height and radius round up to whole cells, climb down.
+    /// The default settings for this agent. Height and radius round up to whole cells, and for the
+    /// climb see [`climb_in_cells`](Self::climb_in_cells).
     ///
     /// A size that is negative or not a number gives a config that fails [`validate`](Self::validate).
     pub fn for_agent(agent: AgentProfile) -> Self {
@@ -84,6 +85,7 @@ impl RecastConfig {
             walkable_slope_angle: agent.max_slope,
             walkable_height: to_cells(agent.height, agent.cell_height, ceil),
             walkable_climb: to_cells(agent.max_climb, agent.cell_height, floor),
+            true_climb: Some(agent.max_climb),
             walkable_radius: to_cells(agent.radius, agent.cell_size, ceil),
             ..Self::default()
         }
@@ -93,13 +95,13 @@ impl RecastConfig {
         AgentSize {
             height: self.walkable_height as f32 * self.ch,
             radius: self.walkable_radius as f32 * self.cs,
-            climb: self.walkable_climb as f32 * self.ch,
+            climb: self.climb_in_cells() as f32 * self.ch,
         }
     }
 }
 
 /// A quotient within float noise of a whole number is that number: 0.6 / 0.3 is 2 cells.
-fn to_cells(length: f32, cell: f32, rounding: fn(f32) -> f32) -> i32 {
+pub(super) fn to_cells(length: f32, cell: f32, rounding: fn(f32) -> f32) -> i32 {
     let cells = length / cell;
     if cells.is_nan() || cells < 0.0 {
         return -1;

@@ -7,12 +7,13 @@ use alloc::vec::Vec;
 use landmark_common::math::ceil;
 
 use crate::RecastConfig;
+use crate::quirks::Quirks;
 
 /// A combination of settings that bakes, but probably not as intended.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ConfigWarning {
-    /// The ledge filter drops ground that rises more than the climb over two cells.
+    /// Under `compat`, the ledge filter drops ground that rises more than the climb over two cells.
     #[error(
         "slopes above {real_limit:.0} degrees count as ledges, although walkable_slope_angle is \
          {angle}; raise walkable_climb to {climb_needed} cells, or lower the cell size"
@@ -91,10 +92,12 @@ impl RecastConfig {
     }
 
     fn slope_warning(&self) -> Option<ConfigWarning> {
+        if !Quirks::of(self).limits_slopes_by_climb() {
+            return None;
+        }
         let (angle, run) = (self.walkable_slope_angle, 2.0 * self.cs);
         let real_limit = libm::atan2f(self.walkable_climb as f32 * self.ch, run).to_degrees();
-        let rise = libm::tanf(angle.min(89.0).to_radians()) * run;
-        let climb_needed = ceil(rise / self.ch - 1e-3) as i32;
+        let climb_needed = ceil(2.0 * self.slope_rise() - 1e-3) as i32;
         (climb_needed > self.walkable_climb).then_some(ConfigWarning::SlopeLimitedByClimb {
             angle,
             real_limit,

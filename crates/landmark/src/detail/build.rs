@@ -1,46 +1,32 @@
-//! Polygons and spans in, a height surface for each polygon out.
-//!
-//! The polygon's edges are sampled first ([`hull`](super::hull)), the same way from both sides so
-//! that neighbours meet without cracks. Then the sample inside that is farthest from the surface is
-//! added until all are close ([`refine`](super::refine)).
+//! Polygons and spans in, a height surface for each polygon out, on all cores.
 
 use alloc::vec::Vec;
 
-use landmark_common::Vec3;
-use landmark_common::math::ceil;
-
-use super::PolyMeshDetail;
-use super::height_patch::{HeightPatch, PatchBuffers};
-use super::refine::Refiner;
-use super::surface::Surface;
+use super::fit::{Fit, Fitter};
+use super::{PolyMeshDetail, recast};
 use crate::parallel::{map, ranges};
 use crate::poly_mesh::Poly;
-use crate::{
-    BuildError, CompactHeightfield, Lattice, PolyMesh, RecastConfig, RecastContext, TimerCategory,
-};
+use crate::{BuildError, CompactHeightfield, PolyMesh, RecastConfig, RecastContext, TimerCategory};
 
-/// The spacing of samples, 0 for none, and how far the surface may stray, in world units.
 #[derive(Clone, Copy)]
 pub(crate) struct Sampling {
+    /// The distance between samples in cells; 0 for none.
     pub(super) spacing: f32,
+    /// How far the surface may stray, in cell heights.
     pub(super) max_error: f32,
 }
 
 impl Sampling {
-    pub(crate) fn new(config: &RecastConfig, lattice: &Lattice) -> Self {
-        let spacing = if config.detail_sample_dist < 0.9 {
-            0.0
-        } else {
-            lattice.cs * config.detail_sample_dist
-        };
-        Self { spacing, max_error: lattice.ch * config.detail_sample_max_error }
+    pub(crate) fn new(config: &RecastConfig) -> Self {
+        let spacing = if config.detail_sample_dist < 0.9 { 0.0 } else { config.detail_sample_dist };
+        Self { spacing, max_error: config.detail_sample_max_error }
     }
 }
 
 impl PolyMeshDetail {
-    /// Samples the height of `field` under each polygon of `mesh`, every `sample_dist` cells (not
-    /// at all below 0.9), and keeps the samples that bring the surface within `max_error` cell
-    /// heights of the rest.
+    /// Samples the height of `field` under each polygon of `mesh`, and keeps the samples that bring
+    /// the surface close to the rest. See [`RecastConfig::detail_sample_dist`] and
+    /// [`detail_sample_max_error`](RecastConfig::detail_sample_max_error).
     ///
     /// # Errors
     /// A setting is out of range, or `mesh` was not made from `field`.
@@ -61,16 +47,21 @@ impl PolyMeshDetail {
         if !same_grid || field.spans.regions.is_empty() {
             return Err(BuildError::MismatchedStages);
         }
-        Ok(Detailer::default().build(ctx, mesh, field, Sampling::new(&config, &mesh.lattice())))
+        Ok(Detailer::default().build(ctx, mesh, field, Sampling::new(&config)).detail)
     }
 }
 
 #[derive(Default)]
+pub(crate) struct Fitted {
+    pub(crate) detail: PolyMeshDetail,
+    /// The regions with a polygon that had no room for all the samples that it needs, sorted.
+    pub(crate) coarse_regions: Vec<u16>,
+}
+
+#[derive(Default)]
 pub(crate) struct Detailer {
-    patch: PatchBuffers,
-    surface: Surface,
-    refiner: Refiner,
-    world: Vec<Vec3>,
+    fitter: Fitter,
+    recast: recast::Sampler,
 }
 
 impl Detailer {
@@ -80,8 +71,8 @@ impl Detailer {
         mesh: &PolyMesh,
         field: &CompactHeightfield,
         sampling: Sampling,
-    ) -> PolyMeshDetail {
-        ctx.timed(TimerCategory::DetailMesh, || {
+    ) -> Fitted {
+        let mut fitted = ctx.timed(TimerCategory::DetailMesh, || {
             let parts = ctx.parts(mesh.poly_count(), 8);
             if parts == 1 {
                 return self.build_some(&mesh.polys, mesh, field, sampling);
@@ -90,10 +81,15 @@ impl Detailer {
             let parts = map(ranges(mesh.poly_count(), parts * 2), |part| {
                 Self::default().build_some(&mesh.polys[part], mesh, field, sampling)
             });
-            let mut detail = PolyMeshDetail::default();
-            parts.iter().for_each(|part| detail.append(part));
-            detail
-        })
+            let mut whole = Fitted::default();
+            for part in parts {
+                whole.detail.append(&part.detail);
+                whole.coarse_regions.extend(part.coarse_regions);
+            }
+            whole
+        });
+        fitted.coarse_regions.sort_unstable();
+        fitted
     }
 
     fn build_some(
@@ -102,71 +98,21 @@ impl Detailer {
         mesh: &PolyMesh,
         field: &CompactHeightfield,
         sampling: Sampling,
-    ) -> PolyMeshDetail {
+    ) -> Fitted {
         let mut detail = PolyMeshDetail {
             ends: Vec::with_capacity(polys.len()),
             vertices: Vec::with_capacity(6 * polys.len()),
             triangles: Vec::with_capacity(4 * polys.len()),
         };
+        let mut coarse_regions = Vec::new();
         for poly in polys {
-            self.shape(poly, mesh, field, sampling, Care::None);
-            // Recast's triangulations go wrong among points that are nearly in line. That is rare,
-            // so it is cheaper to check the result and start again than to check every step.
-            if !mesh.frame.quirks.samples_heights_sparsely() && !self.surface.is_sound(&self.world)
-            {
-                self.shape(poly, mesh, field, sampling, Care::CheckEveryStep);
-            }
             if mesh.frame.quirks.samples_heights_sparsely() {
-                self.surface.find_sides_by_distance(&self.world);
+                self.recast.add(poly, mesh, field, sampling, &mut detail);
+            } else if self.fitter.add(poly, mesh, field, sampling, &mut detail) == Fit::Coarse {
+                coarse_regions.push(poly.region);
             }
-            detail.vertices.extend_from_slice(&self.world);
-            detail.triangles.extend(self.surface.flagged_triangles());
             detail.end_sub_mesh();
         }
-        detail
+        Fitted { detail, coarse_regions }
     }
-
-    fn shape(
-        &mut self,
-        poly: &Poly,
-        mesh: &PolyMesh,
-        field: &CompactHeightfield,
-        sampling: Sampling,
-        care: Care,
-    ) {
-        let radius = (ceil(mesh.max_edge_error) as i32).clamp(1, 64);
-        let mut patch = HeightPatch::new(field, mesh, poly, radius, &mut self.patch);
-        let (surface, world) = (&mut self.surface, &mut self.world);
-        surface.start(poly, mesh);
-        surface.sample_edges(&mut patch, sampling);
-        surface.place(poly, mesh, world);
-        surface.triangulate_hull();
-        if care == Care::CheckEveryStep
-            && !surface.is_sound(world)
-            && !surface.triangulate_hull_safely(world)
-        {
-            // Far from the origin, rounding can push a sample across a sliver.
-            surface.start(poly, mesh);
-            surface.sample_edges(&mut patch, Sampling { spacing: 0.0, ..sampling });
-            surface.place(poly, mesh, world);
-            if !surface.triangulate_hull_safely(world) {
-                surface.triangulate_hull();
-            }
-        }
-        if sampling.spacing > 0.0 && surface.is_wider_than(sampling.spacing * 2.0) {
-            self.refiner.refine(surface, &mut patch, sampling, |surface| {
-                care == Care::None || {
-                    surface.place(poly, mesh, world);
-                    surface.is_sound(world)
-                }
-            });
-            surface.place(poly, mesh, world);
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Care {
-    None,
-    CheckEveryStep,
 }

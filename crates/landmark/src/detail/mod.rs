@@ -1,18 +1,20 @@
 //! The detail mesh: triangles that follow the ground's height inside each polygon.
+//!
+//! [`fit`] makes each polygon's surface, from heights that a [`cursor`] reads and with a
+//! [`triangulation`] that grows. Under `compat`, [`recast`] does instead.
 
 mod build;
-mod delaunay;
-mod height_patch;
-mod hull;
-mod refine;
-mod seed;
-mod surface;
+mod cursor;
+mod fit;
+mod inner_samples;
+mod recast;
+mod triangulation;
 
 use alloc::vec::Vec;
 
 use landmark_common::Vec3;
 
-pub(crate) use build::{Detailer, Sampling};
+pub(crate) use build::{Detailer, Fitted, Sampling};
 
 /// A height surface for each polygon of a [`PolyMesh`](crate::PolyMesh), in world units.
 #[doc(alias = "rcPolyMeshDetail")]

@@ -106,9 +106,13 @@ fn the_setting_that_empties_a_bake_is_found() {
     let ceiling = [[0.0, 1.5, 0.0], [20.0, 1.5, 0.0], [20.0, 1.5, 20.0], [0.0, 1.5, 20.0]];
     let crawlway = floor(20.0, 20.0).face(&ceiling);
     assert_eq!(default_cause(crawlway), Diagnosis::AgentTooTall { height: 2.0 });
-    let ramp = Scene::new().ramp([0.0; 3], [20.0, 18.0, 0.0], 20.0).build();
+    let tread = |stairs: Scene, at: u8| {
+        let x = f32::from(at) * 0.6;
+        stairs.floor([x, 0.0], [x + 0.6, 6.0], f32::from(at) * 0.8)
+    };
+    let stairs = (0..20).fold(Scene::new(), tread).build();
     assert_eq!(
-        cause(&ramp, default().with_walkable_climb(1)),
+        cause(&stairs, default().with_walkable_climb(1)),
         Diagnosis::GroundTooRough { climb: 0.2 }
     );
     let picky = default().with_min_region_area(9000);

@@ -4,6 +4,7 @@ mod filter;
 mod ledges;
 mod plane;
 mod row;
+mod steep_faces;
 
 use alloc::vec::Vec;
 
@@ -15,6 +16,8 @@ pub use filter::{filter_low_hanging_walkable_obstacles, filter_walkable_low_heig
 pub use ledges::filter_ledge_spans;
 pub(crate) use plane::{BLOCK, Plane, SKY, Spans, simd_level};
 pub(crate) use row::Row;
+pub use steep_faces::filter_low_steep_faces;
+pub(crate) use steep_faces::widest_steep_face;
 
 /// A solid stretch of one column, in cell heights above the grid's floor.
 #[doc(alias = "rcSpan")]
@@ -37,7 +40,8 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
-    /// An empty heightfield with the bounds, cells and mode of `config`.
+    /// An empty heightfield with the bounds, cells and mode of `config`. Its cells start exactly at
+    /// the lowest corner, so a floor there gets a top that is one cell higher.
     ///
     /// # Errors
     /// `config` is not valid, has no bounds, or describes a grid above its limits.
@@ -47,7 +51,7 @@ impl Heightfield {
         if !config.has_bounds() {
             return Err(ConfigError::MissingBounds.into());
         }
-        let frame = Frame::level(config)?;
+        let frame = Frame::at_bounds(config)?;
         config.limits.check_heightfield(frame.width as u32, frame.height as u32)?;
         Ok(Self::reusing(frame, Vec::new()))
     }
@@ -115,6 +119,18 @@ impl Heightfield {
                 Row::add_one::<false>
             };
             add(row, x as usize, span, cells(merge_threshold));
+        }
+        Ok(())
+    }
+
+    /// Gives another area to the span of a cell whose top is `top`, if there is one.
+    ///
+    /// # Errors
+    /// `area` is above 63.
+    pub fn set_area(&mut self, x: usize, z: usize, top: u16, area: u8) -> Result<(), BuildError> {
+        check_area(area)?;
+        if let Some(row) = self.rows.get_mut(z).filter(|_| x < self.frame.width) {
+            row.set_area(x, top, area);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 //! threads fill them apart.
 
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -16,6 +17,9 @@ use crate::Span;
 /// The end of a stack. Plane 0 is a lowest one, which is above nothing.
 const END: u32 = 0;
 
+/// From a stack of this many planes on, a search by halves is quicker than a walk up.
+const TALL: usize = 24;
+
 /// Has no planes until something is added.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
@@ -24,6 +28,9 @@ pub(crate) struct Row {
     above: Vec<u32>,
     /// The stack of planes that joining has emptied.
     free: u32,
+    /// The planes of each block from the bottom up. Empty until some stack is [`TALL`].
+    stacks: Vec<Vec<u32>>,
+    blocks: usize,
 }
 
 impl Row {
@@ -34,6 +41,8 @@ impl Row {
         self.planes.reserve_exact(width.div_ceil(BLOCK));
         self.above.clear();
         self.free = END;
+        self.stacks.clear();
+        self.blocks = width.div_ceil(BLOCK);
     }
 
     /// Makes the row ready for [`add`](Self::add).
@@ -71,6 +80,49 @@ impl Row {
         index.map_or(&Plane::EMPTY, |index| &self.planes[index])
     }
 
+    #[inline(always)]
+    pub(crate) fn is_tall(&self) -> bool {
+        !self.stacks.is_empty()
+    }
+
+    /// A plane of `block` from which to go up, such that all planes under it are `passed`. That
+    /// must hold for the lowest planes, if for any, and then for no more.
+    #[inline(always)]
+    pub(super) fn skip(&self, block: usize, passed: impl Fn(&Plane) -> bool) -> usize {
+        match self.stacks.get(block) {
+            None => block,
+            Some(stack) => self.skip_by_halves(stack, &passed),
+        }
+    }
+
+    #[cold]
+    fn skip_by_halves(&self, stack: &[u32], passed: &dyn Fn(&Plane) -> bool) -> usize {
+        let count = stack.partition_point(|&plane| passed(&self.planes[plane as usize]));
+        stack[count.min(stack.len() - 1)] as usize
+    }
+
+    /// The highest span of a column that has its top in `tops`, and its plane.
+    #[inline(always)]
+    pub(super) fn highest_ending_in(
+        &self,
+        x: usize,
+        tops: RangeInclusive<u16>,
+    ) -> Option<(usize, Span)> {
+        let (column, (low, high)) = (x % BLOCK, tops.into_inner());
+        let is_below = |plane: &Plane| (1..low).contains(&plane.max[column]);
+        let (mut next, mut found) = (Some(self.skip(self.lowest(x / BLOCK)?, is_below)), None);
+        while let Some(at) = next.filter(|&at| (1..=high).contains(&self.planes[at].max[column])) {
+            (next, found) = (self.above(at), Some(at));
+        }
+        Some((found?, self.planes[found?].span(column).filter(|span| span.max >= low)?))
+    }
+
+    pub(super) fn set_area(&mut self, x: usize, top: u16, area: u8) {
+        if let Some((plane, span)) = self.highest_ending_in(x, top..=top) {
+            self.planes[plane].set_span(x % BLOCK, Span { area, ..span });
+        }
+    }
+
     pub(super) fn column(&self, x: usize) -> impl Iterator<Item = Span> {
         let stack = core::iter::successors(self.lowest(x / BLOCK), |&plane| self.above(plane));
         stack.map_while(move |plane| self.planes[plane].span(x % BLOCK))
@@ -79,12 +131,13 @@ impl Row {
     /// Puts `span` on top of its column, if it lies clear above it. Stored columns come that way.
     #[inline]
     pub(super) fn stack(&mut self, x: usize, span: Span) -> bool {
-        let mut at = x / BLOCK;
+        let block = x / BLOCK;
+        let mut at = self.skip(block, |plane| (1..span.min).contains(&plane.max[x % BLOCK]));
         loop {
             match self.planes[at].max[x % BLOCK] {
                 0 => break,
                 top if top >= span.min => return false,
-                _ => at = self.above(at).unwrap_or_else(|| self.push_plane(at)),
+                _ => at = self.above(at).unwrap_or_else(|| self.push_plane(block, at)),
             }
         }
         self.planes[at].set_span(x % BLOCK, span);
@@ -115,6 +168,9 @@ impl Row {
         threshold: u16,
     ) {
         let (mut at, mut carried) = (block, !new.absent());
+        if self.is_tall() {
+            at = self.first_plane_reaching(block, new.min.to_array(), new.max.to_array());
+        }
         loop {
             let old = self.planes[at].load(simd);
             let (absent, reaches) = (old.absent(), new.min.simd_le(old.max));
@@ -135,15 +191,28 @@ impl Row {
                 let grown = joins
                     & Heights::load_array_ref(simd, &self.planes[above].min).simd_le(result.max);
                 if grown.any_true() {
-                    result = self.swallow::<S, KEEPS_BURIED>(simd, at, result, threshold);
+                    result = self.swallow::<S, KEEPS_BURIED>(simd, block, at, result, threshold);
                 }
             }
             self.planes[at].store::<S, KEEPS_BURIED>(result);
             if !carried.any_true() {
                 return;
             }
-            at = self.above(at).unwrap_or_else(|| self.push_plane(at));
+            at = self.above(at).unwrap_or_else(|| self.push_plane(block, at));
         }
+    }
+
+    /// The lowest plane of a tall stack that is not under all of the spans with these ends.
+    #[cold]
+    #[inline(never)]
+    fn first_plane_reaching(
+        &self,
+        block: usize,
+        bottoms: [u16; BLOCK],
+        tops: [u16; BLOCK],
+    ) -> usize {
+        let is_under = |plane: &Plane, i: usize| (1..bottoms[i]).contains(&plane.max[i]);
+        self.skip(block, |plane| (0..BLOCK).all(|i| tops[i] == 0 || is_under(plane, i)))
     }
 
     /// Joins `spans`, of plane `at`, with those above that they have grown into.
@@ -151,6 +220,7 @@ impl Row {
     fn swallow<S: Simd, const KEEPS_BURIED: bool>(
         &mut self,
         simd: S,
+        block: usize,
         at: usize,
         mut spans: Spans<S>,
         threshold: u16,
@@ -162,7 +232,7 @@ impl Row {
                 break;
             }
             spans = spans.replaced(touches, spans.joined::<KEEPS_BURIED>(simd, upper, threshold));
-            self.sink::<S, KEEPS_BURIED>(simd, at, touches);
+            self.sink::<S, KEEPS_BURIED>(simd, block, at, touches);
         }
         spans
     }
@@ -172,6 +242,7 @@ impl Row {
     fn sink<S: Simd, const KEEPS_BURIED: bool>(
         &mut self,
         simd: S,
+        block: usize,
         mut below: usize,
         columns: Mask<S>,
     ) {
@@ -182,6 +253,7 @@ impl Row {
             if self.above[at] == END && spans.absent().all_true() {
                 self.above[below] = END;
                 self.above[at] = core::mem::replace(&mut self.free, at as u32);
+                self.stacks.get_mut(block).and_then(Vec::pop);
                 return;
             }
             below = at;
@@ -190,7 +262,7 @@ impl Row {
 
     /// Puts an empty plane on `top`.
     #[inline(never)]
-    fn push_plane(&mut self, top: usize) -> usize {
+    fn push_plane(&mut self, block: usize, top: usize) -> usize {
         let mut new = self.free as usize;
         if self.free == END {
             new = self.planes.len();
@@ -201,6 +273,19 @@ impl Row {
         }
         self.free = core::mem::replace(&mut self.above[new], END);
         self.above[top] = new as u32;
+        match self.stacks.get_mut(block) {
+            Some(stack) => stack.push(new as u32),
+            None if self.planes.len() >= self.blocks + TALL => self.list_stacks_if_tall(block),
+            None => {}
+        }
         new
+    }
+
+    fn list_stacks_if_tall(&mut self, grown: usize) {
+        let stack = |block| core::iter::successors(Some(block), |&plane| self.above(plane));
+        if stack(grown).count() >= TALL {
+            let list = |block| stack(block).map(|plane| plane as u32).collect();
+            self.stacks = (0..self.blocks).map(list).collect();
+        }
     }
 }

@@ -6,7 +6,7 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use crate::region::{Labels, Patch, RegionGraph, add_new, sweep};
+use crate::region::{Labels, RegionGraph, add_new, sweep};
 use crate::{BuildError, CompactHeightfield, NULL_AREA};
 
 /// Layers are not joined beyond this height in cells, so that most fit a byte.
@@ -40,8 +40,9 @@ struct Layer {
 }
 
 impl Layer {
-    fn of(label: u16, patch: &Patch) -> Self {
-        Self { members: alloc::vec![label], heights: patch.heights, stacked: patch.stacked.clone() }
+    fn of(label: u16, graph: &RegionGraph) -> Self {
+        let heights = graph.patches[usize::from(label)].heights;
+        Self { members: alloc::vec![label], heights, stacked: graph.stacked_with(label) }
     }
 
     fn joint_heights(&self, [low, high]: [u16; 2]) -> [u16; 2] {
@@ -69,10 +70,11 @@ pub(super) fn assign(
         field.spans.areas.iter().map(|&area| u8::from(area != NULL_AREA)).collect();
     let (mut labelled, mut labels) = (alloc::vec![0; field.len()], Labels::from_one());
     sweep(field, border, &walkable, &mut labelled, &mut labels)?;
-    let RegionGraph(patches) = RegionGraph::new(field, &labelled, labels.table_len() - 1);
+    let graph = RegionGraph::new(field, &labelled, labels.table_len() - 1);
+    let patches = &graph.patches;
 
     let capacity = if field.frame.quirks.limits_heightfield_layers() { RECAST } else { ANY };
-    let mut layers = join_touching(&patches, capacity);
+    let mut layers = join_touching(&graph, capacity);
     join_level(&mut layers, (walkable_height.clamp(0, 16_000) * 4) as u32);
     if patches.len() - 1 > capacity.regions
         || layers.iter().any(|layer| layer.stacked.len() > capacity.stacked)
@@ -92,14 +94,14 @@ pub(super) fn assign(
     })
 }
 
-fn join_touching(patches: &[Patch], capacity: Capacity) -> Vec<Layer> {
+fn join_touching(graph: &RegionGraph, capacity: Capacity) -> Vec<Layer> {
+    let patches = &graph.patches;
     let (mut layers, mut placed) = (Vec::new(), alloc::vec![false; patches.len()]);
     for first in 1..patches.len() {
         if core::mem::replace(&mut placed[first], true) {
             continue;
         }
-        let (mut layer, mut queue) =
-            (Layer::of(first as u16, &patches[first]), VecDeque::from([first]));
+        let (mut layer, mut queue) = (Layer::of(first as u16, graph), VecDeque::from([first]));
         while let Some(member) = queue.pop_front() {
             for &label in patches[member].beside.iter().take(capacity.beside) {
                 let (at, patch) = (usize::from(label), &patches[usize::from(label)]);
@@ -109,7 +111,7 @@ fn join_touching(patches: &[Patch], capacity: Capacity) -> Vec<Layer> {
                 {
                     placed[at] = true;
                     queue.push_back(at);
-                    layer.take(Layer::of(label, patch));
+                    layer.take(Layer::of(label, graph));
                 }
             }
         }

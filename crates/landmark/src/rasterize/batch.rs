@@ -41,6 +41,10 @@ impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
         Self { window, rows, threshold, level: simd_level(), strips, lanes, len: 0, cells }
     }
 
+    pub(super) fn has_tall_stack(&self) -> bool {
+        self.rows.iter().any(Row::is_tall)
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, strip: &Strip, row: i32, area: u8) {
         let lane = self.len % LANES;

@@ -215,7 +215,7 @@ impl<'a, S: Simd> Sweep<'a, S> {
 #[inline(always)]
 fn fragments<S: Simd>(simd: S, window: &Window, y: Extent<S>) -> i32x8<S> {
     let (min, max) = (y.min - window.origin.y, y.max - window.origin.y);
-    let inside = max.simd_ge(0.0) & min.simd_le(window.depth);
+    let inside = max.simd_ge(window.bottom) & min.simd_le(window.depth);
     let bottom = (min.max(0.0) * window.per_ch).floor().min(window.top);
     let top = (max.min(window.depth) * window.per_ch).ceil().max(bottom + 1.0).min(window.top);
     let packed = bottom.to_int::<i32x8<S>>() | (top.to_int::<i32x8<S>>() << 16);

@@ -17,6 +17,7 @@ mod strips;
 mod window;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use glam::Vec3A;
 
@@ -84,6 +85,16 @@ pub(crate) enum Areas<'a> {
     BySlope(SlopeLimit),
 }
 
+impl Areas<'_> {
+    /// Those of the triangles from `first` on.
+    fn from(self, first: usize) -> Self {
+        match self {
+            Self::Given(areas) => Self::Given(&areas[first..]),
+            Self::BySlope(_) => self,
+        }
+    }
+}
+
 /// The least upward part of a walkable triangle's unit normal.
 #[derive(Clone, Copy)]
 pub(crate) struct SlopeLimit(f32);
@@ -129,13 +140,50 @@ fn fill_band<const INCREMENTAL: bool>(
     threshold: u16,
 ) {
     let mut batch = Batch::<INCREMENTAL>::new(window, rows, threshold);
+    let (mut done, count) = (0, triangles.len());
+    // A span that belongs under a tall stack moves all of it, so once there is such a stack the
+    // triangles go bottom up. Recast's result depends on their order, and ours does not.
+    while done < count && (INCREMENTAL || !batch.has_tall_stack()) {
+        let end = count.min(2 * done + 32);
+        add_triangles(
+            &mut batch,
+            triangles.subset(&triangles.indices[done..end]),
+            areas.from(done),
+        );
+        done = end;
+    }
+    for index in bottom_up(triangles, done..count) {
+        add_triangles(
+            &mut batch,
+            triangles.subset(&triangles.indices[index..=index]),
+            areas.from(index),
+        );
+    }
+    batch.flush();
+}
+
+#[inline(never)]
+fn add_triangles<const INCREMENTAL: bool>(
+    batch: &mut Batch<INCREMENTAL>,
+    triangles: Triangles,
+    areas: Areas,
+) {
+    let window = batch.window;
     for (index, corners) in triangles.iter().enumerate() {
         let Some(placed) = window.place::<INCREMENTAL>(corners) else { continue };
         let area = match areas {
             Areas::Given(areas) => areas[index],
             Areas::BySlope(limit) => limit.area(corners),
         };
-        strips::cut(&placed, area, &mut batch);
+        strips::cut(&placed, area, batch);
     }
-    batch.flush();
+}
+
+/// The numbers of some triangles, in the order of their lowest corners.
+fn bottom_up(triangles: Triangles, numbers: Range<usize>) -> impl Iterator<Item = usize> {
+    let some = triangles.subset(&triangles.indices[numbers.clone()]);
+    let mut order: Vec<_> =
+        some.iter().map(|[a, b, c]| a.y.min(b.y).min(c.y)).zip(numbers).collect();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    order.into_iter().map(|(_, number)| number)
 }

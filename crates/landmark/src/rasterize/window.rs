@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use glam::Vec3A;
 
+use crate::config::FLOOR_SLACK;
 use crate::frame::Frame;
 
 /// Recast's spans have 13 bits of height.
@@ -18,13 +19,16 @@ const TOP: f32 = 65_534.0;
 const EXACT_CELLS: f32 = (1 << 18) as f32;
 
 pub(super) struct Window {
+    /// By default it is [`FLOOR_SLACK`] above the grid's, which sinks every triangle by that much.
     pub(super) origin: Vec3A,
+    /// The grid's bottom, as a height above `origin`.
+    pub(super) bottom: f32,
     /// Triangles that miss this box are left out.
     reach: [Vec3A; 2],
     pub(super) cs: f32,
     pub(super) per_cs: f32,
     pub(super) per_ch: f32,
-    /// The grid's height in world units, and the highest top that a span can have.
+    /// The grid's top as a height above `origin`, and the highest top that a span can have.
     pub(super) depth: f32,
     pub(super) top: f32,
     /// The grid's columns and this band's rows, as the cuts number them.
@@ -50,8 +54,14 @@ impl Window {
         let (columns, rows) =
             (x..x + frame.width as i32, z + band.start as i32..z + band.end as i32);
         let corner = |x: i32, y: f32, z: i32| Vec3A::new(x as f32, y, z as f32);
+        let sinking = match frame.quirks.starts_cells_at_level_corner() {
+            true => 0.0,
+            false => FLOOR_SLACK * lattice.ch,
+        };
+        let origin = lattice.origin.with_y(lattice.origin.y + sinking);
         Self {
-            origin: lattice.origin.into(),
+            origin: origin.into(),
+            bottom: bmin.y - origin.y,
             reach: match frame.quirks.clips_incrementally() {
                 true => [bmin.into(), bmax.into()],
                 false => [
@@ -62,7 +72,7 @@ impl Window {
             cs: lattice.cs,
             per_cs: 1.0 / lattice.cs,
             per_ch: 1.0 / lattice.ch,
-            depth: bmax.y - bmin.y,
+            depth: bmax.y - origin.y,
             top: if frame.quirks.flattens_tall_levels() { RECAST_TOP } else { TOP },
             columns,
             rows,

@@ -9,7 +9,7 @@ use super::strip::Body;
 use super::unpack::{check, damaged};
 use crate::buffer::resize;
 use crate::config::MAX_COORDINATE;
-use crate::frame::Frame;
+use crate::frame::{Frame, VoxelRules};
 use crate::quirks::Quirks;
 use crate::{AgentSize, BuildError, GridLimits, Lattice};
 
@@ -44,6 +44,7 @@ impl PartialEq for GroundLayer {
 
 impl GroundLayer {
     pub(super) fn of_body(frame: Frame, body: &[u8]) -> Self {
+        let frame = Frame { voxel_rules: VoxelRules::default(), ..frame };
         let packed = lz4_flex::block::compress(body).into();
         let layer = Self { frame, bounds: Default::default(), body_len: body.len(), packed };
         match Body::new(body) {
@@ -165,6 +166,7 @@ fn read_frame(words: [u32; WORDS]) -> Result<Frame, BuildError> {
         tile: [tile_x as i32, tile_z as i32],
         agent: AgentSize { height: headroom, radius, climb },
         quirks: Quirks::None,
+        voxel_rules: VoxelRules::default(),
     };
     sound.then_some(frame).ok_or(damaged("its place or its sizes are out of range"))
 }

@@ -153,7 +153,7 @@ impl OpenLayer<'_> {
         config.validate()?;
         let Rebaker { ctx, scratch, unpacker, pieces, .. } = &mut *self.rebaker;
         pieces.label(&mut self.field, &unpacker.stretches)?;
-        scratch.mesher.build(ctx, config, &self.field).map(BakedTile::unless_empty)
+        scratch.mesher.build(ctx, config, &mut self.field).map(BakedTile::unless_empty)
     }
 }
 

@@ -38,7 +38,6 @@ impl Unpacker {
             frame,
             spans,
             two_way: true,
-            is_layer: true,
             border_size: 1,
             max_distance,
             max_region: 0,

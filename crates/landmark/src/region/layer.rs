@@ -1,8 +1,8 @@
 //! Joins swept regions into layers: as many as touch, so long as none lies above another.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
+use super::stacks::{regions_in, stacks};
 use super::{BORDER, is_region};
 use crate::CompactHeightfield;
 
@@ -16,15 +16,19 @@ pub(crate) struct Patch {
     pub(crate) heights: [u16; 2],
     /// The labels beside it, in the order that the spans meet them.
     pub(crate) beside: Vec<u16>,
-    /// The labels above and below it.
-    pub(crate) stacked: Vec<u16>,
+    /// The numbers of the stacks that it is in.
+    stacks: Vec<u32>,
 }
 
-/// A [`Patch`] for each label.
-pub(crate) struct RegionGraph(pub(crate) Vec<Patch>);
+/// How the labels of a sweep lie to each other.
+pub(crate) struct RegionGraph<'a> {
+    /// By label.
+    pub(crate) patches: Vec<Patch>,
+    stacks: Vec<&'a [u16]>,
+}
 
-impl RegionGraph {
-    pub(crate) fn new(field: &CompactHeightfield, labelled: &[u16], labels: usize) -> Self {
+impl<'a> RegionGraph<'a> {
+    pub(crate) fn new(field: &CompactHeightfield, labelled: &'a [u16], labels: usize) -> Self {
         let mut patches = alloc::vec![Patch { heights: [u16::MAX, 0], ..Patch::default() }; labels];
         for (span, &label) in labelled.iter().enumerate().filter(|&(_, &label)| is_region(label)) {
             let (patch, floor) = (&mut patches[usize::from(label)], field.floor(span));
@@ -38,40 +42,53 @@ impl RegionGraph {
                 }
             }
         }
-        for [lower, upper] in stacked_pairs(field, labelled, 0..field.height()) {
-            if lower != upper {
-                add_new(&mut patches[usize::from(lower)].stacked, upper);
-                add_new(&mut patches[usize::from(upper)].stacked, lower);
-            }
+        let stacks = stacks(field, labelled, 0..field.height());
+        for (stack, number) in stacks.iter().zip(0..) {
+            regions_in(stack).for_each(|label| patches[label].stacks.push(number));
         }
-        Self(patches)
+        Self { patches, stacks }
+    }
+
+    /// The labels above and below `label`.
+    pub(crate) fn stacked_with(&self, label: u16) -> Vec<u16> {
+        let stacks = self.patches[usize::from(label)].stacks.iter();
+        let labels = stacks.flat_map(|&number| regions_in(self.stacks[number as usize]));
+        let mut others: Vec<u16> = labels.map(|other| other as u16).collect();
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|&other| other != label);
+        others
     }
 
     /// Groups the labels breadth first, each group named by its first label. A patch joins if
     /// `fits(first, patch)` and, with `flat`, if it lies over no member.
     fn spread(&self, flat: bool, fits: impl Fn(&Patch, &Patch) -> bool) -> Vec<u16> {
-        let (mut groups, mut barred_from) =
-            (alloc::vec![0; self.0.len()], alloc::vec![0; self.0.len()]);
+        let patches = &self.patches;
+        // For each stack, the last group that has taken one of its labels.
+        let (mut groups, mut taken_by) =
+            (alloc::vec![0; patches.len()], alloc::vec![0; self.stacks.len()]);
         let mut members = Vec::new();
-        for first in 1..self.0.len() {
+        for first in 1..patches.len() {
             let mut admit = |label: usize, members: &mut Vec<usize>| {
-                let patch = &self.0[label];
-                if groups[label] == 0 && barred_from[label] != first && fits(&self.0[first], patch)
+                let patch = &patches[label];
+                let stacks = patch.stacks.iter().filter(|_| flat).map(|&number| number as usize);
+                if groups[label] == 0
+                    && stacks.clone().all(|stack| taken_by[stack] != first)
+                    && fits(&patches[first], patch)
                 {
                     groups[label] = first as u16;
                     members.push(label);
-                    patch
-                        .stacked
-                        .iter()
-                        .filter(|_| flat)
-                        .for_each(|&other| barred_from[usize::from(other)] = first);
+                    stacks.for_each(|stack| taken_by[stack] = first);
                 }
             };
             members.clear();
             admit(first, &mut members);
             let mut next = 0;
             while let Some(&member) = members.get(next) {
-                self.0[member].beside.iter().for_each(|&beside| admit(beside.into(), &mut members));
+                patches[member]
+                    .beside
+                    .iter()
+                    .for_each(|&beside| admit(beside.into(), &mut members));
                 next += 1;
             }
         }
@@ -89,7 +106,7 @@ pub(super) fn group(field: &CompactHeightfield, labels: usize, min_size: i32) ->
     let islands =
         if quirks.drops_small_layers() { layers.clone() } else { graph.spread(false, |_, _| true) };
     let mut sizes = alloc::vec![0i64; labels];
-    for (patch, &island) in graph.0.iter().zip(&islands) {
+    for (patch, &island) in graph.patches.iter().zip(&islands) {
         sizes[usize::from(island)] +=
             if patch.reaches_border { i32::MAX.into() } else { patch.size as i64 };
     }
@@ -99,32 +116,6 @@ pub(super) fn group(field: &CompactHeightfield, labels: usize, min_size: i32) ->
         }
     }
     layers
-}
-
-/// Each two regions that share a column in `rows`, the lower one first, some of them repeatedly.
-pub(super) fn stacked_pairs(
-    field: &CompactHeightfield,
-    labelled: &[u16],
-    rows: Range<usize>,
-) -> Vec<[u16; 2]> {
-    let (mut pairs, mut previous): (_, &[u16]) = (Vec::new(), &[]);
-    // A small table of the pairs seen lately keeps the list about as long as there are pairs.
-    let mut recent = [[0; 2]; 256];
-    for column in field.stacks(rows).map(|spans| &labelled[spans]) {
-        // Most columns repeat the one before them.
-        if column.iter().eq(core::mem::replace(&mut previous, column)) {
-            continue;
-        }
-        for (at, &lower) in column.iter().enumerate().filter(|&(_, &label)| is_region(label)) {
-            for &upper in column[at + 1..].iter().filter(|&&label| is_region(label)) {
-                let slot = &mut recent[usize::from((lower.wrapping_mul(31) ^ upper) as u8)];
-                if core::mem::replace(slot, [lower, upper]) != [lower, upper] {
-                    pairs.push([lower, upper]);
-                }
-            }
-        }
-    }
-    pairs
 }
 
 pub(crate) fn add_new(labels: &mut Vec<u16>, label: u16) {

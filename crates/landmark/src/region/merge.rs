@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
+use super::stacks::share_a_stack;
 use super::survey::{Region, close, survey};
-use super::{BORDER, add_new, is_region};
+use super::{BORDER, is_region};
 use crate::{CompactHeightfield, RecastContext};
 
 #[derive(Default)]
@@ -107,16 +108,11 @@ impl Merger {
         let touches_twice = |region: &Region, other: u16| {
             region.ring.iter().filter(|&&beside| beside == other).count() > 1
         };
-        let (stacked, other) = if first.stacked.len() < second.stacked.len() {
-            (&first.stacked, b)
-        } else {
-            (&second.stacked, a)
-        };
         first.area == second.area
             && !second.overlaps
             && !touches_twice(first, b)
             && !touches_twice(second, a)
-            && !stacked.iter().any(|&label| self.group_of(label) == other)
+            && !share_a_stack(&first.stacks, &second.stacks)
     }
 
     /// Fails if `label` lies in a hole of `target`, where the target's ring does not see it.
@@ -136,7 +132,8 @@ impl Merger {
         }
         into.ring.append(&mut from.ring);
         close(&mut into.ring);
-        from.stacked.drain(..).for_each(|stacked| add_new(&mut into.stacked, stacked));
+        into.stacks.append(&mut from.stacks);
+        into.stacks.sort();
         into.size += core::mem::take(&mut from.size);
         self.groups[usize::from(label)] = target;
         while let Some(watcher) = self.regions[usize::from(label)].seen_by.pop() {

@@ -10,6 +10,8 @@ mod monotone;
 mod pieces;
 mod rings;
 mod spread;
+mod squares;
+mod stacks;
 mod survey;
 mod watershed;
 
@@ -20,7 +22,7 @@ pub use distance_field::build_distance_field;
 pub(crate) use distance_field::distance_field;
 pub(crate) use labels::{BORDER, Labels, is_region};
 use labels::{label_by_sweep, number, paint_border};
-pub(crate) use layer::{Patch, RegionGraph, add_new};
+pub(crate) use layer::{RegionGraph, add_new};
 use merge::Merger;
 pub(crate) use monotone::sweep;
 pub(crate) use pieces::{Pieces, Stretch};

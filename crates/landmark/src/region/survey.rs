@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::layer::stacked_pairs;
-use super::{add_new, is_region};
+use super::is_region;
+use super::stacks::{regions_in, stacks};
 use crate::lattice::NEG_X;
 use crate::parallel::{map, map_parts};
 use crate::{CompactHeightfield, RecastContext};
@@ -18,8 +18,8 @@ pub(super) struct Region {
     pub(super) overlaps: bool,
     /// The labels along its outline, in order; 0 for a wall.
     pub(super) ring: Vec<u16>,
-    /// The labels above and below it, as they were before any joining.
-    pub(super) stacked: Vec<u16>,
+    /// The numbers of the stacks that it is in, in ascending order.
+    pub(super) stacks: Vec<u32>,
     /// The regions whose ring may hold this one. With these, a join updates only what it affects.
     pub(super) seen_by: Vec<u16>,
 }
@@ -28,23 +28,25 @@ pub(super) struct Region {
 pub(super) fn survey(ctx: &RecastContext, field: &CompactHeightfield, regions: &mut [Region]) {
     for region in &mut *regions {
         (region.size, region.overlaps) = (0, false);
-        [&mut region.ring, &mut region.stacked, &mut region.seen_by]
-            .into_iter()
-            .for_each(Vec::clear);
+        region.ring.clear();
+        region.stacks.clear();
+        region.seen_by.clear();
     }
     let (labelled, labels) = (&field.spans.regions, regions.len());
     let bands = map(field.bands(ctx), |rows| {
-        (count(labelled, field.rows(rows.clone()), labels), stacked_pairs(field, labelled, rows))
+        (count(labelled, field.rows(rows.clone()), labels), stacks(field, labelled, rows))
     });
-    for (counts, pairs) in bands {
+    let mut numbers = 0..;
+    for (counts, stacks) in bands {
         for (region, [size, first_span]) in regions.iter_mut().zip(counts) {
             region.first_span = if region.size == 0 { first_span } else { region.first_span };
             region.size += size;
         }
-        for [lower, upper] in pairs {
-            regions[usize::from(lower)].overlaps |= lower == upper;
-            add_new(&mut regions[usize::from(lower)].stacked, upper);
-            add_new(&mut regions[usize::from(upper)].stacked, lower);
+        for (stack, number) in stacks.into_iter().zip(&mut numbers) {
+            for label in regions_in(stack) {
+                regions[label].overlaps |= regions[label].stacks.last() == Some(&number);
+                regions[label].stacks.push(number);
+            }
         }
     }
     map_parts(regions, field.parts(ctx), |_, regions| {

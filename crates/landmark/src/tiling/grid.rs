@@ -15,10 +15,12 @@ const MAX_TILES: u64 = 1 << 24;
 /// The tile size of a level in one piece.
 const WHOLE: [i32; 2] = [0, 0];
 
-/// The tiles of a level. Tile (0, 0) starts at the level's lowest corner.
+/// The tiles of a level. Tile (0, 0) starts at the lowest x and z of its bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TileGrid {
     level: Frame,
+    /// The lowest corner of the bounds. The cells start a little below it.
+    origin: Vec3,
     tile_size: [i32; 2],
     pub(super) border: i32,
     pub(super) counts: [i32; 2],
@@ -39,18 +41,24 @@ impl TileGrid {
             let (value, range) = (cells as f32, "from 1 to 30,000 cells");
             return Err(ConfigError::OutOfRange { name: "a tile's side", value, range });
         }
-        Self::of_level(Frame::level(config)?, config, tile_size)
+        Self::of_level(config, tile_size)
     }
 
     pub(crate) fn of_level(
-        level: Frame,
         config: &RecastConfig,
         tile_size: [i32; 2],
     ) -> Result<Self, ConfigError> {
-        let cells = [level.width as u32, level.height as u32];
+        let level = Frame::level(config)?;
+        let (cells, origin) = ([level.width as u32, level.height as u32], config.bmin);
         if tile_size == WHOLE {
             config.limits.check_heightfield(cells[0], cells[1])?;
-            return Ok(Self { level, tile_size, border: config.border_size, counts: [1, 1] });
+            return Ok(Self {
+                level,
+                origin,
+                tile_size,
+                border: config.border_size,
+                counts: [1, 1],
+            });
         }
         config.limits.check_level(cells[0], cells[1])?;
         let border = config.tile_border();
@@ -58,16 +66,42 @@ impl TileGrid {
         config.limits.check_heightfield(width, height)?;
         let counts = [0, 1].map(|axis| cells[axis].div_ceil(tile_size[axis] as u32));
         match u64::from(counts[0]) * u64::from(counts[1]) {
-            ..=MAX_TILES => {
-                Ok(Self { level, tile_size, border, counts: counts.map(|count| count as i32) })
-            }
+            ..=MAX_TILES => Ok(Self {
+                level,
+                origin,
+                tile_size,
+                border,
+                counts: counts.map(|count| count as i32),
+            }),
             count => Err(ConfigError::TooManyTiles { count, max: MAX_TILES }),
         }
     }
 
+    /// The same tiles, with cells that start exactly at `bottom` and end at `top`. It suits spans that
+    /// were made elsewhere.
+    ///
+    /// # Errors
+    /// The heights are not in order, or are too far apart for the cells of `config`.
+    pub fn between(
+        self,
+        config: &RecastConfig,
+        bottom: f32,
+        top: f32,
+    ) -> Result<Self, ConfigError> {
+        let (bmin, bmax) = (self.level.bmin.with_y(bottom), self.level.bmax.with_y(top));
+        let config = RecastConfig { bmin, bmax, ..config.clone() };
+        config.validate()?;
+        Ok(Self { level: Frame::at_bounds(&config)?, ..self })
+    }
+
     /// The lowest corner of tile (0, 0).
     pub fn origin(&self) -> Vec3 {
-        self.level.bmin
+        self.origin
+    }
+
+    /// The height at which the cells start: up to a cell below the [`origin`](Self::origin).
+    pub fn bottom(&self) -> f32 {
+        self.level.bmin.y
     }
 
     /// A tile's size on x, in world units.

@@ -13,7 +13,9 @@ use core::ops::{ControlFlow, Range};
 use landmark_common::IntoVec3;
 
 use crate::input::Triangles;
-use crate::{BuildError, GroundLayer, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder};
+use crate::{
+    BuildError, GroundLayer, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder, RecastConfig,
+};
 use buckets::Buckets;
 pub use grid::TileGrid;
 pub use shard::ShardLabel;
@@ -71,6 +73,7 @@ pub struct TiledBake<'a> {
     /// The tiles to bake lie in this rectangle and belong to this shard, counted from 1.
     rectangle: [Range<i32>; 2],
     shard: (u32, u32),
+    keeps_small_islands: bool,
     on_progress: Option<OnProgress<'a>>,
 }
 
@@ -88,7 +91,21 @@ impl<'a> TiledBake<'a> {
     ) -> Self {
         let buckets = (grid.counts != [1, 1]).then(|| Buckets::new(&grid, triangles));
         let rectangle = grid.counts.map(|count| 0..count);
-        Self { builder, triangles, grid, buckets, rectangle, shard: (1, 1), on_progress: None }
+        Self {
+            builder,
+            triangles,
+            grid,
+            buckets,
+            rectangle,
+            shard: (1, 1),
+            keeps_small_islands: false,
+            on_progress: None,
+        }
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &'a RecastConfig {
+        self.builder.config()
     }
 
     /// The level's tiles.
@@ -113,6 +130,13 @@ impl<'a> TiledBake<'a> {
         for (tiles, reach) in self.rectangle.iter_mut().zip(self.grid.touching(min, max)) {
             *tiles = tiles.start.max(reach.start)..tiles.end.min(reach.end);
         }
+        self
+    }
+
+    /// Keeps islands of any size, for a caller that drops the small ones later and knows of some to spare.
+    #[must_use]
+    pub fn keeping_small_islands(mut self) -> Self {
+        self.keeps_small_islands = true;
         self
     }
 
@@ -191,7 +215,7 @@ impl<'a> TiledBake<'a> {
     /// Those of [`build_all`](Self::build_all), or the level is not in tiles.
     pub fn build_layers(&self) -> Result<Vec<Vec<GroundLayer>>, BuildError> {
         self.run_all(|pipeline, frame, triangles| {
-            let (border, least) = (self.grid.border, self.builder.config().min_region_area);
+            let (border, least) = (self.grid.border, pipeline.min_region_area);
             let mut field = pipeline.walkable_ground(frame, triangles)?;
             let layers = GroundLayer::split(&pipeline.ctx, &mut field, border, least)?;
             pipeline.scratch.spans = field.spans;

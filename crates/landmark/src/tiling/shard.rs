@@ -10,7 +10,7 @@ use crate::{GridLimits, TiledBake};
 static CRC: Crc<u64, Table<16>> = Crc::<u64, Table<16>>::new(&CRC_64_XZ);
 
 /// Which shards of which bake a mesh holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShardLabel {
     /// The shards that it holds, counted from 1.
     pub held: BTreeSet<u32>,
@@ -20,6 +20,8 @@ pub struct ShardLabel {
     pub level: u64,
     /// A hash of the settings and of this crate's version.
     pub settings: u64,
+    /// The [least area](crate::RecastConfig::min_island_area) of an island, for the merge.
+    pub min_island_area: f32,
 }
 
 impl ShardLabel {
@@ -58,6 +60,7 @@ impl TiledBake<'_> {
             held: [shard].into(),
             count,
             level: level.finalize(),
+            min_island_area: config.min_island_area(),
             settings: CRC.checksum(settings.as_bytes()),
         })
     }

@@ -49,12 +49,11 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(bake: &'a TiledBake<'a>, ctx: RecastContext) -> Self {
-        Self {
-            bake,
-            pipeline: bake.builder.pipeline(ctx, bake.grid.border),
-            near: Vec::new(),
-            indices: Vec::new(),
+        let mut pipeline = bake.builder.pipeline(ctx, bake.grid.border);
+        if bake.keeps_small_islands {
+            pipeline.min_region_area = 0;
         }
+        Self { bake, pipeline, near: Vec::new(), indices: Vec::new() }
     }
 
     /// Tiles are taken in order and always finished, so the first to fail is the same in any run.

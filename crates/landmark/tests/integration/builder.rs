@@ -42,7 +42,7 @@ fn a_new_cell_size_keeps_the_bounds() {
 }
 
 #[test]
-fn a_steep_ramp_warns_of_the_climb_that_it_needs() {
+fn under_compat_a_steep_ramp_warns_of_the_climb_that_it_needs() {
     let (run, rise) = (5.0, 8.66);
     let ramp = Scene::new().floor([0.0; 2], [10.0; 2], 0.0).ramp(
         [10.0, 0.0, 5.0],
@@ -51,6 +51,10 @@ fn a_steep_ramp_warns_of_the_climb_that_it_needs() {
     );
     let level = ramp.floor([10.0 + run, 0.0], [25.0, 10.0], rise).build();
     let config = RecastConfig::default().with_walkable_slope_angle(80.0);
+    assert!(
+        config.warnings().is_empty() && Ground::baked(&level, config.clone()).covers(12.5, 5.0)
+    );
+    let config = config.with_compat(true);
     let [ConfigWarning::SlopeLimitedByClimb { real_limit, climb_needed, .. }] =
         config.warnings()[..]
     else {

@@ -45,5 +45,5 @@ fn the_default_mode_gives_the_same_bits_everywhere() {
             final_stages(&town(90.0, 1), RecastConfig::default().with_tile_size(tile_size));
         stages::hash(&stages.into_iter().flat_map(|stage| stage.1).collect::<Vec<_>>())
     });
-    assert_eq!(hashes, [819_240_011_940_078_241, 7_815_071_257_631_296_406]);
+    assert_eq!(hashes, [14_658_649_038_725_469_297, 8_352_658_103_693_014_314]);
 }

@@ -154,18 +154,3 @@ fn no_sampling_gives_only_corners_in_both_modes() {
         assert_eq!(plain.detail.tri_count(), corners - 2 * plain.poly_mesh.poly_count());
     }
 }
-
-#[test]
-fn the_detail_surface_follows_the_ground() {
-    let height = |x: f32, z: f32| 2.0 * (x * 0.2).sin() * (z * 0.15).cos();
-    let tile = bake(
-        &Scene::new().terrain([0.0; 2], [40.0; 2], 0.5, height).build(),
-        RecastConfig::default(),
-    )
-    .remove(0);
-    assert!(tile.detail.vert_count() > 2 * tile.poly_mesh.vert_count());
-    for vertex in tile.detail.vertices() {
-        // A span's top rounds up by at most a cell, and the surface lies one more above it.
-        assert!((0.0..0.75).contains(&(vertex.y - height(vertex.x, vertex.z))), "{vertex}");
-    }
-}

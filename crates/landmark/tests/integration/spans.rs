@@ -94,7 +94,7 @@ fn shuffled_triangles_give_the_same_mesh() {
 
 #[test]
 fn what_lies_before_the_grid_stays_out_of_its_first_cell() {
-    let level = Scene::new().face(&[[0.2, 9.0, -0.8], [0.5, 1.0, 0.9], [0.8, 9.0, -0.8]]).build();
+    let level = Scene::new().face(&[[0.2, 9.0, -0.8], [0.5, 1.1, 0.9], [0.8, 9.0, -0.8]]).build();
     for (min_z, row) in [(0.0, 0), (-2.0, 2)] {
         let field = rasterized(&level, &unit_cells([0.0, 0.0, min_z], [1.0, 10.0, 1.0]));
         assert_eq!(
@@ -134,7 +134,8 @@ fn spans_agree_with_points_on_the_triangle() {
                 .next()
                 .map_or((f32::MAX, f32::MIN), |span| (span.min.into(), span.max.into()));
             let (inner, outer) = (heights(-0.001), heights(0.45));
-            assert!(min <= inner.0 + 0.001 && inner.1 - 0.001 <= max, "seed {seed}, cell {x} {z}");
+            // A top may be a 64th of a cell low, so that round heights are not rounded up.
+            assert!(min <= inner.0 + 0.001 && inner.1 - 0.017 <= max, "seed {seed}, cell {x} {z}");
             assert!(outer.0 - 1.6 <= min && max <= outer.1 + 1.6, "seed {seed}, cell {x} {z}");
         }
     }

@@ -146,7 +146,7 @@ fn merging_keeps_heights_and_refuses_other_cells() {
             .merge(&RecastContext::new(), tiles.iter().map(|tile| (&tile.poly_mesh, &tile.detail)))
     };
     let (mesh, _) = merge(&[floor(0.0, 0.3), floor(12.0, 0.3)]).unwrap();
-    assert!(Ground::of([&mesh]).at(16.0, 16.5).any(|(y, _)| (y - 12.2).abs() < 0.01));
+    assert!(Ground::of([&mesh]).at(16.0, 16.5).any(|(y, _)| (y - 12.0).abs() < 0.01));
     assert!(matches!(
         merge(&[floor(0.0, 0.3), floor(12.0, 0.2)]),
         Err(BuildError::IncompatibleMesh { index: 1, .. })

@@ -42,8 +42,12 @@ impl Demo {
             .build_heightfield(&triangles.vertices, &triangles.indices)?;
 
         let ctx = &RecastContext::new();
-        let mut ground =
-            CompactHeightfield::build(ctx, &solid, config.walkable_height, config.walkable_climb)?;
+        let mut ground = CompactHeightfield::build(
+            ctx,
+            &solid,
+            config.walkable_height,
+            config.climb_in_cells(),
+        )?;
         landmark::erode_walkable_area(ctx, &mut ground, config.walkable_radius);
         for volume in self.markup.convex_volumes()? {
             landmark::mark_convex_poly_area(ctx, &mut ground, &volume);

@@ -1,18 +1,17 @@
 //! What colliders draw on: one tile, in their own coordinates.
 //!
-//! Spans are gathered first and joined to the tile at the end, from the most lenient threshold to
-//! the strictest. Spans of one threshold join alike in any order, so the order of colliders never
-//! matters.
+//! Spans are gathered first and joined to the tile at the end: those that can be walked on, as static
+//! triangles are, and then those that only block. Spans of one kind join alike in any order, so the
+//! order of colliders never matters.
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 
 use landmark::{
-    Heightfield, NULL_AREA, RecastContext, Span, TileGrid, mark_walkable_triangles,
-    rasterize_triangles,
+    Heightfield, NULL_AREA, RecastContext, Span, WALKABLE_AREA, filter_low_steep_faces,
+    mark_walkable_triangles, rasterize_triangles,
 };
 use landmark_common::Vec2;
-use landmark_common::math::{ceil, floor};
+use landmark_common::math::ceil;
 
 use super::{Collider, Surface};
 use crate::mesh::World;
@@ -33,7 +32,7 @@ pub struct Column {
 struct Fragment {
     cell: [i32; 2],
     span: Span,
-    threshold: i32,
+    surface: Surface,
 }
 
 /// One tile that a [`Collider`] draws into.
@@ -58,11 +57,28 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn finish(mut self) -> Result<Heightfield> {
-        self.fragments.sort_by_key(|fragment| Reverse(fragment.threshold));
-        for Fragment { cell: [x, z], span, threshold } in self.fragments {
-            self.field.add_span(x, z, span, threshold)?;
+        self.fragments.sort_by_key(|fragment| fragment.surface.area == NULL_AREA);
+        for &Fragment { cell: [x, z], span, surface } in &self.fragments {
+            self.field.add_span(x, z, span, self.step_onto(surface))?;
+        }
+        self.fragments.retain(|fragment| !matches!(fragment.span.area, NULL_AREA | WALKABLE_AREA));
+        self.fragments.sort_by_key(|fragment| (fragment.span.max, fragment.span.area));
+        for fragment in core::mem::take(&mut self.fragments) {
+            self.mark_ground_above(fragment)?;
         }
         Ok(self.field)
+    }
+
+    /// Gives a collider's area to the walkable ground that is level with its top, or hardly higher.
+    fn mark_ground_above(&mut self, Fragment { cell, span, surface }: Fragment) -> Result<()> {
+        let [x, z] = cell.map(|at| at as usize);
+        let reach = (surface.flag_merge_threshold / self.world.recast.ch + 1e-3) as i32;
+        let reach = reach.min(self.world.recast.walkable_climb);
+        let joined = self.field.column(x, z).find(|joined| joined.max >= span.max);
+        match joined.filter(|top| top.area != NULL_AREA && i32::from(top.max - span.max) <= reach) {
+            Some(top) => Ok(self.field.set_area(x, z, top.max, span.area)?),
+            None => Ok(()),
+        }
     }
 
     /// The width of a cell.
@@ -91,8 +107,8 @@ impl<'a> Canvas<'a> {
         for [x, z] in self.cells(bounds) {
             let [low, high] = [corner(x, z), corner(x + 1, z + 1)];
             if let Some(column) = column(Vec2::new(low.x, low.z), Vec2::new(high.x, high.z)) {
-                let cells = |y: f32| (y - low.y) / lattice.ch();
-                let heights = [floor(cells(column.bottom)) as i32, ceil(cells(column.top)) as i32];
+                let floor_at = |y: f32| self.world.recast.floor_at(y - low.y);
+                let heights = [floor_at(column.bottom).saturating_sub(1), floor_at(column.top)];
                 self.add([x, z], heights, column.normal_y > least_normal_y, surface);
             }
         }
@@ -147,25 +163,18 @@ impl<'a> Canvas<'a> {
         surface: Surface,
     ) -> Result<(Heightfield, i32)> {
         let config = &self.world.recast;
-        let sunk = ceil((config.bmin.y - min.y - self.offset.y) / config.ch).max(0.0);
-        let (bottom, top) = (config.bmin.y - sunk * config.ch, max.y + self.offset.y + config.ch);
-        let tall = config
-            .clone()
-            .with_bounds(config.bmin.with_y(bottom), config.bmax.with_y(top.max(bottom)));
-        let mut shell =
-            TileGrid::new(&tall, self.world.tile_size)?.heightfield(self.tile[0], self.tile[1])?;
+        let floor = self.field.bounds().0.y;
+        let sunk = ceil((floor - min.y - self.offset.y) / config.ch + 1.0).max(0.0);
+        let (bottom, top) = (floor - sunk * config.ch, max.y + self.offset.y + config.ch);
+        let tall = self.world.grid.between(config, bottom, top.max(bottom))?;
+        let mut shell = tall.heightfield(self.tile[0], self.tile[1])?;
         let vertices: Vec<f32> =
             corners.iter().flat_map(|corner| (corner + self.offset).to_array()).collect();
         let indices: Vec<u32> = (0..corners.len() as u32).collect();
         let areas = mark_walkable_triangles(config.walkable_slope_angle, &vertices, &indices)?;
-        rasterize_triangles(
-            &RecastContext::new(),
-            &mut shell,
-            &vertices,
-            &indices,
-            &areas,
-            self.threshold(surface),
-        )?;
+        let (ctx, step) = (RecastContext::new(), self.step_onto(surface));
+        rasterize_triangles(&ctx, &mut shell, &vertices, &indices, &areas, step)?;
+        filter_low_steep_faces(&ctx, &mut shell, step);
         Ok((shell, sunk as i32))
     }
 
@@ -181,9 +190,9 @@ impl<'a> Canvas<'a> {
         zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
     }
 
-    fn threshold(&self, surface: Surface) -> i32 {
-        let cells = (surface.flag_merge_threshold / self.world.recast.ch + 1e-3) as i32;
-        if surface.area == NULL_AREA { 0 } else { cells.min(self.world.recast.walkable_climb) }
+    /// How many cells a steep part of a collider may rise above walkable ground, and be a step.
+    fn step_onto(&self, surface: Surface) -> i32 {
+        if surface.area == NULL_AREA { 0 } else { self.world.recast.walkable_climb }
     }
 
     /// Keeps what lies within the world's height. A top that was cut off is not walkable.
@@ -195,6 +204,6 @@ impl<'a> Canvas<'a> {
         let area = if is_flat && top <= ceiling { surface.area } else { NULL_AREA };
         let min = bottom.max(0);
         let span = Span { min: min as u16, max: top.clamp(min + 1, ceiling) as u16, area };
-        self.fragments.push(Fragment { cell, span, threshold: self.threshold(surface) });
+        self.fragments.push(Fragment { cell, span, surface });
     }
 }

@@ -1,9 +1,9 @@
 //! Shapes that block ground and carry it.
 //!
 //! Each takes an `area` for its top: 63 for plain ground, 1 to 62 for ids of your own, and 0 to only
-//! block. A top is walkable where it is flat enough and leaves the agent headroom. Where a part that
-//! is too steep rises at most `flag_merge_threshold` world units above walkable ground, that stays
-//! walkable; more than the agent's climb counts as the climb.
+//! block. A top is walkable where it is flat enough and leaves the agent headroom. A steep part
+//! that is lower than the agent's climb is a step, unless the area is 0. An id of your own also goes to
+//! ground that lies at most `flag_merge_threshold` world units above the top, up to the climb.
 //!
 //! Constructors accept anything, and mistakes are reported when a collider is added to a mesh.
 

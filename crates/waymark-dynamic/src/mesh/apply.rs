@@ -1,8 +1,11 @@
 //! Puts rebuilt tiles into the mesh, and reports them.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+
+use waymark::{IslandFilter, TileData};
 
 use super::Place;
 use crate::{DynamicError, DynamicNavMesh, RebuiltTile, Result, TileChanges};
@@ -46,16 +49,43 @@ impl DynamicNavMesh {
         tiles.retain(|tile| self.tiles.is_behind(tile.source.place, tile.source.version.revision));
         tiles.sort_by_key(|tile| (tile.source.place, Reverse(tile.source.version.revision)));
         tiles.dedup_by_key(|tile| tile.source.place);
-        if !tiles.is_empty() {
-            let places: Vec<Place> = tiles.iter().map(|tile| tile.source.place).collect();
-            self.mesh
-                .replace_ground(places, tiles.iter_mut().filter_map(|tile| tile.data.take()))?;
-        }
+        let fresh = tiles.iter_mut().map(|tile| (tile.source.place, tile.data.take()));
+        self.replace_tiles(fresh.collect())?;
         for RebuiltTile { source, .. } in tiles {
-            self.unreported.push(source.place);
             self.tiles.settle(source.place, source.version);
         }
         outcome
+    }
+
+    /// Puts tiles into the mesh without their small islands. An island that two tiles share can have
+    /// become large or small, so the tiles around them may change too.
+    fn replace_tiles(&mut self, fresh: BTreeMap<Place, Option<TileData>>) -> Result<()> {
+        let filter = IslandFilter::new(self.world.recast.min_island_area(), []);
+        let baked_at =
+            |place: Place| fresh.get(&place).map_or(self.baked.get(&place), Option::as_ref);
+        let mut changes = Vec::new();
+        for place @ [x, z] in IslandFilter::cells_around(fresh.keys().copied()) {
+            let left =
+                baked_at(place).map(|tile| filter.apply(tile, baked_at)).transpose()?.flatten();
+            let present = self.mesh.tile_at(x, z, 0).map(|tile| tile.data().vertices());
+            let differs =
+                baked_at(place).is_some() && left.as_ref().map(TileData::vertices) != present;
+            if fresh.contains_key(&place) || differs {
+                changes.push((place, left));
+            }
+        }
+        let (places, tiles): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+        if !places.is_empty() {
+            self.mesh.replace_ground(places.iter().copied(), tiles.into_iter().flatten())?;
+        }
+        self.unreported.extend(places);
+        for (place, tile) in fresh {
+            match tile {
+                Some(tile) => self.baked.insert(place, tile),
+                None => self.baked.remove(&place),
+            };
+        }
+        Ok(())
     }
 
     pub(crate) fn report(&mut self) -> TileChanges {

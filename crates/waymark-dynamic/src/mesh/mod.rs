@@ -17,7 +17,7 @@ use core::fmt;
 
 use landmark::{Rebaker, RecastBuilder, RecastConfig, TileGrid};
 use landmark_common::math::ceil;
-use waymark::{NavMesh, NavMeshParams};
+use waymark::{NavMesh, NavMeshParams, TileData};
 
 use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
 pub use checkpoint::{Checkpoint, CheckpointManager};
@@ -43,7 +43,7 @@ pub(crate) struct World {
 impl World {
     /// The highest top of a span. It allows for a floor that lies on the world's ceiling.
     pub(crate) fn height_in_cells(&self) -> i32 {
-        ceil((self.recast.bmax.y - self.recast.bmin.y) / self.recast.ch) as i32 + 1
+        ceil((self.recast.bmax.y - self.grid.bottom()) / self.recast.ch) as i32 + 1
     }
 }
 
@@ -58,6 +58,8 @@ pub struct DynamicNavMesh {
     colliders: BTreeMap<ColliderId, Arc<Placed>>,
     last_collider: u64,
     tiles: Tiles,
+    /// The polygons of each tile as they were baked, small islands included.
+    baked: BTreeMap<Place, TileData>,
     /// Tiles that have changed since the last report.
     unreported: Vec<Place>,
     pub(crate) rebaker: Rebaker,
@@ -70,7 +72,7 @@ impl DynamicNavMesh {
     }
 
     /// An empty world in `tiles_x` by `tiles_z` tiles. A tile has whole cells, so the last ones may
-    /// reach beyond the world, and there may be fewer of them.
+    /// be partly empty, and there may be fewer of them.
     pub fn with_tile_grid(
         config: DynamicNavMeshConfig,
         tiles_x: i32,
@@ -88,8 +90,16 @@ impl DynamicNavMesh {
 
     /// An empty world in tiles of `tile_size` cells on x and z.
     pub fn with_tile_size(config: DynamicNavMeshConfig, tile_size: [i32; 2]) -> Result<Self> {
+        let grid = TileGrid::new(&config.in_cells()?, tile_size)?;
+        Self::on_grid(config, tile_size, grid)
+    }
+
+    pub(crate) fn on_grid(
+        config: DynamicNavMeshConfig,
+        tile_size: [i32; 2],
+        grid: TileGrid,
+    ) -> Result<Self> {
         let recast = config.in_cells()?;
-        let grid = TileGrid::new(&recast, tile_size)?;
         let mesh = NavMesh::new(NavMeshParams {
             origin: grid.origin().to_array(),
             tile_width: grid.tile_width(),
@@ -104,6 +114,7 @@ impl DynamicNavMesh {
             colliders: BTreeMap::new(),
             last_collider: 0,
             tiles: Tiles::default(),
+            baked: BTreeMap::new(),
             unreported: Vec::new(),
             rebaker: Rebaker::new(),
         })

@@ -4,7 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use landmark::RecastConfig;
+use landmark::{RecastConfig, TileGrid};
+use landmark_common::math::{ceil, round};
 use waymark::{MAX_AREAS, OffMeshConnection};
 
 use crate::{DynamicError, DynamicNavMesh, DynamicNavMeshConfig, Result, VoxelTile};
@@ -37,6 +38,21 @@ pub struct VoxelFile {
 }
 
 impl VoxelFile {
+    /// Our cell heights count from y = 0. Those of other ports, and of older files, count from the
+    /// world's bottom, and then the grid moves to them so that no span is rounded again.
+    fn grid(&self) -> Result<TileGrid> {
+        let recast = self.config.in_cells()?;
+        let grid = TileGrid::new(&recast, self.tile_size)?;
+        let bottoms = self.tiles.iter().map(|tile| tile.bounds().0.y);
+        let Some(theirs) = bottoms.reduce(f32::min) else { return Ok(grid) };
+        let cells_below = (theirs - grid.bottom()) / recast.ch;
+        if cells_below > -0.5 && (cells_below - round(cells_below)).abs() < 0.01 {
+            return Ok(grid);
+        }
+        let bottom = theirs - ceil(cells_below).max(0.0) * recast.ch;
+        Ok(grid.between(&recast, bottom, recast.bmax.y)?)
+    }
+
     /// Whether the tiles suit the settings. A file is checked when it is written and when it is used.
     pub(super) fn check_tiles(&self, recast: &RecastConfig) -> Result<()> {
         let needs_border = recast.walkable_radius > MAX_RADIUS_WITHOUT_BORDER;
@@ -89,7 +105,7 @@ impl DynamicNavMesh {
 
     /// A world of the file's voxels, ready for queries.
     pub fn from_voxel_file(file: &VoxelFile) -> Result<Self> {
-        let mut mesh = Self::with_tile_size(file.config.clone(), file.tile_size)?;
+        let mut mesh = Self::on_grid(file.config.clone(), file.tile_size, file.grid()?)?;
         let (world, mut ground) = (&mesh.world, BTreeMap::new());
         file.check_tiles(&world.recast)?;
         for tile in &file.tiles {

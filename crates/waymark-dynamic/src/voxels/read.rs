@@ -46,7 +46,10 @@ impl VoxelFile {
         let (area_costs, connections) = trailer::read(file, &mut config)?;
         for VoxelTile { shape, .. } in &tiles {
             config.cell_height = shape.ch;
-            config.world_min.y = config.world_min.y.min(shape.bounds.0.y);
+            // Our own tiles start up to a cell below the world.
+            if shape.bounds.0.y < config.world_min.y - 1.5 * shape.ch {
+                config.world_min.y = shape.bounds.0.y;
+            }
             config.world_max.y = config.world_max.y.max(shape.bounds.1.y);
         }
         config.validate()?;

@@ -15,12 +15,25 @@ fn saved_voxels_give_the_same_mesh_under_the_same_colliders() {
     original.add_collider(block(14.0, 7.0)).and(original.update()).unwrap();
     let (packed, plain) = (file.to_bytes().unwrap(), file.to_uncompressed_bytes().unwrap());
     assert!(packed.len() * 20 < plain.len());
-    for bytes in [&packed[..], &plain, include_bytes!("../samples/banks.voxels")] {
+    for bytes in [&packed[..], &plain] {
         let mut world = mesh_of(bytes).unwrap();
         assert_eq!(world.to_voxel_file(), file);
         world.add_collider(block(14.0, 7.0)).and(world.update()).unwrap();
         assert!(polygons(world.nav_mesh()) == polygons(original.nav_mesh()));
     }
+}
+
+/// Its floors were rounded to a cell above the level's, and stay there.
+#[test]
+fn a_stored_file_gives_the_same_ground_at_its_own_height() {
+    let corners = |world: DynamicNavMesh, lift: f32| -> Vec<_> {
+        let tiles = polygons(world.nav_mesh());
+        let all = tiles.iter().flat_map(|tile| tile.vertices());
+        all.map(|corner| (corner.with_y(corner.y - lift) * 1e3).round()).collect()
+    };
+    let stored = mesh_of(include_bytes!("../samples/banks.voxels")).unwrap();
+    assert_eq!(stored.config(), banks().config());
+    assert_eq!(corners(stored, 0.2), corners(banks(), 0.0));
 }
 
 #[test]

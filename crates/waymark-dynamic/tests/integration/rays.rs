@@ -67,7 +67,7 @@ fn a_query_keeps_the_world_as_it_was_when_it_was_made() {
     world.add_collider(block(7.0, 7.0)).unwrap();
     let heights = [before, world.voxel_query()]
         .map(|query| query.raycast([7.0, 9.0, 7.0], [7.0, -1.0, 7.0]).unwrap().position.y);
-    assert!((0.0..0.21).contains(&heights[0]) && (1.99..2.21).contains(&heights[1]), "{heights:?}");
+    assert!(heights[0].abs() < 1e-4 && (heights[1] - 2.0).abs() < 1e-4, "{heights:?}");
 }
 
 #[test]

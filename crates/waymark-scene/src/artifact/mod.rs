@@ -6,11 +6,12 @@ mod head;
 use std::fmt;
 use std::sync::Arc;
 
-use waymark::TileData;
+use landmark::RecastConfig;
+use waymark::{IslandFilter, TileData};
 
 pub(crate) use head::{BakedLink, Head, agent_numbers};
 
-use crate::{Bounds, Link, Result, Scene};
+use crate::{Bounds, Link, Result, Scene, Vec3};
 
 pub(crate) type PieceHash = [u8; 16];
 
@@ -72,7 +73,7 @@ impl Artifact {
     /// The version of the bytes' layout.
     pub const SCHEMA: u32 = 1;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
-    pub const GENERATOR: u32 = 1;
+    pub const GENERATOR: u32 = 2;
 
     pub(crate) fn new(head: Head, pieces: Vec<Piece>) -> Result<Self> {
         let fingerprint = Fingerprint::of(&head, pieces.iter().map(|piece| piece.hash))?;
@@ -100,9 +101,21 @@ impl Artifact {
         self.0.fingerprint
     }
 
-    /// The number of polygons.
+    /// The number of polygons, without the small islands that a navigator drops.
     pub fn poly_count(&self) -> usize {
-        self.tiles().map(TileData::poly_count).sum()
+        let tiles: Vec<_> = self.tiles().cloned().collect();
+        let link_ends = self.baked_links().iter().flat_map(|link| link.ends.map(Vec3::from));
+        let left = IslandFilter::new(self.min_island_area(), link_ends).apply_to_all(&tiles);
+        let left = left.map_or(tiles, |left| left.into_iter().flatten().collect());
+        left.iter().map(TileData::poly_count).sum()
+    }
+
+    /// The first generator dropped small islands in the bake, and what it kept stays.
+    pub(crate) fn min_island_area(&self) -> f32 {
+        match self.generator() {
+            1 => 0.0,
+            _ => RecastConfig::for_agent(self.bounds().agent).min_island_area(),
+        }
     }
 
     /// Whether nothing in the bounds is walkable. [`Scene::explain_empty`] says why.

@@ -1,7 +1,7 @@
 //! A profile's cells and tiles, which are anchored at the world's origin.
 
 use landmark::RecastConfig;
-use landmark_common::math::{ceil, floor, round};
+use landmark_common::math::{floor, round};
 use waymark::NavMeshParams;
 
 use crate::{AgentProfile, Vec3};
@@ -69,14 +69,9 @@ impl Grid {
         NavMeshParams { tile_width: side, tile_height: side, ..NavMeshParams::default() }
     }
 
-    /// Triangles sink by this much, so that ground at a round height is not rounded a whole cell up.
-    pub(super) fn sinking(&self) -> f32 {
-        self.config.ch / 64.0
-    }
-
     /// The floor that ground at height `y` gets, in cell heights.
     pub(super) fn floor_of(&self, y: f32) -> i32 {
-        ceil((y - self.sinking()) / self.config.ch) as i32
+        self.config.floor_at(y)
     }
 
     /// Sides go to the nearest cell's, so bounds that share a side still do.
@@ -152,7 +147,8 @@ impl Grid {
 
     /// The box in which things bear on the mesh of a block: its border, steps below and headroom above.
     pub(super) fn reach(&self, Block { rect, floors }: Block) -> (Vec3, Vec3) {
-        let RecastConfig { cs, ch, walkable_climb, walkable_height, .. } = self.config;
+        let RecastConfig { cs, ch, walkable_height, .. } = self.config;
+        let walkable_climb = self.config.climb_in_cells();
         let corner = |[x, z]: [i32; 2], pad: i32, y: i32| {
             Vec3::new((x + pad) as f32 * cs, y as f32 * ch, (z + pad) as f32 * cs)
         };

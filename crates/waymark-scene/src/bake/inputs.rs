@@ -196,10 +196,10 @@ impl Near<'_> {
         }
     }
 
-    /// The vertices and indices of the triangles, lowered by `sinking`.
-    pub(super) fn soup(&self, sinking: f32) -> (Vec<f32>, Vec<u32>) {
+    /// The vertices and indices of the triangles.
+    pub(super) fn soup(&self) -> (Vec<f32>, Vec<u32>) {
         let corners = self.triangles.iter().flat_map(|triangle| triangle.corners);
-        let vertices = corners.flat_map(|Vec3 { x, y, z }| [x, y - sinking, z]).collect();
+        let vertices = corners.flat_map(|corner| corner.to_array()).collect();
         (vertices, (0..).take(3 * self.triangles.len()).collect())
     }
 }

@@ -75,7 +75,7 @@ impl Scene {
                 "no geometry is inside it, and bounds add no floor; move it over some".into()
             );
         };
-        let ((vertices, indices), mut config) = (near.soup(0.0), plan.grid.config.clone());
+        let ((vertices, indices), mut config) = (near.soup(), plan.grid.config.clone());
         if let Some((min, max)) = plan.bounds.extent {
             config.calculate_grid_size(min, max);
         }

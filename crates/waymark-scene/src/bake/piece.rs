@@ -6,6 +6,7 @@ use landmark::{
     CompactHeightfield, CompactSpan, NULL_AREA, Partition, PolyMesh, PolyMeshDetail, RecastBuilder,
     RecastContext, WALKABLE_AREA, mark_convex_poly_area,
 };
+use landmark_common::math::round;
 use waymark::{Islands, NavMesh, NavMeshCreateParamsBuilder, Poly, QueryFilter, TileData};
 
 use super::cuts::Cut;
@@ -65,14 +66,15 @@ impl Job<'_> {
         // A watershed starts no region beside the border, so it would leave a narrow piece bare.
         let is_narrow = cells.iter().any(|side| side.len() < 8);
         let partition = if is_narrow { Partition::Monotone } else { Partition::Watershed };
-        let builder =
-            RecastBuilder::new(config.clone().with_partition(partition)).with_volumes(&volumes);
+        // Small islands are dropped when the pieces are joined, unless a link ends on them.
+        let config = config.clone().with_partition(partition).with_min_region_area(0);
+        let builder = RecastBuilder::new(config.clone()).with_volumes(&volumes);
 
-        let (vertices, indices) = self.near.soup(self.grid.sinking());
+        let (vertices, indices) = self.near.soup();
         let [bottom, top] = self.heights();
         let heights = bottom as f32 * config.ch..top as f32 * config.ch;
         let meshes = builder.build_patch(&vertices, &indices, cells, heights, |field| {
-            self.block_other_floors(field, bottom);
+            self.block_other_floors(field);
             block_insides(field, &self.near.triangles, self.grid.agent.max_climb + config.ch);
             block_marked(builder.context(), field, marks);
         })?;
@@ -84,11 +86,12 @@ impl Job<'_> {
         let (min, max) = self.grid.reach(self.cut.block());
         let ys = self.near.triangles.iter().flat_map(|t| t.corners).map(|corner| corner.y);
         let (low, high) = ys.fold((max.y, min.y), |(low, high), y| (low.min(y), high.max(y)));
-        [self.grid.floor_of(low.max(min.y)) - 1, self.grid.floor_of(high.min(max.y)) + 1]
+        [self.grid.floor_of(low.max(min.y)), self.grid.floor_of(high.min(max.y)) + 1]
     }
 
-    fn block_other_floors(&self, field: &mut CompactHeightfield, bottom: i32) {
+    fn block_other_floors(&self, field: &mut CompactHeightfield) {
         let ([lowest, highest], [_, top]) = (self.cut.block().floors, self.heights());
+        let bottom = round(field.lattice().origin().y / self.grid.config.ch) as i32;
         if lowest <= bottom && top <= highest {
             return;
         }

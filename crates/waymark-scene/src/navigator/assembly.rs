@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use waymark::{MAX_AREAS, OffMeshConnection, PolyFlags, PolyRef, TileData};
+use waymark::{IslandFilter, MAX_AREAS, OffMeshConnection, PolyFlags, PolyRef, TileData};
 
 use super::BakedProfile;
 use super::claims::Claims;
@@ -14,10 +14,17 @@ use crate::{AgentProfile, Artifact, Result, SceneError};
 
 /// A tile's x, z and layer.
 type TileKey = [i32; 3];
-/// A tile with the mesh's area ids, and the generator and the inputs that made it.
-type TileClaim = ((u32, PieceHash), TileData);
 /// A link's id and ends: two scenes may well both have a `ladder`.
 type LinkKey = (String, [[u32; 3]; 2]);
+
+#[derive(Clone)]
+struct TileClaim {
+    /// The generator and the inputs that made it.
+    source: (u32, PieceHash),
+    /// With the mesh's area ids, and with its small islands.
+    tile: TileData,
+    min_island_area: f32,
+}
 
 pub(super) struct Assembly {
     profile: Arc<BakedProfile>,
@@ -64,13 +71,13 @@ impl Assembly {
         profile.bounds = areas.keys().cloned().collect();
         let old_tiles = old.into_iter().flat_map(Artifact::tiles).map(tile_key);
         let tiles = self.tiles.draft(name, old_tiles, claims);
-        let changed_tiles = self.swap_tiles(&mut profile, &tiles)?;
 
         let [old, new] = [old, new].map(|held| held.into_iter().flat_map(Artifact::baked_links));
         let unplaced = |link: &BakedLink| BakedLink { elsewhere: [None, None], ..link.clone() };
         let claims = new.map(|link| (link_key(link), unplaced(link))).collect();
         let links = self.links.draft(name, old.map(link_key), claims);
         self.swap_links(&mut profile, &links)?;
+        let changed_tiles = self.swap_tiles(&mut profile, &tiles, &links)?;
 
         profile.prepare()?;
         Ok(Draft { next: Self { profile: Arc::new(profile), tiles, links, areas }, changed_tiles })
@@ -97,18 +104,51 @@ impl Assembly {
         Ok(!links.is_empty())
     }
 
+    /// The links must be in place, since an island on which one ends stays however small it is.
     fn swap_tiles(
         &self,
         to: &mut BakedProfile,
-        draft: &Claims<TileKey, TileClaim>,
+        tiles: &Claims<TileKey, TileClaim>,
+        links: &Claims<LinkKey, BakedLink>,
     ) -> Result<usize> {
-        let (mut added, mut removed) = (Vec::new(), 0);
-        for (&[x, z, layer], old, new) in self.tiles.changes(draft) {
-            match (new, to.mesh.tile_at(x, z, layer).map(|tile| tile.reference())) {
-                (Some((source, _)), _) if old.is_some_and(|(old, _)| old == source) => {}
-                (Some((_, tile)), _) => added.push(tile.clone()),
-                (None, Some(gone)) => to.mesh.remove_tile(gone).map(|_| removed += 1)?,
-                (None, None) => {}
+        let (mut added, mut gone, mut changed_cells) = (Vec::new(), Vec::new(), Vec::new());
+        for (&key @ [x, z, _], old, new) in self.tiles.changes(tiles) {
+            if old.map(|claim| claim.source) != new.map(|claim| claim.source) {
+                changed_cells.push([x, z]);
+                gone.extend(new.is_none().then_some(key));
+            }
+        }
+        for (_, old, new) in self.links.changes(links).filter(|(_, old, new)| old != new) {
+            for end in old.or(new).into_iter().flat_map(|link| link.ends) {
+                // A link reaches less far than a tile is wide, and its island may span one more.
+                changed_cells
+                    .extend(IslandFilter::cells_around([to.mesh.tile_coordinates(end)?.into()]));
+            }
+        }
+        let claims_at =
+            |[x, z]: [i32; 2]| self.tiles.drafted_in(tiles, [x, z, i32::MIN]..=[x, z, i32::MAX]);
+        let link_ends = to.mesh.off_mesh_connections().flat_map(|(_, link)| [link.start, link.end]);
+        let mut filter = IslandFilter::new(0.0, link_ends);
+        for (&key @ [x, z, layer], claim) in
+            IslandFilter::cells_around(changed_cells).into_iter().flat_map(claims_at)
+        {
+            filter.min_area = claim.min_island_area;
+            let left =
+                filter.apply(&claim.tile, |cell| claims_at(cell).map(|(_, claim)| &claim.tile))?;
+            let is_same_bake =
+                self.tiles.latest(&key).is_some_and(|old| old.source == claim.source);
+            let present = to.mesh.tile_at(x, z, layer).map(|tile| tile.data().vertices());
+            match left {
+                Some(tile) if is_same_bake && present == Some(tile.vertices()) => {}
+                Some(tile) => added.push(tile),
+                None => gone.push(key),
+            }
+        }
+        let mut removed = 0;
+        for [x, z, layer] in gone {
+            if let Some(tile) = to.mesh.tile_at(x, z, layer).map(|tile| tile.reference()) {
+                to.mesh.remove_tile(tile)?;
+                removed += 1;
             }
         }
         let changed = removed + added.len();
@@ -201,12 +241,13 @@ fn area_ids(
 }
 
 fn tile_claims(artifact: &Artifact, ids: &BTreeMap<u32, u8>) -> Result<Vec<(TileKey, TileClaim)>> {
-    let mut claims = Vec::new();
+    let (mut claims, min_island_area) = (Vec::new(), artifact.min_island_area());
     for piece in artifact.pieces() {
         let id = |area: u8| ids.get(&piece.costs.get(usize::from(area).checked_sub(1)?)?.to_bits());
         for tile in &piece.tiles {
             let mapped = tile.clone().map_areas(|area| id(area).copied().unwrap_or(0))?;
-            claims.push((tile_key(tile), ((artifact.generator(), piece.hash), mapped)));
+            let source = (artifact.generator(), piece.hash);
+            claims.push((tile_key(tile), TileClaim { source, tile: mapped, min_island_area }));
         }
     }
     Ok(claims)

@@ -2,6 +2,7 @@
 //! The latest claim to a key counts, and when it goes the one before is back.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 type Stacks<K, V> = BTreeMap<K, Vec<(String, V)>>;
 
@@ -42,6 +43,18 @@ impl<K: Ord + Clone, V: Clone> Claims<K, V> {
         draft.0.keys().map(|key| (key, self.latest(key), draft.latest(key)))
     }
 
+    /// What would count for each key in `range` once `draft` is committed.
+    pub(super) fn drafted_in<'a>(
+        &'a self,
+        draft: &'a Self,
+        range: RangeInclusive<K>,
+    ) -> impl Iterator<Item = (&'a K, &'a V)> {
+        let untouched = self.0.range(range.clone()).filter(|(key, _)| !draft.0.contains_key(key));
+        untouched
+            .chain(draft.0.range(range))
+            .filter_map(|(key, claims)| Some((key, &claims.last()?.1)))
+    }
+
     pub(super) fn commit(&mut self, draft: Self) {
         for (key, claims) in draft.0 {
             if claims.is_empty() {
@@ -52,7 +65,7 @@ impl<K: Ord + Clone, V: Clone> Claims<K, V> {
         }
     }
 
-    fn latest(&self, key: &K) -> Option<&V> {
+    pub(super) fn latest(&self, key: &K) -> Option<&V> {
         self.0.get(key)?.last().map(|(_, value)| value)
     }
 }

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use waymark::TileData;
+use waymark::{IslandFilter, TileData};
 
 use crate::obstacle::{Placed, margin};
 use crate::{ObstacleRef, Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams};
@@ -138,6 +138,28 @@ impl TileCache {
             self.tiles.replace(place, layers);
         }
         Ok(())
+    }
+
+    /// Removes the layers that are parts of a small island which tiles share. The mesh must be up to
+    /// date, and without obstacles.
+    pub(crate) fn drop_small_islands(&mut self) -> Result<()> {
+        let tiles: Vec<_> = self.mesh.tiles().map(|tile| tile.data().clone()).collect();
+        let left =
+            IslandFilter::new(self.settings.config.min_island_area(), []).apply_to_all(&tiles)?;
+        let mut dropped = BTreeMap::<Place, Vec<i32>>::new();
+        for (tile, _) in tiles.iter().zip(left).filter(|(_, left)| left.is_none()) {
+            dropped
+                .entry([tile.header().x, tile.header().z])
+                .or_default()
+                .push(tile.header().layer);
+        }
+        for ([x, z], numbers) in dropped {
+            let layers = self.remove_tile(x, z)?.into_iter().zip(0..);
+            self.add_tiles(
+                layers.filter(|(_, number)| !numbers.contains(number)).map(|(layer, _)| layer),
+            )?;
+        }
+        self.update().map(drop)
     }
 
     /// Removes a tile and returns its layers. Obstacles on it stay, and wait for ground to return.

@@ -76,10 +76,11 @@ impl Placed {
     }
 
     /// The box around the floors that it can take. A stored floor lies up to a cell above the true
-    /// one, so both ends are raised: the top by that cell, the bottom to spare the storey below.
+    /// one, so the top is raised. Marking rounds the bottom down, which would take a floor that has
+    /// just the headroom, so that is raised too.
     fn reach(&self, layer: &GroundLayer) -> [Vec3; 2] {
         let (margin, ch) = (margin(layer), layer.lattice().ch());
-        let below = (layer.agent().height - 2.5 * ch).max(0.0);
+        let below = (layer.agent().height - 1.05 * ch).max(0.0);
         [
             self.min - Vec3::new(margin, below, margin),
             self.max + Vec3::new(margin, 1.5 * ch, margin),

@@ -142,7 +142,8 @@ impl<L> Document<L> {
                 .get(usize::from(area))
                 .map_or(PolyFlags::WALK, |&bits| Flags(bits).into())
         };
-        let config = RecastConfig { cs, ch, tile_size: width, ..self.settings.restore() };
+        let config =
+            RecastConfig { cs, ch, tile_size: width, true_climb: None, ..self.settings.restore() };
         cache.init(TileCacheBuilder::new(config).with_area_flags(flags_of))?;
         let layers =
             self.layers.into_iter().map(|layer| TileCacheLayer::from_bytes(&unwrap(layer)?));

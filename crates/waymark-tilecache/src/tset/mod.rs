@@ -71,7 +71,9 @@ fn read_settings(head: &mut Reader) -> Result<(TileCacheParams, RecastConfig)> {
     let (width, height) = (head.i32(), head.i32());
     let agent = AgentProfile::default().with_cell_size(cs).with_cell_height(ch);
     let agent = agent.with_height(head.f32()).with_radius(head.f32()).with_max_climb(head.f32());
+    // The file's layers were linked with the climb rounded down.
     let config = RecastConfig::for_agent(agent)
+        .with_true_climb(None)
         .with_max_simplification_error(head.f32())
         .with_tile_size(width);
     let params =
@@ -96,7 +98,8 @@ fn restack(
     let (origin, [width, depth]) = (Vec3::from(params.origin).with_y(bottom), params.tile_sides());
     let end = origin + Vec3::new((x as f32 + 1.0) * width, params.ch, (z as f32 + 1.0) * depth);
     let grid =
-        TileGrid::new(&config.clone().with_bounds(origin, end), [params.width, params.height])?;
+        TileGrid::new(&config.clone().with_bounds(origin, end), [params.width, params.height])?
+            .between(config, origin.y, end.y)?;
     let (mut solid, border) = (grid.heightfield(x, z)?, config.tile_border());
     records.iter().try_for_each(|record| record.add_to(&mut solid, border))?;
 

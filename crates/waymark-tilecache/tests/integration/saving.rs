@@ -8,8 +8,10 @@ use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, TileCacheLayer};
 use crate::support::*;
 
 fn sample() -> TileCache {
-    let (level, config) =
-        (floor_with_deck().build(), RecastConfig::default().with_max_edge_len(20));
+    let (level, config) = (
+        floor_with_deck().build(),
+        RecastConfig::default().with_max_edge_len(20).with_true_climb(None),
+    );
     let builder = TileCacheBuilder::new(config).with_area_flags(|area| {
         if area == 3 { PolyFlags::WALK | PolyFlags::DOOR } else { PolyFlags::WALK }
     });
@@ -25,7 +27,31 @@ fn sample() -> TileCache {
     cache
 }
 
-fn assert_is_sample(mut loaded: TileCache) {
+fn assert_is_sample(loaded: TileCache) {
+    let [loaded, sample] = edited_beside_the_sample(loaded);
+    assert!(polygons(loaded.nav_mesh()) == polygons(sample.nav_mesh()));
+}
+
+/// The stored samples have their floors a cell above the level's, and keep them there. That moves the
+/// foot of the ramp, so their polygons are not quite those of a fresh bake.
+fn assert_is_stored_sample(loaded: TileCache) {
+    let [loaded, sample] = edited_beside_the_sample(loaded);
+    let areas = [&loaded, &sample].map(|cache| cache.nav_mesh().summary().area);
+    assert!((areas[0] - areas[1]).abs() < 0.01 * areas[1], "{areas:?}");
+    // Plain floor, the deck, the pond, and each obstacle.
+    for spot in
+        [[3.0, 0.0, 25.0], [3.0, 4.0, 3.0], [33.0, 0.0, 22.0], [8.0, 4.0, 6.0], [20.0, 0.0, 20.0]]
+    {
+        let ground = |cache: &TileCache, lift: f32| {
+            ground_at(cache.nav_mesh(), spot)
+                .map(|(poly, y)| (poly.flags(), ((y - lift) * 1e3).round()))
+        };
+        assert_eq!(ground(&loaded, 0.2), ground(&sample, 0.0), "{spot:?}");
+    }
+}
+
+/// Compares all but the polygons, and gives both the same edit.
+fn edited_beside_the_sample(mut loaded: TileCache) -> [TileCache; 2] {
     let mut sample = sample();
     assert!(loaded.obstacles().eq(sample.obstacles()));
     assert_eq!(
@@ -37,7 +63,7 @@ fn assert_is_sample(mut loaded: TileCache) {
         (cache.add_obstacle([14.0, 0.0, 14.0], 2.0, 2.0).unwrap(), cache.update().is_ok())
     });
     assert_eq!(added[0], added[1]);
-    assert!(polygons(loaded.nav_mesh()) == polygons(sample.nav_mesh()));
+    [loaded, sample]
 }
 
 #[test]
@@ -49,8 +75,10 @@ fn a_saved_cache_comes_back_with_its_obstacles_links_and_flags() {
 
 #[test]
 fn files_of_version_1_still_load() {
-    assert_is_sample(TileCache::from_json_bytes(include_bytes!("../samples/v1.json")).unwrap());
-    assert_is_sample(
+    assert_is_stored_sample(
+        TileCache::from_json_bytes(include_bytes!("../samples/v1.json")).unwrap(),
+    );
+    assert_is_stored_sample(
         TileCache::from_postcard_bytes(include_bytes!("../samples/v1.postcard")).unwrap(),
     );
 }
@@ -62,10 +90,12 @@ fn area_costs_are_saved_in_version_2_which_still_loads() {
     let [json, postcard] = [cache.to_json_bytes().unwrap(), cache.to_postcard_bytes().unwrap()];
     let stored =
         [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")];
-    for bytes in stored.into_iter().chain([&json[..], &postcard]) {
+    for (bytes, is_stored) in
+        [(stored[0], true), (stored[1], true), (&json, false), (&postcard, false)]
+    {
         let loaded = TileCache::from_bytes(bytes).unwrap();
         assert_eq!(loaded.nav_mesh().area_costs(), cache.nav_mesh().area_costs());
-        assert_is_sample(loaded);
+        if is_stored { assert_is_stored_sample(loaded) } else { assert_is_sample(loaded) }
     }
 }
 

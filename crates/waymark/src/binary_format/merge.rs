@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::{FileFormat, detect, shards};
-use crate::{DetourError, NavMesh, NavMeshParams, Result};
+use crate::{DetourError, IslandFilter, NavMesh, NavMeshParams, Result};
 
 impl NavMesh {
     /// Reads several files of any formats into one mesh. What is wrong with one of them comes as
@@ -57,15 +57,29 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
     let lead = lead.ok_or_else(|| DetourError::invalid("files", "is empty; give at least one"))?;
     let labels: Vec<_> = parts.iter().map(|part| part.mesh.shard_label()).collect();
     let label = shards::merged_label(&labels)?;
-    let mut mesh = NavMesh::new(common_grid(parts, *lead.mesh.params())?)?;
+    let mut params = common_grid(parts, *lead.mesh.params())?;
+    // Only the whole of a bake shows how large its islands are.
+    let shard = labels.iter().flatten().next().filter(|_| label.is_none());
+    let links = parts.iter().flat_map(|part| part.mesh.off_mesh_connections());
+    let link_ends = links.flat_map(|(_, link)| [link.start, link.end]);
+    let filter = IslandFilter::new(shard.map_or(0.0, |shard| shard.min_island_area), link_ends);
+    let left =
+        filter.apply_to_all(&Vec::from_iter(tiles.iter().map(|(tile, _)| tile.data.clone())))?;
+    if shard.is_some() {
+        // It grows with the tiles that are added, and some may have lost polygons.
+        params.max_polys_per_tile = NavMeshParams::default().max_polys_per_tile;
+    }
+    let mut mesh = NavMesh::new(params)?;
     mesh.set_shard_label(label)?;
     for part in parts {
         add_names(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
         add_costs(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
     }
     mesh.edit(|edit| {
-        for (tile, part) in tiles {
-            edit.add_ground(tile.data.clone(), None).map_err(in_file(part.index))?;
+        for (tile, (_, part)) in left.into_iter().zip(tiles) {
+            tile.map(|tile| edit.add_ground(tile, None))
+                .transpose()
+                .map_err(in_file(part.index))?;
         }
         // Shards that were saved with all of a world's connections each repeat them.
         let mut earlier = BTreeSet::new();

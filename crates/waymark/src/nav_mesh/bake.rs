@@ -1,20 +1,32 @@
 //! From `landmark` to a mesh in one call. Tiles are checked and indexed on the bake's workers.
 
+use alloc::collections::BTreeSet;
+use alloc::format;
 use alloc::vec::Vec;
 
 use landmark::{BakedTile, PolyMesh, PolyMeshDetail, RecastBuilder, TiledBake};
 
 use crate::{
-    DetourError, NavMesh, NavMeshCreateParamsBuilder, NavMeshFlags, NavMeshParams, PolyFlags,
-    Result, TileData, TileRef,
+    DetourError, IslandFilter, NavMesh, NavMeshCreateParamsBuilder, NavMeshFlags, NavMeshParams,
+    OffMeshConnection, PolyFlags, Result, TileData, Vec3,
 };
 
 impl NavMesh {
-    /// Bakes triangles into a mesh: one tile, or tiles if the builder's `tile_size` is set.
+    /// Bakes triangles into a mesh: tiles if the builder's `tile_size` is set or if the level outgrows
+    /// one tile, and else one tile.
     ///
     /// For progress, cancellation or shards, see [`from_tiled_bake`](Self::from_tiled_bake).
     pub fn bake(builder: &RecastBuilder, vertices: &[f32], indices: &[u32]) -> Result<Self> {
-        Self::from_tiled_bake(&builder.tiled(vertices, indices)?)
+        let bake =
+            |builder: &RecastBuilder| Self::from_tiled_bake(&builder.tiled(vertices, indices)?);
+        match bake(builder) {
+            Err(DetourError::Build(error))
+                if error.needs_tiles() && builder.config().tile_size == 0 =>
+            {
+                bake(&builder.clone().with_tile_size(builder.config().automatic_tile_size()))
+            }
+            baked => baked,
+        }
     }
 
     /// Runs a prepared bake. Every polygon gets `WALK`.
@@ -27,37 +39,50 @@ impl NavMesh {
         bake: &TiledBake<'_>,
         flags_of: impl Fn(u8) -> PolyFlags + Sync,
     ) -> Result<Self> {
-        let mut mesh = Self::new(params_of(bake))?;
-        mesh.add_tiles(tiles_of(bake, &flags_of)?)?;
-        mesh.set_shard_label(bake.shard_label())?;
+        Self::of_bake(bake, &flags_of, &[])
+    }
+
+    /// Like [`from_tiled_bake_with`](Self::from_tiled_bake_with), with the level's off-mesh
+    /// connections. An island on which one ends stays, however small. A shard takes the connections
+    /// that start in its tiles, so that each is in exactly one.
+    pub fn from_tiled_bake_with_links(
+        bake: TiledBake<'_>,
+        flags_of: impl Fn(u8) -> PolyFlags + Sync,
+        links: &[OffMeshConnection],
+    ) -> Result<Self> {
+        let spares_islands = !links.is_empty() && bake.config().min_island_area() > 0.0;
+        let bake = if spares_islands { bake.keeping_small_islands() } else { bake };
+        let mut mesh = Self::of_bake(&bake, &flags_of, links)?;
+        let (grid, own_tiles) = (bake.grid(), BTreeSet::from_iter(bake.tiles()));
+        let mut own_links = Vec::new();
+        for link in links {
+            let (x, z) = mesh.tile_coordinates(link.start)?;
+            let home = [x.clamp(0, grid.tiles_x() - 1), z.clamp(0, grid.tiles_z() - 1)];
+            own_links.extend(own_tiles.contains(&home).then_some(*link));
+        }
+        mesh.add_off_mesh_connections(own_links)?;
+        let label = mesh.shard_label().cloned();
+        mesh.set_shard_label(
+            label.map(|label| label.also_made_from(format!("{links:?}").as_bytes())),
+        )?;
         Ok(mesh)
     }
 
-    /// Runs a bake of changed geometry, usually narrowed by [`TiledBake::touching`], and replaces
-    /// the tiles that it covers. Off-mesh connections stay. On an error nothing changes.
-    ///
-    /// The bake must have this mesh's grid, so fix the config's bounds if an edit can move the
-    /// level's minimum corner.
-    pub fn rebake(&mut self, bake: &TiledBake<'_>) -> Result<Vec<TileRef>> {
-        self.rebake_with(bake, |_| PolyFlags::WALK)
-    }
-
-    /// Like [`rebake`](Self::rebake), and gives each polygon the flags for its area id.
-    pub fn rebake_with(
-        &mut self,
+    fn of_bake(
         bake: &TiledBake<'_>,
-        flags_of: impl Fn(u8) -> PolyFlags + Sync,
-    ) -> Result<Vec<TileRef>> {
-        let [ours, theirs] = [*self.params(), params_of(bake)]
-            .map(|p| [p.origin[0], p.origin[2], p.tile_width, p.tile_height]);
-        if ours != theirs {
-            let problem = format_args!(
-                "has the grid origin x, z and tile size {theirs:?}, but the mesh has {ours:?}; \
-                 give both bakes the same bounds, cell size and tile size"
-            );
-            return Err(DetourError::invalid("bake", problem));
+        flags_of: &(dyn Fn(u8) -> PolyFlags + Sync),
+        links: &[OffMeshConnection],
+    ) -> Result<Self> {
+        let (mut mesh, mut tiles) = (Self::new(params_of(bake))?, tiles_of(bake, flags_of)?);
+        let (label, grid) = (bake.shard_label(), bake.grid());
+        // A lone tile has dropped its own small islands, and those of shards go at the merge.
+        if label.is_none() && (grid.tiles_x() > 1 || grid.tiles_z() > 1 || !links.is_empty()) {
+            let filter = IslandFilter::new(bake.config().min_island_area(), ends_of(links));
+            tiles = filter.apply_to_all(&tiles)?.into_iter().flatten().collect();
         }
-        self.replace_ground(bake.tiles(), tiles_of(bake, &flags_of)?)
+        mesh.add_tiles(tiles)?;
+        mesh.set_shard_label(label)?;
+        Ok(mesh)
     }
 
     /// A mesh of one tile from the result of [`RecastBuilder::build_mesh`].
@@ -86,7 +111,7 @@ impl NavMesh {
     }
 }
 
-fn params_of(bake: &TiledBake<'_>) -> NavMeshParams {
+pub(super) fn params_of(bake: &TiledBake<'_>) -> NavMeshParams {
     let grid = bake.grid();
     let cells = grid.tiles_x() as i64 * grid.tiles_z() as i64;
     NavMeshParams {
@@ -98,12 +123,18 @@ fn params_of(bake: &TiledBake<'_>) -> NavMeshParams {
     }
 }
 
-fn tiles_of(
+pub(super) fn tiles_of(
     bake: &TiledBake<'_>,
     flags_of: &(dyn Fn(u8) -> PolyFlags + Sync),
 ) -> Result<Vec<TileData>> {
-    bake.build_each(|tile: BakedTile| {
-        let builder = NavMeshCreateParamsBuilder::from_recast(&tile.poly_mesh, &tile.detail);
-        builder.with_area_flags(flags_of).build().map(TileData::from)
-    })
+    bake.build_each(|tile| tile_of(&tile, flags_of))
+}
+
+pub(super) fn tile_of(tile: &BakedTile, flags_of: &dyn Fn(u8) -> PolyFlags) -> Result<TileData> {
+    let builder = NavMeshCreateParamsBuilder::from_recast(&tile.poly_mesh, &tile.detail);
+    builder.with_area_flags(flags_of).build().map(TileData::from)
+}
+
+fn ends_of(links: &[OffMeshConnection]) -> impl Iterator<Item = Vec3> {
+    links.iter().flat_map(|link| [link.start, link.end])
 }

@@ -9,11 +9,8 @@ use alloc::vec::Vec;
 use super::World;
 use super::cell_map::Cell;
 use super::mesh_tile::Head;
-use crate::tile::{Across, BorderEdge, Side, TileGeometry};
-use crate::{Link, MeshTile, Result, check, plan};
-
-/// Border edges closer than this are on the same border, and must overlap by twice this.
-const SEAM_TOLERANCE: f32 = 0.01;
+use crate::tile::{Across, BorderEdge, Seam, Side, TileGeometry};
+use crate::{Link, MeshTile, Result, check};
 
 /// The links of all polygons, and where each polygon's start. Tiles have come or gone only in the
 /// `changed` cells, which are sorted, so links that lead elsewhere are kept.
@@ -139,10 +136,10 @@ fn join_side(
         return Ok(());
     }
     let theirs = other.geometry().border_on(side.opposite());
-    let climb = tile.header().walkable_climb.max(other.header().walkable_climb);
+    let seam = Seam::between(tile.geometry(), other.geometry());
     for ours in tile.geometry().border_on(side) {
         let outline = &tile.geometry().outlines[ours.polygon as usize];
-        for facing in theirs.iter().filter(|facing| meet(ours, facing, climb)) {
+        for facing in theirs.iter().filter(|facing| seam.joins(ours, facing)) {
             let (start, end) = outline.edge(ours.edge.into());
             let span = shared_span(ours, facing, side.split(start).1, side.split(end).1);
             let target = other.target(facing.polygon as usize);
@@ -163,30 +160,9 @@ fn join_side(
 
 /// Whether any link can cross `side` of `ours` to `theirs`, or come back.
 pub(super) fn touch(ours: &TileGeometry, theirs: &TileGeometry, side: Side) -> bool {
-    let climb = ours.header.walkable_climb.max(theirs.header.walkable_climb);
+    let seam = Seam::between(ours, theirs);
     let facing = theirs.border_on(side.opposite());
-    ours.border_on(side).iter().any(|edge| facing.iter().any(|facing| meet(edge, facing, climb)))
-}
-
-/// Whether two edges lie on one border, overlap along it, and come within two climbs in height.
-#[inline]
-fn meet(a: &BorderEdge, b: &BorderEdge, climb: f32) -> bool {
-    let from = a.ends[0].0.max(b.ends[0].0) + SEAM_TOLERANCE;
-    let to = a.ends[1].0.min(b.ends[1].0) - SEAM_TOLERANCE;
-    if from >= to {
-        return false;
-    }
-    // Far from the origin, two tiles can round their common border further apart than that.
-    let rounding = plan::slack(crate::Vec3::splat(a.plane.abs().max(b.plane.abs())));
-    let height = |edge: &BorderEdge, at: f32| {
-        let [(start, start_y), (end, end_y)] = edge.ends;
-        let slope = (end_y - start_y) / (end - start);
-        slope * at + (start_y - slope * start)
-    };
-    let [first, last] = [from, to].map(|at| height(b, at) - height(a, at));
-    let reach = (climb * 2.0) * (climb * 2.0);
-    (a.plane - b.plane).abs() <= SEAM_TOLERANCE.max(rounding)
-        && (first * last < 0.0 || first * first <= reach || last * last <= reach)
+    ours.border_on(side).iter().any(|edge| facing.iter().any(|facing| seam.joins(edge, facing)))
 }
 
 /// The overlap, in 255ths of our edge, which runs from `start` to `end` along the border.

@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 
 use landmark::ShardLabel;
 
-use crate::{DetourError, NavMesh, Result};
+use crate::{DetourError, NavMesh, Result, check};
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Labels {
@@ -29,6 +29,9 @@ impl NavMesh {
             let problem = format_args!("must hold some of the shards from 1 to {count}");
             return Err(DetourError::invalid("label", problem));
         }
+        label.iter().try_for_each(|label| {
+            check::non_negative("label.min_island_area", label.min_island_area).map(drop)
+        })?;
         self.labels_mut().shard = label;
         Ok(())
     }

@@ -20,6 +20,7 @@ mod mesh_tile;
 mod params;
 mod poly;
 mod prune;
+mod rebake;
 mod slots;
 mod spatial;
 mod state;

@@ -59,6 +59,7 @@ struct Shard {
     /// The hashes are bytes, since many readers of JSON round numbers of 64 bits.
     level: [u8; 8],
     settings: [u8; 8],
+    min_island_area: f32,
 }
 
 impl Extras {
@@ -73,6 +74,7 @@ impl Extras {
                 count: label.count,
                 level: label.level.to_le_bytes(),
                 settings: label.settings.to_le_bytes(),
+                min_island_area: label.min_island_area,
             }),
             connection_names: mesh.connection_names().map(|(id, name)| (id, name.into())).collect(),
             tile_connections: mesh.0.connections.iter().filter_map(TileConnection::of).collect(),
@@ -110,6 +112,7 @@ impl Extras {
             count: shard.count,
             level: u64::from_le_bytes(shard.level),
             settings: u64::from_le_bytes(shard.settings),
+            min_island_area: shard.min_island_area,
         });
         mesh.set_shard_label(label).map_err(DetourError::blaming_the_data)
     }

@@ -1,4 +1,4 @@
-//! A cell mesh becomes a `NavMesh` of one tile.
+//! A cell mesh becomes a `NavMesh`: of one tile if it fits, and else cut along a grid.
 //!
 //! Polygons of a tile join along whole edges only. So each cell's outline gains a corner wherever a
 //! portal ends, and of the edges that then coincide, those that no portal covers are made walls.
@@ -6,18 +6,13 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::faces::Faces;
 use super::geometry::{Segment, edges};
+use super::portal_index::PortalIndex;
 use super::{CellMesh, CellPortal, Vec2, to_plane, to_world};
-use crate::tile::{MAX_FACE_CORNERS, WELD_DISTANCE};
-use crate::{DetourError, NavMesh, NavMeshCreateParamsBuilder, Result};
-
-/// Faces as the tile builder takes them, and the cell that each one is of.
-#[derive(Default)]
-struct Faces {
-    vertices: Vec<Vec2>,
-    rings: Vec<Vec<u32>>,
-    cells: Vec<usize>,
-}
+use crate::tile::faces::{Junctions, convert, retain_joins};
+use crate::tile::{MAX_FACE_CORNERS, WELD_DISTANCE, flat_tile};
+use crate::{DetourError, NavMesh, Result};
 
 impl CellMesh {
     /// The same ground as a [`NavMesh`], for shortest paths, raycasts and crowds. A point (x, y)
@@ -37,16 +32,21 @@ impl CellMesh {
             let is_fanned = outline.len() > MAX_FACE_CORNERS || self.has_parallel_portals(index);
             faces.push(index, outline, is_fanned.then(|| cell.centre().as_vec2()));
         }
-        let mut joined = vec![0.0; self.portals().len()];
-        let tile = NavMeshCreateParamsBuilder::from_polygons(
-            faces.vertices.iter().map(to_world),
-            &faces.rings,
-        )
-        .with_joins_where(|between, [from, to]| {
+        let grid = faces.grid_if_needed();
+        if let Some(grid) = grid {
+            faces = faces.cut_along(grid);
+        }
+        let vertices: Vec<_> = faces.vertices.iter().map(to_world).collect();
+        let (mut parts, sources) =
+            convert(&vertices, &Vec::from_iter(faces.rings()), Junctions::Ignore)?;
+        let (portals, mut joined) = (PortalIndex::new(self), vec![0.0; self.portals().len()]);
+        retain_joins(&mut parts, &sources, |between, [from, to]| {
             let [a, b] = between.map(|face| faces.cells[face]);
-            a == b || self.cover(a, b, Segment::new(to_plane(from), to_plane(to)), &mut joined)
-        })
-        .build()?;
+            let edge = Segment::new(to_plane(from), to_plane(to));
+            // A portal is credited with half of the edge, since the question comes from both sides.
+            let credit = |portal: usize| joined[portal] += edge.vector().length() / 2.0;
+            a == b || portals.holding([a, b], edge).map(credit).count() > 0
+        });
         if let Some(portal) =
             (0..joined.len()).find(|&p| !self.is_joined(&self.portals()[p], joined[p]))
         {
@@ -55,7 +55,10 @@ impl CellMesh {
             );
             return Err(DetourError::invalid("mesh", problem));
         }
-        NavMesh::from_tile(tile)
+        let Some(grid) = grid else { return NavMesh::from_tile(flat_tile(parts)?) };
+        let mut mesh = NavMesh::new(grid.params())?;
+        mesh.add_tiles(grid.share_out(&parts)?)?;
+        Ok(mesh)
     }
 
     /// A corridor names polygons and not edges, so it could not tell two doors between the same
@@ -87,26 +90,6 @@ impl CellMesh {
         outline.into_iter().map(|(_, point)| point).collect()
     }
 
-    /// Whether an edge between two cells lies in a portal. Each portal that it lies in is
-    /// credited with half of it, since the question comes from both sides.
-    fn cover(&self, a: usize, b: usize, edge: Segment, joined: &mut [f64]) -> bool {
-        let (fewer, other) = if self.portal_indices(a).len() < self.portal_indices(b).len() {
-            (a, b)
-        } else {
-            (b, a)
-        };
-        let mut is_covered = false;
-        for &index in self.portal_indices(fewer) {
-            let portal = &self.portals()[index];
-            let holds = |end| portal.segment().distance(end) <= self.welded_tolerance(portal);
-            if portal.across_from(fewer) == other && holds(edge.from) && holds(edge.to) {
-                joined[index] += edge.vector().length() / 2.0;
-                is_covered = true;
-            }
-        }
-        is_covered
-    }
-
     fn is_joined(&self, portal: &CellPortal, length: f64) -> bool {
         let span = portal.segment();
         let [a, b] = portal.cells().map(|cell| span.side(self.cells()[cell].centre()));
@@ -114,22 +97,7 @@ impl CellMesh {
         a * b < 0.0 && length > 0.0 && missing <= 2.0 * self.welded_tolerance(portal)
     }
 
-    fn welded_tolerance(&self, portal: &CellPortal) -> f64 {
+    pub(super) fn welded_tolerance(&self, portal: &CellPortal) -> f64 {
         self.tolerance(portal) + f64::from(WELD_DISTANCE)
-    }
-}
-
-impl Faces {
-    /// One face, or with a `hub` a triangle for each edge.
-    fn push(&mut self, cell: usize, outline: Vec<Vec2>, hub: Option<Vec2>) {
-        let (first, count) = (self.vertices.len() as u32, outline.len() as u32);
-        if hub.is_none() {
-            self.rings.push((first..first + count).collect());
-        } else {
-            let slice = |i| vec![first + i, first + (i + 1) % count, first + count];
-            self.rings.extend((0..count).map(slice));
-        }
-        self.vertices.extend(outline.into_iter().chain(hub));
-        self.cells.resize(self.rings.len(), cell);
     }
 }

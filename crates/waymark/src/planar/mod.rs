@@ -22,9 +22,11 @@
 mod cell;
 mod convert;
 mod dynamic;
+mod faces;
 mod geometry;
 mod mesh;
 mod point;
+mod portal_index;
 mod validate;
 mod walk;
 

@@ -165,6 +165,8 @@ impl NavMeshQuery<'_> {
         );
         nodes.restart(world, world.argument("start_ref", start_ref)?, center);
         found.0.clear();
+        // A crowd reuses the list for every agent, and should not meet its largest need mid-game.
+        found.0.reserve(64);
         found.push(&nodes.list, &nodes.list[0]);
         let mut index = 0;
         while let Some(poly) = found.get(index).and_then(|reached| world.poly(reached.poly)) {

@@ -54,8 +54,8 @@ impl NavMeshCreateParamsBuilder {
 
     /// Starts from polygons that were modelled or generated elsewhere, as lists of vertex indices.
     ///
-    /// Vertices within a millimetre are welded, and faces that then share an edge are joined. Either
-    /// winding will do. A face that is concave or has more than six corners is split. Every polygon
+    /// Vertices within a millimetre are welded, and faces that then share an edge, or part of one, are
+    /// joined. Either winding will do. A face that is concave or has more than six corners is split. Every polygon
     /// gets area 0 and `WALK`, and the agent is 2 high, 0.6 in radius and climbs 0.9.
     pub fn from_polygons<P: IntoVec3, F: AsRef<[u32]>>(
         vertices: impl IntoIterator<Item = P>,
@@ -64,28 +64,21 @@ impl NavMeshCreateParamsBuilder {
         let vertices: Vec<Vec3> = vertices.into_iter().map(P::into_vec3).collect();
         let faces: Vec<F> = faces.into_iter().collect();
         let faces: Vec<&[u32]> = faces.iter().map(F::as_ref).collect();
-        let draft = faces::convert(&vertices, &faces).map(|(parts, sources)| Draft {
-            bounds: parts
-                .polygons
-                .iter()
-                .map(|polygon| Bounds::of(parts.corners(polygon)))
-                .collect(),
-            parts,
-            faces: Some((faces.len(), sources)),
-            bv_tree: true,
-            spare_node: false,
-        });
+        let draft =
+            faces::convert(&vertices, &faces, faces::Junctions::Join).map(|(parts, sources)| {
+                Draft {
+                    bounds: parts
+                        .polygons
+                        .iter()
+                        .map(|polygon| Bounds::of(parts.corners(polygon)))
+                        .collect(),
+                    parts,
+                    faces: Some((faces.len(), sources)),
+                    bv_tree: true,
+                    spare_node: false,
+                }
+            });
         Self { draft }
-    }
-
-    /// Makes a wall of each join of ready-made polygons for which `keep(faces, ends)` is false.
-    pub(crate) fn with_joins_where(self, keep: impl FnMut([usize; 2], [Vec3; 2]) -> bool) -> Self {
-        self.edit(|draft| {
-            if let Some((_, sources)) = &draft.faces {
-                faces::retain_joins(&mut draft.parts, sources, keep);
-            }
-            Ok(())
-        })
     }
 
     /// Places the tile in the mesh's grid.

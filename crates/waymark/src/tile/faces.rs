@@ -1,9 +1,10 @@
 //! Ready-made faces become a tile's parts: weld the vertices, split the faces, join shared edges.
 
 use alloc::collections::BTreeSet;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Across, Polygon, Side, TileHeader, TileParts, split};
+use super::{Across, Polygon, Side, TileHeader, TileParts, junctions, split};
 use crate::bounds::Bounds;
 use crate::flags::Tag;
 use crate::{DetourError, PolyFlags, Result, Vec3, check, plan};
@@ -13,11 +14,22 @@ pub(crate) const WELD_DISTANCE: f32 = 1e-3;
 /// Splitting a concave face takes time cubic in this.
 pub(crate) const MAX_FACE_CORNERS: usize = 512;
 
+/// Whether polygons that share only part of an edge are joined there.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Junctions {
+    Join,
+    /// The caller has put corners wherever it wants a join.
+    Ignore,
+}
+
 /// The parts, and the index of the face that each polygon came from.
-pub(super) fn convert(vertices: &[Vec3], faces: &[&[u32]]) -> Result<(TileParts, Vec<u32>)> {
+pub(crate) fn convert(
+    vertices: &[Vec3],
+    faces: &[&[u32]],
+    junctions: Junctions,
+) -> Result<(TileParts, Vec<u32>)> {
     check_input(vertices, faces)?;
-    let (mut welder, mut sources) = (Welder::default(), Vec::new());
-    let mut parts = TileParts::default();
+    let (mut welder, mut pieces) = (Welder::default(), Pieces::default());
     for (face, source) in faces.iter().zip(0..) {
         let mut ring: Vec<u32> =
             face.iter().map(|&v| welder.index_of(vertices[v as usize])).collect();
@@ -25,30 +37,81 @@ pub(super) fn convert(vertices: &[Vec3], faces: &[&[u32]]) -> Result<(TileParts,
         if ring.len() > 1 && ring.first() == ring.last() {
             ring.pop();
         }
-        let pieces = split::into_convex(ring, &welder.vertices).ok_or_else(|| {
-            DetourError::invalid(
-                "faces",
-                format_args!(
-                    "has face {source} crossing itself as seen from above; triangulate it"
-                ),
-            )
+        pieces.add(ring, source, &welder.vertices)?;
+    }
+    if pieces.polygons.is_empty() {
+        return Err(DetourError::invalid("faces", "has no face with three distinct corners"));
+    }
+    let mut vertices = welder.vertices;
+    join(&mut pieces.polygons);
+    if junctions == Junctions::Join {
+        pieces = pieces.split_at_junctions(&mut vertices)?;
+    }
+    let header = header(Bounds::of(vertices.iter().copied()));
+    Ok((flat_parts(header, vertices, pieces.polygons), pieces.sources))
+}
+
+/// Plain ground, with no height samples.
+pub(super) fn flat_parts(
+    header: TileHeader,
+    vertices: Vec<Vec3>,
+    polygons: Vec<Polygon>,
+) -> TileParts {
+    let tags = vec![Tag { flags: PolyFlags::WALK, area: 0 }; polygons.len()];
+    let mut parts = TileParts { header, vertices, tags, ..TileParts::default() };
+    polygons.iter().for_each(|polygon| parts.push_fan(polygon.len));
+    TileParts { polygons, ..parts }
+}
+
+/// Convex polygons, and the face that each came from.
+#[derive(Default)]
+struct Pieces {
+    polygons: Vec<Polygon>,
+    sources: Vec<u32>,
+}
+
+impl Pieces {
+    fn add(&mut self, ring: Vec<u32>, source: u32, vertices: &[Vec3]) -> Result<()> {
+        let pieces = split::into_convex(ring, vertices).ok_or_else(|| {
+            let problem = format_args!(
+                "has face {source} crossing itself as seen from above; triangulate it"
+            );
+            DetourError::invalid("faces", problem)
         })?;
         for piece in pieces {
             let mut polygon = Polygon { len: piece.len() as u8, ..Polygon::default() };
             polygon.vertices[..piece.len()].copy_from_slice(&piece);
-            parts.polygons.push(polygon);
-            parts.tags.push(Tag { flags: PolyFlags::WALK, area: 0 });
-            parts.push_fan(polygon.len);
-            sources.push(source);
+            self.polygons.push(polygon);
+            self.sources.push(source);
         }
+        Ok(())
     }
-    if parts.polygons.is_empty() {
-        return Err(DetourError::invalid("faces", "has no face with three distinct corners"));
+
+    /// The polygons must be joined, and are again afterwards.
+    fn split_at_junctions(self, vertices: &mut Vec<Vec3>) -> Result<Self> {
+        let mut rings =
+            junctions::rings_with_junctions(&self.polygons, vertices).into_iter().peekable();
+        if rings.peek().is_none() {
+            return Ok(self);
+        }
+        let mut pieces = Self::default();
+        for (index, (polygon, source)) in self.polygons.iter().zip(self.sources).enumerate() {
+            let Some((_, ring)) = rings.next_if(|&(split, _)| split == index) else {
+                pieces.add(polygon.vertices().to_vec(), source, vertices)?;
+                continue;
+            };
+            // A fan from the middle has one edge of the ring in each triangle. So no two polygons
+            // meet along two edges, which a corridor could not tell apart.
+            let corners = polygon.vertices().iter().map(|&corner| vertices[corner as usize]);
+            let hub = vertices.len() as u32;
+            vertices.push(corners.sum::<Vec3>() / f32::from(polygon.len));
+            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                pieces.add(vec![from, to, hub], source, vertices)?;
+            }
+        }
+        join(&mut pieces.polygons);
+        Ok(pieces)
     }
-    join(&mut parts.polygons);
-    parts.header = header(Bounds::of(welder.vertices.iter().copied()));
-    parts.vertices = welder.vertices;
-    Ok((parts, sources))
 }
 
 fn check_input(vertices: &[Vec3], faces: &[&[u32]]) -> Result<()> {
@@ -70,7 +133,7 @@ fn check_input(vertices: &[Vec3], faces: &[&[u32]]) -> Result<()> {
     Ok(())
 }
 
-fn header(bounds: Bounds) -> TileHeader {
+pub(super) fn header(bounds: Bounds) -> TileHeader {
     // There are no cells, so the BV tree gets steps of 0.1, or what makes the tile fit 16 bits.
     let size = (bounds.max - bounds.min).max_element();
     TileHeader {
@@ -131,7 +194,7 @@ fn join(polygons: &mut [Polygon]) {
 }
 
 /// Asks `keep` about each join from both of its sides.
-pub(super) fn retain_joins(
+pub(crate) fn retain_joins(
     parts: &mut TileParts,
     sources: &[u32],
     mut keep: impl FnMut([usize; 2], [Vec3; 2]) -> bool,

@@ -164,7 +164,13 @@ fn labelled_sample() -> NavMesh {
     let gone = mesh.add_tile(square_tile(5, 5, 0, 0.0)).unwrap();
     mesh.remove_tile(gone).unwrap();
     mesh.set_connection_name(1000, "ladder");
-    let label = waymark::ShardLabel { held: [1, 3].into(), count: 4, level: 5, settings: u64::MAX };
+    let label = waymark::ShardLabel {
+        held: [1, 3].into(),
+        count: 4,
+        level: 5,
+        settings: u64::MAX,
+        min_island_area: 5.5,
+    };
     mesh.set_shard_label(Some(label)).unwrap();
     mesh
 }

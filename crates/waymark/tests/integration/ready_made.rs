@@ -86,3 +86,27 @@ fn a_tile_too_large_for_detour_works_and_says_why_it_cannot_be_exported() {
         matches!(mesh.to_binary_bytes(), Err(DetourError::Unrepresentable(why)) if why.contains("33124 polygons"))
     );
 }
+
+#[test]
+fn faces_that_share_part_of_an_edge_are_joined_there() {
+    for degrees in [0f32, 30.0, 77.0] {
+        // A slope: one long face on the left, and `count` short ones on the right.
+        for count in [2, 3, 600] {
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            let place = |x: f32, z: f32| Vec3::new(x * cos - z * sin, 0.1 * z, x * sin + z * cos);
+            let quad = |[x0, x1]: [f32; 2], [z0, z1]: [f32; 2]| {
+                [place(x0, z0), place(x0, z1), place(x1, z1), place(x1, z0)]
+            };
+            let row = |at: u32| 60.0 * at as f32 / count as f32;
+            let short = (0..count).map(|at| quad([10.0, 20.0], [row(at), row(at + 1)]));
+            let corners = short.chain([quad([0.0, 10.0], [0.0, 60.0])]).flatten();
+            let faces = (0..=count).map(|face| [0, 1, 2, 3].map(|corner| 4 * face + corner));
+            let tile =
+                waymark::NavMeshCreateParamsBuilder::from_polygons(corners, faces).build().unwrap();
+            let mesh = NavMesh::from_tile(tile).unwrap();
+            let (path, _) = route(&mesh, place(1.0, 31.05), place(19.0, 31.05));
+            assert!(!path.is_partial() && mesh.summary().islands == 1, "{count} at {degrees}");
+            assert_near(mesh.summary().area as f32, 1200.0, 7.0);
+        }
+    }
+}

@@ -6,14 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use landmark::{ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid, TiledBake};
+use landmark::{ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid};
 use landmark_common::{Level, LevelLink, LevelVolume};
 use waymark::{DetourError, NavMesh, OffMeshConnection, PolyFlags};
 
 use crate::output::note;
-
-/// Large enough that borders cost little, and small enough to keep every core busy.
-const AUTOMATIC_TILE_SIZE: i32 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shard {
@@ -65,7 +62,7 @@ impl Job<'_> {
     }
 
     fn bake_in_tiles(&self) -> Result<Baked, DetourError> {
-        let tile_size = AUTOMATIC_TILE_SIZE.max(self.config.walkable_radius.min(256) * 4);
+        let tile_size = self.config.automatic_tile_size();
         let (min, max) = self.level.mesh.calculate_bounds();
         note(format_args!(
             "the level, {:.0} x {:.0} units, outgrows one tile: baking tiles of {tile_size} cells \
@@ -92,29 +89,9 @@ impl Job<'_> {
             bar.inc(1);
             ControlFlow::Continue(())
         });
-        let mut mesh = NavMesh::from_tiled_bake_with(&bake, flags_of_area)?;
-        mesh.add_off_mesh_connections(self.links(&bake, &mesh)?)?;
-        let links = format!("{:?}", self.level.links);
-        let label = mesh.shard_label().map(|label| label.clone().also_made_from(links.as_bytes()));
-        mesh.set_shard_label(label)?;
-        Ok(Baked { mesh, grid: bake.grid(), context, time: started.elapsed() })
-    }
-
-    /// The links that start in this bake's tiles, so that each is in exactly one shard.
-    fn links(
-        &self,
-        bake: &TiledBake,
-        mesh: &NavMesh,
-    ) -> Result<Vec<OffMeshConnection>, DetourError> {
-        let (grid, mut links) = (bake.grid(), Vec::new());
-        for link in &self.level.links {
-            let (x, z) = mesh.tile_coordinates(link.start)?;
-            let home = [x.clamp(0, grid.tiles_x() - 1), z.clamp(0, grid.tiles_z() - 1)];
-            if self.shard.is_none() || bake.tiles().any(|tile| tile == home) {
-                links.push(connection(link));
-            }
-        }
-        Ok(links)
+        let (grid, links) = (bake.grid(), Vec::from_iter(self.level.links.iter().map(connection)));
+        let mesh = NavMesh::from_tiled_bake_with_links(bake, flags_of_area, &links)?;
+        Ok(Baked { mesh, grid, context, time: started.elapsed() })
     }
 }
 

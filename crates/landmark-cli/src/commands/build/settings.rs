@@ -124,6 +124,7 @@ impl Settings {
             walkable_height, walkable_climb, walkable_radius, max_edge_len,
             max_simplification_error, min_region_area, merge_region_area, max_vertices_per_polygon,
             detail_sample_dist, detail_sample_max_error, tile_size);
+        config.true_climb.take_if(|_| self.cells.walkable_climb.is_some());
         config.partition = match self.cells.partition {
             None => config.partition,
             Some(Partitioning::Watershed) => Partition::Watershed,

@@ -1,6 +1,7 @@
 //! `waymark::planar`: hand-written cases here, and random meshes against exact arithmetic beside it.
 
 mod exact;
+mod large;
 mod random;
 mod room_plans;
 

@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use landmark_common::geometry::upward_area2;
 use landmark_common::math::sqrt;
 use landmark_common::{Vec2, Vec3};
 
@@ -21,7 +20,7 @@ pub(super) struct Surface {
     pub(super) corner_count: usize,
     /// For each vertex, a bit for each edge of the polygon that it lies on. Bit `i` is the edge
     /// that ends at corner `i`.
-    pub(super) sides: Vec<u16>,
+    sides: Vec<u16>,
     /// The vertices of the outline, in order.
     pub(super) hull: Vec<u8>,
     pub(super) triangles: Vec<[u8; 3]>,
@@ -43,8 +42,6 @@ impl Surface {
             }),
         );
         self.corner_count = count;
-        self.sides.clear();
-        self.sides.extend((0..count).map(|corner| 1 << corner | 1 << after(corner, count)));
         self.hull.clear();
         self.triangles.clear();
     }
@@ -53,7 +50,7 @@ impl Surface {
         &self.vertices[..self.corner_count]
     }
 
-    /// The vertices in the world. Like Recast's, the surface lies one cell above the spans.
+    /// The vertices in the world. The surface lies one cell above the spans.
     pub(super) fn place(&self, poly: &Poly, mesh: &PolyMesh, world: &mut Vec<Vec3>) {
         let shift = mesh.frame.bmin.with_y(mesh.frame.bmin.y + mesh.ch());
         world.clear();
@@ -79,32 +76,11 @@ impl Surface {
         })
     }
 
-    /// Twice the triangle's area from above, if it has some and faces up.
-    pub(super) fn sound_area(&self, world: &[Vec3], triangle: [u8; 3]) -> Option<f64> {
-        let [a, b, c] = triangle.map(usize::from);
-        let area = upward_area2([world[a], world[b], world[c]]);
-        (area > 0.0 && self.sides[a] & self.sides[b] & self.sides[c] == 0).then_some(area)
-    }
-
-    /// Whether the triangles tile the outline: all sound, as many as Euler's formula asks for, and
-    /// with the outline's area in sum.
-    pub(super) fn is_sound(&self, world: &[Vec3]) -> bool {
-        let area: Option<f64> =
-            self.triangles.iter().map(|&triangle| self.sound_area(world, triangle)).sum();
-        let outline: f64 = edges(&self.hull)
-            .map(|(from, to)| {
-                upward_area2([world[0], world[usize::from(from)], world[usize::from(to)]])
-            })
-            .sum();
-        self.triangles.len() + self.hull.len() + 2 == 2 * self.vertices.len()
-            && area.is_some_and(|area| (area - outline).abs() <= outline * 1e-9)
-    }
-
     /// Recast puts a vertex on an edge if it is within a millimetre, which far from the origin is
     /// less than a float can tell.
-    pub(super) fn find_sides_by_distance(&mut self, world: &[Vec3]) {
+    pub(super) fn find_sides(&mut self, world: &[Vec3]) {
         const NEAR: f32 = 0.001;
-        self.sides.fill(0);
+        crate::buffer::refill(&mut self.sides, world.len(), 0);
         for (side, (from, to)) in edges(&world[..self.corner_count]).enumerate() {
             for (sides, &vertex) in self.sides.iter_mut().zip(world) {
                 *sides |= u16::from(

@@ -95,30 +95,19 @@ impl<'a> HeightPatch<'a> {
 
     /// The ground's height in the cell of `point`, or else in the nearest ring of cells round it.
     ///
-    /// Where there is none, Recast takes its marker for a height, and so does `compat`.
-    pub(super) fn height_near(&mut self, point: Vec3) -> Option<f32> {
+    /// Where there is none, Recast takes its marker for a height.
+    pub(super) fn height_near(&mut self, point: Vec3) -> f32 {
         let cell = |at: f32, range: &Range<i32>| {
             ((at * self.per_cs + 0.01) as i32 + self.mesh.border_size as i32)
                 .min(range.end - 1)
                 .max(range.start)
         };
         let cell = [cell(point.x, &self.rect.x), cell(point.z, &self.rect.z)];
-        // A layer has no other island's floors, so a lone span within a step is the right one.
-        if self.field.is_layer
-            && self.rect.index(cell).is_some()
-            && let [[floor, _]] = self.field.spans.gaps[self.spans(cell)]
-            && let height = f32::from(floor) * self.mesh.ch()
-            && (height - point.y).abs() <= self.field.frame.agent.climb
-        {
-            return Some(height);
-        }
         let height = match self.height(cell) {
             UNSET => (1..=self.radius).find_map(|ring| self.nearest_in_ring(cell, ring, point.y)),
             height => Some(height),
         };
-        height
-            .or(self.mesh.frame.quirks.samples_heights_sparsely().then_some(UNSET))
-            .map(|height| f32::from(height) * self.mesh.ch())
+        f32::from(height.unwrap_or(UNSET)) * self.mesh.ch()
     }
 
     fn nearest_in_ring(&mut self, [x, z]: Point, ring: i32, y: f32) -> Option<u16> {

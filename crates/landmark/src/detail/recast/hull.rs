@@ -1,10 +1,8 @@
 //! The outline of a detail surface: samples along the polygon's edges, and their triangulation.
 
-use alloc::vec::Vec;
-
 use landmark_common::Vec3;
 
-use super::build::Sampling;
+use super::Sampling;
 use super::height_patch::HeightPatch;
 use super::surface::{MAX_VERTICES, Surface, plan};
 use crate::outline::{after, before, nearest_part};
@@ -36,7 +34,7 @@ impl Surface {
         let mut samples = [Vec3::ZERO; MAX_EDGE_STEPS + 1];
         for (step, sample) in samples[..=steps].iter_mut().enumerate() {
             let point = start + along * (step as f32 / steps as f32);
-            *sample = point.with_y(patch.height_near(point).unwrap_or(point.y));
+            *sample = point.with_y(patch.height_near(point));
         }
         let mut kept = keep_outliers(&samples, 0, steps, sampling.max_error * sampling.max_error);
         while kept != 0 {
@@ -44,7 +42,6 @@ impl Surface {
             kept ^= 1 << step;
             self.hull.push(self.vertices.len() as u8);
             self.vertices.push(samples[step as usize]);
-            self.sides.push(1 << to);
         }
     }
 
@@ -77,30 +74,6 @@ impl Surface {
             ]);
             (left, right) = if goes_left { (next_left, right) } else { (left, next_right) };
         }
-    }
-
-    /// Clips the shortest ear that has an area and leaves some. Returns whether that tiles the hull.
-    pub(super) fn triangulate_hull_safely(&mut self, world: &[Vec3]) -> bool {
-        let mut ring: Vec<u8> = self.hull.clone();
-        self.triangles.clear();
-        while ring.len() >= 3 {
-            let ear =
-                |at: usize| [ring[before(at, ring.len())], ring[at], ring[after(at, ring.len())]];
-            let length = |at: usize| {
-                let [from, _, to] = ear(at).map(usize::from);
-                let leaves_area = ring.len() == 3 || self.sides[from] & self.sides[to] == 0;
-                let sound = leaves_area && self.sound_area(world, ear(at)).is_some();
-                sound.then(|| (plan(world[from]).distance_squared(plan(world[to])), at))
-            };
-            let Some((_, at)) =
-                (0..ring.len()).filter_map(length).min_by(|a, b| a.0.total_cmp(&b.0))
-            else {
-                return false;
-            };
-            self.triangles.push(ear(at));
-            ring.remove(at);
-        }
-        true
     }
 }
 

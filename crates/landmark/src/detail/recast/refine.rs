@@ -9,7 +9,7 @@ use core::ops::Range;
 use landmark_common::math::{ceil, floor};
 use landmark_common::{Vec2, Vec3};
 
-use super::build::Sampling;
+use super::Sampling;
 use super::delaunay::{Delaunay, PairMap};
 use super::height_patch::HeightPatch;
 use super::surface::{MAX_VERTICES, Surface, plan};
@@ -17,7 +17,7 @@ use crate::outline::{crossings, edges, squared_distance_to_segment};
 
 /// The error of a sample that no triangle covers.
 const UNCOVERED: f32 = f32::MAX;
-/// The error of a sample that was added or turned down, below any real one.
+/// The error of a sample that was added, below any real one.
 const SETTLED: f32 = -1.0;
 
 #[derive(Default)]
@@ -30,43 +30,28 @@ pub(super) struct Refiner {
     measured: PairMap<(u8, Range<usize>)>,
     covered: Vec<(u32, f32)>,
     delaunay: Delaunay,
-    previous: Vec<[u8; 3]>,
 }
 
 impl Refiner {
-    /// A sample stays only if `accept` likes the surface with it.
     pub(super) fn refine(
         &mut self,
         surface: &mut Surface,
         patch: &mut HeightPatch,
         sampling: Sampling,
-        mut accept: impl FnMut(&Surface) -> bool,
     ) {
         self.gather(surface.corners(), patch, sampling.spacing);
         self.settled.clear();
-        self.forget();
+        self.measured.clear();
+        self.covered.clear();
+        self.delaunay.forget();
         while surface.vertices.len() < MAX_VERTICES
             && self.settled.len() < self.samples[0].len().min(2 * MAX_VERTICES)
             && let Some(worst) = self.worst_sample(surface, sampling.max_error)
         {
             self.settled.push(worst);
             surface.vertices.push(Vec3::from(self.samples.each_ref().map(|axis| axis[worst])));
-            surface.sides.push(0);
-            core::mem::swap(&mut self.previous, &mut surface.triangles);
             self.delaunay.triangulate(surface);
-            if !accept(surface) {
-                surface.vertices.pop();
-                surface.sides.pop();
-                core::mem::swap(&mut self.previous, &mut surface.triangles);
-                self.forget();
-            }
         }
-    }
-
-    fn forget(&mut self) {
-        self.measured.clear();
-        self.covered.clear();
-        self.delaunay.forget();
     }
 
     /// The points of a grid that lie well inside the polygon, each shaken a little so that four
@@ -104,12 +89,8 @@ impl Refiner {
                         * 0.1
                 };
                 let (shaken_x, shaken_z) = (x + shake(0x8da6_b343), z + shake(0xd816_3841));
-                if let Some(height) = patch.height_near(Vec3::new(x, y, z)) {
-                    self.samples
-                        .iter_mut()
-                        .zip([shaken_x, height, shaken_z])
-                        .for_each(|(axis, value)| axis.push(value));
-                }
+                let sample = [shaken_x, patch.height_near(Vec3::new(x, y, z)), shaken_z];
+                self.samples.iter_mut().zip(sample).for_each(|(axis, value)| axis.push(value));
                 count += 1;
             }
         }
