@@ -3,3 +3,4 @@
 mod features;
 mod first_program;
 mod no_threads;
+mod routes;

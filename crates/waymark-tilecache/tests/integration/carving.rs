@@ -1,7 +1,9 @@
 //! What an obstacle takes from the mesh.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use glam::{Quat, Vec3Swizzles};
-use landmark::RecastConfig;
+use landmark::{AgentProfile, RecastConfig};
 use recast_test_levels::Random;
 use waymark::PolyFlags;
 use waymark_tilecache::{
@@ -179,7 +181,8 @@ fn distance(obstacle: &Obstacle, point: Vec3) -> f32 {
 
 #[test]
 fn the_mesh_keeps_clear_of_every_shape_and_covers_the_rest() {
-    let open = cache_of(floor(40.0, 30.0));
+    let config = RecastConfig::for_agent(AgentProfile::default().with_cell_size(0.1));
+    let open = cache_with(floor(40.0, 30.0), config);
     for seed in 0..40 {
         let (mut cache, mut random) = (open.clone(), Random::new(seed));
         for _ in 0..25 {
@@ -192,9 +195,12 @@ fn the_mesh_keeps_clear_of_every_shape_and_covers_the_rest() {
             let blocking = cache.obstacles().filter(|(_, obstacle)| obstacle.area() == 0);
             let clearance =
                 blocking.map(|(_, obstacle)| distance(obstacle, point)).fold(f32::MAX, f32::min);
-            // The radius is 0.6, and an outline strays by up to 1.3 cells and half a diagonal.
-            if clearance == 0.0 || clearance > 1.25 {
-                assert_eq!(is_open(&cache, point), clearance > 0.0, "seed {seed}, at {point}");
+            // Cells are taken by their centres, which are up to half a diagonal from their corners,
+            // and an outline strays 1.3 cells from those. The cells are 0.1, so that leaves a band
+            // inside the radius of 0.6 that must be shut.
+            const STRAY: f32 = 0.1 * (1.3 + FRAC_1_SQRT_2);
+            if (clearance - 0.6).abs() > STRAY {
+                assert_eq!(is_open(&cache, point), clearance > 0.6, "seed {seed}, at {point}");
             }
         }
     }
