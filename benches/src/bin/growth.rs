@@ -1,0 +1,62 @@
+//! Prints how the time grows for inputs that are awkward in one way, at some size and ten times it.
+
+use std::time::Duration;
+
+use landmark::RecastBuilder;
+use recast_rs_benches::timing::time;
+use recast_test_levels::Scene;
+use waymark::NavMesh;
+use waymark::planar::{Cell, CellMesh, CellPortal};
+use waymark_grid::{Compact2D, Gradient};
+
+fn best_of_five(run: impl FnMut() -> Duration) -> Duration {
+    std::iter::repeat_with(run).take(5).min().unwrap_or_default()
+}
+
+/// From the top down, which is the harder order for a rasterizer.
+fn storeys(count: usize) -> Duration {
+    let add = |level: Scene, storey: usize| level.floor([0.0; 2], [10.0; 2], 3.0 * storey as f32);
+    let level = (0..count).rev().fold(Scene::new(), add).build();
+    best_of_five(|| {
+        time(|| NavMesh::bake(&RecastBuilder::default(), &level.vertices, &level.indices).unwrap())
+    })
+}
+
+fn portals(count: usize) -> Duration {
+    let room =
+        |id: u64, x: f32| Cell::new(id, [[x, 0.0], [x + 4.0, 0.0], [x + 4.0, 2000.0], [x, 2000.0]]);
+    let pitch = 2000.0 / count as f32;
+    let door = |at: usize| {
+        CellPortal::new(0, 1, [4.0, pitch * at as f32], [4.0, pitch * (at as f32 + 0.5)])
+    };
+    let mesh = CellMesh::new([room(1, 0.0), room(2, 4.0)], (0..count).map(door));
+    best_of_five(|| time(|| mesh.to_nav_mesh().unwrap()))
+}
+
+/// Every tenth cell is a target, and one of them comes and goes a thousand times.
+fn repairs(cells: usize) -> Duration {
+    let grid = Compact2D::new(1000, cells / 1000).unwrap();
+    let mut field = Gradient::from_mesh(&grid);
+    (0..cells).step_by(10).for_each(|target| field.set_distance(target, 0.0));
+    field.spread(&grid);
+    best_of_five(|| {
+        time(|| {
+            for distance in [f32::MAX, 0.0].into_iter().cycle().take(1000) {
+                field.set_distance(5500, distance);
+                field.repair(&grid, []);
+            }
+        })
+    })
+}
+
+fn main() {
+    println!("| Job | Size | Time | At ten times the size |\n|---|--:|--:|--:|");
+    let jobs: [(_, _, fn(usize) -> Duration); 3] = [
+        ("bake floors that lie above each other", 100, storeys),
+        ("convert two planar cells with many portals", 1000, portals),
+        ("repair a grid's field 1,000 times, by its cells", 1_000_000, repairs),
+    ];
+    for (name, size, job) in jobs {
+        println!("| {name} | {size} | {:.1?} | {:.1?} |", job(size), job(10 * size));
+    }
+}
