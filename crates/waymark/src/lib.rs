@@ -22,6 +22,7 @@
 //! |---|---|
 //! | make, load, save or edit a mesh | [`NavMesh`] |
 //! | describe one tile | [`NavMeshCreateParamsBuilder`], which gives [`NavMeshCreateParams`] and so [`TileData`] |
+//! | block or mark outlines in a tile | [`TileData::cut`], with a [`Cut`] and its [`Effect`] for each; [`Poly::blocked_by`] |
 //! | look inside a mesh | [`MeshTile::polys`], [`Poly::links`], [`Poly::off_mesh_connection`], [`TileData::bv_nodes`] |
 //! | take a handle apart, or check it | [`decode_poly_ref`], [`encode_poly_ref`], [`NavMeshQuery::is_valid_poly_ref`] |
 //! | ask where, how far and which way | [`NavMeshQuery`], with a [`QueryFilter`] or a [`PolyFilter`] |
@@ -53,6 +54,7 @@ pub mod binary_format;
 mod bounds;
 mod check;
 mod corridor;
+mod cut;
 mod debug;
 mod error;
 #[cfg(feature = "std")]
@@ -87,6 +89,7 @@ pub mod file_kit {
 
 pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
 pub use corridor::{OffMeshCrossing, PathCorridor};
+pub use cut::{Cut, Effect};
 pub use debug::ColorBy;
 pub use error::{DetourError, Result};
 pub use filter::{PolyFilter, PolyInfo, QueryFilter, Step};

@@ -13,6 +13,7 @@ use super::{
     bv_tree,
 };
 use crate::bounds::Bounds;
+use crate::cut::Provenance;
 use crate::flags::Tag;
 use crate::{OffMeshConnection, Vec3, plan};
 
@@ -26,6 +27,8 @@ pub struct TileData {
     pub(crate) geometry: Arc<TileGeometry>,
     pub(crate) tags: Vec<Tag>,
     pub(crate) connections: Vec<OffMeshConnection>,
+    /// `None` unless the cutter gave it new polygons.
+    pub(crate) provenance: Option<Arc<Provenance>>,
 }
 
 impl PartialEq for TileData {
@@ -141,7 +144,8 @@ impl From<NavMeshCreateParams> for TileData {
             tree,
             bounds,
         };
-        Self { geometry: Arc::new(geometry), tags: parts.tags, connections: parts.connections }
+        let (tags, connections) = (parts.tags, parts.connections);
+        Self { geometry: Arc::new(geometry), tags, connections, provenance: None }
     }
 }
 

@@ -35,5 +35,6 @@ pub use parts::TileHeader;
 pub(crate) use parts::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
 pub(crate) use seam::Seam;
 pub use small_islands::IslandFilter;
+pub(crate) use surface::Surface;
 pub(crate) use tolerances::Tolerance;
 pub use validate::NavMeshCreateParams;

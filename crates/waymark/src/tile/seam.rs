@@ -34,9 +34,15 @@ impl<'a> Seam<'a> {
 
     #[inline]
     pub(crate) fn joins(&self, ours: &BorderEdge, theirs: &BorderEdge) -> bool {
-        let from = ours.ends[0].0.max(theirs.ends[0].0) + TOLERANCE;
-        let to = ours.ends[1].0.min(theirs.ends[1].0) - TOLERANCE;
-        from < to && self.meet_between([ours, theirs], from, to)
+        let from = ours.ends[0].0.max(theirs.ends[0].0);
+        let to = ours.ends[1].0.min(theirs.ends[1].0);
+        from < to && {
+            // A cut can leave an edge that is shorter than the overlap which others need.
+            let length = |edge: &BorderEdge| edge.ends[1].0 - edge.ends[0].0;
+            let margin = TOLERANCE.min(length(ours).min(length(theirs)) / 4.0);
+            let (from, to) = (from + margin, to - margin);
+            from < to && self.meet_between([ours, theirs], from, to)
+        }
     }
 
     fn meet_between(&self, edges @ [ours, theirs]: [&BorderEdge; 2], from: f32, to: f32) -> bool {

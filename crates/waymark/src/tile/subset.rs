@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Across, DetailMesh, TileData, TileParts, bv_tree};
+use super::{Across, DetailMesh, TileData, TileGeometry, TileParts, bv_tree};
 use crate::Result;
 
 impl TileData {
@@ -14,7 +14,7 @@ impl TileData {
         let mut new_vertices = vec![None; old.vertices.len()];
         let mut parts = TileParts { header: old.header, ..TileParts::default() };
         for &index in &kept {
-            let (mut polygon, detail) = (old.polygons[index], old.detail_meshes[index]);
+            let mut polygon = old.polygons[index];
             for corner in 0..usize::from(polygon.len) {
                 let vertex = polygon.vertices[corner] as usize;
                 polygon.vertices[corner] = *new_vertices[vertex].get_or_insert_with(|| {
@@ -29,27 +29,32 @@ impl TileData {
             }
             parts.polygons.push(polygon);
             parts.tags.push(self.tags[index]);
-            let (first_vertex, first_triangle) =
-                (parts.detail_vertices.len() as u32, parts.detail_triangles.len() as u32);
-            parts.detail_meshes.push(DetailMesh { first_vertex, first_triangle, ..detail });
-            parts.detail_vertices.extend(
-                old.detail_vertices
-                    .iter()
-                    .skip(detail.first_vertex as usize)
-                    .take(detail.vertex_count.into()),
-            );
-            parts.detail_triangles.extend(
-                old.detail_triangles
-                    .iter()
-                    .skip(detail.first_triangle as usize)
-                    .take(detail.triangle_count.into()),
-            );
+            parts.push_detail_of(old, index);
         }
         if !old.bv_nodes.is_empty() {
-            let bounds: Vec<_> =
-                (0..kept.len()).map(|polygon| parts.surface_bounds(polygon)).collect();
-            parts.bv_nodes = bv_tree::build(&parts.header, &bounds);
+            parts.build_bv_tree();
         }
         parts.validate().map(Self::from)
+    }
+}
+
+impl TileParts {
+    /// Gives the next polygon the detail mesh that polygon `index` has in `tile`.
+    pub(crate) fn push_detail_of(&mut self, tile: &TileGeometry, index: usize) {
+        let detail = tile.detail_meshes[index];
+        self.detail_meshes.push(DetailMesh {
+            first_vertex: self.detail_vertices.len() as u32,
+            first_triangle: self.detail_triangles.len() as u32,
+            ..detail
+        });
+        let vertices = tile.detail_vertices.iter().skip(detail.first_vertex as usize);
+        self.detail_vertices.extend(vertices.take(detail.vertex_count.into()));
+        let triangles = tile.detail_triangles.iter().skip(detail.first_triangle as usize);
+        self.detail_triangles.extend(triangles.take(detail.triangle_count.into()));
+    }
+
+    pub(crate) fn build_bv_tree(&mut self) {
+        let bounds: Vec<_> = (0..self.polygons.len()).map(|at| self.surface_bounds(at)).collect();
+        self.bv_nodes = bv_tree::build(&self.header, &bounds);
     }
 }

@@ -5,6 +5,7 @@ mod baking;
 mod connections;
 mod corridor;
 mod costs;
+mod cutting;
 mod damaged_files;
 mod filters;
 mod flow;

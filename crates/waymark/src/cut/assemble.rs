@@ -1,0 +1,198 @@
+//! Writes the faces of a subdivision as a tile. A polygon that kept its shape keeps its vertices and
+//! its detail mesh to the bit.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::detail::{DetailClipper, SAME_HEIGHT, TooDetailed};
+use super::plane::in_world;
+use super::subdivision::{Beyond, Subdivision};
+use super::{Cut, CutWall, Provenance};
+use crate::tile::{Across, MAX_CORNERS, Polygon, TileParts};
+use crate::{DetourError, Result, TileData, Vec3};
+
+/// How often a piece is divided to make its detail mesh fit. Each time about halves it.
+const MAX_DIVISIONS: usize = 24;
+
+/// Queries find a tile's polygons through the order of Detour's tree. Fewer than this need none.
+const POLYGONS_WITHOUT_TREE: usize = 64;
+
+pub(super) fn tile(
+    base: &TileData,
+    mut ground: Subdivision,
+    cuts: &[&Cut],
+) -> Result<Option<TileData>> {
+    for _ in 0..MAX_DIVISIONS {
+        let mut writer = Writer::new(base, &ground, cuts);
+        let too_detailed = writer.write_faces();
+        if too_detailed.is_empty() {
+            return writer.finish();
+        }
+        too_detailed.into_iter().for_each(|face| ground.divide(face));
+    }
+    let problem = "has a polygon whose detail triangles overlap too much to be cut; bake it again";
+    Err(DetourError::invalid("tile", problem))
+}
+
+impl Subdivision {
+    /// Makes triangles of a polygon, and halves a triangle at its longest edge.
+    fn divide(&mut self, face: usize) {
+        let Some(first) = self.faces[face].edge else { return };
+        let length = |&edge: &usize| self.start(edge).distance_squared(self.end(edge));
+        let longest = self.ring_from(first).max_by(|a, b| length(a).total_cmp(&length(b)));
+        if let Some(longest) = longest.filter(|_| self.ring_from(first).count() == 3) {
+            self.split_edge(longest, self.start(longest).midpoint(self.end(longest)));
+            if let Some(twin) = self.twin(longest) {
+                self.triangulate(self.edges[twin].face);
+            }
+        }
+        self.triangulate(face);
+    }
+}
+
+struct Writer<'a> {
+    base: &'a TileData,
+    ground: &'a Subdivision,
+    cuts: &'a [&'a Cut],
+    /// The faces that are left, in the order of their polygons.
+    faces: Vec<usize>,
+    polygon_of_face: Vec<u32>,
+    vertex_of_point: Vec<Option<u32>>,
+    parts: TileParts,
+    provenance: Provenance,
+    has_new_shapes: bool,
+}
+
+impl<'a> Writer<'a> {
+    fn new(base: &'a TileData, ground: &'a Subdivision, cuts: &'a [&'a Cut]) -> Self {
+        let mut faces: Vec<usize> =
+            (0..ground.faces.len()).filter(|&face| ground.faces[face].edge.is_some()).collect();
+        faces.sort_unstable_by_key(|&face| (ground.faces[face].base, face));
+        let mut polygon_of_face = vec![0; ground.faces.len()];
+        faces.iter().zip(0..).for_each(|(&face, polygon)| polygon_of_face[face] = polygon);
+        let parts = TileParts {
+            header: *base.header(),
+            vertices: Vec::with_capacity(ground.points.len()),
+            polygons: Vec::with_capacity(faces.len()),
+            tags: faces.iter().map(|&face| ground.faces[face].tag).collect(),
+            detail_meshes: Vec::with_capacity(faces.len()),
+            detail_triangles: Vec::with_capacity(base.detail_tri_count() + 2 * faces.len()),
+            connections: base.connections.clone(),
+            ..TileParts::default()
+        };
+        let base_polygons = faces.iter().map(|&face| ground.faces[face].base as u32).collect();
+        Self {
+            base,
+            ground,
+            cuts,
+            faces,
+            polygon_of_face,
+            vertex_of_point: vec![None; ground.points.len()],
+            parts,
+            provenance: Provenance { base_polygons, walls: Vec::new() },
+            has_new_shapes: false,
+        }
+    }
+
+    /// Returns the faces whose detail meshes do not fit.
+    fn write_faces(&mut self) -> Vec<usize> {
+        let (tile, mut too_detailed) = (&*self.base.geometry, Vec::new());
+        let mut detail = DetailClipper::new(self.ground.precision.rounding);
+        for at in 0..self.faces.len() {
+            let face = self.faces[at];
+            let (base, edge) = (self.ground.faces[face].base, self.ground.faces[face].edge);
+            let whole = self.start_if_whole(face);
+            let polygon = self.write_polygon(whole.or(edge).unwrap_or_default(), base);
+            if whole.is_some() {
+                self.parts.push_detail_of(tile, base);
+                continue;
+            }
+            self.has_new_shapes = true;
+            let [low, high] = tile.outlines[base].heights;
+            let corners = polygon.vertices.map(|vertex| self.parts.vertices[vertex as usize]);
+            let corners = &corners[..polygon.len.into()];
+            if f64::from(high - low) <= SAME_HEIGHT {
+                self.parts.push_fan(polygon.len);
+            } else if let Err(TooDetailed) =
+                detail.push(&mut self.parts, corners, tile.surface(base))
+            {
+                too_detailed.push(face);
+            }
+        }
+        too_detailed
+    }
+
+    /// If the face is all of its polygon, the half-edge that starts at that polygon's first corner.
+    fn start_if_whole(&self, face: usize) -> Option<usize> {
+        let (ground, face) = (self.ground, self.ground.faces[face]);
+        if !face.is_reshaped {
+            return face.edge;
+        }
+        let corners = self.base.geometry.polygons[face.base].vertices();
+        ground.ring_from(face.edge?).find(|&first| {
+            let origins = ground.ring_from(first).map(|edge| ground.edges[edge].origin);
+            origins.eq(corners.iter().map(|&vertex| vertex as usize))
+        })
+    }
+
+    fn write_polygon(&mut self, first: usize, base: usize) -> Polygon {
+        let (ground, mut polygon) = (self.ground, Polygon::default());
+        for (corner, edge) in ground.ring_from(first).take(MAX_CORNERS).enumerate() {
+            polygon.len += 1;
+            polygon.vertices[corner] = self.vertex(ground.edges[edge].origin, base);
+            polygon.across[corner] = match ground.edges[edge].beyond {
+                Beyond::Twin(twin) => {
+                    Across::Polygon(self.polygon_of_face[ground.edges[twin].face])
+                }
+                Beyond::Border(side) => Across::Border(side),
+                Beyond::Wall => Across::Wall,
+                Beyond::Blocked(cut) => {
+                    let (polygon, item) = (self.parts.polygons.len(), self.cuts[cut].item);
+                    self.provenance.walls.push(CutWall { polygon, edge: corner, item });
+                    Across::Wall
+                }
+            };
+        }
+        self.parts.polygons.push(polygon);
+        polygon
+    }
+
+    /// Two polygons share a new vertex on their edge, unless their surfaces part there.
+    fn vertex(&mut self, point: usize, base: usize) -> u32 {
+        let position = self.base.vertices().get(point).copied();
+        let position = position.unwrap_or_else(|| self.on_surface(point, base));
+        let is_same = |&vertex: &u32| {
+            let gap = self.parts.vertices[vertex as usize].y - position.y;
+            f64::from(gap.abs()) <= SAME_HEIGHT
+        };
+        self.vertex_of_point[point].filter(is_same).unwrap_or_else(|| {
+            self.parts.vertices.push(position);
+            *self.vertex_of_point[point].insert(self.parts.vertices.len() as u32 - 1)
+        })
+    }
+
+    fn on_surface(&self, point: usize, base: usize) -> Vec3 {
+        let [low, high] = self.base.geometry.outlines[base].heights;
+        let level = in_world(self.ground.points[point], low);
+        if low == high {
+            level
+        } else {
+            level.with_y(self.base.geometry.surface(base).height(level))
+        }
+    }
+
+    fn finish(mut self) -> Result<Option<TileData>> {
+        if self.faces.is_empty() {
+            return Ok(None);
+        }
+        if !self.has_new_shapes && self.faces.len() == self.base.poly_count() {
+            return Ok(Some(TileData { tags: self.parts.tags, ..self.base.clone() }));
+        }
+        if !self.base.bv_nodes().is_empty() || self.faces.len() > POLYGONS_WITHOUT_TREE {
+            self.parts.build_bv_tree();
+        }
+        let tile = TileData::from(self.parts.validate()?);
+        Ok(Some(TileData { provenance: Some(Arc::new(self.provenance)), ..tile }))
+    }
+}

@@ -1,0 +1,106 @@
+//! Which cuts reach which polygons, and by which of their sides.
+//!
+//! A sloping polygon can leave a cut's range of heights half way across its outline, as a ramp does
+//! under a beam. The footprint then gains sides: those of the hull of the ground that is in range.
+
+use alloc::vec::Vec;
+
+use glam::DVec2;
+use landmark_common::geometry::convex_hull_xz;
+
+use super::plane::{Clipper, HalfPlane, Rectangle, in_plan, in_world, with_height};
+use super::{Cut, Effect, Precision};
+use crate::tile::TileGeometry;
+
+/// The part of one cut that lies on one polygon.
+pub(super) struct Footprint {
+    pub polygon: usize,
+    /// The cut's index.
+    pub cut: usize,
+    /// Only those that pass through the polygon or near it.
+    pub sides: Vec<HalfPlane>,
+    pub bounds: Rectangle,
+}
+
+impl Footprint {
+    /// Sorted by polygon, then by cut.
+    pub(super) fn all(tile: &TileGeometry, cuts: &[&Cut], precision: Precision) -> Vec<Self> {
+        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
+        let mut footprints = Vec::new();
+        for (polygon, outline) in tile.outlines.iter().enumerate() {
+            let [low, high] = outline.heights;
+            let bounds = Rectangle::around(outline.corners().iter().copied().map(in_plan));
+            let near = bounds.grown(4.0 * precision.snap);
+            for (index, cut) in cuts.iter().enumerate() {
+                if cut.bounds.touches(&near) && cut.min_y <= high && low <= cut.max_y {
+                    footprints.extend(finder.footprint(polygon, index, cut));
+                }
+            }
+        }
+        footprints
+    }
+}
+
+struct Finder<'a> {
+    tile: &'a TileGeometry,
+    precision: Precision,
+    clipper: Clipper,
+}
+
+impl Finder<'_> {
+    fn footprint(&mut self, polygon: usize, index: usize, cut: &Cut) -> Option<Footprint> {
+        let (outline, snap) = (&self.tile.outlines[polygon], self.precision.snap);
+        // Snapping must never leave ground inside an obstacle, or a slit between two that touch.
+        let margin = if cut.effect == Effect::Block { 2.0 * snap } else { 0.0 };
+        let corners = outline.corners();
+        let is_near = |side: &HalfPlane| corners.iter().any(|&at| side.distance(in_plan(at)) > 0.0);
+        let widened =
+            cut.sides.iter().map(|&side| HalfPlane { offset: side.offset + margin, ..side });
+        let mut sides: Vec<HalfPlane> = widened.filter(is_near).collect();
+
+        self.clipper.start(corners.iter().copied().map(with_height));
+        self.clipper.clip_to(&sides, 0.0);
+        if self.clipper.corners.is_empty() {
+            return None;
+        }
+        let bounds = Rectangle::around(self.clipper.corners.iter().map(|corner| corner.truncate()));
+        if outline.heights[0] < cut.min_y || cut.max_y < outline.heights[1] {
+            self.limit_to_heights(polygon, cut, &mut sides)?;
+        }
+        Some(Footprint { polygon, cut: index, sides, bounds })
+    }
+
+    /// Adds the sides that shut out ground at other heights; `None` if there is no other ground.
+    fn limit_to_heights(
+        &mut self,
+        polygon: usize,
+        cut: &Cut,
+        sides: &mut Vec<HalfPlane>,
+    ) -> Option<()> {
+        let (mut covered, mut in_range) = (Vec::new(), Vec::new());
+        for triangle in self.tile.surface(polygon).triangles() {
+            self.clipper.start(triangle.map(with_height));
+            self.clipper.clip_to(sides, 0.0);
+            covered.extend(self.clipper.corners.iter().map(|corner| corner.truncate()));
+            self.clipper.clip(0.0, |corner| corner.z - f64::from(cut.max_y));
+            self.clipper.clip(0.0, |corner| f64::from(cut.min_y) - corner.z);
+            in_range.extend(self.clipper.corners.iter().map(|corner| corner.truncate()));
+        }
+        // The hull is made in floats, which are exact enough when measured from one of its points.
+        let origin = *in_range.first()?;
+        if covered == in_range {
+            return Some(());
+        }
+        let hull = convex_hull_xz(in_range.iter().map(|&point| in_world(point - origin, 0.0)));
+        let hull: Vec<DVec2> = hull.into_iter().map(in_plan).collect();
+        for (&from, &to) in hull.iter().zip(hull.iter().cycle().skip(1)) {
+            let normal = HalfPlane::inside(from, to).normal;
+            let offset = in_range.iter().map(|&point| normal.dot(point)).fold(f64::MIN, f64::max);
+            let side = HalfPlane { normal, offset };
+            if covered.iter().any(|&point| side.distance(point) > self.precision.snap) {
+                sides.push(side);
+            }
+        }
+        (hull.len() >= 3).then_some(())
+    }
+}

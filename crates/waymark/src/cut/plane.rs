@@ -1,0 +1,109 @@
+//! The cutter's geometry: plan view in doubles.
+//!
+//! A point is (z, x), so that a polygon which faces up runs counter-clockwise.
+
+use alloc::vec::Vec;
+
+use glam::{DVec2, DVec3};
+
+use crate::Vec3;
+
+pub(super) fn in_plan(point: Vec3) -> DVec2 {
+    DVec2::new(point.z.into(), point.x.into())
+}
+
+/// Its place in plan view, with its height as the third coordinate.
+pub(super) fn with_height(point: Vec3) -> DVec3 {
+    in_plan(point).extend(point.y.into())
+}
+
+pub(super) fn in_world(point: DVec2, height: f32) -> Vec3 {
+    Vec3::new(point.y as f32, height, point.x as f32)
+}
+
+/// Twice the area of a triangle: positive if it runs counter-clockwise.
+pub(super) fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (b - a).perp_dot(c - a)
+}
+
+/// All that lies on one side of a line.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct HalfPlane {
+    /// Of length 1, and pointing out.
+    pub normal: DVec2,
+    pub offset: f64,
+}
+
+impl HalfPlane {
+    /// The inner side of an edge of a polygon. An edge without length excludes nothing.
+    pub(super) fn inside(from: DVec2, to: DVec2) -> Self {
+        let normal = (from - to).perp().normalize_or_zero();
+        Self { normal, offset: normal.dot(from) }
+    }
+
+    /// How far `point` lies outside; negative inside.
+    pub(super) fn distance(&self, point: DVec2) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Rectangle {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Rectangle {
+    pub(super) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        points.into_iter().fold(empty, |all, p| Self { min: all.min.min(p), max: all.max.max(p) })
+    }
+
+    pub(super) fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+}
+
+/// A convex polygon with heights, which is clipped one side after the other (Sutherland and
+/// Hodgman, 1974).
+#[derive(Default)]
+pub(super) struct Clipper {
+    pub corners: Vec<DVec3>,
+    spare: Vec<DVec3>,
+}
+
+impl Clipper {
+    pub(super) fn start(&mut self, corners: impl IntoIterator<Item = DVec3>) {
+        self.corners.clear();
+        self.corners.extend(corners);
+    }
+
+    /// Keeps the part where `distance` is not positive. A corner within `tolerance` of that is not
+    /// cut off.
+    pub(super) fn clip(&mut self, tolerance: f64, distance: impl Fn(DVec3) -> f64) {
+        if self.corners.iter().all(|&corner| distance(corner) <= tolerance) {
+            return;
+        }
+        core::mem::swap(&mut self.corners, &mut self.spare);
+        self.corners.clear();
+        for (&from, &to) in self.spare.iter().zip(self.spare.iter().cycle().skip(1)) {
+            let (here, there) = (distance(from), distance(to));
+            if here <= tolerance {
+                self.corners.push(from);
+            }
+            if here.min(there) < -tolerance && here.max(there) > tolerance {
+                self.corners.push(from + (to - from) * (here / (here - there)));
+            }
+        }
+    }
+
+    pub(super) fn clip_to(&mut self, sides: &[HalfPlane], tolerance: f64) {
+        for side in sides {
+            self.clip(tolerance, |corner| side.distance(corner.truncate()));
+        }
+    }
+}

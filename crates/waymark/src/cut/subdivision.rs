@@ -1,0 +1,231 @@
+//! A tile's polygons as a half-edge mesh, and the few operations that change it.
+//!
+//! Each face is a ring of half-edges. Where two faces meet, each has a half-edge, and these are twins.
+//! Every operation keeps that so, whatever the coordinates are.
+
+use alloc::vec::Vec;
+
+use glam::DVec2;
+
+use super::Precision;
+use super::plane::in_plan;
+use crate::TileData;
+use crate::flags::Tag;
+use crate::tile::{Across, Side};
+
+/// What lies on the other side of a half-edge.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Beyond {
+    Twin(usize),
+    Wall,
+    Border(Side),
+    /// Ground that the cut with this index took away.
+    Blocked(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct HalfEdge {
+    /// The point where it starts.
+    pub origin: usize,
+    pub next: usize,
+    pub previous: usize,
+    pub face: usize,
+    pub beyond: Beyond,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    /// One of its half-edges; `None` once it is gone.
+    pub edge: Option<usize>,
+    /// The polygon that it is a piece of.
+    pub base: usize,
+    pub tag: Tag,
+    /// Whether it has other corners than that polygon.
+    pub is_reshaped: bool,
+}
+
+/// The face of a half-edge that is gone.
+const NO_FACE: usize = usize::MAX;
+
+pub(super) struct Subdivision {
+    /// The tile's vertices, then the new ones. All are values that a float holds.
+    pub points: Vec<DVec2>,
+    pub first_new_point: usize,
+    pub edges: Vec<HalfEdge>,
+    /// The first ones have the indices of the tile's polygons.
+    pub faces: Vec<Face>,
+    pub precision: Precision,
+}
+
+impl Subdivision {
+    pub(super) fn of(tile: &TileData, precision: Precision) -> Self {
+        /// About what one obstacle adds.
+        const SPARE: usize = 256;
+        let polygons = &tile.geometry.polygons;
+        let mut edges = Vec::with_capacity(4 * polygons.len() + 2 * SPARE);
+        let mut faces = Vec::with_capacity(polygons.len() + SPARE);
+        for (face, (polygon, &tag)) in polygons.iter().zip(&tile.tags).enumerate() {
+            let (first, count) = (edges.len(), polygon.vertices().len());
+            faces.push(Face { edge: Some(first), base: face, tag, is_reshaped: false });
+            edges.extend((0..count).map(|corner| HalfEdge {
+                origin: polygon.vertices[corner] as usize,
+                next: first + if corner + 1 == count { 0 } else { corner + 1 },
+                previous: first + corner.checked_sub(1).unwrap_or(count - 1),
+                face,
+                beyond: match polygon.across[corner] {
+                    Across::Border(side) => Beyond::Border(side),
+                    _ => Beyond::Wall,
+                },
+            }));
+        }
+        let points: Vec<_> = tile.vertices().iter().copied().map(in_plan).collect();
+        let mut ground = Self { first_new_point: points.len(), points, edges, faces, precision };
+        ground.pair_twins(tile);
+        ground
+    }
+
+    /// As in a mesh, two polygons are neighbours only if both say so.
+    fn pair_twins(&mut self, tile: &TileData) {
+        let polygons = &tile.geometry.polygons;
+        for (face, polygon) in polygons.iter().enumerate() {
+            let first = self.faces[face].edge.unwrap_or_default();
+            for (edge, &across) in (first..).zip(polygon.across()) {
+                let Across::Polygon(other) = across else { continue };
+                let other = other as usize;
+                let answers = |&(twin, &across): &(usize, &Across)| {
+                    across == Across::Polygon(face as u32)
+                        && self.edges[twin].beyond == Beyond::Wall
+                };
+                if other > face
+                    && let Some((twin, _)) = (self.faces[other].edge.unwrap_or_default()..)
+                        .zip(polygons[other].across())
+                        .filter(answers)
+                        .min_by_key(|&(twin, _)| self.start(twin) != self.end(edge))
+                {
+                    self.make_twins(edge, twin);
+                }
+            }
+        }
+    }
+
+    pub(super) fn start(&self, edge: usize) -> DVec2 {
+        self.points[self.edges[edge].origin]
+    }
+
+    pub(super) fn end(&self, edge: usize) -> DVec2 {
+        self.start(self.edges[edge].next)
+    }
+
+    pub(super) fn twin(&self, edge: usize) -> Option<usize> {
+        match self.edges[edge].beyond {
+            Beyond::Twin(twin) => Some(twin),
+            _ => None,
+        }
+    }
+
+    /// `None` if the half-edge is gone.
+    pub(super) fn face_of(&self, edge: usize) -> Option<&Face> {
+        self.faces.get(self.edges[edge].face)
+    }
+
+    /// The half-edges of a face, starting with `first`.
+    pub(super) fn ring_from(&self, first: usize) -> impl Iterator<Item = usize> + Clone {
+        let next = move |&edge: &usize| Some(self.edges[edge].next).filter(|&next| next != first);
+        core::iter::successors(Some(first), next)
+    }
+
+    /// Puts a new vertex into an edge, on both sides. Returns the half-edge that starts there.
+    pub(super) fn split_edge(&mut self, edge: usize, at: DVec2) -> usize {
+        self.points.push(at.as_vec2().as_dvec2());
+        let rest = self.insert_after(edge, self.points.len() - 1);
+        if let Some(twin) = self.twin(edge) {
+            let twins_rest = self.insert_after(twin, self.points.len() - 1);
+            self.make_twins(edge, twins_rest);
+            self.make_twins(rest, twin);
+        }
+        rest
+    }
+
+    /// Undoes [`split_edge`](Self::split_edge): `edge` goes, and the one before it runs on to its end.
+    pub(super) fn join_to_previous(&mut self, edge: usize) {
+        let previous = self.edges[edge].previous;
+        if let Some((twin, previous_twin)) = self.twin(edge).zip(self.twin(previous)) {
+            self.unlink(previous_twin);
+            self.make_twins(previous, twin);
+        }
+        self.unlink(edge);
+    }
+
+    /// Divides a face between the starts of two of its half-edges. The part from `from` up to `to`
+    /// becomes a new face. Returns the half-edge that closes that part.
+    pub(super) fn split_face(&mut self, from: usize, to: usize) -> usize {
+        let (face, closing) = (self.edges[from].face, self.edges.len());
+        let [start, end] = [from, to].map(|edge| self.edges[edge]);
+        self.edges.extend([end, start]);
+        self.make_twins(closing, closing + 1);
+        self.link(end.previous, closing);
+        self.link(closing, from);
+        self.link(start.previous, closing + 1);
+        self.link(closing + 1, to);
+        self.faces[face] = Face { edge: Some(to), is_reshaped: true, ..self.faces[face] };
+        self.faces.push(Face { edge: Some(from), ..self.faces[face] });
+        self.assign_ring(from, self.faces.len() - 1);
+        closing
+    }
+
+    /// Undoes [`split_face`](Self::split_face). The twins must belong to two faces; that of `edge` stays.
+    pub(super) fn join_faces(&mut self, edge: usize, twin: usize) {
+        let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
+        self.assign_ring(twin, ours.face);
+        self.link(ours.previous, theirs.next);
+        self.link(theirs.previous, ours.next);
+        self.faces[ours.face].edge = Some(ours.next);
+        self.faces[theirs.face].edge = None;
+        (self.edges[edge].face, self.edges[twin].face) = (NO_FACE, NO_FACE);
+    }
+
+    /// Takes a face away, and tells its neighbours which cut did.
+    pub(super) fn remove_face(&mut self, face: usize, cut: usize) {
+        let Some(mut edge) = self.faces[face].edge.take() else { return };
+        while self.edges[edge].face == face {
+            if let Some(twin) = self.twin(edge) {
+                self.edges[twin].beyond = Beyond::Blocked(cut);
+            }
+            self.edges[edge].face = NO_FACE;
+            edge = self.edges[edge].next;
+        }
+    }
+
+    fn insert_after(&mut self, edge: usize, origin: usize) -> usize {
+        let (old, new) = (self.edges[edge], self.edges.len());
+        self.edges.push(HalfEdge { origin, ..old });
+        self.link(edge, new);
+        self.link(new, old.next);
+        self.faces[old.face].is_reshaped = true;
+        new
+    }
+
+    fn unlink(&mut self, edge: usize) {
+        let HalfEdge { previous, next, face, .. } = self.edges[edge];
+        self.link(previous, next);
+        self.faces[face].edge = Some(previous);
+        self.edges[edge].face = NO_FACE;
+    }
+
+    fn link(&mut self, edge: usize, next: usize) {
+        self.edges[edge].next = next;
+        self.edges[next].previous = edge;
+    }
+
+    fn make_twins(&mut self, one: usize, other: usize) {
+        self.edges[one].beyond = Beyond::Twin(other);
+        self.edges[other].beyond = Beyond::Twin(one);
+    }
+
+    fn assign_ring(&mut self, mut edge: usize, face: usize) {
+        while self.edges[edge].face != face {
+            self.edges[edge].face = face;
+            edge = self.edges[edge].next;
+        }
+    }
+}

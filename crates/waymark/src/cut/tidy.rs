@@ -1,0 +1,221 @@
+//! Turns the pieces that splitting left into few, well-shaped polygons of at most six corners.
+//!
+//! They are triangulated by clipping ears. Vertices that are no corner of any outline go. Edges are
+//! flipped until the triangles are Delaunay (Lawson, 1977), and triangles are merged while they stay
+//! convex (Hertel and Mehlhorn, 1983). Only diagonals ever change: the edges between two pieces of
+//! one polygon that have the same flags and area.
+
+use alloc::vec::Vec;
+
+use glam::DVec2;
+
+use super::plane::turn;
+use super::subdivision::{Beyond, Subdivision};
+use crate::tile::MAX_CORNERS;
+
+impl Subdivision {
+    pub(super) fn tidy(&mut self) {
+        for face in 0..self.faces.len() {
+            if self.faces[face].is_reshaped {
+                self.triangulate(face);
+            }
+        }
+        self.remove_needless_vertices();
+        self.flip_to_delaunay();
+        self.merge_triangles();
+    }
+
+    /// Leaves the face as one of its triangles.
+    pub(super) fn triangulate(&mut self, face: usize) {
+        let Some(mut edge) = self.faces[face].edge else { return };
+        for _ in 3..self.ring_from(edge).count() {
+            let ear_by = |margin| self.ring_from(edge).find(|&tip| self.is_ear(tip, margin));
+            // Only a polygon without area has no ear at all.
+            let tip = ear_by(self.precision.rounding).or_else(|| ear_by(0.0)).unwrap_or(edge);
+            let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
+            self.split_face(before, after);
+            edge = self.edges[after].next;
+        }
+    }
+
+    /// Whether the corner where `tip` starts can be cut off, by a diagonal that keeps `margin` from it
+    /// and from every other corner.
+    fn is_ear(&self, tip: usize, margin: f64) -> bool {
+        let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
+        let [a, b, c] = [before, tip, after].map(|edge| self.start(edge));
+        let margin = margin * a.distance(c);
+        let is_inside =
+            |p| turn(c, a, p) >= -margin && turn(a, b, p) >= 0.0 && turn(b, c, p) >= 0.0;
+        let mut others = self.ring_from(self.edges[after].next).take_while(|&edge| edge != before);
+        turn(a, b, c) > margin && !others.any(|edge| is_inside(self.start(edge)))
+    }
+
+    /// The twin of an edge that is a diagonal.
+    fn across_diagonal(&self, edge: usize) -> Option<usize> {
+        let twin = self.twin(edge)?;
+        let (ours, theirs) = (self.face_of(edge)?, self.face_of(twin)?);
+        let is_same_ground = ours.base == theirs.base && ours.tag == theirs.tag;
+        (is_same_ground && self.edges[edge].face != self.edges[twin].face).then_some(twin)
+    }
+
+    /// Each diagonal once.
+    fn diagonals(&self) -> impl Iterator<Item = usize> {
+        (0..self.edges.len())
+            .filter(|&edge| self.across_diagonal(edge).is_some_and(|twin| edge < twin))
+    }
+
+    fn remove_needless_vertices(&mut self) {
+        let (mut spokes, mut edge) = (Vec::new(), 0);
+        let mut is_examined = alloc::vec![false; self.points.len()];
+        while edge < self.edges.len() {
+            let vertex = self.edges[edge].origin;
+            if vertex >= self.first_new_point
+                && !is_examined[vertex]
+                && self.face_of(edge).is_some()
+            {
+                is_examined[vertex] = true;
+                self.remove_vertex_if_needless(edge, &mut spokes);
+            }
+            edge += 1;
+        }
+    }
+
+    /// A vertex is needless if only diagonals meet there, or if it lies on one straight outline.
+    fn remove_vertex_if_needless(&mut self, edge: usize, spokes: &mut Vec<usize>) {
+        spokes.clear();
+        let Some(incoming) = self.sweep(edge, spokes) else {
+            // With no outline here, any two spokes can stand in for one, and then go too.
+            if let [kept, ref others @ ..] = spokes[..]
+                && let Some((&last, others)) = others.split_last()
+                && self.have_distinct_faces(spokes)
+            {
+                others.iter().for_each(|&spoke| self.remove_diagonal(spoke));
+                let joined = self.edges[kept].previous;
+                debug_assert_eq!(self.twin(joined), Some(last));
+                self.join_to_previous(kept);
+                let face = self.edges[joined].face;
+                self.remove_diagonal(joined);
+                self.triangulate(face);
+            }
+            return;
+        };
+        // The fan starts with the outline that leaves the vertex.
+        let mut outgoing = edge;
+        while let Some(twin) = self.across_diagonal(outgoing) {
+            outgoing = self.edges[twin].next;
+            spokes.push(self.twin(twin).unwrap_or(twin));
+        }
+        if self.gather_other_side(incoming, outgoing, spokes) && self.have_distinct_faces(spokes) {
+            spokes.iter().for_each(|&spoke| self.remove_diagonal(spoke));
+            self.join_to_previous(outgoing);
+            for side in [Some(incoming), self.twin(incoming)].into_iter().flatten() {
+                self.triangulate(self.edges[side].face);
+            }
+        }
+    }
+
+    /// Turns counter-clockwise about the start of `first`, and lists the diagonals that leave it.
+    /// Returns the outline that arrives there and ends the turn; `None` after a full circle.
+    fn sweep(&self, first: usize, spokes: &mut Vec<usize>) -> Option<usize> {
+        let mut arriving = self.edges[first].previous;
+        while let Some(spoke) = self.across_diagonal(arriving) {
+            spokes.push(spoke);
+            if spoke == first {
+                return None;
+            }
+            arriving = self.edges[spoke].previous;
+        }
+        Some(arriving)
+    }
+
+    /// Whether two outlines run on as one straight edge, with only diagonals between them on both
+    /// sides. Those of the far side are added to `spokes`.
+    fn gather_other_side(&self, incoming: usize, outgoing: usize, spokes: &mut Vec<usize>) -> bool {
+        let (from, vertex, to) = (self.start(incoming), self.start(outgoing), self.end(outgoing));
+        let is_straight = turn(from, vertex, to).abs()
+            <= self.precision.rounding * from.distance(to)
+            && (vertex - from).dot(to - vertex) > 0.0;
+        // A side without a diagonal is one triangle, of which two corners would be left.
+        let near_side = spokes.len();
+        is_straight
+            && near_side > 0
+            && match (self.edges[incoming].beyond, self.edges[outgoing].beyond) {
+                (Beyond::Twin(leaving), Beyond::Twin(arriving)) => {
+                    self.sweep(leaving, spokes) == Some(arriving) && spokes.len() > near_side
+                }
+                (before, after) => before == after,
+            }
+    }
+
+    /// Whether no face comes twice in a fan. It can only among polygons without area.
+    fn have_distinct_faces(&self, spokes: &[usize]) -> bool {
+        let face = |&spoke: &usize| self.edges[spoke].face;
+        (1..spokes.len())
+            .all(|at| spokes[..at].iter().all(|other| face(other) != face(&spokes[at])))
+    }
+
+    fn remove_diagonal(&mut self, edge: usize) {
+        if let Some(twin) = self.across_diagonal(edge) {
+            self.join_faces(edge, twin);
+        }
+    }
+
+    fn flip_to_delaunay(&mut self) {
+        let mut doubtful: Vec<usize> = self.diagonals().collect();
+        // The budget is far above the need, and only stops triangles without area from circling.
+        let mut budget = 64 * doubtful.len();
+        while let Some(edge) = doubtful.pop().filter(|_| budget > 0) {
+            let Some(twin) = self.across_diagonal(edge) else { continue };
+            let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
+            let [a, b, c, d] = [edge, twin, ours.previous, theirs.previous].map(|e| self.start(e));
+            let has_area = |tip| turn(c, tip, d).abs() > self.precision.rounding * c.distance(d);
+            if is_in_circle([a, b, c], d)
+                && turn(c, a, d) > 0.0
+                && turn(d, b, c) > 0.0
+                && has_area(a)
+                && has_area(b)
+            {
+                self.join_faces(edge, twin);
+                self.split_face(ours.previous, theirs.previous);
+                doubtful.extend([ours.previous, ours.next, theirs.previous, theirs.next]);
+                budget -= 1;
+            }
+        }
+    }
+
+    /// The longest diagonals go first.
+    fn merge_triangles(&mut self) {
+        let length = |edge| self.start(edge).distance_squared(self.end(edge));
+        let mut diagonals: Vec<_> = self.diagonals().map(|edge| (length(edge), edge)).collect();
+        diagonals.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (_, edge) in diagonals {
+            if let Some(twin) = self.across_diagonal(edge)
+                && self.stays_convex(edge, twin)
+                && self.stays_convex(twin, edge)
+                && self.ring_from(edge).chain(self.ring_from(twin)).count() - 2 <= MAX_CORNERS
+            {
+                self.join_faces(edge, twin);
+            }
+        }
+    }
+
+    /// Whether the face of `twin` lies within the lines of the two edges beside `edge`.
+    fn stays_convex(&self, edge: usize, twin: usize) -> bool {
+        [self.edges[edge].previous, self.edges[edge].next].into_iter().all(|beside| {
+            let (from, to) = (self.start(beside), self.end(beside));
+            let margin = self.precision.rounding * from.distance(to);
+            self.ring_from(twin).skip(2).all(|corner| turn(from, to, self.start(corner)) >= -margin)
+        })
+    }
+}
+
+/// Whether `point` is clearly inside the circle through a counter-clockwise triangle.
+fn is_in_circle(triangle: [DVec2; 3], point: DVec2) -> bool {
+    let [a, b, c] = triangle.map(|corner| corner - point);
+    let terms = [
+        a.length_squared() * b.perp_dot(c),
+        b.length_squared() * c.perp_dot(a),
+        c.length_squared() * a.perp_dot(b),
+    ];
+    terms.iter().sum::<f64>() > 1e-6 * terms.iter().map(|term| term.abs()).sum::<f64>()
+}
