@@ -7,7 +7,7 @@ use recast_rs_benches::timing::time;
 use recast_test_levels::Scene;
 use waymark::NavMesh;
 use waymark::planar::{Cell, CellMesh, CellPortal};
-use waymark_grid::{Cell, Compact2D, Gradient};
+use waymark_grid::{Compact2D, Gradient};
 
 fn best_of_five(run: impl FnMut() -> Duration) -> Duration {
     std::iter::repeat_with(run).take(5).min().unwrap_or_default()
@@ -35,7 +35,7 @@ fn portals(count: usize) -> Duration {
 
 /// Every tenth cell is a target, and one of them comes and goes a thousand times.
 fn repairs(cells: usize) -> Duration {
-    let grid = Compact2D::from_fn(1000, cells / 1000, |_, _| Cell::Floor).unwrap();
+    let grid = Compact2D::from_fn(1000, cells / 1000, |_, _| waymark_grid::Cell::Floor).unwrap();
     let mut field = Gradient::from_mesh(&grid);
     (0..cells).step_by(10).for_each(|target| field.set_distance(target, 0.0));
     field.spread(&grid);
