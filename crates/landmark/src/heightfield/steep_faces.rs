@@ -179,8 +179,9 @@ impl Search<'_> {
 
     /// Adds the spans of one run to `steps`, and returns the area of its ends if it is a step.
     ///
-    /// A tile cannot see both ends of a run that leaves its grid. If all that it sees is in its
-    /// border, it takes that for a step, or erosion would spread from there and close the seam.
+    /// A tile cannot see both ends of a run that leaves its grid. If all that it sees is in its border
+    /// and under half a climb high, it takes that for a step, or erosion would spread from there and
+    /// close the seam.
     #[inline]
     fn follow(
         self,
@@ -194,6 +195,7 @@ impl Search<'_> {
         if matches!(before, Next::Unwalkable { .. }) {
             return None;
         }
+        let further_back = [x - 2 * dx, z - 2 * dz];
         for len in 1.. {
             steps.push(Step { cell: [x, z], top, area: NULL_AREA });
             (x, z) = (x + dx, z + dz);
@@ -203,14 +205,29 @@ impl Search<'_> {
             }
             match (before, next) {
                 (_, Next::Unwalkable { top: next }) => top = next,
-                (Next::Ground { area }, Next::Ground { .. }) => return Some(area),
-                (Next::Ground { area }, _) | (_, Next::Ground { area }) => {
-                    return (len <= frame.voxel_rules.border).then_some(area);
+                (Next::Ground { area, .. }, _) | (_, Next::Ground { area, .. }) => {
+                    let feet = [self.foot(before, further_back), self.foot(next, [x + dx, z + dz])];
+                    let rise = tops[1] - feet.into_iter().flatten().fold(tops[0], u16::min);
+                    let is_step = match feet {
+                        [Some(_), Some(_)] => rise <= self.climb,
+                        _ => len <= frame.voxel_rules.border && rise <= self.climb.div_ceil(2),
+                    };
+                    return is_step.then_some(area);
                 }
                 _ => break,
             }
         }
         None
+    }
+
+    /// The height of the ground at one end of a run. The cell there holds the foot of the face as well,
+    /// which raises its top, so the cell `beyond` it counts if that is lower.
+    fn foot(self, end: Next, beyond: [i32; 2]) -> Option<u16> {
+        let Next::Ground { top, .. } = end else { return None };
+        match self.next_span(beyond, &mut [top, top]) {
+            Some(Next::Ground { top: further, .. }) => Some(top.min(further)),
+            _ => Some(top),
+        }
     }
 
     /// The highest span of a cell that keeps the lowest and highest of a run's `tops` within a
@@ -222,14 +239,14 @@ impl Search<'_> {
         let within = tops[1].saturating_sub(self.climb)..=tops[0].saturating_add(self.climb);
         let (_, Span { max: top, area, .. }) = row.highest_ending_in(x as usize, within)?;
         *tops = [tops[0].min(top), tops[1].max(top)];
-        Some(if area == NULL_AREA { Next::Unwalkable { top } } else { Next::Ground { area } })
+        Some(if area == NULL_AREA { Next::Unwalkable { top } } else { Next::Ground { top, area } })
     }
 }
 
 /// What a run meets in a cell.
 #[derive(Clone, Copy)]
 enum Next {
-    Ground { area: u8 },
+    Ground { top: u16, area: u8 },
     Unwalkable { top: u16 },
     OffGrid,
 }

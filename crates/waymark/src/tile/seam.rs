@@ -61,7 +61,9 @@ impl<'a> Seam<'a> {
         let places = [from, to].into_iter().chain(bends.filter(|at| (from..to).contains(at)));
         let (least, most) =
             places.map(gap).fold((f32::MAX, f32::MIN), |(a, b), gap| (a.min(gap), b.max(gap)));
-        least <= self.reach && most >= -self.reach
+        // Tiles whose cells start at different heights round the same floor differently.
+        let reach = self.reach + plan::slack(Vec3::splat(ours.ends[0].1));
+        least <= reach && most >= -reach
     }
 }
 
