@@ -102,10 +102,8 @@ pub enum SceneError {
     /// A corridor cannot stand here.
     #[error("{0} is not near the mesh; move it, or widen the request's `snap_extents`")]
     NotOnNavMesh(Vec3),
-    /// The mesh under a corridor has changed.
-    #[error(
-        "the route was rebaked, cleared or closed under the corridor; call `find_path` or `reset`"
-    )]
+    /// The mesh has changed, and a corridor's way is gone.
+    #[error("no way leads to the corridor's target any longer; call `find_path` or `reset`")]
     CorridorInvalid,
     /// A level file is not valid.
     #[error(transparent)]

@@ -1,6 +1,9 @@
 //! A route that one walker follows frame by frame, on a mesh that may be rebaked meanwhile.
 
+mod mend;
 mod remainder;
+
+use std::borrow::Cow;
 
 use waymark::PathCorridor;
 
@@ -19,9 +22,9 @@ pub struct Corner {
 
 /// A walker's position, its target, and the route between them.
 ///
-/// When a bake replaces a tile or a link of the route, or a link on it is closed,
-/// [`is_valid`](Self::is_valid) turns false and the other calls fail with
-/// [`SceneError::CorridorInvalid`], until [`find_path`](Self::find_path) or [`reset`](Self::reset).
+/// When the mesh changes under the route, or a link on it is closed, the corridor finds a new way to
+/// its target. Only if there is none does [`is_valid`](Self::is_valid) turn false, and the other calls
+/// fail with [`SceneError::CorridorInvalid`], until the way is back or it gets another target.
 ///
 /// ```
 /// # use waymark_scene::*;
@@ -80,10 +83,11 @@ impl NavCorridor {
         self.route.target()
     }
 
-    /// Whether all of the route is still there.
+    /// Whether a way still leads from the position to the target.
     pub fn is_valid(&self) -> bool {
         self.navigator.with_session(|session| {
-            is_whole(&self.route, self.checked, &session.workers[self.profile])
+            let worker = &mut session.workers[self.profile];
+            mend::current(&self.route, self.checked, &self.request, worker).is_ok()
         })
     }
 
@@ -194,16 +198,15 @@ impl NavCorridor {
     ) -> Result<T> {
         self.navigator.with_session(|session| {
             let worker = &mut session.workers[self.profile];
-            if !is_whole(&self.route, self.checked, worker) {
-                return Err(SceneError::CorridorInvalid);
+            if self.checked != worker.version {
+                if let Cow::Owned(mended) =
+                    mend::current(&self.route, self.checked, &self.request, worker)?
+                {
+                    self.route = mended;
+                }
+                self.checked = worker.version;
             }
-            self.checked = worker.version;
             work(&mut self.route, worker, &mut self.corners)
         })
     }
-}
-
-#[inline]
-fn is_whole(route: &PathCorridor, checked: u64, worker: &Worker) -> bool {
-    checked == worker.version || route.is_valid(&worker.query, usize::MAX, worker.profile.filter())
 }

@@ -2,16 +2,16 @@
 
 use waymark::{Crossings, NavMeshQuery, PathCorridor, StraightPath};
 
-use super::{NavCorridor, is_whole};
+use super::{NavCorridor, mend};
 use crate::navigator::Worker;
-use crate::{BakedProfile, Result, SceneError};
+use crate::{BakedProfile, Result};
 
 impl NavCorridor {
     /// Straightens a route from which the walker or the target has strayed, if that makes it cheaper,
     /// and returns whether it did. Call it a few times a second.
     ///
     /// # Errors
-    /// [`SceneError::CorridorInvalid`].
+    /// [`SceneError::CorridorInvalid`](crate::SceneError::CorridorInvalid).
     pub fn optimize(&mut self) -> Result<bool> {
         self.on_route(|route, Worker { query, straight, profile, .. }, _| {
             let (filter, mut has_changed) = (profile.filter(), false);
@@ -38,14 +38,12 @@ impl NavCorridor {
     /// The length of what is left of the route, over the ground and through links.
     ///
     /// # Errors
-    /// [`SceneError::CorridorInvalid`].
+    /// [`SceneError::CorridorInvalid`](crate::SceneError::CorridorInvalid).
     pub fn distance_to_goal(&self) -> Result<f32> {
         self.navigator.with_session(|session| {
             let worker = &mut session.workers[self.profile];
-            if !is_whole(&self.route, self.checked, worker) {
-                return Err(SceneError::CorridorInvalid);
-            }
-            pull(&self.route, &worker.query, Crossings::Ground, &mut worker.straight)?;
+            let route = mend::current(&self.route, self.checked, &self.request, worker)?;
+            pull(&route, &worker.query, Crossings::Ground, &mut worker.straight)?;
             Ok(worker.straight.length())
         })
     }

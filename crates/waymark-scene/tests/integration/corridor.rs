@@ -74,23 +74,40 @@ fn optimize_straightens_a_detour_but_not_through_dear_ground() {
 }
 
 #[test]
-fn a_rebake_under_it_makes_it_invalid_and_one_elsewhere_does_not() {
+fn it_mends_itself_after_a_rebake_and_fails_only_while_its_way_is_gone() {
     let scene = scene_of(floor(60.0, 60.0));
     let navigator = baked(&scene);
     let mut corridor = corridor(&navigator, at(3.0, 5.0), at(55.0, 5.0));
-    let rebake = |z: f32| {
-        let wall = Obstacle::new([28.0, 0.0, z - 3.0], [30.0, 2.0, z + 3.0]);
+    let rebake = |x: f32, [from, to]: [f32; 2]| {
+        let wall = Obstacle::new([x, 0.0, from], [x + 2.0, 2.0, to]);
         assert!(navigator.bake(&scene.clone().with_obstacle(wall), "all").into_result().unwrap());
     };
-    rebake(50.0);
-    assert!(corridor.is_valid() && corridor.move_position(at(3.1, 5.0)).is_ok());
+    // Elsewhere, on the way, beside each end, and so long that the way round is another route.
+    for (x, span) in [
+        (28.0, [47.0, 53.0]),
+        (28.0, [2.0, 8.0]),
+        (5.0, [3.0, 7.0]),
+        (51.0, [3.0, 7.0]),
+        (28.0, [-1.0, 55.0]),
+    ] {
+        rebake(x, span);
+        let shortest = path(&navigator, corridor.position(), at(55.0, 5.0)).length;
+        assert!(
+            corridor.is_valid() && corridor.move_position(at(3.1, 5.0)).is_ok(),
+            "{x}, {span:?}"
+        );
+        let left = corridor.distance_to_goal().unwrap();
+        assert!((shortest - 0.2..1.15 * shortest).contains(&left), "{left} for {shortest}");
+    }
 
-    rebake(5.0);
+    rebake(28.0, [-1.0, 61.0]);
     assert!(!corridor.is_valid());
-    assert_says(corridor.move_position(at(3.2, 5.0)), &["rebaked", "find_path"]);
+    assert_says(corridor.move_position(at(3.2, 5.0)), &["no way", "find_path"]);
     assert!(corridor.corners(1).is_err() && corridor.distance_to_goal().is_err());
-    assert_eq!(corridor.find_path(corridor.target()).unwrap(), PathStatus::Full);
-    assert!(corridor.is_valid() && corridor.distance_to_goal().unwrap() > 52.2);
+
+    rebake(28.0, [2.0, 8.0]);
+    walk(&mut corridor);
+    assert!(corridor.position().distance(at(55.0, 5.0)) < 0.02);
 }
 
 #[test]
@@ -104,7 +121,8 @@ fn clearing_its_bounds_or_closing_its_link_makes_it_invalid() {
 
     navigator.clear("all").unwrap();
     assert_eq!(corridor.find_path(at(5.0, 5.0)).unwrap(), PathStatus::NoPath);
-    assert!(navigator.bake(&scene, "all").into_result().unwrap());
     assert!(!corridor.is_valid());
+    assert!(navigator.bake(&scene, "all").into_result().unwrap());
+    assert!(corridor.is_valid());
     assert_eq!(corridor.find_path(at(25.0, 5.0)).unwrap(), PathStatus::Full);
 }
