@@ -11,7 +11,9 @@ use bevy_ecs::prelude::*;
 use bevy_tasks::futures::check_ready;
 use bevy_tasks::{AsyncComputeTaskPool, Task};
 use bevy_time::{Real, Time};
-use waymark_scene::{Artifact, BakeOutcome, Bounds, Fingerprint, Navigator, Scene, SceneError};
+use waymark_scene::{
+    Artifact, BakeOutcome, Bounds, Fingerprint, Navigator, Scene, SceneError, in_background_pool,
+};
 
 use crate::geometry::Snapshot;
 use crate::navmesh::Navmeshes;
@@ -78,7 +80,8 @@ pub(crate) fn start(
         (job.bake, job.level, baker.pending) = (bounds, level.snapshot(), None);
     }
     (baker.baked, baker.loaded) = (baked, loaded);
-    baker.task = Some(AsyncComputeTaskPool::get().spawn(async move { job.run() }));
+    baker.task =
+        Some(AsyncComputeTaskPool::get().spawn(async move { in_background_pool(|| job.run()) }));
 }
 
 fn identity((&entity, artifact): (&Entity, &Artifact)) -> (Entity, u32, Fingerprint) {

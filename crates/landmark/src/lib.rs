@@ -32,8 +32,8 @@
 //! | read times and messages | [`RecastContext`], by [`TimerCategory`] and [`LogLevel`] |
 //! | match on what went wrong | [`BuildError`], [`ConfigError`], [`ConvexVolumeError`] |
 //!
-//! For worlds that change, a tiled bake can stop at [voxels](TiledBake::voxelize_each) or at
-//! [layers of ground](TiledBake::build_layers), and a [`Rebaker`] goes on from either.
+//! For worlds that change, a tiled bake can stop at [voxels](TiledBake::voxelize_each), and a
+//! [`Rebaker`] goes on from there.
 //!
 //! With [`RecastConfig::compat`] every stage's output equals that of Recast 1.6.0, bit for bit.
 //!
@@ -96,10 +96,10 @@ pub use heightfield::{
 pub use landmark_common::{IntoVec3, Vec3};
 pub use lattice::{Direction, Lattice};
 pub use layers::{HeightfieldLayer, build_heightfield_layers};
-pub use parallel::thread_count;
+pub use parallel::{in_background_pool, thread_count};
 pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
 pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
-pub use rebake::{GroundLayer, OpenLayer, Rebaker};
+pub use rebake::{GroundLayer, Rebaker};
 pub use region::{
     build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
 };

@@ -14,6 +14,14 @@ pub fn thread_count() -> usize {
     threads::count()
 }
 
+/// Runs `work`, and whatever it shares out, on a pool of threads that is kept for background work.
+///
+/// A pool finishes the jobs in hand before it takes new ones. So a long bake in rayon's global pool
+/// would hold up every frame that needs that pool too, as the update of a large crowd does.
+pub fn in_background_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    threads::in_background_pool(work)
+}
+
 #[cfg(all(feature = "parallel", not(target_family = "wasm")))]
 mod threads {
     use alloc::vec::Vec;
@@ -27,6 +35,19 @@ mod threads {
     static GLOBAL_POOL_RUNS: LazyLock<bool> = LazyLock::new(|| {
         !rayon::ThreadPoolBuilder::new().build_global().is_err_and(|error| error.source().is_some())
     });
+
+    /// `None` if the system refuses it threads.
+    static BACKGROUND_POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        let name = |index| alloc::format!("navmesh bake {index}");
+        rayon::ThreadPoolBuilder::new().num_threads(count()).thread_name(name).build().ok()
+    });
+
+    pub(super) fn in_background_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+        match &*BACKGROUND_POOL {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
 
     pub(super) fn count() -> usize {
         let has_pool = rayon::current_thread_index().is_some() || *GLOBAL_POOL_RUNS;
@@ -52,6 +73,10 @@ mod threads {
 #[cfg(not(all(feature = "parallel", not(target_family = "wasm"))))]
 mod threads {
     use alloc::vec::Vec;
+
+    pub(super) fn in_background_pool<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
 
     pub(super) fn count() -> usize {
         1

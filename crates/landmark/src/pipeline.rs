@@ -15,9 +15,9 @@ use crate::poly_mesh::Polygonizer;
 use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, distance_field};
 use crate::{
-    BuildError, CompactHeightfield, ConvexVolume, Heightfield, Partition, PolyMesh, PolyMeshDetail,
-    RecastConfig, RecastContext, build_layer_regions, erode_walkable_area, filter_ledge_spans,
-    filter_low_hanging_walkable_obstacles, filter_low_steep_faces,
+    BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition, PolyMesh,
+    PolyMeshDetail, RecastConfig, RecastContext, build_layer_regions, erode_walkable_area,
+    filter_ledge_spans, filter_low_hanging_walkable_obstacles, filter_low_steep_faces,
     filter_walkable_low_height_spans, mark_convex_poly_area,
 };
 
@@ -30,7 +30,7 @@ const MAX_SLABS: usize = 4;
 /// is cut into squares of the first of these sides, in cells, and then of the next.
 const SQUARE_SIDES: [usize; 3] = [64, 32, 16];
 
-type Meshes = Result<(PolyMesh, PolyMeshDetail), BuildError>;
+pub(crate) type Meshes = Result<(PolyMesh, PolyMeshDetail), BuildError>;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -137,7 +137,7 @@ impl<'a> Pipeline<'a> {
         self.partition_and_mesh(field)
     }
 
-    fn partition_and_mesh(&mut self, mut field: CompactHeightfield) -> Meshes {
+    pub(crate) fn partition_and_mesh(&mut self, mut field: CompactHeightfield) -> Meshes {
         self.partition(&mut field)?;
         self.release(&field.frame);
         if !field.frame.reuses_memory() {
@@ -193,7 +193,7 @@ impl<'a> Pipeline<'a> {
             CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
             // The ledge filter reads the row on either side, where a steep face may start.
-            let overlap = 1 + widest_steep_face(&frame, cells(walkable_climb));
+            let overlap = 2 + widest_steep_face(&frame, cells(walkable_climb));
             let rows = slab.start.saturating_sub(overlap)..frame.height.min(slab.end + overlap);
             let mut solid = self.voxels(frame, rows.clone(), triangles);
             self.filter(&mut solid);
@@ -210,6 +210,11 @@ impl<'a> Pipeline<'a> {
     }
 
     fn erode_and_mark(&self, field: &mut CompactHeightfield) {
+        let keeps_clear = !field.frame.quirks.lets_agents_touch_blocked_volumes();
+        for volume in self.volumes.iter().filter(|volume| keeps_clear && volume.area() == NULL_AREA)
+        {
+            mark_convex_poly_area(&self.ctx, field, volume);
+        }
         erode_walkable_area(&self.ctx, field, self.config.walkable_radius);
         field.block_beyond_level();
         self.volumes.iter().for_each(|volume| mark_convex_poly_area(&self.ctx, field, volume));

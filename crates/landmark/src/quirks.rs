@@ -62,6 +62,8 @@ predicates! {
     wraps_wide_radius,
     /// A shape's cells are rounded towards zero, so one just before the grid marks its first cells.
     truncates_marked_cells,
+    /// A volume of area 0 is marked after erosion, so agents come right up to it.
+    lets_agents_touch_blocked_volumes,
 }
 
 // Regions and layers.

@@ -87,7 +87,7 @@ fn a_crowd_walks_with_either_avoidance() {
 }
 
 #[test]
-fn an_obstacle_is_carved_and_saved() {
+fn an_obstacle_is_cut_and_saved() {
     let floor = floor();
     let builder = TileCacheBuilder::new(RecastConfig::default());
     let mut cache = builder.build(&floor.vertices, &floor.indices).unwrap();
@@ -96,7 +96,7 @@ fn an_obstacle_is_carved_and_saved() {
     cache.update().unwrap();
     let file = cache.to_postcard_bytes().unwrap();
     assert!(crossing(TileCache::from_postcard_bytes(&file).unwrap().nav_mesh()) > 28.0);
-    assert_pinned([hash_of(cache.nav_mesh())], [0x211bcbae6d637d25]);
+    assert_pinned([hash_of(cache.nav_mesh())], [0x7cf5cf76e911f632]);
 }
 
 #[cfg_attr(target_family = "wasm", test)]

@@ -6,12 +6,18 @@ use waymark::{MAX_AREAS, PolyFlags};
 
 use crate::{DynamicError, IntoVec3, Result, Vec3};
 
+/// Where a world that needs bounds ends, unless it says otherwise.
+const USUAL_BOUNDS: (Vec3, Vec3) =
+    (Vec3::new(-100.0, -20.0, -100.0), Vec3::new(100.0, 80.0, 100.0));
+
 /// The world, the cells and the agent, in world units. The defaults suit a person in metres.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DynamicNavMeshConfig {
-    /// The lowest corner of the world. Default: (-100, -20, -100).
+    /// The lowest corner of the world. By default both corners are infinite, and the world is as large
+    /// as what is in it. If only the other is set, this one is (-100, -20, -100).
     pub world_min: Vec3,
-    /// The highest corner. Leave room for what colliders will add. Default: (100, 80, 100).
+    /// The highest corner. Leave room for what colliders will add. If only the other is set, this one
+    /// is (100, 80, 100).
     pub world_max: Vec3,
     /// The width of a cell. Above 0. Default: 0.3.
     pub cell_size: f32,
@@ -44,8 +50,8 @@ impl DynamicNavMeshConfig {
     /// The default settings, with the size and the cells of this agent.
     pub fn for_agent(agent: AgentProfile) -> Self {
         Self {
-            world_min: Vec3::new(-100.0, -20.0, -100.0),
-            world_max: Vec3::new(100.0, 80.0, 100.0),
+            world_min: Vec3::NEG_INFINITY,
+            world_max: Vec3::INFINITY,
             cell_size: agent.cell_size,
             cell_height: agent.cell_height,
             walkable_height: agent.height,
@@ -92,9 +98,17 @@ impl DynamicNavMeshConfig {
         self.in_cells().map(drop)
     }
 
-    /// The settings of every tile's bake.
+    pub(crate) fn is_endless(&self) -> bool {
+        (self.world_min, self.world_max) == (Vec3::NEG_INFINITY, Vec3::INFINITY)
+    }
+
+    /// The settings of every tile's bake. An endless world has the usual bounds in them, but never
+    /// uses those.
     pub(crate) fn in_cells(&self) -> Result<RecastConfig> {
-        let (min, max) = (self.world_min, self.world_max);
+        let min =
+            Vec3::select(self.world_min.cmpeq(Vec3::NEG_INFINITY), USUAL_BOUNDS.0, self.world_min);
+        let max =
+            Vec3::select(self.world_max.cmpeq(Vec3::INFINITY), USUAL_BOUNDS.1, self.world_max);
         if !(min.x < max.x && min.y <= max.y && min.z < max.z) {
             let problem =
                 format_args!("is {min} and `world_max` is {max}; give the lowest corner first");
@@ -122,6 +136,7 @@ impl DynamicNavMeshConfig {
                 .with_walkable_climb(cells.climb_in_cells())
                 .with_true_climb(None)
                 .with_walkable_radius(cells.walkable_radius)
+                .with_true_radius(cells.true_radius)
                 .with_bounds(min, max);
         config.validate()?;
         Ok(config)

@@ -6,6 +6,7 @@ use core::fmt::Display;
 
 use landmark::{BuildError, ConfigError};
 use waymark::DetourError;
+use waymark_tilecache::TileCacheError;
 
 /// The result of a call into this crate.
 pub type Result<T, E = DynamicError> = core::result::Result<T, E>;
@@ -51,6 +52,9 @@ pub enum DynamicError {
         /// What went wrong.
         error: Box<Self>,
     },
+    /// The handle names no obstacle, or saved obstacles and links are damaged.
+    #[error(transparent)]
+    Cache(TileCacheError),
     /// A setting is out of range.
     #[error(transparent)]
     Config(#[from] ConfigError),
@@ -78,6 +82,11 @@ impl DynamicError {
     }
 
     #[cold]
+    pub(crate) fn rebuild([x, z]: [i32; 2], error: Self) -> Self {
+        Self::Rebuild { x, z, error: Box::new(error) }
+    }
+
+    #[cold]
     pub(crate) fn bad_spans([x, y]: [i32; 2], detail: impl Display) -> Self {
         Self::InvalidSpanData { x, y, detail: detail.to_string() }
     }
@@ -89,6 +98,20 @@ impl From<DetourError> for DynamicError {
             #[cfg(feature = "std")]
             DetourError::Io { path, error } => Self::Io { path, error },
             error => Self::Detour(error),
+        }
+    }
+}
+
+impl From<TileCacheError> for DynamicError {
+    fn from(error: TileCacheError) -> Self {
+        match error {
+            TileCacheError::InvalidParam { argument, problem } => {
+                Self::InvalidParam { argument, problem }
+            }
+            TileCacheError::Rebuild { x, z, error } => Self::rebuild([x, z], error.into()),
+            TileCacheError::Build(error) => error.into(),
+            TileCacheError::Detour(error) => error.into(),
+            error => Self::Cache(error),
         }
     }
 }

@@ -20,8 +20,9 @@
 //! ```
 //!
 //! Static geometry is voxelised once and kept. A tile is rebuilt by rasterizing its colliders on top
-//! of those voxels and running the rest of a bake. Where things only block or mark ground,
-//! `waymark-tilecache` is several times as fast.
+//! of those voxels and running the rest of a bake. That gives a base tile for the mesh's
+//! [`TileCache`], which cuts [obstacles](DynamicNavMesh::insert_obstacle) from it. Where things only
+//! block or mark ground, those are several times as fast.
 //!
 //! | To | Use |
 //! |---|---|
@@ -66,3 +67,4 @@ pub use mesh::{
 };
 pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};
 pub use waymark::TileChanges;
+pub use waymark_tilecache::{Obstacle, ObstacleRef, ObstacleShape, TileCache, TileCacheError};

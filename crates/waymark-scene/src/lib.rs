@@ -41,7 +41,7 @@ mod validate;
 pub use artifact::{Artifact, Fingerprint, Freshness};
 pub use corridor::{Corner, NavCorridor};
 pub use error::{Result, SceneError};
-pub use landmark::AgentProfile;
+pub use landmark::{AgentProfile, in_background_pool};
 pub use landmark_common::{ImportOptions, IntoVec3, Level, LevelVolume, TriMesh, UpAxis, Vec3};
 pub use navigator::{
     BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Trace,

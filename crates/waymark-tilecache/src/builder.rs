@@ -2,21 +2,22 @@
 
 use alloc::vec::Vec;
 
-use landmark::{AgentProfile, ConvexVolume, RecastBuilder, RecastConfig, TileGrid, TiledBake};
+use landmark::{AgentProfile, ConvexVolume, RecastBuilder, RecastConfig, TileGrid};
 use landmark_common::geometry::bounds;
 use landmark_common::validate_triangles;
-use waymark::{MAX_AREAS, PolyFlags};
+use waymark::{MAX_AREAS, PolyFlags, TileData};
 
+use crate::layer::{Origin, Rules};
 use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
 
 /// The agent and the build settings of a [`TileCache`].
 ///
-/// Of the [`RecastConfig`], `partition`, `merge_region_area` and `compat` are not used: each
-/// connected piece of a floor is one region. A `tile_size` of 0 stands for 48.
+/// Without obstacles, the cache has the mesh of any other tiled bake. Of the [`RecastConfig`], `compat`
+/// is not used, and a `tile_size` of 0 stands for 48.
 #[derive(Debug, Clone)]
 pub struct TileCacheBuilder {
     pub(crate) config: RecastConfig,
-    volumes: Vec<ConvexVolume>,
+    pub(crate) volumes: Vec<ConvexVolume>,
     /// By the area ids of the navigation mesh.
     pub(crate) area_flags: [PolyFlags; MAX_AREAS],
 }
@@ -71,9 +72,10 @@ impl TileCacheBuilder {
             ..TileCacheParams::default()
         })?;
         cache.init(self.clone())?;
-        cache.add_tiles(layers_of(&bake)?)?;
+        for tile in bake.build_each(|tile| TileData::try_from(&tile))? {
+            cache.replace_base([tile.header().x, tile.header().z], Some(tile))?;
+        }
         cache.update()?;
-        cache.drop_small_islands()?;
         Ok(cache)
     }
 
@@ -98,7 +100,15 @@ impl TileCacheBuilder {
         origin.y = min.y;
         let config = self.config.clone().with_bounds(origin, max.max(origin + params.cs));
         let grid = TileGrid::new(&config, [params.width, params.height])?;
-        layers_of(&self.recast().tiled_on(grid, vertices, indices)?.touching(min, max))
+        let (recast, rules) = (self.recast(), self.rules());
+        let bake = recast.tiled_on(grid, vertices, indices)?.touching(min, max);
+        Ok(bake.build_each(|tile| TileCacheLayer::new(&TileData::try_from(&tile)?, rules))?)
+    }
+
+    /// For the tiles that these settings bake.
+    pub(crate) fn rules(&self) -> Rules {
+        let (radius, min_island_area) = (self.config.agent_radius(), self.config.min_island_area());
+        Rules { origin: Origin::Baked, radius, min_island_area }
     }
 
     pub(crate) fn validate(&self, params: &TileCacheParams) -> Result<()> {
@@ -122,10 +132,6 @@ impl TileCacheBuilder {
     fn recast(&self) -> RecastBuilder {
         RecastBuilder::new(self.config.clone()).with_volumes(&self.volumes)
     }
-}
-
-fn layers_of(bake: &TiledBake<'_>) -> Result<Vec<TileCacheLayer>> {
-    Ok(bake.build_layers()?.into_iter().flatten().map(TileCacheLayer).collect())
 }
 
 impl Default for TileCacheBuilder {

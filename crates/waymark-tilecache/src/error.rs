@@ -44,7 +44,7 @@ pub enum TileCacheError {
     /// A stored layer has an area id above 63.
     #[error("a stored layer has the area id {0}; ids run from 0 to 63")]
     InvalidAreaData(u8),
-    /// One tile could not be meshed. It keeps the polygons that it had, and stays pending.
+    /// One tile could not be rebuilt. It keeps the polygons that it had, and stays pending.
     #[error("tile ({x}, {z}) keeps its old polygons: {error}")]
     Rebuild {
         /// Its place on x.
@@ -85,6 +85,7 @@ impl From<DetourError> for TileCacheError {
     fn from(error: DetourError) -> Self {
         match error {
             DetourError::Serialization(problem) => Self::Serialization(problem),
+            DetourError::Build(error) => error.into(),
             #[cfg(feature = "std")]
             DetourError::Io { path, error } => Self::Io { path, error },
             error => Self::Detour(error),

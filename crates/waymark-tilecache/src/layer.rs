@@ -1,10 +1,31 @@
-//! The unit in which a cache stores and rebuilds ground.
+//! A base tile at rest: its polygons before any obstacle, compressed.
+//!
+//! As bytes it is a head of little-endian words and then one LZ4 block, which holds a Detour tile:
+//!
+//! | Word | Holds |
+//! |---|---|
+//! | magic | `WBT2`, which ends in the version |
+//! | origin | 0 for ground that a cache's settings baked, 1 for a tile from a ready-made mesh |
+//! | radius, least island | two floats, in world units |
+//! | length | of the tile once it is unpacked |
+//!
+//! Version 1 is a [`GroundLayer`]: voxels, which become polygons when a cache takes them.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use landmark::GroundLayer;
+use landmark::{GroundLayer, Rebaker, RecastConfig};
+use waymark::binary_format::RefWidth;
+use waymark::file_kit::Reader;
+use waymark::{DetourError, MAX_COORDINATE, TileData};
 
-use crate::{Result, Vec3};
+use crate::{Result, TileCacheError, Vec3};
+
+const MAGIC: [u8; 4] = *b"WBT2";
+const HEAD_LEN: usize = 20;
+/// LZ4 cannot shrink anything further than this.
+const MAX_RATIO: usize = 255;
+const MAX_TILE_LEN: usize = 1 << 28;
 
 /// Where a [`TileCacheLayer`] lies.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,39 +42,157 @@ pub struct TileCacheLayerHeader {
     pub bmax: Vec3,
 }
 
-/// One island of a tile's walkable ground, compressed with LZ4. Clones share their data.
-///
-/// Each layer becomes one tile of the navigation mesh. They are numbered from 0 in the order in
-/// which the cache was given them.
+/// A base tile: the polygons of one tile of the mesh before any obstacle is cut from them,
+/// compressed with LZ4. Clones share their data.
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "dtTileCacheLayer", alias = "dtCompressedTile")]
-pub struct TileCacheLayer(pub(crate) GroundLayer);
+pub struct TileCacheLayer {
+    header: TileCacheLayerHeader,
+    pub(crate) rules: Rules,
+    body: Body,
+}
+
+/// How a cache treats a base tile. It is fixed when the tile is made.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Rules {
+    pub(crate) origin: Origin,
+    /// What obstacles keep clear.
+    pub(crate) radius: f32,
+    /// Smaller islands that it shares with other tiles are dropped.
+    pub(crate) min_island_area: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    /// It lies on the cache's grid, and gets its flags from the cache's settings.
+    Baked,
+    /// It came with a mesh, whose grid it lies on, and has flags of its own.
+    Adopted,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Body {
+    Polygons(Packed),
+    Voxels(GroundLayer),
+}
+
+#[derive(Debug, Clone)]
+struct Packed {
+    block: Arc<[u8]>,
+    unpacked_len: usize,
+}
+
+impl Packed {
+    fn unpack(&self) -> Option<Vec<u8>> {
+        let bytes = lz4_flex::block::decompress(&self.block, self.unpacked_len).ok()?;
+        (bytes.len() == self.unpacked_len).then_some(bytes)
+    }
+
+    fn tile(&self) -> waymark::Result<TileData> {
+        let damaged = || DetourError::Serialization("a stored layer does not decompress".into());
+        Ok(TileData::from_bytes(&self.unpack().ok_or_else(damaged)?)?
+            .without_off_mesh_connections())
+    }
+}
+
+/// LZ4 packs differently where pointers have 32 bits.
+impl PartialEq for Packed {
+    fn eq(&self, other: &Self) -> bool {
+        self.block == other.block || self.unpack() == other.unpack()
+    }
+}
 
 impl TileCacheLayer {
+    /// `tile` has no off-mesh connections.
+    pub(crate) fn new(tile: &TileData, rules: Rules) -> waymark::Result<Self> {
+        let bytes = tile.to_bytes(RefWidth::Bits32)?;
+        let packed =
+            Packed { block: lz4_flex::block::compress(&bytes).into(), unpacked_len: bytes.len() };
+        Ok(Self { header: header_of(tile), rules, body: Body::Polygons(packed) })
+    }
+
+    /// Its polygons; `None` if it is voxels that give none. Those are meshed by `config`.
+    pub(crate) fn tile(&self, config: &RecastConfig) -> waymark::Result<Option<TileData>> {
+        match &self.body {
+            Body::Polygons(packed) => packed.tile().map(Some),
+            Body::Voxels(ground) => Rebaker::new()
+                .bake_layer(config, ground)?
+                .as_ref()
+                .map(TileData::try_from)
+                .transpose(),
+        }
+    }
+
+    pub(crate) fn holds_polygons(&self) -> bool {
+        matches!(self.body, Body::Polygons(_))
+    }
+
     /// Where it lies.
     pub fn header(&self) -> TileCacheLayerHeader {
-        let ([x, z], (bmin, bmax)) = (self.0.tile(), self.0.bounds());
-        TileCacheLayerHeader { x, z, bmin, bmax }
+        self.header
     }
 
     /// The length of [`to_bytes`](Self::to_bytes), which is about the memory that it takes.
     pub fn byte_len(&self) -> usize {
-        self.0.byte_len()
+        match &self.body {
+            Body::Polygons(packed) => HEAD_LEN + packed.block.len(),
+            Body::Voxels(ground) => ground.byte_len(),
+        }
     }
 
     /// The layer as versioned bytes, to stream it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_bytes()
+        let packed = match &self.body {
+            Body::Polygons(packed) => packed,
+            Body::Voxels(ground) => return ground.to_bytes(),
+        };
+        let Rules { origin, radius, min_island_area } = self.rules;
+        let is_adopted = u32::from(origin == Origin::Adopted);
+        let words =
+            [is_adopted, radius.to_bits(), min_island_area.to_bits(), packed.unpacked_len as u32];
+        [&MAGIC, words.map(u32::to_le_bytes).as_flattened(), &packed.block].concat()
     }
 
     /// Reads and checks what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(GroundLayer::from_bytes(bytes)?))
+        let Some(mut file) = bytes.strip_prefix(&MAGIC).map(Reader::little_endian) else {
+            return Self::from_version_1(bytes);
+        };
+        let damaged = TileCacheError::InvalidRegionData;
+        let mut head = file.take("a layer's head", 16)?;
+        let origin = [Origin::Baked, Origin::Adopted].get(head.u32() as usize).copied();
+        let origin = origin.ok_or(damaged("its origin is unknown"))?;
+        let rules = Rules { origin, radius: head.f32(), min_island_area: head.f32() };
+        if !((0.0..=MAX_COORDINATE).contains(&rules.radius) && rules.min_island_area >= 0.0) {
+            return Err(damaged("its sizes are out of range"));
+        }
+        let unpacked_len = head.u32() as usize;
+        if unpacked_len > file.rest.len().saturating_mul(MAX_RATIO).min(MAX_TILE_LEN) {
+            return Err(damaged("it claims more data than it can hold"));
+        }
+        let packed = Packed { block: file.rest.into(), unpacked_len };
+        Ok(Self { header: header_of(&packed.tile()?), rules, body: Body::Polygons(packed) })
+    }
+
+    fn from_version_1(bytes: &[u8]) -> Result<Self> {
+        if let [b'W', b'B', b'T', version, ..] = *bytes {
+            let (format, found) = ("tile cache layer", version.wrapping_sub(b'0').into());
+            return Err(DetourError::WrongVersion { format, found, supported: "1 and 2" }.into());
+        }
+        let ground = GroundLayer::from_bytes(bytes)?;
+        let ([x, z], (bmin, bmax)) = (ground.tile(), ground.bounds());
+        // It has the islands that were kept then, and all of them stay.
+        let rules =
+            Rules { origin: Origin::Baked, radius: ground.agent().radius, min_island_area: 0.0 };
+        Ok(Self {
+            header: TileCacheLayerHeader { x, z, bmin, bmax },
+            rules,
+            body: Body::Voxels(ground),
+        })
     }
 }
 
-impl From<GroundLayer> for TileCacheLayer {
-    fn from(layer: GroundLayer) -> Self {
-        Self(layer)
-    }
+fn header_of(tile: &TileData) -> TileCacheLayerHeader {
+    let (bmin, bmax) = tile.bounds();
+    TileCacheLayerHeader { x: tile.header().x, z: tile.header().z, bmin, bmax }
 }

@@ -1,4 +1,4 @@
-//! Obstacles that come, move and go at run time, carved from a navigation mesh: DetourTileCache in
+//! Obstacles that come, move and go at run time, cut from a navigation mesh: DetourTileCache in
 //! safe Rust.
 //!
 //! ```
@@ -24,15 +24,17 @@
 //! # Ok::<(), waymark_tilecache::TileCacheError>(())
 //! ```
 //!
-//! The cache keeps each tile's walkable ground as compressed [layers](TileCacheLayer), and meshes a
-//! layer again when an [`Obstacle`] on it changes. Obstacles only take ground away or mark it. For
-//! things to walk on, see `waymark-dynamic`.
+//! The cache keeps each tile's polygons as a compressed [base](TileCacheLayer), and cuts that again
+//! when an [`Obstacle`] on it changes. Obstacles only take ground away or mark it. For things to walk
+//! on, see `waymark-dynamic`.
 //!
 //! | To | Use |
 //! |---|---|
 //! | fill a cache piece by piece | [`TileCache::new`] with [`TileCacheParams`], then `init`, `build_layers` and `add_tiles` |
 //! | see where a layer lies | [`TileCacheLayer::header`], a [`TileCacheLayerHeader`] |
-//! | carve into a mesh that you have | [`TileCache::attach_to_nav_mesh`], on the grid of [`TileCacheParams::nav_mesh_params`] |
+//! | cut obstacles from a mesh that you have | [`TileCache::from_nav_mesh`] |
+//! | build into one | [`TileCache::attach_to_nav_mesh`], on the grid of [`TileCacheParams::nav_mesh_params`] |
+//! | bake base tiles yourself | [`TileCache::expect_base`], [`TileCache::replace_base`], [`TileCache::rebuild_tiles`] |
 //!
 //! Features: `std` (files and time budgets) and `parallel` (all cores) are on by default, and
 //! `serialization` adds JSON and postcard. Without `std` the crate needs only `alloc`.

@@ -1,10 +1,9 @@
 //! The grid on which a cache's tiles lie.
 
-use landmark::{GroundLayer, RecastConfig};
-use landmark_common::math::floor;
-use waymark::NavMeshParams;
+use landmark::RecastConfig;
+use waymark::{NavMeshParams, TileHeader};
 
-use crate::{Result, TileCacheError, Vec3};
+use crate::{Result, TileCacheError};
 
 /// A cache's grid, as the header of a RecastDemo file holds it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,9 +15,9 @@ pub struct TileCacheParams {
     pub cs: f32,
     /// The height of a cell, in world units. Default: 0.2.
     pub ch: f32,
-    /// A tile's cells on x, from 1 to 2,000. Default: 48.
+    /// A tile's cells on x, from 1 to 30,000. Default: 48.
     pub width: i32,
-    /// A tile's cells on z, from 1 to 2,000. Default: 48.
+    /// A tile's cells on z, from 1 to 30,000. Default: 48.
     pub height: i32,
     /// The obstacles that C++ makes room for. It never limits this cache. Default: 128.
     pub max_obstacles: i32,
@@ -31,12 +30,14 @@ impl Default for TileCacheParams {
 }
 
 impl TileCacheParams {
+    pub(crate) const MAX_CELLS: i32 = 30_000;
+
     /// Checks every field, and names the first that is out of range.
     pub fn validate(&self) -> Result<()> {
         RecastConfig { cs: self.cs, ch: self.ch, ..RecastConfig::default() }.validate()?;
         for (name, cells) in [("params.width", self.width), ("params.height", self.height)] {
-            if !(1..=2000).contains(&cells) {
-                let problem = format_args!("is {cells}; a tile's side has 1 to 2,000 cells");
+            if !(1..=Self::MAX_CELLS).contains(&cells) {
+                let problem = format_args!("is {cells}; a tile's side has 1 to 30,000 cells");
                 return Err(TileCacheError::invalid(name, problem));
             }
         }
@@ -57,25 +58,21 @@ impl TileCacheParams {
         [self.width, self.height].map(|cells| cells as f32 * self.cs)
     }
 
-    pub(crate) fn tile_at(&self, point: Vec3) -> [i32; 2] {
-        let (from_origin, [width, depth]) = (point - Vec3::from(self.origin), self.tile_sides());
-        [from_origin.x / width, from_origin.z / depth].map(|tiles| floor(tiles) as i32)
-    }
-
-    /// A layer of another grid would not meet its neighbours.
-    pub(crate) fn check_layer(&self, layer: &GroundLayer) -> Result<()> {
-        let (lattice, size) = (layer.lattice(), layer.tile_size().map(|cells| cells as i32));
-        let ours = ([self.origin[0], self.origin[2]], self.cs, [self.width, self.height]);
-        let theirs = ([lattice.origin().x, lattice.origin().z], lattice.cs(), size);
-        let in_place = |axis: usize| {
-            layer.tile()[axis].checked_mul(size[axis]) == Some(lattice.offset()[axis])
-        };
-        if ours == theirs && in_place(0) && in_place(1) {
+    /// A tile of another grid would not meet its neighbours.
+    pub(crate) fn check_tile(&self, tile: &TileHeader) -> Result<()> {
+        let [width, depth] = self.tile_sides();
+        let corner = |x: f32, z: f32| [self.origin[0] + x * width, self.origin[2] + z * depth];
+        let (x, z) = (tile.x as f32, tile.z as f32);
+        let ours = [corner(x, z), corner(x + 1.0, z + 1.0)];
+        let theirs = [tile.bmin, tile.bmax].map(|corner| [corner.x, corner.z]);
+        let rounding = 1e-6 * self.origin[0].abs().max(self.origin[2].abs()) + self.cs / 100.0;
+        let is_same = |(a, b): (&f32, &f32)| (a - b).abs() <= rounding + 1e-6 * a.abs();
+        if ours.as_flattened().iter().zip(theirs.as_flattened()).all(is_same) {
             return Ok(());
         }
         let problem = format_args!(
-            "has a layer with the origin x and z, cell size and tile size {theirs:?}, but the cache \
-             has {ours:?}; make layers with this cache's `build_layers`"
+            "has one whose tile ({x}, {z}) spans x and z {theirs:?}, but the cache's spans {ours:?}; \
+             make layers with this cache's `build_layers`"
         );
         Err(TileCacheError::invalid("layers", problem))
     }

@@ -89,7 +89,7 @@ pub mod file_kit {
 
 pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
 pub use corridor::{OffMeshCrossing, PathCorridor};
-pub use cut::{Cut, Effect};
+pub use cut::{Cut, Effect, Label, Marking};
 pub use debug::ColorBy;
 pub use error::{DetourError, Result};
 pub use filter::{PolyFilter, PolyInfo, QueryFilter, Step};

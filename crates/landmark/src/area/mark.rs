@@ -61,7 +61,7 @@ pub fn mark_convex_poly_area(
     mark_where(ctx, field, volume.bounds().into(), volume.area(), |centre| volume.covers(centre));
 }
 
-pub(crate) fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
+fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
     if min.is_finite() && max.is_finite() {
         Ok([min, max])
     } else {
@@ -70,7 +70,7 @@ pub(crate) fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
 }
 
 /// Returns whether it met a walkable span.
-pub(crate) fn mark_where(
+fn mark_where(
     ctx: &RecastContext,
     field: &mut CompactHeightfield,
     bounds: [Vec3; 2],

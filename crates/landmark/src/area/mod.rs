@@ -8,6 +8,5 @@ mod median;
 
 pub use convex_volume::ConvexVolume;
 pub use erode::erode_walkable_area;
-pub(crate) use mark::{finite, mark_where};
 pub use mark::{mark_box_area, mark_convex_poly_area, mark_cylinder_area};
 pub use median::median_filter_walkable_area;

@@ -57,6 +57,9 @@ pub struct RecastConfig {
     pub true_climb: Option<f32>,
     /// How far the mesh stays from walls and ledges, in `cs`. 0 or more.
     pub walkable_radius: i32,
+    /// The same in world units, if `walkable_radius` was rounded up from it. See
+    /// [`agent_radius`](Self::agent_radius).
+    pub true_radius: Option<f32>,
     /// The longest polygon edge along a wall, in `cs`. 0 means any length.
     pub max_edge_len: i32,
     /// A rim of the grid that gets no polygons, in `cs`. Tiled bakes set their own.
@@ -105,6 +108,7 @@ impl Default for RecastConfig {
             walkable_climb: 4,
             true_climb: Some(0.9),
             walkable_radius: 2,
+            true_radius: Some(0.6),
             max_edge_len: 40,
             border_size: 0,
             max_simplification_error: 1.3,
@@ -134,6 +138,7 @@ impl RecastConfig {
         with_walkable_climb => walkable_climb: i32,
         with_true_climb => true_climb: Option<f32>,
         with_walkable_radius => walkable_radius: i32,
+        with_true_radius => true_radius: Option<f32>,
         with_max_edge_len => max_edge_len: i32,
         with_border_size => border_size: i32,
         with_max_simplification_error => max_simplification_error: f32,

@@ -87,8 +87,16 @@ impl RecastConfig {
             walkable_climb: to_cells(agent.max_climb, agent.cell_height, floor),
             true_climb: Some(agent.max_climb),
             walkable_radius: to_cells(agent.radius, agent.cell_size, ceil),
+            true_radius: Some(agent.radius),
             ..Self::default()
         }
+    }
+
+    /// The agent's radius in world units, which obstacles keep clear: the
+    /// [`true_radius`](Self::true_radius) while `walkable_radius` agrees with it, and else those cells.
+    pub fn agent_radius(&self) -> f32 {
+        let agrees = |&radius: &f32| to_cells(radius, self.cs, ceil) == self.walkable_radius;
+        self.true_radius.filter(agrees).unwrap_or(self.agent_size().radius)
     }
 
     pub(crate) fn agent_size(&self) -> AgentSize {

@@ -151,9 +151,6 @@ pub enum BuildError {
         /// How many there are.
         count: u32,
     },
-    /// Layers of ground were asked of a level that is not in tiles.
-    #[error("layers of ground need a border round their tile; give tile_size a value above 0")]
-    MissingBorder,
     /// The bytes of a [`GroundLayer`](crate::GroundLayer) cannot be read.
     #[error("a stored layer of ground is damaged: {problem}")]
     DamagedLayer {

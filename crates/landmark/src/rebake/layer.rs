@@ -1,4 +1,4 @@
-//! A layer of ground at rest: where it lies, and its body in LZ4.
+//! A layer of ground as version 1 of a tile cache stores it: where it lies, and its body in LZ4.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -23,8 +23,8 @@ const MAX_BODY: usize = 1 << 28;
 
 /// An island of walkable ground in one tile, eroded, marked and compressed with LZ4.
 ///
-/// It has true heights, and may lie over itself, as a house with stairs does. Clones share their
-/// data. A [`Rebaker`](crate::Rebaker) carves it and turns it into polygons.
+/// Version 1 of a tile cache's files holds these, and [`Rebaker::bake_layer`](crate::Rebaker::bake_layer)
+/// turns one into polygons. Clones share their data.
 #[derive(Clone, Debug)]
 pub struct GroundLayer {
     /// The tile with a border of one cell.
@@ -43,16 +43,6 @@ impl PartialEq for GroundLayer {
 }
 
 impl GroundLayer {
-    pub(super) fn of_body(frame: Frame, body: &[u8]) -> Self {
-        let frame = Frame { voxel_rules: VoxelRules::default(), ..frame };
-        let packed = lz4_flex::block::compress(body).into();
-        let layer = Self { frame, bounds: Default::default(), body_len: body.len(), packed };
-        match Body::new(body) {
-            Some(body) => layer.fitted_to(&body),
-            None => layer,
-        }
-    }
-
     /// Sets the bounds, and the frame's from its lattice.
     fn fitted_to(mut self, body: &Body) -> Self {
         let (mut min, mut max) = ([i32::MAX; 3], [0; 3]);
@@ -86,16 +76,6 @@ impl GroundLayer {
     /// Its tile's place in the grid, on x and z.
     pub fn tile(&self) -> [i32; 2] {
         self.frame.tile
-    }
-
-    /// Its tile's cells on x and z.
-    pub fn tile_size(&self) -> [usize; 2] {
-        [self.frame.width - 2, self.frame.height - 2]
-    }
-
-    /// Where its tile's cells lie in the world.
-    pub fn lattice(&self) -> Lattice {
-        self.frame.without_border(1).lattice
     }
 
     /// The agent that it was eroded for.

@@ -1,8 +1,6 @@
-//! Goes on with a bake that stopped at voxels or at layers of ground, after they were changed.
+//! Goes on with a bake that stopped at voxels or at eroded ground.
 
 mod layer;
-mod pack;
-mod split;
 mod strip;
 mod unpack;
 
@@ -11,12 +9,8 @@ use core::fmt;
 use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use landmark_common::{IntoVec3, Vec2};
-
-use crate::area::{finite, mark_where};
-use crate::heightfield::check_area;
 use crate::parallel::{map, workers_for};
-use crate::pipeline::{Pipeline, Scratch};
+use crate::pipeline::{Meshes, Pipeline, Scratch};
 use crate::region::Pieces;
 use crate::{BakedTile, BuildError, CompactHeightfield, Heightfield, RecastConfig, RecastContext};
 pub use layer::GroundLayer;
@@ -25,23 +19,19 @@ use unpack::Unpacker;
 /// Bakes tiles again from what an earlier bake kept, in memory that it reuses.
 ///
 /// ```
-/// # use landmark::{NULL_AREA, Rebaker, RecastBuilder, RecastConfig};
+/// # use landmark::{Rebaker, RecastBuilder, RecastConfig};
 /// let floor = [0.0, 0.0, 0.0, 0.0, 0.0, 12.0, 12.0, 0.0, 12.0, 12.0, 0.0, 0.0];
 /// let builder = RecastBuilder::new(RecastConfig::default().with_tile_size(48));
-/// let tiles = builder.tiled(&floor, &[0, 1, 2, 0, 2, 3])?.build_layers()?;
+/// let bake = builder.tiled(&floor, &[0, 1, 2, 0, 2, 3])?;
+/// let voxels = bake.voxelize_each(|_, field| field.clone())?.remove(0);
 ///
-/// let mut rebaker = Rebaker::new();
-/// let mut ground = rebaker.open(&tiles[0][0])?;
-/// ground.mark([5.0, -1.0, 5.0], [7.0, 1.0, 7.0], NULL_AREA, |_| true)?;
-/// assert!(ground.bake(builder.config())?.is_some_and(|tile| tile.poly_mesh.poly_count() >= 4));
+/// assert_eq!(Rebaker::new().bake_voxels(builder.config(), voxels)?, bake.build_tile(0, 0)?);
 /// # Ok::<(), landmark::BuildError>(())
 /// ```
 #[derive(Default)]
 pub struct Rebaker {
     ctx: RecastContext,
     scratch: Scratch,
-    unpacker: Unpacker,
-    pieces: Pieces,
     /// The memory of the threads of [`map`](Self::map).
     helpers: Vec<Self>,
 }
@@ -62,21 +52,49 @@ impl Rebaker {
         config: &RecastConfig,
         field: Heightfield,
     ) -> Result<Option<BakedTile>, BuildError> {
+        self.go_on(config, |pipeline| pipeline.bake_voxels(field))
+    }
+
+    /// The same for ground that is eroded and marked already, and has a border of
+    /// [`RecastConfig::tile_border`].
+    ///
+    /// # Errors
+    /// Bad settings, or the tile holds too much for one.
+    pub fn bake_ground(
+        &mut self,
+        config: &RecastConfig,
+        field: CompactHeightfield,
+    ) -> Result<Option<BakedTile>, BuildError> {
+        self.go_on(config, |pipeline| pipeline.partition_and_mesh(field))
+    }
+
+    /// Meshes a stored layer. Of `config` only the settings of contours, polygons and detail count.
+    ///
+    /// # Errors
+    /// Bad settings, or the layer holds too much for one tile.
+    pub fn bake_layer(
+        &mut self,
+        config: &RecastConfig,
+        layer: &GroundLayer,
+    ) -> Result<Option<BakedTile>, BuildError> {
+        config.validate()?;
+        let mut unpacker = Unpacker::default();
+        let mut field = unpacker.unpack(layer, take(&mut self.scratch.spans))?;
+        Pieces::default().label(&mut field, &unpacker.stretches)?;
+        self.scratch.mesher.build(&self.ctx, config, &mut field).map(BakedTile::unless_empty)
+    }
+
+    fn go_on(
+        &mut self,
+        config: &RecastConfig,
+        stages: impl FnOnce(&mut Pipeline<'_>) -> Meshes,
+    ) -> Result<Option<BakedTile>, BuildError> {
         config.validate()?;
         let mut pipeline = Pipeline::new(self.ctx.clone(), config, &[], config.tile_border());
         pipeline.scratch = take(&mut self.scratch);
-        let meshes = pipeline.bake_voxels(field);
+        let meshes = stages(&mut pipeline);
         self.scratch = pipeline.scratch;
         meshes.map(BakedTile::unless_empty)
-    }
-
-    /// Unpacks a layer, to mark it and bake it.
-    ///
-    /// # Errors
-    /// The layer is damaged, which none that this crate has made or read is.
-    pub fn open(&mut self, layer: &GroundLayer) -> Result<OpenLayer<'_>, BuildError> {
-        let field = self.unpacker.unpack(layer, take(&mut self.scratch.spans))?;
-        Ok(OpenLayer { rebaker: self, field })
     }
 
     /// Runs `work` on each of `jobs`, on all cores with a rebaker apiece. The results are in order.
@@ -112,53 +130,5 @@ impl Clone for Rebaker {
 impl fmt::Debug for Rebaker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rebaker").finish_non_exhaustive()
-    }
-}
-
-/// An unpacked copy of a [`GroundLayer`]. See [`Rebaker::open`].
-#[derive(Debug)]
-pub struct OpenLayer<'a> {
-    rebaker: &'a mut Rebaker,
-    field: CompactHeightfield,
-}
-
-impl OpenLayer<'_> {
-    /// Sets the area of the walkable spans between `min` and `max` whose cell's centre, as x and z,
-    /// `covers` accepts. Returns whether there were any.
-    ///
-    /// # Errors
-    /// `area` is above 63, or a corner is not finite.
-    pub fn mark(
-        &mut self,
-        min: impl IntoVec3,
-        max: impl IntoVec3,
-        area: u8,
-        covers: impl Fn(Vec2) -> bool,
-    ) -> Result<bool, BuildError> {
-        let (bounds, area) = (finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?);
-        // The border stays as it is, so that a change concerns no tile that it does not enter.
-        let inside = self.field.frame.without_border(1);
-        let [low, high] = [inside.bmin, inside.bmax].map(|corner| Vec2::new(corner.x, corner.z));
-        let covers =
-            |centre: Vec2| (centre.cmpgt(low) & centre.cmplt(high)).all() && covers(centre);
-        Ok(mark_where(&self.rebaker.ctx, &mut self.field, bounds, area, covers))
-    }
-
-    /// Meshes what is left; `None` if nothing is. Of `config` only the settings of contours,
-    /// polygons and detail count. Islands that marking has made stay, however small.
-    ///
-    /// # Errors
-    /// Bad settings, or the tile holds too much for one.
-    pub fn bake(mut self, config: &RecastConfig) -> Result<Option<BakedTile>, BuildError> {
-        config.validate()?;
-        let Rebaker { ctx, scratch, unpacker, pieces, .. } = &mut *self.rebaker;
-        pieces.label(&mut self.field, &unpacker.stretches)?;
-        scratch.mesher.build(ctx, config, &mut self.field).map(BakedTile::unless_empty)
-    }
-}
-
-impl Drop for OpenLayer<'_> {
-    fn drop(&mut self) {
-        self.rebaker.scratch.spans = take(&mut self.field.spans);
     }
 }

@@ -34,11 +34,6 @@ pub(super) struct Strip {
 pub(super) const STRIP_BYTES: usize = 16;
 
 impl Strip {
-    pub(super) fn words(self) -> [u16; 8] {
-        let Self { rows_on, x, len, level, west, south, region, area } = self;
-        [rows_on, x, len, level, west, south, region, area]
-    }
-
     #[inline]
     pub(super) fn read(bytes: &[u8; STRIP_BYTES]) -> Self {
         let [rows_on, x, len, level, west, south, region, area] =

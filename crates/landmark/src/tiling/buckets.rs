@@ -28,6 +28,8 @@ impl Tier {
 
 #[derive(Debug)]
 pub(super) struct Buckets {
+    /// The lowest x and z of the grid's tiles, from which buckets are counted.
+    first: [i32; 2],
     tiers: Vec<Tier>,
     /// Where each bucket's triangles end.
     ends: Vec<usize>,
@@ -58,11 +60,12 @@ impl Buckets {
             sorted[ends[bucket as usize]] = triangle;
             ends[bucket as usize] += 1;
         }
-        Self { tiers, ends, triangles: sorted }
+        Self { first: grid.first, tiers, ends, triangles: sorted }
     }
 
     /// Fills `near` with the triangles that may reach tile (`x`, `z`), in order.
     pub(super) fn near(&self, [x, z]: [i32; 2], near: &mut Vec<u32>) {
+        let [x, z] = [x - self.first[0], z - self.first[1]];
         near.clear();
         for tier in &self.tiers {
             let bucket = tier.bucket(x >> tier.shift, z >> tier.shift);

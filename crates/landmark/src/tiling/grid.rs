@@ -12,10 +12,14 @@ use crate::{BuildError, ConfigError, Heightfield, RecastConfig};
 /// The index of triangles by tile takes four bytes for each, even if it is empty.
 const MAX_TILES: u64 = 1 << 24;
 
+/// Beyond this, an `f32` is too coarse to place a cell.
+const FARTHEST_CELL: f32 = (1 << 22) as f32;
+
 /// The tile size of a level in one piece.
 const WHOLE: [i32; 2] = [0, 0];
 
-/// The tiles of a level. Tile (0, 0) starts at the lowest x and z of its bounds.
+/// The tiles of a level. Tile (0, 0) starts at the lowest x and z of its bounds, unless the grid is
+/// a part of the [endless](Self::endless) one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TileGrid {
     level: Frame,
@@ -23,7 +27,10 @@ pub struct TileGrid {
     origin: Vec3,
     tile_size: [i32; 2],
     pub(super) border: i32,
+    /// The lowest x and z of its tiles.
+    pub(super) first: [i32; 2],
     pub(super) counts: [i32; 2],
+    is_endless: bool,
 }
 
 impl TileGrid {
@@ -44,6 +51,38 @@ impl TileGrid {
         Self::of_level(config, tile_size)
     }
 
+    /// Of the endless grid whose tile (0, 0) starts at the world's origin, the tiles that anything
+    /// between `min` and `max` can affect, with cells for those heights. The config's own bounds are
+    /// not used.
+    ///
+    /// # Errors
+    /// Bad settings, or the box is above the limits for a level or too far from the origin.
+    pub fn endless(
+        config: &RecastConfig,
+        tile_size: [i32; 2],
+        min: impl IntoVec3,
+        max: impl IntoVec3,
+    ) -> Result<Self, ConfigError> {
+        let (min, max, cs) = (min.into_vec3(), max.into_vec3(), config.cs);
+        let cells = min.abs().max(max.abs()).with_y(0.0).max_element() / cs;
+        if !(0.0..=FARTHEST_CELL).contains(&cells) {
+            let (name, range) = ("the distance from the origin", "at most 4,194,304 cells");
+            return Err(ConfigError::OutOfRange { name, value: cells, range });
+        }
+        let one_cell = config.clone().with_bounds(Vec3::Y * min.y, Vec3::new(cs, max.y, cs));
+        let grid = Self::new(&one_cell, tile_size)?;
+        let size = (max - min) / cs;
+        config.limits.check_level(size.x as u32, size.z as u32)?;
+        let pad = (grid.border + 2) as f32 * cs;
+        let tile = |at: Vec3| [0, 2].map(|axis| floor(at[axis] / grid.side(axis)) as i32);
+        let (first, last) = (tile(min - pad), tile(max + pad));
+        let counts = [0, 1].map(|axis| (last[axis] - first[axis] + 1).max(1));
+        match counts[0] as u64 * counts[1] as u64 {
+            ..=MAX_TILES => Ok(Self { first, counts, is_endless: true, ..grid }),
+            count => Err(ConfigError::TooManyTiles { count, max: MAX_TILES }),
+        }
+    }
+
     pub(crate) fn of_level(
         config: &RecastConfig,
         tile_size: [i32; 2],
@@ -57,7 +96,9 @@ impl TileGrid {
                 origin,
                 tile_size,
                 border: config.border_size,
+                first: [0, 0],
                 counts: [1, 1],
+                is_endless: false,
             });
         }
         config.limits.check_level(cells[0], cells[1])?;
@@ -71,7 +112,9 @@ impl TileGrid {
                 origin,
                 tile_size,
                 border,
+                first: [0, 0],
                 counts: counts.map(|count| count as i32),
+                is_endless: false,
             }),
             count => Err(ConfigError::TooManyTiles { count, max: MAX_TILES }),
         }
@@ -138,9 +181,15 @@ impl TileGrid {
     pub fn touching(&self, min: impl IntoVec3, max: impl IntoVec3) -> [Range<i32>; 2] {
         let (a, b) = (min.into_vec3(), max.into_vec3());
         if a.is_nan() || b.is_nan() {
-            return self.counts.map(|count| 0..count);
+            return self.ranges();
         }
-        self.reach()(a.min(b), a.max(b))
+        let [xs, zs] = self.reach()(a.min(b), a.max(b));
+        [(xs, self.first[0]), (zs, self.first[1])]
+            .map(|(tiles, by)| tiles.start + by..tiles.end + by)
+    }
+
+    pub(super) fn ranges(&self) -> [Range<i32>; 2] {
+        [0, 1].map(|axis| self.first[axis]..self.first[axis] + self.counts[axis])
     }
 
     /// An empty heightfield for one tile and its border.
@@ -152,8 +201,8 @@ impl TileGrid {
     }
 
     pub(super) fn check(&self, x: i32, z: i32) -> Result<[i32; 2], BuildError> {
-        let [tiles_x, tiles_z] = self.counts;
-        let inside = (0..tiles_x).contains(&x) && (0..tiles_z).contains(&z);
+        let ([tiles_x, tiles_z], [xs, zs]) = (self.counts, self.ranges());
+        let inside = xs.contains(&x) && zs.contains(&z);
         inside.then_some([x, z]).ok_or(BuildError::TileOutOfBounds { x, z, tiles_x, tiles_z })
     }
 
@@ -166,18 +215,22 @@ impl TileGrid {
 
     pub(super) fn frame(&self, tile: [i32; 2]) -> Frame {
         if self.tile_size == WHOLE {
-            self.level
-        } else {
-            self.level.tile(tile, self.tile_size, self.border)
+            return self.level;
         }
+        let mut frame = self.level.tile(tile, self.tile_size, self.border);
+        frame.voxel_rules.level_end.take_if(|_| self.is_endless);
+        frame
     }
 
-    /// Maps a box to the tiles on x and z that may read from it, their borders included.
+    /// Maps a box to the tiles on x and z that may read from it, their borders included. They are
+    /// counted from the grid's first.
     pub(super) fn reach(&self) -> impl Fn(Vec3, Vec3) -> [Range<i32>; 2] + Copy + use<> {
-        let (origin, counts) = (self.level.bmin, self.counts);
+        let extent =
+            |[x, z]: [i32; 2]| Vec3::new(x as f32 * self.side(0), 0.0, z as f32 * self.side(2));
+        let (origin, counts) = (self.level.bmin + extent(self.first), self.counts);
         // A cell and a few roundings to spare: the rasterizer drops what misses a tile after all.
-        let rounding =
-            self.level.bmin.abs().max(self.level.bmax.abs()).with_y(0.0).max_element() * 1e-6;
+        let end = origin + extent(counts);
+        let rounding = origin.abs().max(end.abs()).with_y(0.0).max_element() * 1e-6;
         let pad = (self.border + 1) as f32 * self.level.lattice.cs + rounding;
         let per_side =
             [0, 2].map(|axis| if self.tile_size == WHOLE { 0.0 } else { 1.0 / self.side(axis) });

@@ -6,6 +6,7 @@ mod shard;
 mod worker;
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{ControlFlow, Range};
@@ -13,9 +14,7 @@ use core::ops::{ControlFlow, Range};
 use landmark_common::IntoVec3;
 
 use crate::input::Triangles;
-use crate::{
-    BuildError, GroundLayer, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder, RecastConfig,
-};
+use crate::{BuildError, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder, RecastConfig};
 use buckets::Buckets;
 pub use grid::TileGrid;
 pub use shard::ShardLabel;
@@ -69,7 +68,7 @@ pub struct TiledBake<'a> {
     triangles: Triangles<'a>,
     grid: TileGrid,
     /// `None` for a grid of one tile.
-    buckets: Option<Buckets>,
+    buckets: Option<Arc<Buckets>>,
     /// The tiles to bake lie in this rectangle and belong to this shard, counted from 1.
     rectangle: [Range<i32>; 2],
     shard: (u32, u32),
@@ -89,8 +88,8 @@ impl<'a> TiledBake<'a> {
         grid: TileGrid,
         triangles: Triangles<'a>,
     ) -> Self {
-        let buckets = (grid.counts != [1, 1]).then(|| Buckets::new(&grid, triangles));
-        let rectangle = grid.counts.map(|count| 0..count);
+        let buckets = (grid.counts != [1, 1]).then(|| Arc::new(Buckets::new(&grid, triangles)));
+        let rectangle = grid.ranges();
         Self {
             builder,
             triangles,
@@ -133,11 +132,17 @@ impl<'a> TiledBake<'a> {
         self
     }
 
-    /// Keeps islands of any size, for a caller that drops the small ones later and knows of some to spare.
+    /// The same bake, but it keeps islands of any size, for a caller that drops the small ones later
+    /// and knows of some to spare.
     #[must_use]
-    pub fn keeping_small_islands(mut self) -> Self {
-        self.keeps_small_islands = true;
-        self
+    pub fn keeping_small_islands(&self) -> TiledBake<'_> {
+        TiledBake {
+            buckets: self.buckets.clone(),
+            rectangle: self.rectangle.clone(),
+            keeps_small_islands: true,
+            on_progress: self.on_progress.as_ref().map(|report| Box::new(report) as OnProgress<'_>),
+            ..*self
+        }
     }
 
     /// Calls `report` after each tile, from the thread that baked it. If it breaks, the bake ends
@@ -152,8 +157,9 @@ impl<'a> TiledBake<'a> {
     pub fn tiles(&self) -> impl Iterator<Item = [i32; 2]> + use<> {
         let ([xs, zs], (shard, count), across) =
             (self.rectangle.clone(), self.shard, self.grid.tiles_x());
+        let [west, south] = self.grid.first;
         let in_shard = move |&[x, z]: &[i32; 2]| {
-            ((x + z * across) as u32).checked_rem(count) == shard.checked_sub(1)
+            ((x - west + (z - south) * across) as u32).checked_rem(count) == shard.checked_sub(1)
         };
         zs.flat_map(move |z| xs.clone().map(move |x| [x, z])).filter(in_shard)
     }
@@ -205,21 +211,6 @@ impl<'a> TiledBake<'a> {
             let kept = keep(frame.tile, &field);
             pipeline.scratch.rows = field.rows;
             Ok(Some(kept))
-        })
-    }
-
-    /// Stops after eroding and marking: the layers of each tile that has any, in order.
-    /// [`Rebaker::open`](crate::Rebaker::open) goes on from there.
-    ///
-    /// # Errors
-    /// Those of [`build_all`](Self::build_all), or the level is not in tiles.
-    pub fn build_layers(&self) -> Result<Vec<Vec<GroundLayer>>, BuildError> {
-        self.run_all(|pipeline, frame, triangles| {
-            let (border, least) = (self.grid.border, pipeline.min_region_area);
-            let mut field = pipeline.walkable_ground(frame, triangles)?;
-            let layers = GroundLayer::split(&pipeline.ctx, &mut field, border, least)?;
-            pipeline.scratch.spans = field.spans;
-            Ok((!layers.is_empty()).then_some(layers))
         })
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use landmark::{ConvexVolume, LogLevel, RecastBuilder, RecastConfig, RecastContext, TiledBake};
 use landmark_common::TriMesh;
-use waymark::NavMesh;
+use waymark::{NavMesh, TileData};
 use waymark_tilecache::{TileCache, TileCacheBuilder, TileCacheParams};
 use web_time::Instant;
 
@@ -119,7 +119,9 @@ impl Order {
         for share in 1..=shares {
             self.pause(1.0 + (share - 1) as f32 / shares as f32).await;
             bake = bake.shard(share, shares);
-            cache.add_tiles(bake.build_layers()?.into_iter().flatten().map(Into::into))?;
+            for tile in bake.build_each(|tile| TileData::try_from(&tile))? {
+                cache.replace_base([tile.header().x, tile.header().z], Some(tile))?;
+            }
             cache.update()?;
         }
         Ok(cache)

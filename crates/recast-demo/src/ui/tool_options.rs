@@ -27,7 +27,7 @@ pub(super) fn obstacles(ui: &mut Ui, tool: &mut ObstacleTool, markup: &mut Marku
     if let (tiles @ [_, ..], time) = (&world.rebuilt.0[..], world.rebuilt.1) {
         fact(ui, "Tiles rebuilt", format!("{} in {}", tiles.len(), milliseconds(time)));
     }
-    help(ui, "With obstacles, the mesh comes from a tile cache, whose polygons differ a little.");
+    help(ui, "With obstacles, the mesh comes from a tile cache, so it is always in tiles.");
     if button(ui, "Remove all", !markup.obstacles.is_empty()) {
         markup.obstacles.clear();
     }

@@ -7,14 +7,13 @@
 use alloc::vec::Vec;
 
 use landmark::{
-    Heightfield, NULL_AREA, RecastContext, Span, WALKABLE_AREA, filter_low_steep_faces,
-    mark_walkable_triangles, rasterize_triangles,
+    Heightfield, NULL_AREA, RecastConfig, RecastContext, Span, TileGrid, WALKABLE_AREA,
+    filter_low_steep_faces, mark_walkable_triangles, rasterize_triangles,
 };
 use landmark_common::Vec2;
 use landmark_common::math::ceil;
 
 use super::{Collider, Surface};
-use crate::mesh::World;
 use crate::{Result, Vec3};
 
 /// What a solid fills of one cell.
@@ -38,7 +37,8 @@ struct Fragment {
 /// One tile that a [`Collider`] draws into.
 #[derive(Debug)]
 pub struct Canvas<'a> {
-    world: &'a World,
+    config: &'a RecastConfig,
+    grid: TileGrid,
     tile: [i32; 2],
     field: Heightfield,
     /// How far the collider in hand was moved.
@@ -47,8 +47,13 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(world: &'a World, tile: [i32; 2], field: Heightfield) -> Self {
-        Self { world, tile, field, offset: Vec3::ZERO, fragments: Vec::new() }
+    pub(crate) fn new(
+        config: &'a RecastConfig,
+        grid: TileGrid,
+        tile: [i32; 2],
+        field: Heightfield,
+    ) -> Self {
+        Self { config, grid, tile, field, offset: Vec3::ZERO, fragments: Vec::new() }
     }
 
     pub(crate) fn draw(&mut self, collider: &dyn Collider, offset: Vec3) -> Result<()> {
@@ -58,7 +63,9 @@ impl<'a> Canvas<'a> {
 
     pub(crate) fn finish(mut self) -> Result<Heightfield> {
         self.fragments.sort_by_key(|fragment| fragment.surface.area == NULL_AREA);
-        for &Fragment { cell: [x, z], span, surface } in &self.fragments {
+        for &Fragment { cell: cell @ [x, z], span, surface } in &self.fragments {
+            let span =
+                if surface.area == NULL_AREA { self.down_to_ground(cell, span) } else { span };
             self.field.add_span(x, z, span, self.step_onto(surface))?;
         }
         self.fragments.retain(|fragment| !matches!(fragment.span.area, NULL_AREA | WALKABLE_AREA));
@@ -69,11 +76,24 @@ impl<'a> Canvas<'a> {
         Ok(self.field)
     }
 
+    /// A span that only blocks, grown down to any ground from which its top is within a step. If it
+    /// floated over that, the filters would take it for a kerb.
+    fn down_to_ground(&self, cell: [i32; 2], span: Span) -> Span {
+        let is_near =
+            |below: &Span| i32::from(span.max) - i32::from(below.max) <= self.config.walkable_climb;
+        let below = self
+            .field
+            .column(cell[0] as usize, cell[1] as usize)
+            .take_while(|below| below.max < span.min);
+        let ground = below.filter(is_near).find(|below| below.area != NULL_AREA);
+        ground.map_or(span, |ground| Span { min: ground.max, ..span })
+    }
+
     /// Gives a collider's area to the walkable ground that is level with its top, or hardly higher.
     fn mark_ground_above(&mut self, Fragment { cell, span, surface }: Fragment) -> Result<()> {
         let [x, z] = cell.map(|at| at as usize);
-        let reach = (surface.flag_merge_threshold / self.world.recast.ch + 1e-3) as i32;
-        let reach = reach.min(self.world.recast.walkable_climb);
+        let reach = (surface.flag_merge_threshold / self.config.ch + 1e-3) as i32;
+        let reach = reach.min(self.config.walkable_climb);
         let joined = self.field.column(x, z).find(|joined| joined.max >= span.max);
         match joined.filter(|top| top.area != NULL_AREA && i32::from(top.max - span.max) <= reach) {
             Some(top) => Ok(self.field.set_area(x, z, top.max, span.area)?),
@@ -83,7 +103,7 @@ impl<'a> Canvas<'a> {
 
     /// The width of a cell.
     pub fn cell_size(&self) -> f32 {
-        self.world.recast.cs
+        self.config.cs
     }
 
     /// Whether any of a box lies over or under the tile.
@@ -102,12 +122,12 @@ impl<'a> Canvas<'a> {
         column: impl Fn(Vec2, Vec2) -> Option<Column>,
     ) {
         let (lattice, offset) = (self.field.lattice(), self.offset);
-        let least_normal_y = libm::cosf(self.world.recast.walkable_slope_angle.to_radians());
+        let least_normal_y = libm::cosf(self.config.walkable_slope_angle.to_radians());
         let corner = |x, z| lattice.position(x, 0, z) - offset;
         for [x, z] in self.cells(bounds) {
             let [low, high] = [corner(x, z), corner(x + 1, z + 1)];
             if let Some(column) = column(Vec2::new(low.x, low.z), Vec2::new(high.x, high.z)) {
-                let floor_at = |y: f32| self.world.recast.floor_at(y - low.y);
+                let floor_at = |y: f32| self.config.floor_at(y - low.y);
                 let heights = [floor_at(column.bottom).saturating_sub(1), floor_at(column.top)];
                 self.add([x, z], heights, column.normal_y > least_normal_y, surface);
             }
@@ -162,11 +182,11 @@ impl<'a> Canvas<'a> {
         (min, max): (Vec3, Vec3),
         surface: Surface,
     ) -> Result<(Heightfield, i32)> {
-        let config = &self.world.recast;
+        let config = self.config;
         let floor = self.field.bounds().0.y;
         let sunk = ceil((floor - min.y - self.offset.y) / config.ch + 1.0).max(0.0);
         let (bottom, top) = (floor - sunk * config.ch, max.y + self.offset.y + config.ch);
-        let tall = self.world.grid.between(config, bottom, top.max(bottom))?;
+        let tall = self.grid.between(config, bottom, top.max(bottom))?;
         let mut shell = tall.heightfield(self.tile[0], self.tile[1])?;
         let vertices: Vec<f32> =
             corners.iter().flat_map(|corner| (corner + self.offset).to_array()).collect();
@@ -192,12 +212,14 @@ impl<'a> Canvas<'a> {
 
     /// How many cells a steep part of a collider may rise above walkable ground, and be a step.
     fn step_onto(&self, surface: Surface) -> i32 {
-        if surface.area == NULL_AREA { 0 } else { self.world.recast.walkable_climb }
+        if surface.area == NULL_AREA { 0 } else { self.config.walkable_climb }
     }
 
     /// Keeps what lies within the world's height. A top that was cut off is not walkable.
     fn add(&mut self, cell: [i32; 2], [bottom, top]: [i32; 2], is_flat: bool, surface: Surface) {
-        let ceiling = self.world.height_in_cells();
+        // The cell more allows for a floor that lies on the world's ceiling.
+        let (low, high) = self.field.bounds();
+        let ceiling = ceil((high.y - low.y) / self.config.ch) as i32 + 1;
         if top < 0 || bottom >= ceiling {
             return;
         }

@@ -21,22 +21,23 @@ impl DynamicNavMesh {
 
     /// Like [`update`](Self::update), for at most `max_tiles` of the tiles that have waited longest.
     pub fn update_tiles(&mut self, max_tiles: usize) -> Result<TileChanges> {
-        let snapshots: Vec<_> = self.snapshots().take(max_tiles).collect();
+        let due: Vec<_> = self.cache.pending().take(max_tiles).collect();
+        let snapshots = self.snapshots_at(due.iter().copied());
         let results = self.rebaker.map(&snapshots, |rebaker, tile| tile.rebuild_with(rebaker));
-        self.commit(results)?;
-        Ok(self.report())
+        self.commit(results, due)?;
+        Ok(self.cache.take_changes())
     }
 
     /// Like [`update`](Self::update), on this thread, and lets other tasks run after each tile. If
     /// the future is dropped, the tiles that it has not reached stay pending.
     #[cfg(feature = "std")]
     pub async fn update_async(&mut self) -> Result<TileChanges> {
-        let mut outcome = Ok(());
-        for tile in self.snapshots().collect::<Vec<_>>() {
+        let mut outcome = self.commit([], self.tiles_to_cut());
+        for tile in self.snapshots() {
             let result = tile.rebuild_with(&mut self.rebaker);
-            outcome = outcome.and(self.commit([result]));
+            outcome = outcome.and(self.commit([result], Vec::new()));
             futures_lite::future::yield_now().await;
         }
-        outcome.map(|()| self.report())
+        outcome.map(|()| self.cache.take_changes())
     }
 }

@@ -39,11 +39,13 @@ impl SharedNavMesh {
         let (mut rebaker, mut outcome) = (Rebaker::new(), Ok(()));
         for tile in self.snapshots().await {
             let result = tile.rebuild_with(&mut rebaker);
-            outcome = outcome.and(self.lock().await.commit([result]));
+            outcome = outcome.and(self.lock().await.commit([result], Vec::new()));
             futures_lite::future::yield_now().await;
         }
-        outcome?;
-        Ok(self.lock().await.report())
+        let mut mesh = self.lock().await;
+        let to_cut = mesh.tiles_to_cut();
+        outcome.and(mesh.commit([], to_cut))?;
+        Ok(mesh.cache.take_changes())
     }
 
     /// Rebuilds the tiles that are pending now, from `tokio`'s blocking pool and on all cores, and
@@ -62,10 +64,12 @@ impl SharedNavMesh {
         let tiles = self.snapshots().await;
         let rebuild =
             move || Rebaker::new().map(&tiles, |rebaker, tile| tile.rebuild_with(rebaker));
-        let results = runtime.spawn_blocking(rebuild).await.map_err(|error| failure(&error))?;
+        let task = runtime.spawn_blocking(|| landmark::in_background_pool(rebuild));
+        let results = task.await.map_err(|error| failure(&error))?;
         let mut mesh = self.lock().await;
-        mesh.commit(results)?;
-        Ok(mesh.report())
+        let to_cut = mesh.tiles_to_cut();
+        mesh.commit(results, to_cut)?;
+        Ok(mesh.cache.take_changes())
     }
 
     async fn snapshots(&self) -> Vec<TileSnapshot> {

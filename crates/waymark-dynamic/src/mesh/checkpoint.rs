@@ -4,16 +4,19 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Place, Placed, World};
-use crate::{ColliderId, DynamicError, DynamicNavMesh, Result, TileChanges, VoxelTile};
+use super::{Place, Placed, Space};
+use crate::{
+    ColliderId, DynamicError, DynamicNavMesh, Obstacle, ObstacleRef, Result, TileChanges, VoxelTile,
+};
 
-/// A mesh's colliders and static voxels at one moment, pending edits included. It takes a pointer
-/// for each collider. Off-mesh connections are not part of it.
+/// A mesh's colliders, obstacles and static voxels at one moment, pending edits included. It takes a
+/// pointer for each collider. Off-mesh connections, and what was set on polygons, are not part of it.
 #[derive(Debug, Clone)]
 pub struct Checkpoint {
-    world: Arc<World>,
+    space: Arc<Space>,
     ground: Arc<BTreeMap<Place, VoxelTile>>,
     colliders: BTreeMap<ColliderId, Arc<Placed>>,
+    obstacles: Vec<(ObstacleRef, Obstacle)>,
 }
 
 /// Makes and restores [`Checkpoint`]s. They are values: keep as many as you like, for as long.
@@ -29,12 +32,17 @@ impl CheckpointManager {
 
     /// The present state of `mesh`.
     pub fn create_checkpoint(&self, mesh: &DynamicNavMesh) -> Result<Checkpoint> {
-        let (world, ground) = (mesh.world.clone(), mesh.ground.clone());
-        Ok(Checkpoint { world, ground, colliders: mesh.colliders.clone() })
+        let obstacles = mesh.cache.obstacles().map(|(handle, obstacle)| (handle, obstacle.clone()));
+        Ok(Checkpoint {
+            space: mesh.space.clone(),
+            ground: mesh.ground.clone(),
+            colliders: mesh.colliders.clone(),
+            obstacles: obstacles.collect(),
+        })
     }
 
     /// Takes `mesh` back or forth to `checkpoint` and updates it, which rebuilds only the tiles that
-    /// differ. Colliders get the ids that they had.
+    /// differ. Colliders and obstacles get the ids that they had.
     ///
     /// # Errors
     /// The checkpoint is of another mesh, or the update failed.
@@ -43,9 +51,10 @@ impl CheckpointManager {
         mesh: &mut DynamicNavMesh,
         checkpoint: &Checkpoint,
     ) -> Result<TileChanges> {
-        if !Arc::ptr_eq(&mesh.world, &checkpoint.world) {
+        if !Arc::ptr_eq(&mesh.space, &checkpoint.space) {
             return Err(DynamicError::invalid("checkpoint", "was made from another mesh"));
         }
+        mesh.cache.set_obstacles(checkpoint.obstacles.iter().cloned())?;
         mesh.set_ground(checkpoint.ground.clone());
         let ids: Vec<ColliderId> =
             mesh.colliders.keys().chain(checkpoint.colliders.keys()).copied().collect();

@@ -2,14 +2,11 @@
 
 use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
+use core::ops::Range;
 
-use super::tiles::Contents;
-use super::{Place, World};
+use super::Place;
 use crate::colliders::Collider;
 use crate::{DynamicError, DynamicNavMesh, IntoVec3, Result, Vec3, check};
-
-/// Heights have 16 bits, and the agent needs room on top.
-const MAX_HEIGHT_CELLS: i32 = 65_500;
 
 /// The handle of a collider. A mesh never gives out the same one twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +30,9 @@ pub(super) struct Placed {
     pub(super) id: ColliderId,
     pub(super) collider: Arc<dyn Collider>,
     pub(super) offset: Vec3,
-    bounds: (Vec3, Vec3),
+    pub(super) bounds: (Vec3, Vec3),
+    /// Those on x and z that it bears on.
+    tiles: [Range<i32>; 2],
 }
 
 impl PartialEq for Placed {
@@ -44,7 +43,7 @@ impl PartialEq for Placed {
 }
 
 impl DynamicNavMesh {
-    /// Adds a collider. What lies outside the world is left out.
+    /// Adds a collider. What lies outside the world's bounds, if it has any, is left out.
     pub fn add_collider(&mut self, collider: Arc<dyn Collider>) -> Result<ColliderId> {
         let id = ColliderId(self.last_collider + 1);
         collider.validate()?;
@@ -86,19 +85,11 @@ impl DynamicNavMesh {
     }
 
     fn place(&mut self, id: ColliderId, collider: Arc<dyn Collider>, offset: Vec3) -> Result<()> {
-        let ((min, max), config) = (collider.bounds(), &self.world.recast);
+        let (min, max) = collider.bounds();
         let (min, max) = (min + offset, max + offset);
         check::position("bounds", min).and(check::position("bounds", max))?;
-        let limit = (MAX_HEIGHT_CELLS - config.walkable_height) as f32 * config.ch;
-        let is_in_world = min.y <= config.bmax.y && max.y >= config.bmin.y;
-        if is_in_world && max.y - min.y.min(config.bmin.y) > limit {
-            let problem = format_args!(
-                "reaches from y = {} to {}; with the world's floor it may span {limit:.0} at this cell height",
-                min.y, max.y
-            );
-            return Err(DynamicError::invalid("collider", problem));
-        }
-        self.set(id, Some(Arc::new(Placed { id, collider, offset, bounds: (min, max) })));
+        let tiles = self.space.tiles_under((min, max))?;
+        self.set(id, Some(Arc::new(Placed { id, collider, offset, bounds: (min, max), tiles })));
         Ok(())
     }
 
@@ -106,23 +97,21 @@ impl DynamicNavMesh {
     /// a collider that moves in every frame would outdate every rebuild that is under way.
     pub(super) fn set(&mut self, id: ColliderId, new: Option<Arc<Placed>>) {
         let old = self.colliders.remove(&id);
-        let [left, entered] = [&old, &new].map(|placed| self.tiles_under(placed.as_deref()));
-        for place in left.union(&entered) {
-            self.tiles.edit(*place, |Contents { colliders, .. }| {
-                colliders.retain(|other| other.id != id);
-                if let Some(new) = new.as_ref().filter(|_| entered.contains(place)) {
-                    colliders.insert(colliders.partition_point(|other| other.id < id), new.clone());
-                }
+        let [left, entered] = [&old, &new].map(|placed| tiles_under(placed.as_deref()));
+        for &place in left.union(&entered) {
+            let needs_bake = self.tiles.edit(place, |contents| {
+                match new.as_ref().filter(|_| entered.contains(&place)) {
+                    Some(new) => contents.colliders.insert(id, new.clone()),
+                    None => contents.colliders.remove(&id),
+                };
             });
+            self.cache.expect_base(place, needs_bake);
         }
         self.colliders.extend(new.map(|new| (id, new)));
     }
+}
 
-    fn tiles_under(&self, placed: Option<&Placed>) -> BTreeSet<Place> {
-        let World { recast, grid, .. } = &*self.world;
-        let bounds = placed.map(|placed| placed.bounds);
-        let bounds = bounds.filter(|(min, max)| min.y <= recast.bmax.y && max.y >= recast.bmin.y);
-        let [xs, zs] = bounds.map_or([0..0, 0..0], |(min, max)| grid.touching(min, max));
-        xs.flat_map(|x| zs.clone().map(move |z| [x, z])).collect()
-    }
+fn tiles_under(placed: Option<&Placed>) -> BTreeSet<Place> {
+    let [xs, zs] = placed.map_or([0..0, 0..0], |placed| placed.tiles.clone());
+    xs.flat_map(|x| zs.clone().map(move |z| [x, z])).collect()
 }

@@ -1,29 +1,34 @@
 //! The mesh, and what each of its tiles is made from.
 //!
-//! An edit gives the tiles that it touches new contents and a new revision (`edits`, `tiles`). A
-//! snapshot of a tile is rebuilt anywhere (`snapshot`), and its result enters the mesh unless that
-//! has a later revision already (`apply`).
+//! An edit of a collider gives the tiles that it touches new contents and a new revision (`edits`,
+//! `tiles`), and puts them into the queue of the mesh's tile cache. A snapshot of a tile is baked
+//! anywhere (`snapshot`), and its result becomes the cache's base tile unless that has a later revision
+//! already (`apply`). The cache then cuts the `obstacles` from it.
 
 mod apply;
 mod checkpoint;
 mod edits;
+mod obstacles;
 mod snapshot;
+mod space;
 mod tiles;
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::fmt;
 
 use landmark::{Rebaker, RecastBuilder, RecastConfig, TileGrid};
-use landmark_common::math::ceil;
-use waymark::{NavMesh, NavMeshParams, TileData};
+use landmark_common::geometry::bounds;
+use landmark_common::validate_triangles;
+use waymark::{NavMesh, NavMeshParams};
+use waymark_tilecache::{TileCache, TileCacheBuilder, TileCacheParams};
 
 use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
 pub use checkpoint::{Checkpoint, CheckpointManager};
 pub use edits::ColliderId;
 use edits::Placed;
 pub use snapshot::{RebuiltTile, TileSnapshot};
+pub(crate) use space::Space;
 use tiles::Tiles;
 
 const DEFAULT_TILE_SIZE: i32 = 48;
@@ -31,37 +36,17 @@ const DEFAULT_TILE_SIZE: i32 = 48;
 /// A tile's x and z.
 type Place = [i32; 2];
 
-/// What never changes about a mesh. Snapshots share it, and it tells whose they are.
-#[derive(Debug)]
-pub(crate) struct World {
-    pub(crate) config: DynamicNavMeshConfig,
-    pub(crate) recast: RecastConfig,
-    pub(crate) tile_size: [i32; 2],
-    pub(crate) grid: TileGrid,
-}
-
-impl World {
-    /// The highest top of a span. It allows for a floor that lies on the world's ceiling.
-    pub(crate) fn height_in_cells(&self) -> i32 {
-        ceil((self.recast.bmax.y - self.grid.bottom()) / self.recast.ch) as i32 + 1
-    }
-}
-
-/// A navigation mesh of static voxels and colliders.
+/// A navigation mesh of static voxels, colliders and obstacles.
 ///
 /// Edits take effect in the next [`update`](Self::update). The mesh is then the same, whatever edits
-/// led to its colliders.
+/// led to its colliders and obstacles.
 pub struct DynamicNavMesh {
-    pub(crate) world: Arc<World>,
-    mesh: NavMesh,
+    pub(crate) space: Arc<Space>,
+    pub(crate) cache: TileCache,
     pub(crate) ground: Arc<BTreeMap<Place, VoxelTile>>,
     colliders: BTreeMap<ColliderId, Arc<Placed>>,
     last_collider: u64,
     tiles: Tiles,
-    /// The polygons of each tile as they were baked, small islands included.
-    baked: BTreeMap<Place, TileData>,
-    /// Tiles that have changed since the last report.
-    unreported: Vec<Place>,
     pub(crate) rebaker: Rebaker,
 }
 
@@ -72,7 +57,7 @@ impl DynamicNavMesh {
     }
 
     /// An empty world in `tiles_x` by `tiles_z` tiles. A tile has whole cells, so the last ones may
-    /// be partly empty, and there may be fewer of them.
+    /// be partly empty, and there may be fewer of them. Without bounds, that many tiles span 200 units.
     pub fn with_tile_grid(
         config: DynamicNavMeshConfig,
         tiles_x: i32,
@@ -90,38 +75,41 @@ impl DynamicNavMesh {
 
     /// An empty world in tiles of `tile_size` cells on x and z.
     pub fn with_tile_size(config: DynamicNavMeshConfig, tile_size: [i32; 2]) -> Result<Self> {
-        let grid = TileGrid::new(&config.in_cells()?, tile_size)?;
-        Self::on_grid(config, tile_size, grid)
+        Self::in_space(Space::new(config, tile_size)?)
     }
 
-    pub(crate) fn on_grid(
-        config: DynamicNavMeshConfig,
-        tile_size: [i32; 2],
-        grid: TileGrid,
-    ) -> Result<Self> {
-        let recast = config.in_cells()?;
-        let mesh = NavMesh::new(NavMeshParams {
+    pub(crate) fn in_space(space: Space) -> Result<Self> {
+        let Space { config, recast, tile_size: [width, height], grid } = &space;
+        let params = TileCacheParams {
             origin: grid.origin().to_array(),
-            tile_width: grid.tile_width(),
-            tile_height: grid.tile_depth(),
-            max_tiles: grid.tiles_x() * grid.tiles_z(),
-            ..NavMeshParams::default()
-        })?;
+            cs: recast.cs,
+            ch: recast.ch,
+            width: *width,
+            height: *height,
+            ..TileCacheParams::default()
+        };
+        let mut cache = TileCache::new(params)?;
+        let flags_of = |area| config.area_flags[usize::from(area)];
+        cache.init(TileCacheBuilder::new(recast.clone()).with_area_flags(flags_of))?;
+        if !config.is_endless() {
+            let max_tiles = grid.tiles_x() * grid.tiles_z();
+            cache.attach_to_nav_mesh(NavMesh::new(NavMeshParams {
+                max_tiles,
+                ..params.nav_mesh_params()
+            })?);
+        }
         Ok(Self {
-            world: Arc::new(World { config, recast, tile_size, grid }),
-            mesh,
+            space: Arc::new(space),
+            cache,
             ground: Arc::default(),
             colliders: BTreeMap::new(),
             last_collider: 0,
             tiles: Tiles::default(),
-            baked: BTreeMap::new(),
-            unreported: Vec::new(),
             rebaker: Rebaker::new(),
         })
     }
 
-    /// A world of these static triangles, in tiles of 48 cells and ready for queries. See
-    /// [`DynamicNavMeshConfig::with_bounds_around`].
+    /// A world of these static triangles, in tiles of 48 cells and ready for queries.
     pub fn from_triangles(
         config: DynamicNavMeshConfig,
         vertices: &[f32],
@@ -134,11 +122,14 @@ impl DynamicNavMesh {
     }
 
     /// Voxelises triangles on all cores, and keeps those voxels in place of the earlier ones. What
-    /// lies outside the world is left out. Only tiles whose voxels differ become pending.
+    /// lies outside the world's bounds, if it has any, is left out. Only tiles whose voxels differ become pending.
     pub fn set_static_geometry(&mut self, vertices: &[f32], indices: &[u32]) -> Result<()> {
-        let (builder, border) =
-            (RecastBuilder::new(self.world.recast.clone()), self.world.recast.tile_border());
-        let bake = builder.tiled_on(self.world.grid, vertices, indices)?;
+        validate_triangles(vertices, indices).map_err(landmark::BuildError::from)?;
+        let (points, recast) = (vertices.as_chunks::<3>().0, &self.space.recast);
+        let extent =
+            bounds(indices.iter().map(|&index| points[index as usize])).unwrap_or_default();
+        let (builder, border) = (RecastBuilder::new(recast.clone()), recast.tile_border());
+        let bake = builder.tiled_on(self.space.grid_around(extent)?, vertices, indices)?;
         let tiles =
             bake.voxelize_each(|place, field| (place, VoxelTile::of(place, border, field)))?;
         self.set_ground(Arc::new(tiles.into_iter().collect()));
@@ -154,36 +145,43 @@ impl DynamicNavMesh {
         for place in
             old.keys().chain(new).filter(|place| old.get(*place) != self.ground.get(*place))
         {
-            self.tiles.edit(*place, |contents| contents.ground = self.ground.get(place).cloned());
+            let ground = self.ground.get(place).cloned();
+            let needs_bake = self.tiles.edit(*place, |contents| contents.ground = ground);
+            self.cache.expect_base(*place, needs_bake);
         }
     }
 
     /// The mesh as of the last update. A clone is cheap, and never changes.
     pub fn nav_mesh(&self) -> &NavMesh {
-        &self.mesh
+        self.cache.nav_mesh()
     }
 
-    /// The mesh, to add off-mesh connections, which last. Flags and areas that are set on its
-    /// polygons last only until their tile is rebuilt.
+    /// The mesh, to add off-mesh connections or to set costs. Flags and areas that are set on its
+    /// polygons stay with their ground, through every rebuild and save.
     pub fn nav_mesh_mut(&mut self) -> &mut NavMesh {
-        &mut self.mesh
+        self.cache.nav_mesh_mut()
+    }
+
+    /// The cache that holds its base tiles and its obstacles.
+    pub fn tile_cache(&self) -> &TileCache {
+        &self.cache
     }
 
     /// The settings.
     pub fn config(&self) -> &DynamicNavMeshConfig {
-        &self.world.config
+        &self.space.config
     }
 
-    /// The tiles.
+    /// The tiles; of a world without bounds, only those around the origin.
     pub fn grid(&self) -> TileGrid {
-        self.world.grid
+        self.space.grid
     }
 }
 
 impl fmt::Debug for DynamicNavMesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DynamicNavMesh")
-            .field("mesh", &self.mesh)
+            .field("mesh", self.nav_mesh())
             .field("colliders", &self.colliders.len())
             .field("pending_tiles", &self.pending_tiles())
             .finish_non_exhaustive()

@@ -1,28 +1,36 @@
-//! What each tile holds now, what the mesh has of it, and the order in which tiles wait.
+//! What each tile holds now, and what its base in the cache was baked from.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 use landmark::Heightfield;
 use once_cell::race::OnceBox;
 
-use super::{Place, Placed};
+use super::{ColliderId, Place, Placed};
 use crate::VoxelTile;
 
-/// All that a tile is built from. An edit makes new contents, and leaves these to the snapshots.
+/// All that a tile is baked from. An edit leaves the contents that a snapshot holds as they are.
 #[derive(Debug, Default)]
 pub(super) struct Contents {
     pub(super) ground: Option<VoxelTile>,
-    /// By their ids.
-    pub(super) colliders: Vec<Arc<Placed>>,
+    pub(super) colliders: BTreeMap<ColliderId, Arc<Placed>>,
     /// Both together, once a ray has asked for them.
     pub(super) voxels: OnceBox<Heightfield>,
 }
 
-impl Contents {
-    fn is_same(&self, other: &Self) -> bool {
-        self.ground == other.ground && self.colliders.iter().eq(&other.colliders)
+impl Clone for Contents {
+    fn clone(&self) -> Self {
+        Self {
+            ground: self.ground.clone(),
+            colliders: self.colliders.clone(),
+            voxels: OnceBox::new(),
+        }
+    }
+}
+
+impl PartialEq for Contents {
+    fn eq(&self, other: &Self) -> bool {
+        self.colliders == other.colliders && self.ground == other.ground
     }
 }
 
@@ -33,78 +41,63 @@ pub(super) struct Version {
     pub(super) contents: Arc<Contents>,
 }
 
-#[derive(Default)]
 struct Tile {
     latest: Version,
-    in_mesh: Version,
-    /// Its key in the queue, while the two differ.
-    waits_since: Option<u64>,
+    baked: Version,
 }
 
 #[derive(Default)]
 pub(super) struct Tiles {
     by_place: BTreeMap<Place, Tile>,
-    /// Oldest first, so that a collider that moves in every frame starves no other.
-    pending: BTreeSet<(u64, Place)>,
     revision: u64,
 }
 
 impl Tiles {
-    pub(super) fn edit(&mut self, place: Place, change: impl FnOnce(&mut Contents)) {
-        let tile = self.by_place.entry(place).or_default();
-        let Contents { ground, colliders, .. } = &*tile.latest.contents;
-        let mut contents = Contents {
-            ground: ground.clone(),
-            colliders: colliders.clone(),
-            voxels: OnceBox::new(),
-        };
-        change(&mut contents);
+    /// Returns whether the tile now needs a bake.
+    pub(super) fn edit(&mut self, place: Place, change: impl FnOnce(&mut Contents)) -> bool {
+        let tile = self.by_place.entry(place).or_insert_with(|| {
+            let empty = Version { revision: self.revision, ..Version::default() };
+            Tile { latest: empty.clone(), baked: empty }
+        });
         self.revision += 1;
-        tile.latest = Version { revision: self.revision, contents: Arc::new(contents) };
-        self.requeue(place);
+        tile.latest.revision = self.revision;
+        let contents = Arc::make_mut(&mut tile.latest.contents);
+        contents.voxels = OnceBox::new();
+        change(contents);
+        self.catch_up(place)
     }
 
-    /// Whether the mesh has an earlier revision of the tile.
+    /// Whether the tile's base is of an earlier revision.
     pub(super) fn is_behind(&self, place: Place, revision: u64) -> bool {
-        self.by_place.get(&place).is_some_and(|tile| tile.in_mesh.revision < revision)
+        self.by_place.get(&place).is_some_and(|tile| tile.baked.revision < revision)
     }
 
-    /// Notes that the mesh has `version`. If the tile was edited since, it goes to the back.
-    pub(super) fn settle(&mut self, place: Place, version: Version) {
-        self.by_place.entry(place).or_default().in_mesh = version;
-        self.defer(place);
+    /// Notes that the tile's base was baked from `version`. Returns whether it needs another bake.
+    pub(super) fn settle(&mut self, place: Place, version: Version) -> bool {
+        self.by_place.entry(place).and_modify(|tile| tile.baked = version);
+        self.catch_up(place)
     }
 
-    /// Sends a tile to the back of the queue.
-    pub(super) fn defer(&mut self, place: Place) {
-        if let Some(since) = self.by_place.get_mut(&place).and_then(|tile| tile.waits_since.take())
-        {
-            self.pending.remove(&(since, place));
+    fn catch_up(&mut self, place: Place) -> bool {
+        let Some(tile) = self.by_place.get_mut(&place) else { return false };
+        if tile.latest.contents != tile.baked.contents {
+            return true;
         }
-        self.revision += 1;
-        self.requeue(place);
-    }
-
-    fn requeue(&mut self, place: Place) {
-        let tile = self.by_place.entry(place).or_default();
-        if !tile.latest.contents.is_same(&tile.in_mesh.contents) {
-            self.pending.insert((*tile.waits_since.get_or_insert(self.revision), place));
-            return;
+        // The base shows the latest edit already, so any result that is still on its way is stale.
+        tile.baked = tile.latest.clone();
+        if *tile.latest.contents == Contents::default() {
+            self.by_place.remove(&place);
         }
-        // The mesh shows the latest edit already, so any result that is still on its way is stale.
-        tile.in_mesh = tile.latest.clone();
-        if let Some(since) = tile.waits_since.take() {
-            self.pending.remove(&(since, place));
-        }
+        false
     }
 
-    pub(super) fn pending(&self) -> impl ExactSizeIterator<Item = (Place, Version)> {
-        self.pending.iter().map(|&(_, place)| {
-            (place, self.by_place.get(&place).map(|tile| tile.latest.clone()).unwrap_or_default())
-        })
+    /// The tile's latest version, if it needs a bake.
+    pub(super) fn unbaked(&self, place: Place) -> Option<&Version> {
+        let tile = self.by_place.get(&place)?;
+        (tile.baked.revision < tile.latest.revision).then_some(&tile.latest)
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = (Place, Version)> {
-        self.by_place.iter().map(|(&place, tile)| (place, tile.latest.clone()))
+    pub(super) fn all(&self) -> impl Iterator<Item = (Place, &Version)> {
+        self.by_place.iter().map(|(&place, tile)| (place, &tile.latest))
     }
 }

@@ -1,23 +1,24 @@
 //! The `.voxels` files of recast4j and DotRecast, and their way into and out of a mesh.
 
 use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark::{RecastConfig, TileGrid};
 use landmark_common::math::{ceil, round};
-use waymark::{MAX_AREAS, OffMeshConnection};
 
+use crate::mesh::Space;
 use crate::{DynamicError, DynamicNavMesh, DynamicNavMeshConfig, Result, VoxelTile};
 
 /// Each tile is rebuilt with a border of the agent's radius. Above this many cells the file must
 /// hold that border, so that a small file cannot ask for huge tiles.
 const MAX_RADIUS_WITHOUT_BORDER: i32 = 100;
 
-/// A world's static voxels and settings, in the `.voxels` format (VOXL) of recast4j and DotRecast.
+/// A world's voxels and settings, in the `.voxels` format (VOXL) of recast4j and DotRecast.
 ///
-/// It holds no colliders. Links and the areas' flags and costs follow the last tile, where those
-/// ports do not look.
+/// Colliders are in it as voxels, so they load as static ground. Obstacles, links, flags and costs
+/// follow the last tile, where those ports do not look.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct VoxelFile {
@@ -31,30 +32,36 @@ pub struct VoxelFile {
     pub rotation: [f32; 3],
     /// The tiles that hold anything.
     pub tiles: Vec<VoxelTile>,
-    /// The off-mesh connections.
-    pub connections: Vec<OffMeshConnection>,
-    /// What a unit of distance costs in the mesh, by area id.
-    pub area_costs: [f32; MAX_AREAS],
+    /// What [`TileCache::edits_to_bytes`](crate::TileCache::edits_to_bytes) gave.
+    pub(super) edits: Option<Vec<u8>>,
+    /// Why it does not hold the whole world, and so cannot be written or used.
+    pub(super) failure: Option<String>,
 }
 
 impl VoxelFile {
     /// Our cell heights count from y = 0. Those of other ports, and of older files, count from the
     /// world's bottom, and then the grid moves to them so that no span is rounded again.
-    fn grid(&self) -> Result<TileGrid> {
-        let recast = self.config.in_cells()?;
-        let grid = TileGrid::new(&recast, self.tile_size)?;
+    fn grid(&self, Space { recast, grid, .. }: &Space) -> Result<TileGrid> {
         let bottoms = self.tiles.iter().map(|tile| tile.bounds().0.y);
-        let Some(theirs) = bottoms.reduce(f32::min) else { return Ok(grid) };
+        let Some(theirs) = bottoms.reduce(f32::min).filter(|_| !self.config.is_endless()) else {
+            return Ok(*grid);
+        };
         let cells_below = (theirs - grid.bottom()) / recast.ch;
         if cells_below > -0.5 && (cells_below - round(cells_below)).abs() < 0.01 {
-            return Ok(grid);
+            return Ok(*grid);
         }
         let bottom = theirs - ceil(cells_below).max(0.0) * recast.ch;
-        Ok(grid.between(&recast, bottom, recast.bmax.y)?)
+        Ok(grid.between(recast, bottom, recast.bmax.y)?)
     }
 
     /// Whether the tiles suit the settings. A file is checked when it is written and when it is used.
     pub(super) fn check_tiles(&self, recast: &RecastConfig) -> Result<()> {
+        if let Some(failure) = &self.failure {
+            return Err(DynamicError::invalid(
+                "file",
+                format_args!("lacks part of its world: {failure}"),
+            ));
+        }
         let needs_border = recast.walkable_radius > MAX_RADIUS_WITHOUT_BORDER;
         for VoxelTile { shape, .. } in &self.tiles {
             let covers = |border: i32| {
@@ -90,39 +97,39 @@ impl VoxelFile {
 }
 
 impl DynamicNavMesh {
-    /// The settings, the static voxels, the off-mesh connections and the areas' costs.
+    /// The whole world, pending edits included. If a collider fails to draw itself, the file says so
+    /// when it is written or used.
     pub fn to_voxel_file(&self) -> VoxelFile {
-        let (config, tile_size) = (self.config().clone(), self.world.tile_size);
-        VoxelFile {
-            config,
-            tile_size,
-            rotation: [0.0; 3],
-            tiles: self.ground.values().cloned().collect(),
-            connections: self.nav_mesh().off_mesh_connections().map(|(_, link)| *link).collect(),
-            area_costs: *self.nav_mesh().area_costs(),
-        }
+        let contents = || -> Result<_> {
+            let tiles = self.all_snapshots().filter_map(|tile| tile.voxel_tile().transpose());
+            Ok((tiles.collect::<Result<_>>()?, self.cache.edits_to_bytes()?))
+        };
+        let (contents, config, tile_size) =
+            (contents(), self.config().clone(), self.space.tile_size);
+        let failure = contents.as_ref().err().map(ToString::to_string);
+        let (tiles, edits) = contents.unwrap_or_default();
+        VoxelFile { config, tile_size, rotation: [0.0; 3], tiles, edits, failure }
     }
 
     /// A world of the file's voxels, ready for queries.
     pub fn from_voxel_file(file: &VoxelFile) -> Result<Self> {
-        let mut mesh = Self::on_grid(file.config.clone(), file.tile_size, file.grid()?)?;
-        let (world, mut ground) = (&mesh.world, BTreeMap::new());
-        file.check_tiles(&world.recast)?;
+        let space = Space::new(file.config.clone(), file.tile_size)?;
+        let mut mesh = Self::in_space(Space { grid: file.grid(&space)?, ..space })?;
+        let (space, mut ground) = (&mesh.space, BTreeMap::new());
+        file.check_tiles(&space.recast)?;
         for tile in &file.tiles {
-            let place @ [x, z] = tile.tile();
-            let mut field = world.grid.heightfield(x, z)?;
+            let (place @ [x, z], (min, max)) = (tile.tile(), tile.bounds());
+            let mut field = space.grid_of_tile(place, [min.y, max.y])?.heightfield(x, z)?;
             tile.add_shifted_to(&mut field)?;
             if ground
-                .insert(place, VoxelTile::of(place, world.recast.tile_border(), &field))
+                .insert(place, VoxelTile::of(place, space.recast.tile_border(), &field))
                 .is_some()
             {
                 return Err(DynamicError::bad_spans(place, "the file has it twice"));
             }
         }
         mesh.set_ground(Arc::new(ground));
-        mesh.update()?;
-        mesh.nav_mesh_mut().add_off_mesh_connections(file.connections.iter().copied())?;
-        mesh.nav_mesh_mut().set_area_costs(file.area_costs)?;
-        Ok(mesh)
+        file.edits.iter().try_for_each(|edits| mesh.cache.restore_edits(edits))?;
+        mesh.update().map(|_| mesh)
     }
 }

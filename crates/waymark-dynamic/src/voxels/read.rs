@@ -9,7 +9,7 @@ use waymark::DetourError;
 use waymark::file_kit::{Reader, wrong_magic};
 
 use super::tile::{Columns, Shape};
-use super::trailer;
+use super::trailer::{self, Trailer};
 use crate::{DynamicError, DynamicNavMeshConfig, Result, Vec3, VoxelFile, VoxelTile};
 
 pub(super) const MAGIC: [u8; 4] = *b"VOXL";
@@ -42,8 +42,8 @@ impl VoxelFile {
 
         let origin = if from_recast4j { Vec3::ZERO } else { min };
         let tiles = (0..head.u32()).map(|_| read_tile(&mut file, origin, version & LZ4 != 0));
-        let tiles = tiles.collect::<Result<Vec<_>>>()?;
-        let (area_costs, connections) = trailer::read(file, &mut config)?;
+        let mut tiles = tiles.collect::<Result<Vec<_>>>()?;
+        let Trailer { first_tile, edits } = trailer::read(file, &mut config)?;
         for VoxelTile { shape, .. } in &tiles {
             config.cell_height = shape.ch;
             // Our own tiles start up to a cell below the world.
@@ -52,9 +52,15 @@ impl VoxelFile {
             }
             config.world_max.y = config.world_max.y.max(shape.bounds.1.y);
         }
+        if let Some(first) = first_tile {
+            config = config.with_bounds(Vec3::NEG_INFINITY, Vec3::INFINITY);
+            for VoxelTile { shape, .. } in &mut tiles {
+                shape.tile = [0, 1].map(|axis| shape.tile[axis].saturating_add(first[axis]));
+            }
+        }
         config.validate()?;
         let tile_size = if is_tiled { size } else { grid_size(min, max, config.cell_size) };
-        Ok(Self { config, tile_size, rotation, tiles, connections, area_costs })
+        Ok(Self { config, tile_size, rotation, tiles, edits, failure: None })
     }
 }
 

@@ -101,8 +101,11 @@ impl VoxelTile {
         Ok(())
     }
 
-    /// Adds its spans to a heightfield of the same cells.
+    /// Adds its spans to a heightfield of the same tile.
     pub(crate) fn add_to(&self, field: &mut Heightfield) -> Result<()> {
+        if field.bounds().0.y != self.bounds().0.y {
+            return self.add_shifted_to(field);
+        }
         self.for_each_column(|[x, z], spans| {
             Ok(spans
                 .iter()

@@ -2,12 +2,14 @@
 
 use alloc::vec::Vec;
 
-use landmark::{GridLimits, Partition, RecastConfig, Span, TileGrid};
+use landmark::{GridLimits, Partition, RecastConfig, Span};
+use landmark_common::geometry::bounds;
 
 use super::read::{FROM_RECAST4J, LZ4, MAGIC, MAX_PAYLOAD};
 use super::tile::{Shape, span};
 use super::trailer;
-use crate::{DynamicError, Result, VoxelFile, VoxelTile};
+use crate::mesh::Space;
+use crate::{DynamicError, Result, Vec3, VoxelFile, VoxelTile};
 
 impl VoxelFile {
     /// The file with LZ4, as recast4j reads it.
@@ -28,16 +30,35 @@ impl VoxelFile {
         if recast.partition != Partition::Watershed {
             return Err(DynamicError::InvalidPartitionType);
         }
-        let as_loaded = RecastConfig { limits: GridLimits::default(), ..recast.clone() };
-        TileGrid::new(&as_loaded, self.tile_size).map_err(|error| {
+        let mut as_loaded = self.config.clone();
+        as_loaded.recast.limits = GridLimits::default();
+        Space::new(as_loaded, self.tile_size).map_err(|error| {
             DynamicError::invalid(
                 "recast.limits",
                 format_args!("are not saved, and without them {error}"),
             )
         })?;
-        self.connections.iter().try_for_each(|connection| connection.validate())?;
-        waymark::NavMesh::new(Default::default())?.set_area_costs(self.area_costs)?;
         self.check_tiles(recast)
+    }
+
+    /// The bounds that the file states. Those ports need some, and count tiles from their corner, so a
+    /// world without bounds gets those of its tiles, and the x and z of the first come with them.
+    fn stated_bounds(&self, recast: &RecastConfig) -> ([Vec3; 2], Option<[i32; 2]>) {
+        if !self.config.is_endless() {
+            return ([recast.bmin, recast.bmax], None);
+        }
+        let along = |axis: usize| self.tiles.iter().map(move |tile| tile.tile()[axis]);
+        let first = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
+        let end = [0, 1].map(|axis| along(axis).max().unwrap_or(0).saturating_add(1));
+        let (low, high) =
+            bounds(self.tiles.iter().flat_map(|tile| <[Vec3; 2]>::from(tile.bounds())))
+                .unwrap_or_default();
+        let corner = |tile: [i32; 2], y: f32| {
+            let [x, z] =
+                [0, 1].map(|axis| tile[axis] as f32 * self.tile_size[axis] as f32 * recast.cs);
+            Vec3::new(x, y, z)
+        };
+        ([corner(first, low.y), corner(end, high.y)], Some(first))
     }
 
     fn write(&self, compress: bool) -> Result<Vec<u8>> {
@@ -57,18 +78,23 @@ impl VoxelFile {
         floats(&mut file, [recast.detail_sample_dist, recast.detail_sample_max_error]);
         file.push(true.into());
         words(&mut file, self.tile_size.map(|cells| cells as u32));
-        floats(
-            &mut file,
-            [self.rotation, config.world_min.into(), config.world_max.into()].concat(),
-        );
+        let ([min, max], first_tile) = self.stated_bounds(&recast);
+        floats(&mut file, [self.rotation, min.into(), max.into()].concat());
         words(&mut file, [self.tiles.len() as u32]);
-        self.tiles.iter().try_for_each(|tile| write_tile(&mut file, tile, compress))?;
-        trailer::write(self, &mut file);
+        for tile in &self.tiles {
+            write_tile(&mut file, tile, first_tile.unwrap_or_default(), compress)?;
+        }
+        trailer::write(self, first_tile, &mut file);
         Ok(file)
     }
 }
 
-fn write_tile(file: &mut Vec<u8>, tile: &VoxelTile, compress: bool) -> Result<()> {
+fn write_tile(
+    file: &mut Vec<u8>,
+    tile: &VoxelTile,
+    first_tile: [i32; 2],
+    compress: bool,
+) -> Result<()> {
     let mut payload = Vec::new();
     tile.for_each_column(|_, spans| {
         payload.extend((spans.len() as u16).to_be_bytes());
@@ -89,6 +115,7 @@ fn write_tile(file: &mut Vec<u8>, tile: &VoxelTile, compress: bool) -> Result<()
     if compress {
         payload = [&len(&payload)[..], &lz4_flex::block::compress(&payload)].concat();
     }
+    let [x, z] = [x.wrapping_sub(first_tile[0]), z.wrapping_sub(first_tile[1])];
     words(file, [x as u32, z as u32, width as u32, depth as u32, border as u32]);
     floats(file, [min.x, min.y, min.z, max.x, max.y, max.z, cs, ch]);
     file.extend(len(&payload));
@@ -100,6 +127,6 @@ pub(super) fn words(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = u32>) 
     bytes.extend(values.into_iter().flat_map(u32::to_be_bytes));
 }
 
-pub(super) fn floats(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = f32>) {
+fn floats(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = f32>) {
     words(bytes, values.into_iter().map(f32::to_bits));
 }

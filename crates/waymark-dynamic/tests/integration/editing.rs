@@ -4,18 +4,11 @@ use std::sync::Arc;
 
 use landmark::{RecastBuilder, RecastConfig};
 use recast_test_levels::{Random, town};
-use waymark::{NavMesh, NavMeshQuery, PolyFlags, QueryFilter};
+use waymark::{NavMesh, PolyFlags};
 use waymark_dynamic::colliders::*;
 use waymark_dynamic::*;
 
 use crate::support::*;
-
-fn can_cross(world: &DynamicNavMesh) -> bool {
-    let (mut query, filter) = (NavMeshQuery::new(world.nav_mesh()), QueryFilter::default());
-    let [(from, start), (to, end)] =
-        [3.0, 37.0].map(|x| query.snap([x, 0.0, 10.0], &filter).unwrap());
-    !query.find_path(from, to, start, end, &filter).unwrap().is_partial()
-}
 
 #[test]
 fn without_colliders_the_mesh_is_that_of_a_static_bake() {
@@ -56,7 +49,7 @@ fn a_bridge_joins_two_banks_until_it_is_blocked_or_moved() {
     let bridge = world
         .add_collider(Arc::new(BoxCollider::new([20.0, 0.0, 10.0], [4.0, 0.2, 1.5], 7, 0.5)))
         .unwrap();
-    assert_eq!(world.update().unwrap().tiles(), [[0, 0], [1, 0]]);
+    assert_eq!(world.update().unwrap().tiles(), [[1, 0]]);
     assert!(can_cross(&world));
     assert_eq!(area_at(world.nav_mesh(), [20.0, 0.2, 10.0]), Some(7));
 
@@ -71,6 +64,21 @@ fn a_bridge_joins_two_banks_until_it_is_blocked_or_moved() {
         world.move_collider(bridge, [x, 0.0, 4.0]).unwrap();
         world.update().unwrap();
         assert_eq!(can_cross(&world), crossable);
+    }
+}
+
+#[test]
+fn a_bar_of_area_0_blocks_though_it_floats_within_a_step_of_the_floor() {
+    let mut world = banks();
+    let bridge = BoxCollider::new([20.0, -0.2, 10.0], [4.0, 0.2, 3.0], 63, 0.5);
+    world.add_collider(Arc::new(bridge)).unwrap();
+    // Over static ground, over the bridge, and over everybody's head.
+    for (x, y, is_open) in [(10.0, 0.6, false), (20.0, 0.6, false), (10.0, 2.5, true)] {
+        let bar = BoxCollider::new([x, y, 10.0], [0.5, 0.1, 11.0], 0, 0.0);
+        let bar = world.add_collider(Arc::new(bar)).unwrap();
+        world.update().unwrap();
+        assert_eq!(can_cross(&world), is_open, "at {x}, {y}");
+        world.remove_collider(bar).unwrap();
     }
 }
 
@@ -201,6 +209,7 @@ fn a_tile_that_fails_keeps_its_polygons_and_holds_up_no_other() {
     assert!(matches!(world.update_tiles(1), Err(DynamicError::Rebuild { x: 0, z: 0, .. })));
     assert_eq!(world.update_tiles(1).unwrap().tiles(), [[2, 0]]);
     assert!(area_at(world.nav_mesh(), [5.5, 0.0, 5.5]).is_some());
+    assert!(world.to_voxel_file().to_bytes().unwrap_err().to_string().contains("tile (0, 0)"));
     world.remove_collider(faulty).unwrap();
     assert!(world.update().unwrap().is_up_to_date());
 }

@@ -3,7 +3,9 @@
 #[cfg(feature = "std")]
 mod asynchronous;
 mod editing;
+mod endless;
 mod files;
+mod obstacles;
 mod rays;
 mod round_trips;
 mod shapes;

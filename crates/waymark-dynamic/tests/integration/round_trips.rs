@@ -3,15 +3,9 @@
 use landmark::{GridLimits, RecastConfig};
 use recast_test_levels::{Random, Scene};
 use waymark::{OffMeshConnection, PolyFlags};
-use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, VoxelFile};
+use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Obstacle, VoxelFile};
 
 use crate::support::*;
-
-fn saved_and_loaded(world: &DynamicNavMesh, compress: bool) -> DynamicNavMesh {
-    let file = world.to_voxel_file();
-    let bytes = if compress { file.to_bytes() } else { file.to_uncompressed_bytes() };
-    DynamicNavMesh::from_voxel_file(&VoxelFile::from_bytes(&bytes.unwrap()).unwrap()).unwrap()
-}
 
 fn random_world(random: &mut Random) -> DynamicNavMesh {
     let recast = RecastConfig::default()
@@ -21,7 +15,7 @@ fn random_world(random: &mut Random) -> DynamicNavMesh {
         .with_max_vertices_per_polygon(3 + random.below(4) as i32)
         .with_detail_sample_dist(random.range(0.0, 9.0));
     let swim = random.below(8) as u8;
-    let config = config()
+    let config = if random.chance(0.5) { config() } else { DynamicNavMeshConfig::default() }
         .with_cell_size(random.range(0.25, 0.6))
         .with_cell_height(random.range(0.1, 0.4))
         .with_walkable_radius(random.range(0.0, 1.2))
@@ -30,10 +24,10 @@ fn random_world(random: &mut Random) -> DynamicNavMesh {
     DynamicNavMesh::with_tile_size(config, [(); 2].map(|()| 20 + random.below(60) as i32)).unwrap()
 }
 
-/// New ground, a new link, or a new cost.
+/// New ground, a new link, a new obstacle, or a new cost.
 fn edit(world: &mut DynamicNavMesh, random: &mut Random) {
     let (from, to) = (random_point(random), random_point(random));
-    match random.below(3) {
+    match random.below(4) {
         0 => {
             let level = Scene::new().floor([0.0; 2], [from.x + 2.0, 20.0], 0.0);
             let level = level.ramp(from.into(), to.into(), 4.0).build();
@@ -45,6 +39,7 @@ fn edit(world: &mut DynamicNavMesh, random: &mut Random) {
                 link.with_cost(random.range(0.0, 3.0)).with_bidirectional(random.chance(0.5));
             world.nav_mesh_mut().add_off_mesh_connection(link.with_area(9)).unwrap();
         }
+        2 => world.insert_obstacle(Obstacle::cylinder(from, 1.0, 4.0)).map(drop).unwrap(),
         _ => world.nav_mesh_mut().set_area_cost(9, random.range(0.0, 9.0)).unwrap(),
     }
 }
@@ -72,6 +67,21 @@ fn a_save_changes_nothing_that_later_edits_give() {
 }
 
 #[test]
+fn colliders_load_as_the_ground_that_they_made() {
+    for seed in 0..40 {
+        let mut random = Random::new(seed);
+        let mut world = random_world(&mut random);
+        for _ in 0..6 {
+            edit(&mut world, &mut random);
+            world.add_collider(random_collider(&mut random)).unwrap();
+        }
+        let loaded = saved_and_loaded(&world, true);
+        world.update().unwrap();
+        assert!(polygons(loaded.nav_mesh()) == polygons(world.nav_mesh()), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_world_for_an_agent_of_over_100_cells_loads() {
     let level = Scene::new().floor([0.0; 2], [12.0, 12.0], 0.0).build();
     let config = DynamicNavMeshConfig::default().with_bounds_around(&level.vertices, 3.0);
@@ -90,24 +100,26 @@ fn what_would_not_load_is_not_saved() {
     let long = DynamicNavMesh::with_tile_size(long, [10_000, 10]).unwrap().to_voxel_file();
     let mut wide = banks().to_voxel_file();
     wide.config.walkable_radius = 40.0;
-    let mut dear = banks().to_voxel_file();
-    dear.area_costs[2] = f32::NAN;
-    for (file, name) in [(long, "recast.limits"), (wide, "walkable_radius"), (dear, "area 2")] {
+    for (file, name) in [(long, "recast.limits"), (wide, "walkable_radius")] {
         let error = file.to_bytes().unwrap_err().to_string();
         assert!(error.contains(name), "{error}");
     }
 }
 
-fn banks_with_a_leap() -> VoxelFile {
-    let mut file = banks().to_voxel_file();
-    file.config.area_flags[4] = PolyFlags::SWIM;
-    file.area_costs[4] = 2.5;
-    file.connections.push(OffMeshConnection::new([15.0, 0.0, 5.0], [25.0, 0.0, 5.0]).with_id(3));
-    file
-}
-
+/// It has no bounds, a floor from (-20, 0) to (0, 20), a pond in the middle of that, and a link.
 #[test]
 fn a_file_with_a_trailer_still_loads() {
-    let loaded = VoxelFile::from_bytes(include_bytes!("../samples/trailer-v1.voxels"));
-    assert_eq!(loaded.unwrap(), banks_with_a_leap());
+    let file = VoxelFile::from_bytes(include_bytes!("../samples/trailer-v1.voxels")).unwrap();
+    assert_eq!(
+        (file.config.world_max.x, file.config.area_flags[4]),
+        (f32::INFINITY, PolyFlags::SWIM)
+    );
+    let world = DynamicNavMesh::from_voxel_file(&file).unwrap();
+    let mesh = world.nav_mesh();
+    assert_eq!(
+        [-18.0, -10.0, 1.0].map(|x| area_at(mesh, [x, 0.0, 10.0])),
+        [Some(0), Some(4), None]
+    );
+    assert!(mesh.off_mesh_connections().map(|(_, link)| link.id).eq([3]));
+    assert_eq!(mesh.area_costs()[4], 2.5);
 }

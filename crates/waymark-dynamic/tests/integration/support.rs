@@ -7,7 +7,7 @@ use waymark::{NavMesh, NavMeshQuery, QueryFilter, TileData};
 use waymark_dynamic::colliders::{
     BoxCollider, CapsuleCollider, Collider, CylinderCollider, SphereCollider,
 };
-use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Vec3};
+use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Vec3, VoxelFile};
 
 pub(crate) fn config() -> DynamicNavMeshConfig {
     DynamicNavMeshConfig::default().with_bounds([0.0, -2.0, 0.0], [40.0, 10.0, 20.0])
@@ -59,4 +59,17 @@ pub(crate) fn polygons(mesh: &NavMesh) -> Vec<TileData> {
     let mut tiles: Vec<_> = mesh.tiles().map(|tile| tile.data().clone()).collect();
     tiles.sort_by_key(|tile| (tile.header().x, tile.header().z));
     tiles
+}
+
+pub(crate) fn can_cross(world: &DynamicNavMesh) -> bool {
+    let (mut query, filter) = (NavMeshQuery::new(world.nav_mesh()), QueryFilter::default());
+    let [(from, start), (to, end)] =
+        [3.0, 37.0].map(|x| query.snap([x, 0.0, 10.0], &filter).unwrap());
+    !query.find_path(from, to, start, end, &filter).unwrap().is_partial()
+}
+
+pub(crate) fn saved_and_loaded(world: &DynamicNavMesh, compress: bool) -> DynamicNavMesh {
+    let file = world.to_voxel_file();
+    let bytes = if compress { file.to_bytes() } else { file.to_uncompressed_bytes() };
+    DynamicNavMesh::from_voxel_file(&VoxelFile::from_bytes(&bytes.unwrap()).unwrap()).unwrap()
 }

@@ -90,13 +90,14 @@ impl Navigator {
         self.bake_in_turn(scene, bounds, self.ticket())
     }
 
-    /// Starts a [`bake`](Self::bake) of the scene as it is now, on a thread of its own. Queries go on
-    /// meanwhile. The web has no threads, so there the bake is done when this returns.
+    /// Starts a [`bake`](Self::bake) of the scene as it is now, on threads of its own. Queries and crowds
+    /// go on meanwhile. The web has no threads, so there the bake is done when this returns.
     pub fn bake_async(&self, scene: &Scene, bounds: &str) -> BakeTask {
         let (sender, receiver) = oneshot::channel();
         let (navigator, scene, bounds) = (self.clone(), scene.clone(), bounds.to_owned());
         let ticket = self.ticket();
-        let work = move || drop(sender.send(navigator.bake_in_turn(&scene, &bounds, ticket)));
+        let bake = move || navigator.bake_in_turn(&scene, &bounds, ticket);
+        let work = move || drop(sender.send(landmark::in_background_pool(bake)));
         if cfg!(target_family = "wasm") {
             work();
         } else {

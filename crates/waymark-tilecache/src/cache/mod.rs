@@ -1,42 +1,55 @@
-//! The cache: layers by tile, the obstacles on each, and the mesh that follows them.
+//! The cache: base tiles, the obstacles and markings on them, and the mesh that follows all three.
 //!
-//! Edits only note what they disturb (`tiles`, `obstacles`). An update meshes those layers again
-//! (`rebuild`) and puts them into the mesh (`update`).
+//! An edit only notes which tiles it disturbs (`tiles`, `obstacles`), and puts those into the `queue`.
+//! An `update` makes each of them again from its base (`rebuild`), and puts it into the mesh.
 
+mod adopt;
+mod box_index;
+mod markings;
 mod obstacles;
+mod queue;
 mod rebuild;
 mod tiles;
 mod update;
 
-use alloc::collections::BTreeMap;
-use alloc::sync::Arc;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::fmt;
 
 use landmark::{Rebaker, RecastConfig};
 use landmark_common::{DebugDraw, DebugVisualize};
-use waymark::NavMesh;
+use waymark::{IslandFilter, NavMesh};
 
-use crate::obstacle::Placed;
-use crate::{ObstacleRef, Result, TileCacheBuilder, TileCacheLayer, TileCacheParams};
+use crate::{Result, TileCacheBuilder, TileCacheLayer, TileCacheParams};
+use markings::Markings;
+#[cfg(feature = "serialization")]
+pub(crate) use markings::Override;
+use obstacles::Obstacles;
 use tiles::Tiles;
+
+/// A tile's x and z.
+type Place = [i32; 2];
 
 /// A navigation mesh with obstacles that can be added, moved and removed.
 ///
-/// [`TileCacheBuilder::build`] makes one from triangles. Edits take effect in the next
-/// [`update`](Self::update). The mesh is then the same, whatever edits led to its obstacles.
+/// [`TileCacheBuilder::build`] makes one from triangles, and [`from_nav_mesh`](Self::from_nav_mesh)
+/// from any mesh. Edits take effect in the next [`update`](Self::update). The mesh is then the same,
+/// whatever edits led to its obstacles.
 #[derive(Clone)]
 #[doc(alias = "dtTileCache")]
 pub struct TileCache {
     params: TileCacheParams,
     settings: TileCacheBuilder,
     mesh: NavMesh,
+    /// The mesh before the caller's own edits, if there may be some that are not noted yet.
+    mesh_as_lent: Option<NavMesh>,
     tiles: Tiles,
-    obstacles: BTreeMap<ObstacleRef, Arc<Placed>>,
-    /// The highest handle so far.
-    pub(crate) last_obstacle: u64,
-    /// Tiles that have changed since the last update that succeeded.
-    unreported: Vec<[i32; 2]>,
+    pub(crate) obstacles: Obstacles,
+    pub(crate) markings: Markings,
+    /// Tiles whose small islands are to be looked at again, because a link has come or gone.
+    near_changed_links: BTreeSet<Place>,
+    /// Tiles that have changed since the last report.
+    unreported: Vec<Place>,
     rebaker: Rebaker,
 }
 
@@ -46,13 +59,16 @@ impl TileCache {
         params.validate()?;
         let agent =
             landmark::AgentProfile::default().with_cell_size(params.cs).with_cell_height(params.ch);
+        let [width, depth] = params.tile_sides();
         Ok(Self {
             params,
             settings: RecastConfig::for_agent(agent).into(),
             mesh: NavMesh::new(params.nav_mesh_params())?,
-            tiles: Tiles::default(),
-            obstacles: BTreeMap::new(),
-            last_obstacle: 0,
+            mesh_as_lent: None,
+            tiles: Tiles::new(width.max(depth)),
+            obstacles: Obstacles::new(width.max(depth)),
+            markings: Markings::default(),
+            near_changed_links: BTreeSet::new(),
             unreported: Vec::new(),
             rebaker: Rebaker::new(),
         })
@@ -61,23 +77,13 @@ impl TileCache {
     /// Sets the agent and the build settings, from a [`TileCacheBuilder`], a [`RecastConfig`] or an
     /// [`AgentProfile`](landmark::AgentProfile) with the cache's cell size and height.
     ///
-    /// Layers that exist keep the agent that they were made for. The next update meshes them again.
+    /// Layers that exist keep their polygons and their agent. The next update gives them the new flags.
     pub fn init(&mut self, settings: impl Into<TileCacheBuilder>) -> Result<()> {
         let settings = settings.into();
         settings.validate(&self.params)?;
         self.settings = settings;
-        self.tiles.invalidate_all();
+        self.tiles.renew_all();
         Ok(())
-    }
-
-    /// Builds into `mesh` from now on, instead of the cache's own. It keeps its off-mesh
-    /// connections, and its tiles wherever the cache has none. Obstacles do not act on those.
-    ///
-    /// A mesh with tiles must have the grid of [`TileCacheParams::nav_mesh_params`], or an update
-    /// that has something to rebuild fails.
-    pub fn attach_to_nav_mesh(&mut self, mesh: NavMesh) {
-        self.mesh = mesh;
-        self.tiles.invalidate_all();
     }
 
     /// The mesh as of the last update. A clone is cheap, and never changes.
@@ -85,9 +91,10 @@ impl TileCache {
         &self.mesh
     }
 
-    /// The mesh, to add off-mesh connections, which last. Flags and areas that are set on its
-    /// polygons last only until their tile is rebuilt.
+    /// The mesh, to add off-mesh connections or to set costs. Flags and areas that are set on its
+    /// polygons stay with their ground, through every rebuild and save.
     pub fn nav_mesh_mut(&mut self) -> &mut NavMesh {
+        self.mesh_as_lent.get_or_insert_with(|| self.mesh.clone());
         &mut self.mesh
     }
 
@@ -108,6 +115,28 @@ impl TileCache {
     pub fn build_layers(&self, vertices: &[f32], indices: &[u32]) -> Result<Vec<TileCacheLayer>> {
         self.settings.build_layers(&self.params, vertices, indices)
     }
+
+    /// The markings, with those that the caller's latest edits of the mesh make.
+    #[cfg(feature = "serialization")]
+    pub(crate) fn latest_markings(&self) -> Markings {
+        let mut markings = self.markings.clone();
+        if let Some(earlier) = &self.mesh_as_lent {
+            markings.absorb(&self.mesh, earlier, |place| self.tiles.has(place));
+        }
+        markings
+    }
+
+    /// Must come before the cache changes the mesh itself.
+    fn note_edits_of_mesh(&mut self) {
+        let Some(earlier) = self.mesh_as_lent.take() else { return };
+        self.markings.absorb(&self.mesh, &earlier, |place| self.tiles.has(place));
+        let links = self.mesh.off_mesh_connections_changed_since(&earlier);
+        let cells = (links.flat_map(|link| [link.start, link.end]))
+            .filter_map(|end| self.mesh.tile_coordinates(end).ok().map(Place::from));
+        // A link reaches into the next tile, and its island may span one more.
+        self.near_changed_links
+            .extend(IslandFilter::cells_around(IslandFilter::cells_around(cells)));
+    }
 }
 
 /// Draws the obstacles.
@@ -122,7 +151,7 @@ impl fmt::Debug for TileCache {
         f.debug_struct("TileCache")
             .field("params", &self.params)
             .field("layers", &self.layers().count())
-            .field("obstacles", &self.obstacles.len())
+            .field("obstacles", &self.obstacles().len())
             .field("pending_tiles", &self.pending_tiles())
             .finish_non_exhaustive()
     }

@@ -1,9 +1,34 @@
 //! Adding, moving and removing obstacles. Each costs what its own tiles cost, in any size of world.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
+use super::box_index::BoxIndex;
 use crate::obstacle::Placed;
-use crate::{IntoVec3, Obstacle, ObstacleRef, Result, TileCache, TileCacheError};
+use crate::{IntoVec3, Obstacle, ObstacleRef, Result, TileCache, TileCacheError, Vec3};
+
+#[derive(Clone)]
+pub(crate) struct Obstacles {
+    by_handle: BTreeMap<ObstacleRef, Arc<Placed>>,
+    index: BoxIndex<ObstacleRef>,
+    /// The highest handle so far.
+    pub(crate) last_handle: u64,
+}
+
+impl Obstacles {
+    pub(super) fn new(tile_side: f32) -> Self {
+        Self { by_handle: BTreeMap::new(), index: BoxIndex::new(tile_side), last_handle: 0 }
+    }
+
+    /// Those that touch a box, by their handles.
+    pub(super) fn touching(&self, bounds: (Vec3, Vec3)) -> Vec<Arc<Placed>> {
+        let mut near = self.index.near(bounds);
+        near.sort_unstable();
+        let near = near.iter().filter_map(|handle| self.by_handle.get(handle));
+        near.filter(|placed| placed.touches(bounds)).cloned().collect()
+    }
+}
 
 impl TileCache {
     /// Adds an upright cylinder that stands on `position`.
@@ -45,11 +70,9 @@ impl TileCache {
 
     /// Adds any obstacle: a prism, say, or one that sets an area.
     pub fn insert_obstacle(&mut self, obstacle: Obstacle) -> Result<ObstacleRef> {
-        let placed = Placed::new(obstacle)?;
         let spent = TileCacheError::OutOfMemory { resource: "obstacle handles; there are 2^64" };
-        self.last_obstacle = self.last_obstacle.checked_add(1).ok_or(spent)?;
-        let handle = ObstacleRef(self.last_obstacle);
-        self.place(handle, placed);
+        let handle = ObstacleRef(self.obstacles.last_handle.checked_add(1).ok_or(spent)?);
+        self.place(Placed::new(handle, obstacle)?);
         Ok(handle)
     }
 
@@ -62,9 +85,7 @@ impl TileCache {
     /// Gives a handle another obstacle: to turn it, resize it or change its area.
     pub fn replace_obstacle(&mut self, obstacle: ObstacleRef, new: Obstacle) -> Result<()> {
         if *self.obstacle(obstacle)? != new {
-            let placed = Placed::new(new)?;
-            self.remove_obstacle(obstacle)?;
-            self.place(obstacle, placed);
+            self.place(Placed::new(obstacle, new)?);
         }
         Ok(())
     }
@@ -72,30 +93,61 @@ impl TileCache {
     /// Removes an obstacle.
     #[doc(alias = "removeObstacle")]
     pub fn remove_obstacle(&mut self, obstacle: ObstacleRef) -> Result<()> {
-        let placed = self.obstacles.remove(&obstacle).ok_or(TileCacheError::ObstacleNotFound)?;
-        self.tiles.disturb(&self.params, &placed, |layer| {
-            layer.obstacles.retain(|&(other, _)| other != obstacle);
-        });
+        self.take_away(obstacle).ok_or(TileCacheError::ObstacleNotFound)
+    }
+
+    /// Makes these the cache's obstacles, under these handles, as [`obstacles`](Self::obstacles) gave
+    /// them at some time. Only the tiles where something differs are rebuilt. On an error nothing changes.
+    pub fn set_obstacles(
+        &mut self,
+        obstacles: impl IntoIterator<Item = (ObstacleRef, Obstacle)>,
+    ) -> Result<()> {
+        let mut wanted = BTreeMap::new();
+        for (handle, obstacle) in obstacles {
+            if handle.0 == 0 || wanted.insert(handle, Placed::new(handle, obstacle)?).is_some() {
+                let problem =
+                    format_args!("has the handle {}, which is 0 or is used twice", handle.0);
+                return Err(TileCacheError::invalid("obstacles", problem));
+            }
+        }
+        let present = self.obstacles.by_handle.keys().copied();
+        for surplus in present.filter(|handle| !wanted.contains_key(handle)).collect::<Vec<_>>() {
+            self.take_away(surplus);
+        }
+        for (handle, placed) in wanted {
+            if self.obstacles.by_handle.get(&handle).is_none_or(|present| **present != placed) {
+                self.place(placed);
+            }
+        }
         Ok(())
     }
 
     /// The obstacle with this handle.
     #[doc(alias = "getObstacleByRef")]
     pub fn obstacle(&self, obstacle: ObstacleRef) -> Result<&Obstacle> {
-        let placed = self.obstacles.get(&obstacle).ok_or(TileCacheError::ObstacleNotFound)?;
+        let placed =
+            self.obstacles.by_handle.get(&obstacle).ok_or(TileCacheError::ObstacleNotFound)?;
         Ok(&placed.obstacle)
     }
 
     /// Every obstacle, oldest first.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (ObstacleRef, &Obstacle)> {
-        self.obstacles.iter().map(|(&handle, placed)| (handle, &placed.obstacle))
+        self.obstacles.by_handle.iter().map(|(&handle, placed)| (handle, &placed.obstacle))
     }
 
-    /// `handle` is not in use.
-    pub(crate) fn place(&mut self, handle: ObstacleRef, placed: Placed) {
-        let placed = Arc::new(placed);
-        self.tiles
-            .disturb(&self.params, &placed, |layer| layer.obstacles.push((handle, placed.clone())));
-        self.obstacles.insert(handle, placed);
+    /// It takes the place of any that has its handle.
+    fn place(&mut self, placed: Placed) {
+        self.take_away(placed.handle);
+        self.tiles.disturb_under(&placed);
+        self.obstacles.last_handle = self.obstacles.last_handle.max(placed.handle.0);
+        self.obstacles.index.insert(placed.handle, (placed.min, placed.max));
+        self.obstacles.by_handle.insert(placed.handle, Arc::new(placed));
+    }
+
+    fn take_away(&mut self, handle: ObstacleRef) -> Option<()> {
+        let placed = self.obstacles.by_handle.remove(&handle)?;
+        self.obstacles.index.remove(handle, (placed.min, placed.max));
+        self.tiles.disturb_under(&placed);
+        Some(())
     }
 }

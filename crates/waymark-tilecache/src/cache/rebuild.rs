@@ -1,88 +1,107 @@
-//! A tile's layers and obstacles in, its new polygons out. Nothing here changes the cache.
+//! A cell's base tiles in, its tiles for the mesh out. Nothing here changes the cache.
+//!
+//! Each base loses its small islands, gets the flags of its areas, and has the obstacles and markings
+//! cut from it.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use landmark::{BakedTile, Rebaker};
-use waymark::{NavMeshCreateParamsBuilder, Result, TileData};
+use waymark::{IslandFilter, MAX_AREAS, NavMesh, PolyFlags, Result, TileData};
 
-use super::tiles::{Layer, Tile};
+use super::Place;
+use super::markings::Markings;
+use super::obstacles::Obstacles;
+use super::tiles::{Inputs, Layer, Tiles};
 use crate::TileCacheBuilder;
-use crate::obstacle::Placed;
+use crate::layer::Origin;
 
-/// A layer that needs other polygons than it has.
+/// What is to be done in one cell.
+#[derive(Clone, Copy)]
+pub(super) struct Job {
+    pub(super) place: Place,
+    /// Whether its turn has come. If not, it changes only if its small islands do.
+    pub(super) is_due: bool,
+    /// Whether something has changed that bears on its small islands.
+    pub(super) measures_islands: bool,
+}
+
+/// A layer that was made again.
 pub(super) struct Rebuilt {
-    pub(super) number: usize,
-    pub(super) carved_by: Vec<Arc<Placed>>,
+    /// Its place among the cell's layers.
+    pub(super) index: usize,
+    pub(super) number: i32,
+    pub(super) made_from: Inputs,
     /// `None` if no ground is left.
-    pub(super) polygons: Option<TileData>,
+    pub(super) tile: Option<TileData>,
 }
 
-pub(super) fn rebuild(
-    rebaker: &mut Rebaker,
-    settings: &TileCacheBuilder,
-    tile: &Tile,
-) -> Result<Vec<Rebuilt>> {
-    let mut rebuilt = Vec::new();
-    for (number, layer) in tile.layers.iter().enumerate() {
-        if layer.is_disturbed || !tile.is_in_mesh {
-            let job = Job { settings, layer, number, is_in_mesh: tile.is_in_mesh };
-            rebuilt.extend(job.run(rebaker)?);
-        }
-    }
-    Ok(rebuilt)
+/// All that a rebuild reads.
+pub(super) struct Sources<'a> {
+    pub(super) settings: &'a TileCacheBuilder,
+    pub(super) tiles: &'a Tiles,
+    pub(super) obstacles: &'a Obstacles,
+    pub(super) markings: &'a Markings,
+    /// For its off-mesh connections.
+    pub(super) mesh: &'a NavMesh,
 }
 
-struct Job<'a> {
-    settings: &'a TileCacheBuilder,
-    layer: &'a Layer,
-    number: usize,
-    is_in_mesh: bool,
-}
-
-impl Job<'_> {
-    fn run(&self, rebaker: &mut Rebaker) -> Result<Option<Rebuilt>> {
-        let Self { layer, number, .. } = *self;
-        if layer.obstacles.is_empty() && layer.untouched.is_some() {
-            return Ok(self.restored());
-        }
-        let (mut ground, mut carved_by) = (rebaker.open(&layer.stored.0)?, Vec::new());
-        // Blocked ground stays blocked, and otherwise the last mark wins.
-        let mut obstacles: Vec<_> = layer.obstacles.iter().collect();
-        obstacles.sort_unstable_by_key(|(handle, placed)| (placed.obstacle.area, *handle));
-        for (_, obstacle) in obstacles {
-            if obstacle.carve(&layer.stored.0, &mut ground)? {
-                carved_by.push(obstacle.clone());
+impl Sources<'_> {
+    pub(super) fn rebuild(&self, job: Job) -> Result<Vec<Rebuilt>> {
+        let mut rebuilt = Vec::new();
+        for (index, layer) in self.layers_at(job.place).iter().enumerate() {
+            let kept = match &layer.made_from {
+                Some(old) if !job.measures_islands => old.kept.clone(),
+                _ => self.polygons_to_keep(job.place, layer)?,
+            };
+            if !job.is_due && layer.made_from.as_ref().is_some_and(|old| old.kept == kept) {
+                continue;
+            }
+            let obstacles = self.obstacles.touching(layer.bounds());
+            let made_from =
+                Inputs { kept, obstacles, markings: self.markings.at(job.place).into() };
+            if layer.made_from.as_ref() != Some(&made_from) {
+                let tile = self.make(layer, &made_from)?;
+                rebuilt.push(Rebuilt { index, number: layer.number, made_from, tile });
             }
         }
-        if carved_by.is_empty() && layer.untouched.is_some() {
-            return Ok(self.restored());
-        }
-        if self.is_in_mesh && carved_by == layer.carved_by {
+        Ok(rebuilt)
+    }
+
+    fn layers_at(&self, place: Place) -> &[Layer] {
+        self.tiles.get(place).map_or(&[], |tile| &tile.layers)
+    }
+
+    fn polygons_to_keep(&self, place: Place, layer: &Layer) -> Result<Option<Vec<bool>>> {
+        let (config, min_area) = (&self.settings.config, layer.stored.rules.min_island_area);
+        if min_area == 0.0 {
             return Ok(None);
         }
-        let baked = ground.bake(&self.settings.config)?;
-        let polygons = baked.map(|baked| self.tile_data(&baked)).transpose()?;
-        Ok(Some(Rebuilt { number, carved_by, polygons }))
+        let bases_at =
+            |place| self.layers_at(place).iter().filter_map(|layer| layer.tile(config).ok());
+        let filter = IslandFilter::for_cell(min_area, self.mesh, place);
+        Ok(Some(filter.polygons_to_keep(layer.tile(config)?, bases_at))
+            .filter(|kept| kept.contains(&false)))
     }
 
-    /// The layer as it was before any obstacle, unless the mesh has that already.
-    fn restored(&self) -> Option<Rebuilt> {
-        let Self { layer, number, .. } = *self;
-        (!self.is_in_mesh || !layer.carved_by.is_empty()).then(|| Rebuilt {
-            number,
-            carved_by: Vec::new(),
-            polygons: layer.untouched.clone(),
-        })
-    }
+    fn make(&self, layer: &Layer, inputs: &Inputs) -> Result<Option<TileData>> {
+        let base = layer.tile(&self.settings.config)?;
+        let ground = match &inputs.kept {
+            None => base.clone(),
+            Some(kept) if kept.contains(&true) => base.subset(kept)?,
+            Some(_) => return Ok(None),
+        };
+        let flags_of = |area: u8| self.settings.area_flags[usize::from(area)];
+        let is_baked = layer.stored.rules.origin == Origin::Baked;
+        let ground = if is_baked { ground.with_area_flags(flags_of) } else { ground };
+        // An adopted tile keeps its own flags, unless the settings give an area special ones.
+        let flags_of =
+            |area| Some(flags_of(area)).filter(|&flags| is_baked || flags != PolyFlags::WALK);
 
-    /// Like Detour's, these tiles go without its bounding-volume tree, which only files hold.
-    fn tile_data(&self, baked: &BakedTile) -> Result<TileData> {
-        NavMeshCreateParamsBuilder::from_recast(&baked.poly_mesh, &baked.detail)
-            .with_tile(baked.x, baked.z, self.number as i32)
-            .with_area_flags(|area| self.settings.area_flags[usize::from(area)])
-            .with_bv_tree(false)
-            .build()
-            .map(TileData::from)
+        let obstacles = inputs.obstacles.iter().map(|obstacle| obstacle.cut(layer.reach, flags_of));
+        let mut cuts = obstacles.collect::<Result<Vec<_>>>()?;
+        // Obstacles rank by their area ids, and what was set by hand ranks above them all.
+        for (kept, priority) in inputs.markings.iter().zip(MAX_AREAS as u64..) {
+            cuts.extend(kept.marking.cuts(priority)?);
+        }
+        if cuts.is_empty() { Ok(Some(ground)) } else { ground.cut(&cuts) }
     }
 }

@@ -1,110 +1,178 @@
-//! The layers of each tile, and the queue of tiles that wait for an update.
+//! The base tiles of each cell of the grid, and what the mesh has of them.
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use waymark::{IslandFilter, TileData};
+use landmark::RecastConfig;
+use once_cell::race::OnceBox;
+use waymark::{DetourError, TileData};
 
-use crate::obstacle::{Placed, margin};
-use crate::{ObstacleRef, Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams};
+use super::Place;
+use super::box_index::BoxIndex;
+use super::markings::Override;
+use super::queue::Queue;
+use crate::layer::{Origin, Rules};
+use crate::obstacle::{Placed, Reach};
+use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
 
 /// As many as a navigation mesh holds in one cell of its grid.
 const MAX_LAYERS: usize = 256;
 
-/// A tile's x and z.
-pub(super) type Place = [i32; 2];
-
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Tiles {
-    pub(super) by_place: BTreeMap<Place, Tile>,
-    /// Oldest first, so that an obstacle that moves in every frame starves no other.
-    pub(super) pending: VecDeque<Place>,
-    /// No layer grows an obstacle by more than this.
-    widest_margin: f32,
+    by_place: BTreeMap<Place, Tile>,
+    /// By the boxes in which obstacles act on them.
+    index: BoxIndex<Place>,
+    pub(super) queue: Queue,
 }
 
-/// One without layers was removed, and waits to leave the mesh.
+/// One without layers waits to leave the mesh, or for its first ones.
 #[derive(Clone, Default)]
 pub(super) struct Tile {
     pub(super) layers: Vec<Layer>,
-    pub(super) is_pending: bool,
-    /// Whether what the mesh has here came from these layers and the present settings.
-    pub(super) is_in_mesh: bool,
+    pub(super) outdated: Outdated,
+    /// Whether new layers are on their way.
+    is_expected: bool,
+}
+
+/// The first stage whose result is out of date in the mesh. Later ones then are too.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outdated {
+    #[default]
+    Nothing,
+    Cuts,
+    Base,
 }
 
 #[derive(Clone)]
 pub(super) struct Layer {
     pub(super) stored: TileCacheLayer,
-    /// Those that may reach it, in no order.
-    pub(super) obstacles: Vec<(ObstacleRef, Arc<Placed>)>,
-    pub(super) is_disturbed: bool,
-    /// Those that shaped its polygons in the mesh.
-    pub(super) carved_by: Vec<Arc<Placed>>,
-    /// Its polygons without obstacles, once they are known. They share the mesh's memory while it
-    /// has none.
-    pub(super) untouched: Option<TileData>,
+    /// Its layer in the mesh.
+    pub(super) number: i32,
+    pub(super) reach: Reach,
+    /// The stored tile, unpacked. It is kept while the mesh shares its memory.
+    pub(super) unpacked: OnceBox<TileData>,
+    /// What its tile in the mesh was made from; `None` until it has been made.
+    pub(super) made_from: Option<Inputs>,
+}
+
+/// All that a tile of the mesh depends on, besides its base and the settings.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Inputs {
+    /// Whether each polygon stays; `None` if none is on a small island.
+    pub(super) kept: Option<Vec<bool>>,
+    pub(super) obstacles: Vec<Arc<Placed>>,
+    pub(super) markings: Vec<Arc<Override>>,
+}
+
+impl Layer {
+    pub(super) fn of_tile(tile: TileData, rules: Rules, params: &TileCacheParams) -> Result<Self> {
+        let tile = tile.without_off_mesh_connections();
+        Self::new(TileCacheLayer::new(&tile, rules)?, tile, params)
+    }
+
+    fn new(stored: TileCacheLayer, tile: TileData, params: &TileCacheParams) -> Result<Self> {
+        let (header, rules) = (tile.header(), stored.rules);
+        if rules.origin == Origin::Baked {
+            params.check_tile(header)?;
+        }
+        Ok(Self {
+            stored,
+            number: header.layer,
+            reach: Reach::new(rules.radius, header.walkable_height, [params.cs, params.ch]),
+            unpacked: OnceBox::with_value(Box::new(tile)),
+            made_from: None,
+        })
+    }
+
+    pub(super) fn tile(&self, config: &RecastConfig) -> waymark::Result<&TileData> {
+        self.unpacked.get_or_try_init(|| {
+            Ok(Box::new(self.stored.tile(config)?.ok_or(DetourError::NotFound)?))
+        })
+    }
+
+    /// The box in which obstacles act on it.
+    pub(super) fn bounds(&self) -> (Vec3, Vec3) {
+        self.reach.around(self.stored.header().bmin, self.stored.header().bmax)
+    }
 }
 
 impl Tile {
-    fn enqueue(&mut self, place: Place, pending: &mut VecDeque<Place>) {
-        if !core::mem::replace(&mut self.is_pending, true) {
-            pending.push_back(place);
-        }
+    fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        let union = |a: (Vec3, Vec3), b: (Vec3, Vec3)| (a.0.min(b.0), a.1.max(b.1));
+        self.layers.iter().map(Layer::bounds).reduce(union)
     }
 }
 
 impl Tiles {
-    pub(super) fn invalidate_all(&mut self) {
-        for (&place, tile) in &mut self.by_place {
-            tile.is_in_mesh = false;
-            tile.layers.iter_mut().for_each(|layer| layer.untouched = None);
-            tile.enqueue(place, &mut self.pending);
+    pub(super) fn new(tile_side: f32) -> Self {
+        // With the agent's radius around it, a tile still fits the finest cells.
+        let index = BoxIndex::new(1.5 * tile_side);
+        Self { by_place: BTreeMap::new(), index, queue: Queue::default() }
+    }
+
+    pub(super) fn get(&self, place: Place) -> Option<&Tile> {
+        self.by_place.get(&place)
+    }
+
+    pub(super) fn get_mut(&mut self, place: Place) -> Option<&mut Tile> {
+        self.by_place.get_mut(&place)
+    }
+
+    pub(super) fn has(&self, place: Place) -> bool {
+        self.by_place.contains_key(&place)
+    }
+
+    pub(super) fn renew_all(&mut self) {
+        for (&place, tile) in self.by_place.iter_mut().filter(|(_, tile)| !tile.layers.is_empty()) {
+            tile.outdated = Outdated::Base;
+            tile.layers.iter_mut().for_each(|layer| layer.made_from = None);
+            self.queue.push(place);
         }
     }
 
-    /// Calls `change` on each layer that `obstacle` reaches, and queues those for an update.
-    pub(super) fn disturb(
-        &mut self,
-        params: &TileCacheParams,
-        obstacle: &Placed,
-        mut change: impl FnMut(&mut Layer),
-    ) {
-        // A cell more allows for rounding.
-        let pad = self.widest_margin + params.cs;
-        let [min, max] = [obstacle.min - pad, obstacle.max + pad].map(|at| params.tile_at(at));
-        // Only columns that have tiles are visited, since an obstacle can be of any size.
-        let mut from = min;
-        while let Some((&[x, _], _)) =
-            self.by_place.range(from..).next().filter(|next| *next.0 <= max)
-        {
-            for (&place, tile) in self.by_place.range_mut([x, min[1]]..=[x, max[1]]) {
-                let mut reached = false;
-                for layer in
-                    tile.layers.iter_mut().filter(|layer| obstacle.reaches(&layer.stored.0))
-                {
-                    change(layer);
-                    (layer.is_disturbed, reached) = (true, true);
-                }
-                if reached {
-                    tile.enqueue(place, &mut self.pending);
-                }
+    /// Queues the tiles that `obstacle` reaches.
+    pub(super) fn disturb_under(&mut self, obstacle: &Placed) {
+        let mut near = self.index.near((obstacle.min, obstacle.max));
+        near.sort_unstable();
+        for place in near {
+            if let Some(tile) = self.by_place.get_mut(&place)
+                && tile.layers.iter().any(|layer| obstacle.touches(layer.bounds()))
+            {
+                tile.outdated = tile.outdated.max(Outdated::Cuts);
+                self.queue.push(place);
             }
-            if x == max[0] {
-                break;
-            }
-            from = [x + 1, min[1]];
         }
     }
 
     /// Returns the layers that were there.
-    fn replace(&mut self, place: Place, layers: Vec<Layer>) -> Vec<Layer> {
-        let margins = layers.iter().map(|layer| margin(&layer.stored.0));
-        self.widest_margin = margins.fold(self.widest_margin, f32::max);
+    pub(super) fn replace(&mut self, place: Place, layers: Vec<Layer>) -> Vec<Layer> {
         let tile = self.by_place.entry(place).or_default();
-        tile.is_in_mesh = false;
-        tile.enqueue(place, &mut self.pending);
-        core::mem::replace(&mut tile.layers, layers)
+        tile.bounds().into_iter().for_each(|bounds| self.index.remove(place, bounds));
+        let old = core::mem::replace(&mut tile.layers, layers);
+        tile.bounds().into_iter().for_each(|bounds| self.index.insert(place, bounds));
+        tile.outdated = Outdated::Base;
+        self.queue.push(place);
+        old
+    }
+
+    /// Ends a tile's turn. If it still waits for something, it goes to the back of the queue.
+    pub(super) fn end_turn(&mut self, place: Place) {
+        self.queue.remove(place);
+        self.requeue(place);
+    }
+
+    fn requeue(&mut self, place: Place) {
+        let Some(tile) = self.by_place.get(&place) else { return };
+        if tile.is_expected || tile.outdated != Outdated::Nothing {
+            return self.queue.push(place);
+        }
+        self.queue.remove(place);
+        if tile.layers.is_empty() {
+            self.by_place.remove(&place);
+        }
     }
 }
 
@@ -113,25 +181,16 @@ impl TileCache {
     /// already act on them. On an error nothing changes.
     #[doc(alias = "addTile")]
     pub fn add_tiles(&mut self, layers: impl IntoIterator<Item = TileCacheLayer>) -> Result<()> {
+        let (stored, config) = (Vec::from_iter(layers), &self.settings.config);
+        let tiles = self.rebaker.map(&stored, |_, layer| layer.tile(config));
         let mut by_place = BTreeMap::<Place, Vec<Layer>>::new();
-        for stored in layers {
-            self.params.check_layer(&stored.0)?;
-            let layers = by_place.entry(stored.0.tile()).or_default();
-            if layers.len() == MAX_LAYERS {
-                return Err(TileCacheError::OutOfMemory {
-                    resource: "layers in one tile; it holds 256",
-                });
-            }
-            let reaching =
-                self.obstacles.iter().filter(|(_, obstacle)| obstacle.reaches(&stored.0));
-            let obstacles =
-                reaching.map(|(&handle, obstacle)| (handle, obstacle.clone())).collect();
-            layers.push(Layer {
-                stored,
-                obstacles,
-                is_disturbed: true,
-                carved_by: Vec::new(),
-                untouched: None,
+        for (stored, tile) in stored.into_iter().zip(tiles) {
+            let layers = by_place.entry([stored.header().x, stored.header().z]).or_default();
+            let Some(tile) = tile? else { continue };
+            let number = free_number(layers, tile.header().layer)?;
+            layers.push(match stored.holds_polygons() && number == tile.header().layer {
+                true => Layer::new(stored, tile, &self.params)?,
+                false => Layer::of_tile(tile.with_layer(number), stored.rules, &self.params)?,
             });
         }
         for (place, layers) in by_place {
@@ -140,26 +199,26 @@ impl TileCache {
         Ok(())
     }
 
-    /// Removes the layers that are parts of a small island which tiles share. The mesh must be up to
-    /// date, and without obstacles.
-    pub(crate) fn drop_small_islands(&mut self) -> Result<()> {
-        let tiles: Vec<_> = self.mesh.tiles().map(|tile| tile.data().clone()).collect();
-        let left =
-            IslandFilter::new(self.settings.config.min_island_area(), []).apply_to_all(&tiles)?;
-        let mut dropped = BTreeMap::<Place, Vec<i32>>::new();
-        for (tile, _) in tiles.iter().zip(left).filter(|(_, left)| left.is_none()) {
-            dropped
-                .entry([tile.header().x, tile.header().z])
-                .or_default()
-                .push(tile.header().layer);
+    /// Gives one cell of the grid a new base tile, or none. It must have been baked with the cache's
+    /// grid and settings.
+    pub fn replace_base(&mut self, [x, z]: [i32; 2], tile: Option<TileData>) -> Result<()> {
+        if let Some(header) =
+            tile.as_ref().map(TileData::header).filter(|at| [at.x, at.z] != [x, z])
+        {
+            let problem =
+                format_args!("belongs at ({}, {}), and not at ({x}, {z})", header.x, header.z);
+            return Err(TileCacheError::invalid("tile", problem));
         }
-        for ([x, z], numbers) in dropped {
-            let layers = self.remove_tile(x, z)?.into_iter().zip(0..);
-            self.add_tiles(
-                layers.filter(|(_, number)| !numbers.contains(number)).map(|(layer, _)| layer),
-            )?;
-        }
-        self.update().map(drop)
+        let layer = tile.map(|tile| Layer::of_tile(tile, self.settings.rules(), &self.params));
+        self.tiles.replace([x, z], Vec::from_iter(layer.transpose()?));
+        Ok(())
+    }
+
+    /// Says whether a new base for a cell is on its way, for whoever bakes those bit by bit. The cell
+    /// is [pending](Self::pending) meanwhile, so bakes and cuts take their turns in one queue.
+    pub fn expect_base(&mut self, place: [i32; 2], is_expected: bool) {
+        self.tiles.by_place.entry(place).or_default().is_expected = is_expected;
+        self.tiles.requeue(place);
     }
 
     /// Removes a tile and returns its layers. Obstacles on it stay, and wait for ground to return.
@@ -171,7 +230,7 @@ impl TileCache {
         Ok(self.tiles.replace([x, z], Vec::new()).into_iter().map(|layer| layer.stored).collect())
     }
 
-    /// Every layer, by x, then z, then its number.
+    /// Every layer, by x and then z.
     pub fn layers(&self) -> impl Iterator<Item = &TileCacheLayer> {
         self.tiles.by_place.values().flat_map(|tile| &tile.layers).map(|layer| &layer.stored)
     }
@@ -179,7 +238,19 @@ impl TileCache {
     /// The layers of one tile.
     #[doc(alias = "getTilesAt")]
     pub fn layers_at(&self, x: i32, z: i32) -> impl Iterator<Item = &TileCacheLayer> {
-        let tile = self.tiles.by_place.get(&[x, z]);
-        tile.into_iter().flat_map(|tile| &tile.layers).map(|layer| &layer.stored)
+        self.tiles.get([x, z]).into_iter().flat_map(|tile| &tile.layers).map(|layer| &layer.stored)
     }
+
+    /// The cells whose tiles in the mesh are the cache's own.
+    #[cfg(feature = "serialization")]
+    pub(crate) fn places(&self) -> impl Iterator<Item = Place> {
+        self.tiles.by_place.keys().copied()
+    }
+}
+
+/// `wanted`, or else the lowest number that none of a cell's `layers` has.
+fn free_number(layers: &[Layer], wanted: i32) -> Result<i32> {
+    let is_free = |&number: &i32| layers.iter().all(|layer| layer.number != number);
+    let free = [wanted].into_iter().chain(0..).find(is_free).filter(|_| layers.len() < MAX_LAYERS);
+    free.ok_or(TileCacheError::OutOfMemory { resource: "layers in one tile; it holds 256" })
 }

@@ -1,18 +1,22 @@
 //! Works off the pending tiles, all at once or within a budget.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
+use core::mem::take;
 
-use waymark::{NavMesh, TileChanges};
+use waymark::{IslandFilter, MeshTile, TileChanges, TileData};
 
-use super::rebuild::{Rebuilt, rebuild};
-use super::tiles::Place;
+use super::Place;
+use super::rebuild::{Job, Rebuilt, Sources};
+use super::tiles::{Inputs, Outdated};
+use crate::layer::Origin;
 use crate::{Result, TileCache, TileCacheError};
 
 impl TileCache {
     /// Brings the mesh up to date, on all cores.
     ///
     /// # Errors
-    /// A tile [could not be meshed](TileCacheError::Rebuild). The others are done all the same, and
+    /// A tile [could not be rebuilt](TileCacheError::Rebuild). The others are done all the same, and
     /// the next update that succeeds reports them.
     pub fn update(&mut self) -> Result<TileChanges> {
         self.update_tiles(usize::MAX)
@@ -20,121 +24,156 @@ impl TileCache {
 
     /// Like [`update`](Self::update), for at most `max_tiles` of the tiles that have waited longest.
     pub fn update_tiles(&mut self, max_tiles: usize) -> Result<TileChanges> {
-        self.work_off(max_tiles)?;
-        Ok(self.report())
+        self.rebuild_tiles(&self.pending().take(max_tiles).collect::<Vec<_>>())?;
+        Ok(self.take_changes())
     }
 
-    /// Like [`update`](Self::update), one tile at a time on this thread, until `budget` is spent.
-    /// It always does one, and finishes the tile in hand.
+    /// Like [`update`](Self::update), one tile at a time, until `budget` is spent. It always does
+    /// one, and finishes the tile in hand.
     #[cfg(feature = "std")]
     pub fn update_for(&mut self, budget: core::time::Duration) -> Result<TileChanges> {
         let start = web_time::Instant::now();
-        self.work_off(1)?;
-        while self.pending_tiles() > 0 && start.elapsed() < budget {
-            self.work_off(1)?;
+        for _ in 0..self.pending_tiles().max(1) {
+            let next = self.pending().next();
+            self.rebuild_tiles(next.as_slice())?;
+            if start.elapsed() >= budget {
+                break;
+            }
         }
-        Ok(self.report())
+        Ok(self.take_changes())
     }
 
     /// How many tiles wait for an update.
     pub fn pending_tiles(&self) -> usize {
-        self.tiles.pending.len()
+        self.pending().len()
     }
 
-    fn report(&mut self) -> TileChanges {
-        TileChanges::new(core::mem::take(&mut self.unreported), self.pending_tiles())
+    /// The x and z of the tiles that wait for an update, those that have waited longest first.
+    pub fn pending(&self) -> impl ExactSizeIterator<Item = [i32; 2]> {
+        self.tiles.queue.iter()
     }
 
-    fn work_off(&mut self, max_tiles: usize) -> Result<()> {
-        let count = max_tiles.min(self.pending_tiles());
-        if count == 0 {
-            return Ok(());
+    /// What has changed since the last update or the last call of this.
+    pub fn take_changes(&mut self) -> TileChanges {
+        TileChanges::new(take(&mut self.unreported), self.pending_tiles())
+    }
+
+    /// Updates these tiles together, in an order of your own; see [`take_changes`](Self::take_changes).
+    /// A tile beside them changes too if it gains or loses a small island.
+    ///
+    /// # Errors
+    /// Those of [`update`](Self::update).
+    pub fn rebuild_tiles(&mut self, places: &[[i32; 2]]) -> Result<()> {
+        self.note_edits_of_mesh();
+        let jobs = self.jobs_for(places);
+        let new_layers =
+            places.iter().filter_map(|&place| self.tiles.get(place)).flat_map(|tile| &tile.layers);
+        if { new_layers }
+            .any(|layer| layer.made_from.is_none() && layer.stored.rules.origin == Origin::Baked)
+        {
+            self.fit_mesh_to_grid()?;
         }
-        self.fit_mesh_to_grid()?;
-        let places: Vec<Place> = self.tiles.pending.drain(..count).collect();
-        let (settings, tiles) = (&self.settings, &self.tiles.by_place);
-        let results = self.rebaker.map(&places, |rebaker, place| {
-            tiles.get(place).map_or(Ok(Vec::new()), |tile| rebuild(rebaker, settings, tile))
-        });
-        let (mut done, mut failure) = (Vec::with_capacity(count), None);
-        for (place @ [x, z], result) in places.into_iter().zip(results) {
+        let Self { settings, tiles, obstacles, markings, mesh, rebaker, .. } = self;
+        let sources = Sources { settings, tiles, obstacles, markings, mesh };
+        let results = rebaker.map(&jobs, |_, &job| sources.rebuild(job));
+
+        let (mut done, mut outcome) = (Vec::with_capacity(jobs.len()), Ok(()));
+        for (job, result) in jobs.into_iter().zip(results) {
             match result {
-                Ok(layers) => done.push((place, layers)),
-                Err(error) => {
-                    self.tiles.pending.push_back(place);
-                    failure.get_or_insert(TileCacheError::Rebuild { x, z, error });
+                Ok(layers) => done.push((job, layers)),
+                Err(error) => outcome = outcome.and(Err(self.defer(job.place, error))),
+            }
+        }
+        if self.put_into_mesh(&done).is_err() {
+            // One at a time, the tile that the mesh refuses holds up no other.
+            done.retain(|one| {
+                let result = self.put_into_mesh(core::slice::from_ref(one));
+                let result = result.map_err(|error| self.defer(one.0.place, error));
+                let is_done = result.is_ok();
+                outcome = core::mem::replace(&mut outcome, Ok(())).and(result);
+                is_done
+            });
+        }
+        self.near_changed_links.clear();
+        done.into_iter().for_each(|(job, layers)| self.settle(job, layers));
+        outcome
+    }
+
+    fn jobs_for(&self, places: &[Place]) -> Vec<Job> {
+        let has_new_base =
+            |&place: &Place| self.tiles.get(place).map(|tile| tile.outdated == Outdated::Base);
+        let new_bases = places.iter().copied().filter(|place| has_new_base(place) == Some(true));
+        let mut to_measure: BTreeSet<Place> = IslandFilter::cells_around(new_bases);
+        to_measure.extend(&self.near_changed_links);
+        let job = |place, is_due| {
+            (place, Job { place, is_due, measures_islands: to_measure.contains(&place) })
+        };
+        // A neighbour that has a new base of its own is measured when its turn comes.
+        let beside = to_measure.iter().copied().filter(|place| has_new_base(place) == Some(false));
+        let mut jobs: BTreeMap<Place, Job> = beside.map(|place| job(place, false)).collect();
+        jobs.extend(
+            places.iter().filter(|&&place| self.tiles.has(place)).map(|&place| job(place, true)),
+        );
+        jobs.into_values().collect()
+    }
+
+    /// The tile stays pending, behind all others.
+    fn defer(&mut self, place @ [x, z]: Place, error: waymark::DetourError) -> TileCacheError {
+        if let Some(tile) = self.tiles.get_mut(place) {
+            tile.outdated = Outdated::Base;
+        }
+        self.tiles.end_turn(place);
+        TileCacheError::Rebuild { x, z, error }
+    }
+
+    /// In one edit. A tile that comes out as the mesh has it keeps its handles.
+    fn put_into_mesh(&mut self, done: &[(Job, Vec<Rebuilt>)]) -> waymark::Result<()> {
+        let (mut removed, mut added, mut changed) = (Vec::new(), Vec::new(), Vec::new());
+        for (job, rebuilt) in done {
+            let (Some(tile), [x, z]) = (self.tiles.get(job.place), job.place) else { continue };
+            let count = removed.len() + added.len();
+            if job.is_due && tile.outdated == Outdated::Base {
+                let has_base = |old: &&MeshTile| {
+                    tile.layers.iter().any(|layer| layer.number == old.header().layer)
+                };
+                removed.extend(
+                    self.mesh.tiles_at(x, z).filter(|old| !has_base(old)).map(MeshTile::reference),
+                );
+            }
+            for Rebuilt { number, tile: new, .. } in rebuilt {
+                let old = self.mesh.tile_at(x, z, *number);
+                if !old.zip(new.as_ref()).is_some_and(|(old, new)| is_same(old.data(), new)) {
+                    removed.extend(old.map(MeshTile::reference));
+                    added.extend(new.clone());
                 }
             }
+            changed.extend((removed.len() + added.len() > count).then_some(job.place));
         }
-        if let Err(error) = self.put_into_mesh(&done) {
-            self.tiles.pending.extend(done.iter().map(|(place, _)| place));
-            return Err(error);
-        }
-        done.into_iter().for_each(|(place, layers)| self.settle(place, layers));
-        failure.map_or(Ok(()), Err)
-    }
-
-    /// Only the first edit can fail, so the mesh gets all of the layers or none.
-    fn put_into_mesh(&mut self, done: &[(Place, Vec<Rebuilt>)]) -> Result<()> {
-        let mesh = &mut self.mesh;
-        let is_new =
-            |place: &Place| self.tiles.by_place.get(place).is_some_and(|tile| !tile.is_in_mesh);
-        let cleared = done.iter().map(|&(place, _)| place).filter(is_new);
-        let layers =
-            done.iter().flat_map(|(place, layers)| layers.iter().map(move |layer| (place, layer)));
-        if cleared.clone().next().is_some() || layers.clone().next().is_some() {
-            mesh.replace_ground(
-                cleared,
-                layers.clone().filter_map(|(_, layer)| layer.polygons.clone()),
-            )?;
-        }
-        for (&[x, z], emptied) in layers.filter(|(_, layer)| layer.polygons.is_none()) {
-            if let Some(old) = mesh.tile_at(x, z, emptied.number as i32) {
-                mesh.remove_tile(old.reference())?;
-            }
+        if !changed.is_empty() {
+            self.mesh.exchange_ground(removed, added)?;
+            self.unreported.extend(changed);
         }
         Ok(())
     }
 
-    /// Notes that the mesh has the tile's new layers.
-    fn settle(&mut self, place: Place, rebuilt: Vec<Rebuilt>) {
-        let Some(tile) = self.tiles.by_place.get_mut(&place) else { return };
-        if !(tile.is_in_mesh && rebuilt.is_empty()) {
-            self.unreported.push(place);
+    /// Notes that the mesh has the job's results.
+    fn settle(&mut self, job: Job, rebuilt: Vec<Rebuilt>) {
+        let Some(tile) = self.tiles.get_mut(job.place) else { return };
+        for Rebuilt { index, made_from, .. } in rebuilt {
+            tile.layers[index].made_from = Some(made_from);
         }
-        (tile.is_in_mesh, tile.is_pending) = (true, false);
-        tile.layers.iter_mut().for_each(|layer| layer.is_disturbed = false);
-        for Rebuilt { number, carved_by, polygons } in rebuilt {
-            if carved_by.is_empty() {
-                tile.layers[number].untouched = polygons;
+        for layer in &mut tile.layers {
+            if layer.made_from != Some(Inputs::default()) {
+                take(&mut layer.unpacked);
             }
-            tile.layers[number].carved_by = carved_by;
         }
-        if tile.layers.is_empty() {
-            self.tiles.by_place.remove(&place);
+        if job.is_due {
+            tile.outdated = Outdated::Nothing;
+            self.tiles.end_turn(job.place);
         }
     }
+}
 
-    /// An attached mesh that has no tiles yet takes the cache's grid.
-    fn fit_mesh_to_grid(&mut self) -> Result<()> {
-        let wanted = self.params.nav_mesh_params();
-        let [ours, theirs] = [wanted, *self.mesh.params()]
-            .map(|grid| [grid.origin[0], grid.origin[2], grid.tile_width, grid.tile_height]);
-        // Others may round 48 cells of 0.3 differently.
-        if ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() <= a.abs() * 1e-6) {
-            return Ok(());
-        }
-        if self.mesh.tile_count() > 0 {
-            let problem = format_args!(
-                "has the grid origin x, z and tile size {theirs:?}, but the cache has {ours:?}; \
-                 attach a mesh that was made from `params().nav_mesh_params()`"
-            );
-            return Err(TileCacheError::invalid("mesh", problem));
-        }
-        let mut mesh = NavMesh::new(wanted)?;
-        mesh.add_off_mesh_connections(self.mesh.off_mesh_connections().map(|(_, link)| *link))?;
-        mesh.set_area_costs(*self.mesh.area_costs())?;
-        self.mesh = mesh;
-        Ok(())
-    }
+fn is_same(old: &TileData, new: &TileData) -> bool {
+    old == new && old.blocking_items().eq(new.blocking_items())
 }

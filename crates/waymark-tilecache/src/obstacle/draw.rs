@@ -26,7 +26,8 @@ impl DebugVisualize for Obstacle {
 }
 
 impl Obstacle {
-    fn base_and_height(&self) -> (Vec<Vec3>, f32) {
+    /// The outline of its underside, relative to its position, and its height.
+    pub(super) fn base_and_height(&self) -> (Vec<Vec3>, f32) {
         let turned = |point: Vec3, radians: f32| {
             let (sin, cos) = libm::sincosf(radians);
             Vec3::new(cos * point.x + sin * point.z, point.y, cos * point.z - sin * point.x)
@@ -45,7 +46,9 @@ impl Obstacle {
                     |[x, z]: [f32; 2]| turned(half_extents * Vec3::new(x, -1.0, z), y_radians);
                 (signs.map(corner).into(), 2.0 * half_extents.y)
             }
-            ObstacleShape::Prism { ref outline, height } => (outline.clone(), height),
+            ObstacleShape::Prism { ref outline, height } => {
+                (outline.iter().map(|corner| corner.with_y(0.0)).collect(), height)
+            }
         }
     }
 }

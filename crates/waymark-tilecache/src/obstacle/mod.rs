@@ -1,7 +1,7 @@
 //! Obstacles as the caller describes them.
 
-mod carve;
 mod draw;
+mod placed;
 
 use alloc::vec::Vec;
 
@@ -10,7 +10,7 @@ use landmark_common::geometry::bounds;
 use waymark::MAX_COORDINATE;
 
 use crate::{IntoVec3, Result, TileCacheError, Vec3};
-pub(crate) use carve::{Placed, margin};
+pub(crate) use placed::{Placed, Reach};
 
 /// The handle of an obstacle. A cache never gives out the same one twice, and saves keep it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +18,8 @@ pub(crate) use carve::{Placed, margin};
 pub struct ObstacleRef(pub(crate) u64);
 
 impl ObstacleRef {
-    /// The handle as a number, which is never 0.
+    /// The handle as a number, which is never 0. [`Poly::blocked_by`](waymark::Poly::blocked_by)
+    /// gives it for each wall that the obstacle makes.
     pub fn to_bits(self) -> u64 {
         self.0
     }

@@ -1,24 +1,36 @@
-//! Version 1 of what JSON and postcard store.
+//! What JSON and postcard store.
 //!
 //! These types are the format: they are separate from the cache's own, so that those can change.
 //! Postcard depends on the order of their fields and variants.
 
-use alloc::format;
 use alloc::vec::Vec;
 
-use landmark::RecastConfig;
+use landmark::{ConvexVolume, Partition, RecastConfig};
 use serde::{Deserialize, Serialize};
 use waymark::{OffMeshConnection, PolyFlags};
 
-use crate::obstacle::Placed;
+use super::blob::Blob;
+use super::edits::{Edits, SavedObstacle};
 use crate::{
-    Obstacle, ObstacleRef, ObstacleShape, Result, TileCache, TileCacheBuilder, TileCacheError,
-    TileCacheLayer, TileCacheParams, Vec3,
+    Result, TileCache, TileCacheBuilder, TileCacheError, TileCacheLayer, TileCacheParams, Vec3,
 };
 
-/// `L` holds the bytes of a layer.
+/// Version 2.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Document<L> {
+pub(super) struct Document {
+    grid: Grid,
+    settings: Settings,
+    true_radius: Option<f32>,
+    partition: SavedPartition,
+    merge_region_area: i32,
+    area_flags: Vec<u16>,
+    volumes: Vec<Volume>,
+    edits: Edits,
+    layers: Vec<Blob>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Version1 {
     origin: [f32; 3],
     cell_size: f32,
     cell_height: f32,
@@ -29,30 +41,20 @@ pub(super) struct Document<L> {
     last_obstacle: u64,
     obstacles: Vec<SavedObstacle>,
     off_mesh_connections: Vec<Connection>,
-    layers: Vec<L>,
+    layers: Vec<Blob>,
 }
 
-/// Declares the stored fields of a type with public fields, and the copies to and from it.
-macro_rules! stored {
-    ($name:ident of $source:ident { $($field:ident: $type:ty),* $(,)? }) => {
-        #[derive(Serialize, Deserialize)]
-        struct $name {
-            $($field: $type),*
-        }
-
-        impl $name {
-            fn of(source: &$source) -> Self {
-                Self { $($field: source.$field.into()),* }
-            }
-
-            fn restore(self) -> $source {
-                $source { $($field: self.$field.into()),*, ..Default::default() }
-            }
-        }
-    };
+#[derive(Serialize, Deserialize)]
+struct Grid {
+    origin: [f32; 3],
+    cell_size: f32,
+    cell_height: f32,
+    tile_cells: [i32; 2],
+    max_obstacles: i32,
 }
 
-stored!(Settings of RecastConfig {
+#[derive(Serialize, Deserialize)]
+struct Settings {
     walkable_slope_angle: f32,
     walkable_height: i32,
     walkable_climb: i32,
@@ -63,133 +65,180 @@ stored!(Settings of RecastConfig {
     max_vertices_per_polygon: i32,
     detail_sample_dist: f32,
     detail_sample_max_error: f32,
-});
+}
 
-stored!(Connection of OffMeshConnection {
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SavedPartition {
+    Watershed,
+    Monotone,
+    Layers,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Volume {
+    outline: Vec<[f32; 3]>,
+    heights: [f32; 2],
+    area: u8,
+}
+
+#[derive(Deserialize)]
+struct Connection {
     id: u32,
     start: [f32; 3],
     end: [f32; 3],
     radius: f32,
     bidirectional: bool,
     cost: f32,
-    flags: Flags,
+    flags: u16,
     area: u8,
-});
-
-#[derive(Serialize, Deserialize)]
-struct Flags(u16);
-
-impl From<PolyFlags> for Flags {
-    fn from(flags: PolyFlags) -> Self {
-        Self(flags.bits())
-    }
 }
 
-impl From<Flags> for PolyFlags {
-    fn from(flags: Flags) -> Self {
-        Self::from_bits_retain(flags.0)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedObstacle {
-    handle: u64,
-    position: [f32; 3],
-    area: u8,
-    shape: Shape,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Shape {
-    Cylinder { radius: f32, height: f32 },
-    Box { half_extents: [f32; 3], y_radians: f32 },
-    Prism { outline: Vec<[f32; 2]>, height: f32 },
-}
-
-impl<L> Document<L> {
-    pub(super) fn of(cache: &TileCache, wrap: impl Fn(Vec<u8>) -> L) -> Self {
+impl Document {
+    pub(super) fn of(cache: &TileCache) -> Result<Self> {
         let TileCacheParams { origin, cs, ch, width, height, max_obstacles } = *cache.params();
-        let links = cache.nav_mesh().off_mesh_connections();
-        Self {
-            origin,
-            cell_size: cs,
-            cell_height: ch,
-            tile_cells: [width, height],
-            max_obstacles,
-            settings: Settings::of(cache.settings().config()),
-            area_flags: cache.settings().area_flags.iter().map(PolyFlags::bits).collect(),
-            last_obstacle: cache.last_obstacle,
-            obstacles: cache.obstacles().map(SavedObstacle::of).collect(),
-            off_mesh_connections: links.map(|(_, link)| Connection::of(link)).collect(),
-            layers: cache.layers().map(|layer| wrap(layer.to_bytes())).collect(),
-        }
+        let TileCacheBuilder { config, volumes, area_flags } = cache.settings();
+        let volume = |volume: &ConvexVolume| Volume {
+            outline: volume.vertices().iter().map(Vec3::to_array).collect(),
+            heights: [volume.bounds().0.y, volume.bounds().1.y],
+            area: volume.area(),
+        };
+        Ok(Self {
+            grid: Grid {
+                origin,
+                cell_size: cs,
+                cell_height: ch,
+                tile_cells: [width, height],
+                max_obstacles,
+            },
+            settings: Settings::of(config),
+            true_radius: config.true_radius.filter(|radius| radius.is_finite()),
+            partition: match config.partition {
+                Partition::Monotone => SavedPartition::Monotone,
+                Partition::Layers => SavedPartition::Layers,
+                _ => SavedPartition::Watershed,
+            },
+            merge_region_area: config.merge_region_area,
+            area_flags: area_flags.iter().map(PolyFlags::bits).collect(),
+            volumes: volumes.iter().map(volume).collect(),
+            edits: Edits::of(cache)?,
+            layers: cache.layers().map(|layer| Blob(layer.to_bytes())).collect(),
+        })
     }
 
-    pub(super) fn into_cache(self, unwrap: impl Fn(L) -> Result<Vec<u8>>) -> Result<TileCache> {
+    pub(super) fn into_cache(self) -> Result<TileCache> {
+        let config = RecastConfig {
+            true_radius: self.true_radius,
+            partition: match self.partition {
+                SavedPartition::Watershed => Partition::Watershed,
+                SavedPartition::Monotone => Partition::Monotone,
+                SavedPartition::Layers => Partition::Layers,
+            },
+            merge_region_area: self.merge_region_area,
+            ..self.settings.restore(&self.grid)
+        };
+        let volume = |Volume { outline, heights: [min_y, max_y], area }| {
+            ConvexVolume::new(outline, min_y, max_y, area).map_err(|error| {
+                TileCacheError::invalid(
+                    "volumes",
+                    format_args!("has one that cannot be used: {error}"),
+                )
+            })
+        };
+        let volumes = self.volumes.into_iter().map(volume).collect::<Result<Vec<_>>>()?;
+        let settings = TileCacheBuilder::new(config).with_volumes(&volumes);
+        let mut cache = self.grid.cache(settings, &self.area_flags, &self.layers)?;
+        self.edits.restore(&mut cache)?;
+        cache.update().map(|_| cache)
+    }
+}
+
+impl Version1 {
+    pub(super) fn into_cache(self) -> Result<TileCache> {
+        let Self { origin, cell_size, cell_height, tile_cells, max_obstacles, .. } = self;
+        let grid = Grid { origin, cell_size, cell_height, tile_cells, max_obstacles };
+        let settings = TileCacheBuilder::new(self.settings.restore(&grid));
+        let mut cache = grid.cache(settings, &self.area_flags, &self.layers)?;
+        SavedObstacle::restore_all(self.obstacles, self.last_obstacle, &mut cache)?;
+        let link = |Connection { id, start, end, radius, bidirectional, cost, flags, area }| {
+            let flags = PolyFlags::from_bits_retain(flags);
+            OffMeshConnection {
+                id,
+                radius,
+                bidirectional,
+                cost,
+                flags,
+                area,
+                ..OffMeshConnection::new(start, end)
+            }
+        };
+        cache
+            .nav_mesh_mut()
+            .add_off_mesh_connections(self.off_mesh_connections.into_iter().map(link))?;
+        cache.update().map(|_| cache)
+    }
+}
+
+impl Grid {
+    fn cache(
+        &self,
+        settings: TileCacheBuilder,
+        area_flags: &[u16],
+        layers: &[Blob],
+    ) -> Result<TileCache> {
         let Self {
             origin,
             cell_size: cs,
             cell_height: ch,
             tile_cells: [width, height],
             max_obstacles,
-            ..
-        } = self;
+        } = *self;
         let mut cache =
             TileCache::new(TileCacheParams { origin, cs, ch, width, height, max_obstacles })?;
-        let flags_of = |area| {
-            self.area_flags
+        cache.init(settings.with_area_flags(|area| {
+            area_flags
                 .get(usize::from(area))
-                .map_or(PolyFlags::WALK, |&bits| Flags(bits).into())
-        };
-        let config =
-            RecastConfig { cs, ch, tile_size: width, true_climb: None, ..self.settings.restore() };
-        cache.init(TileCacheBuilder::new(config).with_area_flags(flags_of))?;
-        let layers =
-            self.layers.into_iter().map(|layer| TileCacheLayer::from_bytes(&unwrap(layer)?));
+                .copied()
+                .map_or(PolyFlags::WALK, PolyFlags::from_bits_retain)
+        }))?;
+        let layers = layers.iter().map(|layer| TileCacheLayer::from_bytes(&layer.0));
         cache.add_tiles(layers.collect::<Result<Vec<_>>>()?)?;
-        cache.last_obstacle = self.last_obstacle;
-        for saved in self.obstacles {
-            let handle = ObstacleRef(saved.handle);
-            if saved.handle == 0 || cache.obstacle(handle).is_ok() {
-                let problem = format!("the obstacle handle {} is 0 or is used twice", saved.handle);
-                return Err(TileCacheError::Serialization(problem));
-            }
-            cache.last_obstacle = cache.last_obstacle.max(saved.handle);
-            cache.place(handle, Placed::new(saved.restore())?);
-        }
-        let links = self.off_mesh_connections.into_iter().map(Connection::restore);
-        cache.update()?;
-        cache.nav_mesh_mut().add_off_mesh_connections(links)?;
         Ok(cache)
     }
 }
 
-impl SavedObstacle {
-    fn of((handle, obstacle): (ObstacleRef, &Obstacle)) -> Self {
-        let shape = match obstacle.shape {
-            ObstacleShape::Cylinder { radius, height } => Shape::Cylinder { radius, height },
-            ObstacleShape::Box { half_extents, y_radians } => {
-                Shape::Box { half_extents: half_extents.into(), y_radians }
+/// Copies the stored settings to and from a config, whose fields have the same names.
+macro_rules! copy_settings {
+    ($($field:ident),*) => {
+        impl Settings {
+            fn of(config: &RecastConfig) -> Self {
+                Self { $($field: config.$field),* }
             }
-            ObstacleShape::Prism { ref outline, height } => {
-                Shape::Prism { outline: outline.iter().map(|at| [at.x, at.z]).collect(), height }
-            }
-        };
-        Self { handle: handle.0, position: obstacle.position.into(), area: obstacle.area, shape }
-    }
 
-    fn restore(self) -> Obstacle {
-        let shape = match self.shape {
-            Shape::Cylinder { radius, height } => ObstacleShape::Cylinder { radius, height },
-            Shape::Box { half_extents, y_radians } => {
-                ObstacleShape::Box { half_extents: half_extents.into(), y_radians }
+            fn restore(&self, grid: &Grid) -> RecastConfig {
+                RecastConfig {
+                    cs: grid.cell_size,
+                    ch: grid.cell_height,
+                    tile_size: grid.tile_cells[0],
+                    true_climb: None,
+                    true_radius: None,
+                    $($field: self.$field),*,
+                    ..RecastConfig::default()
+                }
             }
-            Shape::Prism { outline, height } => {
-                let outline = outline.into_iter().map(|[x, z]| Vec3::new(x, 0.0, z)).collect();
-                ObstacleShape::Prism { outline, height }
-            }
-        };
-        Obstacle { position: self.position.into(), shape, area: self.area }
-    }
+        }
+    };
 }
+
+copy_settings!(
+    walkable_slope_angle,
+    walkable_height,
+    walkable_climb,
+    walkable_radius,
+    max_edge_len,
+    max_simplification_error,
+    min_region_area,
+    max_vertices_per_polygon,
+    detail_sample_dist,
+    detail_sample_max_error
+);

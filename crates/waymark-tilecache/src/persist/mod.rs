@@ -1,7 +1,11 @@
 //! Caches as bytes and as files.
 
 #[cfg(feature = "serialization")]
+mod blob;
+#[cfg(feature = "serialization")]
 mod document;
+#[cfg(feature = "serialization")]
+mod edits;
 #[cfg(feature = "serialization")]
 mod serialized;
 

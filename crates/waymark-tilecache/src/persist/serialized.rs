@@ -1,15 +1,13 @@
-//! The cache as JSON, with its layers in base64, and as postcard.
+//! The cache as JSON and as postcard.
 
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use waymark::file_kit::{Envelope, is_json};
 
-use super::document::Document;
-use crate::{Result, TileCache, TileCacheError};
+use super::document::{Document, Version1};
+use super::edits::Edits;
+use crate::{Result, TileCache};
 
 pub(super) const ENVELOPE: Envelope = Envelope {
     name: "waymark-tilecache",
@@ -20,43 +18,23 @@ pub(super) const ENVELOPE: Envelope = Envelope {
     as_postcard: "a postcard tile cache",
 };
 
+const EDITS: Envelope = Envelope {
+    name: "waymark-edits",
+    magic: *b"WAYE",
+    newest: 1,
+    supported: "1",
+    as_json: "list of edits in JSON",
+    as_postcard: "a list of edits",
+};
+
 #[derive(Serialize, Deserialize)]
-struct Body<L> {
-    cache: Document<L>,
-    /// What version 2 adds, by area id. A cache whose areas all cost 1 is written as version 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    area_costs: Option<Vec<f32>>,
+struct Body<D> {
+    cache: D,
 }
 
 #[derive(Deserialize)]
-struct Json {
+struct Head {
     version: u32,
-    cache: Document<String>,
-    area_costs: Option<Vec<f32>>,
-}
-
-impl<L> Body<L> {
-    fn of(cache: &TileCache, wrap: impl Fn(Vec<u8>) -> L) -> Self {
-        let costs = cache.nav_mesh().area_costs();
-        let area_costs = costs.iter().any(|&cost| cost != 1.0).then(|| costs.to_vec());
-        Self { cache: Document::of(cache, wrap), area_costs }
-    }
-
-    fn version(&self) -> u32 {
-        if self.area_costs.is_some() { 2 } else { 1 }
-    }
-
-    fn into_cache(self, unwrap: impl Fn(L) -> Result<Vec<u8>>) -> Result<TileCache> {
-        let mut cache = self.cache.into_cache(unwrap)?;
-        if let Some(costs) = self.area_costs {
-            let costs = costs.try_into().map_err(|costs: Vec<f32>| {
-                let problem = format!("there are {} area costs, and not 64", costs.len());
-                TileCacheError::Serialization(problem)
-            })?;
-            cache.nav_mesh_mut().set_area_costs(costs)?;
-        }
-        Ok(cache)
-    }
 }
 
 /// `None` if the bytes are in neither format.
@@ -68,44 +46,44 @@ pub(super) fn read_any(bytes: &[u8]) -> Option<Result<TileCache>> {
 }
 
 impl TileCache {
-    /// The grid, settings, layers, obstacles, off-mesh connections and area costs, with a checksum.
-    /// Obstacles keep their handles. Polygons are not stored: loading builds them, pending edits
-    /// included.
+    /// The whole cache, with a checksum. Obstacles and off-mesh connections keep their handles. Only
+    /// base tiles are stored: loading cuts them again, pending edits included.
     pub fn to_postcard_bytes(&self) -> Result<Vec<u8>> {
-        let body = Body::of(self, |layer| layer);
-        Ok(ENVELOPE.to_postcard(body.version(), &body)?)
+        Ok(ENVELOPE.to_postcard(ENVELOPE.newest, &Document::of(self)?)?)
     }
 
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
-        let body: Body<Vec<u8>> = match ENVELOPE.open_postcard(bytes)? {
-            (1, body) => Body { cache: ENVELOPE.read_postcard(body)?, area_costs: None },
-            (_, body) => ENVELOPE.read_postcard(body)?,
-        };
-        body.into_cache(Ok)
+        match ENVELOPE.open_postcard(bytes)? {
+            (1, body) => ENVELOPE.read_postcard::<Version1>(body)?.into_cache(),
+            (_, body) => ENVELOPE.read_postcard::<Document>(body)?.into_cache(),
+        }
     }
 
     /// The same as [`to_postcard_bytes`](Self::to_postcard_bytes), as JSON.
     pub fn to_json_bytes(&self) -> Result<Vec<u8>> {
-        let body = Body::of(self, |layer| BASE64_STANDARD.encode(layer));
-        Ok(ENVELOPE.to_json(body.version(), &body)?)
+        Ok(ENVELOPE.to_json(ENVELOPE.newest, &Body { cache: Document::of(self)? })?)
     }
 
     /// Reads what [`to_json_bytes`](Self::to_json_bytes) wrote.
     pub fn from_json_bytes(bytes: &[u8]) -> Result<Self> {
-        let Json { version, cache, area_costs } = ENVELOPE.read_json(bytes)?;
-        let body = Body { cache, area_costs };
-        if body.version() != version {
-            let problem = format!(
-                "`area_costs` must be in version 2 and no other, and this is version {version}"
-            );
-            return Err(TileCacheError::Serialization(problem));
+        match ENVELOPE.read_json::<Head>(bytes)?.version {
+            1 => ENVELOPE.read_json::<Body<Version1>>(bytes)?.cache.into_cache(),
+            _ => ENVELOPE.read_json::<Body<Document>>(bytes)?.cache.into_cache(),
         }
-        body.into_cache(|layer| {
-            BASE64_STANDARD.decode(layer).map_err(|error| {
-                TileCacheError::Serialization(format!("a layer is not base64: {error}"))
-            })
-        })
+    }
+
+    /// All but the settings and the base tiles, for a caller that keeps the ground in a form of its
+    /// own: obstacles, off-mesh connections, costs, and what was set on polygons. `None` if there are none.
+    pub fn edits_to_bytes(&self) -> Result<Option<Vec<u8>>> {
+        let edits = Some(Edits::of(self)?).filter(|edits| !edits.are_none(self));
+        Ok(edits.map(|edits| EDITS.to_postcard(EDITS.newest, &edits)).transpose()?)
+    }
+
+    /// Takes what [`edits_to_bytes`](Self::edits_to_bytes) wrote, in the place of its own. The mesh
+    /// has its ground again after the next update. On an error nothing changes.
+    pub fn restore_edits(&mut self, bytes: &[u8]) -> Result<()> {
+        EDITS.read_postcard::<Edits>(EDITS.open_postcard(bytes)?.1)?.restore(self)
     }
 
     /// Saves [`to_postcard_bytes`](Self::to_postcard_bytes), whole or not at all.

@@ -1,7 +1,7 @@
 //! Reads the tile cache sets (TSET) of RecastDemo, recast4j and DotRecast.
 //!
 //! Their layers are flat grids that meet at portals. Those of a tile are stacked into one
-//! heightfield again, and split into this crate's layers, which have no portals between them.
+//! heightfield again, and meshed once, into a base tile.
 
 mod fastlz;
 mod record;
@@ -10,11 +10,12 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use landmark::{
-    AgentProfile, CompactHeightfield, GroundLayer, RecastConfig, RecastContext, TileGrid,
+    AgentProfile, CompactHeightfield, Partition, Rebaker, RecastConfig, RecastContext, TileGrid,
 };
-use waymark::DetourError;
 use waymark::file_kit::{Reader, wrong_magic};
+use waymark::{DetourError, TileData};
 
+use crate::layer::Rules;
 use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
 use record::Record;
 
@@ -54,13 +55,20 @@ impl TileCache {
             .into_iter()
             .for_each(|axis| params.origin[2 * axis] += first[axis] as f32 * sides[axis]);
 
-        let (mut cache, mut layers) = (Self::new(params)?, Vec::new());
+        let (mut cache, mut layers, mut rebaker) = (Self::new(params)?, Vec::new(), Rebaker::new());
+        cache.init(config.clone())?;
+        // The file's islands all stay.
+        let rules = Rules { min_island_area: 0.0, ..cache.settings().rules() };
+        let meshing = config.clone().with_partition(Partition::Layers).with_min_region_area(0);
         for ([x, z], records) in tiles {
             let place = [x.saturating_sub(first[0]), z.saturating_sub(first[1])];
-            layers.extend(restack(&params, &config, place, &records)?);
+            if let Some(tile) =
+                rebaker.bake_ground(&meshing, restack(&params, &config, place, &records)?)?
+            {
+                layers.push(TileCacheLayer::new(&TileData::try_from(&tile)?, rules)?);
+            }
         }
-        cache.init(config)?;
-        cache.add_tiles(layers.into_iter().map(TileCacheLayer))?;
+        cache.add_tiles(layers)?;
         cache.update()?;
         Ok(cache)
     }
@@ -86,13 +94,13 @@ fn read_settings(head: &mut Reader) -> Result<(TileCacheParams, RecastConfig)> {
     Ok((params, config))
 }
 
-/// The file's layers of one tile as this crate's.
+/// The file's layers of one tile, as ground that is ready to be meshed.
 fn restack(
     params: &TileCacheParams,
     config: &RecastConfig,
     [x, z]: [i32; 2],
     records: &[Record],
-) -> Result<Vec<GroundLayer>> {
+) -> Result<CompactHeightfield> {
     // A span needs a cell below its top.
     let bottom = records.iter().map(|record| record.base).fold(f32::MAX, f32::min) - params.ch;
     let (origin, [width, depth]) = (Vec3::from(params.origin).with_y(bottom), params.tile_sides());
@@ -105,7 +113,5 @@ fn restack(
 
     // Headroom was checked in the bake. Asking for more than the climb gives a span one match.
     let (ctx, climb) = (RecastContext::new(), config.walkable_climb);
-    let mut field =
-        CompactHeightfield::build(&ctx, &solid, config.walkable_height.min(climb + 1), climb)?;
-    Ok(GroundLayer::split(&ctx, &mut field, border, 0)?)
+    Ok(CompactHeightfield::build(&ctx, &solid, config.walkable_height.min(climb + 1), climb)?)
 }

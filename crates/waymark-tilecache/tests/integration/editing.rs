@@ -92,27 +92,25 @@ fn a_budget_takes_the_oldest_tiles_and_says_what_is_left() {
 }
 
 #[test]
-fn a_tile_that_cannot_be_meshed_keeps_its_polygons_and_holds_up_no_other() {
-    let config = RecastConfig::default().with_tile_size(400).with_walkable_radius(0);
-    let mut cache = cache_with(floor(130.0, 120.0), config);
-    let before = cache.nav_mesh().tile_at(0, 0, 0).unwrap().reference();
-    // Stripes both ways make 40,000 pieces, which is more than a tile has regions.
-    let mut stripes = Vec::new();
-    for at in (0..200).map(|stripe| stripe as f32 * 0.6 + 0.15) {
-        let across = Obstacle::aligned_box([0.0, 0.0, at], [119.0, 1.0, at]).with_area(1);
-        stripes.push(cache.insert_obstacle(across).unwrap());
-        stripes.push(cache.add_box_obstacle([at, 0.0, 0.0], [at, 1.0, 120.0]).unwrap());
-    }
-    cache.add_obstacle([125.0, 0.0, 60.0], 1.0, 2.0).unwrap();
+fn a_tile_that_cannot_be_rebuilt_keeps_its_polygons_and_holds_up_no_other() {
+    let config = RecastConfig::default().with_tile_size(100).with_walkable_radius(0);
+    let mut cache = cache_with(floor(89.0, 29.0), config);
+    let before = cache.nav_mesh().tile_at(1, 0, 0).unwrap().reference();
+    // Each stripe adds four edges to the borders of the middle tile, which holds 16,384.
+    let stripe =
+        |at: f32| Obstacle::aligned_box([30.0, 0.0, at], [60.0, 1.0, at + 0.003]).with_area(1);
+    let stripes: Vec<_> = (0..4200)
+        .map(|at| cache.insert_obstacle(stripe(1.0 + at as f32 * 0.006)).unwrap())
+        .collect();
+    cache.add_obstacle([75.0, 0.0, 15.0], 1.0, 2.0).unwrap();
     let error = cache.update().unwrap_err();
-    assert!(matches!(error, TileCacheError::Rebuild { x: 0, z: 0, .. }), "{error}");
-    assert!(error.to_string().contains("smaller tile_size"), "{error}");
-    assert_eq!(cache.nav_mesh().tile_at(0, 0, 0).unwrap().reference(), before);
-    assert!(!is_open(&cache, [125.0, 0.0, 60.0]));
+    assert!(matches!(error, TileCacheError::Rebuild { x: 1, z: 0, .. }), "{error}");
+    assert!(error.to_string().contains("smaller tiles"), "{error}");
+    assert_eq!(cache.nav_mesh().tile_at(1, 0, 0).unwrap().reference(), before);
+    assert!(!is_open(&cache, [75.0, 0.0, 15.0]) && cache.pending().eq([[1, 0]]));
 
-    stripes.remove(200);
-    stripes.iter().for_each(|&stripe| cache.remove_obstacle(stripe).unwrap());
-    assert_eq!(cache.update().unwrap().tiles(), [[0, 0], [1, 0]]);
+    stripes[1..].iter().for_each(|&stripe| cache.remove_obstacle(stripe).unwrap());
+    assert_eq!(cache.update().unwrap().tiles(), [[1, 0], [2, 0]]);
 }
 
 #[test]

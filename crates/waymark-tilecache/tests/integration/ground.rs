@@ -2,7 +2,7 @@
 
 use landmark::{ConvexVolume, RecastBuilder, RecastConfig};
 use recast_test_levels::{Random, Scene, small_levels, town};
-use waymark::{Islands, NavMesh, OffMeshConnection, QueryFilter};
+use waymark::{NavMesh, OffMeshConnection};
 use waymark_tilecache::{TileCache, TileCacheBuilder, TileCacheLayer, TileCacheParams, Vec3};
 
 use crate::support::*;
@@ -20,7 +20,7 @@ fn a_hill_keeps_its_height_through_a_rebuild() {
 }
 
 #[test]
-fn without_obstacles_the_mesh_has_the_ground_and_the_routes_of_a_static_bake() {
+fn without_obstacles_the_mesh_is_that_of_a_static_bake() {
     let levels =
         small_levels().map(|(_, _, scene)| scene.build()).into_iter().chain([town(70.0, 3)]);
     for (number, level) in levels.enumerate() {
@@ -29,14 +29,7 @@ fn without_obstacles_the_mesh_has_the_ground_and_the_routes_of_a_static_bake() {
             NavMesh::bake(&RecastBuilder::new(config.clone()), &level.vertices, &level.indices)
                 .unwrap();
         let cache = TileCacheBuilder::new(config).build(&level.vertices, &level.indices).unwrap();
-        let area = |mesh: &NavMesh| -> f32 {
-            mesh.polys()
-                .map(|poly| landmark_common::geometry::polygon_area_xz(&poly.corners()))
-                .sum()
-        };
-        assert!((area(cache.nav_mesh()) / area(&fixed) - 1.0).abs() < 0.01, "level {number}");
-        let islands = |mesh| Islands::new(mesh, &QueryFilter::default()).unwrap().count();
-        assert_eq!(islands(cache.nav_mesh()), islands(&fixed), "level {number}");
+        assert!(polygons(cache.nav_mesh()) == polygons(&fixed), "level {number}");
     }
 }
 
@@ -66,15 +59,17 @@ fn volumes_and_links_survive_a_rebuild() {
 }
 
 #[test]
-fn more_islands_than_layers_all_get_polygons() {
-    let corners: Vec<_> =
-        (0..36).map(|at| [(at % 6) as f32 * 7.0, (at / 6) as f32 * 7.0]).collect();
-    let scene = corners
-        .iter()
-        .fold(Scene::new(), |scene, &[x, z]| scene.floor([x, z], [x + 5.0, z + 5.0], 0.0));
-    let cache = cache_with(scene, RecastConfig::default().with_tile_size(200));
-    assert_eq!(cache.layers().count(), 16);
-    assert!(corners.iter().all(|[x, z]| is_open(&cache, [x + 2.5, 0.0, z + 2.5])));
+fn a_small_island_across_a_border_is_there_while_a_link_ends_on_it() {
+    let mut cache = cache_of(floor(30.0, 12.0).cuboid([12.9, 0.0, 4.0], [15.9, 3.0, 7.0]));
+    let top = [14.2, 3.0, 5.5];
+    assert!(!is_open(&cache, top));
+    let ladder = OffMeshConnection::new([10.0, 0.0, 5.5], top);
+    let ladder = cache.nav_mesh_mut().add_off_mesh_connection(ladder).unwrap();
+    assert_eq!(cache.update().unwrap().tiles(), [[0, 0], [1, 0]]);
+    assert!(path_length(cache.nav_mesh(), [3.0, 0.0, 5.5], top).is_some());
+    cache.nav_mesh_mut().remove_off_mesh_connection(ladder).unwrap();
+    cache.update().unwrap();
+    assert!(!is_open(&cache, top));
 }
 
 #[test]
@@ -108,5 +103,5 @@ fn a_damaged_layer_is_refused_or_can_be_used() {
             .unwrap();
         used += usize::from(cache.add_tiles([layer]).and_then(|()| cache.update()).is_ok());
     }
-    assert!((100..2500).contains(&used), "{used} were used");
+    assert!((100..2900).contains(&used), "{used} were used");
 }

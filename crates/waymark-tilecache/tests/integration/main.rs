@@ -1,9 +1,11 @@
 //! The tile cache from outside.
 
-mod carving;
 mod crowd;
+mod cutting;
 mod editing;
 mod ground;
+mod markings;
+mod ready_made;
 #[cfg(feature = "serialization")]
 mod saving;
 mod support;

@@ -1,6 +1,6 @@
 //! JSON and postcard.
 
-use landmark::RecastConfig;
+use landmark::{ConvexVolume, Partition, RecastConfig};
 use recast_test_levels::Random;
 use waymark::{OffMeshConnection, PolyFlags};
 use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, TileCacheLayer};
@@ -10,7 +10,7 @@ use crate::support::*;
 fn sample() -> TileCache {
     let (level, config) = (
         floor_with_deck().build(),
-        RecastConfig::default().with_max_edge_len(20).with_true_climb(None),
+        RecastConfig::default().with_max_edge_len(20).with_true_climb(None).with_true_radius(None),
     );
     let builder = TileCacheBuilder::new(config).with_area_flags(|area| {
         if area == 3 { PolyFlags::WALK | PolyFlags::DOOR } else { PolyFlags::WALK }
@@ -32,7 +32,7 @@ fn assert_is_sample(loaded: TileCache) {
     assert!(polygons(loaded.nav_mesh()) == polygons(sample.nav_mesh()));
 }
 
-/// The stored samples have their floors a cell above the level's, and keep them there. That moves the
+/// The samples of version 1 have their floors a cell above the level's, and keep them there. That moves the
 /// foot of the ramp, so their polygons are not quite those of a fresh bake.
 fn assert_is_stored_sample(loaded: TileCache) {
     let [loaded, sample] = edited_beside_the_sample(loaded);
@@ -84,18 +84,43 @@ fn files_of_version_1_still_load() {
 }
 
 #[test]
-fn area_costs_are_saved_in_version_2_which_still_loads() {
-    let mut cache = sample();
-    cache.nav_mesh_mut().set_area_cost(3, 7.5).unwrap();
-    let [json, postcard] = [cache.to_json_bytes().unwrap(), cache.to_postcard_bytes().unwrap()];
-    let stored =
-        [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")];
-    for (bytes, is_stored) in
-        [(stored[0], true), (stored[1], true), (&json, false), (&postcard, false)]
+fn files_of_version_2_still_load() {
+    for bytes in
+        [&include_bytes!("../samples/v2.json")[..], include_bytes!("../samples/v2.postcard")]
     {
-        let loaded = TileCache::from_bytes(bytes).unwrap();
-        assert_eq!(loaded.nav_mesh().area_costs(), cache.nav_mesh().area_costs());
-        if is_stored { assert_is_stored_sample(loaded) } else { assert_is_sample(loaded) }
+        let mut loaded = TileCache::from_bytes(bytes).unwrap();
+        let (poly, _) = ground_at(loaded.nav_mesh(), [3.0, 0.0, 25.0]).unwrap();
+        assert_eq!((poly.area(), loaded.nav_mesh().area_costs()[3]), (6, 7.5));
+        let poly = poly.reference();
+        loaded.nav_mesh_mut().set_poly_area(poly, 0).unwrap();
+        assert_is_sample(loaded);
+    }
+    let layer = TileCacheLayer::from_bytes(include_bytes!("../samples/v2.layer")).unwrap();
+    let mut cache = sample();
+    cache.remove_tile(0, 0).and(cache.add_tiles([layer])).unwrap();
+    assert_is_sample(cache);
+}
+
+#[test]
+fn links_keep_their_handles_and_the_settings_their_volumes() {
+    let pond = ConvexVolume::new([[2.0, 0.0, 2.0], [9.0, 0.0, 2.0], [5.0, 0.0, 9.0]], -1.0, 1.0, 4);
+    let (level, config) =
+        (floor(30.0, 12.0).build(), RecastConfig::default().with_partition(Partition::Monotone));
+    let builder = TileCacheBuilder::new(config).with_volumes(&[pond.unwrap()]);
+    let mut cache = builder.build(&level.vertices, &level.indices).unwrap();
+    let link =
+        |id: u32| OffMeshConnection::new([3.0, 0.0, 3.0], [20.0, 0.0, id as f32]).with_id(id);
+    let links = cache.nav_mesh_mut().add_off_mesh_connections([1, 2, 3].map(link)).unwrap();
+    cache.nav_mesh_mut().remove_off_mesh_connection(links[0]).unwrap();
+    for bytes in [cache.to_json_bytes(), cache.to_postcard_bytes()] {
+        let mut loaded = TileCache::from_bytes(&bytes.unwrap()).unwrap();
+        assert!(
+            loaded.nav_mesh().off_mesh_connections().eq(cache.nav_mesh().off_mesh_connections())
+        );
+        assert_eq!(loaded.settings().config(), cache.settings().config());
+        let layers = loaded.build_layers(&level.vertices, &level.indices).unwrap();
+        loaded.add_tiles(layers).and(loaded.update()).unwrap();
+        assert_eq!(ground_at(loaded.nav_mesh(), [5.0, 0.0, 4.0]).unwrap().0.area(), 4);
     }
 }
 
@@ -116,8 +141,7 @@ fn other_kinds_versions_and_damage_are_named() {
     let mut flipped = sample().to_postcard_bytes().unwrap();
     flipped[300] ^= 1;
     let cases = [
-        (json.replace("\"version\":1", "\"version\":2").into_bytes(), "version 2"),
-        (json.replace("\"version\":1", "\"version\":3").into_bytes(), "version 3 is not supported"),
+        (json.replace("\"version\":2", "\"version\":3").into_bytes(), "version 3 is not supported"),
         (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
         (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
         (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),

@@ -28,16 +28,29 @@ impl Footprint {
         let mut finder = Finder { tile, precision, clipper: Clipper::default() };
         let mut footprints = Vec::new();
         for (polygon, outline) in tile.outlines.iter().enumerate() {
-            let [low, high] = outline.heights;
             let bounds = Rectangle::around(outline.corners().iter().copied().map(in_plan));
             let near = bounds.grown(4.0 * precision.snap);
             for (index, cut) in cuts.iter().enumerate() {
-                if cut.bounds.touches(&near) && cut.min_y <= high && low <= cut.max_y {
-                    footprints.extend(finder.footprint(polygon, index, cut));
+                if cut.bounds.touches(&near) {
+                    // Snapping must leave no ground inside an obstacle, nor a slit between two that touch.
+                    let margin =
+                        if cut.effect == Effect::Block { 2.0 * precision.snap } else { 0.0 };
+                    footprints.extend(finder.footprint(polygon, (index, cut), margin));
                 }
             }
         }
         footprints
+    }
+}
+
+impl Cut {
+    /// Whether it takes in more of a polygon than its rim.
+    pub(super) fn overlaps(&self, tile: &TileGeometry, polygon: usize) -> bool {
+        let precision = Precision::of(tile);
+        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
+        let corners = tile.outlines[polygon].corners();
+        self.bounds.touches(&Rectangle::around(corners.iter().copied().map(in_plan)))
+            && finder.footprint(polygon, (0, self), -2.0 * precision.snap).is_some()
     }
 }
 
@@ -48,11 +61,23 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn footprint(&mut self, polygon: usize, index: usize, cut: &Cut) -> Option<Footprint> {
-        let (outline, snap) = (&self.tile.outlines[polygon], self.precision.snap);
-        // Snapping must never leave ground inside an obstacle, or a slit between two that touch.
-        let margin = if cut.effect == Effect::Block { 2.0 * snap } else { 0.0 };
+    /// The cut comes with its index, and is widened by `margin`.
+    fn footprint(
+        &mut self,
+        polygon: usize,
+        (index, cut): (usize, &Cut),
+        margin: f64,
+    ) -> Option<Footprint> {
+        let outline = &self.tile.outlines[polygon];
         let corners = outline.corners();
+        let heights_at =
+            |y: f32| corners.iter().map(move |at| cut.datum.height_of(with_height(at.with_y(y))));
+        let lowest = heights_at(outline.heights[0]).fold(f64::MAX, f64::min);
+        let highest = heights_at(outline.heights[1]).fold(f64::MIN, f64::max);
+        let range = f64::from(cut.min_y)..=f64::from(cut.max_y);
+        if !(*range.start() <= highest && lowest <= *range.end()) {
+            return None;
+        }
         let is_near = |side: &HalfPlane| corners.iter().any(|&at| side.distance(in_plan(at)) > 0.0);
         let widened =
             cut.sides.iter().map(|&side| HalfPlane { offset: side.offset + margin, ..side });
@@ -64,7 +89,7 @@ impl Finder<'_> {
             return None;
         }
         let bounds = Rectangle::around(self.clipper.corners.iter().map(|corner| corner.truncate()));
-        if outline.heights[0] < cut.min_y || cut.max_y < outline.heights[1] {
+        if !(range.contains(&lowest) && range.contains(&highest)) {
             self.limit_to_heights(polygon, cut, &mut sides)?;
         }
         Some(Footprint { polygon, cut: index, sides, bounds })
@@ -82,8 +107,8 @@ impl Finder<'_> {
             self.clipper.start(triangle.map(with_height));
             self.clipper.clip_to(sides, 0.0);
             covered.extend(self.clipper.corners.iter().map(|corner| corner.truncate()));
-            self.clipper.clip(0.0, |corner| corner.z - f64::from(cut.max_y));
-            self.clipper.clip(0.0, |corner| f64::from(cut.min_y) - corner.z);
+            self.clipper.clip(0.0, |corner| cut.datum.height_of(corner) - f64::from(cut.max_y));
+            self.clipper.clip(0.0, |corner| f64::from(cut.min_y) - cut.datum.height_of(corner));
             in_range.extend(self.clipper.corners.iter().map(|corner| corner.truncate()));
         }
         // The hull is made in floats, which are exact enough when measured from one of its points.

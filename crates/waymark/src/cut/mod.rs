@@ -12,6 +12,7 @@
 mod assemble;
 mod detail;
 mod footprint;
+mod marking;
 mod plane;
 mod shape;
 mod split;
@@ -23,6 +24,7 @@ use alloc::vec::Vec;
 use crate::tile::TileGeometry;
 use crate::{Poly, Result, TileData, check, plan};
 use footprint::Footprint;
+pub use marking::{Label, Marking};
 pub use shape::{Cut, Effect};
 use subdivision::Subdivision;
 
@@ -104,6 +106,11 @@ impl TileData {
     pub fn base_polygon(&self, index: usize) -> usize {
         let base = self.provenance.as_ref().and_then(|from| from.base_polygons.get(index));
         base.map_or(index, |&base| base as usize)
+    }
+
+    /// For each wall that a cut made, in the order of the polygons, that cut's [item](Cut::with_item).
+    pub fn blocking_items(&self) -> impl Iterator<Item = u64> {
+        self.provenance.iter().flat_map(|from| &from.walls).map(|wall| wall.item)
     }
 }
 

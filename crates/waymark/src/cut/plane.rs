@@ -47,6 +47,30 @@ impl HalfPlane {
     }
 }
 
+/// A plane to measure heights from. The default is y = 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Datum {
+    pub gradient: DVec2,
+    pub at_origin: f64,
+}
+
+impl Datum {
+    /// The plane through the first corner that fits a polygon best; a level one if it has no area.
+    pub(super) fn of(corners: &[Vec3]) -> Self {
+        let first = corners.first().copied().map(with_height).unwrap_or_default();
+        let from_first = |corner: Vec3| with_height(corner) - first;
+        let normals = corners.windows(2).map(|edge| from_first(edge[0]).cross(from_first(edge[1])));
+        let normal: DVec3 = normals.sum();
+        let gradient = if normal.z > 1e-9 { -normal.truncate() / normal.z } else { DVec2::ZERO };
+        Self { gradient, at_origin: first.z - gradient.dot(first.truncate()) }
+    }
+
+    /// How far `point` lies above it.
+    pub(super) fn height_of(&self, point: DVec3) -> f64 {
+        point.z - self.at_origin - self.gradient.dot(point.truncate())
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Rectangle {
     pub min: DVec2,

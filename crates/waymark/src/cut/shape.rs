@@ -7,7 +7,7 @@ use core::f64::consts::TAU;
 use glam::DVec2;
 use landmark_common::geometry::convex_hull_xz;
 
-use super::plane::{HalfPlane, Rectangle, in_plan};
+use super::plane::{Datum, HalfPlane, Rectangle, in_plan};
 use crate::{DetourError, IntoVec3, PolyFlags, Result, Vec3, check};
 
 /// The most sides that stand for a whole circle.
@@ -41,6 +41,8 @@ pub struct Cut {
     pub(super) bounds: Rectangle,
     pub(super) min_y: f32,
     pub(super) max_y: f32,
+    /// The range of heights is measured from this.
+    pub(super) datum: Datum,
     pub(super) effect: Effect,
     pub(super) item: u64,
 }
@@ -74,6 +76,7 @@ impl Cut {
             bounds: Rectangle::around(hull).grown(radius / libm::cos(step / 2.0)),
             min_y: f32::NEG_INFINITY,
             max_y: f32::INFINITY,
+            datum: Datum::default(),
             effect: Effect::Block,
             item: 0,
         })
@@ -122,7 +125,9 @@ impl Cut {
 
     fn shape_bits(&self) -> impl Iterator<Item = u64> {
         let sides = self.sides.iter().flat_map(|side| [side.normal.x, side.normal.y, side.offset]);
-        sides.chain([self.min_y, self.max_y].map(f64::from)).map(f64::to_bits)
+        let Datum { gradient, at_origin } = self.datum;
+        let heights = [self.min_y.into(), self.max_y.into(), gradient.x, gradient.y, at_origin];
+        sides.chain(heights).map(f64::to_bits)
     }
 }
 

@@ -46,13 +46,13 @@ impl NavMesh {
     /// connections. An island on which one ends stays, however small. A shard takes the connections
     /// that start in its tiles, so that each is in exactly one.
     pub fn from_tiled_bake_with_links(
-        bake: TiledBake<'_>,
+        bake: &TiledBake<'_>,
         flags_of: impl Fn(u8) -> PolyFlags + Sync,
         links: &[OffMeshConnection],
     ) -> Result<Self> {
         let spares_islands = !links.is_empty() && bake.config().min_island_area() > 0.0;
-        let bake = if spares_islands { bake.keeping_small_islands() } else { bake };
-        let mut mesh = Self::of_bake(&bake, &flags_of, links)?;
+        let keeping = spares_islands.then(|| bake.keeping_small_islands());
+        let mut mesh = Self::of_bake(keeping.as_ref().unwrap_or(bake), &flags_of, links)?;
         let (grid, own_tiles) = (bake.grid(), BTreeSet::from_iter(bake.tiles()));
         let mut own_links = Vec::new();
         for link in links {
@@ -81,6 +81,7 @@ impl NavMesh {
             tiles = filter.apply_to_all(&tiles)?.into_iter().flatten().collect();
         }
         mesh.add_tiles(tiles)?;
+        mesh.remember_area_flags(flags_of);
         mesh.set_shard_label(label)?;
         Ok(mesh)
     }
@@ -131,8 +132,18 @@ pub(super) fn tiles_of(
 }
 
 pub(super) fn tile_of(tile: &BakedTile, flags_of: &dyn Fn(u8) -> PolyFlags) -> Result<TileData> {
-    let builder = NavMeshCreateParamsBuilder::from_recast(&tile.poly_mesh, &tile.detail);
-    builder.with_area_flags(flags_of).build().map(TileData::from)
+    Ok(TileData::try_from(tile)?.with_area_flags(flags_of))
+}
+
+/// Every polygon gets `WALK`.
+impl TryFrom<&BakedTile> for TileData {
+    type Error = DetourError;
+
+    fn try_from(tile: &BakedTile) -> Result<Self> {
+        NavMeshCreateParamsBuilder::from_recast(&tile.poly_mesh, &tile.detail)
+            .build()
+            .map(Self::from)
+    }
 }
 
 fn ends_of(links: &[OffMeshConnection]) -> impl Iterator<Item = Vec3> {

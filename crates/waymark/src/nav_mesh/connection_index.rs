@@ -81,7 +81,7 @@ impl ConnectionIndex {
     }
 
     /// The slots, ascending, of the connections with an end whose radius may touch these cells.
-    pub(super) fn touching(&self, range: CellRange) -> Vec<u32> {
+    pub(crate) fn touching(&self, range: CellRange) -> Vec<u32> {
         let mut slots = Vec::new();
         for (level, ends) in self.ends.iter().enumerate().filter(|(_, ends)| !ends.is_empty()) {
             let _ = ends.within::<()>(at_level(range, level), |slot| {

@@ -55,7 +55,9 @@ pub(crate) use tile_connections::{Origin, TilePlace};
 
 use crate::poly_ref::{MAX_POLYS, OFF_MESH_SLOT};
 use crate::tile::Tolerance;
-use crate::{DetourError, IntoVec3, MAX_AREAS, PolyRef, Result, TileRef};
+use crate::{
+    DetourError, IntoVec3, MAX_AREAS, OffMeshConnection, PolyFlags, PolyRef, Result, TileRef,
+};
 
 /// A navigation mesh: convex polygons in tiles, and off-mesh connections between them.
 ///
@@ -90,6 +92,8 @@ pub(crate) struct World {
     /// A bit for each area id that is in use.
     pub areas_in_use: u64,
     pub area_costs: [f32; MAX_AREAS],
+    /// The flags that its bake gave each area id; `None` if it came from elsewhere.
+    pub area_flags: Option<Arc<[PolyFlags; MAX_AREAS]>>,
     pub labels: Arc<Labels>,
 }
 
@@ -112,6 +116,7 @@ impl NavMesh {
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,
             area_costs: [1.0; MAX_AREAS],
+            area_flags: None,
             labels: Arc::default(),
         })))
     }
@@ -194,6 +199,16 @@ impl NavMesh {
                 })
             })
         })
+    }
+
+    /// The off-mesh connections that were added, removed or changed since `earlier`, at the same cost.
+    pub fn off_mesh_connections_changed_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = &'a OffMeshConnection> {
+        let pairs = self.0.connections.differences(&earlier.0.connections);
+        let pairs = pairs.map(|pair| pair.map(|live| live.map(|live| &live.connection)));
+        pairs.filter(|[now, then]| now != then).flatten().flatten()
     }
 }
 

@@ -85,6 +85,18 @@ impl NavMesh {
             tiles.into_iter().map(replace).collect()
         })
     }
+
+    /// Removes some tiles and adds others, in one edit that keeps every off-mesh connection.
+    pub fn exchange_ground(
+        &mut self,
+        removed: impl IntoIterator<Item = TileRef>,
+        added: impl IntoIterator<Item = TileData>,
+    ) -> Result<Vec<TileRef>> {
+        self.edit(|edit| {
+            removed.into_iter().try_for_each(|tile| edit.remove_tile(tile).map(drop))?;
+            added.into_iter().map(|tile| edit.add_ground(tile, None)).collect()
+        })
+    }
 }
 
 impl Edit<'_> {

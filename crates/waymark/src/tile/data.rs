@@ -15,7 +15,7 @@ use super::{
 use crate::bounds::Bounds;
 use crate::cut::Provenance;
 use crate::flags::Tag;
-use crate::{OffMeshConnection, Vec3, plan};
+use crate::{OffMeshConnection, PolyFlags, Vec3, plan};
 
 /// One tile's polygons, checked and indexed. Every bake and every file ends here.
 ///
@@ -38,7 +38,7 @@ impl PartialEq for TileData {
 }
 
 /// The part of a tile that never changes.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TileGeometry {
     pub header: TileHeader,
     pub vertices: Vec<Vec3>,
@@ -90,6 +90,33 @@ impl TileData {
             tag.area = crate::check::area("new_id", new_id(tag.area))?;
         }
         Ok(self)
+    }
+
+    /// The same tile, with `flags_of` each polygon's area id as its flags.
+    #[must_use]
+    pub fn with_area_flags(mut self, flags_of: impl Fn(u8) -> PolyFlags) -> Self {
+        self.tags.iter_mut().for_each(|tag| tag.flags = flags_of(tag.area));
+        self
+    }
+
+    /// The same tile as another layer of its cell.
+    #[must_use]
+    pub fn with_layer(mut self, layer: i32) -> Self {
+        if self.header().layer != layer {
+            Arc::make_mut(&mut self.geometry).header.layer = layer;
+        }
+        self
+    }
+
+    /// The same ground, with no off-mesh connections.
+    #[must_use]
+    pub fn without_off_mesh_connections(self) -> Self {
+        Self { connections: Vec::new(), ..self }
+    }
+
+    /// The lowest and the highest corner of the box around its surface.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        (self.geometry.bounds.min, self.geometry.bounds.max)
     }
 
     /// The corners that its polygons share.

@@ -9,7 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Across, Seam, TileData};
-use crate::{Result, Vec3, plan};
+use crate::{NavMesh, Result, Vec3, plan};
 
 /// Says what is left of a tile without its small islands.
 ///
@@ -35,12 +35,35 @@ impl IslandFilter {
         Self { min_area, link_ends }
     }
 
+    /// Like [`new`](Self::new), with the ends of those of `mesh`'s off-mesh connections that can bear
+    /// on the tiles of one grid cell.
+    pub fn for_cell(min_area: f32, mesh: &NavMesh, cell: [i32; 2]) -> Self {
+        let range = [-2, 2].map(|step| cell.map(|at| at.saturating_add(step)));
+        let near = mesh.0.connection_index.touching(range).into_iter();
+        let near = near.filter_map(|slot| mesh.0.connections.get(slot));
+        Self::new(min_area, near.flat_map(|live| [live.connection.start, live.connection.end]))
+    }
+
     /// What is left of `tile`; `None` if nothing is. `tiles_at` gives the unfiltered tiles of a grid cell.
     pub fn apply<'a, I: IntoIterator<Item = &'a TileData>>(
         &self,
         tile: &'a TileData,
         tiles_at: impl Fn([i32; 2]) -> I,
     ) -> Result<Option<TileData>> {
+        let keep = self.polygons_to_keep(tile, tiles_at);
+        match (keep.contains(&false), keep.contains(&true)) {
+            (false, _) => Ok(Some(tile.clone())),
+            (true, false) => Ok(None),
+            (true, true) => tile.subset(&keep).map(Some),
+        }
+    }
+
+    /// Whether each polygon of `tile` stays, for [`TileData::subset`].
+    pub fn polygons_to_keep<'a, I: IntoIterator<Item = &'a TileData>>(
+        &self,
+        tile: &'a TileData,
+        tiles_at: impl Fn([i32; 2]) -> I,
+    ) -> Vec<bool> {
         let mut keep = vec![true; tile.poly_count()];
         for polygon in 0..tile.poly_count() as u32 {
             if keep[polygon as usize] && area_of((tile, polygon)) < self.min_area {
@@ -51,11 +74,7 @@ impl IslandFilter {
                 own.for_each(|(_, polygon)| keep[polygon as usize] = false);
             }
         }
-        match (keep.contains(&false), keep.contains(&true)) {
-            (false, _) => Ok(Some(tile.clone())),
-            (true, false) => Ok(None),
-            (true, true) => tile.subset(&keep).map(Some),
-        }
+        keep
     }
 
     /// The grid cells whose tiles may come out differently after a change in the `changed` ones.
@@ -117,6 +136,33 @@ impl IslandFilter {
             plan::distance_squared(ground, end) <= reach.sideways * reach.sideways
                 && (ground.y - end.y).abs() <= reach.vertical
         })
+    }
+}
+
+impl TileData {
+    /// This tile with the flags and areas of `present`, if it is that tile and some small islands more.
+    pub(crate) fn into_restored(mut self, present: Option<&Self>, min_area: f32) -> Option<Self> {
+        let known =
+            present.into_iter().flat_map(|tile| tile.geometry.outlines.iter().zip(&tile.tags));
+        let (mut known, mut is_new) = (known.peekable(), Vec::new());
+        for (outline, tag) in self.geometry.outlines.iter().zip(&mut self.tags) {
+            let same = known.next_if(|(known, _)| *known == outline);
+            *tag = same.map_or(*tag, |(_, &tag)| tag);
+            is_new.push(same.is_none());
+        }
+        while let Some(first) = is_new.iter().position(|&is_new| is_new) {
+            let (mut island, mut seen, mut area) = (vec![first as u32], BTreeSet::new(), 0.0);
+            while let Some(polygon) = island.pop() {
+                if seen.insert(polygon) {
+                    area += area_of((&self, polygon));
+                    if area >= min_area || !core::mem::take(&mut is_new[polygon as usize]) {
+                        return None;
+                    }
+                    island.extend(within_tile((&self, polygon)).map(|(_, beside)| beside));
+                }
+            }
+        }
+        known.next().is_none().then_some(self)
     }
 }
 

@@ -7,10 +7,11 @@ use super::{Across, DetailMesh, TileData, TileGeometry, TileParts, bv_tree};
 use crate::Result;
 
 impl TileData {
-    /// Edges towards the polygons that are left out become walls, and unused vertices go.
-    pub(crate) fn subset(&self, keep: &[bool]) -> Result<Self> {
+    /// The polygons for which `keep` is true. Edges towards the others become walls.
+    pub fn subset(&self, keep: &[bool]) -> Result<Self> {
         let old = &*self.geometry;
-        let kept: Vec<usize> = (0..keep.len()).filter(|&polygon| keep[polygon]).collect();
+        let kept: Vec<usize> =
+            (0..keep.len().min(self.poly_count())).filter(|&polygon| keep[polygon]).collect();
         let mut new_vertices = vec![None; old.vertices.len()];
         let mut parts = TileParts { header: old.header, ..TileParts::default() };
         for &index in &kept {

@@ -54,7 +54,7 @@ fn a_small_island_stays_while_a_link_ends_on_it() {
             let bake = builder.tiled(&level.vertices, &level.indices).unwrap();
             let links = [OffMeshConnection::new(foot, top)];
             let mesh =
-                NavMesh::from_tiled_bake_with_links(bake, |_| PolyFlags::WALK, &links).unwrap();
+                NavMesh::from_tiled_bake_with_links(&bake, |_| PolyFlags::WALK, &links).unwrap();
             assert!(way(&mesh, [2.0, 0.0, 2.0], top).is_some(), "{centre:?}");
         }
     }

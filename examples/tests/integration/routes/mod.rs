@@ -4,6 +4,7 @@ mod agreement;
 mod extent;
 mod heights;
 mod islands;
+mod rebaking;
 mod steps;
 
 use landmark::{AgentProfile, RecastBuilder, RecastConfig};

@@ -56,6 +56,48 @@ fn a_steep_face_is_a_step_while_it_is_lower_than_the_climb() {
 }
 
 #[test]
+fn a_steep_bank_a_cell_and_a_half_above_the_climb_is_a_wall_wherever_it_starts() {
+    for degrees in [48f32, 56.0, 63.0] {
+        for x in [4.5, 4.56, 4.62, 4.68, 4.74] {
+            let bank =
+                [[0.0, 0.0], [x, 0.0], [x + 1.2 / degrees.to_radians().tan(), 1.2], [12.0, 1.2]];
+            assert!(!is_passable(&bank, AgentProfile::default()), "{degrees} degrees at {x}");
+        }
+    }
+}
+
+#[test]
+fn tiles_join_on_level_ground_for_an_agent_that_climbs_nothing() {
+    for y in [0.2, 0.6, 1.0, 1.4, 2.6] {
+        let level =
+            Level::new().floor([0.0; 2], [40.0, 10.0], y).floor([0.0, 12.0], [8.0, 18.0], -1.0);
+        for (route, mesh) in
+            by_every_route(&level.build(), AgentProfile::default().with_max_climb(0.0))
+        {
+            assert!(way(&mesh, [2.0, y, 5.0], [38.0, y, 5.0]).is_some(), "{route} at {y}");
+        }
+    }
+}
+
+#[test]
+fn agents_keep_their_radius_from_a_blocked_volume() {
+    let level = floor(40.0, 20.0).build();
+    for (gap, is_open) in [(0.6, false), (2.4, true)] {
+        let volumes = [[-1.0, 9.6], [9.6 + gap, 21.0]].map(|[from, to]| {
+            let outline = [[18.0, 0.0, from], [18.0, 0.0, to], [22.0, 0.0, to], [22.0, 0.0, from]];
+            landmark::ConvexVolume::new(outline, -1.0, 1.0, 0).unwrap()
+        });
+        let builder = RecastBuilder::default().with_volumes(&volumes);
+        let baked = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
+        let cache = TileCacheBuilder::default().with_volumes(&volumes);
+        let cache = cache.build(&level.vertices, &level.indices).unwrap();
+        for mesh in [&baked, cache.nav_mesh()] {
+            assert_eq!(way(mesh, [3.0, 0.0, 10.0], [37.0, 0.0, 10.0]).is_some(), is_open);
+        }
+    }
+}
+
+#[test]
 fn a_floor_of_bevelled_slabs_has_no_holes() {
     let mut level = Level::new();
     for [x, z] in (0..16).map(|at| [at % 4, at / 4].map(|index| 2.0 * index as f32)) {

@@ -90,7 +90,7 @@ impl Job<'_> {
             ControlFlow::Continue(())
         });
         let (grid, links) = (bake.grid(), Vec::from_iter(self.level.links.iter().map(connection)));
-        let mesh = NavMesh::from_tiled_bake_with_links(bake, flags_of_area, &links)?;
+        let mesh = NavMesh::from_tiled_bake_with_links(&bake, flags_of_area, &links)?;
         Ok(Baked { mesh, grid, context, time: started.elapsed() })
     }
 }

@@ -140,7 +140,7 @@ fn assert_sound(piece: Poly<'_>, cut: &NavMesh, base: &NavMesh, prisms: &[Prism]
         match piece.blocked_by(edge) {
             Some(item) => assert!(prisms[item as usize].distance(middle) <= ARC + 4.0 * blur),
             None if links.count() == 0 => {
-                assert!(depth(whole, middle) <= blur, "seed {seed}: {piece:?}")
+                assert!(depth(whole, middle) <= blur, "seed {seed}: {piece:?}");
             }
             None => (),
         }

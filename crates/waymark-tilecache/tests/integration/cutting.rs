@@ -1,7 +1,5 @@
 //! What an obstacle takes from the mesh.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
 use glam::{Quat, Vec3Swizzles};
 use landmark::{AgentProfile, RecastConfig};
 use recast_test_levels::Random;
@@ -58,16 +56,55 @@ fn obstacles_off_the_map_use_up_nothing() {
 }
 
 #[test]
-fn a_gap_narrower_than_the_agent_is_closed_and_a_wider_one_is_not() {
-    for (gap, passable) in [(0.9, false), (1.9, true)] {
-        let mut cache = cache_of(floor(30.0, 10.0));
-        cache.add_box_obstacle([9.0, 0.0, 0.0], [11.0, 2.0, 4.5]).unwrap();
-        cache.add_box_obstacle([9.0, 0.0, 4.5 + gap], [11.0, 2.0, 10.0]).unwrap();
+fn a_gap_is_shut_below_the_agents_width_and_open_from_a_twelfth_more() {
+    // The second agent's radius is no whole number of cells.
+    for radius in [0.6, 0.35] {
+        let level = floor(30.0, 30.0).build();
+        let agent = AgentProfile::default().with_radius(radius);
+        let open = TileCacheBuilder::from(agent).build(&level.vertices, &level.indices).unwrap();
+        let mut random = Random::new(3);
+        for round in 0..240 {
+            // Half of the gaps lie on the border between tiles, or on their corner.
+            let mut coordinate =
+                || if random.chance(0.5) { 14.4 } else { random.range(12.0, 17.0) };
+            let middle = Vec3::new(coordinate(), 0.0, coordinate());
+            let (turn, is_wide) =
+                (random.range(-0.7, 0.7) * f32::from(round % 8 > 1), round % 2 == 0);
+            let half_gap = radius * if is_wide { 13.0 / 12.0 } else { 0.999 };
+            let mut cache = open.clone();
+            for side in [-1.0, 1.0] {
+                let along = |by: f32| {
+                    middle + Quat::from_rotation_y(turn) * Vec3::Z * side * (half_gap + by)
+                };
+                let post = random.range(0.0, 2.0);
+                cache.add_obstacle(along(post), post, 2.0).unwrap();
+                let start = if random.chance(0.5) { 0.0 } else { post };
+                let half = [random.range(0.0, 1.5), 1.0, 20.0];
+                cache.add_oriented_box_obstacle(along(start + 20.0) + Vec3::Y, half, turn).unwrap();
+            }
+            cache.update().unwrap();
+            let ends = [-8.0, 8.0].map(|by| middle + Quat::from_rotation_y(turn) * Vec3::X * by);
+            assert_eq!(
+                path_length(cache.nav_mesh(), ends[0], ends[1]).is_some(),
+                is_wide,
+                "{radius}: {round}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wall_names_its_obstacle_even_when_an_equal_one_takes_its_place() {
+    let mut cache = cache_of(floor(14.0, 14.0));
+    for _ in 0..2 {
+        let barrel = cache.add_obstacle([7.0, 0.0, 7.0], 1.0, 2.0).unwrap();
         cache.update().unwrap();
-        assert_eq!(
-            path_length(cache.nav_mesh(), [3.0, 0.0, 5.0], [27.0, 0.0, 5.0]).is_some(),
-            passable
-        );
+        let walls = cache
+            .nav_mesh()
+            .polys()
+            .flat_map(|poly| (0..6).filter_map(move |edge| poly.blocked_by(edge)));
+        assert_eq!(walls.collect::<Vec<_>>(), [barrel.to_bits(); 16]);
+        cache.remove_obstacle(barrel).unwrap();
     }
 }
 
@@ -181,8 +218,7 @@ fn distance(obstacle: &Obstacle, point: Vec3) -> f32 {
 
 #[test]
 fn the_mesh_keeps_clear_of_every_shape_and_covers_the_rest() {
-    let config = RecastConfig::for_agent(AgentProfile::default().with_cell_size(0.1));
-    let open = cache_with(floor(40.0, 30.0), config);
+    let open = cache_of(floor(40.0, 30.0));
     for seed in 0..40 {
         let (mut cache, mut random) = (open.clone(), Random::new(seed));
         for _ in 0..25 {
@@ -195,11 +231,8 @@ fn the_mesh_keeps_clear_of_every_shape_and_covers_the_rest() {
             let blocking = cache.obstacles().filter(|(_, obstacle)| obstacle.area() == 0);
             let clearance =
                 blocking.map(|(_, obstacle)| distance(obstacle, point)).fold(f32::MAX, f32::min);
-            // Cells are taken by their centres, which are up to half a diagonal from their corners,
-            // and an outline strays 1.3 cells from those. The cells are 0.1, so that leaves a band
-            // inside the radius of 0.6 that must be shut.
-            const STRAY: f32 = 0.1 * (1.3 + FRAC_1_SQRT_2);
-            if (clearance - 0.6).abs() > STRAY {
+            // Straight sides stand for arcs, up to 3.6 cm outside them.
+            if !(0.6..0.64).contains(&clearance) {
                 assert_eq!(is_open(&cache, point), clearance > 0.6, "seed {seed}, at {point}");
             }
         }
