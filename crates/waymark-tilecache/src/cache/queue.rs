@@ -1,5 +1,4 @@
-//! The one queue of tiles that wait for an update. The oldest is first, so that something that moves
-//! in every frame starves no other tile.
+//! Tiles in the order in which they came, each at most once.
 
 use alloc::collections::BTreeMap;
 

@@ -20,12 +20,19 @@ use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, 
 /// As many as a navigation mesh holds in one cell of its grid.
 const MAX_LAYERS: usize = 256;
 
+/// An obstacle that moves then costs no unpacking. In a town this many take about 3 MB.
+const MAX_UNPACKED: usize = 512;
+
 #[derive(Clone)]
 pub(super) struct Tiles {
     by_place: BTreeMap<Place, Tile>,
     /// By the boxes in which obstacles act on them.
     index: BoxIndex<Place>,
+    /// Those that wait for an update. The oldest is first, so that something that moves in every frame
+    /// starves no other tile.
     pub(super) queue: Queue,
+    /// The cut tiles whose bases are unpacked, the oldest first.
+    unpacked: Queue,
 }
 
 /// One without layers waits to leave the mesh, or for its first ones.
@@ -52,7 +59,7 @@ pub(super) struct Layer {
     /// Its layer in the mesh.
     pub(super) number: i32,
     pub(super) reach: Reach,
-    /// The stored tile, unpacked. It is kept while the mesh shares its memory.
+    /// The stored tile, unpacked. It is kept while the mesh shares its memory, and for a while after.
     pub(super) unpacked: OnceBox<TileData>,
     /// What its tile in the mesh was made from; `None` until it has been made.
     pub(super) made_from: Option<Inputs>,
@@ -110,7 +117,12 @@ impl Tiles {
     pub(super) fn new(tile_side: f32) -> Self {
         // With the agent's radius around it, a tile still fits the finest cells.
         let index = BoxIndex::new(1.5 * tile_side);
-        Self { by_place: BTreeMap::new(), index, queue: Queue::default() }
+        Self {
+            by_place: BTreeMap::new(),
+            index,
+            queue: Queue::default(),
+            unpacked: Queue::default(),
+        }
     }
 
     pub(super) fn get(&self, place: Place) -> Option<&Tile> {
@@ -156,6 +168,26 @@ impl Tiles {
         tile.outdated = Outdated::Base;
         self.queue.push(place);
         old
+    }
+
+    /// Notes that a tile was rebuilt. Of those whose bases the mesh does not share, only the latest
+    /// stay unpacked.
+    pub(super) fn limit_unpacked(&mut self, place: Place) {
+        let is_unshared = |layer: &Layer| {
+            layer.made_from.as_ref().is_some_and(|inputs| *inputs != Inputs::default())
+        };
+        self.unpacked.remove(place);
+        if self.by_place.get(&place).is_some_and(|tile| tile.layers.iter().any(is_unshared)) {
+            self.unpacked.push(place);
+        }
+        let oldest =
+            self.unpacked.iter().next().filter(|_| self.unpacked.iter().len() > MAX_UNPACKED);
+        if let Some(oldest) = oldest {
+            self.unpacked.remove(oldest);
+            let layers =
+                self.by_place.get_mut(&oldest).into_iter().flat_map(|tile| &mut tile.layers);
+            layers.for_each(|layer| layer.unpacked = OnceBox::new());
+        }
     }
 
     /// Ends a tile's turn. If it still waits for something, it goes to the back of the queue.

@@ -8,7 +8,7 @@ use waymark::{IslandFilter, MeshTile, TileChanges, TileData};
 
 use super::Place;
 use super::rebuild::{Job, Rebuilt, Sources};
-use super::tiles::{Inputs, Outdated};
+use super::tiles::Outdated;
 use crate::layer::Origin;
 use crate::{Result, TileCache, TileCacheError};
 
@@ -162,15 +162,11 @@ impl TileCache {
         for Rebuilt { index, made_from, .. } in rebuilt {
             tile.layers[index].made_from = Some(made_from);
         }
-        for layer in &mut tile.layers {
-            if layer.made_from != Some(Inputs::default()) {
-                take(&mut layer.unpacked);
-            }
-        }
         if job.is_due {
             tile.outdated = Outdated::Nothing;
             self.tiles.end_turn(job.place);
         }
+        self.tiles.limit_unpacked(job.place);
     }
 }
 

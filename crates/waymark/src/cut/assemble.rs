@@ -77,7 +77,8 @@ impl<'a> Writer<'a> {
             polygons: Vec::with_capacity(faces.len()),
             tags: faces.iter().map(|&face| ground.faces[face].tag).collect(),
             detail_meshes: Vec::with_capacity(faces.len()),
-            detail_triangles: Vec::with_capacity(base.detail_tri_count() + 2 * faces.len()),
+            detail_triangles: Vec::with_capacity(base.detail_tri_count() + 4 * faces.len()),
+            detail_vertices: Vec::with_capacity(base.detail_vert_count() + faces.len()),
             connections: base.connections.clone(),
             ..TileParts::default()
         };
@@ -90,7 +91,7 @@ impl<'a> Writer<'a> {
             polygon_of_face,
             vertex_of_point: vec![None; ground.points.len()],
             parts,
-            provenance: Provenance { base_polygons, walls: Vec::new() },
+            provenance: Provenance { base_polygons, walls: Vec::with_capacity(32) },
             has_new_shapes: false,
         }
     }
@@ -98,7 +99,7 @@ impl<'a> Writer<'a> {
     /// Returns the faces whose detail meshes do not fit.
     fn write_faces(&mut self) -> Vec<usize> {
         let (tile, mut too_detailed) = (&*self.base.geometry, Vec::new());
-        let mut detail = DetailClipper::new(self.ground.precision.rounding);
+        let (mut detail, mut started) = (DetailClipper::new(self.ground.precision.rounding), None);
         for at in 0..self.faces.len() {
             let face = self.faces[at];
             let (base, edge) = (self.ground.faces[face].base, self.ground.faces[face].edge);
@@ -114,9 +115,12 @@ impl<'a> Writer<'a> {
             let corners = &corners[..polygon.len.into()];
             if f64::from(high - low) <= SAME_HEIGHT {
                 self.parts.push_fan(polygon.len);
-            } else if let Err(TooDetailed) =
-                detail.push(&mut self.parts, corners, tile.surface(base))
-            {
+                continue;
+            }
+            if started.replace(base) != Some(base) {
+                detail.start_polygon(tile.surface(base));
+            }
+            if let Err(TooDetailed) = detail.push(&mut self.parts, corners) {
                 too_detailed.push(face);
             }
         }
@@ -189,7 +193,7 @@ impl<'a> Writer<'a> {
         if !self.has_new_shapes && self.faces.len() == self.base.poly_count() {
             return Ok(Some(TileData { tags: self.parts.tags, ..self.base.clone() }));
         }
-        if !self.base.bv_nodes().is_empty() || self.faces.len() > POLYGONS_WITHOUT_TREE {
+        if self.faces.len() > POLYGONS_WITHOUT_TREE {
             self.parts.build_bv_tree();
         }
         let tile = TileData::from(self.parts.validate()?);

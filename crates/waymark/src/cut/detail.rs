@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{DVec2, DVec3};
 
-use super::plane::{Clipper, HalfPlane, Rectangle, in_plan, in_world, turn, with_height};
+use super::plane::{Clipper, HalfPlane, in_plan, in_world, turn, with_height};
 use crate::Vec3;
 use crate::tile::{DetailMesh, Surface, TileParts};
 
@@ -14,59 +14,68 @@ pub(super) const SAME_HEIGHT: f64 = 1e-3;
 /// The piece has more vertices or triangles than a detail mesh can count, which is 255.
 pub(super) struct TooDetailed;
 
-#[derive(Default)]
 pub(super) struct DetailClipper {
     rounding: f64,
+    /// The triangles of the polygon that the next pieces belong to.
+    slopes: Vec<Slope>,
     clipper: Clipper,
     /// The piece's corners, then the new vertices.
     vertices: Vec<DVec3>,
     triangles: Vec<[usize; 3]>,
+    /// The slopes that may lie under the piece.
+    near: Vec<usize>,
 }
 
 impl DetailClipper {
     pub(super) fn new(rounding: f64) -> Self {
-        Self { rounding, ..Self::default() }
+        let (vertices, triangles) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        let (slopes, near) = (Vec::with_capacity(8), Vec::with_capacity(16));
+        Self { rounding, slopes, clipper: Clipper::new(), vertices, triangles, near }
     }
 
-    /// Gives the next polygon of `parts`, which has these corners, the heights of `surface`.
+    /// The next pieces are of the polygon that has this surface.
+    pub(super) fn start_polygon(&mut self, surface: Surface<'_>) {
+        self.slopes.clear();
+        self.slopes.extend(surface.triangles().filter_map(Slope::of));
+    }
+
+    /// Gives the next polygon of `parts`, which has these corners, the heights of the surface.
     pub(super) fn push(
         &mut self,
         parts: &mut TileParts,
         corners: &[Vec3],
-        surface: Surface<'_>,
     ) -> Result<(), TooDetailed> {
         self.vertices.clear();
         self.vertices.extend(corners.iter().copied().map(with_height));
         self.triangles.clear();
-        let bounds = Rectangle::around(corners.iter().copied().map(in_plan));
-        let mut first_slope = None;
-        for triangle in surface.triangles().filter_map(Slope::of) {
-            if Rectangle::around(triangle.corners).touches(&bounds)
-                && self.add_part_over(&triangle, corners)
-            {
-                first_slope.get_or_insert(triangle);
-            }
+        let (piece, rounding) = (&self.vertices[..], self.rounding);
+        let shuts_out = |side: &HalfPlane| {
+            piece.iter().all(|corner| side.distance(corner.truncate()) >= -rounding)
+                && piece.iter().any(|corner| side.distance(corner.truncate()) > rounding)
+        };
+        self.near.clear();
+        self.near.extend(
+            (0..self.slopes.len()).filter(|&at| !self.slopes[at].sides.iter().any(shuts_out)),
+        );
+        if self.near.len() > 1 {
+            (0..self.near.len())
+                .for_each(|at| self.add_part_over(self.slopes[self.near[at]], corners.len()));
         }
-        let is_one_plane = first_slope.is_none_or(|slope| {
+        let is_in_plane = |slope: &Slope| {
             self.vertices.iter().all(|at| (slope.height(at.truncate()) - at.z).abs() <= SAME_HEIGHT)
-        });
-        if is_one_plane {
+        };
+        if self.triangles.is_empty() || is_in_plane(&self.slopes[self.near[0]]) {
             parts.push_fan(corners.len() as u8);
             return Ok(());
         }
         self.write(parts, corners)
     }
 
-    /// Returns whether the piece has any part over the triangle.
-    fn add_part_over(&mut self, triangle: &Slope, corners: &[Vec3]) -> bool {
-        let [a, b, c] = triangle.corners;
-        self.clipper.start(corners.iter().copied().map(with_height));
-        self.clipper.clip_to(
-            &[(a, b), (b, c), (c, a)].map(|(a, b)| HalfPlane::inside(a, b)),
-            self.rounding,
-        );
+    fn add_part_over(&mut self, triangle: Slope, corner_count: usize) {
+        self.clipper.start(self.vertices[..corner_count].iter().copied());
+        self.clipper.clip_to(&triangle.sides, self.rounding);
         if self.clipper.corners.len() < 3 {
-            return false;
+            return;
         }
         let (mut first, mut previous) = (0, 0);
         for at in 0..self.clipper.corners.len() {
@@ -81,13 +90,15 @@ impl DetailClipper {
             }
             previous = vertex;
         }
-        true
     }
 
     fn vertex_at(&mut self, point: DVec3) -> usize {
-        let reach = DVec3::new(self.rounding, self.rounding, SAME_HEIGHT + self.rounding);
-        let known =
-            self.vertices.iter().position(|&known| (known - point).abs().cmple(reach).all());
+        let is_same = |known: &DVec3| {
+            (known.x - point.x).abs() <= self.rounding
+                && (known.y - point.y).abs() <= self.rounding
+                && (known.z - point.z).abs() <= SAME_HEIGHT + self.rounding
+        };
+        let known = self.vertices.iter().position(is_same);
         known.unwrap_or_else(|| {
             self.vertices.push(point);
             self.vertices.len() - 1
@@ -124,9 +135,9 @@ impl DetailClipper {
 /// A detail triangle, as a height over each point of the plane.
 #[derive(Clone, Copy)]
 struct Slope {
-    /// Counter-clockwise.
-    corners: [DVec2; 3],
-    /// The height of the first corner.
+    sides: [HalfPlane; 3],
+    /// Its first corner, and the height there.
+    origin: DVec2,
     start: f64,
     gradient: DVec2,
     lowest: f64,
@@ -140,7 +151,10 @@ impl Slope {
         let [start, second, third] = triangle.map(|corner| f64::from(corner.y));
         let area = turn(a, b, c);
         (area.abs() > 1e-12).then(|| Self {
-            corners: if area > 0.0 { [a, b, c] } else { [a, c, b] },
+            sides: [(a, b), (b, c), (c, a)].map(|(from, to)| {
+                if area > 0.0 { HalfPlane::inside(from, to) } else { HalfPlane::inside(to, from) }
+            }),
+            origin: a,
             start,
             gradient: ((b - a).perp() * (third - start) - (c - a).perp() * (second - start)) / area,
             lowest: start.min(second).min(third),
@@ -149,6 +163,6 @@ impl Slope {
     }
 
     fn height(&self, point: DVec2) -> f64 {
-        self.start + self.gradient.dot(point - self.corners[0])
+        self.start + self.gradient.dot(point - self.origin)
     }
 }

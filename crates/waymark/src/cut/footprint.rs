@@ -10,7 +10,8 @@ use landmark_common::geometry::convex_hull_xz;
 
 use super::plane::{Clipper, HalfPlane, Rectangle, in_plan, in_world, with_height};
 use super::{Cut, Effect, Precision};
-use crate::tile::TileGeometry;
+use crate::Vec3;
+use crate::tile::{MAX_CORNERS, TileGeometry};
 
 /// The part of one cut that lies on one polygon.
 pub(super) struct Footprint {
@@ -25,7 +26,7 @@ pub(super) struct Footprint {
 impl Footprint {
     /// Sorted by polygon, then by cut.
     pub(super) fn all(tile: &TileGeometry, cuts: &[&Cut], precision: Precision) -> Vec<Self> {
-        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
+        let mut finder = Finder { tile, precision, clipper: Clipper::new() };
         let mut footprints = Vec::new();
         for (polygon, outline) in tile.outlines.iter().enumerate() {
             let bounds = Rectangle::around(outline.corners().iter().copied().map(in_plan));
@@ -47,10 +48,16 @@ impl Cut {
     /// Whether it takes in more of a polygon than its rim.
     pub(super) fn overlaps(&self, tile: &TileGeometry, polygon: usize) -> bool {
         let precision = Precision::of(tile);
-        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
+        let mut finder = Finder { tile, precision, clipper: Clipper::new() };
         let corners = tile.outlines[polygon].corners();
         self.bounds.touches(&Rectangle::around(corners.iter().copied().map(in_plan)))
-            && finder.footprint(polygon, (0, self), -2.0 * precision.snap).is_some()
+            && finder.footprint(polygon, (0, self), -2.0 * precision.snap).is_some_and(
+                |footprint| {
+                    finder.clipper.start(corners.iter().copied().map(with_height));
+                    finder.clipper.clip_to(&footprint.sides, 0.0);
+                    !finder.clipper.corners.is_empty()
+                },
+            )
     }
 }
 
@@ -78,21 +85,23 @@ impl Finder<'_> {
         if !(*range.start() <= highest && lowest <= *range.end()) {
             return None;
         }
-        let is_near = |side: &HalfPlane| corners.iter().any(|&at| side.distance(in_plan(at)) > 0.0);
-        let widened =
-            cut.sides.iter().map(|&side| HalfPlane { offset: side.offset + margin, ..side });
-        let mut sides: Vec<HalfPlane> = widened.filter(is_near).collect();
-
-        self.clipper.start(corners.iter().copied().map(with_height));
-        self.clipper.clip_to(&sides, 0.0);
-        if self.clipper.corners.is_empty() {
-            return None;
+        let in_plan: [DVec2; MAX_CORNERS] = core::array::from_fn(|at| in_plan(outline.corner(at)));
+        let mut sides = Vec::new();
+        for side in cut.sides.iter().map(|&side| HalfPlane { offset: side.offset + margin, ..side })
+        {
+            match in_plan.iter().filter(|&&corner| side.distance(corner) > 0.0).count() {
+                0 => (),
+                MAX_CORNERS => return None,
+                _ => {
+                    sides.reserve(cut.sides.len() - sides.len());
+                    sides.push(side);
+                }
+            }
         }
-        let bounds = Rectangle::around(self.clipper.corners.iter().map(|corner| corner.truncate()));
         if !(range.contains(&lowest) && range.contains(&highest)) {
             self.limit_to_heights(polygon, cut, &mut sides)?;
         }
-        Some(Footprint { polygon, cut: index, sides, bounds })
+        Some(Footprint { polygon, cut: index, sides, bounds: cut.bounds.grown(2.0 * margin.abs()) })
     }
 
     /// Adds the sides that shut out ground at other heights; `None` if there is no other ground.
@@ -103,7 +112,18 @@ impl Finder<'_> {
         sides: &mut Vec<HalfPlane>,
     ) -> Option<()> {
         let (mut covered, mut in_range) = (Vec::new(), Vec::new());
-        for triangle in self.tile.surface(polygon).triangles() {
+        let near = cut.bounds.grown(4.0 * self.precision.snap);
+        let is_near =
+            |triangle: &[Vec3; 3]| Rectangle::around(triangle.map(in_plan)).touches(&near);
+        let triangles = self.tile.surface(polygon).triangles().filter(is_near);
+        let is_in_range = |corner: Vec3| {
+            (f64::from(cut.min_y)..=f64::from(cut.max_y))
+                .contains(&cut.datum.height_of(with_height(corner)))
+        };
+        if self.tile.surface(polygon).triangles().filter(is_near).flatten().all(is_in_range) {
+            return Some(());
+        }
+        for triangle in triangles {
             self.clipper.start(triangle.map(with_height));
             self.clipper.clip_to(sides, 0.0);
             covered.extend(self.clipper.corners.iter().map(|corner| corner.truncate()));

@@ -1,9 +1,10 @@
 //! The cutter: a tile and convex outlines in, the tile with those outlines blocked or marked out.
 //!
 //! 1. `footprint` finds the part of each outline that is at the height of each polygon.
-//! 2. `split` divides the polygons along the lines of the outlines' sides, and drops or marks what
-//!    is inside. It works on a half-edge mesh (`subdivision`), so neighbours always share whole edges.
-//! 3. `tidy` takes out the lines where they run on past an outline, and makes well-shaped polygons.
+//! 2. `split` divides the polygons along the outlines, which `intersect` clips to them, and drops or
+//!    marks what is inside. It works on a half-edge mesh (`subdivision`), so neighbours always share
+//!    whole edges.
+//! 3. `tidy` makes few, well-shaped convex polygons of the pieces.
 //! 4. `assemble` writes the new tile, with heights that `detail` clips from the old surface.
 //!
 //! A line that passes very near a vertex goes through it. So no cut leaves a sliver, and rounding can
@@ -12,6 +13,7 @@
 mod assemble;
 mod detail;
 mod footprint;
+mod intersect;
 mod marking;
 mod plane;
 mod shape;
@@ -24,6 +26,7 @@ use alloc::vec::Vec;
 use crate::tile::TileGeometry;
 use crate::{Poly, Result, TileData, check, plan};
 use footprint::Footprint;
+use intersect::Intersection;
 pub use marking::{Label, Marking};
 pub use shape::{Cut, Effect};
 use subdivision::Subdivision;
@@ -94,9 +97,9 @@ impl TileData {
         if footprints.is_empty() {
             return Ok(Some(self.clone()));
         }
-        let mut ground = Subdivision::of(self, precision);
+        let (mut ground, mut inside) = (Subdivision::of(self, precision), Intersection::new());
         for on_one_polygon in footprints.chunk_by(|a, b| a.polygon == b.polygon) {
-            ground.split_by(on_one_polygon, &cuts);
+            ground.split_by(on_one_polygon, &cuts, &mut inside);
         }
         ground.tidy();
         assemble::tile(self, ground, &cuts)

@@ -94,13 +94,16 @@ impl Rectangle {
 
 /// A convex polygon with heights, which is clipped one side after the other (Sutherland and
 /// Hodgman, 1974).
-#[derive(Default)]
 pub(super) struct Clipper {
     pub corners: Vec<DVec3>,
     spare: Vec<DVec3>,
 }
 
 impl Clipper {
+    pub(super) fn new() -> Self {
+        Self { corners: Vec::with_capacity(32), spare: Vec::with_capacity(32) }
+    }
+
     pub(super) fn start(&mut self, corners: impl IntoIterator<Item = DVec3>) {
         self.corners.clear();
         self.corners.extend(corners);
@@ -108,20 +111,25 @@ impl Clipper {
 
     /// Keeps the part where `distance` is not positive. A corner within `tolerance` of that is not
     /// cut off.
+    #[inline]
     pub(super) fn clip(&mut self, tolerance: f64, distance: impl Fn(DVec3) -> f64) {
+        let Some(&last) = self.corners.last() else { return };
         if self.corners.iter().all(|&corner| distance(corner) <= tolerance) {
             return;
         }
         core::mem::swap(&mut self.corners, &mut self.spare);
         self.corners.clear();
-        for (&from, &to) in self.spare.iter().zip(self.spare.iter().cycle().skip(1)) {
-            let (here, there) = (distance(from), distance(to));
-            if here <= tolerance {
-                self.corners.push(from);
-            }
-            if here.min(there) < -tolerance && here.max(there) > tolerance {
+        let (mut from, mut here) = (last, distance(last));
+        for &to in &self.spare {
+            let there = distance(to);
+            if (here < -tolerance && there > tolerance) || (here > tolerance && there < -tolerance)
+            {
                 self.corners.push(from + (to - from) * (here / (here - there)));
             }
+            if there <= tolerance {
+                self.corners.push(to);
+            }
+            (from, here) = (to, there);
         }
     }
 

@@ -1,20 +1,24 @@
-//! Cuts footprints out of one polygon. A line divides a convex face into two convex ones, so each side
-//! of a footprint in turn takes off what lies outside it, and what remains is inside.
+//! Cuts footprints out of one polygon, each from the faces that the last one left.
+//!
+//! Wherever the outline of the intersection crosses a face, the pocket beyond it is split off. An
+//! outline that touches no edge is first bridged to a corner. Only convex faces can be cut, so while
+//! more footprints are to come, one side is taken at a time, which leaves convex pockets.
 //!
 //! ```text
-//!   +----------+
-//!   |    1     |
-//!   +--+----+--+     The pieces that four sides take off, in order.
-//!   |  |####| 4|
-//!   | 2+----+--+
-//!   |  |   3   |
-//!   +--+-------+
+//!   +---+####+---+      +------------+
+//!   |   |####|   |      |     1      |
+//!   |   +----+   |      +--+------+--+
+//!   |   pocket   |      |2 |######| 4|
+//!   |            |      |  +------+--+
+//!   +------------+      +--+---3-----+
+//!      at once            side by side
 //! ```
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::footprint::Footprint;
+use super::intersect::{Corner, Intersection, Site};
 use super::plane::{HalfPlane, Rectangle};
 use super::subdivision::Subdivision;
 use super::{Cut, Effect};
@@ -34,24 +38,22 @@ struct Settled {
     flags: bool,
 }
 
-/// Where a face lies, seen from one side of a footprint.
-enum Placement {
-    Inside,
-    Outside,
-    /// With the half-edge that starts furthest outside.
-    Astride(usize),
-}
-
 impl Subdivision {
     /// `footprints` lie on one polygon, and those that win come first.
-    pub(super) fn split_by(&mut self, footprints: &[Footprint], cuts: &[&Cut]) {
+    pub(super) fn split_by(
+        &mut self,
+        footprints: &[Footprint],
+        cuts: &[&Cut],
+        inside: &mut Intersection,
+    ) {
         let Some(first) = footprints.first() else { return };
         let footprints = footprints.iter().rev().collect();
         let mut tasks = vec![Task { face: first.polygon, footprints, settled: Settled::default() }];
         while let Some(mut task) = tasks.pop() {
             while let Some(footprint) = task.footprints.pop() {
                 let effect = cuts[footprint.cut].effect;
-                if !task.settled.leaves_room_for(effect) || !self.trim(&task, footprint, &mut tasks)
+                if !task.settled.leaves_room_for(effect)
+                    || !self.trim(&task, footprint, inside, &mut tasks)
                 {
                     continue;
                 }
@@ -68,85 +70,113 @@ impl Subdivision {
         }
     }
 
-    /// Splits off all of the task's face that is outside `footprint`, as new tasks. Returns whether
-    /// what is left of it is inside.
+    /// Splits off all of the task's face that is outside `footprint`, and makes tasks of those pieces.
+    /// Returns whether what is left of the face is inside.
     fn trim<'a>(
         &mut self,
         task: &Task<'a>,
         footprint: &Footprint,
+        inside: &mut Intersection,
         tasks: &mut Vec<Task<'a>>,
     ) -> bool {
-        let is_outside = |side| matches!(self.placement(task.face, side), Placement::Outside);
-        if footprint.sides.iter().any(is_outside) {
+        if !inside.find(self, task.face, &footprint.sides) {
             return false;
         }
-        for side in &footprint.sides {
-            match self.placement(task.face, side) {
-                Placement::Inside => (),
-                Placement::Outside => return false,
-                Placement::Astride(outermost) => {
-                    let closing = self.split_off(outermost, side);
-                    tasks.extend(self.task_for_piece(closing, task));
+        let first_pocket = self.faces.len();
+        if task.footprints.is_empty() {
+            self.split_off_pockets(task.face, &mut inside.corners);
+            return true;
+        }
+        let is_inside = footprint.sides.chunks(1).all(|side| {
+            inside.find(self, task.face, side) && {
+                self.split_off_pockets(task.face, &mut inside.corners);
+                true
+            }
+        });
+        tasks.extend((first_pocket..self.faces.len()).map(|face| self.task_for_piece(face, task)));
+        is_inside
+    }
+
+    fn task_for_piece<'a>(&self, face: usize, whole: &Task<'a>) -> Task<'a> {
+        let ring = self.ring_from(self.faces[face].edge.unwrap_or_default());
+        let bounds =
+            Rectangle::around(ring.map(|edge| self.start(edge))).grown(self.precision.snap);
+        let reaching =
+            whole.footprints.iter().filter(|footprint| footprint.bounds.touches(&bounds));
+        Task { face, footprints: reaching.copied().collect(), settled: whole.settled }
+    }
+
+    /// Leaves the face with these corners, and makes new faces of the rest of it.
+    fn split_off_pockets(&mut self, face: usize, corners: &mut [Corner]) {
+        let is_on_rim = |corner: &Corner| corner.site != Site::Interior;
+        corners.rotate_left(corners.iter().position(is_on_rim).unwrap_or(0));
+        self.add_vertices_on_edges(corners);
+        if !corners[1..].iter().any(is_on_rim) {
+            self.bridge(face, corners);
+        }
+        let mut start = 0;
+        while start < corners.len() {
+            let end = (start + 1..corners.len())
+                .find(|&at| is_on_rim(&corners[at]))
+                .unwrap_or(corners.len());
+            if let (Site::Vertex(from), Site::Vertex(to), None) =
+                (corners[start].site, corners[end % corners.len()].site, corners[start].follows)
+            {
+                let outline = self.split_along(from, to, &corners[start + 1..end]);
+                // The last pocket ends at the first corner, where another half-edge starts now.
+                corners[start].site = Site::Vertex(outline);
+            }
+            start = end;
+        }
+    }
+
+    /// Splits off a first pocket around an outline that touches the rim at most with its first corner.
+    /// Afterwards two or more of its corners are on the rim.
+    ///
+    /// The corner of the face that lies furthest beyond a side of the outline sees all of that side.
+    fn bridge(&mut self, face: usize, corners: &mut [Corner]) {
+        let ring = self.ring_from(self.faces[face].edge.unwrap_or_default());
+        let side = HalfPlane::inside(corners[0].at, corners[1].at);
+        let beyond = |edge: &usize| side.distance(self.start(*edge));
+        let apex = ring.max_by(|a, b| beyond(a).total_cmp(&beyond(b))).unwrap_or_default();
+        let sites = match corners[0].site {
+            Site::Vertex(touching) if touching != apex => {
+                let outline = self.split_along(touching, apex, &corners[1..2]);
+                [outline, self.edges[outline].next]
+            }
+            _ => {
+                let bridge = self.split_off_triangle(apex, [corners[0].at, corners[1].at]);
+                let outline = self.edges[bridge].next;
+                [outline, self.edges[outline].next]
+            }
+        };
+        corners[0] = Corner { site: Site::Vertex(sites[0]), follows: Some(sites[0]), ..corners[0] };
+        corners[1].site = Site::Vertex(sites[1]);
+    }
+
+    fn add_vertices_on_edges(&mut self, corners: &mut [Corner]) {
+        for at in 0..corners.len() {
+            let Site::OnEdge(edge) = corners[at].site else { continue };
+            let (start, point) = (self.start(edge), corners[at].at);
+            let rest = self.split_edge(edge, point);
+            corners[at].site = Site::Vertex(rest);
+            for later in
+                corners[at + 1..].iter_mut().filter(|later| later.site == Site::OnEdge(edge))
+            {
+                if later.at.distance_squared(start) > point.distance_squared(start) {
+                    later.site = Site::OnEdge(rest);
                 }
             }
         }
-        true
     }
 
-    /// The task for a piece of `whole`'s face, given one of its half-edges, unless nothing reaches it.
-    fn task_for_piece<'a>(&self, edge: usize, whole: &Task<'a>) -> Option<Task<'a>> {
-        whole.footprints.first()?;
-        let bounds = Rectangle::around(self.ring_from(edge).map(|edge| self.start(edge)))
-            .grown(self.precision.snap);
-        let reaching =
-            whole.footprints.iter().filter(|footprint| footprint.bounds.touches(&bounds));
-        let footprints = reaching.copied().collect();
-        Some(Task { face: self.edges[edge].face, footprints, settled: whole.settled })
-    }
-
-    fn placement(&self, face: usize, side: &HalfPlane) -> Placement {
-        let (mut least, mut most, mut outermost) = (f64::MAX, f64::MIN, 0);
-        for edge in self.ring_from(self.faces[face].edge.unwrap_or_default()) {
-            let distance = side.distance(self.start(edge));
-            least = least.min(distance);
-            if distance > most {
-                (most, outermost) = (distance, edge);
-            }
-        }
-        if most <= self.precision.snap {
-            Placement::Inside
-        } else if least >= -self.precision.snap {
-            Placement::Outside
-        } else {
-            Placement::Astride(outermost)
-        }
-    }
-
-    /// Makes a new face of the part around `outermost` that is outside `side`, and returns one of its
-    /// half-edges.
-    fn split_off(&mut self, outermost: usize, side: &HalfPlane) -> usize {
-        let snap = self.precision.snap;
-        let mut leaving = outermost;
-        while side.distance(self.start(leaving)) > snap {
-            leaving = self.edges[leaving].previous;
-        }
-        if side.distance(self.start(leaving)) < -snap {
-            leaving = self.split_edge_on(leaving, side);
-        }
-        let mut returning = outermost;
-        while side.distance(self.end(returning)) > snap {
-            returning = self.edges[returning].next;
-        }
-        if side.distance(self.end(returning)) < -snap {
-            self.split_edge_on(returning, side);
-        }
-        self.split_face(leaving, self.edges[returning].next)
-    }
-
-    fn split_edge_on(&mut self, edge: usize, line: &HalfPlane) -> usize {
-        let (start, end) = (self.start(edge), self.end(edge));
-        let share = line.distance(start) / (line.distance(start) - line.distance(end));
-        self.split_edge(edge, start + (end - start) * share)
+    /// Splits off the part of a face from `from` up to `to`, along a path through `corners`. Returns
+    /// the first half-edge of that path, in the part that stays.
+    fn split_along(&mut self, from: usize, to: usize, corners: &[Corner]) -> usize {
+        let closing = self.split_face(from, to);
+        let first = self.twin(closing).unwrap_or(closing);
+        corners.iter().fold(first, |edge, corner| self.split_edge(edge, corner.at));
+        first
     }
 }
 

@@ -60,9 +60,9 @@ pub(super) struct Subdivision {
 impl Subdivision {
     pub(super) fn of(tile: &TileData, precision: Precision) -> Self {
         /// About what one obstacle adds.
-        const SPARE: usize = 256;
+        const SPARE: usize = 64;
         let polygons = &tile.geometry.polygons;
-        let mut edges = Vec::with_capacity(4 * polygons.len() + 2 * SPARE);
+        let mut edges = Vec::with_capacity(4 * polygons.len() + 3 * SPARE);
         let mut faces = Vec::with_capacity(polygons.len() + SPARE);
         for (face, (polygon, &tag)) in polygons.iter().zip(&tile.tags).enumerate() {
             let (first, count) = (edges.len(), polygon.vertices().len());
@@ -78,7 +78,8 @@ impl Subdivision {
                 },
             }));
         }
-        let points: Vec<_> = tile.vertices().iter().copied().map(in_plan).collect();
+        let mut points = Vec::with_capacity(tile.vertices().len() + SPARE);
+        points.extend(tile.vertices().iter().copied().map(in_plan));
         let mut ground = Self { first_new_point: points.len(), points, edges, faces, precision };
         ground.pair_twins(tile);
         ground
@@ -173,6 +174,20 @@ impl Subdivision {
         closing
     }
 
+    /// Makes a new face of the triangle between the start of `edge` and two points inside its face. The
+    /// old face's ring then runs from that corner through both points and back to it. Returns the
+    /// half-edge that leads to the first point.
+    pub(super) fn split_off_triangle(&mut self, edge: usize, points: [DVec2; 2]) -> usize {
+        // An edge without length gives the corner two half-edges to split between.
+        let previous = self.edges[edge].previous;
+        let spacer = self.insert_after(previous, self.edges[edge].origin);
+        let closing = self.split_face(spacer, edge);
+        let first = self.twin(closing).unwrap_or(closing);
+        points.into_iter().fold(first, |edge, point| self.split_edge(edge, point));
+        self.unlink(spacer);
+        first
+    }
+
     /// Undoes [`split_face`](Self::split_face). The twins must belong to two faces; that of `edge` stays.
     pub(super) fn join_faces(&mut self, edge: usize, twin: usize) {
         let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
@@ -182,6 +197,19 @@ impl Subdivision {
         self.faces[ours.face].edge = Some(ours.next);
         self.faces[theirs.face].edge = None;
         (self.edges[edge].face, self.edges[twin].face) = (NO_FACE, NO_FACE);
+    }
+
+    /// Turns the diagonal between two triangles, so that it joins their other two corners.
+    pub(super) fn flip(&mut self, edge: usize, twin: usize) {
+        let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
+        for (diagonal, own, other) in [(edge, ours, theirs), (twin, theirs, ours)] {
+            self.edges[diagonal].origin = self.edges[other.previous].origin;
+            self.link(diagonal, own.previous);
+            self.link(own.previous, other.next);
+            self.link(other.next, diagonal);
+            self.edges[other.next].face = own.face;
+            self.faces[own.face].edge = Some(diagonal);
+        }
     }
 
     /// Takes a face away, and tells its neighbours which cut did.

@@ -21,8 +21,10 @@ impl Subdivision {
             }
         }
         self.remove_needless_vertices();
-        self.flip_to_delaunay();
-        self.merge_triangles();
+        // A flip keeps its half-edges, so the same ones are diagonals afterwards.
+        let diagonals = self.diagonals();
+        self.flip_to_delaunay(&diagonals);
+        self.merge_triangles(&diagonals);
     }
 
     /// Leaves the face as one of its triangles.
@@ -44,8 +46,13 @@ impl Subdivision {
         let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
         let [a, b, c] = [before, tip, after].map(|edge| self.start(edge));
         let margin = margin * a.distance(c);
-        let is_inside =
-            |p| turn(c, a, p) >= -margin && turn(a, b, p) >= 0.0 && turn(b, c, p) >= 0.0;
+        // A ring that has a bridge comes to some points twice.
+        let is_inside = |p| {
+            turn(c, a, p) >= -margin
+                && turn(a, b, p) >= 0.0
+                && turn(b, c, p) >= 0.0
+                && ![a, b, c].contains(&p)
+        };
         let mut others = self.ring_from(self.edges[after].next).take_while(|&edge| edge != before);
         turn(a, b, c) > margin && !others.any(|edge| is_inside(self.start(edge)))
     }
@@ -59,13 +66,18 @@ impl Subdivision {
     }
 
     /// Each diagonal once.
-    fn diagonals(&self) -> impl Iterator<Item = usize> {
-        (0..self.edges.len())
-            .filter(|&edge| self.across_diagonal(edge).is_some_and(|twin| edge < twin))
+    fn diagonals(&self) -> Vec<usize> {
+        let is_first = |&edge: &usize| self.twin(edge).is_some_and(|twin| edge < twin);
+        let all = (0..self.edges.len())
+            .filter(is_first)
+            .filter(|&edge| self.across_diagonal(edge).is_some());
+        let mut diagonals = Vec::with_capacity(self.faces.len());
+        diagonals.extend(all);
+        diagonals
     }
 
     fn remove_needless_vertices(&mut self) {
-        let (mut spokes, mut edge) = (Vec::new(), 0);
+        let (mut spokes, mut edge) = (Vec::with_capacity(16), 0);
         let mut is_examined = alloc::vec![false; self.points.len()];
         while edge < self.edges.len() {
             let vertex = self.edges[edge].origin;
@@ -160,8 +172,9 @@ impl Subdivision {
         }
     }
 
-    fn flip_to_delaunay(&mut self) {
-        let mut doubtful: Vec<usize> = self.diagonals().collect();
+    fn flip_to_delaunay(&mut self, diagonals: &[usize]) {
+        let mut doubtful = Vec::with_capacity(2 * diagonals.len() + 8);
+        doubtful.extend(diagonals);
         // The budget is far above the need, and only stops triangles without area from circling.
         let mut budget = 64 * doubtful.len();
         while let Some(edge) = doubtful.pop().filter(|_| budget > 0) {
@@ -175,8 +188,7 @@ impl Subdivision {
                 && has_area(a)
                 && has_area(b)
             {
-                self.join_faces(edge, twin);
-                self.split_face(ours.previous, theirs.previous);
+                self.flip(edge, twin);
                 doubtful.extend([ours.previous, ours.next, theirs.previous, theirs.next]);
                 budget -= 1;
             }
@@ -184,9 +196,9 @@ impl Subdivision {
     }
 
     /// The longest diagonals go first.
-    fn merge_triangles(&mut self) {
+    fn merge_triangles(&mut self, diagonals: &[usize]) {
         let length = |edge| self.start(edge).distance_squared(self.end(edge));
-        let mut diagonals: Vec<_> = self.diagonals().map(|edge| (length(edge), edge)).collect();
+        let mut diagonals: Vec<_> = diagonals.iter().map(|&edge| (length(edge), edge)).collect();
         diagonals.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         for (_, edge) in diagonals {
             if let Some(twin) = self.across_diagonal(edge)

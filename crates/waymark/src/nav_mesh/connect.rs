@@ -4,6 +4,7 @@
 //! a polygon's links breaks ties in searches; it is the one that Detour has after loading tiles row
 //! by row.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::World;
@@ -50,6 +51,76 @@ pub(super) fn links_of(
     Ok((links, heads))
 }
 
+/// The tile's links with new targets across its borders to the `changed` cells; `None` unless they
+/// cross the same edges as before. That is so for most neighbours of a tile that was replaced.
+pub(super) fn retargeted_links(
+    world: &World,
+    tile: &MeshTile,
+    changed: &[Cell],
+) -> Result<Option<Box<[Link]>>> {
+    if !keeps_links_within_cell(world, tile, changed) {
+        return Ok(None);
+    }
+    let (mut links, mut found) = (tile.links.clone(), Vec::with_capacity(16));
+    for side in Side::STRAIGHT {
+        let beyond =
+            side.of(tile.header().cell()).filter(|cell| changed.binary_search(cell).is_ok());
+        let Some(beyond) = beyond else { continue };
+        found.clear();
+        join_column(world, tile, (side, beyond), &mut found, link_limit(tile))?;
+        found.reverse();
+        found.sort_by_key(|&(polygon, _)| polygon);
+        let mut found = found.iter();
+        for edges in tile.geometry().border_on(side).chunk_by(|a, b| a.polygon == b.polygon) {
+            let polygon = edges[0].polygon;
+            for link in links[tile.link_range(polygon as usize)]
+                .iter_mut()
+                .filter(|link| link.leaves_by(side))
+            {
+                match found.next() {
+                    Some(&(owner, new)) if owner == polygon && new.edge() == link.edge() => {
+                        *link = new
+                    }
+                    _ => return Ok(None),
+                }
+            }
+        }
+        if found.next().is_some() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(links))
+}
+
+/// Without links to other layers, a link's side tells which cell it leads to.
+fn keeps_links_within_cell(world: &World, tile: &MeshTile, changed: &[Cell]) -> bool {
+    let links_to = |slot: u32| {
+        slot != tile.reference.slot() && tile.links.iter().any(|link| link.target.slot() == slot)
+    };
+    let cell = tile.header().cell();
+    changed.binary_search(&cell).is_err() && !world.columns.at(cell).any(|(_, slot)| links_to(slot))
+}
+
+/// Real borders have about one link an edge. A file could ask for one for each pair of edges.
+fn link_limit(tile: &MeshTile) -> usize {
+    16 * tile.geometry().border.len() + 1024
+}
+
+/// Joins a side to the tiles of the cell beyond it, in the order in which Detour would.
+fn join_column(
+    world: &World,
+    tile: &MeshTile,
+    (side, beyond): (Side, Cell),
+    links: &mut Vec<(u32, Link)>,
+    limit: usize,
+) -> Result<()> {
+    let join = |other| join_side(tile, other, side, links, limit);
+    match side {
+        Side::POS_X | Side::POS_Z => world.column(beyond).rev().try_for_each(join),
+        _ => world.column(beyond).try_for_each(join),
+    }
+}
+
 /// A neighbour counts only if it agrees, so that every link has its reverse.
 fn within_tile(tile: &MeshTile, polygon: usize, edge: u8) -> Option<Link> {
     let geometry = tile.geometry();
@@ -74,30 +145,20 @@ fn across_borders(
     links: &mut Vec<(u32, Link)>,
 ) -> Result<()> {
     let (cell, layer) = (tile.header().cell(), tile.header().layer);
-    // Real borders have about one link an edge. A file could ask for one for each pair of edges.
-    let limit = links.len() + 16 * tile.geometry().border.len() + 1024;
-    let is_changed = |cell: Cell| changed.binary_search(&cell).is_ok();
-    let links_to = |slot: u32| {
-        slot != tile.reference.slot() && tile.links.iter().any(|link| link.target.slot() == slot)
-    };
-    // Without links to other layers, a link's side tells which cell it leads to.
-    let keeps = !is_changed(cell) && !world.columns.at(cell).any(|(_, slot)| links_to(slot));
+    let (limit, keeps) =
+        (links.len() + link_limit(tile), keeps_links_within_cell(world, tile, changed));
     for (sides, is_upper) in
         [([Side::NEG_X, Side::NEG_Z], false), ([Side::POS_X, Side::POS_Z], true)]
     {
-        let column = |cell: Cell| {
-            let (down, up) = (world.column(cell), world.column(cell).rev());
-            (!is_upper)
-                .then_some(down)
-                .into_iter()
-                .flatten()
-                .chain(is_upper.then_some(up).into_iter().flatten())
-        };
         if !keeps {
             let is_due = |other: &&MeshTile| {
                 other.header().layer != layer && (other.header().layer > layer) == is_upper
             };
-            for other in column(cell).filter(is_due) {
+            let mut layers: Vec<_> = world.column(cell).filter(is_due).collect();
+            if is_upper {
+                layers.reverse();
+            }
+            for other in layers {
                 Side::STRAIGHT
                     .into_iter()
                     .try_for_each(|side| join_side(tile, other, side, links, limit))?;
@@ -105,9 +166,8 @@ fn across_borders(
         }
         for side in sides {
             match side.of(cell) {
-                Some(beyond) if !keeps || is_changed(beyond) => {
-                    column(beyond)
-                        .try_for_each(|other| join_side(tile, other, side, links, limit))?;
+                Some(beyond) if !keeps || changed.binary_search(&beyond).is_ok() => {
+                    join_column(world, tile, (side, beyond), links, limit)?;
                 }
                 _ => keep_side(tile, side, links),
             }

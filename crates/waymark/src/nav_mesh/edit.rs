@@ -36,6 +36,8 @@ pub(crate) struct Edit<'a> {
     added: Entries,
     removed: Entries,
     disturbed_tiles: Vec<u32>,
+    /// The tiles on which a connection has found or lost its footing.
+    tiles_under_connections: Vec<u32>,
     disturbed_connections: Vec<u32>,
     /// The tiles that came or went, by which the two lists above are completed.
     moved: Vec<Arc<TileGeometry>>,
@@ -54,6 +56,7 @@ impl NavMesh {
             added: Entries::default(),
             removed: Entries::default(),
             disturbed_tiles: Vec::new(),
+            tiles_under_connections: Vec::new(),
             disturbed_connections: Vec::new(),
             moved: Vec::new(),
             has_stray_tile_gone: false,
@@ -168,7 +171,8 @@ impl Edit<'_> {
         self.relisted_places.extend(live.origin.map(|origin| origin.place));
         world.count(live.tag(), -1);
         world.cheapest_connection.remove(Reverse(live.connection.cost));
-        self.disturbed_tiles.extend(live.footings.iter().flatten().map(|(poly, _)| poly.slot()));
+        self.tiles_under_connections
+            .extend(live.footings.iter().flatten().map(|(poly, _)| poly.slot()));
         Ok(live.connection)
     }
 
@@ -179,13 +183,10 @@ impl Edit<'_> {
         self.disturb_surroundings();
         self.ground_connections();
         let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
+        let under_connections = distinct(self.tiles_under_connections);
+        self.disturbed_tiles.extend(&under_connections);
         for slot in distinct(self.disturbed_tiles) {
-            let Some(tile) = self.world.tiles.get(slot) else { continue };
-            let (links, heads) = connect::links_of(self.world, tile, &changed)?;
-            let tile = tile.relinked(links.into(), heads.into());
-            let plan = self.world.plans.get_mut(slot as usize);
-            *plan = Some(FloorPlan::new(&tile, plan.as_ref()));
-            self.world.tiles.set(slot, tile);
+            self.world.relink(slot, &changed, under_connections.binary_search(&slot).is_ok())?;
         }
         Ok(())
     }
@@ -254,7 +255,7 @@ impl Edit<'_> {
                 continue;
             }
             let footings = old.footings.iter().chain(&new.footings).flatten();
-            self.disturbed_tiles.extend(footings.map(|(poly, _)| poly.slot()));
+            self.tiles_under_connections.extend(footings.map(|(poly, _)| poly.slot()));
             if let Some(live) = self.world.connections.get_mut(slot) {
                 *live = new;
             }
@@ -263,6 +264,27 @@ impl Edit<'_> {
 }
 
 impl World {
+    /// Tiles have come or gone in the `changed` cells, which are sorted.
+    fn relink(&mut self, slot: u32, changed: &[Cell], has_new_connections: bool) -> Result<()> {
+        let Some(old) = self.tiles.get(slot) else { return Ok(()) };
+        let links =
+            if has_new_connections { None } else { connect::retargeted_links(self, old, changed)? };
+        let is_retargeted = links.is_some();
+        let tile = match links {
+            Some(links) => old.relinked(links, old.heads.clone()),
+            None => {
+                let (links, heads) = connect::links_of(self, old, changed)?;
+                old.relinked(links.into(), heads.into())
+            }
+        };
+        let plan = self.plans.get_mut(slot as usize);
+        let retargeted =
+            plan.as_ref().filter(|_| is_retargeted).and_then(|plan| plan.retargeted(&tile));
+        *plan = Some(retargeted.unwrap_or_else(|| FloorPlan::new(&tile, plan.as_ref())));
+        self.tiles.set(slot, tile);
+        Ok(())
+    }
+
     /// Starts loading what relinking the tiles beside a cell reads, so that it waits once.
     fn prefetch_neighbors(&self, cell: Cell) {
         let cells = Side::STRAIGHT.into_iter().filter_map(|side| side.of(cell));

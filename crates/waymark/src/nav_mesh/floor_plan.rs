@@ -111,6 +111,27 @@ impl FloorPlan {
         let faces = tile.polys().enumerate().map(face).collect();
         Self { reference: tile.reference, faces, doors: doors.into() }
     }
+
+    /// The plan of `tile`, whose links differ from those of this plan's tile only in where they lead.
+    pub(super) fn retargeted(&self, tile: &MeshTile) -> Option<Self> {
+        let mut doors: Arc<[Door]> = self.doors[..].into();
+        let rewritten = Arc::get_mut(&mut doors)?;
+        for border in &tile.geometry().border {
+            let (polygon, edge) = (border.polygon as usize, usize::from(border.edge));
+            let first = match self.faces[polygon].behind(edge) {
+                Behind::Doors(first) => first,
+                Behind::Wall => continue,
+                _ => return None,
+            };
+            let links = tile.links_of(polygon).iter().filter(|link| link.edge() == Some(edge));
+            for (door, link) in rewritten[first..].iter_mut().zip(links) {
+                let polygon = u16::try_from(link.target.index()).ok()?;
+                *door =
+                    Door { slot: link.target.slot() | door.slot & LAST, polygon, span: link.span };
+            }
+        }
+        Some(Self { reference: self.reference, faces: self.faces.clone(), doors })
+    }
 }
 
 /// What is behind the edge that has these links.
