@@ -2,15 +2,17 @@
 //!
 //! The world is cut into square blocks. A cluster is a connected piece of the polygons whose centres
 //! lie in one block and that pass the filter; an off-mesh connection is a cluster of its own. An
-//! update compares two snapshots and redoes only the blocks in which something differs.
+//! update compares two snapshots and redoes only the blocks in which something differs. Clones share
+//! all the rest, so an update costs the same in any size of world.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark_common::math::floor;
 
 use crate::bounds::Bounds;
-use crate::nav_mesh::World;
+use crate::nav_mesh::{CellMap, SharedTable, World};
 use crate::{MeshTile, Poly, PolyFilter, PolyRef, Vec3};
 
 type Block = [i32; 2];
@@ -76,32 +78,56 @@ impl Cluster {
     pub fn portals(&self) -> &[Portal] {
         &self.portals
     }
-
-    fn vacant(id: u32) -> Self {
-        Self { id, polys: Vec::new(), bounds: Bounds::EMPTY, portals: Vec::new(), ways: Vec::new() }
-    }
 }
 
-#[derive(Debug, Clone)]
+/// What an id that is not in use stands for.
+static VACANT: Cluster = Cluster {
+    id: u32::MAX,
+    polys: Vec::new(),
+    bounds: Bounds::EMPTY,
+    portals: Vec::new(),
+    ways: Vec::new(),
+};
+
+#[derive(Clone)]
 pub(super) struct Clusters {
     size: f32,
-    /// By id. A cluster without polygons is a vacant place.
-    pub all: Vec<Cluster>,
+    by_id: SharedTable<Option<Arc<Cluster>>>,
+    /// Every id is below this.
+    pub id_limit: u32,
     vacant: BTreeSet<u32>,
-    blocks: BTreeMap<Block, Vec<u32>>,
+    blocks: CellMap<u32>,
     /// By node number.
-    seats: Vec<Option<Seat>>,
+    seats: SharedTable<Option<Seat>>,
+}
+
+/// The ids of the clusters that an update has touched. One id can be dissolved and grown again.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub dissolved: Vec<u32>,
+    pub grown: Vec<u32>,
+    /// Those that stay, and have or had a portal to or from any of the others.
+    pub beside: Vec<u32>,
 }
 
 impl Clusters {
     pub(super) fn new(size: f32) -> Self {
-        Self {
-            size,
-            all: Vec::new(),
-            vacant: BTreeSet::new(),
-            blocks: BTreeMap::new(),
-            seats: Vec::new(),
-        }
+        let (by_id, vacant, seats) = Default::default();
+        Self { size, by_id, id_limit: 0, vacant, blocks: CellMap::new(), seats }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: u32) -> &Cluster {
+        self.by_id.get(id as usize).and_then(Option::as_deref).unwrap_or(&VACANT)
+    }
+
+    pub(super) fn get_mut(&mut self, id: u32) -> Option<&mut Cluster> {
+        self.by_id.get_mut(id as usize).as_mut().map(Arc::make_mut)
+    }
+
+    /// In the order of their ids.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Cluster> + Clone {
+        self.by_id.iter().filter_map(Option::as_deref)
     }
 
     #[inline]
@@ -114,46 +140,79 @@ impl Clusters {
         [center.x, center.z].map(|at| floor(at / self.size) as i32)
     }
 
-    /// Goes from describing `old` to describing `new`. Returns the clusters that have new portals.
-    pub(super) fn update(
-        &mut self,
-        old: &World,
-        new: &World,
-        filter: &impl PolyFilter,
-    ) -> Vec<u32> {
+    /// Goes from describing `old` to describing `new`.
+    pub(super) fn update(&mut self, old: &World, new: &World, filter: &impl PolyFilter) -> Changes {
         let (gone, arrived) = changed_polys(old, new);
         let blocks: BTreeSet<Block> =
             gone.iter().chain(&arrived).map(|&poly| self.block_of(poly)).collect();
+        let entries =
+            blocks.iter().flat_map(|&block| self.blocks.at(block).map(move |id| (block, id)));
+        let entries: Vec<(Block, u32)> = entries.collect();
+        let dissolved: Vec<u32> = entries.iter().map(|&(_, id)| id).collect();
+        let mut beside: BTreeSet<u32> =
+            dissolved.iter().flat_map(|&id| self.neighbors(old, id)).collect();
+        self.blocks.remove(entries);
+
         let gone: BTreeSet<PolyRef> = gone.iter().map(Poly::reference).collect();
-        let (mut loose, mut dissolved) = (arrived, BTreeSet::new());
-        for id in blocks.iter().filter_map(|block| self.blocks.remove(block)).flatten() {
-            for poly in core::mem::replace(&mut self.all[id as usize], Cluster::vacant(id)).polys {
-                old.poly(poly).into_iter().for_each(|poly| self.seats[poly.node() as usize] = None);
+        let mut loose = arrived;
+        for &id in &dissolved {
+            for &poly in
+                self.by_id.get_mut(id as usize).take().iter().flat_map(|cluster| &cluster.polys)
+            {
+                if let Some(poly) = old.poly(poly) {
+                    *self.seats.get_mut(poly.node() as usize) = None;
+                }
                 loose.extend(new.poly(poly).filter(|_| !gone.contains(&poly)));
             }
-            dissolved.insert(id);
+            beside.remove(&id);
+            self.vacant.insert(id);
         }
-        let leads_to_dissolved = |cluster: &&Cluster| {
-            cluster.portals.iter().any(|portal| dissolved.contains(&portal.cluster))
-        };
-        let mut renewed: Vec<u32> =
-            self.all.iter().filter(leads_to_dissolved).map(Cluster::id).collect();
-        self.vacant.append(&mut dissolved);
-        self.seats.resize(self.seats.len().max(new.node_count as usize), None);
         loose.sort_unstable_by_key(Poly::reference);
+        let mut entries = Vec::new();
         for poly in loose {
             if self.seat(poly.node()).is_none() && filter.passes(poly.info()) {
-                renewed.push(self.grow(new, poly, filter));
+                entries.push((self.block_of(poly), self.grow(new, poly, filter)));
             }
         }
-        renewed.iter().for_each(|&id| self.find_portals(new, id));
-        renewed
+        let grown: Vec<u32> = entries.iter().map(|&(_, id)| id).collect();
+        self.blocks.insert(entries);
+        grown.iter().chain(&beside).for_each(|&id| self.find_portals(new, id));
+        // A new connection that goes one way changes nothing in the cluster where it lands.
+        beside.extend(
+            grown.iter().flat_map(|&id| self.get(id).portals.iter().map(|portal| portal.cluster)),
+        );
+        grown.iter().for_each(|id| _ = beside.remove(id));
+        Changes { dissolved, grown, beside: beside.into_iter().collect() }
+    }
+
+    /// All the clusters that have a portal to or from one, and perhaps a few more.
+    fn neighbors(&self, world: &World, id: u32) -> Vec<u32> {
+        let cluster = self.get(id);
+        // Only off-mesh connections make portals that have none back.
+        let (mut tiles, mut arriving) = (BTreeSet::new(), Vec::new());
+        for &poly in cluster.polys.iter().filter(|_| world.connections.len() > 0) {
+            if let Some(live) = world.connection(poly) {
+                arriving.extend(
+                    live.footings.iter().flatten().filter_map(|&(poly, _)| world.poly(poly)),
+                );
+            } else if let Some(tile) = world.tile(poly.tile()).filter(|_| tiles.insert(poly.slot()))
+            {
+                let near =
+                    world.connections_near(&tile.geometry().bounds, tile.header()).into_iter();
+                arriving.extend(
+                    near.filter_map(|slot| world.connections.get(slot)).map(Poly::off_mesh),
+                );
+            }
+        }
+        let arriving = arriving.iter().filter_map(|poly| Some(self.seat(poly.node())?.cluster));
+        cluster.portals.iter().map(|portal| portal.cluster).chain(arriving).collect()
     }
 
     fn grow(&mut self, world: &World, seed: Poly<'_>, filter: &impl PolyFilter) -> u32 {
-        let id = self.vacant.pop_first().unwrap_or(self.all.len() as u32);
+        let id = self.vacant.pop_first().unwrap_or(self.id_limit);
+        self.id_limit = self.id_limit.max(id + 1);
         let (block, mut members) = (self.block_of(seed), alloc::vec![seed]);
-        self.seats[seed.node() as usize] = Some(Seat { cluster: id, place: 0 });
+        *self.seats.get_mut(seed.node() as usize) = Some(Seat { cluster: id, place: 0 });
         let mut next = 0;
         while let Some(&poly) = members.get(next) {
             for link in poly
@@ -165,7 +224,7 @@ impl Clusters {
                 if let Some(neighbor) =
                     unseated.filter(|&neighbor| self.block_of(neighbor) == block)
                 {
-                    self.seats[link.node() as usize] =
+                    *self.seats.get_mut(link.node() as usize) =
                         Some(Seat { cluster: id, place: members.len() as u32 });
                     members.push(neighbor);
                 }
@@ -175,22 +234,15 @@ impl Clusters {
         let bounds = members
             .iter()
             .fold(Bounds::EMPTY, |all, poly| all.union(Bounds::of(poly.corners().iter().copied())));
-        let cluster = Cluster {
-            polys: members.iter().map(Poly::reference).collect(),
-            bounds,
-            ..Cluster::vacant(id)
-        };
-        match self.all.get_mut(id as usize) {
-            Some(place) => *place = cluster,
-            None => self.all.push(cluster),
-        }
-        self.blocks.entry(block).or_default().push(id);
+        let polys = members.iter().map(Poly::reference).collect();
+        let cluster = Cluster { id, polys, bounds, portals: Vec::new(), ways: Vec::new() };
+        *self.by_id.get_mut(id as usize) = Some(Arc::new(cluster));
         id
     }
 
     fn find_portals(&mut self, world: &World, id: u32) {
         let mut exits = Vec::new();
-        for poly in self.all[id as usize].polys.iter().filter_map(|&poly| world.poly(poly)) {
+        for poly in self.get(id).polys.iter().filter_map(|&poly| world.poly(poly)) {
             let outward = poly.links().iter().filter_map(|link| {
                 Some((link, self.seat(link.node()).filter(|seat| seat.cluster != id)?))
             });
@@ -209,8 +261,29 @@ impl Clusters {
                 a.position.distance_squared(middle).total_cmp(&b.position.distance_squared(middle))
             })
         };
-        self.all[id as usize].portals =
+        let portals =
             exits.chunk_by(|a, b| a.cluster == b.cluster).filter_map(most_central).collect();
+        if let Some(cluster) = self.get_mut(id) {
+            cluster.set_portals(portals);
+        }
+    }
+}
+
+impl Cluster {
+    /// If the portals lie where the old ones did, the ways to them are kept. Otherwise those are
+    /// dropped, to be measured again.
+    fn set_portals(&mut self, portals: Vec<Portal>) {
+        let column_of = |new: &Portal| {
+            self.portals.iter().position(|old| (old.from, old.position) == (new.from, new.position))
+        };
+        let columns: Option<Vec<usize>> = portals.iter().map(column_of).collect();
+        let rows = self.ways.chunks(self.portals.len().max(1));
+        let kept = rows.flat_map(|row| columns.iter().flatten().map(|&column| row[column]));
+        (self.ways, self.portals) = (kept.collect(), portals);
+    }
+
+    pub(super) fn is_measured(&self) -> bool {
+        self.ways.len() == self.polys.len() * self.portals.len()
     }
 }
 

@@ -21,7 +21,7 @@ impl<F: PolyFilter> Islands<F> {
     /// Floods a cluster from each of its portals.
     pub(super) fn measure(&mut self, id: u32, nodes: &mut Nodes) -> Result<()> {
         let (world, clusters) = (&*self.mesh.0, &self.clusters);
-        let cluster = &clusters.all[id as usize];
+        let cluster = clusters.get(id);
         let width = cluster.portals.len();
         let mut ways = vec![Way { exit: Vec3::ZERO, cost: 0.0 }; cluster.polys.len() * width];
         for (column, portal) in cluster.portals.iter().enumerate() {
@@ -38,7 +38,9 @@ impl<F: PolyFilter> Islands<F> {
                 })?;
             }
         }
-        self.clusters.all[id as usize].ways = ways;
+        if let Some(cluster) = self.clusters.get_mut(id) {
+            cluster.ways = ways;
+        }
         Ok(())
     }
 }
@@ -97,7 +99,7 @@ impl Guide {
             *self = Self::default();
         }
         self.search += 1;
-        self.arrivals.resize(clusters.all.len(), Arrival::default());
+        self.arrivals.resize(clusters.id_limit as usize, Arrival::default());
         let (search, (position, Seat { cluster: first, place })) = (self.search, start);
         self.arrivals[first as usize] =
             Arrival { search, position, place, previous: first, ..Arrival::default() };
@@ -105,7 +107,7 @@ impl Guide {
         self.open.push(Reverse((0, first)));
         while let Some(Reverse((_, id))) = self.open.pop().filter(|next| next.0.1 != goal.1.cluster)
         {
-            let (here, cluster) = (self.arrivals[id as usize], &clusters.all[id as usize]);
+            let (here, cluster) = (self.arrivals[id as usize], clusters.get(id));
             if core::mem::replace(&mut self.arrivals[id as usize].is_closed, true) {
                 continue;
             }

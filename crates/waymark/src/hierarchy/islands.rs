@@ -1,8 +1,8 @@
 //! Whether one polygon can be reached from another, without a search.
 
-use alloc::vec::Vec;
+use core::fmt;
 
-use super::clusters::{Clusters, Seat};
+use super::clusters::{Changes, Clusters, Seat};
 use super::reach::Reach;
 use crate::{NavMesh, PolyFilter, PolyRef, QueryFilter, Result};
 
@@ -12,13 +12,20 @@ pub(super) const DEFAULT_CLUSTER_SIZE: f32 = 48.0;
 /// The pieces of a mesh, under one filter, within which everything can reach everything else.
 ///
 /// It describes a snapshot. Call [`update`](Self::update) after edits: that costs nothing if there
-/// were none, and otherwise looks only at the polygons near them.
-#[derive(Debug, Clone)]
+/// were none, and otherwise looks only at the polygons near them. Only an edit that may have joined or
+/// parted islands has it go through all clusters, of which a square kilometre has a few thousand.
+#[derive(Clone)]
 pub struct Islands<F = QueryFilter> {
     pub(super) mesh: NavMesh,
     pub(super) filter: F,
     pub(super) clusters: Clusters,
     pub(super) reach: Reach,
+}
+
+impl<F> fmt::Debug for Islands<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Islands({})", self.reach.count())
+    }
 }
 
 impl<F: PolyFilter + Clone> Islands<F> {
@@ -43,23 +50,23 @@ impl<F: PolyFilter + Clone> Islands<F> {
         self.repair(mesh, |_, _| Ok(()))
     }
 
-    /// `finish` is given the clusters that have new portals. An error leaves the old snapshot.
+    /// `finish` is told which clusters have changed. An error leaves the old snapshot.
     pub(super) fn repair(
         &mut self,
         mesh: &NavMesh,
-        mut finish: impl FnMut(&mut Self, Vec<u32>) -> Result<()>,
+        finish: impl FnOnce(&mut Self, Changes) -> Result<()>,
     ) -> Result<()> {
         if self.mesh.is_same_snapshot(mesh) {
             return Ok(());
         }
-        let mut move_to = |this: &mut Self, mesh: NavMesh| {
-            let renewed = this.clusters.update(&this.mesh.0, &mesh.0, &this.filter);
-            this.mesh = mesh;
-            this.reach = Reach::new(&this.clusters.all)?;
-            finish(this, renewed)
-        };
-        let before = self.mesh.clone();
-        move_to(self, mesh.clone()).or_else(|error| move_to(self, before).and(Err(error)))
+        let mut next = Self { mesh: mesh.clone(), ..self.clone() };
+        let changes = next.clusters.update(&self.mesh.0, &mesh.0, &self.filter);
+        if next.reach.patch([&self.clusters, &next.clusters], &changes).is_none() {
+            next.reach = Reach::new(&next.clusters)?;
+        }
+        finish(&mut next, changes)?;
+        *self = next;
+        Ok(())
     }
 
     /// The number of islands.
@@ -70,7 +77,7 @@ impl<F: PolyFilter + Clone> Islands<F> {
     /// The polygon's island, below [`count`](Self::count); `None` if the filter refuses it. An
     /// update may number islands afresh.
     pub fn island(&self, poly: PolyRef) -> Result<Option<usize>> {
-        Ok(self.seat("poly", poly)?.map(|seat| self.reach.islands[seat.cluster as usize] as usize))
+        Ok(self.seat("poly", poly)?.map(|seat| self.reach.island(seat.cluster)))
     }
 
     /// Whether a path leads from one polygon to the other, in constant time. One-way connections

@@ -83,12 +83,26 @@ pub struct ClusterConnection {
 /// It is prepared for one filter. It follows the mesh of the query that it is given, and repairs the
 /// clusters near any edit before it answers, so it is never out of date. Clones share what was
 /// prepared: give one to each thread.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct HierarchicalPathfinder<F = QueryFilter> {
     islands: Arc<Islands<F>>,
     greed: f32,
     guide: Guide,
     aims: Vec<u32>,
+    /// For repairs that come with no query.
+    nodes: Nodes,
+}
+
+/// The memory of its searches is not copied, and `clone_from` keeps its own.
+impl<F> Clone for HierarchicalPathfinder<F> {
+    fn clone(&self) -> Self {
+        let (guide, aims, nodes) = Default::default();
+        Self { islands: self.islands.clone(), greed: self.greed, guide, aims, nodes }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.islands, self.greed) = (source.islands.clone(), source.greed);
+    }
 }
 
 impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
@@ -97,26 +111,28 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         config.validate()?;
         filter.validate()?;
         let islands = Arc::new(Islands::empty(filter, config.cluster_size)?);
-        let mut pathfinder =
-            Self { islands, greed: config.greed, guide: Guide::default(), aims: Vec::new() };
+        let (guide, aims, nodes) = Default::default();
+        let mut pathfinder = Self { islands, greed: config.greed, guide, aims, nodes };
         pathfinder.update(mesh).map(|()| pathfinder)
     }
 
     /// Catches up with `mesh` now, rather than at the next path.
     pub fn update(&mut self, mesh: &NavMesh) -> Result<()> {
-        self.repair(mesh, &mut Nodes::default())
+        Self::repair(&mut self.islands, mesh, &mut self.nodes)
     }
 
-    fn repair(&mut self, mesh: &NavMesh, nodes: &mut Nodes) -> Result<()> {
-        if self.islands.mesh.is_same_snapshot(mesh) {
+    fn repair(islands: &mut Arc<Islands<F>>, mesh: &NavMesh, nodes: &mut Nodes) -> Result<()> {
+        if islands.mesh.is_same_snapshot(mesh) {
             return Ok(());
         }
-        let are_costs_new = self.islands.mesh.area_costs() != mesh.area_costs();
-        Arc::make_mut(&mut self.islands).repair(mesh, |islands, mut renewed| {
+        let are_costs_new = islands.mesh.area_costs() != mesh.area_costs();
+        Arc::make_mut(islands).repair(mesh, |islands, changes| {
+            let mut due = [changes.grown, changes.beside].concat();
+            due.retain(|&id| !islands.clusters.get(id).is_measured());
             if are_costs_new {
-                renewed = islands.clusters.all.iter().map(Cluster::id).collect();
+                due = islands.clusters.iter().map(Cluster::id).collect();
             }
-            renewed.into_iter().try_for_each(|id| islands.measure(id, nodes))
+            due.into_iter().try_for_each(|id| islands.measure(id, nodes))
         })
     }
 
@@ -127,7 +143,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
 
     /// The clusters, in the order of their ids.
     pub fn clusters(&self) -> impl Iterator<Item = &Cluster> {
-        self.islands.clusters.all.iter().filter(|cluster| !cluster.polys.is_empty())
+        self.islands.clusters.iter()
     }
 
     /// The edges of the graph of clusters.
@@ -162,7 +178,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         end: impl IntoVec3,
         path: &mut PolyPath,
     ) -> Result<()> {
-        self.repair(&query.mesh, &mut query.nodes)?;
+        Self::repair(&mut self.islands, &query.mesh, &mut query.nodes)?;
         let islands = &*self.islands;
         let (world, filter) = (&*islands.mesh.0, &islands.filter);
         let mut request =
@@ -216,9 +232,8 @@ impl<F> Islands<F> {
         let gap = |cluster: &Cluster| {
             end.clamp(cluster.bounds.min, cluster.bounds.max).distance_squared(end)
         };
-        let reachable = self.clusters.all.iter().filter(|cluster| {
-            !cluster.polys.is_empty() && self.reach.leads(from.cluster, cluster.id)
-        });
+        let reachable =
+            self.clusters.iter().filter(|cluster| self.reach.leads(from.cluster, cluster.id));
         // Starting with the most promising cluster lets nearly all others be passed over.
         for cluster in
             reachable.clone().min_by(|a, b| gap(a).total_cmp(&gap(b))).into_iter().chain(reachable)

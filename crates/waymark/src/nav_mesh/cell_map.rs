@@ -46,7 +46,7 @@ impl<T: Copy> Revocable for CellMap<T> {
 }
 
 impl<T: Copy + Ord> CellMap<T> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             buckets: SharedTable::default(),
             bits: 6,
@@ -84,7 +84,7 @@ impl<T: Copy + Ord> CellMap<T> {
     }
 
     /// Adds all of the entries. Clones share buckets, so each that changes is copied, once.
-    pub(super) fn insert(&mut self, mut entries: Vec<(Cell, T)>) {
+    pub(crate) fn insert(&mut self, mut entries: Vec<(Cell, T)>) {
         let len = self.len + entries.len();
         let is_crowded = |bits: u32| len > 1 << (bits - 1) && bits < 28;
         if is_crowded(self.bits) {
@@ -106,7 +106,7 @@ impl<T: Copy + Ord> CellMap<T> {
         });
     }
 
-    pub(super) fn remove(&mut self, entries: Vec<(Cell, T)>) {
+    pub(crate) fn remove(&mut self, entries: Vec<(Cell, T)>) {
         self.rewrite(entries, |bucket, gone| {
             bucket.retain(|entry| gone.binary_search(entry).is_err());
         });

@@ -33,7 +33,7 @@ use alloc::sync::Arc;
 use core::cmp::Reverse;
 use core::fmt;
 
-use cell_map::CellMap;
+pub(crate) use cell_map::CellMap;
 use connection_index::ConnectionIndex;
 pub(crate) use connections::LiveConnection;
 pub(crate) use exits::Exits;
@@ -49,7 +49,7 @@ use slots::Slots;
 #[cfg(feature = "serialization")]
 pub(crate) use slots::Vacancy;
 pub use summary::MeshSummary;
-use table::SharedTable;
+pub(crate) use table::SharedTable;
 #[cfg(feature = "serialization")]
 pub(crate) use tile_connections::{Origin, TilePlace};
 

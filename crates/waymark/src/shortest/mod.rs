@@ -57,8 +57,8 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    pub(crate) fn forget_mesh(&mut self) {
-        self.memory.rooms = Default::default();
+    pub(crate) fn follow_mesh(&mut self, old: &World, new: &World) {
+        self.memory.rooms.follow(old, new);
     }
 }
 

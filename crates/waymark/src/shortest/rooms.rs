@@ -3,7 +3,7 @@
 //! A door is the exact stretch that two polygons share, so a T-junction on a tile border is just a
 //! point where two doors meet. Every door that meets at a point is given the same coordinates for
 //! it, however the tiles rounded it, which lets the search compare without tolerances. Rooms are
-//! worked out when first entered and kept until the mesh changes. Nothing here depends on a filter.
+//! worked out when first entered and kept until the mesh changes near them. Nothing here depends on a filter.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -11,11 +11,14 @@ use core::ops::Range;
 
 use super::point::Point;
 use crate::nav_mesh::World;
-use crate::{PolyFilter, PolyInfo, PolyRef, plan};
+use crate::{IslandFilter, PolyFilter, PolyInfo, PolyRef, plan};
 
 pub(super) const LEFT: usize = 0;
 pub(super) const RIGHT: usize = 1;
 pub(super) const NO_DOOR: u32 = u32::MAX;
+
+/// After a larger edit, all rooms are forgotten.
+const MAX_CHANGED_TILES: usize = 1024;
 
 /// More doors than this around one point can only be a corrupt mesh.
 const MAX_FAN: usize = 1024;
@@ -71,6 +74,8 @@ pub(super) struct Rooms {
     pub doors: Vec<Door>,
     openings: Vec<Opening>,
     around: Vec<PolyInfo>,
+    /// How many rooms edits have outdated. Their entries stay in the lists above.
+    outdated: usize,
 }
 
 impl Room {
@@ -81,6 +86,41 @@ impl Room {
 }
 
 impl Rooms {
+    /// Goes from describing `old` to describing `new`. It forgets the rooms of the tiles that differ, and
+    /// what the rooms around those know of their neighbours.
+    pub(super) fn follow(&mut self, old: &World, new: &World) {
+        if self.rooms.is_empty() {
+            return;
+        }
+        let changed: Vec<_> =
+            old.tiles.differences(&new.tiles).take(MAX_CHANGED_TILES + 1).collect();
+        if changed.len() > MAX_CHANGED_TILES || self.outdated > self.index.len() + 4096 {
+            *self = Self::default();
+            return;
+        }
+        let cells = changed.iter().flatten().flatten().map(|tile| tile.header().cell());
+        for tile in IslandFilter::cells_around(cells).into_iter().flat_map(|cell| old.column(cell))
+        {
+            (tile.first_node..)
+                .take(tile.poly_count())
+                .for_each(|node| self.forget_neighbors(node));
+        }
+        for tile in changed.iter().filter_map(|[old, _]| *old) {
+            self.index[tile.first_node as usize..][..tile.poly_count()].fill(0);
+        }
+        self.index.resize(self.index.len().max(new.node_count as usize), 0);
+    }
+
+    fn forget_neighbors(&mut self, node: u32) {
+        let Some(room) = self.index[node as usize].checked_sub(1) else { return };
+        let room = &mut self.rooms[room as usize];
+        (room.is_ready, self.outdated) = (false, self.outdated + 1);
+        for door in room.doors().map(|door| door as usize) {
+            self.doors[door] =
+                Door { ends: self.openings[door].ends, reverse: NO_DOOR, ..self.doors[door] };
+        }
+    }
+
     /// The room of a ground polygon. Its doors are not usable before `enter`.
     pub(super) fn of(&mut self, world: &World, reference: PolyRef) -> Option<u32> {
         let poly = world.poly(reference)?;

@@ -24,6 +24,7 @@ mod rays;
 mod ready_made;
 #[cfg(feature = "std")]
 mod real_files;
+mod repair;
 mod round_trips;
 #[cfg(feature = "std")]
 mod saving;

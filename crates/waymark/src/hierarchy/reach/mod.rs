@@ -3,11 +3,17 @@
 //! Islands are the strongly connected components of the cluster graph, by Kosaraju's algorithm.
 //! Only one-way connections lead between islands, and each island that one touches has a row of bits
 //! for the others that it leads to.
+//!
+//! After an edit, `patch` first checks whether anything has changed for the clusters around it.
 
+mod patch;
+
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::Cluster;
+use super::clusters::Clusters;
+use crate::nav_mesh::SharedTable;
 use crate::{Result, check};
 
 const NONE: u32 = u32::MAX;
@@ -15,18 +21,22 @@ const NONE: u32 = u32::MAX;
 /// The rows take the square of this in bits, which is 128 MB.
 const MAX_LINKED: usize = 1 << 15;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Reach {
-    /// By cluster.
-    pub islands: Vec<u32>,
-    /// By island: its row, if it has one.
-    rows: Vec<u32>,
-    bits: Vec<u64>,
+    /// By cluster: the label of its island.
+    labels: SharedTable<u32>,
+    /// Every label is below this.
+    label_limit: u32,
+    /// The labels below that which no island has, in order.
+    free_labels: Vec<u32>,
+    /// By label: its row, if it has one.
+    rows: Arc<[u32]>,
+    bits: Arc<[u64]>,
     row_len: usize,
 }
 
 impl Reach {
-    pub(super) fn new(clusters: &[Cluster]) -> Result<Self> {
+    pub(super) fn new(clusters: &Clusters) -> Result<Self> {
         let mut edges: Vec<_> = clusters
             .iter()
             .flat_map(|from| from.portals.iter().map(|portal| (portal.cluster, from.id)))
@@ -60,17 +70,33 @@ impl Reach {
             (0..row_len).for_each(|word| bits[from * row_len + word] |= bits[to * row_len + word]);
             bits[from * row_len + to / 64] |= 1 << (to % 64);
         }
-        Ok(Self { islands, rows, bits, row_len })
+        let mut labels = SharedTable::default();
+        islands
+            .into_iter()
+            .enumerate()
+            .for_each(|(cluster, label)| *labels.get_mut(cluster) = label);
+        let (label_limit, free_labels) = (count as u32, Vec::new());
+        Ok(Self { labels, label_limit, free_labels, rows: rows.into(), bits: bits.into(), row_len })
     }
 
     pub(super) fn count(&self) -> usize {
-        self.rows.len()
+        self.label_limit as usize - self.free_labels.len()
+    }
+
+    /// The number of a cluster's island, below `count`.
+    pub(super) fn island(&self, cluster: u32) -> usize {
+        let label = self.label_of(cluster);
+        label as usize - self.free_labels.partition_point(|&free| free < label)
+    }
+
+    #[inline]
+    fn label_of(&self, cluster: u32) -> u32 {
+        self.labels.get(cluster as usize).copied().unwrap_or(NONE)
     }
 
     #[inline]
     pub(super) fn leads(&self, from_cluster: u32, to_cluster: u32) -> bool {
-        let [from, to] =
-            [from_cluster, to_cluster].map(|cluster| self.islands[cluster as usize] as usize);
+        let [from, to] = [from_cluster, to_cluster].map(|cluster| self.label_of(cluster) as usize);
         let [row, column] =
             [from, to].map(|island| self.rows.get(island).filter(|&&row| row != NONE));
         from == to
@@ -83,8 +109,9 @@ impl Reach {
 
 /// Each cluster's island, numbered so that edges lead upwards, and the count. `edges` holds the
 /// target and then the source of each, sorted.
-fn label(clusters: &[Cluster], edges: &[(u32, u32)]) -> (Vec<u32>, usize) {
-    let (mut islands, mut count, mut stack) = (vec![NONE; clusters.len()], 0, Vec::new());
+fn label(clusters: &Clusters, edges: &[(u32, u32)]) -> (Vec<u32>, usize) {
+    let (mut islands, mut count, mut stack) =
+        (vec![NONE; clusters.id_limit as usize], 0, Vec::new());
     for first in finishing_order(clusters).into_iter().rev() {
         if islands[first as usize] != NONE {
             continue;
@@ -103,15 +130,16 @@ fn label(clusters: &[Cluster], edges: &[(u32, u32)]) -> (Vec<u32>, usize) {
 }
 
 /// The clusters in the order in which a depth-first search leaves them.
-fn finishing_order(clusters: &[Cluster]) -> Vec<u32> {
-    let (mut seen, mut order, mut stack) = (vec![false; clusters.len()], Vec::new(), Vec::new());
+fn finishing_order(clusters: &Clusters) -> Vec<u32> {
+    let (mut seen, mut order, mut stack) =
+        (vec![false; clusters.id_limit as usize], Vec::new(), Vec::new());
     let mut is_new = |id: u32| !core::mem::replace(&mut seen[id as usize], true);
-    for first in clusters.iter().filter(|cluster| !cluster.polys.is_empty()) {
+    for first in clusters.iter() {
         stack.extend(is_new(first.id).then(|| (first.id, first.portals.iter())));
         while let Some((id, portals)) = stack.last_mut() {
             match portals.find(|portal| is_new(portal.cluster)) {
                 Some(next) => {
-                    stack.push((next.cluster, clusters[next.cluster as usize].portals.iter()));
+                    stack.push((next.cluster, clusters.get(next.cluster).portals.iter()));
                 }
                 None => {
                     order.push(*id);
