@@ -89,7 +89,7 @@ impl BakedLink {
         Self { id, ends, bidirectional, cost, enabled, elsewhere }
     }
 
-    pub(super) fn link(&self) -> Link {
+    pub(crate) fn link(&self) -> Link {
         Link::new(&self.id, self.ends[0], self.ends[1])
             .with_bidirectional(self.bidirectional)
             .with_cost(self.cost)

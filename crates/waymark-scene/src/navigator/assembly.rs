@@ -94,11 +94,13 @@ impl Assembly {
     pub(super) fn set_link_enabled(&mut self, id: &str, enabled: bool) -> Result<bool> {
         let is_named = |link: &OffMeshConnection| self.profile.link_name(link.id) == Some(id);
         let all = self.profile.mesh.off_mesh_connections();
-        let links: Vec<PolyRef> =
-            all.filter(|(_, link)| is_named(link)).map(|(at, _)| at).collect();
-        if !links.is_empty() {
+        let links: Vec<_> =
+            all.filter(|(_, link)| is_named(link)).map(|(at, link)| (at, link.flags)).collect();
+        if links.iter().any(|&(_, present)| present != flags(enabled)) {
             let profile = Arc::make_mut(&mut self.profile);
-            links.iter().try_for_each(|&link| profile.mesh.set_poly_flags(link, flags(enabled)))?;
+            links
+                .iter()
+                .try_for_each(|&(link, _)| profile.mesh.set_poly_flags(link, flags(enabled)))?;
             profile.prepare()?;
         }
         Ok(!links.is_empty())

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::BakedProfile;
 use super::assembly::Assembly;
-use crate::{Artifact, Result, SceneError};
+use crate::artifact::BakedLink;
+use crate::{Artifact, Link, Result, SceneError};
 
 #[derive(Default)]
 pub(super) struct Ledger {
@@ -15,6 +16,15 @@ pub(super) struct Ledger {
     artifacts: BTreeMap<String, (Artifact, usize)>,
     /// By bounds: the ticket of its last change.
     tickets: BTreeMap<String, u64>,
+    /// By the id of a link.
+    switches: BTreeMap<String, Switch>,
+}
+
+/// That a link was opened or closed. It holds for as long as bakes leave the link as it was.
+struct Switch {
+    enabled: bool,
+    /// The links that had the id then.
+    links: Vec<Link>,
 }
 
 impl Ledger {
@@ -43,6 +53,9 @@ impl Ledger {
         }
         let commit = |(at, draft): (usize, _)| self.assemblies[at].commit(draft);
         let changed = drafts.into_iter().map(commit).sum();
+        if let Some((artifact, at)) = &new {
+            self.restore_switches(artifact, *at)?;
+        }
         match new {
             Some(new) => self.artifacts.insert(name.into(), new),
             None => self.artifacts.remove(name),
@@ -56,7 +69,26 @@ impl Ledger {
         for assembly in &mut self.assemblies {
             is_known |= assembly.set_link_enabled(id, enabled)?;
         }
-        if is_known { Ok(()) } else { Err(SceneError::UnknownLink(id.into())) }
+        if !is_known {
+            return Err(SceneError::UnknownLink(id.into()));
+        }
+        let baked = self.artifacts.values().flat_map(|(artifact, _)| artifact.baked_links());
+        let links = baked.filter(|link| link.id == id).map(BakedLink::link).collect();
+        self.switches.insert(id.into(), Switch { enabled, links });
+        Ok(())
+    }
+
+    /// Opens and closes the links of an artifact that has come into an assembly.
+    fn restore_switches(&mut self, artifact: &Artifact, assembly: usize) -> Result<()> {
+        for link in artifact.baked_links() {
+            match self.switches.get(&link.id) {
+                Some(Switch { enabled, links }) if links.contains(&link.link()) => {
+                    self.assemblies[assembly].set_link_enabled(&link.id, *enabled)?;
+                }
+                _ => drop(self.switches.remove(&link.id)),
+            }
+        }
+        Ok(())
     }
 
     fn assembly_for(&mut self, artifact: &Artifact) -> Result<usize> {

@@ -85,7 +85,8 @@ impl Navigator {
         self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner).artifact(bounds).cloned()
     }
 
-    /// Opens or closes a link for every profile. It stays so until a bake changes that link.
+    /// Opens or closes a link for every profile, also for those that are baked later. It stays so while
+    /// its bounds is cleared and loaded, until a bake changes that link.
     ///
     /// # Errors
     /// [`SceneError::UnknownLink`](crate::SceneError::UnknownLink).

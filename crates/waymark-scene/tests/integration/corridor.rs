@@ -124,5 +124,6 @@ fn clearing_its_bounds_or_closing_its_link_makes_it_invalid() {
     assert!(!corridor.is_valid());
     assert!(navigator.bake(&scene, "all").into_result().unwrap());
     assert!(corridor.is_valid());
+    navigator.set_link_enabled("one", true).unwrap();
     assert_eq!(corridor.find_path(at(25.0, 5.0)).unwrap(), PathStatus::Full);
 }

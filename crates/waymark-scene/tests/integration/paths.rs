@@ -168,3 +168,25 @@ fn far_across_a_large_mesh_a_quicker_search_is_a_few_percent_longer() {
     assert_eq!(near, shortest);
     assert_eq!(both(at(203.5, 3.5), at(305.0, 5.0)).map(|p| p.status), [PathStatus::Partial; 2]);
 }
+
+#[test]
+fn a_closed_link_stays_closed_through_streaming_and_for_a_later_profile() {
+    let link = Link::new("one", at(9.0, 5.0), at(21.0, 5.0));
+    let small = Bounds::everywhere("small").with_agent(AgentProfile::default().with_radius(0.3));
+    let scene = three_islands().with_link(link.clone());
+    let navigator = baked(&scene);
+    let status = |profile: &str| {
+        navigator
+            .find_path(at(3.0, 5.0), at(25.0, 5.0), &Request::for_profile(profile))
+            .unwrap()
+            .status
+    };
+    navigator.set_link_enabled("one", false).unwrap();
+    let artifact = navigator.artifact("all").unwrap();
+    navigator.clear("all").and(navigator.load(&artifact)).unwrap();
+    navigator.bake(&scene.with_bounds(small), "small").into_result().unwrap();
+    assert_eq!(["all", "small"].map(status), [PathStatus::Partial; 2]);
+
+    navigator.bake(&three_islands().with_link(link.with_cost(2.0)), "all").into_result().unwrap();
+    assert_eq!(status("all"), PathStatus::Full);
+}
