@@ -1,13 +1,18 @@
 //! Prints how the time grows for inputs that are awkward in one way, at some size and ten times it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use landmark::RecastBuilder;
+use landmark_common::TriMesh;
 use recast_rs_benches::timing::time;
-use recast_test_levels::Scene;
+use recast_test_levels::{Random, Scene};
 use waymark::NavMesh;
 use waymark::planar::{Cell, CellMesh, CellPortal};
+use waymark_dynamic::DynamicNavMesh;
+use waymark_dynamic::colliders::BoxCollider;
 use waymark_grid::{Compact2D, Gradient};
+use waymark_tilecache::{TileCache, TileCacheBuilder};
 
 fn best_of_five(run: impl FnMut() -> Duration) -> Duration {
     std::iter::repeat_with(run).take(5).min().unwrap_or_default()
@@ -49,12 +54,70 @@ fn repairs(cells: usize) -> Duration {
     })
 }
 
+fn floor() -> TriMesh {
+    Scene::new().floor([0.0; 2], [14.0; 2], 0.0).build()
+}
+
+/// Points all over that floor.
+fn scattered(count: usize) -> impl Iterator<Item = [f32; 3]> {
+    let mut random = Random::new(1);
+    (0..count).map(move |_| [random.range(2.0, 12.0), 0.0, random.range(2.0, 12.0)])
+}
+
+fn colliders(count: usize) -> Duration {
+    let TriMesh { vertices, indices, .. } = floor();
+    best_of_five(|| {
+        let mut world =
+            DynamicNavMesh::from_triangles(Default::default(), &vertices, &indices).unwrap();
+        time(|| {
+            for spot in scattered(count) {
+                world.add_collider(Arc::new(BoxCollider::new(spot, [0.2; 3], 63, 0.5))).unwrap();
+            }
+            world.update().unwrap()
+        })
+    })
+}
+
+fn cache() -> TileCache {
+    let TriMesh { vertices, indices, .. } = floor();
+    TileCacheBuilder::default().build(&vertices, &indices).unwrap()
+}
+
+fn obstacles(count: usize) -> Duration {
+    best_of_five(|| {
+        let mut cache = cache();
+        time(|| {
+            let add = |spot| cache.add_obstacle(spot, 0.1, 1.0).unwrap();
+            let handles: Vec<_> = scattered(count).map(add).collect();
+            cache.update().unwrap();
+            handles.into_iter().for_each(|handle| cache.remove_obstacle(handle).unwrap());
+            cache.update().unwrap()
+        })
+    })
+}
+
+fn streaming(obstacles_elsewhere: usize) -> Duration {
+    let mut cache = cache();
+    for [x, y, z] in scattered(obstacles_elsewhere) {
+        cache.add_obstacle([x * 100.0, y, z * 100.0], 1.0, 1.0).unwrap();
+    }
+    best_of_five(|| {
+        time(|| {
+            let layers = cache.remove_tile(0, 0).unwrap();
+            cache.update().and(cache.add_tiles(layers)).and(cache.update()).unwrap()
+        })
+    })
+}
+
 fn main() {
     println!("| Job | Size | Time | At ten times the size |\n|---|--:|--:|--:|");
-    let jobs: [(_, _, fn(usize) -> Duration); 3] = [
+    let jobs: [(_, _, fn(usize) -> Duration); 6] = [
         ("bake floors that lie above each other", 100, storeys),
         ("convert two planar cells with many portals", 1000, portals),
         ("repair a grid's field 1,000 times, by its cells", 1_000_000, repairs),
+        ("add colliders to one tile", 1000, colliders),
+        ("add obstacles to one tile, and remove them", 4000, obstacles),
+        ("stream one tile, by the obstacles elsewhere", 3500, streaming),
     ];
     for (name, size, job) in jobs {
         println!("| {name} | {size} | {:.1?} | {:.1?} |", job(size), job(10 * size));

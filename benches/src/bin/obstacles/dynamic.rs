@@ -79,7 +79,8 @@ fn our_round(mesh: &mut DynamicNavMesh, centres: &[Vec3]) -> ([Duration; 3], Reb
                     1 => mesh.move_collider(ids[at], centre + STEP),
                     _ => mesh.remove_collider(ids[at]),
                 };
-                rebuilt[change].push(edit.and(mesh.update()).expect("it rebuilds").tiles().into());
+                rebuilt[change].push(mesh.tile_cache().pending().collect());
+                edit.and(mesh.update()).expect("it rebuilds");
             }
         })
     });

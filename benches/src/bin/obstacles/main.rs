@@ -2,6 +2,7 @@
 
 mod detour;
 mod dynamic;
+mod frames;
 mod tile_cache;
 
 use std::time::Duration;
@@ -32,6 +33,9 @@ fn main() {
                 threads(1).install(|| run(&name, &town(side, 1), &config));
             }
         }
+    }
+    if "frames".contains(&filter) {
+        threads(1).install(|| frames::run(&TOWNS.map(|side| town(side, 1)), &config));
     }
 }
 

@@ -153,3 +153,12 @@ fn merging_keeps_heights_and_refuses_other_cells() {
     ));
     assert!(matches!(merge(&[]), Err(BuildError::EmptyMeshList)));
 }
+
+#[test]
+#[cfg(feature = "parallel")]
+fn background_work_leaves_every_thread_of_the_global_pool_free() {
+    let name = || std::thread::current().name().map(String::from);
+    let background = landmark::in_background_pool(|| rayon::broadcast(|_| name()));
+    assert_eq!(background.len(), landmark::thread_count());
+    assert!(rayon::broadcast(|_| name()).iter().all(|name| !background.contains(name)));
+}

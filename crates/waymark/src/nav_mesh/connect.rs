@@ -79,7 +79,7 @@ pub(super) fn retargeted_links(
             {
                 match found.next() {
                     Some(&(owner, new)) if owner == polygon && new.edge() == link.edge() => {
-                        *link = new
+                        *link = new;
                     }
                     _ => return Ok(None),
                 }
