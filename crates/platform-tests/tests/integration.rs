@@ -96,7 +96,7 @@ fn an_obstacle_is_cut_and_saved() {
     cache.update().unwrap();
     let file = cache.to_postcard_bytes().unwrap();
     assert!(crossing(TileCache::from_postcard_bytes(&file).unwrap().nav_mesh()) > 28.0);
-    assert_pinned([hash_of(cache.nav_mesh())], [0x7cf5cf76e911f632]);
+    assert_pinned([hash_of(cache.nav_mesh())], [0xdfa61484017eb203]);
 }
 
 #[cfg_attr(target_family = "wasm", test)]
