@@ -7,8 +7,8 @@
 //! 3. `tidy` makes few, well-shaped convex polygons of the pieces.
 //! 4. `assemble` writes the new tile, with heights that `detail` clips from the old surface.
 //!
-//! A line that passes very near a vertex goes through it. So no cut leaves a sliver, and rounding can
-//! shift an edge by a hair but never unlink it.
+//! A line that passes very near a vertex goes through it. So rounding can shift an edge by a hair,
+//! but never unlink it.
 
 mod assemble;
 mod detail;

@@ -121,6 +121,8 @@ impl Subdivision {
                 .unwrap_or(corners.len());
             if let (Site::Vertex(from), Site::Vertex(to), None) =
                 (corners[start].site, corners[end % corners.len()].site, corners[start].follows)
+                // In a polygon without area, the outline can run along an edge without following it.
+                && (end > start + 1 || self.edges[from].next != to)
             {
                 let outline = self.split_along(from, to, &corners[start + 1..end]);
                 // The last pocket ends at the first corner, where another half-edge starts now.
@@ -157,15 +159,13 @@ impl Subdivision {
     fn add_vertices_on_edges(&mut self, corners: &mut [Corner]) {
         for at in 0..corners.len() {
             let Site::OnEdge(edge) = corners[at].site else { continue };
-            let (start, point) = (self.start(edge), corners[at].at);
-            let rest = self.split_edge(edge, point);
+            let rest = self.split_edge(edge, corners[at].at);
             corners[at].site = Site::Vertex(rest);
-            for later in
-                corners[at + 1..].iter_mut().filter(|later| later.site == Site::OnEdge(edge))
+            // Of two corners on one edge, the first is the one from which the outline follows it.
+            if let (Some(_), Some(next)) = (corners[at].follows, corners.get_mut(at + 1))
+                && next.site == Site::OnEdge(edge)
             {
-                if later.at.distance_squared(start) > point.distance_squared(start) {
-                    later.site = Site::OnEdge(rest);
-                }
+                next.site = Site::OnEdge(rest);
             }
         }
     }

@@ -212,6 +212,43 @@ impl Subdivision {
         }
     }
 
+    /// The half-edges that start where `first` does, as far as faces lead round that vertex.
+    pub(super) fn spokes(&self, first: usize) -> impl Iterator<Item = usize> {
+        let left =
+            move |&edge: &usize| self.twin(self.edges[edge].previous).filter(|&next| next != first);
+        let right = |&edge: &usize| self.twin(edge).map(|twin| self.edges[twin].next);
+        let last = core::iter::successors(Some(first), left).last().unwrap_or(first);
+        let is_closed = self.twin(self.edges[last].previous).is_some();
+        let before = core::iter::successors(right(&first).filter(|_| !is_closed), right);
+        core::iter::successors(Some(first), left).chain(before)
+    }
+
+    /// Shrinks an edge between triangles to a point, and those triangles with it. `kept` starts at the
+    /// end that stays, and `moved` at the other.
+    pub(super) fn collapse(&mut self, edge: usize, [kept, moved]: [usize; 2]) {
+        let sides = [Some(edge), self.twin(edge)];
+        let faces = sides.map(|side| side.map(|side| self.edges[side].face));
+        if faces[0] == faces[1]
+            || sides.into_iter().flatten().any(|side| self.ring_from(side).count() != 3)
+        {
+            return;
+        }
+        let point = self.edges[kept].origin;
+        for spoke in self.spokes(moved).collect::<Vec<_>>() {
+            self.edges[spoke].origin = point;
+        }
+        for side in sides.into_iter().flatten() {
+            let HalfEdge { next, previous, face, .. } = self.edges[side];
+            for (one, other) in [(next, previous), (previous, next)] {
+                if let Some(twin) = self.twin(one) {
+                    self.edges[twin].beyond = self.edges[other].beyond;
+                }
+            }
+            [side, next, previous].into_iter().for_each(|edge| self.edges[edge].face = NO_FACE);
+            self.faces[face].edge = None;
+        }
+    }
+
     /// Takes a face away, and tells its neighbours which cut did.
     pub(super) fn remove_face(&mut self, face: usize, cut: usize) {
         let Some(mut edge) = self.faces[face].edge.take() else { return };

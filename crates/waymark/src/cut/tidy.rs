@@ -1,6 +1,7 @@
 //! Turns the pieces that splitting left into few, well-shaped polygons of at most six corners.
 //!
-//! They are triangulated by clipping ears. Vertices that are no corner of any outline go. Edges are
+//! They are triangulated by clipping ears. Vertices that are no corner of any outline go, or that
+//! all but coincide with another. Edges are
 //! flipped until the triangles are Delaunay (Lawson, 1977), and triangles are merged while they stay
 //! convex (Hertel and Mehlhorn, 1983). Only diagonals ever change: the edges between two pieces of
 //! one polygon that have the same flags and area.
@@ -20,6 +21,7 @@ impl Subdivision {
                 self.triangulate(face);
             }
         }
+        self.collapse_tiny_edges();
         self.remove_needless_vertices();
         // A flip keeps its half-edges, so the same ones are diagonals afterwards.
         let diagonals = self.diagonals();
@@ -76,6 +78,35 @@ impl Subdivision {
         diagonals
     }
 
+    /// A line that crosses the very tip of a face leaves two vertices next to each other.
+    fn collapse_tiny_edges(&mut self) {
+        let limit = self.precision.snap * self.precision.snap / 4.0;
+        for edge in 0..self.edges.len() {
+            let is_new = |edge: usize| self.edges[edge].origin >= self.first_new_point;
+            let next = self.edges[edge].next;
+            if (is_new(edge) || is_new(next))
+                && self.face_of(edge).is_some()
+                && self.start(edge).distance_squared(self.start(next)) < limit
+            {
+                // The older vertex stays, unless only the newer is on the tile's border.
+                let [older, newer] = if self.edges[edge].origin < self.edges[next].origin {
+                    [edge, next]
+                } else {
+                    [next, edge]
+                };
+                let is_on_border = |edge| {
+                    self.spokes(edge).any(|spoke| {
+                        [spoke, self.edges[spoke].previous]
+                            .iter()
+                            .any(|&at| matches!(self.edges[at].beyond, Beyond::Border(_)))
+                    })
+                };
+                let keeps_newer = is_new(older) && is_on_border(newer) && !is_on_border(older);
+                self.collapse(edge, if keeps_newer { [newer, older] } else { [older, newer] });
+            }
+        }
+    }
+
     fn remove_needless_vertices(&mut self) {
         let (mut spokes, mut edge) = (Vec::with_capacity(16), 0);
         let mut is_examined = alloc::vec![false; self.points.len()];
@@ -96,20 +127,7 @@ impl Subdivision {
     fn remove_vertex_if_needless(&mut self, edge: usize, spokes: &mut Vec<usize>) {
         spokes.clear();
         let Some(incoming) = self.sweep(edge, spokes) else {
-            // With no outline here, any two spokes can stand in for one, and then go too.
-            if let [kept, ref others @ ..] = spokes[..]
-                && let Some((&last, others)) = others.split_last()
-                && self.have_distinct_faces(spokes)
-            {
-                others.iter().for_each(|&spoke| self.remove_diagonal(spoke));
-                let joined = self.edges[kept].previous;
-                debug_assert_eq!(self.twin(joined), Some(last));
-                self.join_to_previous(kept);
-                let face = self.edges[joined].face;
-                self.remove_diagonal(joined);
-                self.triangulate(face);
-            }
-            return;
+            return self.remove_inner_vertex(spokes);
         };
         // The fan starts with the outline that leaves the vertex.
         let mut outgoing = edge;
@@ -117,12 +135,46 @@ impl Subdivision {
             outgoing = self.edges[twin].next;
             spokes.push(self.twin(twin).unwrap_or(twin));
         }
-        if self.gather_other_side(incoming, outgoing, spokes) && self.have_distinct_faces(spokes) {
+        if self.gather_other_side(incoming, outgoing, spokes) {
             spokes.iter().for_each(|&spoke| self.remove_diagonal(spoke));
-            self.join_to_previous(outgoing);
-            for side in [Some(incoming), self.twin(incoming)].into_iter().flatten() {
-                self.triangulate(self.edges[side].face);
+            let sides =
+                [Some(outgoing), self.twin(outgoing)].map(|side| Some(self.edges[side?].face));
+            if self.has_two_edges_at(outgoing) {
+                self.join_to_previous(outgoing);
             }
+            sides.into_iter().flatten().for_each(|face| self.triangulate(face));
+        }
+    }
+
+    /// With no outline at a vertex, two of its spokes stand in for one, and then go too.
+    fn remove_inner_vertex(&mut self, spokes: &[usize]) {
+        let [kept, ref others @ .., _] = *spokes else { return };
+        if others.is_empty() {
+            return;
+        }
+        others.iter().for_each(|&spoke| self.remove_diagonal(spoke));
+        let joined = self.edges[kept].previous;
+        let faces: Vec<usize> = spokes
+            .iter()
+            .filter_map(|&spoke| self.face_of(spoke).map(|_| self.edges[spoke].face))
+            .collect();
+        if self.across_diagonal(kept).is_some() && self.has_two_edges_at(kept) {
+            self.join_to_previous(kept);
+            self.remove_diagonal(joined);
+        }
+        faces.into_iter().for_each(|face| self.triangulate(face));
+    }
+
+    /// Whether only `edge` and the one before it meet where it starts. After its diagonals are removed
+    /// that is so, unless polygons without area have folded a fan onto itself.
+    fn has_two_edges_at(&self, edge: usize) -> bool {
+        let before = self.edges[edge].previous;
+        match (self.twin(before), self.twin(edge)) {
+            (Some(leaving), Some(arriving)) => {
+                self.edges[arriving].next == leaving
+                    && self.edges[arriving].face != self.edges[edge].face
+            }
+            (leaving, arriving) => leaving == arriving,
         }
     }
 
@@ -157,13 +209,6 @@ impl Subdivision {
                 }
                 (before, after) => before == after,
             }
-    }
-
-    /// Whether no face comes twice in a fan. It can only among polygons without area.
-    fn have_distinct_faces(&self, spokes: &[usize]) -> bool {
-        let face = |&spoke: &usize| self.edges[spoke].face;
-        (1..spokes.len())
-            .all(|at| spokes[..at].iter().all(|other| face(other) != face(&spokes[at])))
     }
 
     fn remove_diagonal(&mut self, edge: usize) {

@@ -209,18 +209,18 @@ impl Rooms {
         Some((room, reverse))
     }
 
-    /// The door of a room that carries on from one end of `door`, if exactly one does.
+    /// The door of a room that carries on from one end of `door`, if one is nearer than all others.
     fn adjoining(&self, room: u32, door: u32, side: usize) -> Option<u32> {
-        let ours = &self.openings[door as usize];
-        let mut matches = self.rooms[room as usize].doors().filter(|&other| {
+        let (ours, mut nearest, mut least) = (&self.openings[door as usize], None, f32::MAX);
+        for other in self.rooms[room as usize].doors().filter(|&other| other != door) {
             let theirs = &self.openings[other as usize];
-            let meets = |axis: usize| {
-                (ours.ends[side][axis] - theirs.ends[1 - side][axis]).abs()
-                    <= ours.play.max(theirs.play)
-            };
-            other != door && meets(0) && meets(1)
-        });
-        matches.next().filter(|_| matches.next().is_none())
+            let apart = |axis: usize| (ours.ends[side][axis] - theirs.ends[1 - side][axis]).abs();
+            let gap = apart(0).max(apart(1));
+            if gap <= ours.play.max(theirs.play) && gap <= least {
+                (nearest, least) = ((gap < least).then_some(other), gap);
+            }
+        }
+        nearest
     }
 
     /// Walks round one end of a door, both ways if a wall is met.

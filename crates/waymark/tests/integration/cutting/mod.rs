@@ -19,7 +19,7 @@ fn rectangle([x0, z0]: [f32; 2], [x1, z1]: [f32; 2]) -> Cut {
     Cut::new([at(x0, z0), at(x1, z0), at(x1, z1), at(x0, z1)]).unwrap()
 }
 
-/// Of every size, and often through the mesh's own corners or along its edges.
+/// Of every size, and often through the mesh's own corners or along its edges, or a hair beside them.
 fn random_prisms(mesh: &NavMesh, count: usize, seed: u64) -> Vec<Prism> {
     let (mut random, mut prisms) = (Random::new(seed), Vec::<Prism>::new());
     for (poly, spot) in spots(mesh, count, seed) {
@@ -37,6 +37,9 @@ fn random_prisms(mesh: &NavMesh, count: usize, seed: u64) -> Vec<Prism> {
             5 => (scattered, 0.6),
             _ => (scattered, 0.0),
         };
+        let hair = [0.0, 0.0, 6e-4, 2e-3][random.below(4)];
+        let nudged = |point: Vec3| point + at(random.range(-hair, hair), random.range(-hair, hair));
+        let points = points.into_iter().map(nudged).collect();
         let area = (random.below(2) == 0).then(|| 1 + random.below(4) as u8);
         prisms.push(Prism { points, radius, heights: [spot.y - 2.0, spot.y + 1.5], area });
     }
@@ -111,7 +114,7 @@ fn assert_marks_change_no_answer(mesh: &NavMesh, seed: u64) {
 #[test]
 fn marks_keep_the_area_the_islands_and_every_shortest_path() {
     for mesh in towns() {
-        (0..8).for_each(|seed| assert_marks_change_no_answer(mesh, seed));
+        (0..24).for_each(|seed| assert_marks_change_no_answer(mesh, seed));
     }
 }
 
@@ -273,4 +276,42 @@ fn bad_outlines_are_refused_by_name() {
     assert_names(Cut::around([Vec3::ZERO], 1.0, f32::NAN), "tolerance");
     let cut = rectangle([0.0; 2], [1.0; 2]).with_effect(mark(64, 0));
     assert_names(square_tile(0, 0, 0, 0.0).cut(&[cut]), "area");
+}
+
+/// Files can hold polygons that have no area, face down, cross themselves or name the wrong neighbour.
+#[test]
+fn any_tile_that_loads_can_be_cut() {
+    let files: Vec<_> =
+        towns()[1].tiles().map(|tile| tile.data().to_bytes(Default::default()).unwrap()).collect();
+    let mut random = Random::new(1);
+    for seed in 0..4000 {
+        let mut file = files[random.below(files.len())].clone();
+        let [polygons, vertices] = [24, 28].map(|at| usize::from(file[at]));
+        for _ in 0..=random.below(6) {
+            let [vertex, other] = [(); 2].map(|()| 100 + 12 * random.below(vertices));
+            let corner =
+                100 + 12 * vertices + 32 * random.below(polygons) + 4 + 2 * random.below(6);
+            match random.below(3) {
+                0 => file.copy_within(other..other + 12, vertex),
+                1 => file[corner] = random.below(vertices) as u8,
+                _ => {
+                    file[corner + 12..][..2].copy_from_slice(&[random.below(polygons + 1) as u8, 0]);
+                }
+            }
+        }
+        let tile = TileData::from_bytes(&file).unwrap();
+        let near = |_| {
+            let spot = tile.vertices()[random.below(vertices)];
+            let points = vec![spot, spot + at(random.range(-4.0, 4.0), random.range(-4.0, 4.0))];
+            let area = random.chance(0.5).then_some(3);
+            Prism {
+                points,
+                radius: random.range(0.0, 1.5),
+                heights: [spot.y - 2.0, spot.y + 1.0],
+                area,
+            }
+        };
+        let prisms: Vec<_> = (0..=seed % 4).map(near).collect();
+        assert!(tile.cut(&Prism::cuts(&prisms)).is_ok(), "seed {seed}");
+    }
 }

@@ -132,6 +132,7 @@ fn assert_sound(piece: Poly<'_>, cut: &NavMesh, base: &NavMesh, prisms: &[Prism]
         assert!(depth(piece, corner) >= -blur / 4.0, "seed {seed}: {piece:?}");
         assert!(depth(whole, corner) >= -blur, "seed {seed}: {piece:?} leaves {whole:?}");
         let end = corners[(edge + 1) % corners.len()];
+        assert_ne!(flat(corner), flat(end), "seed {seed}: {piece:?}");
         let links = piece.links().iter().filter(|link| link.edge() == Some(edge));
         for other in links.clone().map(|link| cut.poly(link.target()).unwrap()) {
             assert!(other.links().iter().any(|back| back.target() == piece.reference()));
