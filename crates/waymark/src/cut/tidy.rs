@@ -33,30 +33,39 @@ impl Subdivision {
     pub(super) fn triangulate(&mut self, face: usize) {
         let Some(mut edge) = self.faces[face].edge else { return };
         for _ in 3..self.ring_from(edge).count() {
-            let ear_by = |margin| self.ring_from(edge).find(|&tip| self.is_ear(tip, margin));
+            let ear_by = |(height, clearance)| {
+                self.ring_from(edge).find(|&tip| self.is_ear(tip, height, clearance))
+            };
+            let rounding = self.precision.rounding;
             // Only a polygon without area has no ear at all.
-            let tip = ear_by(self.precision.rounding).or_else(|| ear_by(0.0)).unwrap_or(edge);
+            let tip = [(rounding, rounding), (0.0, rounding), (0.0, 0.0)]
+                .into_iter()
+                .find_map(ear_by)
+                .unwrap_or(edge);
             let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
             self.split_face(before, after);
             edge = self.edges[after].next;
         }
     }
 
-    /// Whether the corner where `tip` starts can be cut off, by a diagonal that keeps `margin` from it
-    /// and from every other corner.
-    fn is_ear(&self, tip: usize, margin: f64) -> bool {
+    /// Whether the corner where `tip` starts can be cut off, as a triangle that has more than this
+    /// `height` and keeps this `clearance` from all other corners.
+    fn is_ear(&self, tip: usize, height: f64, clearance: f64) -> bool {
         let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
         let [a, b, c] = [before, tip, after].map(|edge| self.start(edge));
-        let margin = margin * a.distance(c);
+        let base = a.distance(c);
+        // Rounding can put a corner that touches a side a hair outside it.
+        let is_within =
+            |from: DVec2, to: DVec2, p| turn(from, to, p) >= -clearance * from.distance(to);
         // A ring that has a bridge comes to some points twice.
-        let is_inside = |p| {
-            turn(c, a, p) >= -margin
-                && turn(a, b, p) >= 0.0
-                && turn(b, c, p) >= 0.0
+        let is_in_the_way = |p| {
+            turn(c, a, p) >= -clearance * base
+                && is_within(a, b, p)
+                && is_within(b, c, p)
                 && ![a, b, c].contains(&p)
         };
         let mut others = self.ring_from(self.edges[after].next).take_while(|&edge| edge != before);
-        turn(a, b, c) > margin && !others.any(|edge| is_inside(self.start(edge)))
+        turn(a, b, c) > height * base && !others.any(|edge| is_in_the_way(self.start(edge)))
     }
 
     /// The twin of an edge that is a diagonal.

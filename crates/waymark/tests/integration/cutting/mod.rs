@@ -295,7 +295,8 @@ fn any_tile_that_loads_can_be_cut() {
                 0 => file.copy_within(other..other + 12, vertex),
                 1 => file[corner] = random.below(vertices) as u8,
                 _ => {
-                    file[corner + 12..][..2].copy_from_slice(&[random.below(polygons + 1) as u8, 0]);
+                    file[corner + 12..][..2]
+                        .copy_from_slice(&[random.below(polygons + 1) as u8, 0]);
                 }
             }
         }
