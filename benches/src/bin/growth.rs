@@ -109,9 +109,12 @@ fn streaming(obstacles_elsewhere: usize) -> Duration {
     })
 }
 
+/// From a size to the time that it takes.
+type Job = fn(usize) -> Duration;
+
 fn main() {
     println!("| Job | Size | Time | At ten times the size |\n|---|--:|--:|--:|");
-    let jobs: [(_, _, fn(usize) -> Duration); 6] = [
+    let jobs: [(_, _, Job); 6] = [
         ("bake floors that lie above each other", 100, storeys),
         ("convert two planar cells with many portals", 1000, portals),
         ("repair a grid's field 1,000 times, by its cells", 1_000_000, repairs),
