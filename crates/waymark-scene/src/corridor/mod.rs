@@ -154,6 +154,7 @@ impl NavCorridor {
     /// [`SceneError::CorridorInvalid`], or a number is not finite.
     pub fn move_position(&mut self, to: impl IntoVec3) -> Result<Vec3> {
         self.on_route(|route, worker, _| {
+            route.pass_reached_corner(&worker.query);
             route.move_position(&mut worker.query, to, worker.profile.filter())?;
             Ok(route.position())
         })

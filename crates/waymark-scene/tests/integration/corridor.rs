@@ -127,3 +127,26 @@ fn clearing_its_bounds_or_closing_its_link_makes_it_invalid() {
     navigator.set_link_enabled("one", true).unwrap();
     assert_eq!(corridor.find_path(at(25.0, 5.0)).unwrap(), PathStatus::Full);
 }
+
+#[test]
+fn a_walker_gets_past_the_corners_of_dear_areas() {
+    let mut random = recast_test_levels::Random::new(1);
+    let mut spot = || at(random.range(2.0, 28.0), random.range(2.0, 28.0));
+    let scene = (0..14).fold(scene_of(floor(30.0, 30.0)), |scene, number| {
+        let (min, size) = (spot() - Vec3::Y, Vec3::splat(2.5));
+        scene.with_area(Area::new("mud", min, min + size).with_cost(2.0 + number as f32))
+    });
+    let navigator = baked(&scene);
+    for _ in 0..300 {
+        let (start, goal) = (spot(), spot());
+        let mut corridor = corridor(&navigator, start, goal);
+        for _ in 0..1500 {
+            let Some(corner) = corridor.corners(1).unwrap().first().map(|at| at.position) else {
+                break;
+            };
+            let step = (corner - corridor.position()).clamp_length_max(0.1);
+            corridor.move_position(corridor.position() + step).unwrap();
+        }
+        assert!(corridor.position().distance(goal) < 0.02, "{start} to {goal}");
+    }
+}

@@ -159,6 +159,22 @@ impl PathCorridor {
         Ok(())
     }
 
+    /// If the position is on a corner that the route turns round, drops the polygons that only touch
+    /// that corner. Call it before [`move_position`](Self::move_position) for a walker that steps right
+    /// onto its corners. Where no wall is there, as between two areas, its next step could otherwise
+    /// land in the first polygon again, and the corner would come back.
+    pub fn pass_reached_corner(&mut self, query: &NavMeshQuery<'_>) {
+        let world = query.world();
+        let starts_here = |pair: &&[PolyRef]| {
+            let poly = world.poly(pair[0]);
+            let portal = poly.and_then(|poly| world.exact_portal(poly, poly.link_to(pair[1])?));
+            let is_reached = |end| plan::distance_squared(end, self.position) <= REACHED * REACHED;
+            portal.is_some_and(|(left, right)| is_reached(left) || is_reached(right))
+        };
+        let passed = self.path.windows(2).take_while(starts_here).count();
+        self.path.drain(..passed);
+    }
+
     /// Moves the position as near to `to` as the walls allow, and keeps the route joined to it.
     #[doc(alias = "movePosition")]
     pub fn move_position(
