@@ -35,6 +35,15 @@ pub(super) struct Placed {
     tiles: [Range<i32>; 2],
 }
 
+impl Placed {
+    /// Equal ones have the same. No result depends on it.
+    pub(super) fn checksum(&self) -> usize {
+        let offset = (self.offset + 0.0).to_array().map(|by| by.to_bits() as usize);
+        let mix = |sum: usize, word: usize| (sum.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b9);
+        offset.into_iter().fold(Arc::as_ptr(&self.collider).addr(), mix)
+    }
+}
+
 impl PartialEq for Placed {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.collider, &other.collider)
@@ -99,12 +108,8 @@ impl DynamicNavMesh {
         let old = self.colliders.remove(&id);
         let [left, entered] = [&old, &new].map(|placed| tiles_under(placed.as_deref()));
         for &place in left.union(&entered) {
-            let needs_bake = self.tiles.edit(place, |contents| {
-                match new.as_ref().filter(|_| entered.contains(&place)) {
-                    Some(new) => contents.colliders.insert(id, new.clone()),
-                    None => contents.colliders.remove(&id),
-                };
-            });
+            let here = new.as_ref().filter(|_| entered.contains(&place));
+            let needs_bake = self.tiles.edit(place, |contents| contents.set_collider(id, here));
             self.cache.expect_base(place, needs_bake);
         }
         self.colliders.extend(new.map(|new| (id, new)));

@@ -14,8 +14,22 @@ use crate::VoxelTile;
 pub(super) struct Contents {
     pub(super) ground: Option<VoxelTile>,
     pub(super) colliders: BTreeMap<ColliderId, Arc<Placed>>,
+    /// The sum of the colliders' checksums, by which most contents differ at a glance.
+    checksum: usize,
     /// Both together, once a ray has asked for them.
     pub(super) voxels: OnceBox<Heightfield>,
+}
+
+impl Contents {
+    pub(super) fn set_collider(&mut self, id: ColliderId, new: Option<&Arc<Placed>>) {
+        let old = match new {
+            Some(new) => self.colliders.insert(id, new.clone()),
+            None => self.colliders.remove(&id),
+        };
+        let [old, new] =
+            [old.as_ref(), new].map(|placed| placed.map_or(0, |placed| placed.checksum()));
+        self.checksum = self.checksum.wrapping_sub(old).wrapping_add(new);
+    }
 }
 
 impl Clone for Contents {
@@ -23,6 +37,7 @@ impl Clone for Contents {
         Self {
             ground: self.ground.clone(),
             colliders: self.colliders.clone(),
+            checksum: self.checksum,
             voxels: OnceBox::new(),
         }
     }
@@ -30,7 +45,9 @@ impl Clone for Contents {
 
 impl PartialEq for Contents {
     fn eq(&self, other: &Self) -> bool {
-        self.colliders == other.colliders && self.ground == other.ground
+        self.checksum == other.checksum
+            && self.colliders == other.colliders
+            && self.ground == other.ground
     }
 }
 
