@@ -25,6 +25,7 @@ use markings::Markings;
 #[cfg(feature = "serialization")]
 pub(crate) use markings::Override;
 use obstacles::Obstacles;
+use rebuild::Sources;
 use tiles::Tiles;
 
 /// A tile's x and z.
@@ -121,15 +122,23 @@ impl TileCache {
     pub(crate) fn latest_markings(&self) -> Markings {
         let mut markings = self.markings.clone();
         if let Some(earlier) = &self.mesh_as_lent {
-            markings.absorb(&self.mesh, earlier, |place| self.tiles.has(place));
+            markings.absorb(&self.sources(), earlier);
         }
         markings
+    }
+
+    fn sources(&self) -> Sources<'_> {
+        let Self { settings, tiles, obstacles, markings, mesh, .. } = self;
+        Sources { settings, tiles, obstacles, markings, mesh }
     }
 
     /// Must come before the cache changes the mesh itself.
     fn note_edits_of_mesh(&mut self) {
         let Some(earlier) = self.mesh_as_lent.take() else { return };
-        self.markings.absorb(&self.mesh, &earlier, |place| self.tiles.has(place));
+        let mut markings = core::mem::take(&mut self.markings);
+        let withdrawn = markings.absorb(&self.sources(), &earlier);
+        self.markings = markings;
+        withdrawn.into_iter().for_each(|place| self.tiles.disturb(place));
         let links = self.mesh.off_mesh_connections_changed_since(&earlier);
         let cells = (links.flat_map(|link| [link.start, link.end]))
             .filter_map(|end| self.mesh.tile_coordinates(end).ok().map(Place::from));

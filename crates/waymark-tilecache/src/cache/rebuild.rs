@@ -5,7 +5,8 @@
 
 use alloc::vec::Vec;
 
-use waymark::{IslandFilter, MAX_AREAS, NavMesh, PolyFlags, Result, TileData};
+use landmark::NULL_AREA;
+use waymark::{Cut, IslandFilter, Label, MAX_AREAS, Marking, NavMesh, PolyFlags, Result, TileData};
 
 use super::Place;
 use super::markings::Markings;
@@ -66,6 +67,30 @@ impl Sources<'_> {
         Ok(rebuilt)
     }
 
+    /// The flags of an area, if all of a cell's ground gets them from the settings.
+    pub(super) fn baked_flags(&self, place: Place, area: u8) -> Option<PolyFlags> {
+        let is_baked =
+            self.layers_at(place).iter().all(|layer| layer.stored.rules.origin == Origin::Baked);
+        is_baked.then(|| self.settings.area_flags[usize::from(area)])
+    }
+
+    /// Each base of a cell, with the cuts that block some of it in the mesh.
+    pub(super) fn bases_and_blocks(
+        &self,
+        place: Place,
+    ) -> impl Iterator<Item = (&TileData, Vec<Cut>)> {
+        self.layers_at(place).iter().filter_map(|layer| {
+            let blocking = layer
+                .made_from
+                .as_ref()?
+                .obstacles
+                .iter()
+                .filter(|placed| placed.obstacle.area == NULL_AREA);
+            let cuts = blocking.filter_map(|placed| placed.cut(layer.reach, |_| None).ok());
+            Some((layer.tile(&self.settings.config).ok()?, cuts.collect()))
+        })
+    }
+
     fn layers_at(&self, place: Place) -> &[Layer] {
         self.tiles.get(place).map_or(&[], |tile| &tile.layers)
     }
@@ -99,9 +124,23 @@ impl Sources<'_> {
         let obstacles = inputs.obstacles.iter().map(|obstacle| obstacle.cut(layer.reach, flags_of));
         let mut cuts = obstacles.collect::<Result<Vec<_>>>()?;
         // Obstacles rank by their area ids, and what was set by hand ranks above them all.
-        for (kept, priority) in inputs.markings.iter().zip(MAX_AREAS as u64..) {
+        if !is_baked && inputs.obstacles.iter().any(|placed| placed.obstacle.area != NULL_AREA) {
+            cuts.extend(cuts_that_keep_locks(&ground, MAX_AREAS as u64)?);
+        }
+        for (kept, priority) in inputs.markings.iter().zip(MAX_AREAS as u64 + 1..) {
             cuts.extend(kept.marking.cuts(priority)?);
         }
         if cuts.is_empty() { Ok(Some(ground)) } else { ground.cut(&cuts) }
     }
+}
+
+/// They keep the polygons closed that came so with an adopted tile, whatever area an obstacle gives them.
+fn cuts_that_keep_locks(tile: &TileData, priority: u64) -> Result<Vec<Cut>> {
+    let mesh = NavMesh::from_tile(tile.clone())?;
+    let closed = mesh
+        .polys()
+        .filter(|poly| poly.flags().is_empty() || poly.flags().contains(PolyFlags::DISABLED));
+    let labels: Vec<_> = closed.map(|poly| (poly, Label::Flags(poly.flags()))).collect();
+    let cuts = Marking::of_each(&labels).into_iter().map(|marking| marking.cuts(priority));
+    Ok(cuts.collect::<Result<Vec<_>>>()?.concat())
 }

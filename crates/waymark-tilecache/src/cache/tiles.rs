@@ -150,12 +150,18 @@ impl Tiles {
         let mut near = self.index.near((obstacle.min, obstacle.max));
         near.sort_unstable();
         for place in near {
-            if let Some(tile) = self.by_place.get_mut(&place)
-                && tile.layers.iter().any(|layer| obstacle.touches(layer.bounds()))
-            {
-                tile.outdated = tile.outdated.max(Outdated::Cuts);
-                self.queue.push(place);
+            let mut layers = self.get(place).into_iter().flat_map(|tile| &tile.layers);
+            if layers.any(|layer| obstacle.touches(layer.bounds())) {
+                self.disturb(place);
             }
+        }
+    }
+
+    /// Queues a tile whose cuts have changed.
+    pub(super) fn disturb(&mut self, place: Place) {
+        if let Some(tile) = self.by_place.get_mut(&place) {
+            tile.outdated = tile.outdated.max(Outdated::Cuts);
+            self.queue.push(place);
         }
     }
 

@@ -24,6 +24,7 @@ impl TileCache {
 
     /// Like [`update`](Self::update), for at most `max_tiles` of the tiles that have waited longest.
     pub fn update_tiles(&mut self, max_tiles: usize) -> Result<TileChanges> {
+        self.note_edits_of_mesh();
         self.rebuild_tiles(&self.pending().take(max_tiles).collect::<Vec<_>>())?;
         Ok(self.take_changes())
     }
@@ -33,6 +34,7 @@ impl TileCache {
     #[cfg(feature = "std")]
     pub fn update_for(&mut self, budget: core::time::Duration) -> Result<TileChanges> {
         let start = web_time::Instant::now();
+        self.note_edits_of_mesh();
         for _ in 0..self.pending_tiles().max(1) {
             let next = self.pending().next();
             self.rebuild_tiles(next.as_slice())?;

@@ -2,7 +2,7 @@
 
 use recast_test_levels::{Random, Scene};
 use waymark::{Poly, PolyFlags, PolyRef};
-use waymark_tilecache::{Obstacle, TileCache, Vec3};
+use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, Vec3};
 
 use crate::support::*;
 
@@ -100,4 +100,60 @@ fn a_lock_is_saved_and_one_that_is_taken_back_leaves_nothing() {
         set_flags(&mut cache, PolyFlags::WALK, is_across(19.0));
     }
     assert_eq!(cache.edits_to_bytes().unwrap(), None);
+}
+
+#[test]
+fn a_door_that_is_locked_beside_barrels_at_its_wall_stays_shut_when_they_go() {
+    let mut random = Random::new(7);
+    for round in 0..150 {
+        let mut cache = cache_of(floor(40.0, 6.0));
+        for _ in 0..=round % 3 {
+            let spot = [random.range(17.5, 20.5), 0.0, random.range(0.0, 1.8)];
+            cache.add_obstacle(spot, random.range(0.2, 1.0), 2.0).unwrap();
+        }
+        cache.update().unwrap();
+        set_flags(&mut cache, LOCKED, is_across(19.0));
+        cache.set_obstacles([]).unwrap();
+        assert!(!can_pass(&mut cache), "round {round}");
+    }
+}
+
+fn with_water() -> TileCacheBuilder {
+    TileCacheBuilder::default()
+        .with_area_flags(|area| if area == 5 { PolyFlags::SWIM } else { PolyFlags::WALK })
+}
+
+fn water() -> Obstacle {
+    Obstacle::aligned_box([17.0, 0.0, -1.0], [21.0, 1.0, 7.0]).with_area(5)
+}
+
+#[test]
+fn water_has_its_flags_again_on_ground_that_was_locked_under_water_and_unlocked_dry() {
+    let level = floor(40.0, 6.0).build();
+    let mut cache = with_water().build(&level.vertices, &level.indices).unwrap();
+    let pond = cache.insert_obstacle(water()).unwrap();
+    cache.update().unwrap();
+    set_flags(&mut cache, LOCKED, is_across(19.0));
+    cache.remove_obstacle(pond).and(cache.update()).unwrap();
+    set_flags(&mut cache, PolyFlags::WALK, |_| true);
+    cache.insert_obstacle(water()).and(cache.update()).unwrap();
+    assert_eq!(ground_at(cache.nav_mesh(), [19.0, 0.0, 3.0]).unwrap().0.flags(), PolyFlags::SWIM);
+}
+
+#[test]
+fn water_does_not_open_a_door_that_came_locked_with_a_mesh() {
+    let mut locked = cache_of(floor(40.0, 6.0));
+    set_flags(&mut locked, LOCKED, is_across(19.0));
+    let mut cache = TileCache::from_nav_mesh(locked.nav_mesh().clone()).unwrap();
+    let params = *cache.params();
+    let config =
+        with_water().config().clone().with_cell_size(params.cs).with_cell_height(params.ch);
+    cache.init(TileCacheBuilder::new(config).with_area_flags(|_| PolyFlags::SWIM)).unwrap();
+    cache
+        .insert_obstacle(Obstacle::aligned_box([9.0, 0.0, -1.0], [33.0, 1.0, 7.0]).with_area(5))
+        .unwrap();
+    assert!(!can_pass(&mut cache));
+    set_flags(&mut cache, PolyFlags::WALK, |_| true);
+    cache.add_obstacle([26.0, 0.0, 0.5], 0.5, 2.0).unwrap();
+    assert!(can_pass(&mut cache));
 }

@@ -47,17 +47,26 @@ impl Footprint {
 impl Cut {
     /// Whether it takes in more of a polygon than its rim.
     pub(super) fn overlaps(&self, tile: &TileGeometry, polygon: usize) -> bool {
-        let precision = Precision::of(tile);
+        self.part_of(tile, polygon, -2.0).is_some()
+    }
+
+    /// The outline of what it takes of a polygon, if it is widened by so many snapping distances.
+    pub(super) fn part_of(
+        &self,
+        tile: &TileGeometry,
+        polygon: usize,
+        widening: f64,
+    ) -> Option<Vec<Vec3>> {
+        let (precision, corners) = (Precision::of(tile), tile.outlines[polygon].corners());
+        if !self.bounds.touches(&Rectangle::around(corners.iter().copied().map(in_plan))) {
+            return None;
+        }
         let mut finder = Finder { tile, precision, clipper: Clipper::new() };
-        let corners = tile.outlines[polygon].corners();
-        self.bounds.touches(&Rectangle::around(corners.iter().copied().map(in_plan)))
-            && finder.footprint(polygon, (0, self), -2.0 * precision.snap).is_some_and(
-                |footprint| {
-                    finder.clipper.start(corners.iter().copied().map(with_height));
-                    finder.clipper.clip_to(&footprint.sides, 0.0);
-                    !finder.clipper.corners.is_empty()
-                },
-            )
+        let footprint = finder.footprint(polygon, (0, self), widening * precision.snap)?;
+        finder.clipper.start(corners.iter().copied().map(with_height));
+        finder.clipper.clip_to(&footprint.sides, 0.0);
+        let part = finder.clipper.corners.iter().map(|at| in_world(at.truncate(), at.z as f32));
+        Some(part.collect::<Vec<_>>()).filter(|part| !part.is_empty())
     }
 }
 

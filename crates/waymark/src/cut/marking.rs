@@ -19,7 +19,7 @@ use landmark_common::geometry::convex_hull_xz;
 
 use super::plane::{Datum, with_height};
 use super::{Cut, Effect};
-use crate::{NavMesh, Poly, PolyFlags, Result, Vec3, plan};
+use crate::{NavMesh, Poly, PolyFlags, Result, TileData, Vec3, plan};
 
 /// One of the two things that can be set on a polygon.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,8 +95,13 @@ impl Marking {
         let heights =
             poly.detail_triangles().flatten().map(|at| datum.height_of(with_height(at)) as f32);
         let (low, high) = heights.fold((0f32, 0f32), |(low, high), at| (low.min(at), high.max(at)));
-        // Another storey is at least the agent's height away.
-        let margin = poly.tile().map_or(0.0, |tile| tile.header().walkable_height / 3.0).max(0.01);
+        // Ground within a step is the same ground, and another storey is at least the agent's height away.
+        let margin = poly.tile().map(|tile| tile.header()).map_or(0.0, |agent| {
+            (1.1 * agent.walkable_climb)
+                .max(agent.walkable_height / 3.0)
+                .min(0.75 * agent.walkable_height)
+        });
+        let margin = margin.max(0.01);
         Self { label, corners, heights: [low - margin, high + margin], surroundings: Vec::new() }
     }
 
@@ -110,6 +115,26 @@ impl Marking {
                 |cut: Cut| (0..tile.polygons.len()).any(|other| cut.overlaps(tile, other));
             self.cut_of(strip).is_ok_and(|cut| !overlaps(cut))
         })
+    }
+
+    /// Takes in the ground that `blocks` hide beside its polygon, within the polygon of the uncut `base`
+    /// that this is a piece of. Without them, that ground would have got the label too.
+    pub fn take_in_hidden_ground(&mut self, base: &TileData, blocks: &[Cut]) {
+        let (tile, Ok(own)) = (&*base.geometry, self.cut_of(&self.corners)) else { return };
+        let wholes = (0..tile.polygons.len()).filter(|&polygon| own.overlaps(tile, polygon));
+        let parts = wholes
+            .flat_map(|whole| blocks.iter().filter_map(move |cut| cut.part_of(tile, whole, 2.0)));
+        let (mut hidden, mut reached): (Vec<Vec<Vec3>>, _) =
+            (parts.collect(), vec![self.corners.clone()]);
+        // One obstacle can lean on the next, so what they hide is followed from outline to outline.
+        while let Some(outline) = reached.pop() {
+            let touching = hidden.extract_if(.., |other| {
+                plan::polygons_overlap(&outline, other) || touch(&outline, other)
+            });
+            let first_new = reached.len();
+            reached.extend(touching);
+            self.surroundings.extend_from_slice(&reached[first_new..]);
+        }
     }
 
     /// Whether any of `poly` is on the ground of the polygon that it was set on.
@@ -137,6 +162,17 @@ impl Marking {
         let cut = Cut::new(outline)?.between(self.heights[0], self.heights[1]);
         Ok(Cut { datum: Datum::of(&self.corners), ..cut })
     }
+}
+
+/// Whether a corner of one outline lies on the other, within what the cutter snaps.
+fn touch(one: &[Vec3], other: &[Vec3]) -> bool {
+    [(one, other), (other, one)].into_iter().any(|(corners, outline)| {
+        corners.iter().any(|&corner| {
+            let reach = 4.0 * plan::slack(corner) + 2e-3;
+            plan::edges(outline)
+                .any(|(from, to)| plan::to_segment(corner, from, to).0 <= reach * reach)
+        })
+    })
 }
 
 fn edges(poly: Poly<'_>) -> impl Iterator<Item = (usize, (Vec3, Vec3))> {

@@ -24,8 +24,8 @@ impl NavMesh {
     /// the tiles that it covers. A tile beside those is replaced too if it gains or loses a small
     /// island. On an error nothing changes.
     ///
-    /// Off-mesh connections stay, and so do flags that were set on polygons. Each area id gets the flags
-    /// that the last bake gave it or, in a mesh from a file, those that most of its polygons have.
+    /// Off-mesh connections stay, and so do flags that were set on polygons, but not areas. Each area id gets the flags
+    /// that the last bake gave it or, in a mesh from a file, those that most of its open polygons have.
     ///
     /// The bake must have this mesh's grid, so fix the config's bounds if an edit can move the
     /// level's minimum corner.
@@ -82,7 +82,12 @@ impl NavMesh {
             });
             Arc::new(core::array::from_fn(|area| {
                 let of_area = counts.range((area as u8, 0)..=(area as u8, u16::MAX));
-                let commonest = of_area.rev().max_by_key(|&(_, count)| count);
+                // Closed polygons were more likely locked than baked so.
+                let is_open = |bits: u16| bits != 0 && bits & PolyFlags::DISABLED.bits() == 0;
+                let commonest = of_area
+                    .filter(|&(&(_, bits), _)| is_open(bits))
+                    .rev()
+                    .max_by_key(|&(_, count)| count);
                 commonest
                     .map_or(PolyFlags::WALK, |(&(_, bits), _)| PolyFlags::from_bits_retain(bits))
             }))
