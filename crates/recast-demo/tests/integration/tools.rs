@@ -97,9 +97,14 @@ fn a_path_goes_round_ground_that_costs_more() {
 
 #[test]
 fn a_tile_of_two_storeys_counts_once() {
-    let upstairs = "v 0 5 0\nv 0 5 20\nv 40 5 20\nv 40 5 0\nf 5 6 7 8\n";
-    let mut demo = on(&format!("{FLOOR}{upstairs}"));
-    click(&mut demo, Tool::Obstacles, &[[20.0, 10.0]]);
+    let bake = |y: f32| {
+        let floor = [0.0, y, 0.0, 0.0, y, 20.0, 40.0, y, 20.0, 40.0, y, 0.0];
+        waymark_tilecache::TileCacheBuilder::default().build(&floor, &[0, 1, 2, 0, 2, 3]).unwrap()
+    };
+    let mut cache = bake(0.0);
+    let both: Vec<_> = cache.layers().chain(bake(5.0).layers()).cloned().collect();
+    cache.add_tiles(both).unwrap();
+    let demo = opened(vec![file("storeys.json", cache.to_json_bytes().unwrap())]);
     assert_eq!((world(&demo).tiles.len(), world(&demo).mesh.tile_count()), (6, 12));
 }
 
