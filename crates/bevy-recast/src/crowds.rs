@@ -76,7 +76,7 @@ pub(crate) fn give_orders(
 fn choose(agent: &NavmeshAgent, profiles: &[Arc<BakedProfile>], all: &Navmeshes) -> Option<usize> {
     if let Some(navmesh) = agent.navmesh {
         let name = all.names.get(&navmesh)?;
-        return profiles.iter().position(|profile| profile.bounds().binary_search(name).is_ok());
+        return profiles.iter().position(|profile| profile.has_bounds(name));
     }
     let misfit = |&at: &usize| {
         let spare = profiles[at].agent().radius - agent.radius;

@@ -49,6 +49,7 @@ mod point;
 mod setters;
 mod simplify;
 mod text;
+mod transform;
 
 pub use debug::{Color, DebugDraw, DebugLine, DebugText, DebugTriangle, DebugVisualize};
 pub use error::MeshError;
@@ -57,3 +58,4 @@ pub use import::{DemoSettings, ImportOptions, Level, LevelLink, LevelVolume, Sid
 pub use mesh::{TriMesh, validate_triangles};
 pub use point::IntoVec3;
 pub use text::{decode_text, lines};
+pub use transform::{Placement, Rotation, Transform, TransformError};

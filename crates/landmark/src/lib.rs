@@ -66,7 +66,6 @@ mod lattice;
 mod layers;
 mod outline;
 mod parallel;
-mod patch;
 mod pipeline;
 mod plan;
 mod poly_mesh;
@@ -96,7 +95,7 @@ pub use heightfield::{
 pub use landmark_common::{IntoVec3, Vec3};
 pub use lattice::{Direction, Lattice};
 pub use layers::{HeightfieldLayer, build_heightfield_layers};
-pub use parallel::{in_background_pool, thread_count};
+pub use parallel::{in_background_pool, on_this_thread, thread_count};
 pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
 pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
 pub use rebake::{GroundLayer, Rebaker};

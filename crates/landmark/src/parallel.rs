@@ -22,9 +22,18 @@ pub fn in_background_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     threads::in_background_pool(work)
 }
 
+/// Runs `work`, and whatever it would share out, on the calling thread.
+///
+/// This is for work under a lock. A pool's thread that waits for its helpers takes up other jobs
+/// meanwhile, and would wait for ever if one of those wanted the same lock.
+pub fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
+    threads::on_this_thread(work)
+}
+
 #[cfg(all(feature = "parallel", not(target_family = "wasm")))]
 mod threads {
     use alloc::vec::Vec;
+    use core::cell::Cell;
     use std::error::Error;
     use std::sync::LazyLock;
 
@@ -49,7 +58,25 @@ mod threads {
         }
     }
 
+    std::thread_local! {
+        static WORKS_ALONE: Cell<bool> = const { Cell::new(false) };
+    }
+
+    pub(super) fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
+        struct Restore(bool);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                WORKS_ALONE.set(self.0);
+            }
+        }
+        let _restore = Restore(WORKS_ALONE.replace(true));
+        work()
+    }
+
     pub(super) fn count() -> usize {
+        if WORKS_ALONE.get() {
+            return 1;
+        }
         let has_pool = rayon::current_thread_index().is_some() || *GLOBAL_POOL_RUNS;
         if has_pool { rayon::current_num_threads() } else { 1 }
     }
@@ -75,6 +102,10 @@ mod threads {
     use alloc::vec::Vec;
 
     pub(super) fn in_background_pool<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    pub(super) fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
 

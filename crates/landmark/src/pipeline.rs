@@ -106,23 +106,16 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(crate) fn bake(&mut self, frame: Frame, triangles: Triangles) -> Meshes {
-        self.bake_with(frame, triangles, |_| ())
-    }
-
-    pub(crate) fn bake_with(
-        &mut self,
-        frame: Frame,
-        triangles: Triangles,
-        before_erosion: impl FnOnce(&mut CompactHeightfield),
-    ) -> Meshes {
-        let mut field = self.open_ground(frame, triangles)?;
-        before_erosion(&mut field);
-        self.erode_and_mark(&mut field);
+        let field = self.walkable_ground(frame, triangles)?;
         self.partition_and_mesh(field)
     }
 
     /// The rest of a bake, from what [`voxels`](Self::voxels) gave.
-    pub(crate) fn bake_voxels(&mut self, mut solid: Heightfield) -> Meshes {
+    pub(crate) fn bake_voxels(
+        &mut self,
+        mut solid: Heightfield,
+        before_erosion: impl FnOnce(&mut CompactHeightfield),
+    ) -> Meshes {
         let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
         self.filter(&mut solid);
         let mut field = CompactHeightfield::unfilled(
@@ -131,8 +124,10 @@ impl<'a> Pipeline<'a> {
             take(&mut self.scratch.spans),
         );
         field.gather(&self.ctx, 0, &solid.rows)?;
-        drop(solid);
+        self.scratch.rows = solid.rows;
+        self.release(&field.frame);
         field.link(&self.ctx, walkable_height, walkable_climb);
+        before_erosion(&mut field);
         self.erode_and_mark(&mut field);
         self.partition_and_mesh(field)
     }

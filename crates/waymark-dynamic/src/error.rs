@@ -23,6 +23,9 @@ pub enum DynamicError {
         /// Its value, what is wrong with it and what to do instead.
         problem: String,
     },
+    /// A zone's agent, bounds or geometry cannot be used. The message has the cause and the remedy.
+    #[error("{0}")]
+    InvalidZone(String),
     /// The id names no collider of this mesh.
     #[error("the collider is not in this mesh; it may have been removed already")]
     ColliderNotFound,

@@ -30,6 +30,7 @@
 //! | rebuild now, or within a budget | [`DynamicNavMesh::update`], [`DynamicNavMesh::update_tiles`] |
 //! | rebuild while others query and edit | `SharedNavMesh`, on any executor or on `tokio` |
 //! | rebuild in a job system of your own | [`DynamicNavMesh::snapshots`], [`TileSnapshot::rebuild`], [`DynamicNavMesh::apply`] |
+//! | keep triangles as the ground, in parts that come and go | [`Zone`], [`DynamicNavMesh::set_zone`] |
 //! | queue edits | [`JobProcessor::push`] a [`ColliderAdditionJob`] or a [`ColliderRemovalJob`] |
 //! | go back to an earlier state | [`CheckpointManager`], [`Checkpoint`] |
 //! | cast rays through the voxels | [`DynamicNavMesh::voxel_query`]; through your own, [`VoxelQuery::from_single_heightfield`] |
@@ -51,20 +52,25 @@ pub mod colliders;
 mod config;
 mod drivers;
 mod error;
+mod geometry;
 mod jobs;
 mod mesh;
+mod solids;
 mod voxels;
+mod zone;
 
 pub use config::DynamicNavMeshConfig;
 #[cfg(feature = "std")]
 pub use drivers::SharedNavMesh;
 pub use error::{DynamicError, Result};
+pub use geometry::Geometry;
 pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
 pub use landmark::AgentProfile;
-pub use landmark_common::{IntoVec3, Vec3};
+pub use landmark_common::{IntoVec3, Rotation, Transform, Vec3};
 pub use mesh::{
     Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileSnapshot,
 };
 pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};
 pub use waymark::TileChanges;
-pub use waymark_tilecache::{Obstacle, ObstacleRef, ObstacleShape, TileCache, TileCacheError};
+pub use waymark_tilecache::{Obstacle, ObstacleRef, Scope, Shape, TileCache, TileCacheError};
+pub use zone::{BakedPiece, Block, PieceHash, Zone, ZoneBounds, ZoneGrid};

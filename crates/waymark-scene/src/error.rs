@@ -95,7 +95,7 @@ pub enum SceneError {
     MalformedArtifact(String),
     /// The artifact's layout is not one that this version reads.
     #[error(
-        "the artifact has schema {0}, but this version reads schema {known}; upgrade, or bake it again",
+        "the artifact has schema {0}, but this version reads up to {known}; upgrade, or bake it again",
         known = Artifact::SCHEMA
     )]
     UnsupportedSchema(u32),
@@ -119,6 +119,10 @@ pub enum SceneError {
 impl SceneError {
     pub(crate) fn invalid(item: impl Display, problem: impl Display) -> Self {
         Self::Invalid { item: item.to_string(), problem: problem.to_string() }
+    }
+
+    pub(crate) fn in_bounds(name: &str, problem: impl Display) -> Self {
+        Self::invalid(format_args!("bounds {name:?}"), problem)
     }
 
     pub(crate) fn in_file(self, path: impl Into<PathBuf>, line: Option<usize>) -> Self {

@@ -34,6 +34,7 @@ mod bake;
 mod corridor;
 mod error;
 mod file;
+mod mesh;
 mod navigator;
 mod scene;
 mod validate;
@@ -46,8 +47,7 @@ pub use landmark_common::{ImportOptions, IntoVec3, Level, LevelVolume, TriMesh, 
 pub use navigator::{
     BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Trace,
 };
-pub use scene::{
-    Area, Bounds, Geometry, Include, Link, Obstacle, Rotation, Sample, Scene, Transform,
-};
+pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
 pub use waymark::{NavMesh, QueryFilter, WallHit};
+pub use waymark_dynamic::{Geometry, Obstacle, Rotation, Shape, Transform};

@@ -193,7 +193,7 @@ fn components(profile: &BakedProfile) -> Result<Vec<Component>> {
     let mut parts = BTreeMap::new();
     for poly in mesh.polys() {
         let part = parts.entry(islands.island(poly.reference())?).or_insert_with(|| Component {
-            profile: profile.bounds().first().cloned().unwrap_or_default(),
+            profile: profile.bounds().next().map(String::from).unwrap_or_default(),
             polygons: 0,
             area: 0.0,
             point: poly.center(),

@@ -107,8 +107,8 @@ impl TileCacheBuilder {
 
     /// For the tiles that these settings bake.
     pub(crate) fn rules(&self) -> Rules {
-        let (radius, min_island_area) = (self.config.agent_radius(), self.config.min_island_area());
-        Rules { origin: Origin::Baked, radius, min_island_area }
+        let min_island_area = self.config.min_island_area();
+        Rules { min_island_area, ..Rules::new(Origin::Baked, self.config.agent_radius()) }
     }
 
     pub(crate) fn validate(&self, params: &TileCacheParams) -> Result<()> {

@@ -8,6 +8,7 @@
 //! | origin | 0 for ground that a cache's settings baked, 1 for a tile from a ready-made mesh |
 //! | radius, least island | two floats, in world units |
 //! | length | of the tile once it is unpacked |
+//! | scope | two words, the low one first |
 //!
 //! Version 1 is a [`GroundLayer`]: voxels, which become polygons when a cache takes them.
 
@@ -19,13 +20,33 @@ use waymark::binary_format::RefWidth;
 use waymark::file_kit::Reader;
 use waymark::{DetourError, MAX_COORDINATE, TileData};
 
-use crate::{Result, TileCacheError, Vec3};
+use crate::{Result, Scope, TileCacheError, Vec3};
 
 const MAGIC: [u8; 4] = *b"WBT2";
-const HEAD_LEN: usize = 20;
+const HEAD_LEN: usize = 28;
 /// LZ4 cannot shrink anything further than this.
 const MAX_RATIO: usize = 255;
 const MAX_TILE_LEN: usize = 1 << 28;
+
+/// A tile that was baked elsewhere, for [`TileCache::replace_base`](crate::TileCache::replace_base).
+/// A plain [`TileData`] converts into it.
+#[derive(Debug, Clone)]
+pub struct BaseTile {
+    /// The polygons.
+    pub tile: TileData,
+    /// With a scope other than the world's, it may fill only part of its cell.
+    pub scope: Scope,
+    /// Whether all its islands stay, however small. Default: false.
+    pub keeps_small_islands: bool,
+    #[doc(hidden)]
+    pub _more: (),
+}
+
+impl From<TileData> for BaseTile {
+    fn from(tile: TileData) -> Self {
+        Self { tile, scope: Scope::WORLD, keeps_small_islands: false, _more: () }
+    }
+}
 
 /// Where a [`TileCacheLayer`] lies.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -60,6 +81,14 @@ pub(crate) struct Rules {
     pub(crate) radius: f32,
     /// Smaller islands that it shares with other tiles are dropped.
     pub(crate) min_island_area: f32,
+    pub(crate) scope: Scope,
+}
+
+impl Rules {
+    /// For a tile of the world's scope that keeps all its islands.
+    pub(crate) fn new(origin: Origin, radius: f32) -> Self {
+        Self { origin, radius, min_island_area: 0.0, scope: Scope::WORLD }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -146,11 +175,12 @@ impl TileCacheLayer {
             Body::Polygons(packed) => packed,
             Body::Voxels(ground) => return ground.to_bytes(),
         };
-        let Rules { origin, radius, min_island_area } = self.rules;
+        let Rules { origin, radius, min_island_area, scope } = self.rules;
         let is_adopted = u32::from(origin == Origin::Adopted);
         let words =
             [is_adopted, radius.to_bits(), min_island_area.to_bits(), packed.unpacked_len as u32];
-        [&MAGIC, words.map(u32::to_le_bytes).as_flattened(), &packed.block].concat()
+        let words = words.map(u32::to_le_bytes);
+        [&MAGIC, words.as_flattened(), &scope.0.to_le_bytes(), &packed.block].concat()
     }
 
     /// Reads and checks what [`to_bytes`](Self::to_bytes) wrote.
@@ -159,14 +189,16 @@ impl TileCacheLayer {
             return Self::from_version_1(bytes);
         };
         let damaged = TileCacheError::InvalidRegionData;
-        let mut head = file.take("a layer's head", 16)?;
+        let mut head = file.take("a layer's head", (HEAD_LEN - MAGIC.len()) as u64)?;
         let origin = [Origin::Baked, Origin::Adopted].get(head.u32() as usize).copied();
         let origin = origin.ok_or(damaged("its origin is unknown"))?;
-        let rules = Rules { origin, radius: head.f32(), min_island_area: head.f32() };
-        if !((0.0..=MAX_COORDINATE).contains(&rules.radius) && rules.min_island_area >= 0.0) {
+        let (radius, min_island_area) = (head.f32(), head.f32());
+        if !((0.0..=MAX_COORDINATE).contains(&radius) && min_island_area >= 0.0) {
             return Err(damaged("its sizes are out of range"));
         }
         let unpacked_len = head.u32() as usize;
+        let scope = Scope(u64::from(head.u32()) | u64::from(head.u32()) << 32);
+        let rules = Rules { origin, radius, min_island_area, scope };
         if unpacked_len > file.rest.len().saturating_mul(MAX_RATIO).min(MAX_TILE_LEN) {
             return Err(damaged("it claims more data than it can hold"));
         }
@@ -182,8 +214,7 @@ impl TileCacheLayer {
         let ground = GroundLayer::from_bytes(bytes)?;
         let ([x, z], (bmin, bmax)) = (ground.tile(), ground.bounds());
         // It has the islands that were kept then, and all of them stay.
-        let rules =
-            Rules { origin: Origin::Baked, radius: ground.agent().radius, min_island_area: 0.0 };
+        let rules = Rules::new(Origin::Baked, ground.agent().radius);
         Ok(Self {
             header: TileCacheLayerHeader { x, z, bmin, bmax },
             rules,

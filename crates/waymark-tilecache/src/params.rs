@@ -3,7 +3,7 @@
 use landmark::RecastConfig;
 use waymark::{NavMeshParams, TileHeader};
 
-use crate::{Result, TileCacheError};
+use crate::{Result, Scope, TileCacheError};
 
 /// A cache's grid, as the header of a RecastDemo file holds it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,16 +58,23 @@ impl TileCacheParams {
         [self.width, self.height].map(|cells| cells as f32 * self.cs)
     }
 
-    /// A tile of another grid would not meet its neighbours.
-    pub(crate) fn check_tile(&self, tile: &TileHeader) -> Result<()> {
+    /// Checks that a tile lies on this grid, without which it would not meet its neighbours. With a scope
+    /// other than the world's, it may fill only part of its cell.
+    pub fn check_tile(&self, tile: &TileHeader, scope: Scope) -> Result<()> {
         let [width, depth] = self.tile_sides();
         let corner = |x: f32, z: f32| [self.origin[0] + x * width, self.origin[2] + z * depth];
         let (x, z) = (tile.x as f32, tile.z as f32);
         let ours = [corner(x, z), corner(x + 1.0, z + 1.0)];
         let theirs = [tile.bmin, tile.bmax].map(|corner| [corner.x, corner.z]);
         let rounding = 1e-6 * self.origin[0].abs().max(self.origin[2].abs()) + self.cs / 100.0;
-        let is_same = |(a, b): (&f32, &f32)| (a - b).abs() <= rounding + 1e-6 * a.abs();
-        if ours.as_flattened().iter().zip(theirs.as_flattened()).all(is_same) {
+        let fits = |side: usize, axis: usize| {
+            let nearest = match scope {
+                Scope::WORLD => ours[side][axis],
+                _ => theirs[side][axis].max(ours[0][axis]).min(ours[1][axis]),
+            };
+            (nearest - theirs[side][axis]).abs() <= rounding + 1e-6 * nearest.abs()
+        };
+        if (0..2).all(|side| fits(side, 0) && fits(side, 1)) {
             return Ok(());
         }
         let problem = format_args!(

@@ -16,6 +16,12 @@ pub fn bounds(points: impl IntoIterator<Item = impl IntoVec3>) -> Option<(Vec3, 
     finite.map(|p| (p, p)).reduce(|(min, max), (p, _)| (min.min(p), max.max(p)))
 }
 
+/// Whether two boxes, each given by its least and its greatest corner, have a point in common.
+#[inline]
+pub fn boxes_touch(a: (Vec3, Vec3), b: (Vec3, Vec3)) -> bool {
+    (a.0.cmple(b.1) & b.0.cmple(a.1)).all()
+}
+
 /// How many cells span a box along x and along z, each rounded to the nearest whole number.
 /// A count that `i32` cannot hold saturates; an inverted box or NaN gives 0.
 #[doc(alias = "rcCalcGridSize")]

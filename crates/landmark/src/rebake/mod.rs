@@ -9,10 +9,13 @@ use core::fmt;
 use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::input::Triangles;
 use crate::parallel::{map, workers_for};
-use crate::pipeline::{Meshes, Pipeline, Scratch};
+use crate::pipeline::{Pipeline, Scratch};
 use crate::region::Pieces;
-use crate::{BakedTile, BuildError, CompactHeightfield, Heightfield, RecastConfig, RecastContext};
+use crate::{
+    BakedTile, BuildError, CompactHeightfield, Heightfield, RecastConfig, RecastContext, TileGrid,
+};
 pub use layer::GroundLayer;
 use unpack::Unpacker;
 
@@ -42,7 +45,24 @@ impl Rebaker {
         Self::default()
     }
 
-    /// Filters, erodes and meshes the spans of one tile of a [`TileGrid`](crate::TileGrid); `None`
+    /// The spans of some triangles in one tile of `grid`, as a whole bake has them before its filters.
+    ///
+    /// # Errors
+    /// Bad settings or triangles, or there is no such tile.
+    pub fn voxelize(
+        &mut self,
+        config: &RecastConfig,
+        grid: &TileGrid,
+        [x, z]: [i32; 2],
+        vertices: &[f32],
+        indices: &[u32],
+    ) -> Result<Heightfield, BuildError> {
+        let (frame, triangles) =
+            (grid.frame(grid.check(x, z)?), Triangles::new(vertices, indices)?);
+        self.go_on(config, |pipeline| Ok(pipeline.voxels(frame, 0..frame.height, triangles)))
+    }
+
+    /// Filters, erodes and meshes the spans of one tile of a [`TileGrid`]; `None`
     /// if nothing is walkable. Unchanged spans give the tile that a whole bake gives.
     ///
     /// # Errors
@@ -52,10 +72,24 @@ impl Rebaker {
         config: &RecastConfig,
         field: Heightfield,
     ) -> Result<Option<BakedTile>, BuildError> {
-        self.go_on(config, |pipeline| pipeline.bake_voxels(field))
+        self.bake_voxels_with(config, field, |_| ())
     }
 
-    /// The same for ground that is eroded and marked already, and has a border of
+    /// Like [`bake_voxels`](Self::bake_voxels). `before_erosion` may mark or block ground.
+    ///
+    /// # Errors
+    /// Bad settings, or the tile holds too much for one.
+    pub fn bake_voxels_with(
+        &mut self,
+        config: &RecastConfig,
+        field: Heightfield,
+        before_erosion: impl FnOnce(&mut CompactHeightfield),
+    ) -> Result<Option<BakedTile>, BuildError> {
+        self.go_on(config, |pipeline| pipeline.bake_voxels(field, before_erosion))
+            .map(BakedTile::unless_empty)
+    }
+
+    /// Meshes ground that is eroded and marked already, and has a border of
     /// [`RecastConfig::tile_border`].
     ///
     /// # Errors
@@ -66,6 +100,7 @@ impl Rebaker {
         field: CompactHeightfield,
     ) -> Result<Option<BakedTile>, BuildError> {
         self.go_on(config, |pipeline| pipeline.partition_and_mesh(field))
+            .map(BakedTile::unless_empty)
     }
 
     /// Meshes a stored layer. Of `config` only the settings of contours, polygons and detail count.
@@ -84,17 +119,17 @@ impl Rebaker {
         self.scratch.mesher.build(&self.ctx, config, &mut field).map(BakedTile::unless_empty)
     }
 
-    fn go_on(
+    fn go_on<T>(
         &mut self,
         config: &RecastConfig,
-        stages: impl FnOnce(&mut Pipeline<'_>) -> Meshes,
-    ) -> Result<Option<BakedTile>, BuildError> {
+        stages: impl FnOnce(&mut Pipeline<'_>) -> Result<T, BuildError>,
+    ) -> Result<T, BuildError> {
         config.validate()?;
         let mut pipeline = Pipeline::new(self.ctx.clone(), config, &[], config.tile_border());
         pipeline.scratch = take(&mut self.scratch);
-        let meshes = stages(&mut pipeline);
+        let result = stages(&mut pipeline);
         self.scratch = pipeline.scratch;
-        meshes.map(BakedTile::unless_empty)
+        result
     }
 
     /// Runs `work` on each of `jobs`, on all cores with a rebaker apiece. The results are in order.
@@ -124,6 +159,15 @@ impl Rebaker {
 impl Clone for Rebaker {
     fn clone(&self) -> Self {
         Self::new()
+    }
+}
+
+impl CompactHeightfield {
+    /// Makes the span with this [`index`](crate::CompactSpan::index) unwalkable, if there is one.
+    pub fn block_span(&mut self, index: usize) {
+        if index < self.span_count() {
+            self.areas_mut()[index + 1] = crate::NULL_AREA;
+        }
     }
 }
 

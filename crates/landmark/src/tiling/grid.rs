@@ -31,6 +31,8 @@ pub struct TileGrid {
     pub(super) first: [i32; 2],
     pub(super) counts: [i32; 2],
     is_endless: bool,
+    /// The least and the greatest corner of the cells to which its tiles are cut down.
+    window: Option<[[i32; 2]; 2]>,
 }
 
 impl TileGrid {
@@ -99,6 +101,7 @@ impl TileGrid {
                 first: [0, 0],
                 counts: [1, 1],
                 is_endless: false,
+                window: None,
             });
         }
         config.limits.check_level(cells[0], cells[1])?;
@@ -115,6 +118,7 @@ impl TileGrid {
                 first: [0, 0],
                 counts: counts.map(|count| count as i32),
                 is_endless: false,
+                window: None,
             }),
             count => Err(ConfigError::TooManyTiles { count, max: MAX_TILES }),
         }
@@ -135,6 +139,14 @@ impl TileGrid {
         let config = RecastConfig { bmin, bmax, ..config.clone() };
         config.validate()?;
         Ok(Self { level: Frame::at_bounds(&config)?, ..self })
+    }
+
+    /// The same tiles, each cut down to its part of the `cells` on x and z, which count from the
+    /// [`origin`](Self::origin). Ground that carries on beyond them ends in portals, so parts that touch
+    /// join as whole tiles do. A tile that has none of them keeps the one cell that is nearest.
+    #[must_use]
+    pub fn cropped(self, [xs, zs]: [Range<i32>; 2]) -> Self {
+        Self { window: Some([[xs.start, zs.start], [xs.end, zs.end]]), ..self }
     }
 
     /// The lowest corner of tile (0, 0).
@@ -200,7 +212,7 @@ impl TileGrid {
         Ok(Heightfield::reusing(self.frame(self.check(x, z)?), Vec::new()))
     }
 
-    pub(super) fn check(&self, x: i32, z: i32) -> Result<[i32; 2], BuildError> {
+    pub(crate) fn check(&self, x: i32, z: i32) -> Result<[i32; 2], BuildError> {
         let ([tiles_x, tiles_z], [xs, zs]) = (self.counts, self.ranges());
         let inside = xs.contains(&x) && zs.contains(&z);
         inside.then_some([x, z]).ok_or(BuildError::TileOutOfBounds { x, z, tiles_x, tiles_z })
@@ -213,13 +225,20 @@ impl TileGrid {
         }
     }
 
-    pub(super) fn frame(&self, tile: [i32; 2]) -> Frame {
+    pub(crate) fn frame(&self, tile: [i32; 2]) -> Frame {
         if self.tile_size == WHOLE {
             return self.level;
         }
         let mut frame = self.level.tile(tile, self.tile_size, self.border);
         frame.voxel_rules.level_end.take_if(|_| self.is_endless);
-        frame
+        let Some([from, to]) = self.window else { return frame };
+        let [xs, zs] = [0, 1].map(|axis| {
+            let first = tile[axis] * self.tile_size[axis];
+            let end = first + self.tile_size[axis];
+            let start = from[axis].clamp(first, end - 1);
+            start - self.border..to[axis].clamp(start + 1, end) + self.border
+        });
+        Frame { width: xs.len(), height: zs.len(), ..frame }.moved_to([xs.start, zs.start])
     }
 
     /// Maps a box to the tiles on x and z that may read from it, their borders included. They are

@@ -51,7 +51,7 @@ pub struct Markup {
     pub kinds: Vec<AreaKind>,
     /// Marked in the bake.
     pub volumes: Vec<Volume>,
-    /// Carved from the baked mesh.
+    /// Cut from the baked mesh.
     pub obstacles: Vec<Obstacle>,
     /// Added to the mesh.
     pub links: Vec<Link>,
@@ -97,12 +97,9 @@ impl Markup {
         let mut markup = Self { links: scene.links.clone(), ..Self::default() };
         let volumes = scene.geometry.iter().flat_map(Geometry::volumes);
         markup.volumes.extend(volumes.map(|volume| Volume::of(&volume)));
-        for obstacle in &scene.obstacles {
-            let prism = Prism::of_box(obstacle.min, obstacle.max, &obstacle.transform);
-            markup.obstacles.push(Obstacle::prism(prism.outline, prism.min_y, prism.max_y));
-        }
+        markup.obstacles.clone_from(&scene.obstacles);
         for area in &scene.areas {
-            let prism = Prism::of_box(area.min, area.max, &area.transform);
+            let prism = Prism::of_corners(&area.corners());
             let id = if area.blocked { NULL_AREA } else { markup.kind_for(&area.name, area.cost) };
             markup.volumes.push(Volume { prism, area: id });
         }

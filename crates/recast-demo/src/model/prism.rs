@@ -1,9 +1,8 @@
-//! The one shape that obstacles, volumes and agents are drawn, clicked on and saved as.
+//! The one shape that obstacles, volumes and agents are drawn and clicked on as.
 
 use landmark_common::Vec3;
 use landmark_common::geometry::{bounds, convex_hull_xz};
-use waymark_scene::Transform;
-use waymark_tilecache::{Obstacle, ObstacleShape};
+use waymark_tilecache::Obstacle;
 
 /// An upright convex solid.
 #[derive(Debug, Clone, PartialEq)]
@@ -33,25 +32,12 @@ impl Prism {
 
     /// The space that an obstacle takes.
     pub fn of_obstacle(obstacle: &Obstacle) -> Self {
-        let at = obstacle.position();
-        match *obstacle.shape() {
-            ObstacleShape::Cylinder { radius, height } => Self::round(at, radius, height),
-            ObstacleShape::Box { half_extents, y_radians } => {
-                let place = Transform::at(at).with_yaw(y_radians.to_degrees());
-                Self::of_box(-half_extents, half_extents, &place)
-            }
-            ObstacleShape::Prism { ref outline, height } => {
-                Self::around(&Vec::from_iter(outline.iter().map(|&p| at + p)), at.y, at.y + height)
-            }
-            _ => Self::around(&[], at.y, at.y),
-        }
+        Self::of_corners(&obstacle.corners())
     }
 
-    pub(super) fn of_box(min: Vec3, max: Vec3, place: &Transform) -> Self {
-        let corner = |bits: usize| [0, 1, 2].map(|axis| [min, max][bits >> axis & 1][axis]);
-        let corners: [Vec3; 8] = std::array::from_fn(|bits| place.apply(corner(bits)));
+    pub(super) fn of_corners(corners: &[Vec3]) -> Self {
         let (low, high) = bounds(corners).unwrap_or_default();
-        Self::around(&corners, low.y, high.y)
+        Self::around(corners, low.y, high.y)
     }
 
     /// The corners of the bottom, each with the next.

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use landmark_common::Vec3;
-use landmark_common::geometry::{bounds, polygon_area_xz};
-use waymark_scene::{Area, Bounds, Geometry, Obstacle, Scene, Transform};
+use waymark_scene::{Area, Bounds, Geometry, Scene, Shape};
 
 use super::settings::quoted;
 use super::source::has_extension;
@@ -52,8 +51,6 @@ impl Demo {
     }
 
     /// A scene to be saved in `folder`, and after it any level that it needs and the user lacks.
-    ///
-    /// Scenes hold only boxes, so each obstacle and volume becomes the smallest box around it.
     pub fn scene_files(&self, folder: Option<&Path>) -> Result<Vec<File>> {
         ensure!(
             self.level.has_triangles(),
@@ -72,13 +69,7 @@ impl Demo {
     pub fn announce_scene(&mut self, name: &str) {
         let (markup, Settings { import, agent, bounds, .. }) =
             (&self.markup, self.settings.clone());
-        let obstacles = markup.obstacles.iter().map(Prism::of_obstacle);
-        let mut prisms = obstacles.chain(markup.volumes.iter().map(|volume| volume.prism.clone()));
         let losses = [
-            (
-                prisms.any(|prism| !is_box(&prism)),
-                "Shapes other than boxes became the box around them.",
-            ),
             (!markup.prune_seeds.is_empty(), "Pruning is left out."),
             (!markup.removed_tiles.is_empty(), "Removed tiles are back."),
             (
@@ -110,16 +101,15 @@ impl Demo {
         }
         scene.bounds[0].agent = self.settings.agent;
         scene.links = self.markup.links.clone();
-        scene.obstacles =
-            self.markup.obstacles.iter().map(|o| smallest_box(&Prism::of_obstacle(o))).collect();
+        scene.obstacles = self.markup.obstacles.clone();
         scene.areas.clear();
         for volume in &self.markup.volumes {
-            let Obstacle { min, max, transform, .. } = smallest_box(&volume.prism);
-            let area = match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
-                Some(kind) => Area::new(&kind.name, min, max).with_cost(kind.cost),
-                None => Area::new("Marked", min, max).with_blocked(volume.is_blocked()),
-            };
-            scene.areas.push(area.with_transform(transform));
+            let Prism { ref outline, min_y, max_y } = volume.prism;
+            let shape = Shape::prism(outline, min_y, max_y);
+            scene.areas.push(match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
+                Some(kind) => Area::of_shape(&kind.name, shape).with_cost(kind.cost),
+                None => Area::of_shape("Marked", shape).with_blocked(volume.is_blocked()),
+            });
         }
         scene
     }
@@ -168,29 +158,4 @@ fn obj_text(geometry: &Geometry) -> String {
         let _ = writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1);
     }
     text
-}
-
-fn is_box(prism: &Prism) -> bool {
-    let Obstacle { min, max, .. } = smallest_box(prism);
-    polygon_area_xz(&prism.outline).abs() > 0.98 * (max - min).with_y(1.0).element_product()
-}
-
-/// The smallest box around a convex outline has a side along one of its edges. Sizes are rounded
-/// to a thousandth, since people read the file.
-fn smallest_box(prism: &Prism) -> Obstacle {
-    let tidy = |point: Vec3| (point * 1e3).round() / 1e3;
-    let centre = tidy(prism.outline.iter().sum::<Vec3>().with_y(0.0) / prism.outline.len() as f32);
-    let along = |yaw: f32| {
-        let back = Transform::default().with_yaw(-yaw);
-        let (min, max) =
-            bounds(prism.outline.iter().map(|&p| back.apply(p - centre))).unwrap_or_default();
-        Obstacle::new(tidy(min.with_y(prism.min_y)), tidy(max.with_y(prism.max_y)))
-            .with_transform(Transform::at(centre).with_yaw(yaw))
-    };
-    let yaws = prism
-        .edges()
-        .map(|[a, b]| ((a.z - b.z).atan2(b.x - a.x).to_degrees() * 100.0).round() / 100.0);
-    let area = |candidate: &Obstacle| (candidate.max - candidate.min).with_y(1.0).element_product();
-    yaws.map(|yaw| along(yaw.rem_euclid(90.0)))
-        .fold(along(0.0), |best, next| if area(&next) < 0.99 * area(&best) { next } else { best })
 }

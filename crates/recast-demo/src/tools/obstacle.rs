@@ -57,7 +57,7 @@ impl ObstacleTool {
         let centre = base + Vec3::Y * half.y;
         match self.shape {
             Shape::Cylinder => Obstacle::cylinder(base, half.x, self.size.y),
-            Shape::Box => Obstacle::aligned_box(centre - half, centre + half),
+            Shape::Box => Obstacle::new(centre - half, centre + half),
             Shape::TurnedBox => Obstacle::oriented_box(centre, half, self.turn.to_radians()),
         }
     }

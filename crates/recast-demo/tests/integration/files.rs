@@ -81,7 +81,7 @@ fn authored() -> Demo {
     (demo.tools.obstacle.shape, demo.tools.obstacle.size) =
         (Shape::TurnedBox, Vec3::new(9.0, 2.0, 3.0));
     click(&mut demo, Tool::Obstacles, &[[20.0, 10.0]]);
-    click(&mut demo, Tool::Volumes, &[[2.0, 2.0], [4.0, 0.0], [8.0, 4.0], [6.0, 6.0], [2.0, 2.0]]);
+    click(&mut demo, Tool::Volumes, &[[2.0, 2.0], [4.0, 0.0], [8.0, 4.0], [2.0, 2.0]]);
     click(&mut demo, Tool::Links, &[[38.0, 10.0], [52.0, 10.0]]);
     click(&mut demo, Tool::Path, &[[5.0, 10.0], [55.0, 10.0]]);
     demo
@@ -115,14 +115,13 @@ fn saving_a_scene_says_what_it_cannot_hold() {
     demo.announce_scene("my scene.toml");
     let exact = "Saved the scene. Run: landmark-cli bake 'my scene.toml'";
     assert_eq!(demo.notice.as_deref(), Some(exact));
-    click(&mut demo, Tool::Volumes, &[[30.0, 2.0], [36.0, 2.0], [33.0, 6.0], [30.0, 2.0]]);
     click(&mut demo, Tool::Prune, &[[5.0, 10.0]]);
     demo.announce_scene("floor.toml");
-    assert!(demo.notice.is_some_and(|text| text.contains("boxes") && text.contains("Pruning")));
+    assert!(demo.notice.is_some_and(|text| text.contains("Pruning")));
 }
 
 #[test]
-fn a_saved_scene_opens_with_its_boxes_where_they_were() {
+fn a_saved_scene_opens_with_its_shapes_where_they_were() {
     let before = authored();
     let saved = before.scene_files(None).unwrap().remove(0);
     let after = opened(vec![file("floor.obj", TWO_FLOORS), saved]);

@@ -54,8 +54,8 @@ impl DynamicNavMesh {
         tiles.retain(|tile| self.tiles.is_behind(tile.source.place, tile.source.version.revision));
         tiles.sort_by_key(|tile| (tile.source.place, Reverse(tile.source.version.revision)));
         tiles.dedup_by_key(|tile| tile.source.place);
-        for RebuiltTile { source, data } in tiles {
-            match self.cache.replace_base(source.place, data) {
+        for RebuiltTile { source, base } in tiles {
+            match self.cache.replace_base(source.place, base) {
                 Ok(()) => self
                     .cache
                     .expect_base(source.place, self.tiles.settle(source.place, source.version)),

@@ -4,18 +4,19 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Place, Placed, Space};
+use super::{Colliders, Place, Space, Zones};
 use crate::{
     ColliderId, DynamicError, DynamicNavMesh, Obstacle, ObstacleRef, Result, TileChanges, VoxelTile,
 };
 
-/// A mesh's colliders, obstacles and static voxels at one moment, pending edits included. It takes a
+/// A mesh's colliders, obstacles, zones and static voxels at one moment, pending edits included. It takes a
 /// pointer for each collider. Off-mesh connections, and what was set on polygons, are not part of it.
 #[derive(Debug, Clone)]
 pub struct Checkpoint {
     space: Arc<Space>,
     ground: Arc<BTreeMap<Place, VoxelTile>>,
-    colliders: BTreeMap<ColliderId, Arc<Placed>>,
+    zones: Zones,
+    colliders: Colliders,
     obstacles: Vec<(ObstacleRef, Obstacle)>,
 }
 
@@ -36,6 +37,7 @@ impl CheckpointManager {
         Ok(Checkpoint {
             space: mesh.space.clone(),
             ground: mesh.ground.clone(),
+            zones: mesh.zones.clone(),
             colliders: mesh.colliders.clone(),
             obstacles: obstacles.collect(),
         })
@@ -56,6 +58,7 @@ impl CheckpointManager {
         }
         mesh.cache.set_obstacles(checkpoint.obstacles.iter().cloned())?;
         mesh.set_ground(checkpoint.ground.clone());
+        mesh.restore_zones(&checkpoint.zones);
         let ids: Vec<ColliderId> =
             mesh.colliders.keys().chain(checkpoint.colliders.keys()).copied().collect();
         for id in ids {

@@ -26,11 +26,11 @@ impl ColliderId {
 
 /// A collider that was checked, where it is now.
 #[derive(Debug)]
-pub(super) struct Placed {
-    pub(super) id: ColliderId,
-    pub(super) collider: Arc<dyn Collider>,
-    pub(super) offset: Vec3,
-    pub(super) bounds: (Vec3, Vec3),
+pub(crate) struct Placed {
+    id: ColliderId,
+    pub(crate) collider: Arc<dyn Collider>,
+    pub(crate) offset: Vec3,
+    pub(crate) bounds: (Vec3, Vec3),
     /// Those on x and z that it bears on.
     tiles: [Range<i32>; 2],
 }

@@ -1,7 +1,7 @@
 //! The mesh, and what each of its tiles is made from.
 //!
-//! An edit of a collider gives the tiles that it touches new contents and a new revision (`edits`,
-//! `tiles`), and puts them into the queue of the mesh's tile cache. A snapshot of a tile is baked
+//! An edit of a collider or of one of the `zones` gives the tiles that it touches new contents and a new
+//! revision (`edits`, `tiles`), and puts them into the queue of the mesh's tile cache. A snapshot of a tile is baked
 //! anywhere (`snapshot`), and its result becomes the cache's base tile unless that has a later revision
 //! already (`apply`). The cache then cuts the `obstacles` from it.
 
@@ -12,6 +12,8 @@ mod obstacles;
 mod snapshot;
 mod space;
 mod tiles;
+mod zone_obstacles;
+mod zones;
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -21,7 +23,7 @@ use landmark::{Rebaker, RecastBuilder, RecastConfig, TileGrid};
 use landmark_common::geometry::bounds;
 use landmark_common::validate_triangles;
 use waymark::{NavMesh, NavMeshParams};
-use waymark_tilecache::{TileCache, TileCacheBuilder, TileCacheParams};
+use waymark_tilecache::{TileCache, TileCacheBuilder};
 
 use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
 pub use checkpoint::{Checkpoint, CheckpointManager};
@@ -30,13 +32,17 @@ use edits::Placed;
 pub use snapshot::{RebuiltTile, TileSnapshot};
 pub(crate) use space::Space;
 use tiles::Tiles;
+use zones::Zones;
 
 const DEFAULT_TILE_SIZE: i32 = 48;
 
 /// A tile's x and z.
-type Place = [i32; 2];
+pub(crate) type Place = [i32; 2];
 
-/// A navigation mesh of static voxels, colliders and obstacles.
+/// Those in a mesh, or in one tile of it.
+pub(crate) type Colliders = BTreeMap<ColliderId, Arc<Placed>>;
+
+/// A navigation mesh of static voxels, [zones](crate::Zone) of triangles, colliders and obstacles.
 ///
 /// Edits take effect in the next [`update`](Self::update). The mesh is then the same, whatever edits
 /// led to its colliders and obstacles.
@@ -44,8 +50,10 @@ pub struct DynamicNavMesh {
     pub(crate) space: Arc<Space>,
     pub(crate) cache: TileCache,
     pub(crate) ground: Arc<BTreeMap<Place, VoxelTile>>,
-    colliders: BTreeMap<ColliderId, Arc<Placed>>,
+    colliders: Colliders,
     last_collider: u64,
+    pub(crate) zones: Zones,
+    last_scope: u64,
     tiles: Tiles,
     pub(crate) rebaker: Rebaker,
 }
@@ -79,15 +87,7 @@ impl DynamicNavMesh {
     }
 
     pub(crate) fn in_space(space: Space) -> Result<Self> {
-        let Space { config, recast, tile_size: [width, height], grid } = &space;
-        let params = TileCacheParams {
-            origin: grid.origin().to_array(),
-            cs: recast.cs,
-            ch: recast.ch,
-            width: *width,
-            height: *height,
-            ..TileCacheParams::default()
-        };
+        let (Space { config, recast, grid, .. }, params) = (&space, space.cache_params());
         let mut cache = TileCache::new(params)?;
         let flags_of = |area| config.area_flags[usize::from(area)];
         cache.init(TileCacheBuilder::new(recast.clone()).with_area_flags(flags_of))?;
@@ -104,6 +104,8 @@ impl DynamicNavMesh {
             ground: Arc::default(),
             colliders: BTreeMap::new(),
             last_collider: 0,
+            zones: Zones::new(),
+            last_scope: 0,
             tiles: Tiles::default(),
             rebaker: Rebaker::new(),
         })

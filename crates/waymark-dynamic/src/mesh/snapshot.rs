@@ -6,13 +6,15 @@ use alloc::vec::Vec;
 
 use landmark::{Heightfield, Rebaker};
 use waymark::TileData;
+use waymark_tilecache::BaseTile;
 
-use super::tiles::Version;
+use super::tiles::{Contents, Version};
+use super::zones::{ZonePart, is_same_ground};
 use super::{Place, Space};
-use crate::colliders::Canvas;
-use crate::{DynamicError, DynamicNavMesh, Result, VoxelQuery, VoxelTile};
+use crate::solids::Solids;
+use crate::{DynamicError, DynamicNavMesh, Result, Vec3, VoxelQuery, VoxelTile};
 
-/// One tile's voxels and colliders at one moment. It is cheap to clone, and later edits leave it
+/// One tile's voxels, triangles and colliders at one moment. It is cheap to clone, and later edits leave it
 /// as it is.
 #[derive(Debug, Clone)]
 pub struct TileSnapshot {
@@ -25,13 +27,14 @@ pub struct TileSnapshot {
 #[derive(Debug, Clone)]
 pub struct RebuiltTile {
     pub(super) source: TileSnapshot,
-    pub(super) data: Option<TileData>,
+    pub(super) base: Vec<BaseTile>,
 }
 
 impl RebuiltTile {
-    /// Its polygons before obstacles are cut from them; `None` if nothing in the tile is walkable.
-    pub fn data(&self) -> Option<&TileData> {
-        self.data.as_ref()
+    /// Its polygons before obstacles are cut from them: one tile, or one for each piece of a zone. There
+    /// is none if nothing in the tile is walkable.
+    pub fn data(&self) -> impl Iterator<Item = &TileData> {
+        self.base.iter().map(|base| &base.tile)
     }
 }
 
@@ -48,33 +51,23 @@ impl TileSnapshot {
 
     /// Like [`rebuild`](Self::rebuild), in memory that is reused.
     pub fn rebuild_with(&self, rebaker: &mut Rebaker) -> Result<RebuiltTile> {
-        let data =
-            self.polygons(rebaker).map_err(|error| DynamicError::rebuild(self.place, error))?;
-        Ok(RebuiltTile { source: self.clone(), data })
+        let base =
+            self.base_tiles(rebaker).map_err(|error| DynamicError::rebuild(self.place, error))?;
+        Ok(RebuiltTile { source: self.clone(), base })
     }
 
-    /// The tile's static voxels with its colliders on top, border included.
+    /// The tile's static voxels and triangles with its colliders on top, border included.
     pub fn heightfield(&self) -> Result<Heightfield> {
-        let (contents, [x, z]) = (&self.version.contents, self.place);
-        let grid = self.space.grid_of_tile(self.place, self.heights())?;
-        let mut field = grid.heightfield(x, z)?;
-        contents.ground.iter().try_for_each(|ground| ground.add_to(&mut field))?;
-        let mut canvas = Canvas::new(&self.space.recast, grid, self.place, field);
-        let mut colliders = contents.colliders.values();
-        colliders.try_for_each(|placed| canvas.draw(&*placed.collider, placed.offset))?;
-        canvas.finish()
+        let corners = self.version.contents.zones.iter().flat_map(|part| part.tile.corners());
+        self.voxelize(corners.collect(), &mut Rebaker::new())
     }
 
-    /// The bottom of the lowest cell that its contents need, and their top.
-    fn heights(&self) -> [f32; 2] {
-        let (contents, recast) = (&self.version.contents, &self.space.recast);
-        let ground =
-            contents.ground.iter().map(|ground| [ground.bounds().0.y, ground.bounds().1.y]);
-        let colliders = contents.colliders.values().map(|placed| {
-            let (min, max) = placed.bounds;
-            [recast.floor_at(min.y).saturating_sub(1) as f32 * recast.ch, max.y]
-        });
-        ground.chain(colliders).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    fn voxelize(&self, corners: Vec<Vec3>, rebaker: &mut Rebaker) -> Result<Heightfield> {
+        let (contents, config) = (&self.version.contents, &self.space.recast);
+        let solids =
+            Solids { corners, voxels: contents.ground.as_ref(), colliders: &contents.colliders };
+        let grid = self.space.grid_of_tile(self.place, solids.heights(config))?;
+        solids.heightfield(config, grid, self.place, rebaker)
     }
 
     /// The same, packed; `None` if the tile holds nothing.
@@ -92,12 +85,29 @@ impl TileSnapshot {
         self.version.contents.voxels.get_or_try_init(|| self.heightfield().map(Box::new)).ok()
     }
 
-    fn polygons(&self, rebaker: &mut Rebaker) -> Result<Option<TileData>> {
-        let Some(baked) = rebaker.bake_voxels(&self.space.recast, self.heightfield()?)? else {
-            return Ok(None);
-        };
-        let flags_of = |area| self.space.config.area_flags[usize::from(area)];
-        Ok(Some(TileData::try_from(&baked)?.with_area_flags(flags_of)))
+    /// Colliders are baked into each zone that has triangles here. They are baked with the static voxels
+    /// too, or by themselves where there are neither.
+    fn base_tiles(&self, rebaker: &mut Rebaker) -> Result<Vec<BaseTile>> {
+        let Contents { ground, zones, colliders, .. } = &*self.version.contents;
+        let mut base = Vec::<BaseTile>::new();
+        for part in zones.iter().rev() {
+            for tile in part.tile.polygons(&part.grid, self.place, colliders, rebaker)? {
+                if !base.iter().any(|later| is_same_ground(&later.tile, &tile)) {
+                    let ZonePart { scope, keeps_small_islands, .. } = *part;
+                    base.push(BaseTile { scope, keeps_small_islands, ..tile.into() });
+                }
+            }
+        }
+        let are_colliders_left =
+            !colliders.is_empty() && !zones.iter().any(|part| part.tile.has_triangles());
+        if ground.is_some() || are_colliders_left {
+            let field = self.voxelize(Vec::new(), rebaker)?;
+            if let Some(baked) = rebaker.bake_voxels(&self.space.recast, field)? {
+                let flags_of = |area| self.space.config.area_flags[usize::from(area)];
+                base.push(TileData::try_from(&baked)?.with_area_flags(flags_of).into());
+            }
+        }
+        Ok(base)
     }
 }
 
@@ -119,7 +129,7 @@ impl DynamicNavMesh {
         self.tiles.all().map(|tile| self.snapshot(tile))
     }
 
-    /// Rays against the static voxels and the colliders as they are now, updated or not. Making
+    /// Rays against the static voxels, the zones' triangles and the colliders as they are now, updated or not. Making
     /// one takes a pointer to each tile.
     pub fn voxel_query(&self) -> VoxelQuery {
         VoxelQuery::of_snapshots(&self.space.grid, self.all_snapshots())

@@ -6,6 +6,7 @@
 use core::ops::Range;
 
 use landmark::{RecastConfig, TileGrid};
+use waymark_tilecache::TileCacheParams;
 
 use super::Place;
 use crate::{DynamicError, DynamicNavMeshConfig, Result, Vec3};
@@ -17,7 +18,7 @@ const MAX_HEIGHT_CELLS: i32 = 65_500;
 const MAX_TILES_UNDER_COLLIDER: usize = 1 << 18;
 
 /// What never changes about a mesh. Snapshots share it, and it tells whose they are.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Space {
     pub(crate) config: DynamicNavMeshConfig,
     pub(crate) recast: RecastConfig,
@@ -34,6 +35,12 @@ impl Space {
             false => TileGrid::new(&recast, tile_size)?,
         };
         Ok(Self { config, recast, tile_size, grid })
+    }
+
+    pub(crate) fn cache_params(&self) -> TileCacheParams {
+        let [width, height] = self.tile_size;
+        let (origin, cs, ch) = (self.grid.origin().to_array(), self.recast.cs, self.recast.ch);
+        TileCacheParams { origin, cs, ch, width, height, ..TileCacheParams::default() }
     }
 
     /// A grid that holds whatever of this box is in the world.

@@ -2,21 +2,25 @@
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use landmark::Heightfield;
 use once_cell::race::OnceBox;
 
-use super::{ColliderId, Place, Placed};
+use super::zones::ZonePart;
+use super::{ColliderId, Colliders, Place, Placed};
 use crate::VoxelTile;
 
 /// All that a tile is baked from. An edit leaves the contents that a snapshot holds as they are.
 #[derive(Debug, Default)]
 pub(super) struct Contents {
     pub(super) ground: Option<VoxelTile>,
-    pub(super) colliders: BTreeMap<ColliderId, Arc<Placed>>,
+    /// The one that has changed last is last, and wins where they share ground.
+    pub(super) zones: Vec<ZonePart>,
+    pub(super) colliders: Colliders,
     /// The sum of the colliders' checksums, by which most contents differ at a glance.
     checksum: usize,
-    /// Both together, once a ray has asked for them.
+    /// All of them together, once a ray has asked for them.
     pub(super) voxels: OnceBox<Heightfield>,
 }
 
@@ -36,6 +40,7 @@ impl Clone for Contents {
     fn clone(&self) -> Self {
         Self {
             ground: self.ground.clone(),
+            zones: self.zones.clone(),
             colliders: self.colliders.clone(),
             checksum: self.checksum,
             voxels: OnceBox::new(),
@@ -47,6 +52,7 @@ impl PartialEq for Contents {
     fn eq(&self, other: &Self) -> bool {
         self.checksum == other.checksum
             && self.colliders == other.colliders
+            && self.zones == other.zones
             && self.ground == other.ground
     }
 }
@@ -112,6 +118,10 @@ impl Tiles {
     pub(super) fn unbaked(&self, place: Place) -> Option<&Version> {
         let tile = self.by_place.get(&place)?;
         (tile.baked.revision < tile.latest.revision).then_some(&tile.latest)
+    }
+
+    pub(super) fn contents(&self, place: Place) -> Option<&Contents> {
+        self.by_place.get(&place).map(|tile| &*tile.latest.contents)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (Place, &Version)> {

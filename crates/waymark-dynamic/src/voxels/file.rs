@@ -97,10 +97,14 @@ impl VoxelFile {
 }
 
 impl DynamicNavMesh {
-    /// The whole world, pending edits included. If a collider fails to draw itself, the file says so
+    /// The whole world, pending edits included. If it has a zone, or a collider fails to draw itself, the file says so
     /// when it is written or used.
     pub fn to_voxel_file(&self) -> VoxelFile {
         let contents = || -> Result<_> {
+            if let Some(name) = self.zones.keys().next() {
+                let problem = format_args!("has the zone {name:?}, and a voxel file holds none");
+                return Err(DynamicError::invalid("mesh", problem));
+            }
             let tiles = self.all_snapshots().filter_map(|tile| tile.voxel_tile().transpose());
             Ok((tiles.collect::<Result<_>>()?, self.cache.edits_to_bytes()?))
         };

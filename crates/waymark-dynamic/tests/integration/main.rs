@@ -10,3 +10,4 @@ mod rays;
 mod round_trips;
 mod shapes;
 mod support;
+mod zones;

@@ -1,4 +1,4 @@
-//! Schema 1 of an artifact's bytes. Numbers are little-endian.
+//! An artifact's bytes. Numbers are little-endian.
 //!
 //! | Offset | Holds |
 //! |---|---|
@@ -6,28 +6,36 @@
 //! | 4, 8 | the schema and the generator, as `u32` |
 //! | 12 | the fingerprint |
 //! | 44 | BLAKE3 of all the other bytes |
-//! | 76 | the payload: the head and the pieces as postcard, then their tiles as a postcard navmesh |
+//! | 76 | the payload: the head, the markup and the pieces as postcard, then their tiles as a postcard navmesh |
 
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use waymark::NavMesh;
+use waymark::{NavMesh, TileData};
+use waymark_dynamic::{BakedPiece, PieceHash, Zone};
 
-use super::{Artifact, Contents, Fingerprint, Head, Piece, PieceHash};
-use crate::bake::Grid;
-use crate::scene::check;
+use super::{Artifact, Contents, Fingerprint, Head, Markup, schema_1};
 use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
 
 #[derive(Serialize, Deserialize)]
-struct PieceRecord {
-    hash: PieceHash,
-    costs: Vec<f32>,
-    tiles: u32,
+pub(super) struct Payload {
+    pub(super) head: Head,
+    pub(super) markup: Markup,
+    pub(super) pieces: Vec<PieceRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PieceRecord {
+    /// The x and z of its cell of the grid.
+    pub(super) place: [i32; 2],
+    pub(super) hash: PieceHash,
+    /// How many of the mesh's tiles are its own.
+    pub(super) tiles: u32,
 }
 
 impl Artifact {
@@ -41,18 +49,21 @@ impl Artifact {
     /// # Errors
     /// The tiles do not fit in one mesh.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let Contents { generator, fingerprint, bounds, head, pieces } = &*self.0;
-        let record = |Piece { hash, costs, tiles }: &Piece| PieceRecord {
-            hash: *hash,
-            costs: costs.clone(),
-            tiles: tiles.len() as u32,
+        let Contents { generator, head, zone, markup, .. } = &*self.0;
+        let baked = zone.pieces().map_err(|error| SceneError::in_bounds(&head.name, error))?;
+        let record = |piece: &BakedPiece| PieceRecord {
+            place: piece.tile,
+            hash: piece.hash,
+            tiles: piece.polygons.len() as u32,
         };
-        let mut mesh = NavMesh::new(Grid::new(bounds.agent).map_err(malformed)?.params())?;
-        mesh.add_tiles(self.tiles().cloned())?;
-        let mut payload = encode(&(head, pieces.iter().map(record).collect::<Vec<_>>()))?;
+        let pieces = baked.iter().map(record).collect();
+        let mut payload =
+            encode(&Payload { head: head.clone(), markup: markup.in_stored_order(), pieces })?;
+        let mut mesh = NavMesh::new(zone.grid().nav_mesh_params())?;
+        mesh.add_tiles(baked.into_iter().flat_map(|piece| piece.polygons))?;
         payload.extend(mesh.to_postcard_bytes()?);
         let numbers = [MAGIC, Self::SCHEMA.to_le_bytes(), generator.to_le_bytes()];
-        let header = [numbers.as_flattened(), &fingerprint.0].concat();
+        let header = [numbers.as_flattened(), &self.fingerprint().0].concat();
         Ok([&header[..], &hash(&header, &payload), &payload].concat())
     }
 
@@ -71,17 +82,21 @@ impl Artifact {
         if hash(header, payload) != *stored {
             return Err(malformed("its hash does not match, so it was damaged or cut short"));
         }
-        if schema != Self::SCHEMA {
-            return Err(SceneError::UnsupportedSchema(schema));
-        }
-        let fingerprint = Fingerprint(*header.last_chunk().ok_or_else(short)?);
-        let ((head, records), mesh): ((Head, Vec<PieceRecord>), _) =
-            postcard::take_from_bytes(payload).map_err(malformed)?;
-        let pieces = pieces(records, &NavMesh::from_postcard_bytes(mesh).map_err(malformed)?)?;
-        let bounds = head.bounds();
-        bounds.check().map_err(malformed)?;
+        let (Payload { head, markup, pieces }, tiles) = match schema {
+            1 => schema_1::read(payload)?,
+            Self::SCHEMA => read(payload)?,
+            _ => return Err(SceneError::UnsupportedSchema(schema)),
+        };
+        head.bounds().check().and(markup.check()).map_err(malformed)?;
         head.links.iter().try_for_each(|link| link.link().check()).map_err(malformed)?;
-        Ok(Self(Arc::new(Contents { generator, fingerprint, bounds, head, pieces })))
+        if !head.links.is_sorted_by(|a, b| a.id < b.id) {
+            return Err(malformed("its links are not in the order of their ids"));
+        }
+        let zone = zone_of(&head, pieces, tiles)?;
+        // The first generator dropped small islands in the bake, and what it kept stays.
+        let zone = if generator == 1 { zone.keeping_small_islands() } else { zone };
+        let fingerprint = Fingerprint(*header.last_chunk().ok_or_else(short)?).into();
+        Ok(Self(Arc::new(Contents { fingerprint, ..Contents::new(generator, head, zone, markup) })))
     }
 
     /// Writes an artifact file. It is replaced whole or not at all.
@@ -104,21 +119,30 @@ impl Artifact {
     }
 }
 
-fn pieces(records: Vec<PieceRecord>, mesh: &NavMesh) -> Result<Vec<Piece>> {
-    if records.iter().map(|r| u64::from(r.tiles)).sum::<u64>() != mesh.tile_count() as u64 {
+fn read(bytes: &[u8]) -> Result<(Payload, Vec<TileData>)> {
+    let (payload, mesh): (Payload, _) = postcard::take_from_bytes(bytes).map_err(malformed)?;
+    let tiles = tiles_of(mesh, payload.pieces.iter().map(|piece| piece.tiles))?;
+    Ok((payload, tiles))
+}
+
+/// The tiles of a stored mesh, which must be as many as the pieces count.
+pub(super) fn tiles_of(mesh: &[u8], counts: impl Iterator<Item = u32>) -> Result<Vec<TileData>> {
+    let mesh = NavMesh::from_postcard_bytes(mesh).map_err(malformed)?;
+    if counts.map(u64::from).sum::<u64>() != mesh.tile_count() as u64 {
         return Err(malformed("its pieces and its tiles differ in number"));
     }
-    let mut all = mesh.tiles();
-    let piece = |PieceRecord { hash, costs, tiles }| {
-        let tiles: Vec<_> = all.by_ref().take(tiles as usize).collect();
-        let mut polys = tiles.iter().flat_map(|tile| tile.polys());
-        if polys.any(|poly| usize::from(poly.area()) > costs.len()) {
-            return Err(malformed("a polygon has an area without a cost"));
-        }
-        costs.iter().copied().try_for_each(check::cost).map_err(malformed)?;
-        Ok(Piece { hash, costs, tiles: tiles.iter().map(|tile| tile.data().clone()).collect() })
-    };
-    records.into_iter().map(piece).collect()
+    Ok(mesh.tiles().map(|tile| tile.data().clone()).collect())
+}
+
+fn zone_of(head: &Head, pieces: Vec<PieceRecord>, tiles: Vec<TileData>) -> Result<Zone> {
+    let (grid, _) = head.bounds().cells().map_err(malformed)?;
+    let mut tiles = tiles.into_iter();
+    let pieces = pieces.into_iter().map(|PieceRecord { place, hash, tiles: count }| BakedPiece {
+        tile: place,
+        hash,
+        polygons: tiles.by_ref().take(count as usize).collect(),
+    });
+    Zone::from_pieces(&grid, head.name.as_str(), pieces).map_err(malformed)
 }
 
 fn hash(header: &[u8], payload: &[u8]) -> [u8; 32] {
@@ -129,6 +153,6 @@ pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     postcard::to_allocvec(value).map_err(malformed)
 }
 
-fn malformed(problem: impl Display) -> SceneError {
+pub(super) fn malformed(problem: impl Display) -> SceneError {
     SceneError::MalformedArtifact(problem.to_string())
 }

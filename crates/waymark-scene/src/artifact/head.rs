@@ -37,7 +37,7 @@ fn plain(points: [Vec3; 2]) -> [[f32; 3]; 2] {
     points.map(|point| (point + Vec3::ZERO).into())
 }
 
-pub(crate) fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
+fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
     let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } = agent;
     [radius, height, max_climb, max_slope, cell_size, cell_height].map(|number| number + 0.0)
 }

@@ -2,30 +2,21 @@
 
 mod bytes;
 mod head;
+mod markup;
+mod schema_1;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use landmark::RecastConfig;
-use waymark::{IslandFilter, TileData};
+use waymark_dynamic::Zone;
 
-pub(crate) use head::{BakedLink, Head, agent_numbers};
+pub(crate) use head::{BakedLink, Head};
+pub(crate) use markup::{BakedArea, Effect, Markup};
 
-use crate::{Bounds, Link, Result, Scene, Vec3};
+use crate::mesh::ProfileMesh;
+use crate::{Bounds, Link, Result, Scene};
 
-pub(crate) type PieceHash = [u8; 16];
-
-/// The bake of one rectangle within a tile.
-#[derive(Clone)]
-pub(crate) struct Piece {
-    /// Of all that it was baked from.
-    pub(crate) hash: PieceHash,
-    /// Area id `n` in its tiles costs entry `n - 1`.
-    pub(crate) costs: Vec<f32>,
-    pub(crate) tiles: Vec<TileData>,
-}
-
-/// One baked bounds, with its links and samples. A clone costs a reference count.
+/// One baked bounds, with its obstacles, areas, links and samples. A clone costs a reference count.
 ///
 /// The same scene gives the same bytes on any platform and any number of threads.
 ///
@@ -46,10 +37,14 @@ pub struct Artifact(Arc<Contents>);
 
 struct Contents {
     generator: u32,
-    fingerprint: Fingerprint,
     bounds: Bounds,
     head: Head,
-    pieces: Vec<Piece>,
+    /// The ground, before anything is cut from it.
+    zone: Zone,
+    markup: Markup,
+    /// These two cost as much as the bounds is large, so an edit does not work them out.
+    fingerprint: OnceLock<Fingerprint>,
+    poly_count: OnceLock<usize>,
 }
 
 /// A hash of a bounds' settings, samples and links, and of what is near enough to shape its mesh.
@@ -71,14 +66,12 @@ pub enum Freshness {
 
 impl Artifact {
     /// The version of the bytes' layout.
-    pub const SCHEMA: u32 = 1;
+    pub const SCHEMA: u32 = 2;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
     pub const GENERATOR: u32 = 2;
 
-    pub(crate) fn new(head: Head, pieces: Vec<Piece>) -> Result<Self> {
-        let fingerprint = Fingerprint::of(&head, pieces.iter().map(|piece| piece.hash))?;
-        let (generator, bounds) = (Self::GENERATOR, head.bounds());
-        Ok(Self(Arc::new(Contents { generator, fingerprint, bounds, head, pieces })))
+    pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
+        Self(Arc::new(Contents::new(Self::GENERATOR, head, zone, markup)))
     }
 
     /// The name, extent, profile and samples of the bounds that was baked.
@@ -98,24 +91,23 @@ impl Artifact {
 
     /// What [`Scene::fingerprint`] gave when it was baked.
     pub fn fingerprint(&self) -> Fingerprint {
-        self.0.fingerprint
+        *self.0.fingerprint.get_or_init(|| {
+            let Contents { head, zone, markup, .. } = &*self.0;
+            // Only a serializer that runs out of room fails, and this one grows.
+            let mut bytes = bytes::encode(&(head, markup.in_stored_order())).unwrap_or_default();
+            bytes.extend(zone.hashes().flatten());
+            Fingerprint(blake3::hash(&bytes).into())
+        })
     }
 
-    /// The number of polygons, without the small islands that a navigator drops.
+    /// The number of polygons that a navigator has with only this bounds in it; 0 if it refuses it.
     pub fn poly_count(&self) -> usize {
-        let tiles: Vec<_> = self.tiles().cloned().collect();
-        let link_ends = self.baked_links().iter().flat_map(|link| link.ends.map(Vec3::from));
-        let left = IslandFilter::new(self.min_island_area(), link_ends).apply_to_all(&tiles);
-        let left = left.map_or(tiles, |left| left.into_iter().flatten().collect());
-        left.iter().map(TileData::poly_count).sum()
-    }
-
-    /// The first generator dropped small islands in the bake, and what it kept stays.
-    pub(crate) fn min_island_area(&self) -> f32 {
-        match self.generator() {
-            1 => 0.0,
-            _ => RecastConfig::for_agent(self.bounds().agent).min_island_area(),
-        }
+        let count = || {
+            let mut mesh = ProfileMesh::new(self.zone().grid())?;
+            mesh.replace(&self.bounds().name, Some(self))?;
+            Result::<_>::Ok(mesh.nav_mesh().poly_count())
+        };
+        *self.0.poly_count.get_or_init(|| landmark::on_this_thread(count).unwrap_or(0))
     }
 
     /// Whether nothing in the bounds is walkable. [`Scene::explain_empty`] says why.
@@ -140,26 +132,25 @@ impl Artifact {
         &self.0.head.links
     }
 
-    pub(crate) fn pieces(&self) -> &[Piece] {
-        &self.0.pieces
+    pub(crate) fn zone(&self) -> &Zone {
+        &self.0.zone
     }
 
-    pub(crate) fn tiles(&self) -> impl Iterator<Item = &TileData> {
-        self.pieces().iter().flat_map(|piece| &piece.tiles)
+    pub(crate) fn markup(&self) -> &Markup {
+        &self.0.markup
+    }
+}
+
+impl Contents {
+    fn new(generator: u32, head: Head, zone: Zone, markup: Markup) -> Self {
+        let (fingerprint, poly_count) = Default::default();
+        Self { generator, bounds: head.bounds(), head, zone, markup, fingerprint, poly_count }
     }
 }
 
 impl fmt::Debug for Artifact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Artifact({:?}, {} polygons)", self.0.head.name, self.poly_count())
-    }
-}
-
-impl Fingerprint {
-    pub(crate) fn of(head: &Head, pieces: impl IntoIterator<Item = PieceHash>) -> Result<Self> {
-        let mut bytes = bytes::encode(head)?;
-        bytes.extend(pieces.into_iter().flatten());
-        Ok(Self(blake3::hash(&bytes).into()))
     }
 }
 

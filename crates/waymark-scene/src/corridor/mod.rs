@@ -4,6 +4,7 @@ mod mend;
 mod remainder;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use waymark::PathCorridor;
 
@@ -45,6 +46,8 @@ pub struct NavCorridor {
     request: Request,
     /// The profile's place in the navigator.
     profile: usize,
+    /// It keeps that place from going to another profile.
+    _lease: Arc<()>,
     /// The profile's version when the route was last seen to be whole.
     checked: u64,
     route: PathCorridor,
@@ -66,6 +69,7 @@ impl NavCorridor {
                 navigator: navigator.clone(),
                 request: request.clone(),
                 profile: worker.index,
+                _lease: worker.profile.lease.upgrade().ok_or(SceneError::NotOnNavMesh(position))?,
                 checked: worker.version,
                 route: PathCorridor::new(poly, ground)?,
                 corners: Vec::new(),

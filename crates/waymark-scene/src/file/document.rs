@@ -1,4 +1,4 @@
-//! Version 1 of the scene file, key for key. A key that is left out has its default.
+//! The scene file, key for key. A key that is left out has its default.
 
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,8 @@ use toml::Spanned;
 
 use super::text::BACKSLASH_ADVICE;
 
-pub(super) const VERSION: u32 = 1;
+/// The latest. In version 1, every obstacle and area is a box.
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,15 +77,27 @@ tables! {
         enabled: Option<bool>,
     }
     Obstacle {
-        min: Point,
-        max: Point,
+        min: Option<Point>,
+        max: Option<Point>,
+        base: Option<Point>,
+        radius: Option<f32>,
+        height: Option<f32>,
+        outline: Option<Vec<Corner>>,
+        min_y: Option<f32>,
+        max_y: Option<f32>,
         translation: Option<Point>,
         rotation: Option<Numbers>,
     }
     Area {
         name: Option<String>,
-        min: Point,
-        max: Point,
+        min: Option<Point>,
+        max: Option<Point>,
+        base: Option<Point>,
+        radius: Option<f32>,
+        height: Option<f32>,
+        outline: Option<Vec<Corner>>,
+        min_y: Option<f32>,
+        max_y: Option<f32>,
         translation: Option<Point>,
         rotation: Option<Numbers>,
         cost: Option<f32>,
@@ -101,6 +114,26 @@ tables! {
     }
 }
 
+impl Area {
+    /// The keys that it has in common with an obstacle.
+    pub(super) fn volume(self) -> Obstacle {
+        let Self {
+            min,
+            max,
+            base,
+            radius,
+            height,
+            outline,
+            min_y,
+            max_y,
+            translation,
+            rotation,
+            ..
+        } = self;
+        Obstacle { min, max, base, radius, height, outline, min_y, max_y, translation, rotation }
+    }
+}
+
 /// An array of three would let a fourth number pass unseen, which is what a decimal comma makes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "Vec<f32>")]
@@ -113,6 +146,22 @@ impl TryFrom<Vec<f32>> for Point {
         let count = numbers.len();
         numbers.try_into().map(Self).map_err(|_| {
             format!("a point is [x, y, z], but this has {count} numbers; write decimals as 1.5")
+        })
+    }
+}
+
+/// A corner of an outline, as `[x, z]`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub(super) struct Corner(pub(super) [f32; 2]);
+
+impl TryFrom<Vec<f32>> for Corner {
+    type Error = String;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, String> {
+        let count = numbers.len();
+        numbers.try_into().map(Self).map_err(|_| {
+            format!("a corner is [x, z], but this has {count} numbers; write decimals as 1.5")
         })
     }
 }

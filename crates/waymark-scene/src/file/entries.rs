@@ -1,9 +1,10 @@
 //! The entries of a document that name no other file, as checked items of a scene.
 
-use super::document::{self, Numbers, Point};
+use super::document::{self, Corner, Numbers, Point};
+use crate::scene::check;
 use crate::{
-    AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Transform,
-    Vec3,
+    AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Shape,
+    Transform, Vec3,
 };
 
 pub(super) fn transform(
@@ -24,14 +25,14 @@ pub(super) fn transform(
             }
         },
     };
-    transform.check().map(|()| transform)
+    transform.validate().map(|()| transform).map_err(|error| error.to_string())
 }
 
 impl TryFrom<document::Bounds> for Bounds {
     type Error = SceneError;
 
     fn try_from(entry: document::Bounds) -> Result<Self> {
-        let invalid = |problem| SceneError::invalid(format!("bounds {:?}", entry.name), problem);
+        let invalid = |problem| SceneError::in_bounds(&entry.name, problem);
         let extent = match (entry.min, entry.max) {
             (Some(min), Some(max)) => Some((min.0.into(), max.0.into())),
             (None, None) => None,
@@ -66,14 +67,35 @@ fn agent(entry: document::Agent) -> AgentProfile {
     }
 }
 
+fn placed_shape(entry: document::Obstacle) -> Result<(Shape, Transform), String> {
+    let document::Obstacle { min, max, base, radius, height, outline, min_y, max_y, .. } = entry;
+    let shape = match ((min, max), (base, radius, height), (outline, min_y, max_y)) {
+        ((Some(min), Some(max)), (None, None, None), (None, None, None)) => {
+            Shape::Box { min: min.0.into(), max: max.0.into() }
+        }
+        ((None, None), (Some(base), Some(radius), Some(height)), (None, None, None)) => {
+            Shape::Cylinder { base: base.0.into(), radius, height }
+        }
+        ((None, None), (None, None, None), (Some(outline), Some(min_y), Some(max_y))) => {
+            Shape::prism(outline.iter().map(|&Corner([x, z])| [x, 0.0, z]), min_y, max_y)
+        }
+        _ => {
+            return Err("give it one shape: min and max for a box; base, radius and height for a \
+                        cylinder; or outline, min_y and max_y for a prism"
+                .into());
+        }
+    };
+    Ok((shape, transform(entry.translation, entry.rotation)?))
+}
+
 impl TryFrom<document::Obstacle> for Obstacle {
     type Error = SceneError;
 
     fn try_from(entry: document::Obstacle) -> Result<Self> {
         let invalid = |problem| SceneError::invalid("obstacle", problem);
-        let transform = transform(entry.translation, entry.rotation).map_err(invalid)?;
-        let obstacle = Self::new(entry.min.0, entry.max.0).with_transform(transform);
-        obstacle.check().map(|()| obstacle).map_err(invalid)
+        let (shape, transform) = placed_shape(entry).map_err(invalid)?;
+        let obstacle = Self::from(shape).with_transform(transform);
+        check::obstacle(&obstacle).map(|()| obstacle).map_err(invalid)
     }
 }
 
@@ -81,7 +103,7 @@ impl TryFrom<document::Area> for Area {
     type Error = SceneError;
 
     fn try_from(entry: document::Area) -> Result<Self> {
-        let name = entry.name.unwrap_or_default();
+        let name = entry.name.clone().unwrap_or_default();
         let invalid = |problem| SceneError::invalid(format!("area {name:?}"), problem);
         match (entry.cost, entry.blocked) {
             (None, None) => return Err(invalid("give it a cost, or blocked = true".into())),
@@ -90,10 +112,9 @@ impl TryFrom<document::Area> for Area {
             }
             _ => {}
         }
-        let area = Self::new(&name, entry.min.0, entry.max.0)
-            .with_transform(transform(entry.translation, entry.rotation).map_err(invalid)?)
-            .with_cost(entry.cost.unwrap_or(1.0))
-            .with_blocked(entry.blocked.unwrap_or(false));
+        let (cost, blocked) = (entry.cost.unwrap_or(1.0), entry.blocked.unwrap_or(false));
+        let (shape, transform) = placed_shape(entry.volume()).map_err(invalid)?;
+        let area = Self { transform, cost, blocked, ..Self::of_shape(&name, shape) };
         area.check().map(|()| area).map_err(invalid)
     }
 }

@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
             .with_scale(scale)
             .with_transform(transform)
             .with_solid(entry.solid.unwrap_or(false));
-        geometry.check().map_err(invalid)?;
+        geometry.validate().map_err(|error| invalid(error.to_string()))?;
         Ok(geometry)
     }
 

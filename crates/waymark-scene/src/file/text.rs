@@ -48,8 +48,9 @@ impl<'a> Text<'a> {
         let document = Document::deserialize(toml)
             .map_err(|error| self.refusal(error.span().unwrap_or_default().start, cause(&error)))?;
         match &document.version {
-            Some(version) if *version.get_ref() != VERSION => {
-                let problem = format!("it is {version}, but only {VERSION} can be read; upgrade");
+            Some(version) if !(1..=VERSION).contains(version.get_ref()) => {
+                let problem =
+                    format!("it is {version}, but only 1 to {VERSION} can be read; upgrade");
                 Err(self.at(version.span().start, SceneError::invalid("version", problem)))
             }
             _ => Ok(document),

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use toml::Spanned;
 
-use super::document::{self, Numbers, Point, VERSION};
+use super::document::{self, Corner, Numbers, Point, VERSION};
 use crate::{
     Area, Bounds, Geometry, Include, Link, Obstacle, Result, Rotation, Sample, Scene, SceneError,
-    Transform, UpAxis, Vec3,
+    Shape, Transform, UpAxis, Vec3,
 };
 
 #[derive(Serialize)]
@@ -27,8 +27,12 @@ impl Scene {
     /// The scene is not valid, or has geometry or an include without a file.
     pub fn to_toml(&self) -> Result<String> {
         self.validate()?;
+        let is_box = |shape: &Shape| matches!(shape, Shape::Box { .. });
+        let has_only_boxes = self.obstacles.iter().all(|obstacle| is_box(&obstacle.shape()))
+            && self.areas.iter().all(|area| is_box(&area.shape));
         let document = Document {
-            version: VERSION,
+            // The lowest that can hold it, so that earlier releases read what they can.
+            version: if has_only_boxes { 1 } else { VERSION },
             geometry: list(self.geometry.iter().map(geometry).collect::<Result<_>>()?),
             include: list(self.includes.iter().map(include).collect::<Result<_>>()?),
             bounds: list(self.bounds.iter().map(bounds).collect()),
@@ -61,7 +65,7 @@ fn place(transform: &Transform) -> (Option<Point>, Option<Numbers>) {
     let rotation = unless(transform.rotation, Rotation::default()).map(|turn| match turn {
         Rotation::Degrees(Vec3 { x: 0.0, y, z: 0.0 }) => Numbers::One(short(y)),
         Rotation::Degrees(angles) => Numbers::Many(angles.to_array().map(short).into()),
-        Rotation::Quaternion(parts) => Numbers::Many(parts.into()),
+        other => Numbers::Many(other.to_quaternion().into()),
     });
     (unless(transform.translation, Vec3::ZERO).map(point), rotation)
 }
@@ -129,17 +133,61 @@ fn bounds(bounds: &Bounds) -> document::Bounds {
     }
 }
 
+/// A turned box is written as the prism that it is.
 fn obstacle(obstacle: &Obstacle) -> document::Obstacle {
     let (translation, rotation) = place(&obstacle.transform);
-    document::Obstacle { min: point(obstacle.min), max: point(obstacle.max), translation, rotation }
+    let (min, max, base, radius, height, outline, min_y, max_y) = Default::default();
+    let entry = document::Obstacle {
+        min,
+        max,
+        base,
+        radius,
+        height,
+        outline,
+        min_y,
+        max_y,
+        translation,
+        rotation,
+    };
+    match *obstacle.shape() {
+        Shape::Box { min, max } => {
+            document::Obstacle { min: Some(point(min)), max: Some(point(max)), ..entry }
+        }
+        Shape::Cylinder { base, radius, height } => {
+            let (base, radius, height) = (Some(point(base)), Some(radius), Some(height));
+            document::Obstacle { base, radius, height, ..entry }
+        }
+        ref prism => {
+            let outline = prism.outline().iter().map(|at| Corner([at.x, at.z])).collect();
+            let [min_y, max_y] = prism.heights().map(Some);
+            document::Obstacle { outline: Some(outline), min_y, max_y, ..entry }
+        }
+    }
 }
 
 fn area(area: &Area) -> document::Area {
-    let (translation, rotation) = place(&area.transform);
+    let document::Obstacle {
+        min,
+        max,
+        base,
+        radius,
+        height,
+        outline,
+        min_y,
+        max_y,
+        translation,
+        rotation,
+    } = obstacle(&area.volume());
     document::Area {
         name: Some(area.name.clone()),
-        min: point(area.min),
-        max: point(area.max),
+        min,
+        max,
+        base,
+        radius,
+        height,
+        outline,
+        min_y,
+        max_y,
         translation,
         rotation,
         cost: (!area.blocked).then_some(area.cost),

@@ -1,11 +1,11 @@
 //! Putting bounds into a navigator and taking them out. Of two calls for one bounds, the later wins.
 
 use std::pin::Pin;
-use std::sync::atomic::Ordering;
 use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
 
+use super::ticket::Ticket;
 use crate::{Artifact, Navigator, Result, Scene, SceneError};
 
 /// How the bake of one bounds ended.
@@ -85,18 +85,18 @@ impl Navigator {
     }
 
     /// Bakes one bounds of `scene`, in the place of any of that name. Only the tiles near which
-    /// something has changed are baked again.
+    /// the geometry has changed are baked again, and a changed obstacle or area is only cut anew.
     pub fn bake(&self, scene: &Scene, bounds: &str) -> BakeOutcome {
-        self.bake_in_turn(scene, bounds, self.ticket())
+        self.bake_in_turn(scene, &self.0.tickets.issue(bounds))
     }
 
     /// Starts a [`bake`](Self::bake) of the scene as it is now, on threads of its own. Queries and crowds
     /// go on meanwhile. The web has no threads, so there the bake is done when this returns.
     pub fn bake_async(&self, scene: &Scene, bounds: &str) -> BakeTask {
         let (sender, receiver) = oneshot::channel();
-        let (navigator, scene, bounds) = (self.clone(), scene.clone(), bounds.to_owned());
-        let ticket = self.ticket();
-        let bake = move || navigator.bake_in_turn(&scene, &bounds, ticket);
+        let (navigator, scene, ticket) =
+            (self.clone(), scene.clone(), self.0.tickets.issue(bounds));
+        let bake = move || navigator.bake_in_turn(&scene, &ticket);
         let work = move || drop(sender.send(landmark::in_background_pool(bake)));
         if cfg!(target_family = "wasm") {
             work();
@@ -112,7 +112,7 @@ impl Navigator {
     /// # Errors
     /// With it, the areas of its profile would have too many different costs. Nothing then changes.
     pub fn load(&self, artifact: &Artifact) -> Result<()> {
-        self.install(artifact, self.ticket()).map(drop)
+        self.install(artifact, &self.0.tickets.issue(&artifact.bounds().name)).map(drop)
     }
 
     /// Removes a bounds and its links. Returns whether it had a mesh.
@@ -120,30 +120,26 @@ impl Navigator {
     /// # Errors
     /// The mesh cannot be joined up without it. Nothing then changes.
     pub fn clear(&self, bounds: &str) -> Result<bool> {
-        self.change(|ledger| {
-            let was_baked = ledger.artifact(bounds).is_some();
-            ledger.put(bounds, None, self.ticket()).map(|_| was_baked)
+        self.change(|registry| {
+            let was_baked = registry.artifact(bounds).is_some();
+            self.0.tickets.issue(bounds).redeem(|| registry.put(bounds, None)).map(|_| was_baked)
         })
     }
 
-    fn bake_in_turn(&self, scene: &Scene, bounds: &str, ticket: u64) -> BakeOutcome {
-        let bake = || {
-            let artifact = scene.rebake(bounds, self.artifact(bounds).as_ref())?;
-            let changed_tiles = self.install(&artifact, ticket)?;
-            Ok(match artifact.is_empty() {
-                true => BakeOutcome::Empty,
-                false => BakeOutcome::Baked { changed_tiles },
+    fn bake_in_turn(&self, scene: &Scene, ticket: &Ticket) -> BakeOutcome {
+        let artifact = scene.rebake(&ticket.bounds, self.artifact(&ticket.bounds).as_ref());
+        artifact
+            .and_then(|artifact| self.install(&artifact, ticket))
+            .unwrap_or_else(BakeOutcome::Failed)
+    }
+
+    fn install(&self, artifact: &Artifact, ticket: &Ticket) -> Result<BakeOutcome> {
+        self.change(|registry| {
+            let changed_tiles = ticket.redeem(|| registry.put(&ticket.bounds, Some(artifact)))?;
+            Ok(match registry.artifact(&ticket.bounds) {
+                Some(_) => BakeOutcome::Baked { changed_tiles },
+                None => BakeOutcome::Empty,
             })
-        };
-        bake().unwrap_or_else(BakeOutcome::Failed)
-    }
-
-    fn install(&self, artifact: &Artifact, ticket: u64) -> Result<usize> {
-        let content = Some(artifact).filter(|artifact| !artifact.is_empty());
-        self.change(|ledger| ledger.put(&artifact.bounds().name, content, ticket))
-    }
-
-    fn ticket(&self) -> u64 {
-        self.0.tickets.fetch_add(1, Ordering::Relaxed)
+        })
     }
 }

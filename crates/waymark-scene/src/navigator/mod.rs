@@ -1,22 +1,20 @@
 //! The baked world, and the questions that a game asks of it.
 //!
-//! Changes go through the `ledger`, one at a time, and each publishes a new snapshot of the
+//! Changes go through the `registry`, one at a time, and each publishes a new snapshot of the
 //! `profile`s. Queries run in a `session` on the latest snapshot, so they never wait for a bake.
 
 mod arguments;
-mod assembly;
 mod baking;
-mod claims;
-mod ledger;
 mod path;
 mod probe;
 mod profile;
+mod registry;
 mod request;
 mod session;
+mod ticket;
 
 use std::cell::RefCell;
 use std::fmt;
-use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arc_swap::ArcSwap;
@@ -24,13 +22,14 @@ use thread_local::ThreadLocal;
 
 pub(crate) use arguments::finite;
 pub use baking::{BakeOutcome, BakeTask};
-use ledger::Ledger;
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
+use registry::Registry;
 pub use request::{Profile, Request};
 pub(crate) use session::{Ground, Worker};
 use session::{Session, Snapshot};
+use ticket::Tickets;
 
 use crate::{Artifact, Result};
 
@@ -46,12 +45,11 @@ pub struct Navigator(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    ledger: Mutex<Ledger>,
+    registry: Mutex<Registry>,
     latest: Arc<ArcSwap<Snapshot>>,
     /// One for each thread, so that a query takes no lock.
     sessions: ThreadLocal<RefCell<Session>>,
-    /// Numbers the changes in the order in which they were asked for.
-    tickets: AtomicU64,
+    tickets: Tickets,
 }
 
 impl Navigator {
@@ -82,7 +80,7 @@ impl Navigator {
 
     /// What is baked or loaded under this name, to save it.
     pub fn artifact(&self, bounds: &str) -> Option<Artifact> {
-        self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner).artifact(bounds).cloned()
+        self.0.registry.lock().unwrap_or_else(PoisonError::into_inner).artifact(bounds).cloned()
     }
 
     /// Opens or closes a link for every profile, also for those that are baked later. It stays so while
@@ -91,14 +89,14 @@ impl Navigator {
     /// # Errors
     /// [`SceneError::UnknownLink`](crate::SceneError::UnknownLink).
     pub fn set_link_enabled(&self, id: &str, enabled: bool) -> Result<()> {
-        self.change(|ledger| ledger.set_link_enabled(id, enabled))
+        self.change(|registry| registry.set_link_enabled(id, enabled))
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Ledger) -> T) -> T {
-        let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = change(&mut ledger);
+    fn change<T>(&self, change: impl FnOnce(&mut Registry) -> T) -> T {
+        let mut registry = self.0.registry.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = landmark::on_this_thread(|| change(&mut registry));
         let version = self.0.latest.load().version + 1;
-        self.0.latest.store(Arc::new(Snapshot { version, profiles: ledger.profiles() }));
+        self.0.latest.store(Arc::new(Snapshot { version, profiles: registry.profiles() }));
         result
     }
 

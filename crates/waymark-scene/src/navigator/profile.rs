@@ -1,11 +1,12 @@
 //! One profile's mesh at one moment, with what is needed to query it.
 
 use std::fmt;
+use std::sync::{Arc, Weak};
 
+use rpds::RedBlackTreeSetSync;
 use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter, Snap};
 
-use crate::bake::Grid;
-use crate::{AgentProfile, Result, SceneError, Vec3};
+use crate::{AgentProfile, Result, Vec3};
 
 /// Below this, the shortest path across a whole mesh takes well under a millisecond.
 const LARGE_MESH: usize = 8192;
@@ -15,23 +16,19 @@ const CLUSTER_CELLS: f32 = 160.0;
 #[derive(Clone)]
 pub struct BakedProfile {
     pub(super) agent: AgentProfile,
-    pub(super) bounds: Vec<String>,
+    pub(super) bounds: RedBlackTreeSetSync<String>,
     pub(super) mesh: NavMesh,
     pub(super) filter: QueryFilter,
     /// Only a large mesh has one.
     pub(super) hierarchy: Option<HierarchicalPathfinder>,
+    /// While it is held, the profile keeps its place in the navigator.
+    pub(crate) lease: Weak<()>,
 }
 
 impl BakedProfile {
-    pub(super) fn new(agent: AgentProfile) -> Result<Self> {
-        let grid = Grid::new(agent).map_err(|problem| SceneError::invalid("profile", problem))?;
-        Ok(Self {
-            agent,
-            bounds: Vec::new(),
-            mesh: NavMesh::new(grid.params())?,
-            filter: QueryFilter::default(),
-            hierarchy: None,
-        })
+    pub(super) fn new(agent: AgentProfile, mesh: NavMesh, lease: &Arc<()>) -> Self {
+        let (bounds, filter, hierarchy) = Default::default();
+        Self { agent, bounds, mesh, filter, hierarchy, lease: Arc::downgrade(lease) }
     }
 
     /// Who it was baked for.
@@ -40,8 +37,14 @@ impl BakedProfile {
     }
 
     /// The names of its bounds, in alphabetical order.
-    pub fn bounds(&self) -> &[String] {
-        &self.bounds
+    pub fn bounds(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.bounds.iter().map(String::as_str)
+    }
+
+    /// Whether one of its bounds has this name.
+    #[inline]
+    pub fn has_bounds(&self, name: &str) -> bool {
+        self.bounds.contains(name)
     }
 
     /// The polygons, links and costs, for a crowd, a renderer or any query of `waymark`. Between
@@ -73,14 +76,6 @@ impl BakedProfile {
         !self.bounds.is_empty()
     }
 
-    #[inline]
-    pub(super) fn has_bounds(&self, name: &str) -> bool {
-        match &self.bounds[..] {
-            [only] => only == name,
-            all => all.binary_search_by(|bounds| bounds.as_str().cmp(name)).is_ok(),
-        }
-    }
-
     /// Whether two points are so many clusters apart that the hierarchy pays.
     pub(super) fn are_far_apart(&self, a: Vec3, b: Vec3) -> bool {
         a.distance(b) > 4.0 * CLUSTER_CELLS * self.agent.cell_size
@@ -104,6 +99,7 @@ impl BakedProfile {
 
 impl fmt::Debug for BakedProfile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "BakedProfile({:?}, {} polygons)", self.bounds, self.mesh.poly_count())
+        let bounds: Vec<_> = self.bounds().collect();
+        write!(f, "BakedProfile({bounds:?}, {} polygons)", self.mesh.poly_count())
     }
 }

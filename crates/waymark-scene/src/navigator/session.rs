@@ -16,7 +16,7 @@ pub(crate) type Ground = (PolyRef, Vec3);
 #[derive(Default)]
 pub(super) struct Snapshot {
     pub(super) version: u64,
-    /// A profile keeps its place for good, even while it has no bounds.
+    /// Some may have no bounds. A profile keeps its place while a corridor is on it.
     pub(super) profiles: Vec<Arc<BakedProfile>>,
 }
 
@@ -58,7 +58,7 @@ impl Snapshot {
     #[cold]
     fn describe(&self) -> Vec<String> {
         let describe = |profile: &Arc<BakedProfile>| {
-            format!("{:?} ({})", profile.bounds, Profile::Agent(profile.agent))
+            format!("{:?} ({})", Vec::from_iter(profile.bounds()), Profile::Agent(profile.agent))
         };
         self.profiles.iter().filter(|profile| profile.is_baked()).map(describe).collect()
     }
@@ -134,6 +134,9 @@ impl Session {
             match self.workers.get_mut(index) {
                 None => self.workers.push(Worker::new(index, snapshot.version, profile.clone())),
                 Some(worker) if Arc::ptr_eq(&worker.profile, profile) => {}
+                Some(worker) if !worker.profile.lease.ptr_eq(&profile.lease) => {
+                    *worker = Worker::new(index, snapshot.version, profile.clone());
+                }
                 Some(worker) => {
                     worker.query.set_nav_mesh(&profile.mesh);
                     worker.hierarchy.clone_from(&profile.hierarchy);

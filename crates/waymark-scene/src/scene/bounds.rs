@@ -1,7 +1,8 @@
 //! The volumes that get a mesh, and the routes that must work in them.
 
+use waymark_dynamic::{Block, ZoneGrid};
+
 use super::check;
-use crate::bake::Grid;
 use crate::{AgentProfile, IntoVec3, Vec3};
 
 /// A volume in which the ground gets a mesh for one kind of agent. It adds no ground of its own.
@@ -70,16 +71,33 @@ impl Bounds {
         self.extent.is_none_or(|(min, max)| point.clamp(min - cell, max.max(min) + cell) == point)
     }
 
+    /// The grid of its profile, and its cells on that.
+    pub(crate) fn cells(&self) -> Result<(ZoneGrid, Block), String> {
+        let grid = ZoneGrid::new(self.agent).map_err(|error| error.to_string())?;
+        let Some((min, max)) = self.extent else { return Ok((grid, Block::EVERYWHERE)) };
+        check::extent(min, max)?;
+        if min.y == max.y {
+            return Err(format!("min and max both have y = {}; give it some height", min.y));
+        }
+        let block = grid.block(min, max).map_err(|error| error.to_string())?;
+        self.check_budget(&grid, block).map(|()| (grid, block))
+    }
+
+    pub(crate) fn check_budget(&self, grid: &ZoneGrid, block: Block) -> Result<(), String> {
+        let [across, down] = grid.cells_to_bake(block);
+        if across * down <= self.max_cells {
+            return Ok(());
+        }
+        Err(format!(
+            "its grid of {across} x {down} cells is over the budget of {}; shrink it, raise \
+             cell_size, or raise max_cells",
+            self.max_cells
+        ))
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         check::name("name", &self.name)?;
-        let grid = Grid::new(self.agent)?;
-        if let Some((min, max)) = self.extent {
-            check::extent(min, max)?;
-            if min.y == max.y {
-                return Err(format!("min and max both have y = {}; give it some height", min.y));
-            }
-            grid.check_budget(grid.block(min, max)?.rect, self.max_cells)?;
-        }
+        self.cells()?;
         if let Some(output) = &self.output {
             check::output(output)?;
         }

@@ -1,12 +1,12 @@
 //! What a scene must satisfy before anything is baked. A problem names the value and the remedy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use waymark::MAX_COORDINATE;
+use waymark_dynamic::Scope;
 
-use super::Flat;
 use crate::file::normalized;
-use crate::{Result, Scene, SceneError, Vec3};
+use crate::{Obstacle, Result, Scene, SceneError, Shape, Vec3};
 
 /// A mesh has 64 area ids. Plain ground takes one, and a bake another.
 pub(crate) const MAX_COSTS: usize = 62;
@@ -19,31 +19,28 @@ impl Scene {
     /// # Errors
     /// [`SceneError::Invalid`].
     pub fn validate(&self) -> Result<()> {
-        self.checked().map(drop)
+        self.layout().map(drop)
     }
 
-    pub(crate) fn checked(&self) -> Result<Flat> {
-        self.check_bounds()?;
-        let flat = Flat::of(self)?;
-        crate::bake::check_triangles(&flat.geometry, &self.bounds)?;
-        if let Some(id) = repeated(flat.links.iter().map(|link| &link.id)) {
+    /// What only a scene with its includes in can be checked for.
+    pub(super) fn check_together(&self) -> Result<()> {
+        if let Some(id) = repeated(self.links.iter().map(|link| &link.id)) {
             let problem = "two links have this id; rename one, or give each include its own prefix";
             return Err(SceneError::invalid(format_args!("link {id:?}"), problem));
         }
-        let priced = flat.areas.iter().filter(|area| !area.blocked);
+        let priced = self.areas.iter().filter(|area| !area.blocked);
         let costs = priced.map(|area| area.cost.to_bits()).collect::<BTreeSet<_>>().len();
         if costs > MAX_COSTS {
             let problem = format!("they have {costs} different costs; use {MAX_COSTS} at most");
             return Err(SceneError::invalid("areas", problem));
         }
-        Ok(flat)
+        Ok(())
     }
 
-    fn check_bounds(&self) -> Result<()> {
-        let (mut names, mut outputs) = (BTreeSet::new(), std::collections::BTreeMap::new());
+    pub(super) fn check_bounds(&self) -> Result<()> {
+        let (mut names, mut outputs) = (BTreeSet::new(), BTreeMap::new());
         for bounds in &self.bounds {
-            let invalid =
-                |problem| SceneError::invalid(format!("bounds {:?}", bounds.name), problem);
+            let invalid = |problem| SceneError::in_bounds(&bounds.name, problem);
             bounds.check().map_err(invalid)?;
             // Windows and macOS do not tell names apart by case.
             if let Some(output) = &bounds.output
@@ -89,6 +86,19 @@ pub(super) fn extent(min: Vec3, max: Vec3) -> Result<(), String> {
         Some((axis, _)) => Err(format!("min {min} must be below max {max}, and is not on {axis}")),
         None => Ok(()),
     }
+}
+
+pub(crate) fn obstacle(obstacle: &Obstacle) -> Result<(), String> {
+    obstacle.transform.validate().map_err(|error| error.to_string())?;
+    match *obstacle.shape() {
+        Shape::Box { min, max } => extent(min, max)?,
+        Shape::Cylinder { radius: 0.0, .. } => return Err("radius is 0; give more".into()),
+        _ => {}
+    }
+    if obstacle.area() != 0 || obstacle.area_rank().is_some() || obstacle.scope() != Scope::WORLD {
+        return Err("a scene's obstacles only block; to mark ground, add an `Area`".into());
+    }
+    obstacle.validate().map_err(|error| error.to_string())
 }
 
 pub(crate) fn cost(cost: f32) -> Result<(), String> {

@@ -4,31 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::check;
-use crate::{Area, Geometry, Link, Obstacle, Result, Scene, SceneError, Transform};
+use crate::{Geometry, Link, Result, Scene, SceneError, Transform};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 /// A few files that each include the next twice can describe more than any memory holds.
 const MAX_ITEMS: usize = 1 << 21;
 
-#[derive(Default)]
-pub(crate) struct Flat {
-    pub(crate) geometry: Vec<Geometry>,
-    pub(crate) obstacles: Vec<Obstacle>,
-    pub(crate) areas: Vec<Area>,
-    pub(crate) links: Vec<Link>,
-}
-
-impl Flat {
-    pub(super) fn of(scene: &Scene) -> Result<Self> {
-        count(scene, 0, &mut 0)?;
-        let mut flat = Self::default();
-        flat.add(scene, &Transform::default(), "")?;
+impl Scene {
+    /// The result has no includes and no bounds.
+    pub(super) fn flatten(&self) -> Result<Self> {
+        count(self, 0, &mut 0)?;
+        let mut flat = Self::new();
+        flat.add(self, &Transform::default(), "")?;
         Ok(flat)
-    }
-
-    pub(super) fn into_scene(self) -> Scene {
-        let Self { geometry, obstacles, areas, links } = self;
-        Scene { geometry, obstacles, areas, links, ..Scene::default() }
     }
 
     /// Includes come first, so that a scene's own areas win over those of its prefabs.
@@ -36,13 +24,13 @@ impl Flat {
         for include in &scene.includes {
             let prefix = format!("{prefix}{}/", include.prefix);
             check::name("prefix", &include.prefix)
-                .and(include.transform.check())
+                .and(include.transform.validate().map_err(|error| error.to_string()))
                 .map_err(invalid("include", &prefix, ""))?;
             self.add(&include.scene, &outer.after(&include.transform), &prefix)?;
         }
         self.add_geometry(scene, outer, prefix)?;
         for (number, obstacle) in (1..).zip(&scene.obstacles) {
-            obstacle.check().map_err(invalid("obstacle", prefix, number))?;
+            check::obstacle(obstacle).map_err(invalid("obstacle", prefix, number))?;
             self.obstacles.push(obstacle.clone().with_transform(outer.after(&obstacle.transform)));
         }
         for area in &scene.areas {
@@ -64,9 +52,9 @@ impl Flat {
     fn add_geometry(&mut self, scene: &Scene, outer: &Transform, prefix: &str) -> Result<()> {
         let (mut copies, mut own_ids) = (BTreeMap::new(), None);
         for (number, geometry) in (1..).zip(&scene.geometry) {
-            geometry.check().map_err(invalid("geometry", prefix, number))?;
-            let mut placed = geometry.clone().with_transform(outer.after(&geometry.transform));
-            for link in placed.take_links(|file| numbered(file, &mut copies)) {
+            geometry.validate().map_err(invalid("geometry", prefix, number))?;
+            let placed = geometry.clone().with_transform(outer.after(&geometry.transform));
+            for link in links_of(&placed, &mut copies) {
                 let own_ids: &BTreeSet<_> =
                     own_ids.get_or_insert_with(|| scene.links.iter().map(|own| &own.id).collect());
                 if !own_ids.contains(&link.id) {
@@ -74,10 +62,25 @@ impl Flat {
                     self.links.push(Link { id: format!("{prefix}{}", link.id), ..link });
                 }
             }
-            self.geometry.push(placed);
+            self.geometry.push(placed.without_links());
         }
         Ok(())
     }
+}
+
+/// Each is named `file/number`. One that ends where it starts leads nowhere, and is left out.
+fn links_of(geometry: &Geometry, copies: &mut BTreeMap<String, usize>) -> Vec<Link> {
+    if geometry.links().len() == 0 {
+        return Vec::new();
+    }
+    let file = geometry.file().and_then(|(file, _)| file.trim().rsplit(['/', '\\']).next());
+    let file = numbered(file.unwrap_or("level"), copies);
+    let links = geometry.links().map(|link| {
+        Link::new(format!("{file}/{}", link.id), link.start, link.end)
+            .with_bidirectional(link.bidirectional)
+            .with_enabled(link.is_open())
+    });
+    links.filter(|link| link.start != link.end).collect()
 }
 
 /// `name` for the first copy of something, and from the second on with `#2`, `#3` and so on.
@@ -88,14 +91,14 @@ pub(crate) fn numbered(name: &str, copies: &mut BTreeMap<String, usize>) -> Stri
     }
 }
 
-fn invalid(kind: &str, prefix: &str, name: impl Display) -> impl Fn(String) -> SceneError {
+fn invalid<E: Display>(kind: &str, prefix: &str, name: impl Display) -> impl Fn(E) -> SceneError {
     move |problem| SceneError::invalid(format_args!("{kind} \"{prefix}{name}\""), problem)
 }
 
 fn count(scene: &Scene, depth: usize, items: &mut usize) -> Result<()> {
     let Scene { geometry, includes, obstacles, areas, links, .. } = scene;
     *items += geometry.len() + includes.len() + obstacles.len() + areas.len() + links.len();
-    *items += geometry.iter().map(Geometry::markup_count).sum::<usize>();
+    *items += geometry.iter().map(|one| one.links().len() + one.volumes().len()).sum::<usize>();
     if depth > MAX_DEPTH || *items > MAX_ITEMS {
         let problem = format!(
             "with its includes it is over {MAX_DEPTH} scenes deep or has over {MAX_ITEMS} items; \

@@ -1,46 +1,16 @@
-//! What a designer adds to the triangles: obstacles, areas and links.
+//! What a designer adds to the triangles and the obstacles: areas and links.
 
 use super::check;
-use crate::{IntoVec3, Transform, Vec3};
+use crate::{IntoVec3, Obstacle, Shape, Transform, Vec3};
 
-/// A box that agents keep their whole body clear of. Nobody steps onto it, however low it is.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Obstacle {
-    /// Its least corner.
-    pub min: Vec3,
-    /// Its greatest corner.
-    pub max: Vec3,
-    /// Turns and moves the box.
-    pub transform: Transform,
-    #[doc(hidden)]
-    pub _more: (),
-}
-
-impl Obstacle {
-    /// The box from `min` to `max`.
-    pub fn new(min: impl IntoVec3, max: impl IntoVec3) -> Self {
-        let (min, max) = (min.into_vec3(), max.into_vec3());
-        Self { min, max, transform: Transform::default(), _more: () }
-    }
-
-    landmark_common::setters! { with_transform => transform: Transform, }
-
-    pub(crate) fn check(&self) -> Result<(), String> {
-        check::extent(self.min, self.max)?;
-        self.transform.check()
-    }
-}
-
-/// A box whose ground has its own cost, or is blocked.
+/// A shape whose ground has its own cost, or is blocked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Area {
     /// What messages call it.
     pub name: String,
-    /// Its least corner.
-    pub min: Vec3,
-    /// Its greatest corner.
-    pub max: Vec3,
-    /// Turns and moves the box.
+    /// What it covers.
+    pub shape: Shape,
+    /// Turns and moves the shape. A tilted one counts as the upright prism around it.
     pub transform: Transform,
     /// What a unit of distance costs, where plain ground costs 1. 0 or more; default 1.
     pub cost: f32,
@@ -53,8 +23,33 @@ pub struct Area {
 impl Area {
     /// The box from `min` to `max`, at the cost of plain ground.
     pub fn new(name: impl Into<String>, min: impl IntoVec3, max: impl IntoVec3) -> Self {
-        let Obstacle { min, max, transform, .. } = Obstacle::new(min, max);
-        Self { name: name.into(), min, max, transform, cost: 1.0, blocked: false, _more: () }
+        Self::of_shape(name, Shape::Box { min: min.into_vec3(), max: max.into_vec3() })
+    }
+
+    /// An upright cylinder that stands on `base`.
+    pub fn cylinder(
+        name: impl Into<String>,
+        base: impl IntoVec3,
+        radius: f32,
+        height: f32,
+    ) -> Self {
+        Self::of_shape(name, Shape::Cylinder { base: base.into_vec3(), radius, height })
+    }
+
+    /// An upright prism over a convex outline of up to 256 corners, wound either way.
+    pub fn prism(
+        name: impl Into<String>,
+        outline: impl IntoIterator<Item = impl IntoVec3>,
+        min_y: f32,
+        max_y: f32,
+    ) -> Self {
+        Self::of_shape(name, Shape::prism(outline, min_y, max_y))
+    }
+
+    /// Any shape.
+    pub fn of_shape(name: impl Into<String>, shape: Shape) -> Self {
+        let (name, transform) = (name.into(), Transform::default());
+        Self { name, shape, transform, cost: 1.0, blocked: false, _more: () }
     }
 
     landmark_common::setters! {
@@ -63,10 +58,18 @@ impl Area {
         with_blocked => blocked: bool,
     }
 
+    /// The corners of its underside and then those of its top, after its transform.
+    pub fn corners(&self) -> Vec<Vec3> {
+        self.volume().corners()
+    }
+
+    /// Its shape in its place.
+    pub(crate) fn volume(&self) -> Obstacle {
+        Obstacle::from(self.shape.clone()).with_transform(self.transform)
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
-        check::extent(self.min, self.max)?;
-        check::cost(self.cost)?;
-        self.transform.check()
+        check::obstacle(&self.volume()).and(check::cost(self.cost))
     }
 }
 

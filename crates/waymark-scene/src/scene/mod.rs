@@ -3,23 +3,20 @@
 mod bounds;
 pub(crate) mod check;
 mod flatten;
-mod geometry;
-mod level_markup;
+mod layout;
 mod markup;
-mod transform;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bounds::{Bounds, Sample};
-pub(crate) use flatten::{Flat, MAX_DEPTH, numbered};
-pub use geometry::Geometry;
-pub use markup::{Area, Link, Obstacle};
-pub(crate) use transform::Placement;
-pub use transform::{Rotation, Transform};
+pub(crate) use flatten::{MAX_DEPTH, numbered};
+use layout::LastLayout;
+pub(crate) use layout::{Layout, PlacedBounds};
+pub use markup::{Area, Link};
 
-use crate::{Result, SceneError};
+use crate::{Geometry, Obstacle, Result, Transform};
 
 /// A world to bake: what is in it, and which volumes get a mesh for whom. All is in world units,
 /// with y up. Clones share their triangles.
@@ -44,23 +41,25 @@ pub struct Scene {
     pub includes: Vec<Include>,
     /// The volumes to bake.
     pub bounds: Vec<Bounds>,
-    /// Boxes that agents keep clear of.
+    /// Shapes that agents keep clear of.
     pub obstacles: Vec<Obstacle>,
     /// Ground that costs more or less, or is blocked. Where costs overlap, the last one counts.
     pub areas: Vec<Area>,
     /// Ways that are not a walk.
     pub links: Vec<Link>,
     #[doc(hidden)]
-    pub _more: Origin,
+    pub _more: Notes,
 }
 
-/// The files that a scene was read from. They are no part of its content, so all origins are equal.
+/// What a scene remembers. It is no part of its content, so all notes are equal.
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct Notes {
+    /// Those that it was read from.
     files: Vec<PathBuf>,
+    last_layout: LastLayout,
 }
 
-impl PartialEq for Origin {
+impl PartialEq for Notes {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -102,7 +101,7 @@ impl Scene {
     pub(crate) fn read_from(self, mut files: Vec<PathBuf>) -> Self {
         let mut seen = BTreeSet::new();
         files.retain(|file| seen.insert(file.clone()));
-        Self { _more: Origin { files }, ..self }
+        Self { _more: Notes { files, ..self._more }, ..self }
     }
 
     /// The same world with no includes: their geometry, obstacles, areas and links are listed in
@@ -112,18 +111,8 @@ impl Scene {
     /// # Errors
     /// Those of [`validate`](Self::validate).
     pub fn flattened(&self) -> Result<Self> {
-        Ok(Self {
-            bounds: self.bounds.clone(),
-            _more: self._more.clone(),
-            ..self.checked()?.into_scene()
-        })
-    }
-
-    pub(crate) fn bounds_named(&self, name: &str) -> Result<&Bounds> {
-        self.bounds.iter().find(|bounds| bounds.name == name).ok_or_else(|| {
-            let known = self.bounds.iter().map(|bounds| bounds.name.clone()).collect();
-            SceneError::UnknownBounds { name: name.into(), known }
-        })
+        let flat = self.layout()?.flat.clone();
+        Ok(Self { bounds: self.bounds.clone(), ..flat }.read_from(self.files().into()))
     }
 }
 

@@ -12,22 +12,56 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// Where the first piece of a bounds named `all` has its hash: after the name, the agent, six empty
+/// parts, the count of pieces and its place.
+const PIECE_HASH: std::ops::Range<usize> = 113..129;
+
 fn sample_bytes() -> Vec<u8> {
     include_bytes!("../samples/human-v1.nav").into()
 }
 
+/// It was baked from `scene-v2.toml`.
+const SECOND_VERSION: &[u8] = include_bytes!("../samples/human-v2.nav");
+
+fn loaded(bytes: &[u8]) -> Navigator {
+    let navigator = Navigator::new();
+    navigator.load(&Artifact::from_bytes(bytes).unwrap()).unwrap();
+    navigator
+}
+
 #[test]
-fn the_first_version_loads_without_a_scene_and_is_written_back_the_same() {
+fn the_second_version_loads_with_its_obstacles_and_areas() {
+    let navigator = loaded(SECOND_VERSION);
+    let is_free = [at(10.0, 7.0), at(10.0, 7.2), at(21.0, 4.0), at(47.0, 4.0)];
+    assert_eq!(is_free.map(|point| is_on_mesh(&navigator, point)), [false, true, false, false]);
+    assert_near(area_that_costs(&navigator, 4.0), 9.0 * std::f32::consts::PI, 1.0);
+    assert_eq!(path(&navigator, at(3.0, 1.0), at(57.0, 1.0)).status, PathStatus::Full);
+}
+
+#[test]
+fn the_first_version_keeps_its_costs_beside_others_and_through_a_save() {
+    let again = Artifact::from_bytes(&sample_bytes()).unwrap().to_bytes().unwrap();
+    let elsewhere = scene_of(Shapes::new().floor([0.0, 50.0], [20.0, 70.0], 0.0))
+        .with_area(Area::new("road", [5.0, -1.0, 55.0], [9.0, 1.0, 59.0]).with_cost(0.5));
+    for bytes in [sample_bytes(), again] {
+        let navigator = baked(&elsewhere);
+        navigator.load(&Artifact::from_bytes(&bytes).unwrap()).unwrap();
+        // The mud is 2 by 4 in whole cells, less the radius along the floor's edge.
+        assert_near(area_that_costs(&navigator, 5.0), 2.0 * 3.4, 1.2);
+        assert_near(area_that_costs(&navigator, 0.5), 16.0, 0.01);
+        assert!(!is_on_mesh(&navigator, at(4.5, 1.5)));
+    }
+}
+
+#[test]
+fn the_first_version_loads_without_a_scene() {
     let artifact = Artifact::from_bytes(&sample_bytes()).unwrap();
     assert_eq!(artifact.bounds().samples, [Sample::new("across", at(3.0, 5.0), at(57.0, 5.0))]);
     assert_eq!(
         artifact.links().map(|link| link.id).collect::<Vec<_>>(),
         ["gatehouse/ladder", "zipline"]
     );
-    assert_eq!(artifact.to_bytes().unwrap(), sample_bytes());
-
-    let navigator = Navigator::new();
-    navigator.load(&artifact).unwrap();
+    let navigator = loaded(&sample_bytes());
     let found = path(&navigator, at(3.0, 5.0), at(57.0, 5.0));
     assert_eq!((found.length, found.links), (54.0, vec!["zipline".into()]));
 }
@@ -43,7 +77,18 @@ fn another_generators_artifact_loads_but_is_not_fresh_and_is_not_reused() {
     let navigator = Navigator::new();
     navigator.load(&older).unwrap();
     assert!(is_on_mesh(&navigator, at(10.0, 5.0)));
-    assert!(matches!(navigator.bake(&scene, "human"), BakeOutcome::Baked { changed_tiles: 4 }));
+
+    // With the same hashes, it has the polygons of a narrower floor.
+    let [wide, narrow] =
+        [15.0, 11.0].map(|z| scene_of(Shapes::new().floor([5.0; 2], [15.0, z], 0.0)));
+    let (mut forged, real) = (bytes(&narrow, "all"), bytes(&wide, "all"));
+    forged[PIECE_HASH].copy_from_slice(&real[PIECE_HASH]);
+    for (generator, is_reused) in [(Artifact::GENERATOR, true), (Artifact::GENERATOR - 1, false)] {
+        forged[8..12].copy_from_slice(&generator.to_le_bytes());
+        let navigator = loaded(&resealed(forged.clone()));
+        navigator.bake(&wide, "all").into_result().unwrap();
+        assert_eq!(is_on_mesh(&navigator, at(9.0, 13.0)), !is_reused);
+    }
 }
 
 #[test]
@@ -51,15 +96,15 @@ fn an_artifact_is_saved_and_loaded_and_a_missing_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("human.nav");
     assert_says(Artifact::load(&file), &["human.nav"]);
-    Artifact::from_bytes(&sample_bytes()).unwrap().save(&file).unwrap();
-    assert_eq!(Artifact::load(&file).unwrap().to_bytes().unwrap(), sample_bytes());
+    Artifact::from_bytes(SECOND_VERSION).unwrap().save(&file).unwrap();
+    assert_eq!(Artifact::load(&file).unwrap().to_bytes().unwrap(), SECOND_VERSION);
 }
 
 #[test]
 fn a_newer_schema_is_refused_as_such() {
     let mut newer = sample_bytes();
-    newer[4] = 2;
-    assert_says(Artifact::from_bytes(&resealed(newer)), &["schema 2", "upgrade"]);
+    newer[4] = 3;
+    assert_says(Artifact::from_bytes(&resealed(newer)), &["schema 3", "upgrade"]);
 }
 
 #[test]
@@ -127,11 +172,11 @@ fn an_edit_in_the_bounds_or_to_its_settings_makes_it_stale() {
 }
 
 proptest! {
-    #![proptest_config(cases(200))]
+    #![proptest_config(cases(400))]
 
     #[test]
-    fn whatever_loads_despite_its_hash_is_safe_to_use(at in 76usize..400, byte: u8) {
-        let mut forged = sample_bytes();
+    fn whatever_loads_despite_its_hash_is_safe_to_use(at in 76usize..600, byte: u8, is_first: bool) {
+        let mut forged = if is_first { sample_bytes() } else { SECOND_VERSION.into() };
         forged[at] = byte;
         match Artifact::from_bytes(&resealed(forged)) {
             Ok(artifact) => prop_assert!(validate(&[artifact]).is_ok()),

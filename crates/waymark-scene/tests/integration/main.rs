@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod baking;
+mod changes;
 mod content;
 mod corridor;
 mod files;
@@ -11,6 +12,7 @@ mod levels;
 mod paths;
 mod probes;
 mod refusals;
+mod shapes;
 mod stitching;
 mod validation;
 mod worlds;

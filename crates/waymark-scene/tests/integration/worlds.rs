@@ -77,6 +77,29 @@ pub(crate) fn assert_says<T: std::fmt::Debug>(result: Result<T>, parts: &[&str])
     assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} in {message:?}");
 }
 
+/// Each polygon's corners and cost, and each link with its flags. Handles and area ids are left out.
+pub(crate) fn described(mesh: &NavMesh) -> Vec<String> {
+    let polygons = mesh.polys().map(|poly| {
+        let cost = mesh.area_costs()[usize::from(poly.area())];
+        format!("{:?} {cost} {}", poly.corners().to_vec(), poly.links().len())
+    });
+    let links = mesh.off_mesh_connections().map(|(_, link)| {
+        let name = mesh.connection_name(link.id);
+        format!("{name:?} {} {} {} {:?}", link.start, link.end, link.cost, link.flags)
+    });
+    let mut all: Vec<_> = polygons.chain(links).collect();
+    all.sort();
+    all
+}
+
+/// That of the polygons with this cost, from above.
+pub(crate) fn area_that_costs(navigator: &Navigator, cost: f32) -> f32 {
+    let mesh = navigator.profiles()[0].nav_mesh().clone();
+    let polygons = mesh.polys().filter(|poly| mesh.area_costs()[usize::from(poly.area())] == cost);
+    let outlines = polygons.map(|poly| poly.corners().to_vec());
+    outlines.map(|outline| landmark_common::geometry::polygon_area_xz(&outline).abs()).sum()
+}
+
 pub(crate) fn cases(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(9);
     let cases = cases * std::env::var("RECAST_SEEDS").map_or(1, |times| times.parse().unwrap());

@@ -65,7 +65,7 @@ impl TileCache {
         for tile in self.mesh.tiles().map(|tile| tile.data().clone()) {
             let header = tile.header();
             let (place, radius) = ([header.x, header.z], header.walkable_radius);
-            let rules = Rules { origin: Origin::Adopted, radius, min_island_area: 0.0 };
+            let rules = Rules::new(Origin::Adopted, radius);
             if !self.tiles.has(place) {
                 cells.entry(place).or_default().push(Layer::of_tile(tile, rules, &self.params));
             }

@@ -5,8 +5,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::box_index::BoxIndex;
+use super::tiles::Layer;
 use crate::obstacle::Placed;
-use crate::{IntoVec3, Obstacle, ObstacleRef, Result, TileCache, TileCacheError, Vec3};
+use crate::{IntoVec3, Obstacle, ObstacleRef, Result, TileCache, TileCacheError};
 
 #[derive(Clone)]
 pub(crate) struct Obstacles {
@@ -21,12 +22,15 @@ impl Obstacles {
         Self { by_handle: BTreeMap::new(), index: BoxIndex::new(tile_side), last_handle: 0 }
     }
 
-    /// Those that touch a box, by their handles.
-    pub(super) fn touching(&self, bounds: (Vec3, Vec3)) -> Vec<Arc<Placed>> {
-        let mut near = self.index.near(bounds);
-        near.sort_unstable();
+    /// Those that can act on a layer, from the lowest rank up.
+    pub(super) fn reaching(&self, layer: &Layer) -> Vec<Arc<Placed>> {
+        let (scope, bounds) = (layer.stored.rules.scope, layer.bounds());
+        let near = self.index.near(bounds);
         let near = near.iter().filter_map(|handle| self.by_handle.get(handle));
-        near.filter(|placed| placed.touches(bounds)).cloned().collect()
+        let mut near: Vec<_> =
+            near.filter(|placed| placed.reaches(scope, bounds)).cloned().collect();
+        near.sort_unstable_by_key(|placed| (placed.rank(), placed.handle));
+        near
     }
 }
 
@@ -49,13 +53,7 @@ impl TileCache {
         min: impl IntoVec3,
         max: impl IntoVec3,
     ) -> Result<ObstacleRef> {
-        let (min, max) = (min.into_vec3(), max.into_vec3());
-        if !(min.is_finite() && max.is_finite() && min.cmple(max).all()) {
-            let problem =
-                format_args!("is {min} and `max` is {max}; give finite corners, the lowest first");
-            return Err(TileCacheError::invalid("min", problem));
-        }
-        self.insert_obstacle(Obstacle::aligned_box(min, max))
+        self.insert_obstacle(Obstacle::new(min, max))
     }
 
     /// Adds a box that is turned about y.
@@ -140,13 +138,13 @@ impl TileCache {
         self.take_away(placed.handle);
         self.tiles.disturb_under(&placed);
         self.obstacles.last_handle = self.obstacles.last_handle.max(placed.handle.0);
-        self.obstacles.index.insert(placed.handle, (placed.min, placed.max));
+        self.obstacles.index.insert(placed.handle, placed.bounds());
         self.obstacles.by_handle.insert(placed.handle, Arc::new(placed));
     }
 
     fn take_away(&mut self, handle: ObstacleRef) -> Option<()> {
         let placed = self.obstacles.by_handle.remove(&handle)?;
-        self.obstacles.index.remove(handle, (placed.min, placed.max));
+        self.obstacles.index.remove(handle, placed.bounds());
         self.tiles.disturb_under(&placed);
         Some(())
     }

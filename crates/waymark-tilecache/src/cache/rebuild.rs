@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use landmark::NULL_AREA;
-use waymark::{Cut, IslandFilter, Label, MAX_AREAS, Marking, NavMesh, PolyFlags, Result, TileData};
+use waymark::{Cut, IslandFilter, Label, Marking, NavMesh, PolyFlags, Result, TileData};
 
 use super::Place;
 use super::markings::Markings;
@@ -56,7 +56,7 @@ impl Sources<'_> {
             if !job.is_due && layer.made_from.as_ref().is_some_and(|old| old.kept == kept) {
                 continue;
             }
-            let obstacles = self.obstacles.touching(layer.bounds());
+            let obstacles = self.obstacles.reaching(layer);
             let made_from =
                 Inputs { kept, obstacles, markings: self.markings.at(job.place).into() };
             if layer.made_from.as_ref() != Some(&made_from) {
@@ -86,7 +86,7 @@ impl Sources<'_> {
                 .obstacles
                 .iter()
                 .filter(|placed| placed.obstacle.area == NULL_AREA);
-            let cuts = blocking.filter_map(|placed| placed.cut(layer.reach, |_| None).ok());
+            let cuts = blocking.filter_map(|placed| placed.cut(layer.reach, 0, |_| None).ok());
             Some((layer.tile(&self.settings.config).ok()?, cuts.collect()))
         })
     }
@@ -121,13 +121,19 @@ impl Sources<'_> {
         let flags_of =
             |area| Some(flags_of(area)).filter(|&flags| is_baked || flags != PolyFlags::WALK);
 
-        let obstacles = inputs.obstacles.iter().map(|obstacle| obstacle.cut(layer.reach, flags_of));
-        let mut cuts = obstacles.collect::<Result<Vec<_>>>()?;
-        // Obstacles rank by their area ids, and what was set by hand ranks above them all.
-        if !is_baked && inputs.obstacles.iter().any(|placed| placed.obstacle.area != NULL_AREA) {
-            cuts.extend(cuts_that_keep_locks(&ground, MAX_AREAS as u64)?);
+        let (mut cuts, mut priorities) = (Vec::with_capacity(inputs.obstacles.len()), 0..);
+        for (equals, priority) in
+            inputs.obstacles.chunk_by(|a, b| a.rank() == b.rank()).zip(&mut priorities)
+        {
+            for placed in equals {
+                cuts.push(placed.cut(layer.reach, priority, flags_of)?);
+            }
         }
-        for (kept, priority) in inputs.markings.iter().zip(MAX_AREAS as u64 + 1..) {
+        // What was set by hand ranks above all obstacles.
+        if !is_baked && inputs.obstacles.iter().any(|placed| placed.obstacle.area != NULL_AREA) {
+            cuts.extend(cuts_that_keep_locks(&ground, priorities.start)?);
+        }
+        for (kept, priority) in inputs.markings.iter().zip(priorities.skip(1)) {
             cuts.extend(kept.marking.cuts(priority)?);
         }
         if cuts.is_empty() { Ok(Some(ground)) } else { ground.cut(&cuts) }

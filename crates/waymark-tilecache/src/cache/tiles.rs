@@ -15,7 +15,7 @@ use super::markings::Override;
 use super::queue::Queue;
 use crate::layer::{Origin, Rules};
 use crate::obstacle::{Placed, Reach};
-use crate::{Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
+use crate::{BaseTile, Result, TileCache, TileCacheError, TileCacheLayer, TileCacheParams, Vec3};
 
 /// As many as a navigation mesh holds in one cell of its grid.
 const MAX_LAYERS: usize = 256;
@@ -83,7 +83,7 @@ impl Layer {
     fn new(stored: TileCacheLayer, tile: TileData, params: &TileCacheParams) -> Result<Self> {
         let (header, rules) = (tile.header(), stored.rules);
         if rules.origin == Origin::Baked {
-            params.check_tile(header)?;
+            params.check_tile(header, rules.scope)?;
         }
         Ok(Self {
             stored,
@@ -147,11 +147,11 @@ impl Tiles {
 
     /// Queues the tiles that `obstacle` reaches.
     pub(super) fn disturb_under(&mut self, obstacle: &Placed) {
-        let mut near = self.index.near((obstacle.min, obstacle.max));
+        let mut near = self.index.near(obstacle.bounds());
         near.sort_unstable();
         for place in near {
             let mut layers = self.get(place).into_iter().flat_map(|tile| &tile.layers);
-            if layers.any(|layer| obstacle.touches(layer.bounds())) {
+            if layers.any(|layer| obstacle.reaches(layer.stored.rules.scope, layer.bounds())) {
                 self.disturb(place);
             }
         }
@@ -237,18 +237,31 @@ impl TileCache {
         Ok(())
     }
 
-    /// Gives one cell of the grid a new base tile, or none. It must have been baked with the cache's
-    /// grid and settings.
-    pub fn replace_base(&mut self, [x, z]: [i32; 2], tile: Option<TileData>) -> Result<()> {
-        if let Some(header) =
-            tile.as_ref().map(TileData::header).filter(|at| [at.x, at.z] != [x, z])
-        {
-            let problem =
-                format_args!("belongs at ({}, {}), and not at ({x}, {z})", header.x, header.z);
-            return Err(TileCacheError::invalid("tile", problem));
+    /// Gives one cell of the grid new base tiles, or none. They must have been baked with the cache's
+    /// grid and settings, and have different layers. On an error nothing changes.
+    pub fn replace_base(
+        &mut self,
+        [x, z]: [i32; 2],
+        tiles: impl IntoIterator<Item = impl Into<BaseTile>>,
+    ) -> Result<()> {
+        let mut layers = Vec::new();
+        for BaseTile { tile, scope, keeps_small_islands, .. } in tiles.into_iter().map(Into::into) {
+            let header = tile.header();
+            if [header.x, header.z] != [x, z] || free_number(&layers, header.layer)? != header.layer
+            {
+                let problem = format_args!(
+                    "has one for ({}, {}) with layer {}; give tiles for ({x}, {z}), each with a layer of its own",
+                    header.x, header.z, header.layer
+                );
+                return Err(TileCacheError::invalid("tiles", problem));
+            }
+            let mut rules = Rules { scope, ..self.settings.rules() };
+            if keeps_small_islands {
+                rules.min_island_area = 0.0;
+            }
+            layers.push(Layer::of_tile(tile, rules, &self.params)?);
         }
-        let layer = tile.map(|tile| Layer::of_tile(tile, self.settings.rules(), &self.params));
-        self.tiles.replace([x, z], Vec::from_iter(layer.transpose()?));
+        self.tiles.replace([x, z], layers);
         Ok(())
     }
 

@@ -2,15 +2,17 @@
 
 mod draw;
 mod placed;
+mod shape;
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use landmark::{ConvexVolume, NULL_AREA, WALKABLE_AREA};
-use landmark_common::geometry::bounds;
-use waymark::MAX_COORDINATE;
+use landmark::{NULL_AREA, WALKABLE_AREA};
+use landmark_common::{Placement, Transform};
 
 use crate::{IntoVec3, Result, TileCacheError, Vec3};
 pub(crate) use placed::{Placed, Reach};
+pub use shape::Shape;
 
 /// The handle of an obstacle. A cache never gives out the same one twice, and saves keep it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,80 +32,62 @@ impl ObstacleRef {
     }
 }
 
-/// The form of an [`Obstacle`], around its position.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum ObstacleShape {
-    /// An upright cylinder that stands on the position.
-    Cylinder {
-        /// Its radius.
-        radius: f32,
-        /// Its height.
-        height: f32,
-    },
-    /// A box with its centre at the position.
-    Box {
-        /// Half its size along its own axes.
-        half_extents: Vec3,
-        /// Its turn about y. A quarter turn takes its x axis to the world's -z.
-        y_radians: f32,
-    },
-    /// An upright prism that stands on the position.
-    Prism {
-        /// Its convex outline, relative to the position. The heights are not used.
-        outline: Vec<Vec3>,
-        /// Its height.
-        height: f32,
-    },
+/// Keeps apart ground that comes from different sources: an obstacle [`within`](Obstacle::within) a
+/// scope acts only on the [base tiles](crate::BaseTile) that have it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scope(pub u64);
+
+impl Scope {
+    /// The default. An obstacle that has it acts on all ground.
+    pub const WORLD: Self = Self(0);
 }
 
-/// Something that blocks ground or marks it. Mistakes are reported when it is added to a cache.
+/// Something that blocks ground or marks it. Mistakes are reported when it is added to a cache, or when
+/// its scene is checked.
 ///
 /// It acts on the ground where an agent would touch it: within the agent's radius of it, and from
-/// its top down to the agent's height below its bottom.
-#[derive(Debug, Clone, PartialEq)]
+/// its top down to the agent's height below its bottom. Nobody steps onto it, however low it is.
+#[derive(Debug, Clone)]
 #[doc(alias = "dtTileCacheObstacle")]
 pub struct Obstacle {
+    /// As it was given. Moves leave it so, or their rounding would add up.
+    pub(crate) given: Shape,
     pub(crate) position: Vec3,
-    pub(crate) shape: ObstacleShape,
+    /// Turns and moves the shape. A tilted one counts as the upright prism around it.
+    pub transform: Transform,
     pub(crate) area: u8,
+    pub(crate) area_rank: Option<u64>,
+    pub(crate) scope: Scope,
 }
 
 impl Obstacle {
-    /// An upright cylinder that stands on `base`.
-    pub fn cylinder(base: impl IntoVec3, radius: f32, height: f32) -> Self {
-        Self::new(base.into_vec3(), ObstacleShape::Cylinder { radius, height })
-    }
-
     /// The box from `min` to `max`. Its position is its centre.
-    pub fn aligned_box(min: impl IntoVec3, max: impl IntoVec3) -> Self {
-        let (min, max) = (min.into_vec3(), max.into_vec3());
-        Self::oriented_box((min + max) / 2.0, (max - min) / 2.0, 0.0)
+    pub fn new(min: impl IntoVec3, max: impl IntoVec3) -> Self {
+        Shape::Box { min: min.into_vec3(), max: max.into_vec3() }.into()
     }
 
-    /// A box that is turned about y.
+    /// An upright cylinder that stands on `base`, which is its position.
+    pub fn cylinder(base: impl IntoVec3, radius: f32, height: f32) -> Self {
+        Shape::Cylinder { base: base.into_vec3(), radius, height }.into()
+    }
+
+    /// A box that is turned about y. Its position is its centre.
     pub fn oriented_box(
         center: impl IntoVec3,
         half_extents: impl IntoVec3,
         y_radians: f32,
     ) -> Self {
-        let half_extents = half_extents.into_vec3();
-        Self::new(center.into_vec3(), ObstacleShape::Box { half_extents, y_radians })
+        let (center, half_extents) = (center.into_vec3(), half_extents.into_vec3());
+        Shape::OrientedBox { center, half_extents, y_radians }.into()
     }
 
     /// An upright prism over a convex outline of up to 256 corners, wound either way. Its position
     /// is the middle of the outline's bounds, at `min_y`.
     pub fn prism(outline: impl IntoIterator<Item = impl IntoVec3>, min_y: f32, max_y: f32) -> Self {
-        let mut outline: Vec<Vec3> =
-            outline.into_iter().map(|corner| corner.into_vec3().with_y(0.0)).collect();
-        let middle = bounds(&outline).map_or(Vec3::ZERO, |(min, max)| (min + max) / 2.0);
-        outline.iter_mut().for_each(|corner| *corner -= middle);
-        Self::new(middle.with_y(min_y), ObstacleShape::Prism { outline, height: max_y - min_y })
+        Shape::prism(outline, min_y, max_y).into()
     }
 
-    fn new(position: Vec3, shape: ObstacleShape) -> Self {
-        Self { position, shape, area: NULL_AREA }
-    }
+    landmark_common::setters! { with_transform => transform: Transform, }
 
     /// Gives the ground an area id from 1 to 62 instead of blocking it, which is area 0. Where
     /// obstacles overlap, blocking wins and then the highest id. 63 makes plain ground.
@@ -112,67 +96,100 @@ impl Obstacle {
         Self { area, ..self }
     }
 
-    /// The same obstacle somewhere else.
+    /// The same obstacle somewhere else, before its transform.
     #[must_use]
     pub fn with_position(self, position: impl IntoVec3) -> Self {
         Self { position: position.into_vec3(), ..self }
     }
 
-    /// The point that its shape is relative to.
+    /// Makes it an area: it has no body, and acts on just the ground that is inside it. If it blocks
+    /// that, agents keep their radius from it. Among areas the highest `rank` wins, and an obstacle
+    /// wins over them all.
+    #[must_use]
+    pub fn into_area(self, rank: u64) -> Self {
+        Self { area_rank: Some(rank), ..self }
+    }
+
+    /// Confines it to the ground of one scope.
+    #[must_use]
+    pub fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Where it is, before its transform.
     pub fn position(&self) -> Vec3 {
         self.position
     }
 
-    /// Its form.
-    pub fn shape(&self) -> &ObstacleShape {
-        &self.shape
+    /// Its form, at its position and before its transform.
+    pub fn shape(&self) -> Cow<'_, Shape> {
+        match self.position == self.given.position() {
+            true => Cow::Borrowed(&self.given),
+            false => Cow::Owned(self.given.moved_to(self.position)),
+        }
     }
 
-    /// The area that it gives the ground; 0 if it blocks it.
+    /// The area id that it gives the ground; 0 if it blocks it.
     pub fn area(&self) -> u8 {
         self.area
     }
 
+    /// Its rank, if it [is an area](Self::into_area).
+    pub fn area_rank(&self) -> Option<u64> {
+        self.area_rank
+    }
+
+    /// The ground that it is confined to.
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    /// The corners of its underside and then those of its top, after its transform.
+    pub fn corners(&self) -> Vec<Vec3> {
+        let (shape, placement) = (self.shape(), Placement::of(&self.transform));
+        let outline = shape.outline();
+        let ring = |y: f32| outline.iter().map(move |corner| placement.place(corner.with_y(y)));
+        shape.heights().into_iter().flat_map(ring).collect()
+    }
+
+    /// The least and the greatest corner of the box around it, after its transform.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        placed::Solid::of(self).bounds
+    }
+
     /// Checks every part, and names the first that is out of range.
     pub fn validate(&self) -> Result<()> {
-        if !self.position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
-            let problem = format_args!("is {}; it must be finite and within ±1e9", self.position);
-            return Err(TileCacheError::invalid("position", problem));
-        }
+        self.given.validate()?;
+        shape::check_point("position", self.position)?;
         if self.area > WALKABLE_AREA {
             let problem = format_args!("is {}; area ids run from 0 to 63", self.area);
             return Err(TileCacheError::invalid("area", problem));
         }
-        match self.shape {
-            ObstacleShape::Cylinder { radius, height } => {
-                check_size("radius", radius).and(check_size("height", height))
-            }
-            ObstacleShape::Box { y_radians, .. } if !y_radians.is_finite() => {
-                Err(TileCacheError::invalid(
-                    "y_radians",
-                    format_args!("is {y_radians}; it must be finite"),
-                ))
-            }
-            ObstacleShape::Box { half_extents, .. } => {
-                let check = |half| check_size("half_extents", half);
-                half_extents.to_array().into_iter().try_for_each(check)
-            }
-            ObstacleShape::Prism { ref outline, height } => {
-                ConvexVolume::new(outline, 0.0, 0.0, NULL_AREA).map_err(|error| {
-                    TileCacheError::invalid("outline", format_args!("cannot be used: {error}"))
-                })?;
-                outline
-                    .iter()
-                    .try_for_each(|corner| check_size("outline", corner.abs().max_element()))?;
-                check_size("max_y - min_y", height)
-            }
+        self.transform.validate().map_err(|error| {
+            TileCacheError::invalid("transform", format_args!("cannot be used: its {error}"))
+        })
+    }
+}
+
+impl From<Shape> for Obstacle {
+    fn from(shape: Shape) -> Self {
+        Self {
+            position: shape.position(),
+            given: shape,
+            transform: Transform::default(),
+            area: NULL_AREA,
+            area_rank: None,
+            scope: Scope::WORLD,
         }
     }
 }
 
-fn check_size(argument: &'static str, size: f32) -> Result<()> {
-    if (0.0..=MAX_COORDINATE).contains(&size) {
-        return Ok(());
+/// Two are equal if they are alike now, however each came to its position.
+impl PartialEq for Obstacle {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |one: &Self| (one.transform, one.area, one.area_rank, one.scope);
+        let is_same_shape = (self.position == other.position && self.given == other.given)
+            || self.shape() == other.shape();
+        is_same_shape && settings(self) == settings(other)
     }
-    Err(TileCacheError::invalid(argument, format_args!("is {size}; it must be from 0 to 1e9")))
 }

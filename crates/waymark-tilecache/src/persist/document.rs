@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use waymark::{OffMeshConnection, PolyFlags};
 
 use super::blob::Blob;
-use super::edits::{Edits, SavedObstacle};
+use super::edits::{Edits, restore_obstacles};
+use super::obstacle::ObstacleOfVersion1;
 use crate::{
     Result, TileCache, TileCacheBuilder, TileCacheError, TileCacheLayer, TileCacheParams, Vec3,
 };
@@ -39,7 +40,7 @@ pub(super) struct Version1 {
     settings: Settings,
     area_flags: Vec<u16>,
     last_obstacle: u64,
-    obstacles: Vec<SavedObstacle>,
+    obstacles: Vec<ObstacleOfVersion1>,
     off_mesh_connections: Vec<Connection>,
     layers: Vec<Blob>,
 }
@@ -159,7 +160,8 @@ impl Version1 {
         let grid = Grid { origin, cell_size, cell_height, tile_cells, max_obstacles };
         let settings = TileCacheBuilder::new(self.settings.restore(&grid));
         let mut cache = grid.cache(settings, &self.area_flags, &self.layers)?;
-        SavedObstacle::restore_all(self.obstacles, self.last_obstacle, &mut cache)?;
+        let obstacles = self.obstacles.into_iter().map(ObstacleOfVersion1::restore);
+        restore_obstacles(obstacles, self.last_obstacle, &mut cache)?;
         let link = |Connection { id, start, end, radius, bidirectional, cost, flags, area }| {
             let flags = PolyFlags::from_bits_retain(flags);
             OffMeshConnection {

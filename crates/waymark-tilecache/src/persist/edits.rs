@@ -8,31 +8,21 @@ use waymark::{Label, MAX_AREAS, Marking, NavMesh, PolyFlags};
 
 use super::blob::Blob;
 use crate::cache::Override;
-use crate::{Obstacle, ObstacleRef, ObstacleShape, Result, TileCache, TileCacheError, Vec3};
+use crate::{Obstacle, ObstacleRef, Result, TileCache, TileCacheError, Vec3};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Edits {
     last_obstacle: u64,
-    obstacles: Vec<SavedObstacle>,
+    obstacles: Vec<NumberedObstacle>,
     markings: Vec<SavedMarking>,
     /// The mesh without the cache's tiles, in its own postcard: links with their handles, and costs.
     mesh: Blob,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedObstacle {
+struct NumberedObstacle {
     handle: u64,
-    position: [f32; 3],
-    area: u8,
-    shape: Shape,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Shape {
-    Cylinder { radius: f32, height: f32 },
-    Box { half_extents: [f32; 3], y_radians: f32 },
-    Prism { outline: Vec<[f32; 2]>, height: f32 },
+    obstacle: Obstacle,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,9 +47,13 @@ impl Edits {
         let markings =
             markings.iter().flat_map(|(&tile, all)| all.iter().map(move |kept| (tile, &**kept)));
         mesh.replace_ground(cache.places(), [])?;
+        let numbered = |(handle, obstacle): (ObstacleRef, &Obstacle)| NumberedObstacle {
+            handle: handle.0,
+            obstacle: obstacle.clone(),
+        };
         Ok(Self {
             last_obstacle: cache.obstacles.last_handle,
-            obstacles: cache.obstacles().map(SavedObstacle::of).collect(),
+            obstacles: cache.obstacles().map(numbered).collect(),
             markings: markings.filter_map(SavedMarking::of).collect(),
             mesh: Blob(mesh.to_postcard_bytes()?),
         })
@@ -84,7 +78,9 @@ impl Edits {
         let mesh = NavMesh::from_postcard_bytes(&self.mesh.0)?;
         let markings =
             self.markings.into_iter().map(SavedMarking::restore).collect::<Result<Vec<_>>>()?;
-        SavedObstacle::restore_all(self.obstacles, self.last_obstacle, cache)?;
+        let obstacles = self.obstacles.into_iter();
+        let obstacles = obstacles.map(|saved| (ObstacleRef(saved.handle), saved.obstacle));
+        restore_obstacles(obstacles, self.last_obstacle, cache)?;
         cache.build_into(mesh);
         cache.markings.0.clear();
         for (tile, kept) in markings {
@@ -128,43 +124,12 @@ impl SavedMarking {
     }
 }
 
-impl SavedObstacle {
-    fn of((handle, obstacle): (ObstacleRef, &Obstacle)) -> Self {
-        let shape = match obstacle.shape {
-            ObstacleShape::Cylinder { radius, height } => Shape::Cylinder { radius, height },
-            ObstacleShape::Box { half_extents, y_radians } => {
-                Shape::Box { half_extents: half_extents.into(), y_radians }
-            }
-            ObstacleShape::Prism { ref outline, height } => {
-                Shape::Prism { outline: outline.iter().map(|at| [at.x, at.z]).collect(), height }
-            }
-        };
-        Self { handle: handle.0, position: obstacle.position.into(), area: obstacle.area, shape }
-    }
-
-    pub(super) fn restore_all(
-        saved: Vec<Self>,
-        last_handle: u64,
-        cache: &mut TileCache,
-    ) -> Result<()> {
-        cache.set_obstacles(
-            saved.into_iter().map(|saved| (ObstacleRef(saved.handle), saved.restore())),
-        )?;
-        cache.obstacles.last_handle = cache.obstacles.last_handle.max(last_handle);
-        Ok(())
-    }
-
-    fn restore(self) -> Obstacle {
-        let shape = match self.shape {
-            Shape::Cylinder { radius, height } => ObstacleShape::Cylinder { radius, height },
-            Shape::Box { half_extents, y_radians } => {
-                ObstacleShape::Box { half_extents: half_extents.into(), y_radians }
-            }
-            Shape::Prism { outline, height } => {
-                let outline = outline.into_iter().map(|[x, z]| Vec3::new(x, 0.0, z)).collect();
-                ObstacleShape::Prism { outline, height }
-            }
-        };
-        Obstacle { position: self.position.into(), shape, area: self.area }
-    }
+pub(super) fn restore_obstacles(
+    obstacles: impl Iterator<Item = (ObstacleRef, Obstacle)>,
+    last_handle: u64,
+    cache: &mut TileCache,
+) -> Result<()> {
+    cache.set_obstacles(obstacles)?;
+    cache.obstacles.last_handle = cache.obstacles.last_handle.max(last_handle);
+    Ok(())
 }

@@ -7,6 +7,8 @@ mod document;
 #[cfg(feature = "serialization")]
 mod edits;
 #[cfg(feature = "serialization")]
+mod obstacle;
+#[cfg(feature = "serialization")]
 mod serialized;
 
 use waymark::file_kit::Reader;

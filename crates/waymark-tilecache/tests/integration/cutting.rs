@@ -4,9 +4,7 @@ use glam::{Quat, Vec3Swizzles};
 use landmark::{AgentProfile, RecastConfig};
 use recast_test_levels::Random;
 use waymark::PolyFlags;
-use waymark_tilecache::{
-    Obstacle, ObstacleShape, TileCache, TileCacheBuilder, TileCacheParams, Vec3,
-};
+use waymark_tilecache::{Obstacle, Shape, TileCache, TileCacheBuilder, TileCacheParams, Vec3};
 
 use crate::support::*;
 
@@ -191,14 +189,14 @@ fn an_area_obstacle_marks_ground_and_gets_the_flags_of_its_area() {
 
 /// How far a point is from an obstacle, seen from above; 0 inside.
 fn distance(obstacle: &Obstacle, point: Vec3) -> f32 {
-    let point = point - obstacle.position();
-    match obstacle.shape() {
-        ObstacleShape::Cylinder { radius, .. } => (point.xz().length() - radius).max(0.0),
-        &ObstacleShape::Box { half_extents, y_radians } => {
-            let local = Quat::from_rotation_y(-y_radians) * point;
+    match *obstacle.shape() {
+        Shape::Cylinder { base, radius, .. } => ((point - base).xz().length() - radius).max(0.0),
+        Shape::Box { min, max } => (point - point.clamp(min, max)).xz().length(),
+        Shape::OrientedBox { center, half_extents, y_radians } => {
+            let local = Quat::from_rotation_y(-y_radians) * (point - center);
             (local - local.clamp(-half_extents, half_extents)).xz().length()
         }
-        ObstacleShape::Prism { outline, .. } => {
+        Shape::Prism { ref outline, .. } => {
             let triangle = [outline[0], outline[1], outline[2]];
             let hit = landmark_common::geometry::intersect_ray_triangle(
                 point.with_y(1.0),

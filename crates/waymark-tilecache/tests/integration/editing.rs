@@ -97,8 +97,7 @@ fn a_tile_that_cannot_be_rebuilt_keeps_its_polygons_and_holds_up_no_other() {
     let mut cache = cache_with(floor(89.0, 29.0), config);
     let before = cache.nav_mesh().tile_at(1, 0, 0).unwrap().reference();
     // Each stripe adds four edges to the borders of the middle tile, which holds 16,384.
-    let stripe =
-        |at: f32| Obstacle::aligned_box([30.0, 0.0, at], [60.0, 1.0, at + 0.003]).with_area(1);
+    let stripe = |at: f32| Obstacle::new([30.0, 0.0, at], [60.0, 1.0, at + 0.003]).with_area(1);
     let stripes: Vec<_> = (0..4200)
         .map(|at| cache.insert_obstacle(stripe(1.0 + at as f32 * 0.006)).unwrap())
         .collect();

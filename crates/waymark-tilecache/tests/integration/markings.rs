@@ -124,7 +124,7 @@ fn with_water() -> TileCacheBuilder {
 }
 
 fn water() -> Obstacle {
-    Obstacle::aligned_box([17.0, 0.0, -1.0], [21.0, 1.0, 7.0]).with_area(5)
+    Obstacle::new([17.0, 0.0, -1.0], [21.0, 1.0, 7.0]).with_area(5)
 }
 
 #[test]
@@ -149,9 +149,7 @@ fn water_does_not_open_a_door_that_came_locked_with_a_mesh() {
     let config =
         with_water().config().clone().with_cell_size(params.cs).with_cell_height(params.ch);
     cache.init(TileCacheBuilder::new(config).with_area_flags(|_| PolyFlags::SWIM)).unwrap();
-    cache
-        .insert_obstacle(Obstacle::aligned_box([9.0, 0.0, -1.0], [33.0, 1.0, 7.0]).with_area(5))
-        .unwrap();
+    cache.insert_obstacle(Obstacle::new([9.0, 0.0, -1.0], [33.0, 1.0, 7.0]).with_area(5)).unwrap();
     assert!(!can_pass(&mut cache));
     set_flags(&mut cache, PolyFlags::WALK, |_| true);
     cache.add_obstacle([26.0, 0.0, 0.5], 0.5, 2.0).unwrap();

@@ -77,7 +77,7 @@ pub(crate) fn random_obstacle(random: &mut Random, y: f32) -> Obstacle {
     let half = Vec3::new(size, 1.0, random.range(0.0, 2.0));
     match random.below(4) {
         0 => Obstacle::cylinder(at, size, 2.0),
-        1 => Obstacle::aligned_box(at, at + 2.0 * half),
+        1 => Obstacle::new(at, at + 2.0 * half),
         2 => Obstacle::oriented_box(at + Vec3::Y, half, random.range(-4.0, 4.0)),
         _ => {
             let corners = [Vec3::X * size, Vec3::Z * 2.0, Vec3::new(-1.0, 0.0, -size)];

@@ -27,7 +27,7 @@ pub(super) fn write(mesh: &NavMesh, out: &mut Writer) {
     out.bytes(MAGIC).u32s([VERSION, *count]);
     out.bytes(level.to_le_bytes()).bytes(settings.to_le_bytes()).f32s([*min_island_area]);
     out.u32s([held.len() as u32]).u32s(held.iter().copied());
-    out.u32s([labels.connection_names.len() as u32]);
+    out.u32s([labels.connection_names.size() as u32]);
     for (&id, name) in &labels.connection_names {
         out.u32s([id, name.len() as u32]).bytes(name.bytes());
     }

@@ -1,18 +1,18 @@
 //! What a mesh says about itself beside its polygons. No query reads it, and every format holds it.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 
 use landmark::ShardLabel;
+use rpds::RedBlackTreeMapSync;
 
 use crate::{DetourError, NavMesh, Result, check};
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Labels {
     pub shard: Option<ShardLabel>,
-    /// By the connections' id.
-    pub connection_names: BTreeMap<u32, String>,
+    /// By the connections' id. Snapshots share all that they have in common.
+    pub connection_names: RedBlackTreeMapSync<u32, String>,
 }
 
 impl NavMesh {
@@ -48,7 +48,12 @@ impl NavMesh {
 
     /// Names the off-mesh connections that have this id, now or later.
     pub fn set_connection_name(&mut self, id: u32, name: impl Into<String>) {
-        self.labels_mut().connection_names.insert(id, name.into());
+        self.labels_mut().connection_names.insert_mut(id, name.into());
+    }
+
+    /// Forgets the name of an id.
+    pub fn remove_connection_name(&mut self, id: u32) {
+        self.labels_mut().connection_names.remove_mut(&id);
     }
 
     fn labels_mut(&mut self) -> &mut Labels {

@@ -3,20 +3,26 @@
 //! A ray goes straight up from each span and counts the faces that it leaves through, less those that
 //! it enters through. That winding number is zero outside, for any shape and for overlapping shells.
 
+use alloc::vec::Vec;
+
 use glam::DVec3;
 use landmark::CompactHeightfield;
 
-use super::inputs::Triangle;
+use super::instance::Triangle;
 
 /// Ground up to `slack` below a solid is its floor: one with no bottom may hover that much.
-pub(super) fn block_insides(field: &mut CompactHeightfield, triangles: &[&Triangle], slack: f32) {
+pub(super) fn block_insides<'a>(
+    field: &mut CompactHeightfield,
+    triangles: impl Iterator<Item = &'a Triangle>,
+    slack: f32,
+) {
     let lattice = field.lattice();
     let cell = DVec3::new(lattice.cs().into(), lattice.ch().into(), lattice.cs().into());
     let [x, z] = lattice.offset().map(f64::from);
     // Whole numbers are now the middles of cells, and half a cell above floors.
     let origin = lattice.origin().as_dvec3() + DVec3::new(x + 0.5, 0.5, z + 0.5) * cell;
     let mut windings = Vec::new();
-    for triangle in triangles.iter().filter(|triangle| triangle.solid_from.is_finite()) {
+    for triangle in triangles.filter(|triangle| triangle.solid_from.is_finite()) {
         windings.resize(field.span_count(), 0);
         let corners = triangle.corners.map(|corner| (corner.as_dvec3() - origin) / cell);
         let bottom = (f64::from(triangle.solid_from - slack) - origin.y) / cell.y;

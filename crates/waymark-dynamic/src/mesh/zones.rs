@@ -1,0 +1,154 @@
+//! Adding, replacing and removing zones. Each costs the tiles and obstacles in which it differs.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use waymark::TileData;
+use waymark_tilecache::Scope;
+
+use super::Place;
+use super::zone_obstacles::HeldObstacle;
+use crate::zone::ZoneTile;
+use crate::{DynamicError, DynamicNavMesh, Result, Zone, ZoneGrid};
+
+/// By their names.
+pub(crate) type Zones = BTreeMap<Arc<str>, Arc<HeldZone>>;
+
+/// A zone in a mesh.
+#[derive(Debug)]
+pub(crate) struct HeldZone {
+    pub(super) zone: Zone,
+    /// That of its base tiles and of its obstacles in the cache.
+    pub(super) scope: Scope,
+    /// One for each of the zone's.
+    pub(super) obstacles: Vec<HeldObstacle>,
+}
+
+/// What one zone adds to the contents of a tile.
+#[derive(Clone, Debug)]
+pub(super) struct ZonePart {
+    pub(super) grid: ZoneGrid,
+    pub(super) scope: Scope,
+    pub(super) keeps_small_islands: bool,
+    pub(super) tile: Arc<ZoneTile>,
+}
+
+impl PartialEq for ZonePart {
+    fn eq(&self, other: &Self) -> bool {
+        (self.scope, self.keeps_small_islands) == (other.scope, other.keeps_small_islands)
+            && (Arc::ptr_eq(&self.tile, &other.tile) || self.tile == other.tile)
+    }
+}
+
+/// Whether two zones' tiles are versions of one piece that they share, or happen to be alike.
+pub(super) fn is_same_ground(a: &TileData, b: &TileData) -> bool {
+    a.header().layer == b.header().layer || a.vertices() == b.vertices()
+}
+
+impl DynamicNavMesh {
+    /// An empty world without bounds, for the zones of `grid`.
+    pub fn on_grid(grid: &ZoneGrid) -> Result<Self> {
+        Self::in_space((*grid.space).clone())
+    }
+
+    /// Adds a zone, in the place of any that has its name. Only the tiles where its ground or its
+    /// obstacles differ from that one's become pending.
+    ///
+    /// Where zones share ground, the mesh has that of the one that has changed there last.
+    ///
+    /// # Errors
+    /// The mesh was not made [on its grid](Self::on_grid).
+    pub fn set_zone(&mut self, zone: &Zone) -> Result<()> {
+        if *zone.grid.space != *self.space {
+            let problem = "lies on another grid; make the mesh with `DynamicNavMesh::on_grid`";
+            return Err(DynamicError::invalid("zone", problem));
+        }
+        let old = self.zones.get(&zone.name).cloned();
+        self.last_scope += u64::from(old.is_none());
+        let scope = old.as_ref().map_or(Scope(self.last_scope), |old| old.scope);
+        let (obstacles, disturbed) = self.exchange_obstacles(old.as_deref(), zone, scope)?;
+        let new = Arc::new(HeldZone { zone: zone.clone(), scope, obstacles });
+        self.exchange_ground(old.as_deref(), Some(&new));
+        if self.zones.len() > usize::from(old.is_some()) {
+            let tiles =
+                disturbed.into_iter().flat_map(|area| zone.ground.tiles_near(&zone.grid, area));
+            tiles.for_each(|place| self.bring_to_front(place, &new));
+        }
+        self.zones.insert(zone.name.clone(), new);
+        Ok(())
+    }
+
+    /// Removes a zone with its obstacles. Returns whether there was one of this name.
+    pub fn remove_zone(&mut self, name: &str) -> bool {
+        let Some(old) = self.zones.remove(name) else { return false };
+        self.exchange_ground(Some(&old), None);
+        old.obstacles.iter().for_each(|held| self.withdraw_obstacle(held));
+        true
+    }
+
+    /// Whether any polygon of this zone's own ground is in the mesh, as of the last update. Obstacles
+    /// can cover all of it, and its islands can all be too small.
+    pub fn zone_has_ground(&self, name: &str) -> bool {
+        let Some(held) = self.zones.get(name) else { return false };
+        held.zone.ground.tiles.iter().any(|(&place @ [x, z], own)| {
+            let parts = self.tiles.contents(place).into_iter().flat_map(|contents| &contents.zones);
+            let mut shown = parts
+                .flat_map(|part| part.tile.baked())
+                .filter(|tile| self.nav_mesh().tile_at(x, z, tile.header().layer).is_some());
+            shown.any(|shown| own.baked().any(|tile| is_same_ground(shown, tile)))
+        })
+    }
+
+    /// Their obstacles must be in the cache already.
+    pub(super) fn restore_zones(&mut self, zones: &Zones) {
+        let present = core::mem::replace(&mut self.zones, zones.clone());
+        let is_in = |zones: &Zones, held: &HeldZone| {
+            zones.get(&held.zone.name).is_some_and(|other| other.scope == held.scope)
+        };
+        for old in present.values().filter(|old| !is_in(zones, old)) {
+            self.exchange_ground(Some(old), None);
+        }
+        for (name, new) in zones {
+            let old = present.get(name).filter(|_| is_in(&present, new));
+            self.exchange_ground(old.map(Arc::as_ref), Some(new));
+        }
+    }
+
+    /// Both have the same scope.
+    fn exchange_ground(&mut self, old: Option<&HeldZone>, new: Option<&HeldZone>) {
+        let Some(either) = new.or(old) else { return };
+        let places = match old.zip(new).map(|(old, new)| (&old.zone, &new.zone)) {
+            Some((old, new)) if old.keeps_small_islands == new.keeps_small_islands => {
+                new.ground.differences(&old.ground)
+            }
+            _ => old
+                .iter()
+                .chain(&new)
+                .flat_map(|held| held.zone.ground.tiles.keys())
+                .copied()
+                .collect(),
+        };
+        places.into_iter().for_each(|place| self.set_part(place, either.scope, new));
+    }
+
+    /// An obstacle of a zone shows only on the copy of shared ground that is the zone's own.
+    fn bring_to_front(&mut self, place: Place, held: &HeldZone) {
+        let last = self.tiles.contents(place).and_then(|contents| contents.zones.last());
+        if last.is_some_and(|last| last.scope != held.scope) {
+            self.set_part(place, held.scope, Some(held));
+        }
+    }
+
+    fn set_part(&mut self, place: Place, scope: Scope, new: Option<&HeldZone>) {
+        let part = new.and_then(|HeldZone { zone, .. }| {
+            let (grid, tile) = (zone.grid.clone(), zone.ground.tiles.get(&place)?.clone());
+            Some(ZonePart { grid, scope, keeps_small_islands: zone.keeps_small_islands, tile })
+        });
+        let needs_bake = self.tiles.edit(place, |contents| {
+            contents.zones.retain(|part| part.scope != scope);
+            contents.zones.extend(part);
+        });
+        self.cache.expect_base(place, needs_bake);
+    }
+}

@@ -1,0 +1,165 @@
+//! One geometry in, the triangles that bear on each tile of a zone out.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use landmark::ConvexVolume;
+use landmark_common::Sides;
+use landmark_common::geometry::{bounds, boxes_touch};
+
+use super::grid::{Block, ZoneGrid};
+use super::volumes::closing_volumes;
+use crate::mesh::Place;
+use crate::{DynamicError, Geometry, Result, Vec3};
+
+/// The most tiles under one geometry: 78 km by 78 km at the default cells.
+const MAX_TILES: usize = 1 << 24;
+
+/// A geometry in a zone.
+#[derive(Debug)]
+pub(super) struct Instance {
+    geometry: Geometry,
+    /// Its bottom if it is solid, and else infinite.
+    solid_from: f32,
+    pub(super) volumes: Vec<ConvexVolume>,
+    /// The box around those, if there are any.
+    pub(super) volume_bounds: Option<(Vec3, Vec3)>,
+    /// The tiles that have a share of it.
+    pub(super) tiles: Vec<Place>,
+}
+
+/// The triangles of an instance that lie in one tile or its border.
+#[derive(Clone, Debug)]
+pub(super) struct Share {
+    pub(super) instance: Arc<Instance>,
+    pub(super) triangles: Arc<[u32]>,
+}
+
+pub(super) struct Triangle {
+    pub(super) corners: [Vec3; 3],
+    /// The bottom of the solid that it belongs to; infinite if it belongs to none.
+    pub(super) solid_from: f32,
+    /// It is double-sided and has been turned to face up, so its solid's outside is at its back.
+    pub(super) is_reversed: bool,
+}
+
+impl Triangle {
+    pub(super) fn bounds(&self) -> (Vec3, Vec3) {
+        let [a, b, c] = self.corners;
+        (a.min(b).min(c), a.max(b).max(c))
+    }
+
+    /// A solid's roof bears on the ground inside it, however high it is.
+    pub(super) fn bears_on(&self, area: (Vec3, Vec3)) -> bool {
+        let (min, max) = self.bounds();
+        boxes_touch((min.with_y(min.y.min(self.solid_from)), max), area)
+    }
+}
+
+impl Share {
+    pub(super) fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        let Instance { geometry, solid_from, .. } = &*self.instance;
+        self.triangles.iter().copied().map(geometry.faces()).map(|face| Triangle {
+            corners: face.corners,
+            solid_from: *solid_from,
+            is_reversed: geometry.solid && face.sides == Sides::BothReversed,
+        })
+    }
+}
+
+impl Instance {
+    /// The instance, and its share in each of its [`tiles`](Self::tiles).
+    pub(super) fn new(
+        geometry: &Geometry,
+        grid: &ZoneGrid,
+        block: Block,
+    ) -> Result<(Arc<Self>, Vec<Share>)> {
+        geometry.validate()?;
+        let (min, max) = geometry.bounds().unwrap_or_default();
+        let finder = TileFinder::new(grid, block);
+        let [xs, zs] = [finder.tiles(0, [min.x, max.x]), finder.tiles(1, [min.z, max.z])];
+        if xs.len().saturating_mul(zs.len()) > MAX_TILES {
+            return Err(DynamicError::InvalidZone(format!(
+                "its geometry from {min} to {max} covers over {MAX_TILES} tiles; shrink it, or raise cell_size"
+            )));
+        }
+        let (mut by_tile, face) = (BTreeMap::<Place, Vec<u32>>::new(), geometry.faces());
+        for triangle in geometry.triangles_near(grid.reach(block.at_all_heights())) {
+            finder.for_each_tile(face(triangle).corners, |place| {
+                by_tile.entry(place).or_default().push(triangle);
+            });
+        }
+        let volumes = closing_volumes(geometry, grid.config())?;
+        let instance = Arc::new(Self {
+            geometry: geometry.clone(),
+            solid_from: if geometry.solid { min.y } else { f32::INFINITY },
+            volume_bounds: bounds(volumes.iter().flat_map(|one| <[_; 2]>::from(one.bounds()))),
+            volumes,
+            tiles: by_tile.keys().copied().collect(),
+        });
+        let share = |all: Vec<u32>| Share { instance: instance.clone(), triangles: all.into() };
+        let shares = by_tile.into_values().map(share).collect();
+        Ok((instance, shares))
+    }
+}
+
+/// Finds the tiles of a block on which something bears.
+pub(super) struct TileFinder<'a> {
+    grid: &'a ZoneGrid,
+    /// Those of the block, on x and z.
+    limits: [Range<i32>; 2],
+    /// In world units.
+    reach: f32,
+}
+
+impl<'a> TileFinder<'a> {
+    pub(super) fn new(grid: &'a ZoneGrid, block: Block) -> Self {
+        // The cell more allows for rounding. A piece picks its triangles exactly.
+        let reach = (grid.reach_in_cells() + 1) as f32 * grid.config().cs;
+        Self { grid, limits: grid.tiles_of(block.rect), reach }
+    }
+
+    /// The tiles along an axis, 0 for x and 1 for z, that are in reach of a stretch of it.
+    pub(super) fn tiles(&self, axis: usize, [from, to]: [f32; 2]) -> Range<i32> {
+        let Range { start, end } = self.limits[axis];
+        let [first, last] = [from - self.reach, to + self.reach].map(|at| self.grid.tile_at(at));
+        first.max(start)..last.min(end - 1) + 1
+    }
+
+    /// A long triangle is followed row by row, since its box can hold far more tiles than it does.
+    fn for_each_tile(&self, corners @ [a, b, c]: [Vec3; 3], mut visit: impl FnMut(Place)) {
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let (xs, zs) = (self.tiles(0, [min.x, max.x]), self.tiles(1, [min.z, max.z]));
+        let is_small = xs.len() <= 2 || zs.len() <= 2;
+        for z in zs {
+            let [south, north] = [z, z + 1].map(|row| row as f32 * self.grid.tile_side());
+            let in_row = match is_small {
+                true => xs.clone(),
+                false => {
+                    self.tiles(0, span_of_row(corners, south - self.reach, north + self.reach))
+                }
+            };
+            in_row.for_each(|x| visit([x, z]));
+        }
+    }
+}
+
+/// The least and the greatest x of the part of a triangle from `south` to `north` on z.
+fn span_of_row([a, b, c]: [Vec3; 3], south: f32, north: f32) -> [f32; 2] {
+    let mut span = [f32::INFINITY, f32::NEG_INFINITY];
+    for edge in [[a, b], [b, c], [c, a]] {
+        let [from, to] = edge.map(|corner| corner.as_dvec3());
+        let (low, high) = (from.z.min(to.z).max(south.into()), from.z.max(to.z).min(north.into()));
+        if low > high {
+            continue;
+        }
+        let x_at = |z: f64| from.x + (to.x - from.x) * ((z - from.z) / (to.z - from.z));
+        for x in if from.z == to.z { [from.x, to.x] } else { [x_at(low), x_at(high)] } {
+            span = [span[0].min(x as f32), span[1].max(x as f32)];
+        }
+    }
+    span
+}

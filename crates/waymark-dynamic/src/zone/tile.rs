@@ -1,0 +1,109 @@
+//! What one zone has in one tile: triangles, and the pieces that are baked from them.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use landmark::Rebaker;
+use once_cell::race::OnceBox;
+use waymark::TileData;
+
+use super::instance::Share;
+use super::overlaps::PieceOutline;
+use super::piece::PieceInputs;
+use super::{PieceHash, ZoneGrid};
+use crate::mesh::{Colliders, Place};
+use crate::{Result, Vec3};
+
+#[derive(Debug, Default)]
+pub(crate) struct ZoneTile {
+    /// There are none if it was loaded ready-made.
+    pub(super) shares: Vec<Share>,
+    pub(super) pieces: Vec<Piece>,
+}
+
+#[derive(Debug)]
+pub(super) struct Piece {
+    pub(super) hash: PieceHash,
+    /// `None` if it was loaded ready-made.
+    outline: Option<PieceOutline>,
+    /// Its polygons without colliders, once they are baked.
+    pub(super) baked: OnceBox<Vec<TileData>>,
+}
+
+impl Piece {
+    pub(super) fn ready_made(hash: PieceHash, tiles: Vec<TileData>) -> Self {
+        Self { hash, outline: None, baked: OnceBox::with_value(Box::new(tiles)) }
+    }
+}
+
+impl ZoneTile {
+    /// A piece takes the polygons of one in `earlier` that has its hash.
+    pub(super) fn new(
+        grid: &ZoneGrid,
+        outlines: Vec<PieceOutline>,
+        shares: Vec<Share>,
+        earlier: Option<&Self>,
+    ) -> Self {
+        let piece = |outline: PieceOutline| {
+            let inputs = PieceInputs::new(grid, &outline, &shares);
+            let hash = inputs.has_triangles().then(|| inputs.hash())?;
+            let same =
+                earlier.into_iter().flat_map(|tile| &tile.pieces).find(|old| old.hash == hash);
+            let baked = same.map_or_else(OnceBox::new, |old| old.baked.clone());
+            Some(Piece { hash, outline: Some(outline), baked })
+        };
+        Self { pieces: outlines.into_iter().filter_map(piece).collect(), shares }
+    }
+
+    /// The polygons of its pieces, with these colliders among their triangles.
+    pub(crate) fn polygons(
+        &self,
+        grid: &ZoneGrid,
+        place: Place,
+        colliders: &Colliders,
+        rebaker: &mut Rebaker,
+    ) -> Result<Vec<TileData>> {
+        let mut tiles = Vec::new();
+        for Piece { outline, baked, .. } in &self.pieces {
+            let mut bake = |outline| {
+                PieceInputs::new(grid, outline, &self.shares).bake(place, colliders, rebaker)
+            };
+            match outline {
+                None => tiles.extend(baked.get().into_iter().flatten().cloned()),
+                Some(outline) if colliders.is_empty() => {
+                    tiles.extend_from_slice(baked.get_or_try_init(|| bake(outline).map(Box::new))?);
+                }
+                Some(outline) => tiles.extend(bake(outline)?),
+            }
+        }
+        Ok(tiles)
+    }
+
+    /// The polygons that have been baked without colliders.
+    pub(crate) fn baked(&self) -> impl Iterator<Item = &TileData> {
+        self.pieces.iter().filter_map(|piece| piece.baked.get()).flatten()
+    }
+
+    /// Whether colliders can be baked together with its ground.
+    pub(crate) fn has_triangles(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.outline.is_some())
+    }
+
+    /// The corners of all its triangles.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.shares.iter().flat_map(Share::triangles).flat_map(|triangle| triangle.corners)
+    }
+}
+
+/// Equal ones give a mesh the same base tiles.
+impl PartialEq for ZoneTile {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Piece, &Piece)| match (&a.outline, &b.outline) {
+            (Some(_), Some(_)) => a.hash == b.hash,
+            (None, None) => a.baked.get() == b.baked.get(),
+            _ => false,
+        };
+        self.pieces.len() == other.pieces.len()
+            && self.pieces.iter().zip(&other.pieces).all(is_same)
+    }
+}

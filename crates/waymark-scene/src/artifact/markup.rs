@@ -1,0 +1,69 @@
+//! The obstacles and areas of an artifact. These types are the format: postcard depends on the order
+//! of their fields.
+
+use serde::{Deserialize, Serialize};
+
+use super::bytes::encode;
+use crate::scene::check;
+use crate::{Area, Obstacle};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Markup {
+    pub(crate) obstacles: Vec<Obstacle>,
+    /// Where they overlap, the last counts.
+    pub(crate) areas: Vec<BakedArea>,
+    /// Area id `n` in the ground's own polygons costs entry `n - 1`. Only ground that was stored with
+    /// schema 1 has any.
+    pub(crate) ground_costs: Vec<f32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct BakedArea {
+    pub(crate) volume: Obstacle,
+    pub(crate) effect: Effect,
+}
+
+/// What an area does to its ground.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Effect {
+    Block,
+    Cost(f32),
+}
+
+impl BakedArea {
+    pub(crate) fn new(area: &Area) -> Self {
+        let effect = if area.blocked { Effect::Block } else { Effect::Cost(area.cost) };
+        Self { volume: area.volume(), effect }
+    }
+
+    pub(crate) fn is_blocked(&self) -> bool {
+        self.effect == Effect::Block
+    }
+}
+
+impl Markup {
+    /// The shapes of the obstacles and of the areas.
+    pub(crate) fn volumes(&self) -> impl Iterator<Item = &Obstacle> {
+        self.obstacles.iter().chain(self.areas.iter().map(|area| &area.volume))
+    }
+
+    pub(crate) fn costs(&self) -> impl Iterator<Item = f32> {
+        let of_areas = self.areas.iter().filter_map(|area| match area.effect {
+            Effect::Cost(cost) => Some(cost),
+            Effect::Block => None,
+        });
+        of_areas.chain(self.ground_costs.iter().copied())
+    }
+
+    /// The order of obstacles has no effect on a mesh, so it has none on the bytes either.
+    pub(super) fn in_stored_order(&self) -> Self {
+        let mut sorted = self.clone();
+        sorted.obstacles.sort_by_cached_key(|obstacle| encode(obstacle).ok());
+        sorted
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        self.volumes().try_for_each(check::obstacle)?;
+        self.costs().try_for_each(check::cost)
+    }
+}

@@ -1,0 +1,175 @@
+//! One bounds of a scene in, an artifact out.
+//!
+//! The geometry that reaches into the bounds becomes a [`Zone`], which `waymark-dynamic` bakes. The
+//! obstacles, areas and links go with it as they are: a mesh cuts and links them when it gets the zone.
+
+use landmark::{RecastConfig, diagnose_empty_bake, diagnose_level};
+use landmark_common::geometry::{bounds as box_around, boxes_touch};
+use waymark_dynamic::{Zone, ZoneBounds};
+
+use crate::artifact::{BakedArea, BakedLink, Head, Markup};
+use crate::scene::{Layout, PlacedBounds};
+use crate::{Artifact, Fingerprint, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
+
+/// Beyond this many cells from the origin, an `f32` is too coarse to say where a slanted side runs.
+const FARTHEST_CORNER: f32 = (1 << 22) as f32;
+
+impl Scene {
+    /// Bakes one bounds, on all cores. With nothing walkable in it, the artifact
+    /// [is empty](Artifact::is_empty).
+    ///
+    /// # Errors
+    /// The scene is not valid or has no such bounds, or a tile holds too much for one.
+    pub fn bake(&self, bounds: &str) -> Result<Artifact> {
+        self.rebake(bounds, None)
+    }
+
+    /// Gives the same artifact as [`bake`](Self::bake), but takes from `earlier` each tile near which
+    /// the geometry has not changed.
+    ///
+    /// # Errors
+    /// Those of [`bake`](Self::bake).
+    pub fn rebake(&self, bounds: &str, earlier: Option<&Artifact>) -> Result<Artifact> {
+        let artifact = Plan::new(&*self.layout()?, bounds)?.unbaked(earlier)?;
+        artifact.zone().bake().map_err(|error| SceneError::in_bounds(bounds, error))?;
+        Ok(artifact)
+    }
+
+    /// A hash of one bounds' settings and of what bears on its mesh, without baking it.
+    ///
+    /// # Errors
+    /// The scene is not valid or has no such bounds.
+    pub fn fingerprint(&self, bounds: &str) -> Result<Fingerprint> {
+        Ok(Plan::new(&*self.layout()?, bounds)?.unbaked(None)?.fingerprint())
+    }
+
+    /// The likeliest reason why a bounds bakes empty, with the remedy.
+    ///
+    /// # Errors
+    /// The scene is not valid or has no such bounds.
+    pub fn explain_empty(&self, bounds: &str) -> Result<String> {
+        Plan::new(&*self.layout()?, bounds)?.explain_empty()
+    }
+}
+
+/// A bounds, and what bears on its ground.
+struct Plan<'a> {
+    layout: &'a Layout,
+    own: &'a PlacedBounds,
+    /// The other bounds of its profile that it shares a tile with.
+    neighbours: Vec<ZoneBounds>,
+    geometry: Vec<Geometry>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(layout: &'a Layout, name: &str) -> Result<Self> {
+        let own @ PlacedBounds { bounds, grid, zone } = layout.bounds_named(name)?;
+        let invalid = |problem: String| SceneError::in_bounds(name, problem);
+        if bounds.extent.is_none() {
+            let extents = layout.flat.geometry.iter().filter_map(Geometry::bounds);
+            if let Some((min, max)) = box_around(extents.flat_map(<[Vec3; 2]>::from)) {
+                let tiles =
+                    grid.tiles_under(min, max).map_err(|error| invalid(error.to_string()))?;
+                bounds.check_budget(grid, tiles).map_err(invalid)?;
+            }
+        }
+        let near = peers(layout, own).filter(|peer| grid.share_a_tile(peer.zone.block, zone.block));
+        let neighbours = near.map(|peer| peer.zone.clone()).collect();
+        Ok(Self { layout, own, neighbours, geometry: layout.geometry_in(own).cloned().collect() })
+    }
+
+    /// An artifact whose zone has only the polygons that it takes from `earlier`.
+    fn unbaked(self, earlier: Option<&Artifact>) -> Result<Artifact> {
+        let PlacedBounds { bounds, grid, zone } = self.own;
+        let (head, markup) = (Head::new(bounds, self.links()), self.markup()?);
+        let earlier = earlier.filter(|earlier| earlier.generator() == Artifact::GENERATOR);
+        let earlier = earlier.map(Artifact::zone);
+        let zone = Zone::new(grid, zone.clone(), self.neighbours, self.geometry, earlier);
+        let zone = zone.map_err(|error| SceneError::in_bounds(&bounds.name, error))?;
+        Ok(Artifact::new(head, zone, markup))
+    }
+
+    fn markup(&self) -> Result<Markup> {
+        let PlacedBounds { bounds, grid, zone } = self.own;
+        let reach = grid.reach(zone.block_with_storeys(&self.neighbours));
+        let markup = Markup {
+            obstacles: self.layout.obstacles_in(reach).cloned().collect(),
+            areas: self.layout.areas_in(reach).map(BakedArea::new).collect(),
+            ground_costs: Vec::new(),
+        };
+        for volume in markup.volumes() {
+            check_corners(volume, bounds.agent.cell_size)
+                .map_err(|problem| SceneError::in_bounds(&bounds.name, problem))?;
+        }
+        Ok(markup)
+    }
+
+    /// The links with an end in the bounds, by id.
+    fn links(&self) -> Vec<BakedLink> {
+        let bounds = &self.own.bounds;
+        let belongs = |link: &&Link| {
+            link.max_radius.is_none_or(|radius| bounds.agent.radius <= radius)
+                && (bounds.contains(link.start) || bounds.contains(link.end))
+        };
+        let elsewhere = |end: Vec3| {
+            if bounds.contains(end) {
+                return None;
+            }
+            let peer = peers(self.layout, self.own).find(|peer| peer.bounds.contains(end));
+            peer.map(|peer| peer.bounds.name.clone())
+        };
+        let baked = |link: &Link| BakedLink::new(link, [link.start, link.end].map(elsewhere));
+        let mut links: Vec<_> = self.layout.flat.links.iter().filter(belongs).map(baked).collect();
+        links.sort_by(|a, b| a.id.cmp(&b.id));
+        links
+    }
+
+    fn explain_empty(&self) -> Result<String> {
+        let PlacedBounds { bounds, grid, zone } = self.own;
+        let reach = grid.reach(zone.block);
+        let is_near =
+            |corners: &[Vec3; 3]| box_around(corners).is_some_and(|at| boxes_touch(at, reach));
+        let triangles = self.geometry.iter().flat_map(Geometry::triangles).filter(is_near);
+        let vertices: Vec<f32> = triangles.flatten().flat_map(|corner| corner.to_array()).collect();
+        let indices: Vec<u32> = (0..).take(vertices.len() / 3).collect();
+        if indices.is_empty() {
+            return Ok(
+                "no geometry is inside it, and bounds add no floor; move it over some".into()
+            );
+        }
+        let mut config = RecastConfig::for_agent(bounds.agent);
+        if let Some((min, max)) = bounds.extent {
+            config.calculate_grid_size(min, max);
+        }
+        let markup = self.markup()?;
+        let blocks_ground = !markup.obstacles.is_empty()
+            || markup.areas.iter().any(BakedArea::is_blocked)
+            || self.geometry.iter().flat_map(Geometry::volumes).any(|volume| !volume.is_open());
+        let is_covered = blocks_ground && diagnose_level(&vertices, &indices, &config).is_empty();
+        let cause = diagnose_empty_bake(&vertices, &indices, &config);
+        let or_covered = if is_covered { "; or obstacles and blocked areas cover it" } else { "" };
+        Ok(format!("{cause}{or_covered}"))
+    }
+}
+
+/// The other bounds of the same profile.
+fn peers<'a>(layout: &'a Layout, own: &'a PlacedBounds) -> impl Iterator<Item = &'a PlacedBounds> {
+    let all = layout.bounds.iter();
+    all.filter(move |other| other.bounds.agent == own.bounds.agent && !std::ptr::eq(*other, own))
+}
+
+/// Refuses a shape that the rounding of its corners would move. Sides along the axes stay where they
+/// are, however long.
+fn check_corners(volume: &Obstacle, cell_size: f32) -> Result<(), String> {
+    let (min, max) = volume.bounds();
+    let is_far = min.abs().max(max.abs()).with_y(0.0).max_element() / cell_size > FARTHEST_CORNER;
+    let is_slanted = |side: &[Vec3]| side[0].x != side[1].x && side[0].z != side[1].z;
+    if !is_far || !volume.corners().windows(2).any(is_slanted) {
+        return Ok(());
+    }
+    Err(format!(
+        "the obstacle or area from x = {:.1}, z = {:.1} to x = {:.1}, z = {:.1} has corners too \
+         far from the origin to be placed; shorten it to the level, or raise cell_size",
+        min.x, min.z, max.x, max.z
+    ))
+}
