@@ -12,6 +12,7 @@ use waymark::planar::{Cell, CellMesh, CellPortal};
 use waymark_dynamic::DynamicNavMesh;
 use waymark_dynamic::colliders::BoxCollider;
 use waymark_grid::{Compact2D, Gradient};
+use waymark_scene::{Bounds, Geometry, Link, Navigator, Obstacle, Transform, Vec3};
 use waymark_tilecache::{TileCache, TileCacheBuilder};
 
 fn best_of_five(run: impl FnMut() -> Duration) -> Duration {
@@ -109,18 +110,65 @@ fn streaming(obstacles_elsewhere: usize) -> Duration {
     })
 }
 
+/// Bounds of 20 by 20 in rows of 40, each with a floor, an obstacle and a link.
+fn plots(count: usize) -> waymark_scene::Scene {
+    let floor = Geometry::new(Scene::new().floor([0.0; 2], [20.0; 2], 0.0).build());
+    (0..count).fold(waymark_scene::Scene::new(), |scene, plot| {
+        let corner = Vec3::new((plot % 40) as f32, 0.0, (plot / 40) as f32) * 20.0;
+        let at = |x: f32, y: f32, z: f32| corner + Vec3::new(x, y, z);
+        scene
+            .with_geometry(floor.clone().with_transform(Transform::at(corner)))
+            .with_obstacle(Obstacle::new(at(9.0, 0.0, 9.0), at(11.0, 2.0, 11.0)))
+            .with_link(Link::new(plot.to_string(), at(5.0, 0.0, 10.0), at(15.0, 0.0, 10.0)))
+            .with_bounds(Bounds::new(plot.to_string(), at(0.0, -2.0, 0.0), at(20.0, 5.0, 20.0)))
+    })
+}
+
+fn baking_bounds(count: usize) -> Duration {
+    let scene = plots(count);
+    best_of_five(|| time(|| Navigator::from_scene(&scene).unwrap()))
+}
+
+fn loading_bounds(count: usize) -> Duration {
+    let scene = plots(count);
+    let artifacts = Vec::from_iter(scene.bounds.iter().map(|one| scene.bake(&one.name).unwrap()));
+    best_of_five(|| {
+        let navigator = Navigator::new();
+        time(|| artifacts.iter().for_each(|artifact| navigator.load(artifact).unwrap()))
+    })
+}
+
+/// Each has a link id, a name and a profile that no earlier one had.
+fn fresh_names(bakes: usize) -> Duration {
+    let mut scene = plots(1);
+    best_of_five(|| {
+        let navigator = Navigator::new();
+        time(|| {
+            for turn in 0..bakes {
+                (scene.links[0].id, scene.bounds[0].name) = (turn.to_string(), turn.to_string());
+                scene.bounds[0].agent.height = 2.0 + turn as f32 * 1e-4;
+                navigator.bake(&scene, &turn.to_string()).into_result().unwrap();
+                navigator.clear(&turn.to_string()).unwrap();
+            }
+        })
+    })
+}
+
 /// From a size to the time that it takes.
 type Job = fn(usize) -> Duration;
 
 fn main() {
     println!("| Job | Size | Time | At ten times the size |\n|---|--:|--:|--:|");
-    let jobs: [(_, _, Job); 6] = [
+    let jobs: [(_, _, Job); 9] = [
         ("bake floors that lie above each other", 100, storeys),
         ("convert two planar cells with many portals", 1000, portals),
         ("repair a grid's field 1,000 times, by its cells", 1_000_000, repairs),
         ("add colliders to one tile", 1000, colliders),
         ("add obstacles to one tile, and remove them", 4000, obstacles),
         ("stream one tile, by the obstacles elsewhere", 3500, streaming),
+        ("bake bounds, each with a floor, an obstacle and a link", 160, baking_bounds),
+        ("load those bounds", 160, loading_bounds),
+        ("bake and clear, with a new link, name and profile each time", 1000, fresh_names),
     ];
     for (name, size, job) in jobs {
         println!("| {name} | {size} | {:.1?} | {:.1?} |", job(size), job(10 * size));

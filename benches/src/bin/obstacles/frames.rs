@@ -1,70 +1,76 @@
-//! A frame in a small town and in a large one: an obstacle moves, and a path of 30 m is found past it,
-//! while others still hold the last mesh and its hierarchy.
+//! A frame in a small town and in a large one, through a `Navigator`: something moves, and a path of
+//! 30 m is found past it, while others still hold the last mesh.
 
 use std::time::Duration;
 
-use landmark::{RecastConfig, Vec3};
 use landmark_common::TriMesh;
 use recast_rs_benches::timing::time;
-use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMeshQuery, QueryFilter};
-use waymark_tilecache::{ObstacleRef, TileCache, TileCacheBuilder};
+use waymark_scene::{Bounds, Geometry, Navigator, Obstacle, Request, Scene, Transform, Vec3};
 
 use crate::{ROUNDS, spots};
 
 const FRAMES: usize = 200;
 
+/// Puts the thing that moves on a spot.
+type Edit = fn(&mut Scene, Vec3);
+
 struct Game {
-    cache: TileCache,
-    obstacle: ObstacleRef,
-    query: NavMeshQuery<'static>,
-    hierarchy: HierarchicalPathfinder,
-    /// Where the obstacle goes in each frame, and that frame's best time.
+    scene: Scene,
+    navigator: Navigator,
+    /// Where the thing goes in each frame, and that frame's best time.
     frames: Vec<(Vec3, Duration)>,
 }
 
 impl Game {
-    fn new(level: &TriMesh, config: &RecastConfig) -> Self {
-        let builder = TileCacheBuilder::new(config.clone());
-        let mut cache = builder.build(&level.vertices, &level.indices).expect("it bakes");
-        let obstacle = cache.add_obstacle([0.0; 3], 1.0, 2.0).expect("it is valid");
-        let (mesh, filter) = (cache.nav_mesh().clone(), QueryFilter::default());
-        let hierarchy = HierarchicalPathfinder::new(&mesh, &filter, HierarchicalConfig::default());
-        let frames = spots(&mesh, FRAMES).into_iter().map(|spot| (spot, Duration::MAX)).collect();
-        let (query, hierarchy) = (NavMeshQuery::owned(mesh), hierarchy.expect("it is valid"));
-        Self { cache, obstacle, query, hierarchy, frames }
+    fn new(level: &TriMesh) -> Self {
+        let wall = recast_test_levels::Scene::new().cuboid([-2.0, 0.0, -0.2], [2.0, 3.0, 0.2]);
+        let scene = Scene::new()
+            .with_geometry(Geometry::new(level.clone()))
+            .with_geometry(Geometry::new(wall.build()))
+            .with_obstacle(Obstacle::cylinder(Vec3::ZERO, 1.0, 2.0))
+            .with_bounds(Bounds::everywhere("town"));
+        let navigator = Navigator::from_scene(&scene).expect("it bakes");
+        let spots = spots(navigator.profiles()[0].nav_mesh(), FRAMES);
+        Self { scene, navigator, frames: spots.into_iter().map(|at| (at, Duration::MAX)).collect() }
     }
 
-    fn play(&mut self) {
-        let Self { cache, obstacle, query, hierarchy, frames } = self;
+    fn play(&mut self, edit: Edit) {
+        let Self { scene, navigator, frames } = self;
+        let request = Request::default().with_snap_extents(Vec3::splat(20.0));
         for (spot, best) in frames {
             *best = (*best).min(time(|| {
-                let _held = hierarchy.clone();
-                cache
-                    .move_obstacle(*obstacle, *spot - Vec3::Y * 0.5)
-                    .and(cache.update())
-                    .expect("it rebuilds");
-                query.set_nav_mesh(cache.nav_mesh());
-                let [(from, start), (to, end)] = [-15.0, 15.0].map(|by| {
-                    let near = query.find_nearest_poly(
-                        *spot + Vec3::X * by,
-                        [20.0; 3],
-                        &QueryFilter::default(),
-                    );
-                    near.expect("there is ground")
-                });
-                hierarchy.find_path(query, from, to, start, end).expect("it is valid");
+                let _held = navigator.profiles();
+                edit(scene, *spot - Vec3::Y * 0.5);
+                navigator.bake(scene, "town").into_result().expect("it bakes");
+                let [start, goal] = [-15.0, 15.0].map(|by| *spot + Vec3::X * by);
+                navigator.find_path(start, goal, &request).expect("it is valid");
             }));
         }
     }
+
+    /// The mean and the worst of the frames' best times, which it then forgets.
+    fn take_times(&mut self) -> [Duration; 2] {
+        let best = self.frames.iter_mut().map(|(_, best)| std::mem::replace(best, Duration::MAX));
+        let best: Vec<_> = best.collect();
+        [best.iter().sum::<Duration>() / FRAMES as u32, best.into_iter().max().unwrap_or_default()]
+    }
 }
 
-pub fn run(levels: &[TriMesh; 2], config: &RecastConfig) {
-    let mut games = levels.each_ref().map(|level| Game::new(level, config));
-    (0..ROUNDS).for_each(|_| games.iter_mut().for_each(Game::play));
-    let [small, large] =
-        games.map(|game| game.frames.iter().map(|frame| frame.1).sum::<Duration>() / FRAMES as u32);
-    let ratio = large.div_duration_f64(small);
+pub fn run(levels: &[TriMesh; 2]) {
+    let edits: [(_, Edit); 2] = [
+        ("an obstacle", |scene, to| scene.obstacles[0].transform = Transform::at(to)),
+        ("a wall of triangles", |scene, to| scene.geometry[1].transform = Transform::at(to)),
+    ];
+    let mut games = levels.each_ref().map(Game::new);
     println!(
-        "\nA frame takes {small:.0?} in the small town, and {large:.0?} in the large: {ratio:.2} times."
+        "\n| A frame that moves | Small town; worst | Large town; worst | Ratio |\n|---|--:|--:|--:|"
     );
+    for (name, edit) in edits {
+        (0..ROUNDS).for_each(|_| games.iter_mut().for_each(|game| game.play(edit)));
+        let [[small, small_worst], [large, large_worst]] = games.each_mut().map(Game::take_times);
+        let ratio = large.div_duration_f64(small);
+        println!(
+            "| {name} | {small:.0?}; {small_worst:.0?} | {large:.0?}; {large_worst:.0?} | {ratio:.2} |"
+        );
+    }
 }

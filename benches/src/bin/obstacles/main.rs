@@ -35,7 +35,7 @@ fn main() {
         }
     }
     if "frames".contains(&filter) {
-        threads(1).install(|| frames::run(&TOWNS.map(|side| town(side, 1)), &config));
+        threads(1).install(|| frames::run(&TOWNS.map(|side| town(side, 1))));
     }
 }
 
