@@ -48,6 +48,14 @@ impl Game {
         }
     }
 
+    /// The first long path repairs the hierarchical search for all the edits before it.
+    fn cross_town(&self) -> Duration {
+        let mut spots: Vec<_> = self.frames.iter().map(|&(spot, _)| spot).collect();
+        spots.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let (start, goal) = (spots[0], spots[FRAMES - 1]);
+        time(|| self.navigator.find_path(start, goal, &Request::default()).expect("it is valid"))
+    }
+
     /// The mean and the worst of the frames' best times, which it then forgets.
     fn take_times(&mut self) -> [Duration; 2] {
         let best = self.frames.iter_mut().map(|(_, best)| std::mem::replace(best, Duration::MAX));
@@ -63,14 +71,15 @@ pub fn run(levels: &[TriMesh; 2]) {
     ];
     let mut games = levels.each_ref().map(Game::new);
     println!(
-        "\n| A frame that moves | Small town; worst | Large town; worst | Ratio |\n|---|--:|--:|--:|"
+        "\n| A frame that moves | Small town; worst | Large town; worst | Ratio | Then a long path |"
     );
+    println!("|---|--:|--:|--:|--:|");
     for (name, edit) in edits {
         (0..ROUNDS).for_each(|_| games.iter_mut().for_each(|game| game.play(edit)));
         let [[small, small_worst], [large, large_worst]] = games.each_mut().map(Game::take_times);
-        let ratio = large.div_duration_f64(small);
+        let (ratio, long_path) = (large.div_duration_f64(small), games[1].cross_town());
         println!(
-            "| {name} | {small:.0?}; {small_worst:.0?} | {large:.0?}; {large_worst:.0?} | {ratio:.2} |"
+            "| {name} | {small:.2?}; {small_worst:.2?} | {large:.2?}; {large_worst:.2?} | {ratio:.2} | {long_path:.0?} |"
         );
     }
 }

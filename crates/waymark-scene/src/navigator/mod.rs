@@ -5,6 +5,7 @@
 
 mod arguments;
 mod baking;
+mod hierarchy;
 mod path;
 mod probe;
 mod profile;

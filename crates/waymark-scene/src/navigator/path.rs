@@ -116,7 +116,7 @@ impl Path {
 }
 
 impl Worker {
-    /// The hierarchy also knows at once when the goal is out of reach, which spares a flood of the mesh.
+    /// `None` if the goal is not near the mesh.
     pub(crate) fn route(
         &mut self,
         (from, start): Ground,
@@ -125,16 +125,16 @@ impl Worker {
     ) -> Result<Option<Route>> {
         let Some((to, end)) = self.snap(goal, request)? else { return Ok(None) };
         let Self { query, profile, hierarchy, shortest, quick, .. } = self;
-        let mut is_quick = false;
-        if let Some(hierarchy) = hierarchy.as_mut().filter(|_| !request.always_shortest) {
-            is_quick =
-                profile.are_far_apart(start, end) || !hierarchy.islands().can_reach(from, to)?;
-            if is_quick {
-                hierarchy.find_path_into(query, from, to, start, end, quick)?;
+        let (ends, cell_size) = ([(from, start), (to, end)], profile.agent.cell_size);
+        let shared = profile.hierarchy.as_ref().filter(|_| !request.always_shortest);
+        let pathfinder = shared.map(|shared| hierarchy.for_route(shared, query, cell_size, ends));
+        let pathfinder = pathfinder.transpose()?.flatten();
+        let is_quick = pathfinder.is_some();
+        match pathfinder {
+            Some(pathfinder) => pathfinder.find_path_into(query, from, to, start, end, quick)?,
+            None => {
+                query.find_shortest_path_into(from, to, start, end, &profile.filter, shortest)?
             }
-        }
-        if !is_quick {
-            query.find_shortest_path_into(from, to, start, end, &profile.filter, shortest)?;
         }
         let polygons: &PolyPath = if is_quick { quick } else { shortest.corridor() };
         let is_full = !polygons.is_partial()

@@ -4,13 +4,10 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 
 use rpds::RedBlackTreeSetSync;
-use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter, Snap};
+use waymark::{NavMesh, QueryFilter, Snap};
 
+use super::hierarchy::SharedHierarchy;
 use crate::{AgentProfile, Result, Vec3};
-
-/// Below this, the shortest path across a whole mesh takes well under a millisecond.
-const LARGE_MESH: usize = 8192;
-const CLUSTER_CELLS: f32 = 160.0;
 
 /// The mesh of all the bounds with one profile. It is a snapshot: later bakes do not change it.
 #[derive(Clone)]
@@ -20,7 +17,7 @@ pub struct BakedProfile {
     pub(super) mesh: NavMesh,
     pub(super) filter: QueryFilter,
     /// Only a large mesh has one.
-    pub(super) hierarchy: Option<HierarchicalPathfinder>,
+    pub(super) hierarchy: Option<SharedHierarchy>,
     /// While it is held, the profile keeps its place in the navigator.
     pub(crate) lease: Weak<()>,
 }
@@ -76,23 +73,14 @@ impl BakedProfile {
         !self.bounds.is_empty()
     }
 
-    /// Whether two points are so many clusters apart that the hierarchy pays.
-    pub(super) fn are_far_apart(&self, a: Vec3, b: Vec3) -> bool {
-        a.distance(b) > 4.0 * CLUSTER_CELLS * self.agent.cell_size
-    }
-
-    /// Done where the mesh is changed, so that no query has to wait for it.
-    pub(super) fn prepare(&mut self) -> Result<()> {
-        let Self { mesh, filter, hierarchy, agent, .. } = self;
-        match hierarchy {
-            _ if mesh.poly_count() < LARGE_MESH => *hierarchy = None,
-            Some(hierarchy) => hierarchy.update(mesh)?,
-            None => {
-                let size = CLUSTER_CELLS * agent.cell_size;
-                let config = HierarchicalConfig::default().with_cluster_size(size);
-                *hierarchy = Some(HierarchicalPathfinder::new(mesh, filter, config)?);
-            }
-        }
+    /// Takes the next state of its mesh. After a large change the hierarchy is repaired here, so that no
+    /// query has to wait for that.
+    pub(super) fn set_mesh(&mut self, mesh: &NavMesh, is_large_change: bool) -> Result<()> {
+        self.hierarchy = match &self.hierarchy {
+            Some(hierarchy) if !is_large_change => hierarchy.outdated_by(mesh),
+            earlier => SharedHierarchy::of(mesh, self.agent, earlier.as_ref())?,
+        };
+        self.mesh = mesh.clone();
         Ok(())
     }
 }

@@ -7,6 +7,9 @@ use super::BakedProfile;
 use crate::mesh::ProfileMesh;
 use crate::{Artifact, Link, Result, SceneError};
 
+/// An edit of more tiles than this is a large change, and so is a bounds that comes or goes.
+const SMALL_EDIT: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Registry {
     slots: Vec<Slot>,
@@ -60,7 +63,7 @@ impl Registry {
             self.carry_switches_over(old.as_ref(), new, slot)?;
         }
         for slot in old_slot.filter(|_| old_slot != new_slot).into_iter().chain(new_slot) {
-            self.slots[slot].publish(Some(name))?;
+            self.slots[slot].publish(Some(name), changed)?;
         }
         Ok(changed)
     }
@@ -73,7 +76,7 @@ impl Registry {
         }
         for slot in self.slots.iter_mut().filter(|slot| slot.mesh.has_link(id)) {
             slot.mesh.set_link_enabled(id, enabled)?;
-            slot.publish(None)?;
+            slot.publish(None, 0)?;
         }
         if links.iter().all(|link| link.enabled == enabled) {
             self.switches.remove(id);
@@ -134,7 +137,7 @@ impl Registry {
 
 impl Slot {
     /// Makes a new snapshot, if the mesh or the bounds with this name has changed.
-    fn publish(&mut self, bounds: Option<&str>) -> Result<()> {
+    fn publish(&mut self, bounds: Option<&str>, changed_tiles: usize) -> Result<()> {
         let has_bounds = |name| self.mesh.artifact(name).is_some();
         let toggled = bounds.filter(|&name| has_bounds(name) != self.published.has_bounds(name));
         if toggled.is_none() && self.published.mesh.is_same_snapshot(self.mesh.nav_mesh()) {
@@ -146,8 +149,9 @@ impl Slot {
             Some(name) => drop(profile.bounds.remove_mut(name)),
             None => {}
         }
-        profile.mesh = self.mesh.nav_mesh().clone();
-        profile.prepare()
+        let has_new_costs = profile.mesh.area_costs() != self.mesh.nav_mesh().area_costs();
+        let is_large_change = toggled.is_some() || has_new_costs || changed_tiles > SMALL_EDIT;
+        profile.set_mesh(self.mesh.nav_mesh(), is_large_change)
     }
 
     /// Ends the lease if there are no bounds and no corridors, and returns whether it did.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use arc_swap::{ArcSwap, Cache};
 use waymark::{
-    DetourError, HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath,
-    Snap, StraightPath,
+    DetourError, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath, Snap, StraightPath,
 };
 
+use super::hierarchy::LocalHierarchy;
 use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
 
 /// A point on the mesh, and its polygon.
@@ -72,7 +72,7 @@ pub(crate) struct Worker {
     pub(crate) version: u64,
     pub(crate) profile: Arc<BakedProfile>,
     pub(crate) query: NavMeshQuery<'static>,
-    pub(super) hierarchy: Option<HierarchicalPathfinder>,
+    pub(super) hierarchy: LocalHierarchy,
     pub(super) shortest: ShortestPath,
     pub(super) quick: PolyPath,
     pub(super) hit: RaycastHit,
@@ -81,9 +81,8 @@ pub(crate) struct Worker {
 
 impl Worker {
     fn new(index: usize, version: u64, profile: Arc<BakedProfile>) -> Self {
-        let (query, hierarchy) =
-            (NavMeshQuery::owned(profile.mesh.clone()), profile.hierarchy.clone());
-        let (shortest, quick, hit, straight) = Default::default();
+        let query = NavMeshQuery::owned(profile.mesh.clone());
+        let (hierarchy, shortest, quick, hit, straight) = Default::default();
         Self { index, version, profile, query, hierarchy, shortest, quick, hit, straight }
     }
 
@@ -139,7 +138,7 @@ impl Session {
                 }
                 Some(worker) => {
                     worker.query.set_nav_mesh(&profile.mesh);
-                    worker.hierarchy.clone_from(&profile.hierarchy);
+                    worker.hierarchy.follow(profile.hierarchy.as_ref());
                     (worker.profile, worker.version) = (profile.clone(), snapshot.version);
                 }
             }

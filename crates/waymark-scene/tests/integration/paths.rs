@@ -144,16 +144,47 @@ fn a_profile_that_is_not_baked_is_an_error_that_lists_those_that_are() {
     assert_says(navigator.find_path(Vec3::ZERO, Vec3::NAN, &Request::default()), &["goal", "NaN"]);
 }
 
-#[test]
-fn far_across_a_large_mesh_a_quicker_search_is_a_few_percent_longer() {
+/// It is large enough for the hierarchical search, and has an island at x = 300.
+fn pillared_hall() -> Scene {
     let pillar = |k: u16| {
         let corner = at(f32::from(k % 48), f32::from(k / 48)) * 5.0
             + at(f32::from(k % 7), f32::from(k % 5)) * 0.3;
         Obstacle::new(corner, corner + 1.0)
     };
     let shapes = floor(240.0, 240.0).floor([300.0, 0.0], [310.0, 10.0], 0.0);
-    let navigator =
-        baked(&Scene { obstacles: (0..48 * 48).map(pillar).collect(), ..scene_of(shapes) });
+    Scene { obstacles: (0..48 * 48).map(pillar).collect(), ..scene_of(shapes) }
+}
+
+#[test]
+fn after_small_edits_of_a_large_mesh_near_and_far_goals_are_reached_exactly_if_they_are_open() {
+    let mut scene = pillared_hall();
+    let (navigator, goal) = (baked(&scene), at(203.5, 203.5));
+    let status = |start| path(&navigator, start, goal).status;
+    let sides = [
+        [-4.0, -4.0, 4.0, -3.0],
+        [-4.0, 3.0, 4.0, 4.0],
+        [-4.0, -4.0, -3.0, 4.0],
+        [3.0, -4.0, 4.0, 4.0],
+    ];
+    let fence =
+        sides.map(|[x0, z0, x1, z1]| Obstacle::new(goal + at(x0, z0), goal + at(x1, z1) + Vec3::Y));
+    let [near, far] = [at(183.5, 203.5), at(3.5, 3.5)];
+    for starts in [[near, far], [far, near]] {
+        for expected in [PathStatus::Partial, PathStatus::Full] {
+            scene.obstacles.truncate(48 * 48);
+            scene
+                .obstacles
+                .extend(fence.iter().filter(|_| expected == PathStatus::Partial).cloned());
+            navigator.bake(&scene, "all").into_result().unwrap();
+            assert_eq!(starts.map(status), [expected; 2]);
+            assert_eq!(std::thread::scope(|s| s.spawn(|| status(far)).join().unwrap()), expected);
+        }
+    }
+}
+
+#[test]
+fn far_across_a_large_mesh_a_quicker_search_is_a_few_percent_longer() {
+    let navigator = baked(&pillared_hall());
     let both = |start, goal| {
         [false, true].map(|exact| {
             navigator
