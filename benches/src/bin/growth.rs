@@ -138,6 +138,20 @@ fn loading_bounds(count: usize) -> Duration {
     })
 }
 
+/// The others stand where there is no ground, so they cost only the look at the scene.
+fn moving_in_a_scene(obstacles: usize) -> Duration {
+    let (mut scene, navigator) = (plots(1), Navigator::new());
+    scene.bounds[0].extent = None;
+    let others =
+        scattered(obstacles).map(|at| Obstacle::cylinder(Vec3::from(at) * 100.0, 1.0, 2.0));
+    scene.obstacles.extend(others);
+    navigator.bake(&scene, "0").into_result().unwrap();
+    best_of_five(|| {
+        scene.obstacles[0].transform.translation.x += 0.1;
+        time(|| navigator.bake(&scene, "0").into_result().unwrap())
+    })
+}
+
 /// Each has a link id, a name and a profile that no earlier one had.
 fn fresh_names(bakes: usize) -> Duration {
     let mut scene = plots(1);
@@ -159,15 +173,16 @@ type Job = fn(usize) -> Duration;
 
 fn main() {
     println!("| Job | Size | Time | At ten times the size |\n|---|--:|--:|--:|");
-    let jobs: [(_, _, Job); 9] = [
+    let jobs: [(_, _, Job); 10] = [
         ("bake floors that lie above each other", 100, storeys),
         ("convert two planar cells with many portals", 1000, portals),
         ("repair a grid's field 1,000 times, by its cells", 1_000_000, repairs),
         ("add colliders to one tile", 1000, colliders),
         ("add obstacles to one tile, and remove them", 4000, obstacles),
         ("stream one tile, by the obstacles elsewhere", 3500, streaming),
-        ("bake bounds, each with a floor, an obstacle and a link", 160, baking_bounds),
-        ("load those bounds", 160, loading_bounds),
+        ("bake bounds, each with a floor, an obstacle and a link", 400, baking_bounds),
+        ("load those bounds", 400, loading_bounds),
+        ("move an obstacle with `Navigator::bake`, by those elsewhere", 1000, moving_in_a_scene),
         ("bake and clear, with a new link, name and profile each time", 1000, fresh_names),
     ];
     for (name, size, job) in jobs {

@@ -4,10 +4,11 @@
 //! obstacles, areas and links go with it as they are: a mesh cuts and links them when it gets the zone.
 
 use landmark::{RecastConfig, diagnose_empty_bake, diagnose_level};
-use landmark_common::geometry::{bounds as box_around, boxes_touch};
+use landmark_common::geometry::{bounds as box_around, boxes_touch, convex_hull_xz};
 use waymark_dynamic::{Zone, ZoneBounds};
 
 use crate::artifact::{BakedArea, BakedLink, Head, Markup};
+use crate::file::as_in_a_file;
 use crate::scene::{Layout, PlacedBounds};
 use crate::{Artifact, Fingerprint, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
 
@@ -93,7 +94,7 @@ impl<'a> Plan<'a> {
         let PlacedBounds { bounds, grid, zone } = self.own;
         let reach = grid.reach(zone.block_with_storeys(&self.neighbours));
         let markup = Markup {
-            obstacles: self.layout.obstacles_in(reach).cloned().collect(),
+            obstacles: self.layout.obstacles_in(reach).map(as_in_a_file).collect(),
             areas: self.layout.areas_in(reach).map(BakedArea::new).collect(),
             ground_costs: Vec::new(),
         };
@@ -164,7 +165,7 @@ fn check_corners(volume: &Obstacle, cell_size: f32) -> Result<(), String> {
     let (min, max) = volume.bounds();
     let is_far = min.abs().max(max.abs()).with_y(0.0).max_element() / cell_size > FARTHEST_CORNER;
     let is_slanted = |side: &[Vec3]| side[0].x != side[1].x && side[0].z != side[1].z;
-    if !is_far || !volume.corners().windows(2).any(is_slanted) {
+    if !is_far || !convex_hull_xz(volume.corners()).windows(2).any(is_slanted) {
         return Ok(());
     }
     Err(format!(

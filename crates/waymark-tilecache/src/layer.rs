@@ -161,6 +161,11 @@ impl TileCacheLayer {
         self.header
     }
 
+    /// The obstacles that are confined to this scope act on it.
+    pub fn scope(&self) -> Scope {
+        self.rules.scope
+    }
+
     /// The length of [`to_bytes`](Self::to_bytes), which is about the memory that it takes.
     pub fn byte_len(&self) -> usize {
         match &self.body {

@@ -4,6 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::zones::Orders;
 use super::{Colliders, Place, Space, Zones};
 use crate::{
     ColliderId, DynamicError, DynamicNavMesh, Obstacle, ObstacleRef, Result, TileChanges, VoxelTile,
@@ -16,6 +17,7 @@ pub struct Checkpoint {
     space: Arc<Space>,
     ground: Arc<BTreeMap<Place, VoxelTile>>,
     zones: Zones,
+    orders_of_zones: Orders,
     colliders: Colliders,
     obstacles: Vec<(ObstacleRef, Obstacle)>,
 }
@@ -38,6 +40,7 @@ impl CheckpointManager {
             space: mesh.space.clone(),
             ground: mesh.ground.clone(),
             zones: mesh.zones.clone(),
+            orders_of_zones: mesh.orders_of_zones(),
             colliders: mesh.colliders.clone(),
             obstacles: obstacles.collect(),
         })
@@ -58,7 +61,7 @@ impl CheckpointManager {
         }
         mesh.cache.set_obstacles(checkpoint.obstacles.iter().cloned())?;
         mesh.set_ground(checkpoint.ground.clone());
-        mesh.restore_zones(&checkpoint.zones);
+        mesh.restore_zones(&checkpoint.zones, &checkpoint.orders_of_zones);
         let ids: Vec<ColliderId> =
             mesh.colliders.keys().chain(checkpoint.colliders.keys()).copied().collect();
         for id in ids {

@@ -6,13 +6,17 @@ use alloc::vec::Vec;
 
 use landmark::{Heightfield, Rebaker};
 use waymark::TileData;
-use waymark_tilecache::BaseTile;
+use waymark_tilecache::{BaseTile, Scope};
 
 use super::tiles::{Contents, Version};
-use super::zones::{ZonePart, is_same_ground};
+use super::zones::ZonePart;
 use super::{Place, Space};
 use crate::solids::Solids;
+use crate::zone::{colliders_beside, is_same_ground};
 use crate::{DynamicError, DynamicNavMesh, Result, Vec3, VoxelQuery, VoxelTile};
+
+/// That of ground which colliders make beside the zones of a tile. No zone's obstacle acts on it.
+const BETWEEN_ZONES: Scope = Scope(u64::MAX);
 
 /// One tile's voxels, triangles and colliders at one moment. It is cheap to clone, and later edits leave it
 /// as it is.
@@ -85,22 +89,29 @@ impl TileSnapshot {
         self.version.contents.voxels.get_or_try_init(|| self.heightfield().map(Box::new)).ok()
     }
 
-    /// Colliders are baked into each zone that has triangles here. They are baked with the static voxels
-    /// too, or by themselves where there are neither.
+    /// Colliders are baked into each zone that has triangles here, and with the static voxels. Where
+    /// there are neither, they are baked by themselves.
     fn base_tiles(&self, rebaker: &mut Rebaker) -> Result<Vec<BaseTile>> {
         let Contents { ground, zones, colliders, .. } = &*self.version.contents;
         let mut base = Vec::<BaseTile>::new();
         for part in zones.iter().rev() {
             for tile in part.tile.polygons(&part.grid, self.place, colliders, rebaker)? {
-                if !base.iter().any(|later| is_same_ground(&later.tile, &tile)) {
+                if !base.iter().any(|later| is_same_ground(&part.grid, &later.tile, &tile)) {
                     let ZonePart { scope, keeps_small_islands, .. } = *part;
                     base.push(BaseTile { scope, keeps_small_islands, ..tile.into() });
                 }
             }
         }
-        let are_colliders_left =
-            !colliders.is_empty() && !zones.iter().any(|part| part.tile.has_triangles());
-        if ground.is_some() || are_colliders_left {
+        if ground.is_none() && colliders.is_empty() {
+            return Ok(base);
+        }
+        if let (None, Some(ZonePart { grid, .. })) = (ground, zones.first()) {
+            let taken = zones.iter().map(|part| &*part.tile);
+            let tiles = colliders_beside(taken, grid, self.place, colliders, rebaker)?;
+            base.extend(
+                tiles.into_iter().map(|tile| BaseTile { scope: BETWEEN_ZONES, ..tile.into() }),
+            );
+        } else {
             let field = self.voxelize(Vec::new(), rebaker)?;
             if let Some(baked) = rebaker.bake_voxels(&self.space.recast, field)? {
                 let flags_of = |area| self.space.config.area_flags[usize::from(area)];

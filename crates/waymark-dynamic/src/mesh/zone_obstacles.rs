@@ -50,8 +50,10 @@ impl DynamicNavMesh {
                 continue;
             }
             let scoped = obstacle.clone().within(scope);
-            let handle =
-                self.cache.insert_obstacle(rank.into_iter().fold(scoped, Obstacle::into_area))?;
+            let handle = self.cache.insert_obstacle(match rank {
+                Some(rank) => scoped.into_area(rank),
+                None => scoped,
+            })?;
             now_held.push(HeldObstacle { handle, rank });
             disturbed.push(obstacle.bounds());
         }
@@ -86,7 +88,8 @@ fn twins(old: &[Obstacle], new: &[Obstacle]) -> Vec<Option<usize>> {
     (0..head).map(Some).chain(middle).chain((old.len() - tail..old.len()).map(Some)).collect()
 }
 
-/// Ranks that rise, and are the `old` ones wherever those are in order.
+/// Ranks that rise, and are the `old` ones wherever those are in order. With a gap of 10, a new area
+/// between two old ones turns `[10, none, 20, none]` into `[10, 11, 20, 30]`.
 fn ranks(old: &[Option<u64>]) -> impl Iterator<Item = u64> {
     let last_ranked = old.iter().rposition(Option::is_some);
     (0..old.len()).scan(0, move |latest, at| {

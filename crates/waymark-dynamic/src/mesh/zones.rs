@@ -4,12 +4,11 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use waymark::TileData;
 use waymark_tilecache::Scope;
 
 use super::Place;
 use super::zone_obstacles::HeldObstacle;
-use crate::zone::ZoneTile;
+use crate::zone::{ZoneTile, is_same_ground};
 use crate::{DynamicError, DynamicNavMesh, Result, Zone, ZoneGrid};
 
 /// By their names.
@@ -41,10 +40,8 @@ impl PartialEq for ZonePart {
     }
 }
 
-/// Whether two zones' tiles are versions of one piece that they share, or happen to be alike.
-pub(super) fn is_same_ground(a: &TileData, b: &TileData) -> bool {
-    a.header().layer == b.header().layer || a.vertices() == b.vertices()
-}
+/// The tiles that several zones have, each with those zones from the back to the front.
+pub(super) type Orders = Vec<(Place, Vec<ZonePart>)>;
 
 impl DynamicNavMesh {
     /// An empty world without bounds, for the zones of `grid`.
@@ -96,12 +93,25 @@ impl DynamicNavMesh {
             let mut shown = parts
                 .flat_map(|part| part.tile.baked())
                 .filter(|tile| self.nav_mesh().tile_at(x, z, tile.header().layer).is_some());
-            shown.any(|shown| own.baked().any(|tile| is_same_ground(shown, tile)))
+            let is_baked_only_with_colliders =
+                self.cache.layers_at(x, z).any(|layer| layer.scope() == held.scope)
+                    && own.baked().next().is_none()
+                    && self.nav_mesh().tiles_at(x, z).next().is_some();
+            is_baked_only_with_colliders
+                || shown.any(|shown| {
+                    own.baked().any(|tile| is_same_ground(&held.zone.grid, shown, tile))
+                })
         })
     }
 
+    pub(super) fn orders_of_zones(&self) -> Orders {
+        let tiles = (self.zones.len() > 1).then(|| self.tiles.all()).into_iter().flatten();
+        let shared = tiles.filter(|(_, version)| version.contents.zones.len() > 1);
+        shared.map(|(place, version)| (place, version.contents.zones.clone())).collect()
+    }
+
     /// Their obstacles must be in the cache already.
-    pub(super) fn restore_zones(&mut self, zones: &Zones) {
+    pub(super) fn restore_zones(&mut self, zones: &Zones, orders: &Orders) {
         let present = core::mem::replace(&mut self.zones, zones.clone());
         let is_in = |zones: &Zones, held: &HeldZone| {
             zones.get(&held.zone.name).is_some_and(|other| other.scope == held.scope)
@@ -112,6 +122,10 @@ impl DynamicNavMesh {
         for (name, new) in zones {
             let old = present.get(name).filter(|_| is_in(&present, new));
             self.exchange_ground(old.map(Arc::as_ref), Some(new));
+        }
+        for (place, parts) in orders {
+            let needs_bake = self.tiles.edit(*place, |contents| contents.zones.clone_from(parts));
+            self.cache.expect_base(*place, needs_bake);
         }
     }
 

@@ -105,7 +105,7 @@ impl Ground {
                 continue;
             }
             let (instance, shares) = Instance::new(geometry, grid, own.block)?;
-            for (&place, share) in instance.tiles.iter().zip(shares) {
+            for (place, share) in shares {
                 by_tile.entry(place).or_default().push(share);
             }
             exchanged.push(instance.clone());

@@ -38,6 +38,9 @@ pub(super) struct Share {
     pub(super) triangles: Arc<[u32]>,
 }
 
+/// Each with its tile.
+pub(super) type Shares = Vec<(Place, Share)>;
+
 pub(super) struct Triangle {
     pub(super) corners: [Vec3; 3],
     /// The bottom of the solid that it belongs to; infinite if it belongs to none.
@@ -76,7 +79,7 @@ impl Instance {
         geometry: &Geometry,
         grid: &ZoneGrid,
         block: Block,
-    ) -> Result<(Arc<Self>, Vec<Share>)> {
+    ) -> Result<(Arc<Self>, Shares)> {
         geometry.validate()?;
         let (min, max) = geometry.bounds().unwrap_or_default();
         let finder = TileFinder::new(grid, block);
@@ -101,7 +104,7 @@ impl Instance {
             tiles: by_tile.keys().copied().collect(),
         });
         let share = |all: Vec<u32>| Share { instance: instance.clone(), triangles: all.into() };
-        let shares = by_tile.into_values().map(share).collect();
+        let shares = by_tile.into_iter().map(|(place, all)| (place, share(all))).collect();
         Ok((instance, shares))
     }
 }

@@ -10,6 +10,7 @@ mod hash;
 mod instance;
 mod overlaps;
 mod piece;
+mod sharing;
 mod solid;
 mod storeys;
 mod tile;
@@ -29,8 +30,9 @@ pub use grid::{Block, ZoneGrid};
 pub(crate) use ground::Ground;
 pub use hash::PieceHash;
 pub use overlaps::ZoneBounds;
+pub(crate) use sharing::is_same_ground;
 use tile::Piece;
-pub(crate) use tile::ZoneTile;
+pub(crate) use tile::{ZoneTile, colliders_beside};
 
 /// A box of the world with ground, obstacles and areas of its own, for
 /// [`DynamicNavMesh::set_zone`](crate::DynamicNavMesh::set_zone).
@@ -70,7 +72,8 @@ pub struct BakedPiece {
     pub tile: [i32; 2],
     /// Of all that it was baked from.
     pub hash: PieceHash,
-    /// Several if zones are stacked there. Zones that share one give it the same layer.
+    /// Several if zones are stacked there. Zones that share one give it the same layer. One with
+    /// a negative layer is shared with any tile that has the same rectangle and some of the same ground.
     pub polygons: Vec<TileData>,
 }
 
@@ -96,7 +99,7 @@ impl Zone {
     }
 
     /// A zone of the [`pieces`](Self::pieces) that one gave. It has no triangles, so obstacles act
-    /// on its ground but colliders do not.
+    /// on its ground, but colliders are baked beside it as if it were not there.
     pub fn from_pieces(
         grid: &ZoneGrid,
         name: impl Into<Arc<str>>,

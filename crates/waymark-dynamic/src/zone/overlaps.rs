@@ -38,6 +38,14 @@ pub(super) struct Storey {
 }
 
 impl PieceOutline {
+    /// Those of no zone, which fill what the `taken` rectangles leave of a tile.
+    pub(super) fn between(tile: Rect, taken: &[Rect]) -> Vec<Self> {
+        let nobody = Storey { floors: Block::EVERYWHERE.floors, zone: "".into() };
+        let is_free = |rect: &Rect| taken.iter().all(|other| other.intersection(*rect).is_none());
+        let outline = |rect| Self { rect, own: nobody.clone(), storeys: vec![nobody.clone()] };
+        divided(tile, taken.iter().copied()).into_iter().filter(is_free).map(outline).collect()
+    }
+
     pub(super) fn block(&self) -> Block {
         Block { rect: self.rect, floors: span_of(self.storeys.iter().map(|storey| storey.floors)) }
     }
@@ -54,24 +62,30 @@ impl ZoneBounds {
     pub(super) fn pieces_in(&self, tile: Rect, neighbours: &[Self]) -> Vec<PieceOutline> {
         let Some(own) = self.block.rect.intersection(tile) else { return Vec::new() };
         let group = joined(self, tile, neighbours);
-        let [xs, zs] = [0, 1].map(|axis| {
-            let sides = group.iter().flat_map(|zone| [zone.block.rect.min, zone.block.rect.max]);
-            let inside = own.min[axis]..=own.max[axis];
-            ordered(sides.map(|corner| corner[axis]).filter(|side| inside.contains(side)))
-        });
-        let rects = zs.windows(2).flat_map(|z| {
-            xs.windows(2).map(move |x| Rect { min: [x[0], z[0]], max: [x[1], z[1]] })
-        });
+        let rects = divided(own, group.iter().map(|zone| zone.block.rect));
         let outline = |rect| {
             let storeys = ordered(joined(self, rect, &group[1..]).iter().map(Self::storey));
             PieceOutline { rect, own: self.storey(), storeys }
         };
-        rects.map(outline).collect()
+        rects.into_iter().map(outline).collect()
     }
 
     fn storey(&self) -> Storey {
         Storey { floors: self.block.floors, zone: self.name.clone() }
     }
+}
+
+/// `whole`, divided along every side of the `others` that runs through it.
+fn divided(whole: Rect, others: impl Iterator<Item = Rect> + Clone) -> Vec<Rect> {
+    let [xs, zs] = [0, 1].map(|axis| {
+        let sides = others.clone().chain([whole]).flat_map(|rect| [rect.min[axis], rect.max[axis]]);
+        ordered(sides.filter(|side| (whole.min[axis]..=whole.max[axis]).contains(side)))
+    });
+    let row = |z: &[i32]| {
+        let (south, north) = (z[0], z[1]);
+        xs.windows(2).map(move |x| Rect { min: [x[0], south], max: [x[1], north] })
+    };
+    zs.windows(2).flat_map(row).collect()
 }
 
 /// The parts in `area` of `own`, and then of those `others` that a chain of overlaps joins to it there.

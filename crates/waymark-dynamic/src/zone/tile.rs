@@ -84,15 +84,27 @@ impl ZoneTile {
         self.pieces.iter().filter_map(|piece| piece.baked.get()).flatten()
     }
 
-    /// Whether colliders can be baked together with its ground.
-    pub(crate) fn has_triangles(&self) -> bool {
-        self.pieces.iter().any(|piece| piece.outline.is_some())
-    }
-
     /// The corners of all its triangles.
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.shares.iter().flat_map(Share::triangles).flat_map(|triangle| triangle.corners)
     }
+}
+
+/// The polygons of the colliders alone, in the parts of a tile where none of these zones has triangles.
+pub(crate) fn colliders_beside<'a>(
+    zones: impl Iterator<Item = &'a ZoneTile>,
+    grid: &ZoneGrid,
+    place: Place,
+    colliders: &Colliders,
+    rebaker: &mut Rebaker,
+) -> Result<Vec<TileData>> {
+    let outlines = zones.flat_map(|zone| &zone.pieces).filter_map(|piece| piece.outline.as_ref());
+    let taken: Vec<_> = outlines.map(|outline| outline.rect).collect();
+    let mut tiles = Vec::new();
+    for outline in PieceOutline::between(grid.rect_of(place), &taken) {
+        tiles.extend(PieceInputs::new(grid, &outline, &[]).bake(place, colliders, rebaker)?);
+    }
+    Ok(tiles)
 }
 
 /// Equal ones give a mesh the same base tiles.

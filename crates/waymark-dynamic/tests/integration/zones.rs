@@ -112,6 +112,43 @@ fn after_any_edits_the_mesh_is_that_of_a_fresh_world_and_a_checkpoint_brings_bac
     }
 }
 
+fn strip(name: &str, from: f32, to: f32) -> ZoneBounds {
+    ZoneBounds {
+        name: name.into(),
+        block: grid().block([from, -5.0, 0.0], [to, 5.0, 20.0]).unwrap(),
+    }
+}
+
+#[test]
+fn a_collider_bridges_two_zones_across_the_space_that_is_in_neither() {
+    let mut world = DynamicNavMesh::on_grid(&grid()).unwrap();
+    let deck = BoxCollider::new([20.0, -0.2, 10.0], [18.0, 0.2, 2.0], 63, 0.5);
+    world.add_collider(Arc::new(deck)).unwrap();
+    for bounds in [strip("west", 0.0, 10.0), strip("east", 30.0, 40.0)] {
+        world.set_zone(&Zone::new(&grid(), bounds, vec![], two_banks(), None).unwrap()).unwrap();
+    }
+    world.update().unwrap();
+    assert!(can_cross(&world) && world.zone_has_ground("west"));
+    assert_eq!(area_at(world.nav_mesh(), [14.0, 0.0, 3.0]), None);
+}
+
+#[test]
+fn a_checkpoint_brings_back_the_zone_that_showed_on_shared_ground() {
+    let floor = vec![Geometry::new(Scene::new().floor([0.0; 2], [40.0, 20.0], 0.0).build())];
+    let (a, b) = (strip("a", 0.0, 25.0), strip("b", 15.0, 40.0));
+    let zone = |own: &ZoneBounds, other: &ZoneBounds| {
+        Zone::new(&grid(), own.clone(), vec![other.clone()], floor.clone(), None).unwrap()
+    };
+    let wall = Obstacle::new([21.0, 0.0, -1.0], [22.0, 2.0, 21.0]);
+    let mut world = world_of(&zone(&b, &a));
+    world.set_zone(&zone(&a, &b).with_obstacles([wall]).unwrap()).and(world.update()).unwrap();
+    let (before, checkpoints) = (sorted(&world), CheckpointManager::new());
+    let checkpoint = checkpoints.create_checkpoint(&world).unwrap();
+    world.remove_zone("b");
+    checkpoints.restore_checkpoint(&mut world, &checkpoint).unwrap();
+    assert!(!can_cross(&world) && sorted(&world) == before);
+}
+
 #[test]
 fn a_zone_is_refused_by_a_mesh_on_another_grid_and_by_a_voxel_file() {
     let zone = zone("banks", &two_banks(), None);

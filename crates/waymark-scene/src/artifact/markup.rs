@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::bytes::encode;
+use crate::file::as_in_a_file;
 use crate::scene::check;
 use crate::{Area, Obstacle};
 
@@ -33,7 +34,7 @@ pub(crate) enum Effect {
 impl BakedArea {
     pub(crate) fn new(area: &Area) -> Self {
         let effect = if area.blocked { Effect::Block } else { Effect::Cost(area.cost) };
-        Self { volume: area.volume(), effect }
+        Self { volume: as_in_a_file(&area.volume()), effect }
     }
 
     pub(crate) fn is_blocked(&self) -> bool {

@@ -44,7 +44,8 @@ struct Contents {
     markup: Markup,
     /// These two cost as much as the bounds is large, so an edit does not work them out.
     fingerprint: OnceLock<Fingerprint>,
-    poly_count: OnceLock<usize>,
+    /// `None` if a navigator refuses it.
+    poly_count: OnceLock<Option<usize>>,
 }
 
 /// A hash of a bounds' settings, samples and links, and of what is near enough to shape its mesh.
@@ -102,17 +103,21 @@ impl Artifact {
 
     /// The number of polygons that a navigator has with only this bounds in it; 0 if it refuses it.
     pub fn poly_count(&self) -> usize {
+        self.polygons_in_a_mesh().unwrap_or(0)
+    }
+
+    fn polygons_in_a_mesh(&self) -> Option<usize> {
         let count = || {
             let mut mesh = ProfileMesh::new(self.zone().grid())?;
             mesh.replace(&self.bounds().name, Some(self))?;
             Result::<_>::Ok(mesh.nav_mesh().poly_count())
         };
-        *self.0.poly_count.get_or_init(|| landmark::on_this_thread(count).unwrap_or(0))
+        *self.0.poly_count.get_or_init(|| landmark::on_this_thread(count).ok())
     }
 
     /// Whether nothing in the bounds is walkable. [`Scene::explain_empty`] says why.
     pub fn is_empty(&self) -> bool {
-        self.poly_count() == 0
+        self.polygons_in_a_mesh() == Some(0)
     }
 
     /// Compares it with the bounds of its name in `scene`, without baking.

@@ -50,11 +50,11 @@ fn id_of(cost: f32, known: &mut Vec<f32>) -> Result<u8> {
     if index < MAX_COSTS { Ok(index as u8 + 1) } else { Err(malformed("it has too many costs")) }
 }
 
-/// Schema 1 gave the bounds of different scenes the same layers, so that one could hide another. Tiles
-/// that two bounds really share are still told by their vertices.
+/// Schema 1 gave the bounds of different scenes the same layers, so that one could hide another. These
+/// differ, and are negative: a mesh then tells by their ground which tiles two bounds really share.
 fn layer_in_bounds(layer: i32, bounds: &str) -> i32 {
     let hash =
         blake3::Hasher::new().update(&layer.to_le_bytes()).update(bounds.as_bytes()).finalize();
     let [a, b, c, d, ..] = *hash.as_bytes();
-    (i32::from_le_bytes([a, b, c, d]) & i32::MAX).max(1)
+    i32::from_le_bytes([a, b, c, d]) | i32::MIN
 }

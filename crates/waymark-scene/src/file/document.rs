@@ -20,15 +20,16 @@ pub(super) struct Document {
     #[serde(default)]
     pub(super) bounds: Vec<Spanned<Bounds>>,
     #[serde(default)]
-    pub(super) obstacles: Vec<Spanned<Obstacle>>,
+    pub(super) obstacles: Vec<Spanned<Volume>>,
     #[serde(default)]
-    pub(super) areas: Vec<Spanned<Area>>,
+    pub(super) areas: Vec<Spanned<Volume>>,
     #[serde(default)]
     pub(super) links: Vec<Spanned<Link>>,
 }
 
 macro_rules! tables {
-    ($($name:ident { $($key:ident: $type:ty,)* })*) => {$(
+    ($($(#[$note:meta])* $name:ident { $($key:ident: $type:ty,)* })*) => {$(
+        $(#[$note])*
         #[derive(Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(super) struct $name { $(pub(super) $key: $type,)* }
@@ -76,19 +77,9 @@ tables! {
         end: Point,
         enabled: Option<bool>,
     }
-    Obstacle {
-        min: Option<Point>,
-        max: Option<Point>,
-        base: Option<Point>,
-        radius: Option<f32>,
-        height: Option<f32>,
-        outline: Option<Vec<Corner>>,
-        min_y: Option<f32>,
-        max_y: Option<f32>,
-        translation: Option<Point>,
-        rotation: Option<Numbers>,
-    }
-    Area {
+    /// An area, or without a name, a cost and `blocked` an obstacle.
+    #[derive(Default)]
+    Volume {
         name: Option<String>,
         min: Option<Point>,
         max: Option<Point>,
@@ -111,26 +102,6 @@ tables! {
         cost: Option<f32>,
         enabled: Option<bool>,
         max_radius: Option<f32>,
-    }
-}
-
-impl Area {
-    /// The keys that it has in common with an obstacle.
-    pub(super) fn volume(self) -> Obstacle {
-        let Self {
-            min,
-            max,
-            base,
-            radius,
-            height,
-            outline,
-            min_y,
-            max_y,
-            translation,
-            rotation,
-            ..
-        } = self;
-        Obstacle { min, max, base, radius, height, outline, min_y, max_y, translation, rotation }
     }
 }
 

@@ -67,8 +67,8 @@ fn agent(entry: document::Agent) -> AgentProfile {
     }
 }
 
-fn placed_shape(entry: document::Obstacle) -> Result<(Shape, Transform), String> {
-    let document::Obstacle { min, max, base, radius, height, outline, min_y, max_y, .. } = entry;
+fn placed_shape(entry: document::Volume) -> Result<(Shape, Transform), String> {
+    let document::Volume { min, max, base, radius, height, outline, min_y, max_y, .. } = entry;
     let shape = match ((min, max), (base, radius, height), (outline, min_y, max_y)) {
         ((Some(min), Some(max)), (None, None, None), (None, None, None)) => {
             Shape::Box { min: min.0.into(), max: max.0.into() }
@@ -88,21 +88,24 @@ fn placed_shape(entry: document::Obstacle) -> Result<(Shape, Transform), String>
     Ok((shape, transform(entry.translation, entry.rotation)?))
 }
 
-impl TryFrom<document::Obstacle> for Obstacle {
+impl TryFrom<document::Volume> for Obstacle {
     type Error = SceneError;
 
-    fn try_from(entry: document::Obstacle) -> Result<Self> {
+    fn try_from(entry: document::Volume) -> Result<Self> {
         let invalid = |problem| SceneError::invalid("obstacle", problem);
+        if entry.name.is_some() || entry.cost.is_some() || entry.blocked.is_some() {
+            return Err(invalid("`name`, `cost` and `blocked` are keys of [[areas]]".into()));
+        }
         let (shape, transform) = placed_shape(entry).map_err(invalid)?;
         let obstacle = Self::from(shape).with_transform(transform);
         check::obstacle(&obstacle).map(|()| obstacle).map_err(invalid)
     }
 }
 
-impl TryFrom<document::Area> for Area {
+impl TryFrom<document::Volume> for Area {
     type Error = SceneError;
 
-    fn try_from(entry: document::Area) -> Result<Self> {
+    fn try_from(entry: document::Volume) -> Result<Self> {
         let name = entry.name.clone().unwrap_or_default();
         let invalid = |problem| SceneError::invalid(format!("area {name:?}"), problem);
         match (entry.cost, entry.blocked) {
@@ -113,7 +116,7 @@ impl TryFrom<document::Area> for Area {
             _ => {}
         }
         let (cost, blocked) = (entry.cost.unwrap_or(1.0), entry.blocked.unwrap_or(false));
-        let (shape, transform) = placed_shape(entry.volume()).map_err(invalid)?;
+        let (shape, transform) = placed_shape(entry).map_err(invalid)?;
         let area = Self { transform, cost, blocked, ..Self::of_shape(&name, shape) };
         area.check().map(|()| area).map_err(invalid)
     }

@@ -14,6 +14,7 @@ use landmark_common::Level;
 
 use read::Reader;
 use storage::{Disk, Storage, Supplied};
+pub(crate) use write::as_in_a_file;
 
 use crate::{Bounds, Geometry, ImportOptions, Result, Scene, SceneError, Vec3};
 

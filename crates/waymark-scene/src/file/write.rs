@@ -15,8 +15,8 @@ struct Document {
     geometry: Option<Vec<document::Geometry>>,
     include: Option<Vec<document::Include>>,
     bounds: Option<Vec<document::Bounds>>,
-    obstacles: Option<Vec<document::Obstacle>>,
-    areas: Option<Vec<document::Area>>,
+    obstacles: Option<Vec<document::Volume>>,
+    areas: Option<Vec<document::Volume>>,
     links: Option<Vec<document::Link>>,
 }
 
@@ -133,65 +133,44 @@ fn bounds(bounds: &Bounds) -> document::Bounds {
     }
 }
 
-/// A turned box is written as the prism that it is.
-fn obstacle(obstacle: &Obstacle) -> document::Obstacle {
-    let (translation, rotation) = place(&obstacle.transform);
-    let (min, max, base, radius, height, outline, min_y, max_y) = Default::default();
-    let entry = document::Obstacle {
-        min,
-        max,
-        base,
-        radius,
-        height,
-        outline,
-        min_y,
-        max_y,
-        translation,
-        rotation,
+/// The same solid as a scene file gives it back: at its position, and a turned box as the prism that it
+/// is. Bakes use this form too, so that writing a scene leaves its artifacts fresh.
+pub(crate) fn as_in_a_file(obstacle: &Obstacle) -> Obstacle {
+    let shape = match &*obstacle.shape() {
+        shape @ (Shape::Box { .. } | Shape::Cylinder { .. }) => shape.clone(),
+        prism => {
+            let [min_y, max_y] = prism.heights();
+            Shape::prism(prism.outline(), min_y, max_y)
+        }
     };
+    Obstacle::from(shape).with_transform(obstacle.transform)
+}
+
+fn obstacle(obstacle: &Obstacle) -> document::Volume {
+    let (translation, rotation) = place(&obstacle.transform);
+    let entry = document::Volume { translation, rotation, ..Default::default() };
     match *obstacle.shape() {
         Shape::Box { min, max } => {
-            document::Obstacle { min: Some(point(min)), max: Some(point(max)), ..entry }
+            document::Volume { min: Some(point(min)), max: Some(point(max)), ..entry }
         }
         Shape::Cylinder { base, radius, height } => {
             let (base, radius, height) = (Some(point(base)), Some(radius), Some(height));
-            document::Obstacle { base, radius, height, ..entry }
+            document::Volume { base, radius, height, ..entry }
         }
         ref prism => {
             let outline = prism.outline().iter().map(|at| Corner([at.x, at.z])).collect();
             let [min_y, max_y] = prism.heights().map(Some);
-            document::Obstacle { outline: Some(outline), min_y, max_y, ..entry }
+            document::Volume { outline: Some(outline), min_y, max_y, ..entry }
         }
     }
 }
 
-fn area(area: &Area) -> document::Area {
-    let document::Obstacle {
-        min,
-        max,
-        base,
-        radius,
-        height,
-        outline,
-        min_y,
-        max_y,
-        translation,
-        rotation,
-    } = obstacle(&area.volume());
-    document::Area {
+fn area(area: &Area) -> document::Volume {
+    document::Volume {
         name: Some(area.name.clone()),
-        min,
-        max,
-        base,
-        radius,
-        height,
-        outline,
-        min_y,
-        max_y,
-        translation,
-        rotation,
         cost: (!area.blocked).then_some(area.cost),
         blocked: unless(area.blocked, false),
+        ..obstacle(&area.volume())
     }
 }
 

@@ -56,19 +56,18 @@ impl Links {
         self.update_mesh(mesh, changed)
     }
 
-    pub(super) fn with_id(&self, id: &str) -> impl Iterator<Item = Link> {
-        let copies = self.by_id.get(id).into_iter().flat_map(|named| &named.copies);
-        copies.map(|(_, link)| link.clone())
+    pub(super) fn with_id(&self, id: &str) -> &[(String, Link)] {
+        self.by_id.get(id).map_or(&[], |named| &named.copies)
     }
 
-    pub(super) fn set_enabled(&self, mesh: &mut NavMesh, id: &str, enabled: bool) -> Result<()> {
-        for &(_, connection) in self.by_id.get(id).into_iter().flat_map(|named| &named.connections)
-        {
-            if mesh.poly(connection)?.flags() != flags(enabled) {
-                mesh.set_poly_flags(connection, flags(enabled))?;
-            }
-        }
-        Ok(())
+    /// Each connection with this id, and the flags that it should have.
+    pub(super) fn flags(
+        &self,
+        id: &str,
+        is_open: impl Fn(&Link) -> bool,
+    ) -> impl Iterator<Item = (PolyRef, PolyFlags)> {
+        let connections = self.by_id.get(id).into_iter().flat_map(|named| &named.connections);
+        connections.map(move |(link, connection)| (*connection, flags(is_open(link))))
     }
 
     /// All at once, so that each tile is relinked once.

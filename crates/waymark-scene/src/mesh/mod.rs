@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use waymark::NavMesh;
 use waymark_dynamic::{DynamicNavMesh, Zone, ZoneGrid};
 
-use crate::{Artifact, Result, SceneError};
+use crate::{Artifact, Link, Result, SceneError};
 use costs::AreaIds;
 use links::Links;
 
@@ -43,26 +43,26 @@ impl ProfileMesh {
     /// Returns how many tiles have changed.
     pub(crate) fn replace(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {
         let old = self.artifacts.get(name).cloned();
-        let mut changed = self.exchange(name, new);
-        if changed.is_err() {
-            self.exchange(name, old.as_ref())?;
-        } else if new.is_some() && !self.world.zone_has_ground(name) {
-            changed = Ok(changed? + self.exchange(name, None)?);
+        match self.exchange(name, new) {
+            Err(error) => self.exchange(name, old.as_ref()).and(Err(error)),
+            Ok(changed) if new.is_none() || self.world.zone_has_ground(name) => Ok(changed),
+            Ok(changed) => Ok(changed + self.exchange(name, None)?),
         }
-        changed
     }
 
-    /// Whether some bounds has a link with this id.
-    pub(crate) fn has_link(&self, id: &str) -> bool {
-        self.links_with_id(id).next().is_some()
-    }
-
-    pub(crate) fn links_with_id(&self, id: &str) -> impl Iterator<Item = crate::Link> {
+    /// Each with the name of its bounds.
+    pub(crate) fn links_with_id(&self, id: &str) -> &[(String, Link)] {
         self.links.with_id(id)
     }
 
-    pub(crate) fn set_link_enabled(&mut self, id: &str, enabled: bool) -> Result<()> {
-        self.links.set_enabled(self.world.nav_mesh_mut(), id, enabled)
+    /// Opens and closes the links with this id.
+    pub(crate) fn open_links(&mut self, id: &str, is_open: impl Fn(&Link) -> bool) -> Result<()> {
+        for (connection, flags) in self.links.flags(id, is_open) {
+            if self.nav_mesh().poly(connection)?.flags() != flags {
+                self.world.nav_mesh_mut().set_poly_flags(connection, flags)?;
+            }
+        }
+        Ok(())
     }
 
     fn exchange(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {

@@ -12,6 +12,7 @@ mod profile;
 mod registry;
 mod request;
 mod session;
+mod switches;
 mod ticket;
 
 use std::cell::RefCell;

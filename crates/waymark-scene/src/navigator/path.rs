@@ -133,7 +133,7 @@ impl Worker {
         match pathfinder {
             Some(pathfinder) => pathfinder.find_path_into(query, from, to, start, end, quick)?,
             None => {
-                query.find_shortest_path_into(from, to, start, end, &profile.filter, shortest)?
+                query.find_shortest_path_into(from, to, start, end, &profile.filter, shortest)?;
             }
         }
         let polygons: &PolyPath = if is_quick { quick } else { shortest.corridor() };

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::BakedProfile;
+use super::switches::Switches;
 use crate::mesh::ProfileMesh;
-use crate::{Artifact, Link, Result, SceneError};
+use crate::{Artifact, Result, SceneError};
 
 /// An edit of more tiles than this is a large change, and so is a bounds that comes or goes.
 const SMALL_EDIT: usize = 16;
@@ -15,8 +16,7 @@ pub(super) struct Registry {
     slots: Vec<Slot>,
     /// By bounds: which slot holds it.
     slot_of: BTreeMap<String, usize>,
-    /// By the id of a link.
-    switches: BTreeMap<String, Switch>,
+    switches: Switches,
 }
 
 /// One profile. It keeps its place and its mesh while it has no bounds, so that a handle into an
@@ -26,13 +26,6 @@ struct Slot {
     published: Arc<BakedProfile>,
     /// Each corridor on the profile has a clone, which keeps the place from going to another.
     lease: Arc<()>,
-}
-
-/// That a link was opened or closed. It holds for as long as bakes leave the link as it was.
-struct Switch {
-    enabled: bool,
-    /// The links that had the id then.
-    links: Vec<Link>,
 }
 
 impl Registry {
@@ -48,70 +41,48 @@ impl Registry {
     pub(super) fn put(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {
         let (old, old_slot) = (self.artifact(name).cloned(), self.slot_of.get(name).copied());
         let new_slot = new.map(|new| self.slot_for(new)).transpose()?;
-        let mut changed = 0;
-        if let Some(slot) = new_slot {
-            changed += self.slots[slot].mesh.replace(name, new)?;
+        let left_slot = old_slot.filter(|_| old_slot != new_slot);
+        let changes =
+            || new_slot.map(|slot| (slot, new)).into_iter().chain(left_slot.zip(Some(None)));
+
+        // A change that fails has made some links anew too, so the switches are set in either case.
+        let links = old.iter().chain(new).flat_map(Artifact::baked_links);
+        let switched: Vec<_> =
+            links.map(|link| &link.id).filter(|id| self.switches.has(id)).collect();
+        let replace = |(slot, artifact): (usize, _)| self.slots[slot].mesh.replace(name, artifact);
+        let changed: Result<usize> = changes().map(replace).sum();
+        if let (Ok(_), Some(new)) = (&changed, new) {
+            self.switches.follow(new);
         }
-        if let Some(slot) = old_slot.filter(|_| old_slot != new_slot) {
-            changed += self.slots[slot].mesh.replace(name, None)?;
-        }
-        self.slot_of.remove(name);
-        if let Some((new, slot)) = new.zip(new_slot) {
-            if self.slots[slot].mesh.artifact(name).is_some() {
-                self.slot_of.insert(name.into(), slot);
-            }
-            self.carry_switches_over(old.as_ref(), new, slot)?;
-        }
-        for slot in old_slot.filter(|_| old_slot != new_slot).into_iter().chain(new_slot) {
-            self.slots[slot].publish(Some(name), changed)?;
-        }
-        Ok(changed)
+        switched.into_iter().try_for_each(|id| self.apply_switch(id))?;
+        let changed = changed?;
+
+        match new_slot.filter(|&slot| self.slots[slot].mesh.artifact(name).is_some()) {
+            Some(slot) => self.slot_of.insert(name.into(), slot),
+            None => self.slot_of.remove(name),
+        };
+        changes().try_for_each(|(slot, _)| self.slots[slot].publish(Some(name), changed))?;
+        self.publish_links().map(|()| changed)
     }
 
     pub(super) fn set_link_enabled(&mut self, id: &str, enabled: bool) -> Result<()> {
-        let links: Vec<_> =
-            self.slots.iter().flat_map(|slot| slot.mesh.links_with_id(id)).collect();
+        let links = self.slots.iter().flat_map(|slot| slot.mesh.links_with_id(id));
+        let links: Vec<_> = links.cloned().collect();
         if links.is_empty() {
             return Err(SceneError::UnknownLink(id.into()));
         }
-        for slot in self.slots.iter_mut().filter(|slot| slot.mesh.has_link(id)) {
-            slot.mesh.set_link_enabled(id, enabled)?;
-            slot.publish(None, 0)?;
-        }
-        if links.iter().all(|link| link.enabled == enabled) {
-            self.switches.remove(id);
-        } else {
-            self.switches.insert(id.into(), Switch { enabled, links });
-        }
-        Ok(())
+        self.switches.set(id, enabled, links);
+        self.apply_switch(id)?;
+        self.publish_links()
     }
 
-    /// Opens and closes the links of an artifact that has come into a slot, and forgets the switches of
-    /// those that it has changed or lost.
-    fn carry_switches_over(
-        &mut self,
-        old: Option<&Artifact>,
-        new: &Artifact,
-        slot: usize,
-    ) -> Result<()> {
-        if self.switches.is_empty() {
-            return Ok(());
-        }
-        for link in new.baked_links() {
-            match self.switches.get(&link.id) {
-                Some(Switch { enabled, links }) if links.contains(&link.link()) => {
-                    self.slots[slot].mesh.set_link_enabled(&link.id, *enabled)?;
-                }
-                _ => drop(self.switches.remove(&link.id)),
-            }
-        }
-        for link in old.into_iter().flat_map(Artifact::baked_links) {
-            let is_lost = new.baked_links().binary_search_by(|new| new.id.cmp(&link.id)).is_err();
-            if is_lost && !self.slots.iter().any(|slot| slot.mesh.has_link(&link.id)) {
-                self.switches.remove(&link.id);
-            }
-        }
-        Ok(())
+    fn apply_switch(&mut self, id: &str) -> Result<()> {
+        let is_open = |link: &_| self.switches.is_open(link);
+        self.slots.iter_mut().try_for_each(|slot| slot.mesh.open_links(id, is_open))
+    }
+
+    fn publish_links(&mut self) -> Result<()> {
+        self.slots.iter_mut().try_for_each(|slot| slot.publish(None, 0))
     }
 
     fn slot_for(&mut self, artifact: &Artifact) -> Result<usize> {
@@ -149,9 +120,7 @@ impl Slot {
             Some(name) => drop(profile.bounds.remove_mut(name)),
             None => {}
         }
-        let has_new_costs = profile.mesh.area_costs() != self.mesh.nav_mesh().area_costs();
-        let is_large_change = toggled.is_some() || has_new_costs || changed_tiles > SMALL_EDIT;
-        profile.set_mesh(self.mesh.nav_mesh(), is_large_change)
+        profile.set_mesh(self.mesh.nav_mesh(), toggled.is_some() || changed_tiles > SMALL_EDIT)
     }
 
     /// Ends the lease if there are no bounds and no corridors, and returns whether it did.

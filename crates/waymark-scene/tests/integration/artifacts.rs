@@ -54,6 +54,23 @@ fn the_first_version_keeps_its_costs_beside_others_and_through_a_save() {
 }
 
 #[test]
+fn ground_that_the_first_version_shares_with_a_fresh_bounds_is_there_once() {
+    let mut scene = read_sample(SAMPLE).unwrap();
+    (scene.bounds[0].name, scene.links) = ("fresh".into(), Vec::new());
+    scene.obstacles.push(Obstacle::new([44.0, 0.0, -1.0], [45.0, 3.0, 11.0]));
+    let navigator = loaded(&sample_bytes());
+    navigator.bake(&scene, "fresh").into_result().unwrap();
+    assert_near(area_that_costs(&navigator, 1.0), area_that_costs(&baked(&scene), 1.0), 5.0);
+    assert!(!is_on_mesh(&navigator, at(44.5, 5.0)));
+
+    // A storey above has the same rectangles, but not the same ground.
+    let storey = scene_of(Shapes::new().floor([0.0; 2], [60.0, 10.0], 10.0));
+    let navigator = loaded(&sample_bytes());
+    navigator.bake(&Scene { bounds: scene.bounds, ..storey }, "fresh").into_result().unwrap();
+    assert_eq!([0.0, 10.0].map(|y| is_on_mesh(&navigator, Vec3::new(10.0, y, 5.0))), [true; 2]);
+}
+
+#[test]
 fn the_first_version_loads_without_a_scene() {
     let artifact = Artifact::from_bytes(&sample_bytes()).unwrap();
     assert_eq!(artifact.bounds().samples, [Sample::new("across", at(3.0, 5.0), at(57.0, 5.0))]);

@@ -149,6 +149,31 @@ fn a_closed_link_stays_closed_until_a_bake_changes_it() {
 }
 
 #[test]
+fn a_closed_link_stays_closed_whatever_other_bounds_do_with_its_id() {
+    let is_closed = |navigator: &Navigator, z: f32| {
+        let mesh = navigator.profiles()[0].nav_mesh().clone();
+        let (_, link) = mesh.off_mesh_connections().find(|(_, link)| link.start.z == z).unwrap();
+        link.flags.contains(waymark::PolyFlags::DISABLED)
+    };
+    let bridge = |z: f32| Link::new("bridge", at(8.0, z), at(22.0, z));
+    let halves = vec![strip("west", 0.0, 15.0), strip("east", 15.0, 50.0)];
+    let mut scene = Scene { bounds: halves, ..three_islands().with_link(bridge(5.0)) };
+    let navigator = baked(&scene);
+    scene.links[0].cost = 2.0;
+    navigator.bake(&scene, "west").into_result().unwrap();
+    navigator.set_link_enabled("bridge", false).unwrap();
+    let west = navigator.artifact("west").unwrap();
+    navigator.clear("west").unwrap();
+    assert!(is_closed(&navigator, 5.0));
+
+    let other =
+        scene_of(Shapes::new().floor([0.0, 200.0], [30.0, 210.0], 0.0)).with_link(bridge(205.0));
+    navigator.bake(&other, "all").into_result().unwrap();
+    navigator.clear("east").and(navigator.load(&west)).unwrap();
+    assert_eq!([5.0, 205.0].map(|z| is_closed(&navigator, z)), [true, false]);
+}
+
+#[test]
 fn fresh_ids_names_and_profiles_leave_nothing_behind() {
     let (plain, navigator) = (scene_of(floor(10.0, 10.0)), Navigator::new());
     navigator.bake(&plain, "all").into_result().unwrap();

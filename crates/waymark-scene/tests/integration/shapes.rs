@@ -40,7 +40,34 @@ fn a_turned_box_and_a_moved_shape_are_written_where_they_stand() {
     for (before, after) in scene.obstacles.iter().zip(&again.obstacles) {
         assert_eq!(before.corners(), after.corners());
     }
-    assert_near(area_that_costs(&baked(&again), 1.0), area_that_costs(&baked(&scene), 1.0), 0.01);
+    assert_eq!(bytes(&again, "all"), bytes(&scene, "all"));
+}
+
+#[test]
+fn a_thin_obstacle_blocks_the_ground_that_it_lies_on_and_not_a_storey_just_above() {
+    let duct = Obstacle::new([20.0, 2.5, -1.0], [21.0, 2.8, 11.0]);
+    let buried = Obstacle::new([30.0, -0.4, -1.0], [31.0, -0.25, 11.0]);
+    let storeys = scene_of(floor(40.0, 10.0).floor([0.0; 2], [40.0, 10.0], 3.0));
+    let navigator = baked(&storeys.with_obstacle(duct).with_obstacle(buried));
+    for up in [Vec3::ZERO, Vec3::Y * 3.0] {
+        assert_eq!(
+            path(&navigator, at(3.0, 5.0) + up, at(37.0, 5.0) + up).status,
+            PathStatus::Full
+        );
+    }
+    for y in [0.0, 0.01, 0.1, 0.19] {
+        let plank = Obstacle::new([20.0, y, -1.0], [21.0, y + 0.02, 11.0]);
+        let scene = scene_of(Shapes::new().floor([0.0; 2], [40.0, 10.0], y)).with_obstacle(plank);
+        assert_eq!(path(&baked(&scene), at(3.0, 5.0), at(37.0, 5.0)).status, PathStatus::Partial);
+    }
+}
+
+#[test]
+fn an_endless_wall_may_lean_if_its_sides_run_along_the_axes() {
+    let lean = Transform { translation: at(0.0, 5.0), rotation: Rotation::Degrees(Vec3::X * 20.0) };
+    let wall = Obstacle::new([-1e8, -1.0, 0.0], [1e8, 3.0, 1.0]).with_transform(lean);
+    let navigator = baked(&scene_of(floor(20.0, 20.0)).with_obstacle(wall));
+    assert_eq!(path(&navigator, at(9.0, 2.0), at(9.0, 18.0)).status, PathStatus::Partial);
 }
 
 #[test]
@@ -53,6 +80,7 @@ fn a_shape_that_is_mixed_incomplete_or_out_of_range_is_refused_with_its_line() {
         ("[4, 0], [0, 3]", "[4, 0, 0], [0, 3]", "[x, z]"),
         ("[4, 0], [0, 3]", "[4, 0], [1, 1], [0, 3]", "convex"),
         ("[[0, 0], [4, 0], [0, 3]]", "[]", "outline"),
+        ("radius = 1.5", "radius = 1.5\ncost = 2", "[[areas]]"),
         ("max_y = 1", "max_y = -2", "max_y"),
     ];
     for (old, new, cause) in cases {

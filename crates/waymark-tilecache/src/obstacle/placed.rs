@@ -65,12 +65,23 @@ impl Reach {
         self.cell_height / 64.0
     }
 
+    /// The height that a bake gives to a level floor at `y`.
+    fn floor_at(self, y: f32) -> f32 {
+        ceil((y - self.slack()) / self.cell_height) * self.cell_height
+    }
+
+    /// Level ground above this is a deck over an obstacle, and not the floor that it stands on. Recast
+    /// puts a floor one cell higher than our bake does.
+    fn lowest_deck(self, bottom: f32, top: f32) -> f32 {
+        (self.floor_at(bottom) + self.floor_error()).max(top - self.slack())
+    }
+
     /// The heights of the mesh on which an obstacle from `bottom` to `top` acts.
     fn heights_of(self, obstacle: &Obstacle, bottom: f32, top: f32) -> [f32; 2] {
         if obstacle.area_rank.is_some() {
             // A bake lifts each floor to the next whole cell, so an area's heights go there too.
-            let floor = |y: f32| ceil((y - self.slack()) / self.cell_height);
-            return [floor(bottom) - 0.5, floor(top) + 0.5].map(|cells| cells * self.cell_height);
+            let half_a_cell = self.cell_height / 2.0;
+            return [self.floor_at(bottom) - half_a_cell, self.floor_at(top) + half_a_cell];
         }
         // A floor that has just the headroom stays.
         let lowest = bottom - (self.agent_height - self.slack()).max(0.0);
@@ -143,8 +154,11 @@ impl Placed {
         let has_true_size = obstacle.area_rank.is_some() && effect != Effect::Block;
         let radius = solid.radius + if has_true_size { 0.0 } else { reach.agent_radius };
         let [lowest, highest] = reach.heights_of(obstacle, min.y, max.y);
+        let is_body = obstacle.area_rank.is_none() && effect == Effect::Block;
+        let deck = if is_body { reach.lowest_deck(min.y, max.y) } else { f32::INFINITY };
         Ok(Cut::around(&solid.points, radius, reach.tolerance)?
             .between(lowest, highest)
+            .sparing_level_ground_above(deck)
             .with_effect(effect)
             .with_item(self.handle.to_bits()))
     }

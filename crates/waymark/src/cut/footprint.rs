@@ -85,6 +85,9 @@ impl Finder<'_> {
         margin: f64,
     ) -> Option<Footprint> {
         let outline = &self.tile.outlines[polygon];
+        if outline.heights[0] == outline.heights[1] && outline.heights[0] > cut.max_level_y {
+            return None;
+        }
         let corners = outline.corners();
         let heights_at =
             |y: f32| corners.iter().map(move |at| cut.datum.height_of(with_height(at.with_y(y))));

@@ -41,6 +41,8 @@ pub struct Cut {
     pub(super) bounds: Rectangle,
     pub(super) min_y: f32,
     pub(super) max_y: f32,
+    /// It takes the place of `max_y` on a level polygon, if it is lower.
+    pub(super) max_level_y: f32,
     /// The range of heights is measured from this.
     pub(super) datum: Datum,
     pub(super) effect: Effect,
@@ -76,6 +78,7 @@ impl Cut {
             bounds: Rectangle::around(hull).grown(radius / libm::cos(step / 2.0)),
             min_y: f32::NEG_INFINITY,
             max_y: f32::INFINITY,
+            max_level_y: f32::INFINITY,
             datum: Datum::default(),
             effect: Effect::Block,
             item: 0,
@@ -86,6 +89,13 @@ impl Cut {
     #[must_use]
     pub fn between(self, min_y: f32, max_y: f32) -> Self {
         Self { min_y, max_y, ..self }
+    }
+
+    /// Spares level polygons above `max_y`. Their heights are nearly true, so they need less allowance
+    /// than those that approximate uneven ground.
+    #[must_use]
+    pub fn sparing_level_ground_above(self, max_y: f32) -> Self {
+        Self { max_level_y: max_y, ..self }
     }
 
     /// Does this instead of blocking.
@@ -127,7 +137,7 @@ impl Cut {
         let sides = self.sides.iter().flat_map(|side| [side.normal.x, side.normal.y, side.offset]);
         let Datum { gradient, at_origin } = self.datum;
         let heights = [self.min_y.into(), self.max_y.into(), gradient.x, gradient.y, at_origin];
-        sides.chain(heights).map(f64::to_bits)
+        sides.chain(heights).chain([self.max_level_y.into()]).map(f64::to_bits)
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Cluster {
     pub(super) portals: Vec<Portal>,
     /// For each polygon and then each portal, the way to that portal. Only a pathfinder fills it.
     pub(super) ways: Vec<Way>,
+    /// A bit for each area id whose cost those depend on.
+    pub(super) areas: u64,
 }
 
 /// The way out of one cluster into another: of all their shared edges, the most central.
@@ -87,6 +89,7 @@ static VACANT: Cluster = Cluster {
     bounds: Bounds::EMPTY,
     portals: Vec::new(),
     ways: Vec::new(),
+    areas: 0,
 };
 
 #[derive(Clone)]
@@ -235,7 +238,8 @@ impl Clusters {
             .iter()
             .fold(Bounds::EMPTY, |all, poly| all.union(Bounds::of(poly.corners().iter().copied())));
         let polys = members.iter().map(Poly::reference).collect();
-        let cluster = Cluster { id, polys, bounds, portals: Vec::new(), ways: Vec::new() };
+        let cluster =
+            Cluster { id, polys, bounds, portals: Vec::new(), ways: Vec::new(), areas: 0 };
         *self.by_id.get_mut(id as usize) = Some(Arc::new(cluster));
         id
     }

@@ -38,8 +38,10 @@ impl<F: PolyFilter> Islands<F> {
                 })?;
             }
         }
+        let polys = cluster.polys.iter().filter_map(|&poly| world.poly(poly));
+        let areas = polys.fold(0, |areas, poly| areas | 1 << poly.area());
         if let Some(cluster) = self.clusters.get_mut(id) {
-            cluster.ways = ways;
+            (cluster.ways, cluster.areas) = (ways, areas);
         }
         Ok(())
     }

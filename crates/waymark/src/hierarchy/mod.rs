@@ -125,12 +125,15 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         if islands.mesh.is_same_snapshot(mesh) {
             return Ok(());
         }
-        let are_costs_new = islands.mesh.area_costs() != mesh.area_costs();
+        let costs = islands.mesh.area_costs().iter().zip(mesh.area_costs()).zip(0..);
+        let repriced =
+            costs.fold(0, |areas, ((old, new), area)| areas | u64::from(old != new) << area);
         Arc::make_mut(islands).repair(mesh, |islands, changes| {
             let mut due = [changes.grown, changes.beside].concat();
             due.retain(|&id| !islands.clusters.get(id).is_measured());
-            if are_costs_new {
-                due = islands.clusters.iter().map(Cluster::id).collect();
+            if repriced != 0 {
+                let clusters = islands.clusters.iter();
+                due.extend(clusters.filter(|one| one.areas & repriced != 0).map(Cluster::id));
             }
             due.into_iter().try_for_each(|id| islands.measure(id, nodes))
         })
