@@ -7,6 +7,7 @@ mod box_tree;
 mod bv_tree;
 mod create;
 mod data;
+mod edge_set;
 pub(crate) mod faces;
 mod from_recast;
 mod junctions;

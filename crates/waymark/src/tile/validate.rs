@@ -6,7 +6,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{Across, MAX_CORNERS, TileHeader, TileParts, bv_tree};
+use super::{Across, MAX_CORNERS, Side, TileHeader, TileParts, bv_tree};
 use crate::check::{self, is_position};
 use crate::poly_ref::MAX_POLYS;
 use crate::{DetourError, MAX_AREAS, Result};
@@ -41,9 +41,12 @@ impl NavMeshCreateParams {
 impl TileParts {
     pub(crate) fn validate(self) -> Result<NavMeshCreateParams> {
         check::limit("polygons in a tile", self.polygons.len(), MAX_POLYS, "use smaller tiles")?;
-        let edges = self.polygons.iter().flat_map(|polygon| polygon.across());
-        let border = edges.filter(|across| matches!(across, Across::Border(_))).count();
-        check::limit("border edges in a tile", border, MAX_BORDER_EDGES, "use smaller tiles")?;
+        // Counting is for the few tiles that have enough edges.
+        if self.polygons.len() * MAX_CORNERS > MAX_BORDER_EDGES {
+            let edges = self.polygons.iter().flat_map(|polygon| polygon.across());
+            let border = edges.filter(|across| matches!(across, Across::Border(_))).count();
+            check::limit("border edges in a tile", border, MAX_BORDER_EDGES, "use smaller tiles")?;
+        }
         self.check_contents().map_err(|problem| {
             let TileHeader { x, z, layer, .. } = self.header;
             DetourError::corrupt(format_args!("tile ({x}, {z}) layer {layer}: {problem}"))
@@ -83,20 +86,22 @@ impl TileParts {
         if usize::from(area) >= MAX_AREAS {
             return Err(format!("has area id {area}, above 63"));
         }
-        if let Some(vertex) =
-            polygon.vertices().iter().find(|&&v| v as usize >= self.vertices.len())
-        {
+        let is_unknown = |corner: usize| polygon.vertices[corner] as usize >= self.vertices.len();
+        if let Some(corner) = polygon.edges_by_index(is_unknown).next() {
+            let vertex = polygon.vertices[corner];
             return Err(format!("uses vertex {vertex} of {}", self.vertices.len()));
         }
-        polygon.across().iter().try_for_each(|&across| match across {
-            Across::Polygon(other) if other as usize >= self.polygons.len() => {
+        let mut strays = polygon.edges_where(|across| {
+            let other = if let Across::Polygon(other) = across { other } else { 0 };
+            (other as usize >= self.polygons.len()) | matches!(across, Across::Border(Side(8..)))
+        });
+        match strays.next().map(|edge| polygon.across[edge]) {
+            Some(Across::Polygon(other)) => {
                 Err(format!("borders polygon {other} of {}", self.polygons.len()))
             }
-            Across::Border(side) if side.0 >= 8 => {
-                Err(format!("has a portal on side {} of 8", side.0))
-            }
+            Some(Across::Border(side)) => Err(format!("has a portal on side {} of 8", side.0)),
             _ => Ok(()),
-        })
+        }
     }
 
     fn check_detail(&self, index: usize) -> Result<(), String> {
