@@ -71,7 +71,7 @@ pub(super) fn retargeted_links(
         found.reverse();
         found.sort_by_key(|&(polygon, _)| polygon);
         let mut found = found.iter();
-        for edges in tile.geometry().border_on(side).chunk_by(|a, b| a.polygon == b.polygon) {
+        for edges in tile.geometry().border.on(side).chunk_by(|a, b| a.polygon == b.polygon) {
             let polygon = edges[0].polygon;
             for link in links[tile.link_range(polygon as usize)]
                 .iter_mut()
@@ -178,7 +178,7 @@ fn across_borders(
 
 /// The links that the tile has across `side`, in the order in which they were found.
 fn keep_side(tile: &MeshTile, side: Side, links: &mut Vec<(u32, Link)>) {
-    let edges = if tile.heads.is_empty() { &[] } else { tile.geometry().border_on(side) };
+    let edges = if tile.heads.is_empty() { &[] } else { tile.geometry().border.on(side) };
     for polygon in edges.chunk_by(|a, b| a.polygon == b.polygon).map(|edges| edges[0].polygon) {
         let kept = tile.links_of(polygon as usize).iter().rev().filter(|link| link.leaves_by(side));
         links.extend(kept.map(|&link| (polygon, link)));
@@ -192,12 +192,12 @@ fn join_side(
     links: &mut Vec<(u32, Link)>,
     limit: usize,
 ) -> Result<()> {
-    if tile.geometry().border_on(side).is_empty() {
+    if tile.geometry().border.on(side).is_empty() {
         return Ok(());
     }
-    let theirs = other.geometry().border_on(side.opposite());
+    let theirs = other.geometry().border.on(side.opposite());
     let seam = Seam::between(tile.geometry(), other.geometry());
-    for ours in tile.geometry().border_on(side) {
+    for ours in tile.geometry().border.on(side) {
         let outline = &tile.geometry().outlines[ours.polygon as usize];
         for facing in theirs.iter().filter(|facing| seam.joins(ours, facing)) {
             let (start, end) = outline.edge(ours.edge.into());
@@ -221,13 +221,13 @@ fn join_side(
 /// Whether any link can cross `side` of `ours` to `theirs`, or come back.
 pub(super) fn touch(ours: &TileGeometry, theirs: &TileGeometry, side: Side) -> bool {
     let seam = Seam::between(ours, theirs);
-    let facing = theirs.border_on(side.opposite());
-    ours.border_on(side).iter().any(|edge| facing.iter().any(|facing| seam.joins(edge, facing)))
+    let facing = theirs.border.on(side.opposite());
+    ours.border.on(side).iter().any(|edge| facing.iter().any(|facing| seam.joins(edge, facing)))
 }
 
 /// The overlap, in 255ths of our edge, which runs from `start` to `end` along the border.
 fn shared_span(ours: &BorderEdge, facing: &BorderEdge, start: f32, end: f32) -> [u8; 2] {
-    let overlap = [ours.ends[0].0.max(facing.ends[0].0), ours.ends[1].0.min(facing.ends[1].0)];
+    let overlap = ours.overlap(facing);
     let [a, b] = overlap.map(|at| {
         let scaled = ((at - start) / (end - start)).clamp(0.0, 1.0) * 255.0;
         (f64::from(scaled) + 0.5) as u8

@@ -91,7 +91,7 @@ pub(crate) struct Ground<'a> {
 }
 
 fn outline(ends: [Vec3; 2]) -> Outline {
-    Outline::new(ends.into_iter(), [ends[0].y.min(ends[1].y), ends[0].y.max(ends[1].y)])
+    Outline::of_segment(ends)
 }
 
 impl World {
@@ -128,6 +128,9 @@ impl World {
 
     /// The slots, ascending, of the connections that can have an end within `area` of a tile.
     pub(crate) fn connections_near(&self, area: &Bounds, tile: &TileHeader) -> Vec<u32> {
+        if self.connections.len() == 0 {
+            return Vec::new();
+        }
         let reach = tile.link_reach().sideways + plan::slack(area.min).max(plan::slack(area.max));
         self.connection_index.touching(self.grid.range(&area.grown(reach)))
     }

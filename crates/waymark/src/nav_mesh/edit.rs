@@ -226,7 +226,7 @@ impl Edit<'_> {
             let cell = geometry.header.cell();
             self.world.prefetch_neighbors(cell);
             for side in
-                Side::STRAIGHT.into_iter().filter(|&side| !geometry.border_on(side).is_empty())
+                Side::STRAIGHT.into_iter().filter(|&side| !geometry.border.on(side).is_empty())
             {
                 let near = side
                     .of(cell)

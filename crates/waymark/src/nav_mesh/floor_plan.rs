@@ -116,7 +116,7 @@ impl FloorPlan {
     pub(super) fn retargeted(&self, tile: &MeshTile) -> Option<Self> {
         let mut doors: Arc<[Door]> = self.doors[..].into();
         let rewritten = Arc::get_mut(&mut doors)?;
-        for border in &tile.geometry().border {
+        for border in tile.geometry().border.iter() {
             let (polygon, edge) = (border.polygon as usize, usize::from(border.edge));
             let first = match self.faces[polygon].behind(edge) {
                 Behind::Doors(first) => first,

@@ -26,6 +26,15 @@ impl Node {
     const EMPTY: Self =
         Self { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3], children: [0; 4] };
 
+    #[inline]
+    fn bounds(&self) -> Bounds {
+        let ([x, y, z], [far_x, far_y, far_z]) = (self.min, self.max);
+        Bounds {
+            min: Vec3::new(x.min_element(), y.min_element(), z.min_element()),
+            max: Vec3::new(far_x.max_element(), far_y.max_element(), far_z.max_element()),
+        }
+    }
+
     /// A bit for each child that touches the box.
     #[inline]
     fn touching(&self, area: &Bounds) -> u32 {
@@ -54,7 +63,7 @@ pub(crate) struct BoxTree {
 impl BoxTree {
     /// Indexes the polygons in `order`, in which neighbours should be near each other.
     pub(super) fn new(order: &[u32], bounds: &[Bounds]) -> (Self, Bounds) {
-        let mut tree = Self { nodes: Vec::with_capacity(order.len() / 2 + 1) };
+        let mut tree = Self { nodes: Vec::with_capacity(2 * order.len() / 3 + 1) };
         let all = tree.push_node(order, bounds);
         (tree, all)
     }
@@ -72,21 +81,19 @@ impl BoxTree {
         self.nodes.push(Node::EMPTY);
         let (low, high) = halves(order);
         let (low, high) = (halves(low), halves(high));
-        let mut all = Bounds::EMPTY;
-        for (lane, quarter) in [low.0, low.1, high.0, high.1].into_iter().enumerate() {
-            let (child, extent) = match *quarter {
-                [] => continue,
-                [polygon] => (polygon | LEAF, bounds[polygon as usize]),
-                _ => (self.nodes.len() as u32, self.push_node(quarter, bounds)),
-            };
-            let node = &mut self.nodes[at];
-            node.children[lane] = child;
-            for axis in 0..3 {
-                node.min[axis][lane] = extent.min[axis];
-                node.max[axis][lane] = extent.max[axis];
-            }
-            all = all.union(extent);
-        }
+        let mut child = |quarter: &[u32]| match *quarter {
+            [] => (0, Bounds::EMPTY),
+            [polygon] => (polygon | LEAF, bounds[polygon as usize]),
+            _ => (self.nodes.len() as u32, self.push_node(quarter, bounds)),
+        };
+        let [a, b, c, d] = [child(low.0), child(low.1), child(high.0), child(high.1)];
+        let node = Node {
+            min: by_axis([a.1.min, b.1.min, c.1.min, d.1.min]),
+            max: by_axis([a.1.max, b.1.max, c.1.max, d.1.max]),
+            children: [a.0, b.0, c.0, d.0],
+        };
+        let all = node.bounds();
+        self.nodes[at] = node;
         all
     }
 
@@ -152,6 +159,12 @@ impl BoxTree {
             }
         }
     }
+}
+
+#[inline]
+fn by_axis([a, b, c, d]: [Vec3; 4]) -> [Vec4; 3] {
+    let lanes = |axis: usize| Vec4::new(a[axis], b[axis], c[axis], d[axis]);
+    [lanes(0), lanes(1), lanes(2)]
 }
 
 fn halves(order: &[u32]) -> (&[u32], &[u32]) {

@@ -84,6 +84,9 @@ pub(super) fn check(nodes: &[BVNode], poly_count: usize) -> Result<(), String> {
 
 /// Every polygon once, in the order in which Detour would meet them.
 pub(super) fn leaf_order(nodes: &[BVNode], poly_count: usize) -> Vec<u32> {
+    if nodes.is_empty() {
+        return (0..poly_count as u32).collect();
+    }
     let mut seen = vec![false; poly_count];
     let mut order = Vec::with_capacity(poly_count);
     let candidates = nodes.iter().filter_map(BVNode::polygon).chain(0..poly_count);

@@ -6,16 +6,17 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::border::Border;
 use super::box_tree::BoxTree;
 use super::thin_walls::has_thin_walls;
 use super::{
-    Across, BVNode, DetailMesh, NavMeshCreateParams, Outline, Polygon, Side, TileHeader, TileParts,
+    BVNode, DetailMesh, MAX_CORNERS, NavMeshCreateParams, Outline, Polygon, TileHeader, TileParts,
     bv_tree,
 };
 use crate::bounds::Bounds;
 use crate::cut::Provenance;
 use crate::flags::Tag;
-use crate::{OffMeshConnection, PolyFlags, Vec3, plan};
+use crate::{OffMeshConnection, PolyFlags, Vec3};
 
 /// One tile's polygons, checked and indexed. Every bake and every file ends here.
 ///
@@ -49,25 +50,12 @@ pub(crate) struct TileGeometry {
     pub bv_nodes: Vec<BVNode>,
     pub outlines: Arc<[Outline]>,
     pub tree: BoxTree,
-    /// Sorted by side, then polygon, then edge.
-    pub border: Vec<BorderEdge>,
+    pub border: Border,
     /// Of the surface itself; the header's are those of the volume that was baked.
     pub bounds: Bounds,
     /// The running sum of the polygons' areas in plan view.
     pub area_sums: Vec<f64>,
     pub has_thin_walls: bool,
-}
-
-/// A polygon's edge on the tile's border, seen from the side.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct BorderEdge {
-    pub side: Side,
-    pub polygon: u32,
-    pub edge: u8,
-    /// Its coordinate across the border.
-    pub plane: f32,
-    /// The coordinate along the border and the height of its two ends, in ascending order.
-    pub ends: [(f32, f32); 2],
 }
 
 impl TileData {
@@ -148,17 +136,24 @@ impl TileData {
 impl From<NavMeshCreateParams> for TileData {
     fn from(params: NavMeshCreateParams) -> Self {
         let parts = params.into_parts();
-        let bounds: Vec<_> =
-            (0..parts.polygons.len()).map(|index| parts.surface_bounds(index)).collect();
-        let outline = |(polygon, b): (&Polygon, &Bounds)| {
-            Outline::new(parts.corners(polygon), [b.min.y, b.max.y])
-        };
-        let outlines: Arc<[_]> = parts.polygons.iter().zip(&bounds).map(outline).collect();
+        let count = parts.polygons.len();
+        let (mut bounds, mut area_sums) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut outlines: Arc<[_]> = core::iter::repeat_n(Outline::BLANK, count).collect();
+        let mut area = 0.0;
+        for (index, outline) in Arc::make_mut(&mut outlines).iter_mut().enumerate() {
+            let polygon = &parts.polygons[index];
+            outline.set_corners(&parts.padded_corners(polygon), polygon.len);
+            let extent = parts.widened_by_detail(index, outline.bounds_of_corners());
+            outline.heights = [extent.min.y, extent.max.y];
+            area += f64::from(outline.area().abs());
+            area_sums.push(area);
+            bounds.push(extent);
+        }
         let (tree, bounds) =
             BoxTree::new(&bv_tree::leaf_order(&parts.bv_nodes, bounds.len()), &bounds);
         let geometry = TileGeometry {
-            border: border_edges(&parts.polygons, &outlines),
-            area_sums: area_sums(&outlines),
+            border: Border::of(&parts, &outlines),
+            area_sums,
             has_thin_walls: has_thin_walls(&parts),
             header: parts.header,
             vertices: parts.vertices,
@@ -181,48 +176,30 @@ impl TileParts {
         polygon.vertices().iter().map(|&vertex| self.vertices[vertex as usize])
     }
 
+    /// The lanes after the last corner repeat the first.
+    #[inline(always)]
+    pub(crate) fn padded_corners(&self, polygon: &Polygon) -> [Vec3; MAX_CORNERS] {
+        let mut corners = [Vec3::ZERO; MAX_CORNERS];
+        for (lane, corner) in corners.iter_mut().enumerate() {
+            let lane = if lane < polygon.len.into() { lane } else { 0 };
+            *corner = self.vertices[polygon.vertices[lane] as usize];
+        }
+        corners
+    }
+
     pub(super) fn surface_bounds(&self, polygon: usize) -> Bounds {
-        let detail = self.detail_meshes[polygon];
-        let samples = self.detail_vertices.iter().skip(detail.first_vertex as usize);
-        Bounds::of(
-            self.corners(&self.polygons[polygon])
-                .chain(samples.take(detail.vertex_count.into()).copied()),
-        )
+        self.widened_by_detail(polygon, Bounds::of(self.corners(&self.polygons[polygon])))
+    }
+
+    #[inline(always)]
+    fn widened_by_detail(&self, polygon: usize, corners: Bounds) -> Bounds {
+        let samples = self.detail_meshes[polygon].vertices(&self.detail_vertices);
+        samples.iter().fold(corners, |all, &at| all.union(Bounds { min: at, max: at }))
     }
 }
 
 impl TileGeometry {
-    pub(crate) fn border_on(&self, side: Side) -> &[BorderEdge] {
-        let rest = &self.border[self.border.partition_point(|edge| edge.side < side)..];
-        &rest[..rest.partition_point(|edge| edge.side == side)]
-    }
-
     pub(crate) fn area(&self) -> f64 {
         self.area_sums.last().copied().unwrap_or(0.0)
     }
-}
-
-fn border_edges(polygons: &[Polygon], outlines: &[Outline]) -> Vec<BorderEdge> {
-    let mut border = Vec::new();
-    for ((polygon, outline), index) in polygons.iter().zip(outlines).zip(0..) {
-        for (&across, edge) in polygon.across().iter().zip(0u8..) {
-            let Across::Border(side) = across else { continue };
-            let (a, b) = outline.edge(edge.into());
-            let ((plane, a_along), (_, b_along)) = (side.split(a), side.split(b));
-            let (a, b) = ((a_along, a.y), (b_along, b.y));
-            let ends = if a_along < b_along { [a, b] } else { [b, a] };
-            border.push(BorderEdge { side, polygon: index, edge, plane, ends });
-        }
-    }
-    border.sort_unstable_by_key(|edge| (edge.side, edge.polygon, edge.edge));
-    border
-}
-
-fn area_sums(outlines: &[Outline]) -> Vec<f64> {
-    let mut sum = 0.0;
-    let add = |outline: &Outline| {
-        sum += f64::from(plan::area(&outline.corners()).abs());
-        sum
-    };
-    outlines.iter().map(add).collect()
 }

@@ -3,6 +3,7 @@
 //! Producers fill [`TileParts`]. [`validate`] turns those into [`NavMeshCreateParams`], and indexing
 //! turns these into [`TileData`], which queries trust.
 
+mod border;
 mod box_tree;
 mod bv_tree;
 mod create;
@@ -23,11 +24,12 @@ mod thin_walls;
 mod tolerances;
 mod validate;
 
+pub(crate) use border::BorderEdge;
 pub(crate) use box_tree::BoxTree;
 pub use bv_tree::BVNode;
 pub use create::NavMeshCreateParamsBuilder;
 pub use data::TileData;
-pub(crate) use data::{BorderEdge, TileGeometry};
+pub(crate) use data::TileGeometry;
 pub(crate) use faces::{MAX_FACE_CORNERS, WELD_DISTANCE};
 pub use outline::Corners;
 pub(crate) use outline::Outline;

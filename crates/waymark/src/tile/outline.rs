@@ -5,6 +5,7 @@ use core::ops::Deref;
 use glam::Vec4;
 
 use super::MAX_CORNERS;
+use crate::bounds::Bounds;
 use crate::prefetch::prefetch;
 use crate::{Vec3, plan};
 
@@ -40,17 +41,43 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(crate) fn new(corners: impl Iterator<Item = Vec3>, heights: [f32; 2]) -> Self {
-        let mut outline =
-            Self { x: [0.0; LANES], z: [0.0; LANES], y: [0.0; LANES], len: 0, heights };
-        for (lane, corner) in corners.take(MAX_CORNERS).enumerate() {
-            let lanes = if lane == 0 { 0..LANES } else { lane..lane + 1 };
-            outline.x[lanes.clone()].fill(corner.x);
-            outline.y[lanes.clone()].fill(corner.y);
-            outline.z[lanes].fill(corner.z);
-            outline.len += 1;
-        }
+    pub(super) const BLANK: Self =
+        Self { x: [0.0; LANES], z: [0.0; LANES], y: [0.0; LANES], len: 0, heights: [0.0; 2] };
+
+    /// Of an off-mesh connection.
+    pub(crate) fn of_segment([start, end]: [Vec3; 2]) -> Self {
+        let mut outline = Self { heights: [start.y.min(end.y), start.y.max(end.y)], ..Self::BLANK };
+        outline.set_corners(&[start, end, start, start, start, start], 2);
         outline
+    }
+
+    /// Of `corners`, those from `len` on repeat the first.
+    #[inline(always)]
+    pub(super) fn set_corners(&mut self, corners: &[Vec3; MAX_CORNERS], len: u8) {
+        for lane in 0..LANES {
+            let corner = *corners.get(lane).unwrap_or(&corners[0]);
+            (self.x[lane], self.y[lane], self.z[lane]) = (corner.x, corner.y, corner.z);
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds_of_corners(&self) -> Bounds {
+        let least = |all| lanes(all, 0).min(lanes(all, 4)).min_element();
+        let most = |all| lanes(all, 0).max(lanes(all, 4)).max_element();
+        Bounds {
+            min: Vec3::new(least(&self.x), least(&self.y), least(&self.z)),
+            max: Vec3::new(most(&self.x), most(&self.y), most(&self.z)),
+        }
+    }
+
+    /// Its signed area in plan view, summed in the order of [`plan::area`].
+    #[inline(always)]
+    pub(super) fn area(&self) -> f32 {
+        let [ax, az, bx, bz] = self.edge_lanes(1);
+        let (x, z) = (self.x[0], self.z[0]);
+        let fan = (az - z) * (bx - x) - (ax - x) * (bz - z);
+        (fan.x + fan.y + fan.z + fan.w) / 2.0
     }
 
     #[inline(always)]
@@ -75,7 +102,13 @@ impl Outline {
 
     #[inline]
     pub(crate) fn corners(&self) -> Corners {
-        Corners { points: core::array::from_fn(|index| self.corner(index)), len: self.len() }
+        Corners { points: self.padded_corners(), len: self.len() }
+    }
+
+    /// The lanes after the last corner repeat the first.
+    #[inline]
+    pub(crate) fn padded_corners(&self) -> [Vec3; MAX_CORNERS] {
+        core::array::from_fn(|index| self.corner(index))
     }
 
     /// The edge indices in the order that breaks ties as Detour does: the closing edge first.

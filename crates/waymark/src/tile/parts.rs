@@ -126,6 +126,15 @@ pub(crate) struct DetailMesh {
     pub triangle_count: u8,
 }
 
+impl DetailMesh {
+    /// Its share of a valid tile's detail vertices. Without any, its first may be out of range.
+    #[inline]
+    pub(crate) fn vertices<'a>(&self, all: &'a [Vec3]) -> &'a [Vec3] {
+        let rest = all.get(self.first_vertex as usize..).unwrap_or_default();
+        rest.get(..self.vertex_count.into()).unwrap_or_default()
+    }
+}
+
 /// `polygons`, `tags` and `detail_meshes` run in parallel.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct TileParts {

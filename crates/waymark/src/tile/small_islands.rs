@@ -190,7 +190,7 @@ fn across_borders<'a, I: IntoIterator<Item = &'a TileData>>(
         let count = found.len();
         for other in [cell, edge.side.of(cell)?].into_iter().flat_map(tiles_at) {
             let seam = Seam::between(&tile.geometry, &other.geometry);
-            let facing = other.geometry.border_on(edge.side.opposite()).iter();
+            let facing = other.geometry.border.on(edge.side.opposite()).iter();
             found.extend(
                 facing
                     .filter(|facing| seam.joins(edge, facing))

@@ -48,10 +48,9 @@ impl TileParts {
             first_triangle: self.detail_triangles.len() as u32,
             ..detail
         });
-        let vertices = tile.detail_vertices.iter().skip(detail.first_vertex as usize);
-        self.detail_vertices.extend(vertices.take(detail.vertex_count.into()));
-        let triangles = tile.detail_triangles.iter().skip(detail.first_triangle as usize);
-        self.detail_triangles.extend(triangles.take(detail.triangle_count.into()));
+        self.detail_vertices.extend_from_slice(detail.vertices(&tile.detail_vertices));
+        let triangles = &tile.detail_triangles[detail.first_triangle as usize..];
+        self.detail_triangles.extend_from_slice(&triangles[..detail.triangle_count.into()]);
     }
 
     pub(crate) fn build_bv_tree(&mut self) {
