@@ -118,15 +118,16 @@ impl<T: Copy + Ord> CellMap<T> {
         mut entries: Vec<(Cell, T)>,
         change: impl Fn(&mut Vec<(Cell, T)>, &[(Cell, T)]),
     ) {
-        let bits = self.bits;
+        let (bits, mut bucket) = (self.bits, Vec::new());
         entries.sort_unstable_by_key(|&entry| (bucket_of(entry.0, bits), entry));
         for group in entries.chunk_by(|a, b| bucket_of(a.0, bits) == bucket_of(b.0, bits)) {
             let stored = self.buckets.get_mut(bucket_of(group[0].0, bits));
-            let mut bucket = stored.as_deref().unwrap_or_default().to_vec();
+            bucket.clear();
+            bucket.extend_from_slice(stored.as_deref().unwrap_or_default());
             self.len -= bucket.len();
             change(&mut bucket, group);
             self.len += bucket.len();
-            *stored = (!bucket.is_empty()).then(|| bucket.into());
+            *stored = (!bucket.is_empty()).then(|| bucket[..].into());
         }
     }
 

@@ -13,8 +13,9 @@ use super::cell_map::Cell;
 use super::connection_index::Entries;
 use super::draft::Draft;
 use super::params::Grid;
+use super::relinking::Relinking;
 use super::tile_connections::{Origin, TilePlace};
-use super::{FloorPlan, LiveConnection, World, connect, stale};
+use super::{LiveConnection, World, connect, stale};
 use crate::flags::Tag;
 use crate::prefetch::{prefetch, prefetch_small};
 use crate::tile::{Side, TileGeometry};
@@ -55,15 +56,16 @@ impl NavMesh {
             relisted_places: Vec::new(),
             added: Entries::default(),
             removed: Entries::default(),
-            disturbed_tiles: Vec::new(),
+            disturbed_tiles: Vec::with_capacity(16),
             tiles_under_connections: Vec::new(),
             disturbed_connections: Vec::new(),
             moved: Vec::new(),
             has_stray_tile_gone: false,
         };
         let outcome = change(&mut edit)?;
-        edit.finish()?;
+        let relinking = edit.finish()?;
         draft.keep();
+        relinking.store(Arc::make_mut(&mut self.0));
         Ok(outcome)
     }
 }
@@ -125,9 +127,11 @@ impl Edit<'_> {
         Ok(TileRef::new(place.salt, place.slot))
     }
 
-    pub(crate) fn remove_tile(&mut self, reference: TileRef) -> Result<TileData> {
-        let data = self.world.tile(reference).ok_or_else(|| stale("tile", reference))?.data.clone();
-        self.world.tiles.remove(reference.slot());
+    pub(crate) fn remove_tile(&mut self, reference: TileRef) -> Result<Arc<MeshTile>> {
+        let tile = self.world.tile(reference).map(|tile| tile.reference.slot());
+        let tile = tile.and_then(|slot| self.world.tiles.remove(slot));
+        let tile = tile.ok_or_else(|| stale("tile", reference))?;
+        let data = &tile.data;
         *self.world.plans.get_mut(reference.slot() as usize) = None;
         let TilePlace { cell, layer } = TilePlace::of(data.header());
         self.world.columns.remove(vec![(cell, (Reverse(layer), reference.slot()))]);
@@ -136,7 +140,7 @@ impl Edit<'_> {
         self.has_stray_tile_gone |= self.world.grid.overhang_of(cell, &data.geometry.bounds) > 1.0;
         data.tags.iter().for_each(|&tag| self.world.count(tag, -1));
         self.moved.push(data.geometry.clone());
-        Ok(data)
+        Ok(tile)
     }
 
     pub(crate) fn add_connection(
@@ -176,19 +180,18 @@ impl Edit<'_> {
         Ok(live.connection)
     }
 
-    fn finish(mut self) -> Result<()> {
+    fn finish(mut self) -> Result<Relinking> {
         let listed = take(&mut self.listed_connections);
-        self.renew_tile_connections(listed)?;
+        if !listed.is_empty() {
+            self.renew_tile_connections(listed)?;
+        }
         self.update_indexes();
         self.disturb_surroundings();
         self.ground_connections();
         let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
         let under_connections = distinct(self.tiles_under_connections);
         self.disturbed_tiles.extend(&under_connections);
-        for slot in distinct(self.disturbed_tiles) {
-            self.world.relink(slot, &changed, under_connections.binary_search(&slot).is_ok())?;
-        }
-        Ok(())
+        Relinking::of(self.world, &distinct(self.disturbed_tiles), &changed, &under_connections)
     }
 
     /// Whatever was widened for a tile or a connection narrows again when that goes.
@@ -222,28 +225,20 @@ impl Edit<'_> {
         if self.was_empty {
             return;
         }
-        for geometry in &self.moved {
-            let cell = geometry.header.cell();
-            self.world.prefetch_neighbors(cell);
-            for side in
-                Side::STRAIGHT.into_iter().filter(|&side| !geometry.border.on(side).is_empty())
-            {
-                let near = side
-                    .of(cell)
-                    .into_iter()
-                    .chain([cell])
-                    .flat_map(|cell| self.world.column(cell));
-                for other in near {
-                    // A tile that is replaced comes up twice, and mostly touches the same others.
-                    let slot = other.reference.slot();
-                    let is_listed = self.disturbed_tiles.iter().rev().take(16).any(|&s| s == slot);
-                    if !is_listed && connect::touch(geometry, other.geometry(), side) {
-                        self.disturbed_tiles.push(slot);
-                    }
+        let (world, mut beside) = (&*self.world, Vec::with_capacity(8));
+        self.moved.sort_unstable_by_key(|geometry| geometry.header.cell());
+        for moved in self.moved.chunk_by(|a, b| a.header.cell() == b.header.cell()) {
+            world.list_linked_tiles_around(moved[0].header.cell(), &mut beside);
+            world.prefetch_for_relinking(&beside);
+            for &(side, other) in &beside {
+                if moved.iter().any(|geometry| connect::touch(geometry, other.geometry(), side)) {
+                    self.disturbed_tiles.push(other.reference.slot());
                 }
             }
-            let near = self.world.connections_near(&geometry.bounds, &geometry.header);
-            self.disturbed_connections.extend(near);
+            for geometry in moved {
+                let near = world.connections_near(&geometry.bounds, &geometry.header);
+                self.disturbed_connections.extend(near);
+            }
         }
     }
 
@@ -264,39 +259,35 @@ impl Edit<'_> {
 }
 
 impl World {
-    /// Tiles have come or gone in the `changed` cells, which are sorted.
-    fn relink(&mut self, slot: u32, changed: &[Cell], has_new_connections: bool) -> Result<()> {
-        let Some(old) = self.tiles.get(slot) else { return Ok(()) };
-        let links =
-            if has_new_connections { None } else { connect::retargeted_links(self, old, changed)? };
-        let is_retargeted = links.is_some();
-        let tile = match links {
-            Some(links) => old.relinked(links, old.heads.clone()),
-            None => {
-                let (links, heads) = connect::links_of(self, old, changed)?;
-                old.relinked(links.into(), heads.into())
-            }
-        };
-        let plan = self.plans.get_mut(slot as usize);
-        let retargeted =
-            plan.as_ref().filter(|_| is_retargeted).and_then(|plan| plan.retargeted(&tile));
-        *plan = Some(retargeted.unwrap_or_else(|| FloorPlan::new(&tile, plan.as_ref())));
-        self.tiles.set(slot, tile);
-        Ok(())
+    /// The tiles from before this edit that a tile in `cell` may meet, each with that tile's side.
+    fn list_linked_tiles_around<'a>(&'a self, cell: Cell, tiles: &mut Vec<(Side, &'a MeshTile)>) {
+        tiles.clear();
+        for side in Side::STRAIGHT {
+            let Some(beyond) = side.of(cell) else { continue };
+            self.column(beyond).for_each(|tile| tiles.push((side, tile)));
+        }
+        for layer in self.column(cell).filter(|layer| layer.is_linked()) {
+            tiles.extend(Side::STRAIGHT.map(|side| (side, layer)));
+        }
+        tiles.retain(|(_, tile)| tile.is_linked());
     }
 
-    /// Starts loading what relinking the tiles beside a cell reads, so that it waits once.
-    fn prefetch_neighbors(&self, cell: Cell) {
-        let cells = Side::STRAIGHT.into_iter().filter_map(|side| side.of(cell));
-        let tiles = cells.flat_map(|cell| self.column(cell));
-        tiles.clone().for_each(|tile| prefetch(Some(&tile.geometry().border)));
-        for tile in tiles {
-            prefetch_small(&tile.geometry().border);
+    /// Starts loading what relinking these tiles reads, so that it waits once.
+    fn prefetch_for_relinking(&self, tiles: &[(Side, &MeshTile)]) {
+        for (_, tile) in tiles {
+            prefetch(Some(&tile.geometry().border));
+            prefetch(Some(tile.header()));
+            prefetch(tile.data.tags.first());
             prefetch_small(&tile.heads);
-            prefetch_small(&tile.links);
-            self.plan(tile.reference.slot())
-                .into_iter()
-                .for_each(|plan| prefetch_small(&plan.faces));
+            prefetch(self.plan(tile.reference.slot()).and_then(|plan| plan.doors.first()));
+        }
+        for (side, tile) in tiles {
+            let faces = self.plan(tile.reference.slot()).map_or(&[][..], |plan| &plan.faces);
+            for edge in tile.geometry().border.on(side.opposite()) {
+                prefetch(faces.get(edge.polygon as usize));
+                prefetch(tile.links_of(edge.polygon as usize).first());
+                prefetch(tile.links_of(edge.polygon as usize).last());
+            }
         }
     }
 

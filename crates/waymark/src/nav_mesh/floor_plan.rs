@@ -7,10 +7,11 @@ use alloc::vec::Vec;
 use glam::Vec4;
 
 use super::World;
+use super::connect::NewTarget;
 use crate::flags::Tag;
 use crate::prefetch::{prefetch, prefetch_small};
 use crate::tile::MAX_CORNERS;
-use crate::{Link, MeshTile, Poly, TileRef, Vec3};
+use crate::{Link, MeshTile, PolyFlags, TileRef, Vec3};
 
 #[derive(Debug, Clone)]
 pub(crate) struct FloorPlan {
@@ -93,55 +94,52 @@ impl World {
 }
 
 impl FloorPlan {
-    /// An `earlier` plan of the same tile supplies all that does not depend on its neighbours.
-    pub(super) fn new(tile: &MeshTile, earlier: Option<&Self>) -> Self {
+    pub(super) fn new(tile: &MeshTile) -> Self {
         let mut doors = Vec::with_capacity(2 * tile.geometry().border.len());
-        let face = |(index, poly): (usize, Poly<'_>)| {
-            let known = earlier.and_then(|plan| plan.faces.get(index));
-            let (mut face, links) =
-                (known.map_or_else(|| Face::walled(poly), Face::shut), poly.links());
+        let mut faces: Arc<[Face]> = core::iter::repeat_n(Face::BLANK, tile.poly_count()).collect();
+        for (polygon, face) in Arc::make_mut(&mut faces).iter_mut().enumerate() {
+            let (outline, links) = (&tile.outlines[polygon], tile.links_of(polygon));
+            for lane in 0..MAX_CORNERS {
+                (face.x[lane], face.z[lane]) = (outline.corner(lane).x, outline.corner(lane).z);
+            }
+            face.tag = tile.tag(polygon);
             for (at, link) in links.iter().enumerate() {
-                if let Some(edge) = link.edge().filter(|&edge| face.behind[edge] == WALL) {
+                let Some(edge) = link.edge() else { continue };
+                if !link.crosses_border {
+                    let beyond = u16::try_from(link.target.index()).ok();
+                    face.behind[edge] = beyond.filter(|&at| at < FIRST_DOOR).unwrap_or(UNKNOWN);
+                } else if face.behind[edge] == WALL {
                     let across = links[at..].iter().filter(|link| link.edge() == Some(edge));
-                    face.behind[edge] = pack(across, &mut doors).unwrap_or(UNKNOWN);
+                    face.behind[edge] = push_doors(across, &mut doors).unwrap_or(UNKNOWN);
                 }
             }
-            face
-        };
-        let faces = tile.polys().enumerate().map(face).collect();
+        }
         Self { reference: tile.reference, faces, doors: doors.into() }
     }
 
-    /// The plan of `tile`, whose links differ from those of this plan's tile only in where they lead.
-    pub(super) fn retargeted(&self, tile: &MeshTile) -> Option<Self> {
-        let mut doors: Arc<[Door]> = self.doors[..].into();
-        let rewritten = Arc::get_mut(&mut doors)?;
-        for border in tile.geometry().border.iter() {
-            let (polygon, edge) = (border.polygon as usize, usize::from(border.edge));
-            let first = match self.faces[polygon].behind(edge) {
-                Behind::Doors(first) => first,
-                Behind::Wall => continue,
-                _ => return None,
+    /// Follows the `changes` that were made to the links of `tile`; `None` if a number does not fit,
+    /// or did not before.
+    pub(super) fn retarget(&mut self, tile: &MeshTile, changes: &[NewTarget]) -> Option<()> {
+        let doors = Arc::make_mut(&mut self.doors);
+        for &NewTarget { polygon, index, link, .. } in changes {
+            let Behind::Doors(first) = self.faces[polygon as usize].behind(link.edge()?) else {
+                return None;
             };
-            let links = tile.links_of(polygon).iter().filter(|link| link.edge() == Some(edge));
-            for (door, link) in rewritten[first..].iter_mut().zip(links) {
-                let polygon = u16::try_from(link.target.index()).ok()?;
-                *door =
-                    Door { slot: link.target.slot() | door.slot & LAST, polygon, span: link.span };
-            }
+            let earlier = &tile.links[tile.link_range(polygon as usize).start..index as usize];
+            let rank = earlier.iter().filter(|other| other.edge() == link.edge()).count();
+            let door = &mut doors[first + rank];
+            let polygon = u16::try_from(link.target.index()).ok()?;
+            *door = Door { slot: link.target.slot() | door.slot & LAST, polygon, span: link.span };
         }
-        Some(Self { reference: self.reference, faces: self.faces.clone(), doors })
+        Some(())
     }
 }
 
-/// What is behind the edge that has these links.
-fn pack<'a>(links: impl Iterator<Item = &'a Link>, doors: &mut Vec<Door>) -> Option<u16> {
+/// Returns what is behind the border edge that has these links.
+fn push_doors<'a>(links: impl Iterator<Item = &'a Link>, doors: &mut Vec<Door>) -> Option<u16> {
     let first = doors.len();
     for link in links {
         let polygon = u16::try_from(link.target.index()).ok()?;
-        if !link.crosses_border {
-            return Some(polygon).filter(|&polygon| polygon < FIRST_DOOR);
-        }
         doors.push(Door { slot: link.target.slot(), polygon, span: link.span });
     }
     let Some(last) = doors[first..].last_mut() else { return Some(WALL) };
@@ -150,17 +148,12 @@ fn pack<'a>(links: impl Iterator<Item = &'a Link>, doors: &mut Vec<Door>) -> Opt
 }
 
 impl Face {
-    fn walled(poly: Poly<'_>) -> Self {
-        let corners: [Vec3; MAX_CORNERS] = core::array::from_fn(|lane| poly.outline().corner(lane));
-        let (x, z) = (corners.map(|at| at.x), corners.map(|at| at.z));
-        Self { x, z, behind: [WALL; MAX_CORNERS], tag: poly.tag() }
-    }
-
-    /// The same with walls for doors.
-    fn shut(&self) -> Self {
-        let behind = self.behind.map(|packed| if packed < FIRST_DOOR { packed } else { WALL });
-        Self { behind, ..*self }
-    }
+    const BLANK: Self = Self {
+        x: [0.0; MAX_CORNERS],
+        z: [0.0; MAX_CORNERS],
+        behind: [WALL; MAX_CORNERS],
+        tag: Tag { flags: PolyFlags::empty(), area: 0 },
+    };
 
     /// The edge by which a line leaves; `None` if it misses, or touches a corner.
     #[inline(always)]

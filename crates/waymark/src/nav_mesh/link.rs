@@ -35,22 +35,22 @@ impl Link {
     const NO_EDGE: u8 = 15;
     pub(crate) const WHOLE: [u8; 2] = [0, u8::MAX];
 
-    /// Across an edge of `outline`, to the target's `edges[1]`.
+    /// Across the owner's `edges[0]`, which has these `ends`, to the target's `edges[1]`.
+    #[inline(always)]
     pub(super) fn across(
-        outline: &Outline,
+        ends: (Vec3, Vec3),
         edges: [u8; 2],
         span: [u8; 2],
         side: Option<Side>,
         target: Target,
     ) -> Self {
+        let (left, right) = shared_part(ends, span);
         let edges = edges[0] | edges[1] << 4;
-        let mut link = Self { edges, span, ..Self::at_point(Vec3::ZERO, side, target) };
-        let (left, right) = link.portal(outline);
-        link.midpoint = (left + right) * 0.5;
-        link
+        Self { edges, span, ..Self::at_point((left + right) * 0.5, side, target) }
     }
 
     /// Onto or off an off-mesh connection.
+    #[inline(always)]
     pub(super) fn at_point(midpoint: Vec3, side: Option<Side>, target: Target) -> Self {
         Self {
             target: target.reference,
@@ -89,6 +89,7 @@ impl Link {
     }
 
     /// Whether it crosses an edge on that side of its tile.
+    #[inline]
     pub(super) fn leaves_by(&self, side: Side) -> bool {
         self.crosses_border && self.edge().is_some() && self.key & 3 == u32::from(side.0 >> 1)
     }
@@ -108,10 +109,15 @@ impl Link {
     #[inline(always)]
     pub(crate) fn portal(&self, outline: &Outline) -> (Vec3, Vec3) {
         let Some(edge) = self.edge() else { return (self.midpoint, self.midpoint) };
-        let (a, b) = outline.edge(edge);
-        if self.span == Self::WHOLE {
-            return (a, b);
-        }
-        self.span.map(|end| plan::lerp(a, b, f32::from(end) * (1.0 / 255.0))).into()
+        shared_part(outline.edge(edge), self.span)
     }
+}
+
+#[inline(always)]
+fn shared_part((a, b): (Vec3, Vec3), span: [u8; 2]) -> (Vec3, Vec3) {
+    if span == Link::WHOLE {
+        return (a, b);
+    }
+    let at = |end: u8| plan::lerp(a, b, f32::from(end) * (1.0 / 255.0));
+    (at(span[0]), at(span[1]))
 }

@@ -39,8 +39,10 @@ impl MeshTile {
         Self { reference, heads, links, outlines, first_node: place.first_node, data }
     }
 
-    pub(super) fn relinked(&self, links: Box<[Link]>, heads: Box<[Head]>) -> Self {
-        Self { heads, links, outlines: self.outlines.clone(), data: self.data.clone(), ..*self }
+    /// Whether the edit that added it is finished.
+    #[inline]
+    pub(super) fn is_linked(&self) -> bool {
+        !self.heads.is_empty()
     }
 
     /// The tile's handle.
@@ -98,6 +100,7 @@ impl MeshTile {
         self.heads[polygon].first_link as usize..self.heads[polygon + 1].first_link as usize
     }
 
+    #[inline]
     pub(super) fn target(&self, polygon: usize) -> Target {
         let node = self.first_node + polygon as u32;
         Target { reference: self.reference.poly(polygon), node, tag: self.data.tags[polygon] }

@@ -21,6 +21,7 @@ mod params;
 mod poly;
 mod prune;
 mod rebake;
+mod relinking;
 mod slots;
 mod spatial;
 mod state;

@@ -41,9 +41,9 @@ impl NavMesh {
             for tile in before.tiles() {
                 let keep = &reached[tile.first_node as usize..][..tile.poly_count()];
                 if keep.contains(&false) {
-                    let data = edit.remove_tile(tile.reference)?;
+                    let old = edit.remove_tile(tile.reference)?;
                     if keep.contains(&true) {
-                        edit.add_ground(data.subset(keep)?, None)?;
+                        edit.add_ground(old.data.subset(keep)?, None)?;
                     }
                 }
             }

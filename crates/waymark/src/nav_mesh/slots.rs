@@ -97,11 +97,6 @@ impl<T: Clone> Slots<T> {
         self.table.get_mut(slot as usize).value.as_mut().map(Arc::make_mut)
     }
 
-    /// Replaces the value of a slot that is in use.
-    pub(super) fn set(&mut self, slot: u32, value: T) {
-        self.table.get_mut(slot as usize).value = Some(Arc::new(value));
-    }
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.table.iter().filter_map(|slot| slot.value.as_deref())
     }

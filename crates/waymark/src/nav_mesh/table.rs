@@ -15,6 +15,9 @@ const BRANCH: usize = 64;
 /// and must not get memory for all those below it.
 const NEAR_BRANCHES: usize = 4096;
 
+/// The memory to take back so many writes is kept for the next edit.
+const SMALL_EDIT: usize = 16;
+
 type Leaf<T> = [T; LEAF];
 type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];
 
@@ -22,8 +25,9 @@ type Branch<T> = [Option<Arc<Leaf<T>>>; BRANCH];
 pub(crate) struct SharedTable<T> {
     near: Vec<Option<Arc<Branch<T>>>>,
     far: BTreeMap<usize, Option<Arc<Branch<T>>>>,
+    is_editing: bool,
     /// During an edit, what each write has replaced.
-    undo: Option<Vec<(usize, T)>>,
+    undo: Vec<(usize, T)>,
 }
 
 /// Storage whose changes can be taken back.
@@ -36,12 +40,17 @@ pub(super) trait Revocable {
 
 impl<T: Clone + Default> Revocable for SharedTable<T> {
     fn begin(&mut self) {
-        self.undo = Some(Vec::new());
+        self.is_editing = true;
     }
 
     fn end(&mut self, keep: bool) {
-        let undo = self.undo.take().filter(|_| !keep).unwrap_or_default();
-        undo.into_iter().rev().for_each(|(index, old)| *self.get_mut(index) = old);
+        self.is_editing = false;
+        while let Some((index, old)) = self.undo.pop() {
+            if !keep {
+                *self.get_mut(index) = old;
+            }
+        }
+        self.undo.shrink_to(SMALL_EDIT);
     }
 }
 
@@ -71,7 +80,9 @@ impl<T: Clone + Default> SharedTable<T> {
     pub(crate) fn get_mut(&mut self, index: usize) -> &mut T {
         let (branch, leaf) = (index / LEAF / BRANCH, index / LEAF % BRANCH);
         let branch = if branch < NEAR_BRANCHES {
-            self.near.resize(self.near.len().max(branch + 1), None);
+            if branch >= self.near.len() {
+                self.near.resize(branch + 1, None);
+            }
             &mut self.near[branch]
         } else {
             self.far.entry(branch).or_default()
@@ -80,8 +91,8 @@ impl<T: Clone + Default> SharedTable<T> {
         let leaf = Arc::make_mut(branch)[leaf]
             .get_or_insert_with(|| Arc::new(core::array::from_fn(|_| T::default())));
         let entry = &mut Arc::make_mut(leaf)[index % LEAF];
-        if let Some(undo) = &mut self.undo {
-            undo.push((index, entry.clone()));
+        if self.is_editing {
+            self.undo.push((index, entry.clone()));
         }
         entry
     }

@@ -46,7 +46,7 @@ impl NavMesh {
     /// Off-mesh connections stay in the mesh, and wait for ground to return.
     #[doc(alias = "removeTile")]
     pub fn remove_tile(&mut self, tile: TileRef) -> Result<TileData> {
-        self.edit(|edit| edit.remove_tile(tile))
+        self.edit(|edit| Ok(edit.remove_tile(tile)?.data.clone()))
     }
 
     /// Removes every layer of the grid cells in `cleared`, and whatever else is in the way of

@@ -16,6 +16,15 @@ impl Polygon {
         self.edges_by_index(|edge| test(self.across[edge]))
     }
 
+    /// The edges that say that they lead to polygon `other`.
+    #[inline(always)]
+    pub(crate) fn edges_towards(&self, other: usize) -> EdgeSet {
+        self.edges_where(|across| match across {
+            Across::Polygon(beyond) => beyond == other as u32,
+            _ => false,
+        })
+    }
+
     /// `test` is also asked about the unused lanes.
     #[inline(always)]
     pub(super) fn edges_by_index(&self, test: impl Fn(usize) -> bool) -> EdgeSet {
@@ -24,6 +33,18 @@ impl Polygon {
             bits |= u32::from(test(edge)) << edge;
         }
         EdgeSet(bits & ((1 << usize::from(self.len).min(MAX_CORNERS)) - 1))
+    }
+}
+
+impl EdgeSet {
+    /// The first edge that `is_better`, or else the first.
+    #[inline(always)]
+    pub(crate) fn preferring(mut self, is_better: impl Fn(usize) -> bool) -> Option<usize> {
+        let first = self.next()?;
+        if self.0 == 0 || is_better(first) {
+            return Some(first);
+        }
+        Some(self.find(|&edge| is_better(edge)).unwrap_or(first))
     }
 }
 
