@@ -111,16 +111,15 @@ impl<'a> Writer<'a> {
             }
             self.has_new_shapes = true;
             let [low, high] = tile.outlines[base].heights;
-            let corners = polygon.vertices.map(|vertex| self.parts.vertices[vertex as usize]);
-            let corners = &corners[..polygon.len.into()];
-            if f64::from(high - low) <= SAME_HEIGHT {
+            if f64::from(high - low) <= SAME_HEIGHT || tile.detail_meshes[base].triangle_count < 2 {
                 self.parts.push_fan(polygon.len);
                 continue;
             }
             if started.replace(base) != Some(base) {
-                detail.start_polygon(tile.surface(base));
+                detail.start_polygon(tile.surface(base), &tile.outlines[base]);
             }
-            if let Err(TooDetailed) = detail.push(&mut self.parts, corners) {
+            let corners = self.parts.padded_corners(&polygon);
+            if let Err(TooDetailed) = detail.push(&mut self.parts, &corners, polygon.len) {
                 too_detailed.push(face);
             }
         }

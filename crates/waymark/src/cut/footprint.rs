@@ -8,10 +8,11 @@ use alloc::vec::Vec;
 use glam::DVec2;
 use landmark_common::geometry::convex_hull_xz;
 
-use super::plane::{Clipper, HalfPlane, Rectangle, in_plan, in_world, with_height};
+use super::plane::{Clipper, CornerLanes, HalfPlane, Rectangle, in_plan, in_world, with_height};
 use super::{Cut, Effect, Precision};
 use crate::Vec3;
-use crate::tile::{MAX_CORNERS, TileGeometry};
+use crate::bounds::Bounds;
+use crate::tile::TileGeometry;
 
 /// The part of one cut that lies on one polygon.
 pub(super) struct Footprint {
@@ -26,11 +27,12 @@ pub(super) struct Footprint {
 impl Footprint {
     /// Sorted by polygon, then by cut.
     pub(super) fn all(tile: &TileGeometry, cuts: &[&Cut], precision: Precision) -> Vec<Self> {
-        let mut finder = Finder { tile, precision, clipper: Clipper::new() };
-        let mut footprints = Vec::new();
+        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
+        let mut footprints = Vec::with_capacity(8);
         for (polygon, outline) in tile.outlines.iter().enumerate() {
-            let bounds = Rectangle::around(outline.corners().iter().copied().map(in_plan));
-            let near = bounds.grown(4.0 * precision.snap);
+            let Bounds { min, max } = outline.bounds_of_corners();
+            let near =
+                Rectangle { min: in_plan(min), max: in_plan(max) }.grown(4.0 * precision.snap);
             for (index, cut) in cuts.iter().enumerate() {
                 if cut.bounds.touches(&near) {
                     // Snapping must leave no ground inside an obstacle, nor a slit between two that touch.
@@ -61,7 +63,7 @@ impl Cut {
         if !self.bounds.touches(&Rectangle::around(corners.iter().copied().map(in_plan))) {
             return None;
         }
-        let mut finder = Finder { tile, precision, clipper: Clipper::new() };
+        let mut finder = Finder { tile, precision, clipper: Clipper::default() };
         let footprint = finder.footprint(polygon, (0, self), widening * precision.snap)?;
         finder.clipper.start(corners.iter().copied().map(with_height));
         finder.clipper.clip_to(&footprint.sides, 0.0);
@@ -88,26 +90,25 @@ impl Finder<'_> {
         if outline.heights[0] == outline.heights[1] && outline.heights[0] > cut.max_level_y {
             return None;
         }
-        let corners = outline.corners();
-        let heights_at =
-            |y: f32| corners.iter().map(move |at| cut.datum.height_of(with_height(at.with_y(y))));
-        let lowest = heights_at(outline.heights[0]).fold(f64::MAX, f64::min);
-        let highest = heights_at(outline.heights[1]).fold(f64::MIN, f64::max);
+        let corners = CornerLanes::of(&outline.padded_corners());
+        let (least_rise, most_rise) =
+            corners.distances(&HalfPlane { normal: cut.datum.gradient, offset: 0.0 });
+        let lowest = f64::from(outline.heights[0]) - cut.datum.at_origin - most_rise;
+        let highest = f64::from(outline.heights[1]) - cut.datum.at_origin - least_rise;
         let range = f64::from(cut.min_y)..=f64::from(cut.max_y);
         if !(*range.start() <= highest && lowest <= *range.end()) {
             return None;
         }
-        let in_plan: [DVec2; MAX_CORNERS] = core::array::from_fn(|at| in_plan(outline.corner(at)));
         let mut sides = Vec::new();
         for side in cut.sides.iter().map(|&side| HalfPlane { offset: side.offset + margin, ..side })
         {
-            match in_plan.iter().filter(|&&corner| side.distance(corner) > 0.0).count() {
-                0 => (),
-                MAX_CORNERS => return None,
-                _ => {
-                    sides.reserve(cut.sides.len() - sides.len());
-                    sides.push(side);
-                }
+            let (least, most) = corners.distances(&side);
+            if least > 0.0 {
+                return None;
+            }
+            if most > 0.0 {
+                sides.reserve(cut.sides.len() - sides.len());
+                sides.push(side);
             }
         }
         if !(range.contains(&lowest) && range.contains(&highest)) {

@@ -7,27 +7,32 @@ use alloc::vec::Vec;
 use glam::{DVec2, DVec3};
 
 use crate::Vec3;
+use crate::tile::MAX_CORNERS;
 
+#[inline]
 pub(super) fn in_plan(point: Vec3) -> DVec2 {
     DVec2::new(point.z.into(), point.x.into())
 }
 
 /// Its place in plan view, with its height as the third coordinate.
+#[inline]
 pub(super) fn with_height(point: Vec3) -> DVec3 {
     in_plan(point).extend(point.y.into())
 }
 
+#[inline]
 pub(super) fn in_world(point: DVec2, height: f32) -> Vec3 {
     Vec3::new(point.y as f32, height, point.x as f32)
 }
 
 /// Twice the area of a triangle: positive if it runs counter-clockwise.
+#[inline]
 pub(super) fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - a)
 }
 
 /// All that lies on one side of a line.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct HalfPlane {
     /// Of length 1, and pointing out.
     pub normal: DVec2,
@@ -36,14 +41,44 @@ pub(super) struct HalfPlane {
 
 impl HalfPlane {
     /// The inner side of an edge of a polygon. An edge without length excludes nothing.
+    #[inline]
     pub(super) fn inside(from: DVec2, to: DVec2) -> Self {
         let normal = (from - to).perp().normalize_or_zero();
         Self { normal, offset: normal.dot(from) }
     }
 
     /// How far `point` lies outside; negative inside.
+    #[inline]
     pub(super) fn distance(&self, point: DVec2) -> f64 {
         self.normal.dot(point) - self.offset
+    }
+}
+
+/// The corners of a polygon, two to a vector, to measure all against a line without a branch.
+pub(super) struct CornerLanes {
+    first: [DVec2; MAX_CORNERS / 2],
+    second: [DVec2; MAX_CORNERS / 2],
+}
+
+impl CornerLanes {
+    /// The lanes after the last corner repeat the first.
+    #[inline]
+    pub(super) fn of(corners: &[Vec3; MAX_CORNERS]) -> Self {
+        let [a, b, c, d, e, f] = *corners;
+        let pair = |one: f32, other: f32| DVec2::new(one.into(), other.into());
+        Self {
+            first: [pair(a.z, b.z), pair(c.z, d.z), pair(e.z, f.z)],
+            second: [pair(a.x, b.x), pair(c.x, d.x), pair(e.x, f.x)],
+        }
+    }
+
+    /// The least and the greatest [distance](HalfPlane::distance) of a corner.
+    #[inline]
+    pub(super) fn distances(&self, side: &HalfPlane) -> (f64, f64) {
+        let along = |at: usize| self.first[at] * side.normal.x + self.second[at] * side.normal.y;
+        let (a, b, c) = (along(0), along(1), along(2));
+        let (least, most) = (a.min(b).min(c).min_element(), a.max(b).max(c).max_element());
+        (least - side.offset, most - side.offset)
     }
 }
 
@@ -66,6 +101,7 @@ impl Datum {
     }
 
     /// How far `point` lies above it.
+    #[inline]
     pub(super) fn height_of(&self, point: DVec3) -> f64 {
         point.z - self.at_origin - self.gradient.dot(point.truncate())
     }
@@ -83,10 +119,12 @@ impl Rectangle {
         points.into_iter().fold(empty, |all, p| Self { min: all.min.min(p), max: all.max.max(p) })
     }
 
+    #[inline]
     pub(super) fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub(super) fn touches(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
@@ -94,14 +132,15 @@ impl Rectangle {
 
 /// A convex polygon with heights, which is clipped one side after the other (Sutherland and
 /// Hodgman, 1974).
+#[derive(Default)]
 pub(super) struct Clipper {
     pub corners: Vec<DVec3>,
     spare: Vec<DVec3>,
 }
 
 impl Clipper {
-    pub(super) fn new() -> Self {
-        Self { corners: Vec::with_capacity(32), spare: Vec::with_capacity(32) }
+    pub(super) fn with_capacity(corners: usize) -> Self {
+        Self { corners: Vec::with_capacity(corners), spare: Vec::with_capacity(corners) }
     }
 
     pub(super) fn start(&mut self, corners: impl IntoIterator<Item = DVec3>) {

@@ -43,7 +43,7 @@ impl<'a> Surface<'a> {
     }
 
     #[inline]
-    pub(crate) fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> + 'a {
+    pub(crate) fn triangles(self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + 'a {
         self.triangles
             .iter()
             .map(move |&[a, b, c, _]| [self.vertex(a), self.vertex(b), self.vertex(c)])
