@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::detail::{DetailClipper, SAME_HEIGHT, TooDetailed};
 use super::plane::in_world;
-use super::subdivision::{Beyond, Subdivision};
+use super::subdivision::{Beyond, HalfEdge, Point, Subdivision};
 use super::{Cut, CutWall, Provenance};
 use crate::tile::{Across, MAX_CORNERS, Polygon, TileParts};
 use crate::{DetourError, Result, TileData, Vec3};
@@ -17,6 +17,9 @@ const MAX_DIVISIONS: usize = 24;
 
 /// Queries find a tile's polygons through the order of Detour's tree. Fewer than this need none.
 const POLYGONS_WITHOUT_TREE: usize = 64;
+
+/// Stands for no face, polygon or vertex.
+const NONE: u32 = u32::MAX;
 
 pub(super) fn tile(
     base: &TileData,
@@ -51,6 +54,14 @@ impl Subdivision {
     }
 }
 
+/// The vertex that a point became last, if any.
+#[derive(Clone, Copy)]
+struct Written {
+    vertex: u32,
+    /// The polygon on whose surface that was found to lie.
+    base: u32,
+}
+
 struct Writer<'a> {
     base: &'a TileData,
     ground: &'a Subdivision,
@@ -58,7 +69,7 @@ struct Writer<'a> {
     /// The faces that are left, in the order of their polygons.
     faces: Vec<usize>,
     polygon_of_face: Vec<u32>,
-    vertex_of_point: Vec<Option<u32>>,
+    vertex_of_point: Vec<Written>,
     parts: TileParts,
     provenance: Provenance,
     has_new_shapes: bool,
@@ -66,19 +77,17 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(base: &'a TileData, ground: &'a Subdivision, cuts: &'a [&'a Cut]) -> Self {
-        let mut faces: Vec<usize> =
-            (0..ground.faces.len()).filter(|&face| ground.faces[face].edge.is_some()).collect();
-        faces.sort_unstable_by_key(|&face| (ground.faces[face].base, face));
-        let mut polygon_of_face = vec![0; ground.faces.len()];
+        let faces = faces_by_base(ground, base.poly_count());
+        let mut polygon_of_face = vec![NONE; ground.faces.len()];
         faces.iter().zip(0..).for_each(|(&face, polygon)| polygon_of_face[face] = polygon);
         let parts = TileParts {
             header: *base.header(),
-            vertices: Vec::with_capacity(ground.points.len()),
+            vertices: Vec::with_capacity(ground.point_count),
             polygons: Vec::with_capacity(faces.len()),
             tags: faces.iter().map(|&face| ground.faces[face].tag).collect(),
             detail_meshes: Vec::with_capacity(faces.len()),
             detail_triangles: Vec::with_capacity(base.detail_tri_count() + 4 * faces.len()),
-            detail_vertices: Vec::with_capacity(base.detail_vert_count() + faces.len()),
+            detail_vertices: Vec::with_capacity(base.detail_vert_count() + 2 * faces.len()),
             connections: base.connections.clone(),
             ..TileParts::default()
         };
@@ -89,9 +98,9 @@ impl<'a> Writer<'a> {
             cuts,
             faces,
             polygon_of_face,
-            vertex_of_point: vec![None; ground.points.len()],
+            vertex_of_point: vec![Written { vertex: NONE, base: NONE }; ground.point_count],
             parts,
-            provenance: Provenance { base_polygons, walls: Vec::with_capacity(32) },
+            provenance: Provenance { base_polygons, walls: Vec::with_capacity(24) },
             has_new_shapes: false,
         }
     }
@@ -99,7 +108,7 @@ impl<'a> Writer<'a> {
     /// Returns the faces whose detail meshes do not fit.
     fn write_faces(&mut self) -> Vec<usize> {
         let (tile, mut too_detailed) = (&*self.base.geometry, Vec::new());
-        let (mut detail, mut started) = (DetailClipper::new(self.ground.precision.rounding), None);
+        let (mut detail, mut started) = (None, None);
         for at in 0..self.faces.len() {
             let face = self.faces[at];
             let (base, edge) = (self.ground.faces[face].base, self.ground.faces[face].edge);
@@ -115,6 +124,8 @@ impl<'a> Writer<'a> {
                 self.parts.push_fan(polygon.len);
                 continue;
             }
+            let rounding = self.ground.precision.rounding;
+            let detail = detail.get_or_insert_with(|| DetailClipper::new(rounding));
             if started.replace(base) != Some(base) {
                 detail.start_polygon(tile.surface(base), &tile.outlines[base]);
             }
@@ -133,21 +144,24 @@ impl<'a> Writer<'a> {
             return face.edge;
         }
         let corners = self.base.geometry.polygons[face.base].vertices();
+        let origin = |edge: usize| ground.edges[edge].origin.index;
+        // Most pieces show by a new vertex that they are not whole.
+        if ground.ring_from(face.edge?).any(|edge| origin(edge) >= ground.first_new_point) {
+            return None;
+        }
         ground.ring_from(face.edge?).find(|&first| {
-            let origins = ground.ring_from(first).map(|edge| ground.edges[edge].origin);
-            origins.eq(corners.iter().map(|&vertex| vertex as usize))
+            ground.ring_from(first).map(origin).eq(corners.iter().map(|&vertex| vertex as usize))
         })
     }
 
     fn write_polygon(&mut self, first: usize, base: usize) -> Polygon {
-        let (ground, mut polygon) = (self.ground, Polygon::default());
-        for (corner, edge) in ground.ring_from(first).take(MAX_CORNERS).enumerate() {
+        let (edges, mut polygon, mut edge) = (&self.ground.edges[..], Polygon::default(), first);
+        for corner in 0..MAX_CORNERS {
+            let HalfEdge { origin, next, beyond, .. } = edges[edge];
             polygon.len += 1;
-            polygon.vertices[corner] = self.vertex(ground.edges[edge].origin, base);
-            polygon.across[corner] = match ground.edges[edge].beyond {
-                Beyond::Twin(twin) => {
-                    Across::Polygon(self.polygon_of_face[ground.edges[twin].face])
-                }
+            polygon.vertices[corner] = self.vertex(origin, base);
+            polygon.across[corner] = match beyond {
+                Beyond::Twin(twin) => Across::Polygon(self.polygon_of_face[edges[twin].face]),
                 Beyond::Border(side) => Across::Border(side),
                 Beyond::Wall => Across::Wall,
                 Beyond::Blocked(cut) => {
@@ -156,28 +170,45 @@ impl<'a> Writer<'a> {
                     Across::Wall
                 }
             };
+            edge = next;
+            if edge == first {
+                break;
+            }
         }
         self.parts.polygons.push(polygon);
         polygon
     }
 
+    #[inline]
+    fn vertex(&mut self, point: Point, base: usize) -> u32 {
+        let is_old = point.index < self.ground.first_new_point;
+        let known = self.vertex_of_point[point.index];
+        if (known.vertex != NONE) & (is_old | (known.base as usize == base)) {
+            return known.vertex;
+        }
+        self.write_vertex(point, base)
+    }
+
     /// Two polygons share a new vertex on their edge, unless their surfaces part there.
-    fn vertex(&mut self, point: usize, base: usize) -> u32 {
-        let position = self.base.vertices().get(point).copied();
+    fn write_vertex(&mut self, point: Point, base: usize) -> u32 {
+        let position = self.base.vertices().get(point.index).copied();
         let position = position.unwrap_or_else(|| self.on_surface(point, base));
         let is_same = |&vertex: &u32| {
             let gap = self.parts.vertices[vertex as usize].y - position.y;
             f64::from(gap.abs()) <= SAME_HEIGHT
         };
-        self.vertex_of_point[point].filter(is_same).unwrap_or_else(|| {
+        let known = Some(self.vertex_of_point[point.index].vertex).filter(|&vertex| vertex != NONE);
+        let vertex = known.filter(is_same).unwrap_or_else(|| {
             self.parts.vertices.push(position);
-            *self.vertex_of_point[point].insert(self.parts.vertices.len() as u32 - 1)
-        })
+            self.parts.vertices.len() as u32 - 1
+        });
+        self.vertex_of_point[point.index] = Written { vertex, base: base as u32 };
+        vertex
     }
 
-    fn on_surface(&self, point: usize, base: usize) -> Vec3 {
+    fn on_surface(&self, point: Point, base: usize) -> Vec3 {
         let [low, high] = self.base.geometry.outlines[base].heights;
-        let level = in_world(self.ground.points[point], low);
+        let level = in_world(point.at, low);
         if low == high {
             level
         } else {
@@ -198,4 +229,24 @@ impl<'a> Writer<'a> {
         let tile = TileData::from(self.parts.validate()?);
         Ok(Some(TileData { provenance: Some(Arc::new(self.provenance)), ..tile }))
     }
+}
+
+/// The faces that are left, sorted by the polygon that they are pieces of. Each of the first
+/// `base_count` faces starts a chain of its polygon's pieces.
+fn faces_by_base(ground: &Subdivision, base_count: usize) -> Vec<usize> {
+    let mut next_piece = vec![NONE; ground.faces.len()];
+    for (index, face) in ground.faces.iter().enumerate().skip(base_count).rev() {
+        next_piece[index] = next_piece[face.base];
+        next_piece[face.base] = if face.edge.is_some() { index as u32 } else { next_piece[index] };
+    }
+    let mut sorted = Vec::with_capacity(ground.faces.len());
+    for base in 0..base_count {
+        let mut piece =
+            if ground.faces[base].edge.is_some() { base as u32 } else { next_piece[base] };
+        while piece != NONE {
+            sorted.push(piece as usize);
+            piece = next_piece[piece as usize];
+        }
+    }
+    sorted
 }

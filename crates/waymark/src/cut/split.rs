@@ -14,7 +14,6 @@
 //!      at once            side by side
 //! ```
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use super::footprint::Footprint;
@@ -48,8 +47,9 @@ impl Subdivision {
     ) {
         let Some(first) = footprints.first() else { return };
         let footprints = footprints.iter().rev().collect();
-        let mut tasks = vec![Task { face: first.polygon, footprints, settled: Settled::default() }];
-        while let Some(mut task) = tasks.pop() {
+        let mut whole = Some(Task { face: first.polygon, footprints, settled: Settled::default() });
+        let mut tasks = Vec::new();
+        while let Some(mut task) = whole.take().or_else(|| tasks.pop()) {
             while let Some(footprint) = task.footprints.pop() {
                 let effect = cuts[footprint.cut].effect;
                 if !task.settled.leaves_room_for(effect)

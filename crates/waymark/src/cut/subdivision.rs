@@ -11,7 +11,7 @@ use super::Precision;
 use super::plane::in_plan;
 use crate::TileData;
 use crate::flags::Tag;
-use crate::tile::{Across, Side};
+use crate::tile::{Across, Polygon, Side};
 
 /// What lies on the other side of a half-edge.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,10 +23,19 @@ pub(super) enum Beyond {
     Blocked(usize),
 }
 
+/// A vertex in plan view. Each half-edge holds a copy, since nearly every step reads one.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    /// The tile's vertices come first, and then the new ones.
+    pub index: usize,
+    /// Values that a float holds.
+    pub at: DVec2,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct HalfEdge {
     /// The point where it starts.
-    pub origin: usize,
+    pub origin: Point,
     pub next: usize,
     pub previous: usize,
     pub face: usize,
@@ -48,10 +57,11 @@ pub(super) struct Face {
 const NO_FACE: usize = usize::MAX;
 
 pub(super) struct Subdivision {
-    /// The tile's vertices, then the new ones. All are values that a float holds.
-    pub points: Vec<DVec2>,
+    pub point_count: usize,
     pub first_new_point: usize,
     pub edges: Vec<HalfEdge>,
+    /// Those before it are the edges of the tile's polygons.
+    pub first_new_edge: usize,
     /// The first ones have the indices of the tile's polygons.
     pub faces: Vec<Face>,
     pub precision: Precision,
@@ -59,18 +69,18 @@ pub(super) struct Subdivision {
 
 impl Subdivision {
     pub(super) fn of(tile: &TileData, precision: Precision) -> Self {
-        /// About what one obstacle adds.
-        const SPARE: usize = 64;
-        let polygons = &tile.geometry.polygons;
-        let mut edges = Vec::with_capacity(4 * polygons.len() + 3 * SPARE);
+        /// One obstacle seldom adds more faces.
+        const SPARE: usize = 80;
+        let (polygons, vertices) = (&tile.geometry.polygons, tile.vertices());
+        let mut edges = Vec::with_capacity(4 * polygons.len() + 4 * SPARE);
         let mut faces = Vec::with_capacity(polygons.len() + SPARE);
         for (face, (polygon, &tag)) in polygons.iter().zip(&tile.tags).enumerate() {
             let (first, count) = (edges.len(), polygon.vertices().len());
             faces.push(Face { edge: Some(first), base: face, tag, is_reshaped: false });
-            edges.extend((0..count).map(|corner| HalfEdge {
-                origin: polygon.vertices[corner] as usize,
+            edges.extend(polygon.vertices().iter().enumerate().map(|(corner, &vertex)| HalfEdge {
+                origin: Point { index: vertex as usize, at: in_plan(vertices[vertex as usize]) },
                 next: first + if corner + 1 == count { 0 } else { corner + 1 },
-                previous: first + corner.checked_sub(1).unwrap_or(count - 1),
+                previous: first + if corner == 0 { count } else { corner } - 1,
                 face,
                 beyond: match polygon.across[corner] {
                     Across::Border(side) => Beyond::Border(side),
@@ -78,45 +88,49 @@ impl Subdivision {
                 },
             }));
         }
-        let mut points = Vec::with_capacity(tile.vertices().len() + SPARE);
-        points.extend(tile.vertices().iter().copied().map(in_plan));
-        let mut ground = Self { first_new_point: points.len(), points, edges, faces, precision };
-        ground.pair_twins(tile);
+        let (point_count, first_new_edge) = (vertices.len(), edges.len());
+        let mut ground = Self {
+            point_count,
+            first_new_point: point_count,
+            edges,
+            first_new_edge,
+            faces,
+            precision,
+        };
+        ground.pair_twins(polygons);
         ground
     }
 
     /// As in a mesh, two polygons are neighbours only if both say so.
-    fn pair_twins(&mut self, tile: &TileData) {
-        let polygons = &tile.geometry.polygons;
+    fn pair_twins(&mut self, polygons: &[Polygon]) {
         for (face, polygon) in polygons.iter().enumerate() {
-            let first = self.faces[face].edge.unwrap_or_default();
-            for (edge, &across) in (first..).zip(polygon.across()) {
-                let Across::Polygon(other) = across else { continue };
-                let other = other as usize;
-                let answers = |&(twin, &across): &(usize, &Across)| {
-                    across == Across::Polygon(face as u32)
-                        && self.edges[twin].beyond == Beyond::Wall
-                };
-                if other > face
-                    && let Some((twin, _)) = (self.faces[other].edge.unwrap_or_default()..)
-                        .zip(polygons[other].across())
-                        .filter(answers)
-                        .min_by_key(|&(twin, _)| self.start(twin) != self.end(edge))
-                {
-                    self.make_twins(edge, twin);
+            let is_later =
+                |across| matches!(across, Across::Polygon(other) if other as usize > face);
+            for corner in polygon.edges_where(is_later) {
+                let Across::Polygon(other) = polygon.across[corner] else { continue };
+                let edge = self.faces[face].edge.unwrap_or_default() + corner;
+                let theirs = self.faces[other as usize].edge.unwrap_or_default();
+                let twin = (polygons[other as usize].edges_towards(face))
+                    .without(|back| self.twin(theirs + back).is_some())
+                    .preferring(|back| self.start(theirs + back) == self.end(edge));
+                if let Some(back) = twin {
+                    self.make_twins(edge, theirs + back);
                 }
             }
         }
     }
 
+    #[inline]
     pub(super) fn start(&self, edge: usize) -> DVec2 {
-        self.points[self.edges[edge].origin]
+        self.edges[edge].origin.at
     }
 
+    #[inline]
     pub(super) fn end(&self, edge: usize) -> DVec2 {
         self.start(self.edges[edge].next)
     }
 
+    #[inline]
     pub(super) fn twin(&self, edge: usize) -> Option<usize> {
         match self.edges[edge].beyond {
             Beyond::Twin(twin) => Some(twin),
@@ -125,11 +139,13 @@ impl Subdivision {
     }
 
     /// `None` if the half-edge is gone.
+    #[inline]
     pub(super) fn face_of(&self, edge: usize) -> Option<&Face> {
         self.faces.get(self.edges[edge].face)
     }
 
     /// The half-edges of a face, starting with `first`.
+    #[inline]
     pub(super) fn ring_from(&self, first: usize) -> impl Iterator<Item = usize> + Clone {
         let next = move |&edge: &usize| Some(self.edges[edge].next).filter(|&next| next != first);
         core::iter::successors(Some(first), next)
@@ -137,10 +153,11 @@ impl Subdivision {
 
     /// Puts a new vertex into an edge, on both sides. Returns the half-edge that starts there.
     pub(super) fn split_edge(&mut self, edge: usize, at: DVec2) -> usize {
-        self.points.push(at.as_vec2().as_dvec2());
-        let rest = self.insert_after(edge, self.points.len() - 1);
+        let point = Point { index: self.point_count, at: at.as_vec2().as_dvec2() };
+        self.point_count += 1;
+        let rest = self.insert_after(edge, point);
         if let Some(twin) = self.twin(edge) {
-            let twins_rest = self.insert_after(twin, self.points.len() - 1);
+            let twins_rest = self.insert_after(twin, point);
             self.make_twins(edge, twins_rest);
             self.make_twins(rest, twin);
         }
@@ -160,17 +177,20 @@ impl Subdivision {
     /// Divides a face between the starts of two of its half-edges. The part from `from` up to `to`
     /// becomes a new face. Returns the half-edge that closes that part.
     pub(super) fn split_face(&mut self, from: usize, to: usize) -> usize {
-        let (face, closing) = (self.edges[from].face, self.edges.len());
-        let [start, end] = [from, to].map(|edge| self.edges[edge]);
-        self.edges.extend([end, start]);
-        self.make_twins(closing, closing + 1);
-        self.link(end.previous, closing);
-        self.link(closing, from);
-        self.link(start.previous, closing + 1);
-        self.link(closing + 1, to);
-        self.faces[face] = Face { edge: Some(to), is_reshaped: true, ..self.faces[face] };
-        self.faces.push(Face { edge: Some(from), ..self.faces[face] });
-        self.assign_ring(from, self.faces.len() - 1);
+        let (start, end) = (self.edges[from], self.edges[to]);
+        let (closing, twin, part) = (self.edges.len(), self.edges.len() + 1, self.faces.len());
+        self.edges.extend([
+            HalfEdge { next: from, beyond: Beyond::Twin(twin), ..end },
+            HalfEdge { next: to, beyond: Beyond::Twin(closing), ..start },
+        ]);
+        let edges = &mut self.edges[..];
+        (edges[end.previous].next, edges[from].previous) = (closing, closing);
+        (edges[start.previous].next, edges[to].previous) = (twin, twin);
+        let face = &mut self.faces[start.face];
+        (face.edge, face.is_reshaped) = (Some(to), true);
+        let new_face = Face { edge: Some(from), ..*face };
+        self.faces.push(new_face);
+        self.assign_ring(from, part);
         closing
     }
 
@@ -190,7 +210,7 @@ impl Subdivision {
 
     /// Undoes [`split_face`](Self::split_face). The twins must belong to two faces; that of `edge` stays.
     pub(super) fn join_faces(&mut self, edge: usize, twin: usize) {
-        let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
+        let (ours, theirs) = (self.edges[edge], self.edges[twin]);
         self.assign_ring(twin, ours.face);
         self.link(ours.previous, theirs.next);
         self.link(theirs.previous, ours.next);
@@ -201,7 +221,7 @@ impl Subdivision {
 
     /// Turns the diagonal between two triangles, so that it joins their other two corners.
     pub(super) fn flip(&mut self, edge: usize, twin: usize) {
-        let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
+        let (ours, theirs) = (self.edges[edge], self.edges[twin]);
         for (diagonal, own, other) in [(edge, ours, theirs), (twin, theirs, ours)] {
             self.edges[diagonal].origin = self.edges[other.previous].origin;
             self.link(diagonal, own.previous);
@@ -261,11 +281,12 @@ impl Subdivision {
         }
     }
 
-    fn insert_after(&mut self, edge: usize, origin: usize) -> usize {
+    #[inline]
+    fn insert_after(&mut self, edge: usize, origin: Point) -> usize {
         let (old, new) = (self.edges[edge], self.edges.len());
-        self.edges.push(HalfEdge { origin, ..old });
-        self.link(edge, new);
-        self.link(new, old.next);
+        self.edges[edge].next = new;
+        self.edges[old.next].previous = new;
+        self.edges.push(HalfEdge { origin, previous: edge, ..old });
         self.faces[old.face].is_reshaped = true;
         new
     }
@@ -277,20 +298,24 @@ impl Subdivision {
         self.edges[edge].face = NO_FACE;
     }
 
+    #[inline]
     fn link(&mut self, edge: usize, next: usize) {
         self.edges[edge].next = next;
         self.edges[next].previous = edge;
     }
 
+    #[inline]
     fn make_twins(&mut self, one: usize, other: usize) {
         self.edges[one].beyond = Beyond::Twin(other);
         self.edges[other].beyond = Beyond::Twin(one);
     }
 
+    #[inline]
     fn assign_ring(&mut self, mut edge: usize, face: usize) {
-        while self.edges[edge].face != face {
-            self.edges[edge].face = face;
-            edge = self.edges[edge].next;
+        let edges = &mut self.edges[..];
+        while edges[edge].face != face {
+            edges[edge].face = face;
+            edge = edges[edge].next;
         }
     }
 }

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use glam::DVec2;
 
 use super::plane::turn;
-use super::subdivision::{Beyond, Subdivision};
+use super::subdivision::{Beyond, HalfEdge, Subdivision};
 use crate::tile::MAX_CORNERS;
 
 impl Subdivision {
@@ -33,14 +33,11 @@ impl Subdivision {
     pub(super) fn triangulate(&mut self, face: usize) {
         let Some(mut edge) = self.faces[face].edge else { return };
         for _ in 3..self.ring_from(edge).count() {
-            let ear_by = |(height, clearance)| {
-                self.ring_from(edge).find(|&tip| self.is_ear(tip, height, clearance))
-            };
             let rounding = self.precision.rounding;
             // Only a polygon without area has no ear at all.
-            let tip = [(rounding, rounding), (0.0, rounding), (0.0, 0.0)]
-                .into_iter()
-                .find_map(ear_by)
+            let tip = (self.find_ear(edge, rounding, rounding))
+                .or_else(|| self.find_ear(edge, 0.0, rounding))
+                .or_else(|| self.find_ear(edge, 0.0, 0.0))
                 .unwrap_or(edge);
             let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
             self.split_face(before, after);
@@ -48,27 +45,50 @@ impl Subdivision {
         }
     }
 
-    /// Whether the corner where `tip` starts can be cut off, as a triangle that has more than this
+    /// The first corner from `first` on that can be cut off, as a triangle that has more than this
     /// `height` and keeps this `clearance` from all other corners.
+    fn find_ear(&self, first: usize, height: f64, clearance: f64) -> Option<usize> {
+        let mut tip = first;
+        while !self.is_ear(tip, height, clearance) {
+            tip = self.edges[tip].next;
+            if tip == first {
+                return None;
+            }
+        }
+        Some(tip)
+    }
+
+    #[inline]
     fn is_ear(&self, tip: usize, height: f64, clearance: f64) -> bool {
         let (before, after) = (self.edges[tip].previous, self.edges[tip].next);
-        let [a, b, c] = [before, tip, after].map(|edge| self.start(edge));
+        let (a, b, c) = (self.start(before), self.start(tip), self.start(after));
+        let area = turn(a, b, c);
+        if area <= 0.0 {
+            return false;
+        }
         let base = a.distance(c);
-        // Rounding can put a corner that touches a side a hair outside it.
-        let is_within =
-            |from: DVec2, to: DVec2, p| turn(from, to, p) >= -clearance * from.distance(to);
-        // A ring that has a bridge comes to some points twice.
+        // Rounding can put a corner that touches a side a hair outside it. A ring that has a bridge
+        // comes to some points twice.
         let is_in_the_way = |p| {
             turn(c, a, p) >= -clearance * base
-                && is_within(a, b, p)
-                && is_within(b, c, p)
-                && ![a, b, c].contains(&p)
+                && is_within(a, b, p, clearance)
+                && is_within(b, c, p, clearance)
+                && p != a
+                && p != b
+                && p != c
         };
-        let mut others = self.ring_from(self.edges[after].next).take_while(|&edge| edge != before);
-        turn(a, b, c) > height * base && !others.any(|edge| is_in_the_way(self.start(edge)))
+        let mut other = self.edges[after].next;
+        while other != before {
+            if is_in_the_way(self.start(other)) {
+                return false;
+            }
+            other = self.edges[other].next;
+        }
+        area > height * base
     }
 
     /// The twin of an edge that is a diagonal.
+    #[inline]
     fn across_diagonal(&self, edge: usize) -> Option<usize> {
         let twin = self.twin(edge)?;
         let (ours, theirs) = (self.face_of(edge)?, self.face_of(twin)?);
@@ -78,31 +98,40 @@ impl Subdivision {
 
     /// Each diagonal once.
     fn diagonals(&self) -> Vec<usize> {
-        let is_first = |&edge: &usize| self.twin(edge).is_some_and(|twin| edge < twin);
-        let all = (0..self.edges.len())
-            .filter(is_first)
-            .filter(|&edge| self.across_diagonal(edge).is_some());
         let mut diagonals = Vec::with_capacity(self.faces.len());
-        diagonals.extend(all);
+        for edge in self.first_new_edge..self.edges.len() {
+            if self.twin(edge).is_some_and(|twin| edge < twin)
+                && self.across_diagonal(edge).is_some()
+            {
+                diagonals.push(edge);
+            }
+        }
         diagonals
     }
 
     /// A line that crosses the very tip of a face leaves two vertices next to each other.
     fn collapse_tiny_edges(&mut self) {
         let limit = self.precision.snap * self.precision.snap / 4.0;
-        for edge in 0..self.edges.len() {
-            let is_new = |edge: usize| self.edges[edge].origin >= self.first_new_point;
+        let is_tiny = |edges: &[HalfEdge], edge: &HalfEdge| {
+            edge.origin.at.distance_squared(edges[edge.next].origin.at) < limit
+        };
+        let Some(first) = self.edges.iter().position(|edge| is_tiny(&self.edges, edge)) else {
+            return;
+        };
+        for edge in first..self.edges.len() {
+            let is_new = |edge: usize| self.edges[edge].origin.index >= self.first_new_point;
             let next = self.edges[edge].next;
-            if (is_new(edge) || is_new(next))
+            if is_tiny(&self.edges, &self.edges[edge])
+                && (is_new(edge) || is_new(next))
                 && self.face_of(edge).is_some()
-                && self.start(edge).distance_squared(self.start(next)) < limit
             {
                 // The older vertex stays, unless only the newer is on the tile's border.
-                let [older, newer] = if self.edges[edge].origin < self.edges[next].origin {
-                    [edge, next]
-                } else {
-                    [next, edge]
-                };
+                let [older, newer] =
+                    if self.edges[edge].origin.index < self.edges[next].origin.index {
+                        [edge, next]
+                    } else {
+                        [next, edge]
+                    };
                 let is_on_border = |edge| {
                     self.spokes(edge).any(|spoke| {
                         [spoke, self.edges[spoke].previous]
@@ -118,14 +147,12 @@ impl Subdivision {
 
     fn remove_needless_vertices(&mut self) {
         let (mut spokes, mut edge) = (Vec::with_capacity(16), 0);
-        let mut is_examined = alloc::vec![false; self.points.len()];
+        let mut is_due = alloc::vec![true; self.point_count];
+        is_due[..self.first_new_point].fill(false);
         while edge < self.edges.len() {
-            let vertex = self.edges[edge].origin;
-            if vertex >= self.first_new_point
-                && !is_examined[vertex]
-                && self.face_of(edge).is_some()
-            {
-                is_examined[vertex] = true;
+            let vertex = self.edges[edge].origin.index;
+            if is_due[vertex] && self.face_of(edge).is_some() {
+                is_due[vertex] = false;
                 self.remove_vertex_if_needless(edge, &mut spokes);
             }
             edge += 1;
@@ -233,8 +260,9 @@ impl Subdivision {
         let mut budget = 64 * doubtful.len();
         while let Some(edge) = doubtful.pop().filter(|_| budget > 0) {
             let Some(twin) = self.across_diagonal(edge) else { continue };
-            let [ours, theirs] = [edge, twin].map(|edge| self.edges[edge]);
-            let [a, b, c, d] = [edge, twin, ours.previous, theirs.previous].map(|e| self.start(e));
+            let (ours, theirs) = (self.edges[edge], self.edges[twin]);
+            let (a, b) = (ours.origin.at, theirs.origin.at);
+            let (c, d) = (self.start(ours.previous), self.start(theirs.previous));
             let has_area = |tip| turn(c, tip, d).abs() > self.precision.rounding * c.distance(d);
             if is_in_circle([a, b, c], d)
                 && turn(c, a, d) > 0.0
@@ -243,7 +271,12 @@ impl Subdivision {
                 && has_area(b)
             {
                 self.flip(edge, twin);
-                doubtful.extend([ours.previous, ours.next, theirs.previous, theirs.next]);
+                doubtful.extend_from_slice(&[
+                    ours.previous,
+                    ours.next,
+                    theirs.previous,
+                    theirs.next,
+                ]);
                 budget -= 1;
             }
         }
@@ -251,14 +284,18 @@ impl Subdivision {
 
     /// The longest diagonals go first.
     fn merge_triangles(&mut self, diagonals: &[usize]) {
-        let length = |edge| self.start(edge).distance_squared(self.end(edge));
-        let mut diagonals: Vec<_> = diagonals.iter().map(|&edge| (length(edge), edge)).collect();
-        diagonals.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        for (_, edge) in diagonals {
+        // The bits of a length have its order, and one integer sorts without branches.
+        let key = |&edge: &usize| {
+            let length = self.start(edge).distance_squared(self.end(edge));
+            u128::from(!length.to_bits()) << 64 | edge as u128
+        };
+        let mut keys: Vec<u128> = diagonals.iter().map(key).collect();
+        keys.sort_unstable();
+        for edge in keys.into_iter().map(|key| key as u64 as usize) {
             if let Some(twin) = self.across_diagonal(edge)
                 && self.stays_convex(edge, twin)
                 && self.stays_convex(twin, edge)
-                && self.ring_from(edge).chain(self.ring_from(twin)).count() - 2 <= MAX_CORNERS
+                && self.ring_from(edge).count() + self.ring_from(twin).count() - 2 <= MAX_CORNERS
             {
                 self.join_faces(edge, twin);
             }
@@ -266,22 +303,36 @@ impl Subdivision {
     }
 
     /// Whether the face of `twin` lies within the lines of the two edges beside `edge`.
+    #[inline]
     fn stays_convex(&self, edge: usize, twin: usize) -> bool {
-        [self.edges[edge].previous, self.edges[edge].next].into_iter().all(|beside| {
-            let (from, to) = (self.start(beside), self.end(beside));
-            let margin = self.precision.rounding * from.distance(to);
-            self.ring_from(twin).skip(2).all(|corner| turn(from, to, self.start(corner)) >= -margin)
-        })
+        let HalfEdge { origin, previous, next, .. } = self.edges[edge];
+        let (before, after) =
+            ((self.start(previous), origin.at), (self.start(next), self.end(next)));
+        let mut corner = self.edges[self.edges[twin].next].next;
+        while corner != twin {
+            let is_inside =
+                |(from, to)| is_within(from, to, self.start(corner), self.precision.rounding);
+            if !(is_inside(before) && is_inside(after)) {
+                return false;
+            }
+            corner = self.edges[corner].next;
+        }
+        true
     }
 }
 
+/// Whether `point` is on the inner side of a line, or at most `margin` beyond it.
+#[inline]
+fn is_within(from: DVec2, to: DVec2, point: DVec2, margin: f64) -> bool {
+    turn(from, to, point) >= -margin * from.distance(to)
+}
+
 /// Whether `point` is clearly inside the circle through a counter-clockwise triangle.
-fn is_in_circle(triangle: [DVec2; 3], point: DVec2) -> bool {
-    let [a, b, c] = triangle.map(|corner| corner - point);
-    let terms = [
-        a.length_squared() * b.perp_dot(c),
-        b.length_squared() * c.perp_dot(a),
-        c.length_squared() * a.perp_dot(b),
-    ];
-    terms.iter().sum::<f64>() > 1e-6 * terms.iter().map(|term| term.abs()).sum::<f64>()
+#[inline]
+fn is_in_circle([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    let (a, b, c) = (a - point, b - point, c - point);
+    let of_a = a.length_squared() * b.perp_dot(c);
+    let of_b = b.length_squared() * c.perp_dot(a);
+    let of_c = c.length_squared() * a.perp_dot(b);
+    of_a + of_b + of_c > 1e-6 * (of_a.abs() + of_b.abs() + of_c.abs())
 }

@@ -37,6 +37,11 @@ impl Polygon {
 }
 
 impl EdgeSet {
+    #[inline(always)]
+    pub(crate) fn without(self, is_unwanted: impl Fn(usize) -> bool) -> Self {
+        Self(self.fold(self.0, |bits, edge| bits & !(u32::from(is_unwanted(edge)) << edge)))
+    }
+
     /// The first edge that `is_better`, or else the first.
     #[inline(always)]
     pub(crate) fn preferring(mut self, is_better: impl Fn(usize) -> bool) -> Option<usize> {
