@@ -23,6 +23,7 @@ mod tidy;
 
 use alloc::vec::Vec;
 
+use crate::prefetch::prefetch_small;
 use crate::tile::TileGeometry;
 use crate::{Poly, Result, TileData, check, plan};
 use footprint::Footprint;
@@ -89,6 +90,11 @@ impl TileData {
                 check::area("area", area)?;
             }
         }
+        // In a large world, a tile that is cut for the first time is not in cache.
+        prefetch_small(&self.geometry.outlines);
+        prefetch_small(&self.geometry.polygons);
+        prefetch_small(&self.geometry.vertices);
+        self.geometry.prefetch_surfaces();
         let mut cuts: Vec<&Cut> = cuts.iter().collect();
         cuts.sort_unstable_by(|a, b| a.precedence(b));
 

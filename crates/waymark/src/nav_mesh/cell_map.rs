@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::table::{Revocable, SharedTable};
+use crate::prefetch::prefetch;
 
 pub(crate) type Cell = [i32; 2];
 
@@ -59,6 +60,17 @@ impl<T: Copy + Ord> CellMap<T> {
     #[inline]
     fn bucket(&self, cell: Cell) -> &[(Cell, T)] {
         self.buckets.get(bucket_of(cell, self.bits)).and_then(Option::as_deref).unwrap_or(&[])
+    }
+
+    /// Starts loading the way to a cell's bucket.
+    #[inline]
+    pub(super) fn prefetch_entry(&self, cell: Cell) {
+        self.buckets.prefetch(bucket_of(cell, self.bits));
+    }
+
+    #[inline]
+    pub(super) fn prefetch_bucket(&self, cell: Cell) {
+        prefetch(self.bucket(cell).first());
     }
 
     fn entries(&self) -> impl Iterator<Item = (Cell, T)> {

@@ -17,7 +17,6 @@ use super::relinking::Relinking;
 use super::tile_connections::{Origin, TilePlace};
 use super::{LiveConnection, World, connect, stale};
 use crate::flags::Tag;
-use crate::prefetch::{prefetch, prefetch_small};
 use crate::tile::{Side, TileGeometry};
 use crate::{
     DetourError, MeshTile, NavMesh, OffMeshConnection, PolyRef, Result, TileData, TileRef, check,
@@ -128,8 +127,9 @@ impl Edit<'_> {
     }
 
     pub(crate) fn remove_tile(&mut self, reference: TileRef) -> Result<Arc<MeshTile>> {
-        let tile = self.world.tile(reference).map(|tile| tile.reference.slot());
-        let tile = tile.and_then(|slot| self.world.tiles.remove(slot));
+        let tile = self.world.tile(reference).inspect(|tile| self.world.prefetch_for_removal(tile));
+        let slot = tile.map(|tile| tile.reference.slot());
+        let tile = slot.and_then(|slot| self.world.tiles.remove(slot));
         let tile = tile.ok_or_else(|| stale("tile", reference))?;
         let data = &tile.data;
         *self.world.plans.get_mut(reference.slot() as usize) = None;
@@ -228,6 +228,7 @@ impl Edit<'_> {
         let (world, mut beside) = (&*self.world, Vec::with_capacity(8));
         self.moved.sort_unstable_by_key(|geometry| geometry.header.cell());
         for moved in self.moved.chunk_by(|a, b| a.header.cell() == b.header.cell()) {
+            world.prefetch_tiles_beside(moved[0].header.cell());
             world.list_linked_tiles_around(moved[0].header.cell(), &mut beside);
             world.prefetch_for_relinking(&beside);
             for &(side, other) in &beside {
@@ -270,25 +271,6 @@ impl World {
             tiles.extend(Side::STRAIGHT.map(|side| (side, layer)));
         }
         tiles.retain(|(_, tile)| tile.is_linked());
-    }
-
-    /// Starts loading what relinking these tiles reads, so that it waits once.
-    fn prefetch_for_relinking(&self, tiles: &[(Side, &MeshTile)]) {
-        for (_, tile) in tiles {
-            prefetch(Some(&tile.geometry().border));
-            prefetch(Some(tile.header()));
-            prefetch(tile.data.tags.first());
-            prefetch_small(&tile.heads);
-            prefetch(self.plan(tile.reference.slot()).and_then(|plan| plan.doors.first()));
-        }
-        for (side, tile) in tiles {
-            let faces = self.plan(tile.reference.slot()).map_or(&[][..], |plan| &plan.faces);
-            for edge in tile.geometry().border.on(side.opposite()) {
-                prefetch(faces.get(edge.polygon as usize));
-                prefetch(tile.links_of(edge.polygon as usize).first());
-                prefetch(tile.links_of(edge.polygon as usize).last());
-            }
-        }
     }
 
     /// Counts a polygon with this tag in or out.

@@ -19,6 +19,7 @@ mod maximum;
 mod mesh_tile;
 mod params;
 mod poly;
+mod prefetching;
 mod prune;
 mod rebake;
 mod relinking;

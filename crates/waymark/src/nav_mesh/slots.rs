@@ -93,6 +93,11 @@ impl<T: Clone> Slots<T> {
         self.table.get(slot as usize)?.value.as_deref()
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        self.table.prefetch(slot as usize);
+    }
+
     pub(super) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
         self.table.get_mut(slot as usize).value.as_mut().map(Arc::make_mut)
     }

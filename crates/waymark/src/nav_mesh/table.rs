@@ -7,6 +7,8 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use crate::prefetch::prefetch;
+
 /// Copying a leaf counts a reference to each entry, and each of those is a cache miss.
 const LEAF: usize = 16;
 const BRANCH: usize = 64;
@@ -59,6 +61,15 @@ impl<T: Clone + Default> SharedTable<T> {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         Some(&self.leaf(index / LEAF)?[index % LEAF])
+    }
+
+    /// Starts loading an entry, and the start of its leaf, beside which a write finds who shares it.
+    #[inline]
+    pub(super) fn prefetch(&self, index: usize) {
+        if let Some(leaf) = self.leaf(index / LEAF) {
+            prefetch(leaf.first());
+            prefetch(leaf.get(index % LEAF));
+        }
     }
 
     #[inline]
