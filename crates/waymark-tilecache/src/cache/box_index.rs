@@ -3,57 +3,73 @@
 //! It is a stack of grids, each with cells twice as wide as the one below. A box is listed once: at
 //! its lowest corner, in the finest grid whose cells are as wide as it is.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use crate::Vec3;
 
+/// The outermost cells reach on without end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cell {
     level: i32,
-    x: i64,
-    z: i64,
+    x: i32,
+    z: i32,
 }
 
 #[derive(Clone)]
 pub(super) struct BoxIndex<K> {
     /// The width of the finest cells.
     unit: f64,
-    cells: BTreeMap<Cell, BTreeSet<K>>,
+    /// Each key has its box, so that the caller need not fetch those that do not touch. No key is
+    /// `None`, which is where a search for the start of a cell goes.
+    cells: BTreeMap<(Cell, Option<K>), (Vec3, Vec3)>,
+    /// The number of boxes in each grid that has any.
+    levels: BTreeMap<i32, usize>,
 }
 
 impl<K: Copy + Ord> BoxIndex<K> {
     pub(super) fn new(unit: f32) -> Self {
-        Self { unit: unit.into(), cells: BTreeMap::new() }
+        Self { unit: unit.into(), cells: BTreeMap::new(), levels: BTreeMap::new() }
     }
 
     pub(super) fn insert(&mut self, key: K, bounds: (Vec3, Vec3)) {
-        self.cells.entry(self.home(bounds)).or_default().insert(key);
+        let home = self.home(bounds);
+        if self.cells.insert((home, Some(key)), bounds).is_none() {
+            *self.levels.entry(home.level).or_default() += 1;
+        }
     }
 
     /// `bounds` are those that it was inserted with.
     pub(super) fn remove(&mut self, key: K, bounds: (Vec3, Vec3)) {
         let home = self.home(bounds);
-        if self.cells.get_mut(&home).is_some_and(|keys| keys.remove(&key) && keys.is_empty()) {
-            self.cells.remove(&home);
+        if self.cells.remove(&(home, Some(key))).is_none() {
+            return;
         }
+        self.levels.retain(|&level, count| {
+            *count -= usize::from(level == home.level);
+            *count > 0
+        });
     }
 
-    /// The keys of all boxes that touch this one, and of some more that are near it.
+    /// The keys of all boxes that touch this one in plan view.
     pub(super) fn near(&self, (min, max): (Vec3, Vec3)) -> Vec<K> {
-        let (mut keys, mut from) = (Vec::new(), Cell { level: 0, x: i64::MIN, z: i64::MIN });
-        // Only columns that hold something are visited, since the box can be of any size.
-        while let Some((&Cell { level, x, .. }, _)) = self.cells.range(from..).next() {
-            let [low, high] = [min, max].map(|corner| self.cell(level, corner));
+        let mut keys = Vec::new();
+        for &level in self.levels.keys() {
+            let (low, high) = (self.cell(level, min), self.cell(level, max));
             let (west, south) = (low.x.saturating_sub(1), low.z.saturating_sub(1));
-            if (west..=high.x).contains(&x) && south <= high.z {
-                let column = Cell { level, x, z: south }..=Cell { level, x, z: high.z };
-                keys.extend(self.cells.range(column).flat_map(|(_, keys)| keys));
+            // Only columns that hold something are visited, since the box can be of any size.
+            let from_column = |x| self.cells.range((Cell { level, x, z: south }, None)..);
+            let mut entries = from_column(west);
+            while let Some((&(cell, key), (from, to))) = entries.next()
+                && cell <= high
+            {
+                if !(south..=high.z).contains(&cell.z) {
+                    entries = from_column(cell.x + i32::from(cell.z > high.z));
+                } else if (from.x <= max.x) & (from.z <= max.z) & (min.x <= to.x) & (min.z <= to.z)
+                {
+                    keys.extend(key);
+                }
             }
-            from = match x < high.x {
-                true => Cell { level, x: west.max(x + 1), z: i64::MIN },
-                false => Cell { level: level + 1, x: i64::MIN, z: i64::MIN },
-            };
         }
         keys
     }
@@ -65,8 +81,8 @@ impl<K: Copy + Ord> BoxIndex<K> {
 
     fn cell(&self, level: i32, point: Vec3) -> Cell {
         let width = libm::ldexp(self.unit, level);
-        let [x, z] = [point.x, point.z].map(|at| libm::floor(f64::from(at) / width) as i64);
-        Cell { level, x, z }
+        let index = |at: f32| libm::floor(f64::from(at) / width) as i32;
+        Cell { level, x: index(point.x), z: index(point.z) }
     }
 }
 
