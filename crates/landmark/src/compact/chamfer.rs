@@ -24,6 +24,10 @@ impl CompactHeightfield {
     pub(crate) fn chamfer(&self, ctx: &RecastContext, distances: &mut [u16]) {
         let bands: Vec<_> = self.bands(ctx).collect();
         distances[0] = Self::FAR;
+        if bands.len() == 1 {
+            sweep_in_whole::<false>(&self.spans.links, 1..self.len(), distances);
+            return sweep_in_whole::<true>(&self.spans.links, 1..self.len(), distances);
+        }
         self.sweep_bands::<false>(&bands, distances);
         for band in &bands[1..] {
             self.sweep_until_settled::<false>(band.start..self.height(), distances);
@@ -52,7 +56,7 @@ impl CompactHeightfield {
     ) {
         for spans in rows.map(|z| self.rows(z..z + 1)) {
             let before = distances[spans.clone()].to_vec();
-            sweep::<BACK>(&self.spans.links, spans.clone(), distances, 0);
+            sweep_in_whole::<BACK>(&self.spans.links, spans.clone(), distances);
             if before == distances[spans] {
                 break;
             }
@@ -81,34 +85,41 @@ impl CompactHeightfield {
     }
 }
 
+/// Sweeps `spans` among the `distances` of all spans, where one bounds check serves both arrays.
+fn sweep_in_whole<const BACK: bool>(
+    links: &[[u32; 4]],
+    spans: Range<usize>,
+    distances: &mut [u16],
+) {
+    sweep::<BACK>(links, spans, &mut distances[..links.len()], 0);
+}
+
 /// Sweeps `spans`. `distances` starts at span `first`, and spans outside it count as far away.
+#[inline(always)]
 fn sweep<const BACK: bool>(
     links: &[[u32; 4]],
     spans: Range<usize>,
     distances: &mut [u16],
     first: usize,
 ) {
-    let (sources, own) = (if BACK { AHEAD } else { BEHIND }, &links[spans.clone()]);
-    let mut pull = |(span, sides): (usize, &[u32; 4])| {
-        let mut least = u32::from(distances[span - first]);
+    let ([along_row, across_row], own) = (if BACK { AHEAD } else { BEHIND }, &links[spans.clone()]);
+    for step in 0..own.len() {
+        let at = if BACK { own.len() - 1 - step } else { step };
+        let (sides, place) = (&own[at], spans.start + at - first);
         // Only a span on the boundary lacks a side, and it has nothing to gain.
-        if least == 0 {
-            return;
+        if distances[place] == 0 {
+            continue;
         }
         let distance = |span: u32| {
-            u32::from(
-                *distances
-                    .get((span as usize).wrapping_sub(first))
-                    .unwrap_or(&CompactHeightfield::FAR),
-            )
+            let known = distances.get((span as usize).wrapping_sub(first));
+            known.map_or(CompactHeightfield::FAR.into(), |&distance| u32::from(distance))
         };
-        for dir in [sources[1], sources[0]] {
-            let corner = links[sides[dir] as usize][turn_back(dir)];
-            least = least.min(distance(corner) + 3).min(distance(sides[dir]) + 2);
-        }
-        distances[span - first] = least as u16;
-    };
-    if BACK { spans.zip(own).rev().for_each(&mut pull) } else { spans.zip(own).for_each(&mut pull) }
+        let corner = |dir: usize| distance(links[sides[dir] as usize][turn_back(dir)]);
+        let least = u32::from(distances[place])
+            .min(corner(along_row).min(corner(across_row)) + 3)
+            .min(distance(sides[across_row]).min(distance(sides[along_row])) + 2);
+        distances[place] = least as u16;
+    }
 }
 
 /// Gives the distance at `at` to each span that would take it from `sources`.
