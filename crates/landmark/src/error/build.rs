@@ -117,6 +117,16 @@ pub enum BuildError {
         /// Its top, in cells.
         max: u16,
     },
+    /// The spans of a column were not given from the bottom up, with a gap between each two.
+    #[error(
+        "a span from {min} to {max} is not clear above the one before it; sort them, and join those that touch"
+    )]
+    SpanOutOfOrder {
+        /// Its bottom, in cells.
+        min: u16,
+        /// Its top, in cells.
+        max: u16,
+    },
     /// Merging meshes would collapse an edge of a polygon.
     #[error("welding joined two corners of one polygon; merge with a lower weld_height")]
     DegeneratePolygon,

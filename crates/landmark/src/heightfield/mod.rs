@@ -4,6 +4,7 @@ mod filter;
 mod ledges;
 mod plane;
 mod row;
+mod runs;
 mod steep_faces;
 
 use alloc::vec::Vec;
@@ -59,6 +60,11 @@ impl Heightfield {
     pub(crate) fn reusing(frame: Frame, mut rows: Vec<Row>) -> Self {
         rows.resize_with(frame.height, Row::default);
         rows.iter_mut().for_each(|row| row.clear(frame.width));
+        // Allocators keep what is freed with the thread that asked for it, where later stages cannot
+        // use it. So the rows of a large grid get their memory here, and not from those that fill them.
+        if !frame.reuses_memory() {
+            rows.iter_mut().for_each(|row| row.reserve(frame.width.div_ceil(BLOCK)));
+        }
         Self { frame, rows }
     }
 
@@ -103,14 +109,10 @@ impl Heightfield {
         span: Span,
         merge_threshold: i32,
     ) -> Result<(), BuildError> {
-        let Span { min, max, area } = span;
         let Frame { width, quirks, .. } = self.frame;
         let row = self.rows.get_mut(z as usize).filter(|_| (x as usize) < width);
         let row = row.ok_or(BuildError::SpanOutOfBounds { x, y: z })?;
-        if min >= max || max == SKY {
-            return Err(BuildError::InvalidSpanHeight { min, max });
-        }
-        check_area(area)?;
+        check_span(span)?;
         row.open(width);
         if !row.stack(x as usize, span) {
             let add = if quirks.keeps_buried_areas() {
@@ -139,6 +141,14 @@ impl Heightfield {
     pub(crate) fn bands(&self, ctx: &RecastContext) -> usize {
         ctx.parts(self.frame.cell_count(), 8192)
     }
+}
+
+#[inline]
+fn check_span(Span { min, max, area }: Span) -> Result<(), BuildError> {
+    if min >= max || max == SKY {
+        return Err(BuildError::InvalidSpanHeight { min, max });
+    }
+    check_area(area).map(drop)
 }
 
 #[inline]

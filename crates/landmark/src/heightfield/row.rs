@@ -6,7 +6,7 @@
 //! threads fill them apart.
 
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
+use core::ops::{Range, RangeInclusive};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -34,15 +34,18 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Empties the row. Its memory is asked for here, and not by the thread that fills it, since
-    /// allocators keep what is freed with the thread that asked, where later stages cannot use it.
     pub(super) fn clear(&mut self, width: usize) {
         self.planes.clear();
-        self.planes.reserve_exact(width.div_ceil(BLOCK));
         self.above.clear();
         self.free = END;
         self.stacks.clear();
         self.blocks = width.div_ceil(BLOCK);
+    }
+
+    /// Makes room in an empty row.
+    pub(super) fn reserve(&mut self, planes: usize) {
+        self.planes.reserve_exact(planes);
+        self.above.reserve_exact(planes);
     }
 
     /// Makes the row ready for [`add`](Self::add).
@@ -128,7 +131,7 @@ impl Row {
         stack.map_while(move |plane| self.planes[plane].span(x % BLOCK))
     }
 
-    /// Puts `span` on top of its column, if it lies clear above it. Stored columns come that way.
+    /// Puts `span` on top of its column, if it lies clear above it.
     #[inline]
     pub(super) fn stack(&mut self, x: usize, span: Span) -> bool {
         let block = x / BLOCK;
@@ -142,6 +145,28 @@ impl Row {
         }
         self.planes[at].set_span(x % BLOCK, span);
         true
+    }
+
+    /// Gives the same `spans`, from the bottom up, to some empty columns of one block.
+    #[inline(always)]
+    pub(super) fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        columns: Range<u16>,
+        spans: impl Iterator<Item = Span>,
+    ) {
+        let (block, mut below) = (usize::from(columns.start) / BLOCK, None);
+        for Span { min, max, area } in spans {
+            let at = match below {
+                None => block,
+                Some(below) => self.above(below).unwrap_or_else(|| self.push_plane(block, below)),
+            };
+            let heights = [Heights::splat(simd, min), Heights::splat(simd, max)];
+            let new = Spans::new(simd, block, columns.clone(), heights, area);
+            let plane = &mut self.planes[at];
+            plane.store::<S, false>(new.replaced(new.absent(), plane.load(simd)));
+            below = Some(at);
+        }
     }
 
     pub(crate) fn add_one<const KEEPS_BURIED: bool>(
