@@ -1,10 +1,12 @@
 //! One tile's solid spans, compressed with LZ4.
 //!
-//! Uncompressed, each column is a count of spans and then their bottoms, tops and areas, in 16, 16,
-//! 16 and 8 bits. Columns run along x, row by row.
+//! Uncompressed, they are runs of equal columns, along x and row by row. Each run is its number of
+//! columns, their count of spans, and then the spans' bottoms, tops and areas, in 8, 16, 16, 16 and 8
+//! bits.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::iter::{from_fn, repeat_n};
 
 use landmark::{Heightfield, Span};
 use landmark_common::math::round;
@@ -33,23 +35,36 @@ pub(super) struct Shape {
 
 /// Columns on their way into a tile.
 #[derive(Default)]
-pub(super) struct Columns(Vec<u8>);
+pub(super) struct Columns {
+    bytes: Vec<u8>,
+    /// Where the last run starts.
+    last_run: usize,
+}
 
 impl Columns {
     /// No column has more than 65,535 spans.
     pub(super) fn push(&mut self, spans: impl IntoIterator<Item = Span>) {
-        let (at, mut count) = (self.0.len(), 0u16);
-        self.0.extend([0; 2]);
+        let (at, mut count) = (self.bytes.len(), 0u16);
+        self.bytes.extend([1, 0, 0]);
         for Span { min, max, area } in spans {
             let ([a, b], [c, d]) = (min.to_le_bytes(), max.to_le_bytes());
-            self.0.extend([a, b, c, d, area]);
+            self.bytes.extend([a, b, c, d, area]);
             count += 1;
         }
-        self.0[at..at + 2].copy_from_slice(&count.to_le_bytes());
+        let (earlier, new) = self.bytes.split_at_mut(at);
+        new[1..3].copy_from_slice(&count.to_le_bytes());
+        match &mut earlier[self.last_run..] {
+            [columns, column @ ..] if *columns < u8::MAX && *column == new[1..] => {
+                *columns += 1;
+                self.bytes.truncate(at);
+            }
+            _ => self.last_run = at,
+        }
     }
 
     pub(super) fn into_tile(self, shape: Shape) -> VoxelTile {
-        VoxelTile { shape, len: self.0.len(), packed: lz4_flex::block::compress(&self.0).into() }
+        let packed = lz4_flex::block::compress(&self.bytes).into();
+        VoxelTile { shape, len: self.bytes.len(), packed }
     }
 }
 
@@ -86,31 +101,26 @@ impl VoxelTile {
         &self,
         mut visit: impl FnMut([usize; 2], &[[u8; 5]]) -> Result<()>,
     ) -> Result<()> {
-        let damaged = || DynamicError::bad_spans(self.tile(), "they do not decompress");
-        let bytes = lz4_flex::block::decompress(&self.packed, self.len).map_err(|_| damaged())?;
-        let mut rest = &bytes[..];
-        for z in 0..self.shape.size[1] {
-            for x in 0..self.shape.size[0] {
-                let (&count, spans) = rest.split_first_chunk().ok_or_else(damaged)?;
-                let len = 5 * usize::from(u16::from_le_bytes(count));
-                let (spans, after) = spans.split_at_checked(len).ok_or_else(damaged)?;
-                visit([x, z], spans.as_chunks().0)?;
-                rest = after;
-            }
-        }
-        Ok(())
+        let [width, depth] = self.shape.size;
+        let cells = (0..depth).flat_map(|z| (0..width).map(move |x| [x, z]));
+        let bytes = self.unpack()?;
+        let columns = runs_in(&bytes).flat_map(|(columns, spans)| repeat_n(spans, columns));
+        cells.zip(columns).try_for_each(|(cell, spans)| visit(cell, spans))
     }
 
-    /// Adds its spans to a heightfield of the same tile.
+    fn unpack(&self) -> Result<Vec<u8>> {
+        lz4_flex::block::decompress(&self.packed, self.len)
+            .map_err(|_| DynamicError::bad_spans(self.tile(), "they do not decompress"))
+    }
+
+    /// Puts its spans into an empty heightfield of the same tile.
     pub(crate) fn add_to(&self, field: &mut Heightfield) -> Result<()> {
         if field.bounds().0.y != self.bounds().0.y {
             return self.add_shifted_to(field);
         }
-        self.for_each_column(|[x, z], spans| {
-            Ok(spans
-                .iter()
-                .try_for_each(|bytes| field.add_span(x as i32, z as i32, span(bytes), 0))?)
-        })
+        let bytes = self.unpack()?;
+        Ok(field
+            .set_runs(runs_in(&bytes).map(|(columns, spans)| (columns, spans.iter().map(span))))?)
     }
 
     /// Adds its spans to a heightfield that starts elsewhere, as far as the two overlap.
@@ -138,6 +148,17 @@ impl VoxelTile {
             Ok(())
         })
     }
+}
+
+/// The number of columns and the spans of each run that [`Columns`] wrote.
+#[inline]
+fn runs_in(mut bytes: &[u8]) -> impl Iterator<Item = (usize, &[[u8; 5]])> {
+    from_fn(move || {
+        let (&[columns, count @ ..], rest) = bytes.split_first_chunk::<3>()?;
+        let (spans, rest) = rest.split_at_checked(5 * usize::from(u16::from_le_bytes(count)))?;
+        bytes = rest;
+        Some((columns.into(), spans.as_chunks().0))
+    })
 }
 
 #[inline]
