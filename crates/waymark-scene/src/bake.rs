@@ -31,9 +31,7 @@ impl Scene {
     /// # Errors
     /// Those of [`bake`](Self::bake).
     pub fn rebake(&self, bounds: &str, earlier: Option<&Artifact>) -> Result<Artifact> {
-        let artifact = Plan::new(&*self.layout()?, bounds)?.unbaked(earlier)?;
-        artifact.zone().bake().map_err(|error| SceneError::in_bounds(bounds, error))?;
-        Ok(artifact)
+        self.layout()?.bake(bounds, earlier)
     }
 
     /// A hash of one bounds' settings and of what bears on its mesh, without baking it.
@@ -50,6 +48,14 @@ impl Scene {
     /// The scene is not valid or has no such bounds.
     pub fn explain_empty(&self, bounds: &str) -> Result<String> {
         Plan::new(&*self.layout()?, bounds)?.explain_empty()
+    }
+}
+
+impl Layout {
+    pub(crate) fn bake(&self, bounds: &str, earlier: Option<&Artifact>) -> Result<Artifact> {
+        let artifact = Plan::new(self, bounds)?.unbaked(earlier)?;
+        artifact.zone().bake().map_err(|error| SceneError::in_bounds(bounds, error))?;
+        Ok(artifact)
     }
 }
 
@@ -74,7 +80,9 @@ impl<'a> Plan<'a> {
                 bounds.check_budget(grid, tiles).map_err(invalid)?;
             }
         }
-        let near = peers(layout, own).filter(|peer| grid.share_a_tile(peer.zone.block, zone.block));
+        let near = layout
+            .bounds_near(own)
+            .filter(|peer| peer.is_peer_of(own) && grid.share_a_tile(peer.zone.block, zone.block));
         let neighbours = near.map(|peer| peer.zone.clone()).collect();
         Ok(Self { layout, own, neighbours, geometry: layout.geometry_in(own).cloned().collect() })
     }
@@ -116,11 +124,15 @@ impl<'a> Plan<'a> {
             if bounds.contains(end) {
                 return None;
             }
-            let peer = peers(self.layout, self.own).find(|peer| peer.bounds.contains(end));
+            let peer = self
+                .layout
+                .bounds_at(end)
+                .find(|peer| peer.is_peer_of(self.own) && peer.bounds.contains(end));
             peer.map(|peer| peer.bounds.name.clone())
         };
         let baked = |link: &Link| BakedLink::new(link, [link.start, link.end].map(elsewhere));
-        let mut links: Vec<_> = self.layout.flat.links.iter().filter(belongs).map(baked).collect();
+        let mut links: Vec<_> =
+            self.layout.links_near(self.own).filter(belongs).map(baked).collect();
         links.sort_by(|a, b| a.id.cmp(&b.id));
         links
     }
@@ -151,12 +163,6 @@ impl<'a> Plan<'a> {
         let or_covered = if is_covered { "; or obstacles and blocked areas cover it" } else { "" };
         Ok(format!("{cause}{or_covered}"))
     }
-}
-
-/// The other bounds of the same profile.
-fn peers<'a>(layout: &'a Layout, own: &'a PlacedBounds) -> impl Iterator<Item = &'a PlacedBounds> {
-    let all = layout.bounds.iter();
-    all.filter(move |other| other.bounds.agent == own.bounds.agent && !std::ptr::eq(*other, own))
 }
 
 /// Refuses a shape that the rounding of its corners would move. Sides along the axes stay where they

@@ -69,10 +69,14 @@ impl Navigator {
     /// # Errors
     /// A bake failed, or none found any ground.
     pub fn from_scene(scene: &Scene) -> Result<Self> {
-        let navigator = Self::new();
-        for bounds in &scene.bounds {
-            navigator.bake(scene, &bounds.name).into_result()?;
-        }
+        let (navigator, layout) = (Self::new(), scene.layout()?);
+        let artifacts = scene.bounds.iter().map(|bounds| layout.bake(&bounds.name, None));
+        let artifacts = artifacts.collect::<Result<Vec<_>>>()?;
+        navigator.change(|registry| {
+            artifacts
+                .iter()
+                .try_for_each(|one| registry.put(&one.bounds().name, Some(one)).map(drop))
+        })?;
         if !navigator.profiles().is_empty() {
             return Ok(navigator);
         }

@@ -94,12 +94,14 @@ impl Navigator {
         self.change(|registry| registry.set_link_enabled(id, enabled))
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Registry) -> T) -> T {
+    fn change<T>(&self, change: impl FnOnce(&mut Registry) -> Result<T>) -> Result<T> {
         let mut registry = self.0.registry.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = landmark::on_this_thread(|| change(&mut registry));
-        let version = self.0.latest.load().version + 1;
-        self.0.latest.store(Arc::new(Snapshot { version, profiles: registry.profiles() }));
-        result
+        landmark::on_this_thread(|| {
+            let result = change(&mut registry);
+            let (version, profiles) = (self.0.latest.load().version + 1, registry.publish()?);
+            self.0.latest.store(Arc::new(Snapshot { version, profiles }));
+            result
+        })
     }
 
     /// `work` must not call the navigator, since the thread's session is in use meanwhile.

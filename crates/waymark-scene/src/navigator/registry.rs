@@ -1,6 +1,7 @@
 //! Which artifacts a navigator holds, and the mesh that those of each profile make together.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use super::BakedProfile;
@@ -24,6 +25,8 @@ pub(super) struct Registry {
 struct Slot {
     mesh: ProfileMesh,
     published: Arc<BakedProfile>,
+    /// Whether the mesh has had a large change since it was published.
+    has_large_change: bool,
     /// Each corridor on the profile has a clone, which keeps the place from going to another.
     lease: Arc<()>,
 }
@@ -33,8 +36,9 @@ impl Registry {
         self.slots[*self.slot_of.get(bounds)?].mesh.artifact(bounds)
     }
 
-    pub(super) fn profiles(&self) -> Vec<Arc<BakedProfile>> {
-        self.slots.iter().map(|slot| slot.published.clone()).collect()
+    /// A snapshot of each profile, with all changes since the last.
+    pub(super) fn publish(&mut self) -> Result<Vec<Arc<BakedProfile>>> {
+        self.slots.iter_mut().map(Slot::publish).collect()
     }
 
     /// Sets or clears a bounds, wholly or not at all. Returns how many tiles changed.
@@ -61,8 +65,8 @@ impl Registry {
             Some(slot) => self.slot_of.insert(name.into(), slot),
             None => self.slot_of.remove(name),
         };
-        changes().try_for_each(|(slot, _)| self.slots[slot].publish(Some(name), changed))?;
-        self.publish_links().map(|()| changed)
+        changes().for_each(|(slot, _)| self.slots[slot].note_change(name, changed));
+        Ok(changed)
     }
 
     pub(super) fn set_link_enabled(&mut self, id: &str, enabled: bool) -> Result<()> {
@@ -72,17 +76,12 @@ impl Registry {
             return Err(SceneError::UnknownLink(id.into()));
         }
         self.switches.set(id, enabled, links);
-        self.apply_switch(id)?;
-        self.publish_links()
+        self.apply_switch(id)
     }
 
     fn apply_switch(&mut self, id: &str) -> Result<()> {
         let is_open = |link: &_| self.switches.is_open(link);
         self.slots.iter_mut().try_for_each(|slot| slot.mesh.open_links(id, is_open))
-    }
-
-    fn publish_links(&mut self) -> Result<()> {
-        self.slots.iter_mut().try_for_each(|slot| slot.publish(None, 0))
     }
 
     fn slot_for(&mut self, artifact: &Artifact) -> Result<usize> {
@@ -92,7 +91,7 @@ impl Registry {
         }
         let (mesh, lease) = (ProfileMesh::new(artifact.zone().grid())?, Arc::new(()));
         let published = Arc::new(BakedProfile::new(agent, mesh.nav_mesh().clone(), &lease));
-        let slot = Slot { mesh, published, lease };
+        let slot = Slot { mesh, published, has_large_change: false, lease };
         match self.slots.iter_mut().position(Slot::give_up) {
             Some(free) => {
                 self.slots[free] = slot;
@@ -107,20 +106,23 @@ impl Registry {
 }
 
 impl Slot {
-    /// Makes a new snapshot, if the mesh or the bounds with this name has changed.
-    fn publish(&mut self, bounds: Option<&str>, changed_tiles: usize) -> Result<()> {
-        let has_bounds = |name| self.mesh.artifact(name).is_some();
-        let toggled = bounds.filter(|&name| has_bounds(name) != self.published.has_bounds(name));
-        if toggled.is_none() && self.published.mesh.is_same_snapshot(self.mesh.nav_mesh()) {
-            return Ok(());
+    fn note_change(&mut self, bounds: &str, changed_tiles: usize) {
+        let is_there = self.mesh.artifact(bounds).is_some();
+        let has_come_or_gone = is_there != self.published.has_bounds(bounds);
+        self.has_large_change |= has_come_or_gone || changed_tiles > SMALL_EDIT;
+        if has_come_or_gone && is_there {
+            Arc::make_mut(&mut self.published).bounds.insert_mut(bounds.into());
+        } else if has_come_or_gone {
+            Arc::make_mut(&mut self.published).bounds.remove_mut(bounds);
         }
-        let profile = Arc::make_mut(&mut self.published);
-        match toggled {
-            Some(name) if has_bounds(name) => profile.bounds.insert_mut(name.into()),
-            Some(name) => drop(profile.bounds.remove_mut(name)),
-            None => {}
+    }
+
+    fn publish(&mut self) -> Result<Arc<BakedProfile>> {
+        let (mesh, is_large_change) = (self.mesh.nav_mesh(), take(&mut self.has_large_change));
+        if !self.published.mesh.is_same_snapshot(mesh) {
+            Arc::make_mut(&mut self.published).set_mesh(mesh, is_large_change)?;
         }
-        profile.set_mesh(self.mesh.nav_mesh(), toggled.is_some() || changed_tiles > SMALL_EDIT)
+        Ok(self.published.clone())
     }
 
     /// Ends the lease if there are no bounds and no corridors, and returns whether it did.
@@ -129,7 +131,7 @@ impl Slot {
             return false;
         }
         // In one step, since another thread may be about to start a corridor on an earlier snapshot.
-        let held = Arc::try_unwrap(std::mem::take(&mut self.lease));
+        let held = Arc::try_unwrap(take(&mut self.lease));
         held.map_err(|lease| self.lease = lease).is_ok()
     }
 }

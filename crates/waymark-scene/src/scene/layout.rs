@@ -11,7 +11,7 @@ use arc_swap::ArcSwapOption;
 use landmark_common::geometry::boxes_touch;
 use waymark_dynamic::{ZoneBounds, ZoneGrid};
 
-use crate::{Area, Bounds, Geometry, Obstacle, Result, Scene, SceneError, Vec3};
+use crate::{Area, Bounds, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
 
 /// The least and the greatest corner of a box.
 type Extent = (Vec3, Vec3);
@@ -28,6 +28,9 @@ pub(crate) struct Layout {
     geometry_extents: Vec<Option<Extent>>,
     obstacle_extents: Vec<Extent>,
     area_extents: Vec<Extent>,
+    link_extents: Vec<Extent>,
+    /// Around the whole tiles of each of `bounds`.
+    bounds_extents: Vec<Extent>,
 }
 
 /// A bounds on the grid of its profile.
@@ -66,10 +69,16 @@ impl Layout {
         let layout = Self {
             source: Scene { _more: Default::default(), ..scene.clone() },
             by_name: bounds.iter().map(|placed| placed.zone.name.clone()).zip(0..).collect(),
+            bounds_extents: bounds.iter().map(PlacedBounds::extent_of_tiles).collect(),
             bounds,
             geometry_extents: flat.geometry.iter().map(extent_with_volumes).collect(),
             obstacle_extents: flat.obstacles.iter().map(Obstacle::bounds).collect(),
             area_extents: flat.areas.iter().map(|area| area.volume().bounds()).collect(),
+            link_extents: flat
+                .links
+                .iter()
+                .map(|link| (link.start.min(link.end), link.start.max(link.end)))
+                .collect(),
             flat,
         };
         layout.check_triangles()?;
@@ -100,6 +109,21 @@ impl Layout {
         touching(&self.flat.areas, &self.area_extents, area)
     }
 
+    /// Those with an end in a bounds, and some more.
+    pub(crate) fn links_near(&self, bounds: &PlacedBounds) -> impl Iterator<Item = &Link> {
+        touching(&self.flat.links, &self.link_extents, bounds.extent_of_tiles())
+    }
+
+    /// Those that share a tile with a bounds, and some more.
+    pub(crate) fn bounds_near(&self, bounds: &PlacedBounds) -> impl Iterator<Item = &PlacedBounds> {
+        touching(&self.bounds, &self.bounds_extents, bounds.extent_of_tiles())
+    }
+
+    /// Those that hold a point, and some more.
+    pub(crate) fn bounds_at(&self, point: Vec3) -> impl Iterator<Item = &PlacedBounds> {
+        touching(&self.bounds, &self.bounds_extents, (point, point))
+    }
+
     /// A few files that each include the next twice can place a level more often than any memory holds.
     fn check_triangles(&self) -> Result<()> {
         let count = |geometry: &Geometry| geometry.mesh().indices.len() as u64 / 3;
@@ -121,6 +145,18 @@ impl Layout {
             ..=Bounds::MAX_TRIANGLES => Ok(()),
             inside => Err(SceneError::in_bounds(&bounds.zone.name, problem(inside))),
         })
+    }
+}
+
+impl PlacedBounds {
+    /// Whether it is another bounds of the same profile.
+    pub(crate) fn is_peer_of(&self, other: &Self) -> bool {
+        self.bounds.agent == other.bounds.agent && self.zone.name != other.zone.name
+    }
+
+    fn extent_of_tiles(&self) -> Extent {
+        let tiles = self.bounds.extent.and_then(|(min, max)| self.grid.tiles_under(min, max).ok());
+        tiles.map_or((Vec3::NEG_INFINITY, Vec3::INFINITY), |tiles| self.grid.reach(tiles))
     }
 }
 
