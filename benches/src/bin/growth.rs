@@ -181,7 +181,7 @@ fn main() {
         ("add obstacles to one tile, and remove them", 4000, obstacles),
         ("stream one tile, by the obstacles elsewhere", 3500, streaming),
         ("bake bounds, each with a floor, an obstacle and a link", 400, baking_bounds),
-        ("load those bounds", 400, loading_bounds),
+        ("load those bounds", 1000, loading_bounds),
         ("move an obstacle with `Navigator::bake`, by those elsewhere", 1000, moving_in_a_scene),
         ("bake and clear, with a new link, name and profile each time", 1000, fresh_names),
     ];
