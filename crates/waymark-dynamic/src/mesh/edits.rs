@@ -109,8 +109,7 @@ impl DynamicNavMesh {
         let [left, entered] = [&old, &new].map(|placed| tiles_under(placed.as_deref()));
         for &place in left.union(&entered) {
             let here = new.as_ref().filter(|_| entered.contains(&place));
-            let needs_bake = self.tiles.edit(place, |contents| contents.set_collider(id, here));
-            self.cache.expect_base(place, needs_bake);
+            self.edit_tile(place, |contents| contents.set_collider(id, here));
         }
         self.colliders.extend(new.map(|new| (id, new)));
     }

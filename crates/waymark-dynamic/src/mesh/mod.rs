@@ -31,7 +31,7 @@ pub use edits::ColliderId;
 use edits::Placed;
 pub use snapshot::{RebuiltTile, TileSnapshot};
 pub(crate) use space::Space;
-use tiles::Tiles;
+use tiles::{Contents, Tiles};
 use zones::Zones;
 
 const DEFAULT_TILE_SIZE: i32 = 48;
@@ -139,18 +139,20 @@ impl DynamicNavMesh {
     }
 
     pub(crate) fn set_ground(&mut self, ground: Arc<BTreeMap<Place, VoxelTile>>) {
-        let old = core::mem::replace(&mut self.ground, ground);
-        if Arc::ptr_eq(&old, &self.ground) {
+        let old = core::mem::replace(&mut self.ground, ground.clone());
+        if Arc::ptr_eq(&old, &ground) {
             return;
         }
-        let new = self.ground.keys().filter(|place| !old.contains_key(*place));
-        for place in
-            old.keys().chain(new).filter(|place| old.get(*place) != self.ground.get(*place))
-        {
-            let ground = self.ground.get(place).cloned();
-            let needs_bake = self.tiles.edit(*place, |contents| contents.ground = ground);
-            self.cache.expect_base(*place, needs_bake);
+        let new = ground.keys().filter(|place| !old.contains_key(*place));
+        for place in old.keys().chain(new).filter(|place| old.get(*place) != ground.get(*place)) {
+            self.edit_tile(*place, |contents| contents.ground = ground.get(place).cloned());
         }
+    }
+
+    /// Changes what a tile is baked from, and tells the cache whether to wait for a new base.
+    fn edit_tile(&mut self, place: Place, change: impl FnOnce(&mut Contents)) {
+        let needs_bake = self.tiles.edit(place, change);
+        self.cache.expect_base(place, needs_bake);
     }
 
     /// The mesh as of the last update. A clone is cheap, and never changes.

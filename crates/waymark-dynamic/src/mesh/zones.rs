@@ -124,8 +124,7 @@ impl DynamicNavMesh {
             self.exchange_ground(old.map(Arc::as_ref), Some(new));
         }
         for (place, parts) in orders {
-            let needs_bake = self.tiles.edit(*place, |contents| contents.zones.clone_from(parts));
-            self.cache.expect_base(*place, needs_bake);
+            self.edit_tile(*place, |contents| contents.zones.clone_from(parts));
         }
     }
 
@@ -159,10 +158,9 @@ impl DynamicNavMesh {
             let (grid, tile) = (zone.grid.clone(), zone.ground.tiles.get(&place)?.clone());
             Some(ZonePart { grid, scope, keeps_small_islands: zone.keeps_small_islands, tile })
         });
-        let needs_bake = self.tiles.edit(place, |contents| {
+        self.edit_tile(place, |contents| {
             contents.zones.retain(|part| part.scope != scope);
             contents.zones.extend(part);
         });
-        self.cache.expect_base(place, needs_bake);
     }
 }
