@@ -27,7 +27,7 @@ const MAX_PROBES: u32 = 32;
 pub(super) struct SharedHierarchy {
     latest: Arc<Mutex<HierarchicalPathfinder>>,
     /// Whether it was made for the snapshot that holds this.
-    pub(super) is_current: bool,
+    is_current: bool,
 }
 
 impl SharedHierarchy {

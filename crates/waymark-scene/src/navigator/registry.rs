@@ -1,6 +1,5 @@
 //! Which artifacts a navigator holds, and the mesh that those of each profile make together.
 
-use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -15,8 +14,6 @@ const SMALL_EDIT: usize = 16;
 #[derive(Default)]
 pub(super) struct Registry {
     slots: Vec<Slot>,
-    /// By bounds: which slot holds it.
-    slot_of: BTreeMap<String, usize>,
     switches: Switches,
 }
 
@@ -33,7 +30,7 @@ struct Slot {
 
 impl Registry {
     pub(super) fn artifact(&self, bounds: &str) -> Option<&Artifact> {
-        self.slots[*self.slot_of.get(bounds)?].mesh.artifact(bounds)
+        self.slots.iter().find_map(|slot| slot.mesh.artifact(bounds))
     }
 
     /// A snapshot of each profile, with all changes since the last.
@@ -43,7 +40,8 @@ impl Registry {
 
     /// Sets or clears a bounds, wholly or not at all. Returns how many tiles changed.
     pub(super) fn put(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {
-        let (old, old_slot) = (self.artifact(name).cloned(), self.slot_of.get(name).copied());
+        let old = self.artifact(name).cloned();
+        let old_slot = self.slots.iter().position(|slot| slot.mesh.artifact(name).is_some());
         let new_slot = new.map(|new| self.slot_for(new)).transpose()?;
         let left_slot = old_slot.filter(|_| old_slot != new_slot);
         let changes =
@@ -60,11 +58,6 @@ impl Registry {
         }
         switched.into_iter().try_for_each(|id| self.apply_switch(id))?;
         let changed = changed?;
-
-        match new_slot.filter(|&slot| self.slots[slot].mesh.artifact(name).is_some()) {
-            Some(slot) => self.slot_of.insert(name.into(), slot),
-            None => self.slot_of.remove(name),
-        };
         changes().for_each(|(slot, _)| self.slots[slot].note_change(name, changed));
         Ok(changed)
     }
