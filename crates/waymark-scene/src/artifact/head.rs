@@ -37,8 +37,10 @@ fn plain(points: [Vec3; 2]) -> [[f32; 3]; 2] {
     points.map(|point| (point + Vec3::ZERO).into())
 }
 
+/// Every field is named, so that a new setting cannot be left out of the fingerprint unseen.
 fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
-    let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } = agent;
+    let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, _more } =
+        agent;
     [radius, height, max_climb, max_slope, cell_size, cell_height].map(|number| number + 0.0)
 }
 
