@@ -151,6 +151,11 @@ impl LevelVolume {
     pub fn is_open(&self) -> bool {
         self.area != 0 && Self::flags_of_area(self.area) != 0
     }
+
+    /// Each corner of its outline, at its bottom and at its top.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.outline.iter().flat_map(|corner| [self.min_y, self.max_y].map(|y| corner.with_y(y)))
+    }
 }
 
 impl Level {

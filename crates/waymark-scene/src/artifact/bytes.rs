@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use waymark::{NavMesh, TileData};
-use waymark_dynamic::{BakedPiece, PieceHash, Zone};
+use waymark_dynamic::{BakedPiece, PieceHash, Zone, ZoneGrid};
 
 use super::{Artifact, Contents, Fingerprint, Head, Markup, schema_1};
 use crate::{Result, SceneError};
@@ -87,12 +87,13 @@ impl Artifact {
             Self::SCHEMA => read(payload)?,
             _ => return Err(SceneError::UnsupportedSchema(schema)),
         };
-        head.bounds().check().and(markup.check()).map_err(malformed)?;
+        let (grid, _) = head.bounds().check().map_err(malformed)?;
+        markup.check().map_err(malformed)?;
         head.links.iter().try_for_each(|link| link.link().check()).map_err(malformed)?;
         if !head.links.is_sorted_by(|a, b| a.id < b.id) {
             return Err(malformed("its links are not in the order of their ids"));
         }
-        let zone = zone_of(&head, pieces, tiles)?;
+        let zone = zone_of(&grid, &head.name, pieces, tiles)?;
         // The first generator dropped small islands in the bake, and what it kept stays.
         let zone = if generator == 1 { zone.keeping_small_islands() } else { zone };
         let fingerprint = Fingerprint(*header.last_chunk().ok_or_else(short)?).into();
@@ -134,15 +135,19 @@ pub(super) fn tiles_of(mesh: &[u8], counts: impl Iterator<Item = u32>) -> Result
     Ok(mesh.tiles().map(|tile| tile.data().clone()).collect())
 }
 
-fn zone_of(head: &Head, pieces: Vec<PieceRecord>, tiles: Vec<TileData>) -> Result<Zone> {
-    let (grid, _) = head.bounds().cells().map_err(malformed)?;
+fn zone_of(
+    grid: &ZoneGrid,
+    name: &str,
+    pieces: Vec<PieceRecord>,
+    tiles: Vec<TileData>,
+) -> Result<Zone> {
     let mut tiles = tiles.into_iter();
     let pieces = pieces.into_iter().map(|PieceRecord { place, hash, tiles: count }| BakedPiece {
         tile: place,
         hash,
         polygons: tiles.by_ref().take(count as usize).collect(),
     });
-    Zone::from_pieces(&grid, head.name.as_str(), pieces).map_err(malformed)
+    Zone::from_pieces(grid, name, pieces).map_err(malformed)
 }
 
 fn hash(header: &[u8], payload: &[u8]) -> [u8; 32] {

@@ -114,10 +114,7 @@ impl TryFrom<Vec<f32>> for Point {
     type Error = String;
 
     fn try_from(numbers: Vec<f32>) -> Result<Self, String> {
-        let count = numbers.len();
-        numbers.try_into().map(Self).map_err(|_| {
-            format!("a point is [x, y, z], but this has {count} numbers; write decimals as 1.5")
-        })
+        exactly(numbers, "a point is [x, y, z]").map(Self)
     }
 }
 
@@ -130,11 +127,15 @@ impl TryFrom<Vec<f32>> for Corner {
     type Error = String;
 
     fn try_from(numbers: Vec<f32>) -> Result<Self, String> {
-        let count = numbers.len();
-        numbers.try_into().map(Self).map_err(|_| {
-            format!("a corner is [x, z], but this has {count} numbers; write decimals as 1.5")
-        })
+        exactly(numbers, "a corner is [x, z]").map(Self)
     }
+}
+
+fn exactly<const N: usize>(numbers: Vec<f32>, form: &str) -> Result<[f32; N], String> {
+    let count = numbers.len();
+    numbers
+        .try_into()
+        .map_err(|_| format!("{form}, but this has {count} numbers; write decimals as 1.5"))
 }
 
 /// The path of an artifact, with `/` between its parts.

@@ -50,7 +50,7 @@ impl TryFrom<document::Bounds> for Bounds {
             max_cells: entry.max_cells.unwrap_or(Self::DEFAULT_MAX_CELLS),
             ..Self::everywhere(&entry.name)
         };
-        bounds.check().map(|()| bounds).map_err(invalid)
+        bounds.check().map(|_| bounds).map_err(invalid)
     }
 }
 

@@ -71,8 +71,7 @@ impl Bounds {
         self.extent.is_none_or(|(min, max)| point.clamp(min - cell, max.max(min) + cell) == point)
     }
 
-    /// The grid of its profile, and its cells on that.
-    pub(crate) fn cells(&self) -> Result<(ZoneGrid, Block), String> {
+    fn cells(&self) -> Result<(ZoneGrid, Block), String> {
         let grid = ZoneGrid::new(self.agent).map_err(|error| error.to_string())?;
         let Some((min, max)) = self.extent else { return Ok((grid, Block::EVERYWHERE)) };
         check::extent(min, max)?;
@@ -95,9 +94,10 @@ impl Bounds {
         ))
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Returns the grid of its profile, and its cells on that.
+    pub(crate) fn check(&self) -> Result<(ZoneGrid, Block), String> {
         check::name("name", &self.name)?;
-        self.cells()?;
+        let cells = self.cells()?;
         if let Some(output) = &self.output {
             check::output(output)?;
         }
@@ -106,7 +106,7 @@ impl Bounds {
         }
         match check::repeated(self.samples.iter().map(|sample| &sample.name)) {
             Some(name) => Err(format!("two samples are named {name:?}; rename one")),
-            None => Ok(()),
+            None => Ok(cells),
         }
     }
 }

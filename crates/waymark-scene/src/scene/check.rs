@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use waymark::MAX_COORDINATE;
-use waymark_dynamic::Scope;
+use waymark_dynamic::{Scope, ZoneBounds};
 
+use super::PlacedBounds;
 use crate::file::normalized;
 use crate::{Obstacle, Result, Scene, SceneError, Shape, Vec3};
 
@@ -37,11 +38,12 @@ impl Scene {
         Ok(())
     }
 
-    pub(super) fn check_bounds(&self) -> Result<()> {
+    pub(super) fn checked_bounds(&self) -> Result<Vec<PlacedBounds>> {
+        let mut placed = Vec::with_capacity(self.bounds.len());
         let (mut names, mut outputs) = (BTreeSet::new(), BTreeMap::new());
         for bounds in &self.bounds {
             let invalid = |problem| SceneError::in_bounds(&bounds.name, problem);
-            bounds.check().map_err(invalid)?;
+            let (grid, block) = bounds.check().map_err(invalid)?;
             // Windows and macOS do not tell names apart by case.
             if let Some(output) = &bounds.output
                 && let Some(other) = outputs.insert(normalized(output).to_lowercase(), &bounds.name)
@@ -53,8 +55,10 @@ impl Scene {
             if !names.insert(&bounds.name) {
                 return Err(invalid("two bounds have this name; rename one".into()));
             }
+            let zone = ZoneBounds { name: bounds.name.as_str().into(), block };
+            placed.push(PlacedBounds { bounds: bounds.clone(), grid, zone });
         }
-        Ok(())
+        Ok(placed)
     }
 }
 

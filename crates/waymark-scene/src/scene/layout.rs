@@ -11,7 +11,7 @@ use arc_swap::ArcSwapOption;
 use landmark_common::geometry::boxes_touch;
 use waymark_dynamic::{ZoneBounds, ZoneGrid};
 
-use crate::{Area, Bounds, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
+use crate::{Area, Bounds, Geometry, LevelVolume, Link, Obstacle, Result, Scene, SceneError, Vec3};
 
 /// The least and the greatest corner of a box.
 type Extent = (Vec3, Vec3);
@@ -57,15 +57,7 @@ impl Scene {
 
 impl Layout {
     fn of(scene: &Scene) -> Result<Self> {
-        scene.check_bounds()?;
-        let flat = scene.flatten()?;
-        let place = |bounds: &Bounds| {
-            let cells = bounds.cells();
-            let (grid, block) = cells.map_err(|why| SceneError::in_bounds(&bounds.name, why))?;
-            let zone = ZoneBounds { name: bounds.name.as_str().into(), block };
-            Ok(PlacedBounds { bounds: bounds.clone(), grid, zone })
-        };
-        let bounds = scene.bounds.iter().map(place).collect::<Result<Vec<_>>>()?;
+        let (bounds, flat) = (scene.checked_bounds()?, scene.flatten()?);
         let layout = Self {
             source: Scene { _more: Default::default(), ..scene.clone() },
             by_name: bounds.iter().map(|placed| placed.zone.name.clone()).zip(0..).collect(),
@@ -162,12 +154,11 @@ impl PlacedBounds {
 
 /// A `.gset`'s volumes act on all ground, also where their own level has no triangles.
 fn extent_with_volumes(geometry: &Geometry) -> Option<Extent> {
-    let volumes = geometry.volumes().flat_map(|volume| {
-        let heights = [volume.min_y, volume.max_y];
-        volume.outline.into_iter().flat_map(move |corner| heights.map(|y| corner.with_y(y)))
-    });
+    let volumes: Vec<_> = geometry.volumes().collect();
     let triangles = geometry.bounds().into_iter().flat_map(<[Vec3; 2]>::from);
-    landmark_common::geometry::bounds(triangles.chain(volumes))
+    landmark_common::geometry::bounds(
+        triangles.chain(volumes.iter().flat_map(LevelVolume::corners)),
+    )
 }
 
 fn touching<'a, T>(
