@@ -75,6 +75,6 @@ pub use event::{CrowdEvent, CrowdEventKind};
 pub use formation::{Formation, FormationShape};
 pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
 pub use local_boundary::LocalBoundary;
-pub use params::{AgentParams, AgentParamsBuilder, FilterId, UpdateFlags};
+pub use params::{AgentParams, AgentParamsBuilder, FilterId, MeshId, UpdateFlags};
 pub use proximity_grid::ProximityGrid;
 pub use waymark::{NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};

@@ -1,6 +1,7 @@
 //! What sets one agent apart from another.
 
 use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
 
 use crate::{AvoidanceQuality, Result, check};
 
@@ -33,12 +34,25 @@ impl Default for UpdateFlags {
 }
 
 /// One of a crowd's filters. [`Crowd::add_filter`](crate::Crowd::add_filter) makes more.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[doc(alias = "queryFilterType")]
 pub struct FilterId(pub(crate) usize);
 
 impl FilterId {
     /// The filter that every crowd starts with: `QueryFilter::default()`.
+    pub const DEFAULT: Self = Self(0);
+}
+
+/// One of a crowd's meshes. [`Crowd::add_nav_mesh`](crate::Crowd::add_nav_mesh) makes more.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct MeshId(pub(crate) usize);
+
+impl MeshId {
+    /// The mesh that the crowd was made with.
     pub const DEFAULT: Self = Self(0);
 }
 
@@ -66,6 +80,8 @@ pub struct AgentParams {
     pub update_flags: UpdateFlags,
     /// How carefully it dodges. Default: `High`.
     pub avoidance_quality: AvoidanceQuality,
+    /// The mesh that it walks on, which should be baked for its size. Default: [`MeshId::DEFAULT`].
+    pub mesh: MeshId,
     /// Where it may walk, and at what cost. Default: [`FilterId::DEFAULT`].
     pub filter: FilterId,
     /// Walkers make way for a higher priority, and are pushed aside by it. Default: 0.
@@ -93,6 +109,7 @@ impl Default for AgentParams {
             arrival_radius: 0.1,
             update_flags: UpdateFlags::default(),
             avoidance_quality: AvoidanceQuality::default(),
+            mesh: MeshId::DEFAULT,
             filter: FilterId::DEFAULT,
             priority: 0,
             pinned: false,
@@ -176,6 +193,7 @@ fields! {
         with_separation_weight => separation_weight: f32,
         with_update_flags => update_flags: UpdateFlags,
         with_avoidance_quality => avoidance_quality: AvoidanceQuality,
+        with_mesh => mesh: MeshId,
         with_filter => filter: FilterId,
         with_priority => priority: u8,
         with_pinned => pinned: bool,

@@ -5,37 +5,45 @@
 
 use alloc::vec::Vec;
 
-use waymark::{
-    HierarchicalPathfinder, NavMesh, NavMeshQuery, SlicedPathfindingQuery, StraightPath,
-};
+use waymark::{NavMesh, NavMeshQuery, StraightPath};
 
-use crate::Result;
 use crate::avoidance::Solver;
 use crate::local_boundary::BoundaryScratch;
+use crate::planner::SearchScratch;
+use crate::{MeshId, Result};
 
 /// One thread's memory.
 #[derive(Debug, Clone)]
 #[repr(align(128))] // No two threads write to one cache line.
 pub(crate) struct Worker {
-    pub query: NavMeshQuery<'static>,
+    /// By mesh.
+    queries: Vec<NavMeshQuery<'static>>,
+    scratch: Scratch,
+}
+
+/// The part of a worker's memory that serves every mesh.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Scratch {
     pub corners: StraightPath,
     pub boundary: BoundaryScratch,
     pub solver: Solver,
-    pub search: SlicedPathfindingQuery,
-    /// By filter: a clone of the planner's, which shares what that has prepared.
-    pub pathfinders: Vec<Option<HierarchicalPathfinder>>,
+    pub search: SearchScratch,
 }
 
 impl Worker {
-    fn new(mesh: &NavMesh) -> Self {
-        Self {
-            query: NavMeshQuery::owned(mesh.clone()),
-            corners: StraightPath::default(),
-            boundary: BoundaryScratch::default(),
-            solver: Solver::default(),
-            search: SlicedPathfindingQuery::new(),
-            pathfinders: Vec::new(),
-        }
+    fn new(meshes: &[NavMesh]) -> Self {
+        let queries = meshes.iter().cloned().map(NavMeshQuery::owned).collect();
+        Self { queries, scratch: Scratch::default() }
+    }
+
+    #[inline]
+    pub(crate) fn query(&mut self, mesh: MeshId) -> &mut NavMeshQuery<'static> {
+        &mut self.queries[mesh.0]
+    }
+
+    #[inline]
+    pub(crate) fn split(&mut self, mesh: MeshId) -> (&mut NavMeshQuery<'static>, &mut Scratch) {
+        (&mut self.queries[mesh.0], &mut self.scratch)
     }
 }
 
@@ -44,24 +52,34 @@ impl Worker {
 pub(crate) struct Workers(Vec<Worker>);
 
 impl Workers {
-    pub(crate) fn new(mesh: &NavMesh) -> Self {
-        Self(alloc::vec![Worker::new(mesh)])
+    pub(crate) fn new(meshes: &[NavMesh]) -> Self {
+        Self(alloc::vec![Worker::new(meshes)])
     }
 
     pub(crate) fn first(&mut self) -> &mut Worker {
         &mut self.0[0]
     }
 
-    pub(crate) fn all(&mut self) -> &mut [Worker] {
-        &mut self.0
+    pub(crate) fn scratches(&mut self) -> impl Iterator<Item = &mut Scratch> {
+        self.0.iter_mut().map(|worker| &mut worker.scratch)
     }
 
-    /// Hires or dismisses workers to suit a crowd of this size and the current thread pool.
-    pub(crate) fn fit(&mut self, mesh: &NavMesh, agents: usize) {
-        self.0.resize_with(threads::worth_using(agents), || Worker::new(mesh));
+    /// `id` names a mesh that the workers have, or the next one.
+    pub(crate) fn set_mesh(&mut self, id: MeshId, mesh: &NavMesh) {
+        for worker in &mut self.0 {
+            match worker.queries.get_mut(id.0) {
+                Some(query) => query.set_nav_mesh(mesh),
+                None => worker.queries.push(NavMeshQuery::owned(mesh.clone())),
+            }
+        }
     }
 
-    pub(crate) fn is_team(&self) -> bool {
+    /// Adds or drops workers to suit a crowd of this size and the current thread pool.
+    pub(crate) fn fit(&mut self, meshes: &[NavMesh], agents: usize) {
+        self.0.resize_with(threads::worth_using(agents), || Worker::new(meshes));
+    }
+
+    pub(crate) fn is_parallel(&self) -> bool {
         self.0.len() > 1
     }
 

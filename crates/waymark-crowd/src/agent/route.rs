@@ -111,6 +111,19 @@ impl CrowdAgent {
         Ok(())
     }
 
+    /// Puts it down at rest. It keeps its orders, unless it had arrived.
+    pub(crate) fn teleport(&mut self, place: (PolyRef, Vec3)) -> Result<()> {
+        if self.state == super::AgentState::OffMesh {
+            self.signals |= Signals::LEFT_LINK;
+        }
+        (self.velocity, self.chosen, self.carried) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        (self.headway, self.acquaintances) = Default::default();
+        if self.move_state == MoveState::Arrived {
+            self.drop_goal(MoveState::Idle)?;
+        }
+        self.place(place)
+    }
+
     /// Puts it down somewhere else, and has it plan afresh from there.
     pub(crate) fn place(&mut self, (poly, point): (PolyRef, Vec3)) -> Result<()> {
         self.corridor.reset(poly, point)?;

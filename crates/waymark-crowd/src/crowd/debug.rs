@@ -10,8 +10,9 @@ const CORNERS: usize = 4;
 
 impl DebugVisualize for Crowd {
     fn debug_draw(&self, draw: &mut DebugDraw) {
-        let (query, mut corners) = (NavMeshQuery::new(&self.mesh), Default::default());
+        let mut corners = Default::default();
         for agent in self.agents() {
+            let query = NavMeshQuery::new(&self.meshes[agent.params.mesh.0]);
             if agent.has_goal()
                 && agent.corridor.find_corners_into(&query, CORNERS, &mut corners).is_ok()
             {

@@ -1,8 +1,9 @@
-//! The crowd and its update. `roster` adds and places agents, `orders` commands them, and `settings`
-//! holds what they share.
+//! The crowd and its update. `roster` adds and places agents, `orders` commands them, `meshes`
+//! follows what they walk on, and `settings` holds the rest that they share.
 
 mod debug;
 mod hash;
+mod meshes;
 mod orders;
 mod roster;
 mod settings;
@@ -11,13 +12,13 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use landmark_common::math::ceil;
-use waymark::{NavMesh, QueryFilter, Snap, TileRef};
+use waymark::{NavMesh, QueryFilter, Snap};
 
-use crate::agent::{Ground, GroundSearch};
+use crate::agent::GroundSearch;
 use crate::event::Signals;
 use crate::formation::Squads;
 use crate::planner::Planner;
-use crate::step::{Body, CHUNK, Stage, Step};
+use crate::step::{Body, Stage, Step};
 use crate::workers::{Workers, within_pool};
 use crate::{AgentState, CrowdAgent, CrowdConfig, CrowdEvent, Result, Vec3, check};
 
@@ -28,7 +29,8 @@ const LONGEST_UPDATE: f32 = 60.0;
 #[derive(Debug, Clone)]
 #[doc(alias = "dtCrowd")]
 pub struct Crowd {
-    mesh: NavMesh,
+    /// By [`MeshId`](crate::MeshId).
+    meshes: Vec<NavMesh>,
     config: CrowdConfig,
     filters: Vec<QueryFilter>,
     search: GroundSearch,
@@ -58,8 +60,10 @@ impl Crowd {
     /// agents work too. If it is negative or not a number, adding an agent and updating fail.
     pub fn new(mesh: &NavMesh, max_agents: usize, max_agent_radius: f32) -> Self {
         let scale = check::positive("", max_agent_radius).map_or(1.0, |radius| radius.max(1.0));
+        let meshes = alloc::vec![mesh.clone()];
         Self {
-            mesh: mesh.clone(),
+            workers: Workers::new(&meshes),
+            meshes,
             config: CrowdConfig::default(),
             filters: alloc::vec![QueryFilter::default()],
             search: GroundSearch {
@@ -78,7 +82,6 @@ impl Crowd {
             squads: Squads::default(),
             planner: Planner::default(),
             stage: Stage::default(),
-            workers: Workers::new(mesh),
         }
     }
 
@@ -87,8 +90,8 @@ impl Crowd {
         self.check_max_agent_radius()?;
         check::within("dt", dt, 0.0..=LONGEST_UPDATE)?;
         self.events.clear();
-        self.workers.fit(&self.mesh, self.agents.len());
-        if self.workers.is_team() { within_pool(|| self.run(dt)) } else { self.run(dt) }
+        self.workers.fit(&self.meshes, self.agents.len());
+        if self.workers.is_parallel() { within_pool(|| self.run(dt)) } else { self.run(dt) }
     }
 
     fn check_max_agent_radius(&self) -> Result<()> {
@@ -106,15 +109,16 @@ impl Crowd {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let Self { config, filters, search, time, steps, .. } = self;
-        let step = Step { config, filters, search: *search, dt, time: *time, number: *steps };
-        self.squads.advance(&step, &mut self.agents, &mut self.workers.first().query)?;
+        let Self { config, meshes, filters, search, time, steps, .. } = self;
+        let step =
+            Step { config, meshes, filters, search: *search, dt, time: *time, number: *steps };
+        self.squads.advance(&step, &mut self.agents, self.workers.first())?;
         if core::mem::take(&mut self.is_edited) {
             self.stage.bodies.clear();
             self.stage.bodies.extend(self.agents.iter().map(Body::of));
             collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
         }
-        self.planner.run(&step, &self.mesh, &mut self.agents, &mut self.workers)?;
+        self.planner.run(&step, &mut self.agents, &mut self.workers)?;
         if dt > 0.0 {
             self.stage.run(&step, &mut self.agents, &mut self.workers)?;
             collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
@@ -142,47 +146,6 @@ impl Crowd {
     /// What happened during the last update, in an order that is the same in every run.
     pub fn events(&self) -> &[CrowdEvent] {
         &self.events
-    }
-
-    /// The snapshot that the agents walk on.
-    pub fn nav_mesh(&self) -> &NavMesh {
-        &self.mesh
-    }
-
-    /// Switches to a snapshot of `mesh`. It costs nothing if that is the same, so call it every frame.
-    ///
-    /// An agent whose ground is gone steps to the nearest that is left. Broken routes are mended or
-    /// planned again, and agents that could not reach their targets try again. If the costs of
-    /// areas have changed, everybody plans again.
-    pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
-        if self.mesh.is_same_snapshot(mesh) {
-            return;
-        }
-        let gone = mesh.tiles_gone_since(&self.mesh).map(|tile| tile.reference());
-        let mut reissued: Vec<_> = gone.filter(|&tile| mesh.tile(tile).is_ok()).collect();
-        reissued.sort_unstable();
-        if mesh.area_costs() != self.mesh.area_costs() {
-            self.agents.iter_mut().for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
-        }
-        self.mesh = mesh.clone();
-        self.workers.all().iter_mut().for_each(|worker| worker.query.set_nav_mesh(mesh));
-        self.planner.mesh_changed(&mut self.workers);
-        self.squads.forget_polygons();
-        self.refit_agents(&reissued);
-    }
-
-    fn refit_agents(&mut self, reissued: &[TileRef]) {
-        let (filters, search) = (&self.filters, self.search);
-        self.is_edited = true;
-        self.workers.fit(&self.mesh, self.agents.len());
-        // Positions and filters were checked when they came in, and nothing else here can fail.
-        let outcome = self.workers.run(self.agents.chunks_mut(CHUNK), |worker, agents| {
-            agents.iter_mut().filter(|agent| agent.is_present).try_for_each(|agent| {
-                let ground = Ground { filter: &filters[agent.params.filter.0], search };
-                agent.follow_mesh(&mut worker.query, ground, reissued)
-            })
-        });
-        debug_assert!(outcome.is_ok(), "{outcome:?}");
     }
 }
 

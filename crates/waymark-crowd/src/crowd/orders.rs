@@ -18,9 +18,10 @@ impl Crowd {
     /// little is followed without a search.
     pub fn move_to(&mut self, id: AgentId, target: impl IntoVec3) -> Result<()> {
         let target = target.into_vec3();
-        let ground = self.snap("target", target, self.agent(id)?.params.filter)?;
+        let params = &self.agent(id)?.params;
+        let ground = self.snap("target", target, params)?;
         // A target that is out of reach stays where it is, in case ground comes nearer to it.
-        let is_in_reach = self.search.snap.reaches(&self.mesh, ground, target);
+        let is_in_reach = self.search.snap.reaches(&self.meshes[params.mesh.0], ground, target);
         self.order(id, if is_in_reach { ground } else { (PolyRef::NULL, target) })
     }
 

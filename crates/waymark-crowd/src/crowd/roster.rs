@@ -1,6 +1,5 @@
 //! Adding, finding, changing, placing and removing agents.
 
-use landmark_common::Vec2;
 use waymark::{NavMeshQuery, PolyRef};
 
 use crate::agent::Ground;
@@ -8,8 +7,7 @@ use crate::event::Signals;
 use crate::flat::flat;
 
 use crate::{
-    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdError, FilterId, IntoVec3, MoveState,
-    Result, Vec3, check,
+    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdError, IntoVec3, Result, Vec3, check,
 };
 
 impl Crowd {
@@ -28,9 +26,9 @@ impl Crowd {
         if self.agent_count() >= self.max_agents.min(u32::MAX as usize) {
             return Err(CrowdError::Full { max_agents: self.max_agents });
         }
-        let place = self.snap("position", position, params.filter)?;
+        let place = self.snap("position", position, &params)?;
         let ground = Ground { filter: &self.filters[params.filter.0], search: self.search };
-        self.planner.prepare(&self.mesh, params.filter, ground)?;
+        self.planner.prepare(&self.meshes[params.mesh.0], &params, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
         if let Some(index) = self.vacant.pop() {
@@ -76,13 +74,20 @@ impl Crowd {
         self.agents.len() - self.vacant.len()
     }
 
-    /// Changes an agent's size or manners. With another filter it plans again.
+    /// Changes an agent's size or manners. With another filter it plans again. With another mesh it
+    /// is [put down](Self::teleport_agent) on that, which fails if no ground is near.
     #[doc(alias = "updateAgentParameters")]
     pub fn set_agent_params(&mut self, id: AgentId, params: AgentParams) -> Result<()> {
         params.validate().and(self.filter(params.filter))?;
-        let before = core::mem::replace(&mut self.edit(id)?.0.params, params);
+        let (before, position) = self.agent(id).map(|agent| (agent.params, agent.position))?;
+        let is_moving_over = before.mesh != params.mesh;
+        let place = is_moving_over.then(|| self.snap("position", position, &params)).transpose()?;
+        self.edit(id)?.0.params = params;
         let (agent, query, ground) = self.edit(id)?;
-        if before.filter != params.filter {
+        if let Some(place) = place {
+            agent.goal.poly = PolyRef::NULL;
+            agent.teleport(place)?;
+        } else if before.filter != params.filter {
             agent.signals |= Signals::NEEDS_ROUTE;
             agent.follow_mesh(query, ground, &[])?;
         }
@@ -92,17 +97,8 @@ impl Crowd {
     /// Puts an agent down, at rest, on the ground nearest to `position`. It keeps its orders,
     /// unless it had arrived.
     pub fn teleport_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<()> {
-        let place = self.snap("position", position.into_vec3(), self.agent(id)?.params.filter)?;
-        let agent = self.edit(id)?.0;
-        if agent.state == AgentState::OffMesh {
-            agent.signals |= Signals::LEFT_LINK;
-        }
-        (agent.velocity, agent.chosen, agent.carried) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        (agent.headway, agent.acquaintances) = Default::default();
-        if agent.move_state == MoveState::Arrived {
-            agent.drop_goal(MoveState::Idle)?;
-        }
-        agent.place(place)
+        let place = self.snap("position", position.into_vec3(), &self.agent(id)?.params)?;
+        self.edit(id)?.0.teleport(place)
     }
 
     /// Moves an agent as your physics or your player's input has, and returns where it ends up.
@@ -146,24 +142,25 @@ impl Crowd {
         &mut self,
         id: AgentId,
     ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, Ground<'_>)> {
-        let filter = &self.filters[self.agent(id)?.params.filter.0];
+        let AgentParams { mesh, filter, .. } = self.agent(id)?.params;
         self.is_edited = true;
-        let ground = Ground { filter, search: self.search };
-        Ok((&mut self.agents[id.index()], &mut self.workers.first().query, ground))
+        let ground = Ground { filter: &self.filters[filter.0], search: self.search };
+        Ok((&mut self.agents[id.index()], self.workers.first().query(mesh), ground))
     }
 
     pub(super) fn snap(
         &self,
         argument: &'static str,
         point: Vec3,
-        filter: FilterId,
+        params: &AgentParams,
     ) -> Result<(PolyRef, Vec3)> {
-        let ground = Ground { filter: self.filter(filter)?, search: self.search };
-        ground.snap(&NavMeshQuery::new(&self.mesh), check::position(argument, point)?).ok_or_else(|| {
+        let mesh = self.nav_mesh_of(params.mesh)?;
+        let ground = Ground { filter: self.filter(params.filter)?, search: self.search };
+        ground.snap(&NavMeshQuery::new(mesh), check::position(argument, point)?).ok_or_else(|| {
             let problem = format_args!(
                 "is {point}, with no ground within {} that the agent's filter admits; move it, or \
                  call `set_query_extent`",
-                self.query_extent()
+                self.search.snap.extents(mesh)
             );
             CrowdError::invalid(argument, problem)
         })

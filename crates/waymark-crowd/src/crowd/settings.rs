@@ -5,7 +5,8 @@ use waymark::{PolyFilter, QueryFilter, Snap};
 use crate::agent::GroundSearch;
 use crate::event::Signals;
 use crate::{
-    AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, Result, Vec3, check,
+    AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, MeshId, Result, Vec3,
+    check,
 };
 
 impl Crowd {
@@ -41,10 +42,10 @@ impl Crowd {
     }
 
     /// The half size of the box in which positions and targets are snapped to the mesh. Default:
-    /// that of [`Snap::ForAgent`].
+    /// that of [`Snap::ForAgent`], which each mesh has for itself; this gives the first mesh's.
     #[doc(alias = "getQueryHalfExtents")]
     pub fn query_extent(&self) -> Vec3 {
-        self.search.snap.extents(&self.mesh)
+        self.search.snap.extents(self.nav_mesh())
     }
 
     /// Sets [`query_extent`](Self::query_extent). Whatever ground a target then finds counts as
@@ -82,7 +83,7 @@ impl Crowd {
         }
         self.filters[id.0] = filter;
         self.planner.filter_changed(id, &mut self.workers);
-        self.refit_agents(&[]);
+        (0..self.meshes.len()).for_each(|mesh| self.refit_agents(MeshId(mesh), &[]));
         for agent in self.agents.iter_mut().filter(|agent| agent.params.filter == id) {
             agent.signals |= Signals::NEEDS_ROUTE;
         }

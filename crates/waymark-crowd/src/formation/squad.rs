@@ -7,12 +7,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark_common::Vec2;
-use waymark::NavMeshQuery;
 
 use super::Formation;
 use super::trail::Trail;
 use crate::flat::flat;
 use crate::step::Step;
+use crate::workers::Worker;
 use crate::{AgentId, AgentState, CrowdAgent, MoveState, Result};
 
 /// The least part of its pace that a leader keeps while it waits for stragglers.
@@ -103,10 +103,10 @@ impl Squads {
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
-        query: &mut NavMeshQuery<'_>,
+        worker: &mut Worker,
     ) -> Result<()> {
         let mut manned = self.0.iter_mut().filter(|squad| squad.members.len() > 1);
-        manned.try_for_each(|squad| squad.advance(step, agents, query))
+        manned.try_for_each(|squad| squad.advance(step, agents, worker))
     }
 }
 
@@ -121,7 +121,7 @@ impl Squad {
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
-        query: &mut NavMeshQuery<'_>,
+        worker: &mut Worker,
     ) -> Result<()> {
         let (leader, followers) = (&agents[self.members[0].index()], self.members.len() - 1);
         let formation = &self.formation;
@@ -136,7 +136,7 @@ impl Squad {
         let (mut slowest, mut lag) = (leader.params.max_speed, 0.0_f32);
         for ((id, offset), rank) in self.members[1..].iter().zip(offsets).zip(1..) {
             let agent = &mut agents[id.index()];
-            let ground = step.ground(agent);
+            let (query, ground) = (worker.query(agent.params.mesh), step.ground(agent));
             let Some(mut spot) = self.trail.spot(offset, query, ground)? else { continue };
             if spot.squeeze > 0.1 * file_gap {
                 let in_file = Vec2::new(0.0, -(rank as f32) * file_gap);

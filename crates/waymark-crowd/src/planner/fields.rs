@@ -4,10 +4,11 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use waymark::{FlowField, NavMesh, QueryFilter};
+use waymark::FlowField;
 
 use super::Destination;
 use crate::Result;
+use crate::step::Step;
 
 /// The fields that are kept.
 const KEPT: usize = 4;
@@ -42,21 +43,21 @@ impl Fields {
     /// Floods within `budget`, if the head of the queue is worth it. Returns the work done.
     pub(super) fn advance(
         &mut self,
-        mesh: &NavMesh,
-        filters: &[QueryFilter],
+        step: &Step<'_>,
         queue: &VecDeque<(u32, Destination)>,
         budget: usize,
     ) -> Result<usize> {
         if core::mem::take(&mut self.has_mesh_changed) {
             return Ok(0);
         }
-        let enough = FEWEST_REQUESTS.max(mesh.poly_count() / POLYGONS_PER_REQUEST);
-        if let Some(&(_, destination @ (poly, filter))) = queue.front()
+        if let Some(&(_, destination @ (poly, (mesh, filter)))) = queue.front()
+            && let mesh = &step.meshes[mesh.0]
+            && let enough = FEWEST_REQUESTS.max(mesh.poly_count() / POLYGONS_PER_REQUEST)
             && self.known.iter().all(|(known, field)| field.is_complete() && *known != destination)
             && queue.iter().filter(|request| request.1 == destination).nth(enough - 1).is_some()
             && let Ok(goal) = mesh.poly(poly)
         {
-            let field = FlowField::begin(mesh, &[(poly, goal.center())], &filters[filter.0])?;
+            let field = FlowField::begin(mesh, &[(poly, goal.center())], &step.filters[filter.0])?;
             self.known.drain(..(self.known.len() + 1).saturating_sub(KEPT));
             self.known.push((destination, field));
         }

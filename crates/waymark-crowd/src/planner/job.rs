@@ -1,8 +1,13 @@
 //! Finds one agent's route by the cheapest means: a shared field, a short search, or the hierarchy.
 
-use waymark::{HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, Status};
+use alloc::collections::BTreeMap;
+
+use waymark::{
+    HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, SlicedPathfindingQuery, Status,
+};
 
 use super::fields::Fields;
+use super::{Graph, graph_of};
 use crate::agent::Ground;
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, Vec3};
@@ -12,6 +17,14 @@ const SHORT_SEARCH: usize = 64;
 
 /// A goal is near within this many radii.
 const NEAR: f32 = 40.0;
+
+/// One thread's memory for searches.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SearchScratch {
+    short: SlicedPathfindingQuery,
+    /// Clones of the planner's, which share what those have prepared.
+    pub(super) pathfinders: BTreeMap<Graph, HierarchicalPathfinder>,
+}
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Job {
@@ -32,15 +45,19 @@ impl Job {
         worker: &mut Worker,
     ) -> Result<()> {
         let (from, start) = (agent.corridor.first_poly(), agent.corridor.position());
-        let (to, end) = locate_goal(agent, ground, &worker.query);
-        let field = fields.get((to, agent.params.filter));
+        let (to, end) = locate_goal(agent, ground, worker.query(agent.params.mesh));
+        let field = fields.get((to, graph_of(&agent.params)));
         if field.is_none_or(|field| field.path_into(from, start, &mut self.path).is_err()) {
             self.search([(from, start), (to, end)], agent, ground, shared, worker)?;
         }
         let (last, requested) = (self.path.last().copied().unwrap_or(from), agent.goal.requested);
-        self.end =
-            if last == to { end } else { worker.query.closest_point_on_poly(last, requested)?.0 };
-        self.is_full = last == to && agent.reaches(&worker.query, (to, end), requested);
+        self.end = if last == to {
+            end
+        } else {
+            worker.query(agent.params.mesh).closest_point_on_poly(last, requested)?.0
+        };
+        self.is_full =
+            last == to && agent.reaches(worker.query(agent.params.mesh), (to, end), requested);
         self.goal = if end == requested { to } else { PolyRef::NULL };
         Ok(())
     }
@@ -51,8 +68,10 @@ impl Job {
         agent: &CrowdAgent,
         ground: Ground<'_>,
         shared: &HierarchicalPathfinder,
-        Worker { query, search, pathfinders, .. }: &mut Worker,
+        worker: &mut Worker,
     ) -> Result<()> {
+        let (query, scratch) = worker.split(agent.params.mesh);
+        let SearchScratch { short: search, pathfinders } = &mut scratch.search;
         if start.distance(end) < NEAR * agent.params.radius {
             search.init_sliced_find_path(query, from, to, start, end, ground.filter)?;
             let status = search.update_sliced_find_path(query, SHORT_SEARCH)?;
@@ -61,9 +80,7 @@ impl Job {
                 return Ok(());
             }
         }
-        let filter = agent.params.filter.0;
-        pathfinders.resize(pathfinders.len().max(filter + 1), None);
-        let own = pathfinders[filter].get_or_insert_with(|| shared.clone());
+        let own = pathfinders.entry(graph_of(&agent.params)).or_insert_with(|| shared.clone());
         Ok(own.find_path_into(query, from, to, start, end, &mut self.path)?)
     }
 

@@ -6,7 +6,8 @@
 mod fields;
 mod job;
 
-use alloc::collections::VecDeque;
+use alloc::collections::btree_map::Entry;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, PolyRef};
@@ -14,9 +15,10 @@ use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, PolyRef};
 use crate::agent::Ground;
 use crate::step::Step;
 use crate::workers::Workers;
-use crate::{CrowdAgent, CrowdError, FilterId, Result};
+use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result};
 use fields::Fields;
 use job::Job;
+pub(crate) use job::SearchScratch;
 
 /// The work of a request besides the polygons of its route.
 const OVERHEAD: usize = 8;
@@ -24,15 +26,22 @@ const OVERHEAD: usize = 8;
 /// The least and the most requests in a batch.
 const BATCH: [usize; 2] = [4, 64];
 
-/// A goal's polygon, under a filter.
-type Destination = (PolyRef, FilterId);
+/// What a search runs on.
+type Graph = (MeshId, FilterId);
+
+fn graph_of(params: &AgentParams) -> Graph {
+    (params.mesh, params.filter)
+}
+
+/// A goal's polygon.
+type Destination = (PolyRef, Graph);
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Planner {
     /// Slots, each with where its agent was bound when it joined.
     queue: VecDeque<(u32, Destination)>,
-    /// By filter, and whether each has caught up with the mesh.
-    pathfinders: Vec<Option<(HierarchicalPathfinder, bool)>>,
+    /// Each with whether it has caught up with the mesh.
+    pathfinders: BTreeMap<Graph, (HierarchicalPathfinder, bool)>,
     fields: Fields,
     jobs: Vec<Job>,
     /// The mean work of a request in the last batch.
@@ -42,7 +51,7 @@ pub(crate) struct Planner {
 impl Planner {
     pub(crate) fn enqueue(&mut self, agent: &mut CrowdAgent) {
         if agent.has_goal() && !core::mem::replace(&mut agent.is_queued, true) {
-            self.queue.push_back((agent.id.index, (agent.goal.poly, agent.params.filter)));
+            self.queue.push_back((agent.id.index, (agent.goal.poly, graph_of(&agent.params))));
         }
     }
 
@@ -53,13 +62,13 @@ impl Planner {
 
     pub(crate) fn mesh_changed(&mut self, workers: &mut Workers) {
         // A pathfinder that is shared would be copied whole by its repair.
-        workers.all().iter_mut().for_each(|worker| worker.pathfinders.clear());
-        self.pathfinders.iter_mut().flatten().for_each(|(_, is_current)| *is_current = false);
+        workers.scratches().for_each(|scratch| scratch.search.pathfinders.clear());
+        self.pathfinders.values_mut().for_each(|(_, is_current)| *is_current = false);
         self.fields.clear();
     }
 
     pub(crate) fn filter_changed(&mut self, filter: FilterId, workers: &mut Workers) {
-        self.pathfinders.get_mut(filter.0).map(Option::take);
+        self.pathfinders.retain(|graph, _| graph.1 != filter);
         self.mesh_changed(workers);
     }
 
@@ -67,16 +76,14 @@ impl Planner {
     pub(crate) fn prepare(
         &mut self,
         mesh: &NavMesh,
-        id: FilterId,
+        params: &AgentParams,
         ground: Ground<'_>,
     ) -> Result<()> {
-        self.pathfinders.resize(self.pathfinders.len().max(id.0 + 1), None);
-        if self.pathfinders[id.0].is_none() {
+        if let Entry::Vacant(entry) = self.pathfinders.entry(graph_of(params)) {
             // A mesh that starts as a few large polygons may fill up as its tiles stream in.
             let size = cluster_size(mesh).min(32.0 * ground.search.way_out.x.max(2.0));
             let config = HierarchicalConfig::default().with_cluster_size(size);
-            self.pathfinders[id.0] =
-                Some((HierarchicalPathfinder::new(mesh, ground.filter, config)?, true));
+            entry.insert((HierarchicalPathfinder::new(mesh, ground.filter, config)?, true));
         }
         Ok(())
     }
@@ -84,22 +91,21 @@ impl Planner {
     pub(crate) fn run(
         &mut self,
         step: &Step<'_>,
-        mesh: &NavMesh,
         agents: &mut [CrowdAgent],
         workers: &mut Workers,
     ) -> Result<()> {
         let extra = agents.len() as f32 * step.config.plan_budget_per_agent;
         let mut budget = step.config.plan_budget.saturating_add(extra as usize);
-        budget -= self.fields.advance(mesh, step.filters, &self.queue, budget / 2)?;
+        budget -= self.fields.advance(step, &self.queue, budget / 2)?;
         while budget > 0 && !self.queue.is_empty() {
             let size = (budget / self.usual_work.max(OVERHEAD)).clamp(BATCH[0], BATCH[1]);
             let size = if self.usual_work == 0 { BATCH[0] } else { size };
-            let count = self.take_batch(size, step, mesh, agents)?;
+            let count = self.take_batch(size, step, agents)?;
             let (jobs, fields, pathfinders) =
                 (&mut self.jobs[..count], &self.fields, &self.pathfinders);
             workers.run(jobs.iter_mut(), |worker, job| {
                 let agent = &agents[job.slot];
-                let Some((shared, _)) = &pathfinders[agent.params.filter.0] else {
+                let Some((shared, _)) = pathfinders.get(&graph_of(&agent.params)) else {
                     return Err(CrowdError::CorridorFailed);
                 };
                 job.run(agent, step.ground(agent), fields, shared, worker)
@@ -116,7 +122,6 @@ impl Planner {
         &mut self,
         size: usize,
         step: &Step<'_>,
-        mesh: &NavMesh,
         agents: &mut [CrowdAgent],
     ) -> Result<usize> {
         self.jobs.resize_with(self.jobs.len().max(size), Job::default);
@@ -125,15 +130,16 @@ impl Planner {
             && let Some((slot, _)) = self.queue.pop_front()
         {
             let agent = &mut agents[slot as usize];
+            let mesh = &step.meshes[agent.params.mesh.0];
             let is_wanted =
                 core::mem::take(&mut agent.is_queued) && agent.is_present && agent.has_goal();
             // One who has no ground asks again when it finds some.
             if !is_wanted || !mesh.is_valid_poly_ref(agent.corridor.first_poly()) {
                 continue;
             }
-            self.prepare(mesh, agent.params.filter, step.ground(agent))?;
+            self.prepare(mesh, &agent.params, step.ground(agent))?;
             if let Some((pathfinder, is_current @ false)) =
-                &mut self.pathfinders[agent.params.filter.0]
+                self.pathfinders.get_mut(&graph_of(&agent.params))
             {
                 pathfinder.update(mesh)?;
                 *is_current = true;

@@ -7,7 +7,7 @@ use landmark_common::Vec2;
 use super::{Body, Neighbors, Stance, Step};
 use crate::avoidance::{Disc, Walker};
 use crate::flat::flat;
-use crate::workers::Worker;
+use crate::workers::{Scratch, Worker};
 use crate::{CrowdAgent, Result, UpdateFlags};
 
 /// The least that an agent looks ahead, in seconds, however near its goal is.
@@ -32,7 +32,7 @@ impl CrowdAgent {
         // What lies beyond the goal is no obstacle.
         let to_goal = if follows_route { self.remaining() / desired.length() } else { f32::MAX };
         let horizon = params.horizon.min(to_goal.max(SHORTEST_HORIZON));
-        let Worker { solver, query, boundary, .. } = worker;
+        let (query, Scratch { solver, boundary, .. }) = worker.split(self.params.mesh);
         solver.clear();
         solver.discs.extend(neighbors.iter().filter_map(|(.., other)| self.disc(other)));
         if follows_route && !solver.discs.iter().any(|disc| disc.is_hit(desired, horizon)) {

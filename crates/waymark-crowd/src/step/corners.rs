@@ -6,7 +6,7 @@ use waymark::{PolyRef, StraightPathFlags};
 use super::Step;
 use crate::agent::LOOK_AHEAD;
 use crate::flat::flat;
-use crate::workers::Worker;
+use crate::workers::{Scratch, Worker};
 use crate::{CrowdAgent, Result, UpdateFlags};
 
 /// The seconds between two looks at the corners, near one or while dodging.
@@ -78,7 +78,7 @@ impl CrowdAgent {
 
     fn renew_corners(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
         let (ground, flags) = (step.ground(self), self.params.update_flags);
-        let Worker { query, corners: found, .. } = worker;
+        let (query, Scratch { corners: found, .. }) = worker.split(self.params.mesh);
         if self.is_unaudited {
             self.keep_route(query, ground, LOOK_AHEAD)?;
             if !self.is_walking() {

@@ -19,7 +19,7 @@ mod steer;
 use alloc::vec::Vec;
 
 use landmark_common::Vec2;
-use waymark::QueryFilter;
+use waymark::{NavMesh, QueryFilter};
 
 pub(crate) use body::{Body, Stance};
 pub(crate) use corners::Corners;
@@ -44,6 +44,7 @@ const AUDIT_PERIOD: u64 = 16;
 #[derive(Clone, Copy)]
 pub(crate) struct Step<'a> {
     pub config: &'a CrowdConfig,
+    pub meshes: &'a [NavMesh],
     pub filters: &'a [QueryFilter],
     pub search: GroundSearch,
     pub dt: f32,
@@ -117,11 +118,11 @@ impl CrowdAgent {
     ) -> Result<()> {
         let is_due = (step.number + u64::from(self.id.index)).is_multiple_of(AUDIT_PERIOD);
         if self.is_unaudited && is_due && self.is_walking() {
-            self.audit(&mut worker.query, step.ground(self))?;
+            self.audit(worker.query(self.params.mesh), step.ground(self))?;
         }
         if self.is_walking() && self.has_goal() && !self.params.pinned {
             self.look_ahead(step, worker)?;
-            self.enter_link_if_near(&worker.query)?;
+            self.enter_link_if_near(worker.query(self.params.mesh))?;
         }
         (motion.position, motion.velocity) = (flat(self.position), self.velocity);
         if !self.is_walking() || self.params.pinned {
@@ -140,12 +141,12 @@ impl CrowdAgent {
 
     fn advance(&mut self, step: &Step<'_>, worker: &mut Worker, motion: &Motion) -> Result<()> {
         if self.is_present && self.state == AgentState::OffMesh {
-            return self.cross_link(step, &mut worker.query);
+            return self.cross_link(step, worker.query(self.params.mesh));
         }
         if !self.is_walking() || self.params.pinned {
             return Ok(());
         }
-        self.slide(motion.position, &mut worker.query, step.ground(self).filter)?;
+        self.slide(motion.position, worker.query(self.params.mesh), step.ground(self).filter)?;
         self.velocity = motion.velocity;
         let refused = motion.position - flat(self.position);
         if refused != Vec2::ZERO {

@@ -10,4 +10,5 @@ mod meetings;
 mod orders;
 mod refusals;
 mod scale;
+mod sizes;
 mod support;

@@ -137,8 +137,8 @@ pub(crate) fn overlap(crowd: &Crowd) -> f32 {
 
 #[track_caller]
 pub(crate) fn assert_on_mesh(crowd: &Crowd) {
-    let query = NavMeshQuery::new(crowd.nav_mesh());
     for agent in crowd.agents().filter(|agent| agent.get_state() == AgentState::Walking) {
+        let query = NavMeshQuery::new(crowd.nav_mesh_of(agent.params().mesh).unwrap());
         let (poly, here) = (agent.corridor().first_poly(), agent.get_pos());
         let (ground, _) = query.closest_point_on_poly(poly, here).unwrap();
         assert!(
