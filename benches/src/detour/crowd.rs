@@ -56,6 +56,10 @@ impl<'a> CppCrowd<'a> {
         self.agent(index).npos.into()
     }
 
+    pub fn is_on_link(&mut self, index: usize) -> bool {
+        self.agent(index).state == CrowdAgentState_DT_CROWDAGENT_STATE_OFFMESH as u8
+    }
+
     /// Whether its corridor leads to its target.
     pub fn has_route(&mut self, index: usize) -> bool {
         let agent = self.agent(index);

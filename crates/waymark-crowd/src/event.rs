@@ -29,6 +29,9 @@ pub enum CrowdEventKind {
     EnteredLink(OffMeshCrossing),
     /// It has come to the end of an off-mesh link.
     LeftLink(OffMeshCrossing),
+    /// The link that it was on has been removed or closed to it. It is back at the start, unless it
+    /// was on its way down and fell to the end. `LeftLink` follows.
+    LostLink(OffMeshCrossing),
 }
 
 bitflags! {
@@ -41,6 +44,7 @@ bitflags! {
         const ENTERED_LINK = 8;
         const LEFT_LINK = 16;
         const NEEDS_ROUTE = 32;
+        const LOST_LINK = 64;
     }
 }
 
@@ -52,6 +56,7 @@ impl Signals {
         let all = [
             (Self::UNREACHABLE, Some(CrowdEventKind::Unreachable)),
             (Self::ENTERED_LINK, link.map(CrowdEventKind::EnteredLink)),
+            (Self::LOST_LINK, link.map(CrowdEventKind::LostLink)),
             (Self::LEFT_LINK, link.map(CrowdEventKind::LeftLink)),
             (Self::STUCK, Some(CrowdEventKind::Stuck)),
             (Self::ARRIVED, Some(CrowdEventKind::Arrived)),

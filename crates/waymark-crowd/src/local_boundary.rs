@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 
+use landmark_common::Vec2;
 use waymark::{NavMeshQuery, PolyFilter, PolyRef, ReachedPolys, WallSegment};
 
+use crate::avoidance::half_planes::HalfPlane;
 use crate::flat::{flat, nearest_to_origin};
 use crate::{IntoVec3, Result, Vec3};
 
@@ -57,6 +59,33 @@ impl LocalBoundary {
     ) -> Result<()> {
         let place = (poly, center.into_vec3());
         self.update_with(query, place, range, filter, &mut BoundaryScratch::default())
+    }
+
+    /// Whether the line from `from` to a point at `offset` passes through a wall, and ends more than
+    /// `depth` behind it.
+    #[inline]
+    pub(crate) fn hides(&self, from: Vec3, offset: Vec2, depth: f32) -> bool {
+        self.segments().iter().any(|wall| {
+            let [start, end] = wall.map(|point| flat(point - from));
+            let (outward, behind) = ((end - start).perp(), (end - start).perp_dot(offset - start));
+            outward.dot(start) >= -1e-3 * outward.abs().max_element()
+                && offset.perp_dot(start) * offset.perp_dot(end) <= 0.0
+                && behind > 0.0
+                && behind * behind > depth * depth * outward.length_squared()
+        })
+    }
+
+    /// The moves from `from` that each wall within `range` allows. A wall that it has passed the end of
+    /// is left out, or nobody would get round a corner.
+    pub(crate) fn half_planes(&self, from: Vec3, range: f32) -> impl Iterator<Item = HalfPlane> {
+        self.segments().iter().filter_map(move |wall| {
+            let [start, end] = wall.map(|point| flat(point - from));
+            let along = (end - start).try_normalize()?;
+            let (distance, margin) = (along.perp().dot(start), 0.01 * range);
+            let is_beside = along.dot(start) < -margin && along.dot(end) > margin;
+            (is_beside && (-margin..range).contains(&distance))
+                .then(|| HalfPlane { normal: -along.perp(), least: -distance.max(0.0) })
+        })
     }
 
     pub(crate) fn update_with(

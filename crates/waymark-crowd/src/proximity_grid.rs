@@ -91,6 +91,21 @@ impl ProximityGrid {
         }
     }
 
+    /// The points in the cell of `center`, if there are more than could stand side by side. Each `seed`
+    /// starts at another of them.
+    #[inline]
+    pub(crate) fn heap_at(&self, center: Vec2, seed: u32) -> impl Iterator<Item = u32> {
+        const HEAP: usize = 64;
+        let [x, z] = cell_of(center * self.cells_per_unit).map(|at| at as usize & (self.side - 1));
+        let cell = z * self.side + x;
+        let points = &self.points[self.starts[cell] as usize..self.starts[cell + 1] as usize];
+        let (before, after) = match points.len() {
+            ..HEAP => Default::default(),
+            len => points.split_at(seed.wrapping_mul(0x9E37_79B9) as usize % len),
+        };
+        after.iter().chain(before).map(|point| point.id)
+    }
+
     #[inline]
     pub(crate) fn visit(&self, center: Vec2, radius: f32, mut visit: impl FnMut(u32, f32)) {
         let [low, high] = [-radius, radius].map(|to| cell_of((center + to) * self.cells_per_unit));

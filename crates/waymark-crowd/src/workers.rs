@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use waymark::{NavMesh, NavMeshQuery, StraightPath};
+use waymark::{MoveAlongSurfaceResult, NavMesh, NavMeshQuery, StraightPath};
 
 use crate::avoidance::Solver;
 use crate::local_boundary::BoundaryScratch;
@@ -26,6 +26,7 @@ pub(crate) struct Worker {
 pub(crate) struct Scratch {
     pub corners: StraightPath,
     pub boundary: BoundaryScratch,
+    pub trial_move: MoveAlongSurfaceResult,
     pub solver: Solver,
     pub search: SearchScratch,
 }

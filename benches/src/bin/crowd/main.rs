@@ -2,6 +2,7 @@
 //!
 //! `crowd [NAME..] [--plots FOLDER]` runs the scenes whose names are given, or all of them.
 
+mod hard;
 mod plot;
 mod quality;
 mod scenes;
@@ -26,5 +27,9 @@ fn main() {
     if !judged.is_empty() {
         quality::print_header();
         judged.into_iter().for_each(|(name, make)| quality::print(name, &make(), plots.as_deref()));
+        println!();
+    }
+    if is_wanted("hard") {
+        hard::print(plots.as_deref());
     }
 }

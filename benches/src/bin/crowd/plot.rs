@@ -5,8 +5,11 @@ use waymark::{NavMesh, Vec3};
 
 use crate::quality::Trace;
 
-pub fn svg(mesh: &NavMesh, traces: &[(&str, Trace)]) -> String {
-    let (min, max) = mesh.bounds().expect("it has polygons");
+/// Four panels, each with a label.
+pub fn svg(traces: &[(&str, &NavMesh, Trace)]) -> String {
+    let bounds = traces.iter().filter_map(|(_, mesh, _)| mesh.bounds());
+    let (min, max) =
+        bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).expect("they have polygons");
     let (width, unit) = (max.x - min.x, (max.x - min.x) / 800.0);
     let (across, down) = (width + 20.0 * unit, max.z - min.z + 40.0 * unit);
     let mut svg = format!(
@@ -16,7 +19,7 @@ pub fn svg(mesh: &NavMesh, traces: &[(&str, Trace)]) -> String {
         2.0 * across,
         2.0 * down
     );
-    for (panel, (label, trace)) in traces.iter().enumerate() {
+    for (panel, (label, mesh, trace)) in traces.iter().enumerate() {
         let corner =
             Vec3::new((panel % 2) as f32 * across, 0.0, (panel / 2) as f32 * down + 30.0 * unit);
         let place = |point: Vec3| point - min + corner;

@@ -34,8 +34,8 @@ pub fn print(name: &str, scene: &Scene, plots: Option<&Path>) {
         ("sampling", Side::ours(scene, AvoidanceMethod::Sampling)),
         ("ORCA", Side::ours(scene, AvoidanceMethod::Orca)),
     ];
-    let traces = sides.map(|(label, side)| (label, record(scene, side)));
-    for (label, trace) in &traces {
+    let traces = sides.map(|(label, side)| (label, &scene.twins.ours, record(scene, side)));
+    for (label, _, trace) in &traces {
         let times = arrival_times(scene, trace);
         let (deepest, mean_overlap) = overlaps(trace);
         println!(
@@ -49,7 +49,7 @@ pub fn print(name: &str, scene: &Scene, plots: Option<&Path>) {
         );
     }
     if let Some(folder) = plots {
-        let picture = plot::svg(&scene.twins.ours, &traces);
+        let picture = plot::svg(&traces);
         std::fs::write(folder.join(format!("{name}.svg")), picture).expect("the folder exists");
     }
 }

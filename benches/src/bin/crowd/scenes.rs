@@ -21,22 +21,35 @@ type Recipe = (&'static str, fn() -> Scene);
 /// The scenes in which walking is judged.
 pub const JUDGED: [Recipe; 5] = [
     ("town", || town(160.0, 200)),
-    ("dungeon", || random(twins(&levels::demo("dungeon"), 0), 20)),
+    ("dungeon", || random(twins(&bake(&levels::demo("dungeon"), 0)), 20)),
     ("doorway", || doorway(false)),
     ("two-way", || doorway(true)),
     ("circle", circle),
 ];
 
-/// Both libraries load the same file, so their handles agree.
-fn twins(level: &TriMesh, tile_size: i32) -> Twins {
+impl Scene {
+    /// Each end of a trip is put on the nearest ground.
+    pub fn on(mesh: &NavMesh, trips: impl Iterator<Item = [Vec3; 2]>) -> Self {
+        let twins = twins(mesh);
+        let query = NavMeshQuery::new(&twins.ours);
+        let snap = |end| query.snap(end, &QueryFilter::default()).expect("it is on the floor");
+        Self { trips: trips.map(|trip| trip.map(snap)).collect(), twins }
+    }
+}
+
+fn bake(level: &TriMesh, tile_size: i32) -> NavMesh {
     let builder = RecastBuilder::new(RecastConfig { tile_size, ..Default::default() });
-    let mesh = NavMesh::bake(&builder, &level.vertices, &level.indices).expect("it bakes");
+    NavMesh::bake(&builder, &level.vertices, &level.indices).expect("it bakes")
+}
+
+/// Both libraries load the same file, so their handles agree.
+fn twins(mesh: &NavMesh) -> Twins {
     let file = mesh.to_binary_bytes().expect("a set holds it");
     Twins { cpp: CppMesh::load(&file), ours: NavMesh::from_bytes(&file).expect("it loads") }
 }
 
 pub fn town(size: f32, agents: usize) -> Scene {
-    random(twins(&recast_test_levels::town(size, 1), 64), agents)
+    random(twins(&bake(&recast_test_levels::town(size, 1), 64)), agents)
 }
 
 /// Starts and reachable goals, spread evenly by area.
@@ -51,12 +64,7 @@ fn random(twins: Twins, agents: usize) -> Scene {
 }
 
 fn fixed(level: Level, trips: impl Iterator<Item = [[f32; 2]; 2]>) -> Scene {
-    let twins = twins(&level.build(), 0);
-    let query = NavMeshQuery::new(&twins.ours);
-    let snap = |[x, z]: [f32; 2]| {
-        query.snap([x, 0.0, z], &QueryFilter::default()).expect("it is on the floor")
-    };
-    Scene { trips: trips.map(|trip| trip.map(snap)).collect(), twins }
+    Scene::on(&bake(&level.build(), 0), trips.map(|trip| trip.map(|[x, z]| Vec3::new(x, 0.0, z))))
 }
 
 /// Sixty agents and a door 3 m wide, all from one side or half from each.

@@ -33,9 +33,13 @@ impl<'a> Side<'a> {
     }
 
     pub fn step(&mut self) {
+        self.step_by(DT);
+    }
+
+    pub fn step_by(&mut self, dt: f32) {
         match self {
-            Self::Cpp(crowd) => crowd.update(DT),
-            Self::Ours(crowd, _) => crowd.update(DT).expect("the step is valid"),
+            Self::Cpp(crowd) => crowd.update(dt),
+            Self::Ours(crowd, _) => crowd.update(dt).expect("the step is valid"),
         }
     }
 
@@ -43,6 +47,15 @@ impl<'a> Side<'a> {
         match self {
             Self::Cpp(crowd) => crowd.position(index),
             Self::Ours(crowd, ids) => crowd.get_agent(ids[index]).expect("it stays").get_pos(),
+        }
+    }
+
+    pub fn is_on_link(&mut self, index: usize) -> bool {
+        match self {
+            Self::Cpp(crowd) => crowd.is_on_link(index),
+            Self::Ours(crowd, ids) => {
+                crowd.get_agent(ids[index]).is_some_and(|agent| agent.link().is_some())
+            }
         }
     }
 

@@ -1,31 +1,37 @@
 //! One agent: what it is, and what callers may read of it.
 //!
-//! `route` changes its orders, `upkeep` fits it to a changed mesh, and `crate::step` moves it.
+//! `route` gives it a `goal`, `movement` takes it over the mesh, `upkeep` fits it to a changed one, and
+//! `crate::step` decides where it goes.
 
-mod footing;
+mod goal;
+mod movement;
 mod route;
+mod triangle;
 mod upkeep;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark_common::Vec2;
+use serde::{Deserialize, Serialize};
 use waymark::PolyRef;
 
-pub(crate) use footing::Footing;
-pub(crate) use route::Goal;
+pub(crate) use goal::Goal;
+pub(crate) use triangle::GroundTriangle;
 pub(crate) use upkeep::{Ground, GroundSearch, LOOK_AHEAD};
 
 use crate::event::Signals;
 use crate::flat::raised;
 use crate::formation::Membership;
-use crate::step::{Acquaintances, Corners, Crossing, Headway};
+use crate::step::{Corners, Crossing, Detour, NeighborCache, Progress};
 use crate::{
     AgentParams, LocalBoundary, OffMeshCrossing, PathCorridor, Result, SteeringBehavior, Vec3,
 };
 
 /// Names an agent. Once that is removed, the id never names another.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct AgentId {
     pub(crate) index: u32,
     /// From 1, so the default id names nobody.
@@ -93,17 +99,28 @@ pub struct CrowdAgent {
     pub(crate) move_state: MoveState,
     pub(crate) signals: Signals,
     pub(crate) position: Vec3,
+    /// What its moves have added up to that `position` is too coarse to hold.
+    pub(crate) remainder: Vec3,
+    /// What its own legs do. Its length is a speed along the ground.
     pub(crate) velocity: Vec2,
+    /// How it moved in the last step, seen from above, with pushes and walls.
+    pub(crate) observed_velocity: Vec2,
+    /// How fast the caller moved it before this update.
+    pub(crate) carried_velocity: Vec2,
     /// What steering asked for, and what avoidance made of it.
     pub(crate) desired: Vec2,
     pub(crate) chosen: Vec2,
-    pub(crate) footing: Footing,
+    pub(crate) triangle: GroundTriangle,
+    /// The dearest ground that a step may end on.
+    pub(crate) cost_limit: f32,
     pub(crate) corridor: PathCorridor,
     pub(crate) params: AgentParams,
     pub(crate) corners: Corners,
-    pub(crate) headway: Headway,
+    pub(crate) progress: Progress,
+    /// Whether it has met somebody where neither can give way, and so ignores those who block it.
+    pub(crate) is_passing_through: bool,
     pub(crate) goal: Goal,
-    pub(crate) acquaintances: Acquaintances,
+    pub(crate) neighbor_cache: NeighborCache,
     /// Whether the mesh has changed since the whole route was checked.
     pub(crate) is_unaudited: bool,
     pub(crate) is_queued: bool,
@@ -114,6 +131,7 @@ pub struct CrowdAgent {
     pub(crate) carried: Vec2,
     /// The link that it is on, or was on last.
     pub(crate) crossing: Option<Crossing>,
+    pub(crate) detour: Detour,
     pub(crate) boundary: LocalBoundary,
 }
 
@@ -126,19 +144,24 @@ impl CrowdAgent {
             move_state: MoveState::Idle,
             signals: Signals::empty(),
             position: place.1,
+            remainder: Vec3::ZERO,
             velocity: Vec2::ZERO,
+            observed_velocity: Vec2::ZERO,
+            carried_velocity: Vec2::ZERO,
             desired: Vec2::ZERO,
             chosen: Vec2::ZERO,
-            footing: Footing::NONE,
+            triangle: GroundTriangle::NONE,
+            cost_limit: f32::INFINITY,
             corridor: PathCorridor::new(place.0, place.1).and_then(|mut corridor| {
                 // Loading a route reserves room to stray, so that the first steps do not allocate.
                 corridor.reset(place.0, place.1).map(|()| corridor)
             })?,
             params,
             corners: Corners::default(),
-            headway: Headway::default(),
+            progress: Progress::default(),
+            is_passing_through: false,
             goal: Goal::default(),
-            acquaintances: Acquaintances::default(),
+            neighbor_cache: NeighborCache::default(),
             is_unaudited: false,
             is_queued: false,
             membership: None,
@@ -146,6 +169,7 @@ impl CrowdAgent {
             requested_velocity: Vec2::ZERO,
             carried: Vec2::ZERO,
             crossing: None,
+            detour: Detour::default(),
             boundary: LocalBoundary::new(),
         })
     }
@@ -164,7 +188,7 @@ impl CrowdAgent {
     /// Its horizontal velocity.
     #[doc(alias = "velocity")]
     pub fn get_vel(&self) -> Vec3 {
-        raised(self.velocity, 0.0)
+        raised(self.observed_velocity, 0.0)
     }
 
     /// The velocity that it would have if nobody were in its way.

@@ -1,31 +1,15 @@
-//! An agent's orders: taking a target, asking for a route, receiving one, and moving along it.
+//! An agent's orders: taking a target, asking for a route, and receiving one.
 
-use landmark_common::Vec2;
 use waymark::{NavMeshQuery, PolyRef, QueryFilter};
 
-use super::{Footing, MoveState};
+use super::{Goal, MoveState};
 use crate::event::Signals;
-use crate::flat::{flat, raised};
-use crate::step::Headway;
+use crate::flat::flat;
+use crate::step::Progress;
 use crate::{CrowdAgent, Result, Vec3};
 
 /// A target that moves by fewer radii than this is followed without a search.
 const NEAR: f32 = 6.0;
-
-/// Where an agent is to go.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Goal {
-    /// The caller's point. It outlives the polygon that it was on.
-    pub requested: Vec3,
-    /// That polygon; null if it has to be looked up.
-    pub poly: PolyRef,
-    /// How far the target has moved since the route was planned.
-    pub drift: f32,
-    /// How far from the end of its route the agent came to rest.
-    pub rest: f32,
-    pub is_out_of_reach: bool,
-    pub has_arrived: bool,
-}
 
 impl CrowdAgent {
     #[inline]
@@ -49,7 +33,10 @@ impl CrowdAgent {
             return Ok(());
         }
         if shift > NEAR * self.params.radius {
-            (self.goal, self.headway) = (Goal::default(), Headway::default());
+            (self.goal, self.progress) = (Goal::default(), Progress::default());
+            self.detour.clear();
+        } else {
+            self.goal.motion.note_move(flat(point - self.goal.requested));
         }
         (self.goal.poly, self.goal.requested) = (poly, point);
         if shift > NEAR * self.params.radius || !self.drag_route(query, filter)? {
@@ -58,7 +45,11 @@ impl CrowdAgent {
             return Ok(());
         }
         self.corners.expire();
-        if point.distance(self.position) > self.params.arrival_radius {
+        // One whom others keep from the target waits until that has gone further than a push would take it.
+        if self.is_at_rest()
+            && !self.is_crowded_out()
+            && point.distance(self.position) > self.params.arrival_radius
+        {
             (self.move_state, self.goal.has_arrived) = (MoveState::Moving, false);
         }
         // A route that is dragged far enough winds where a fresh one would not.
@@ -92,6 +83,8 @@ impl CrowdAgent {
     /// `state` is `Idle` or `Velocity`.
     pub(crate) fn drop_goal(&mut self, state: MoveState) -> Result<()> {
         (self.move_state, self.goal) = (state, Goal::default());
+        self.detour.clear();
+        self.set_cost_limit(f32::INFINITY);
         Ok(self.corridor.reset(self.corridor.first_poly(), self.corridor.position())?)
     }
 
@@ -108,67 +101,7 @@ impl CrowdAgent {
         }
         (self.goal.is_out_of_reach, self.goal.drift, self.is_unaudited) = (!is_full, 0.0, false);
         self.corners.restart();
-        Ok(())
-    }
-
-    /// Puts it down at rest. It keeps its orders, unless it had arrived.
-    pub(crate) fn teleport(&mut self, place: (PolyRef, Vec3)) -> Result<()> {
-        if self.state == super::AgentState::OffMesh {
-            self.signals |= Signals::LEFT_LINK;
-        }
-        (self.velocity, self.chosen, self.carried) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        (self.headway, self.acquaintances) = Default::default();
-        if self.move_state == MoveState::Arrived {
-            self.drop_goal(MoveState::Idle)?;
-        }
-        self.place(place)
-    }
-
-    /// Puts it down somewhere else, and has it plan afresh from there.
-    pub(crate) fn place(&mut self, (poly, point): (PolyRef, Vec3)) -> Result<()> {
-        self.corridor.reset(poly, point)?;
-        (self.position, self.state) = (point, super::AgentState::Walking);
-        self.forget_surroundings();
-        self.wait_for_route();
-        Ok(())
-    }
-
-    pub(crate) fn forget_surroundings(&mut self) {
-        self.footing = Footing::NONE;
-        self.corners.expire();
-        self.boundary.reset();
-    }
-
-    /// Moves as near to `to` as the walls allow.
-    #[inline]
-    pub(crate) fn slide(
-        &mut self,
-        to: Vec2,
-        query: &mut NavMeshQuery<'_>,
-        filter: &QueryFilter,
-    ) -> Result<()> {
-        if let Some(height) = self.footing.height(to) {
-            self.position = raised(to, height);
-            return Ok(self.corridor.set_position(self.position)?);
-        }
-        if to == flat(self.position) {
-            return Ok(());
-        }
-        let (poly, len) = (self.corridor.first_poly(), self.corridor.path().len());
-        self.corridor.move_position(query, raised(to, self.position.y), filter)?;
-        self.position = self.corridor.position();
-        let now = self.corridor.first_poly();
-        self.footing = Footing::under(query.nav_mesh().poly(now)?, self.position);
-        if now != poly {
-            let has_strayed = self.corridor.path().len() >= len;
-            self.corners.has_strayed |= has_strayed;
-            if has_strayed || self.is_near_corner() {
-                self.corners.expire();
-            }
-            if !self.has_goal() {
-                self.corridor.reset(now, self.position)?;
-            }
-        }
+        self.detour.end_if_on_last_leg();
         Ok(())
     }
 }

@@ -104,7 +104,7 @@ impl CrowdAgent {
         if !query.is_valid_poly_ref(first, ground.filter) {
             let Some(place) = ground.way_out(query, self.position, self.params.height) else {
                 self.state = AgentState::Invalid;
-                (self.velocity, self.desired, self.chosen) = Default::default();
+                self.halt();
                 return Ok(self.corridor.reset(PolyRef::NULL, self.position)?);
             };
             if first.is_null() || !self.has_goal() {

@@ -8,13 +8,14 @@ use landmark_common::math::sqrt;
 
 /// The points whose dot product with the unit vector `normal` is at least `least`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct HalfPlane {
+pub(crate) struct HalfPlane {
     pub normal: Vec2,
     pub least: f32,
 }
 
 impl HalfPlane {
-    fn shortfall(&self, point: Vec2) -> f32 {
+    #[inline]
+    pub(crate) fn shortfall(&self, point: Vec2) -> f32 {
         self.least - self.normal.dot(point)
     }
 }
@@ -27,7 +28,7 @@ enum Aim {
 
 /// The allowed point nearest to `wanted`. If there is none, the point within the first `firm`
 /// half-planes whose worst shortfall is least.
-pub(super) fn solve(
+pub(crate) fn solve(
     planes: &[HalfPlane],
     firm: usize,
     wanted: Vec2,

@@ -3,7 +3,7 @@
 //! `sampling` scores candidates, which `patterns` lays out; `orca` cuts the bad ones away with
 //! half-planes, and `half_planes` finds the best that is left. The walker is always at the origin.
 
-mod half_planes;
+pub(crate) mod half_planes;
 mod orca;
 mod params;
 mod patterns;

@@ -50,9 +50,9 @@ impl Sampler {
         };
         renew(&mut self.cones);
         self.cones.extend(discs.iter().map(|disc| Cone::new(walker, disc)));
-        let judge = Judge { walker, cones: &self.cones, walls, params };
+        let scorer = Scorer { walker, cones: &self.cones, walls, params };
         let (pattern, level) = (self.patterns.get(layout), Level::try_detect());
-        dispatch!(level.unwrap_or(Level::baseline()), simd => judge.search(simd, pattern, rounds))
+        dispatch!(level.unwrap_or(Level::baseline()), simd => scorer.search(simd, pattern, rounds))
     }
 }
 
@@ -74,7 +74,7 @@ impl Cone {
     }
 }
 
-struct Judge<'a> {
+struct Scorer<'a> {
     walker: &'a Walker,
     cones: &'a [Cone],
     walls: &'a [Wall],
@@ -105,7 +105,7 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
-impl Judge<'_> {
+impl Scorer<'_> {
     /// Lays the pattern along the desired velocity, and then ever smaller round the best so far.
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, pattern: &[Batch], rounds: u8) -> Vec2 {

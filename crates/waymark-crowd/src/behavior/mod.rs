@@ -88,7 +88,7 @@ impl<'a> SteeringContext<'a> {
 
     /// Up to eight agents within its sight and on its floor, nearest first.
     pub fn neighbors(&self) -> impl Iterator<Item = AgentView> + Clone {
-        self.neighbors.iter().map(|(slot, _, body)| view(slot, body))
+        self.neighbors.iter().map(|near| view(near.slot, near.body))
     }
 
     /// Any agent of the crowd, however far away.

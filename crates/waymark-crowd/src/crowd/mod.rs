@@ -18,7 +18,7 @@ use crate::agent::GroundSearch;
 use crate::event::Signals;
 use crate::formation::Squads;
 use crate::planner::Planner;
-use crate::step::{Body, Stage, Step};
+use crate::step::{Body, Step, Stepper};
 use crate::workers::{Workers, within_pool};
 use crate::{AgentState, CrowdAgent, CrowdConfig, CrowdEvent, Result, Vec3, check};
 
@@ -49,7 +49,7 @@ pub struct Crowd {
     events: Vec<CrowdEvent>,
     squads: Squads,
     planner: Planner,
-    stage: Stage,
+    stepper: Stepper,
     workers: Workers,
 }
 
@@ -81,7 +81,7 @@ impl Crowd {
             events: Vec::new(),
             squads: Squads::default(),
             planner: Planner::default(),
-            stage: Stage::default(),
+            stepper: Stepper::default(),
         }
     }
 
@@ -110,35 +110,47 @@ impl Crowd {
 
     fn step(&mut self, dt: f32) -> Result<()> {
         let Self { config, meshes, filters, search, time, steps, .. } = self;
-        let step =
-            Step { config, meshes, filters, search: *search, dt, time: *time, number: *steps };
+        let costs =
+            meshes.iter().map(NavMesh::area_costs).chain(filters.iter().map(|one| &one.area_cost));
+        let has_costs = costs.flatten().any(|&cost| cost != 1.0);
+        let step = Step {
+            config,
+            meshes,
+            filters,
+            search: *search,
+            has_costs,
+            dt,
+            time: *time,
+            number: *steps,
+        };
         self.squads.advance(&step, &mut self.agents, self.workers.first())?;
         if core::mem::take(&mut self.is_edited) {
-            self.stage.bodies.clear();
-            self.stage.bodies.extend(self.agents.iter().map(Body::of));
-            collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
+            self.stepper.bodies.clear();
+            self.stepper.bodies.extend(self.agents.iter().map(Body::of));
+            collect(&self.stepper.bodies, &mut self.agents, &mut self.planner, &mut self.events);
         }
         self.planner.run(&step, &mut self.agents, &mut self.workers)?;
         if dt > 0.0 {
-            self.stage.run(&step, &mut self.agents, &mut self.workers)?;
-            collect(&self.stage.bodies, &mut self.agents, &mut self.planner, &mut self.events);
+            self.stepper.run(&step, &mut self.agents, &mut self.workers)?;
+            collect(&self.stepper.bodies, &mut self.agents, &mut self.planner, &mut self.events);
             (self.time, self.steps) = (self.time + f64::from(dt), self.steps + 1);
         }
         self.is_edited |= dt == 0.0;
         Ok(())
     }
 
-    /// Gives those whom the caller moves the velocity that others should expect of them.
+    /// Turns the caller's moves into velocities, which count as progress and which others expect to go on.
     fn infer_velocities(&mut self, dt: f32) {
         (self.is_edited, self.was_anyone_carried) = (true, false);
         for agent in &mut self.agents {
             let carried = core::mem::take(&mut agent.carried);
+            agent.carried_velocity = (carried / dt).clamp_length_max(check::LARGEST);
+            self.was_anyone_carried |= carried != Vec2::ZERO;
             if agent.params.pinned
                 || (agent.state == AgentState::OffMesh && agent.params.manual_links)
             {
-                agent.velocity = (carried / dt).clamp_length_max(check::LARGEST);
-                agent.desired = agent.velocity;
-                self.was_anyone_carried |= carried != Vec2::ZERO;
+                agent.velocity = agent.carried_velocity;
+                (agent.desired, agent.observed_velocity) = (agent.velocity, agent.velocity);
             }
         }
     }

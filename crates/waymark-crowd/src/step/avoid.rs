@@ -4,10 +4,11 @@
 
 use landmark_common::Vec2;
 
-use super::{Body, Neighbors, Stance, Step};
+use super::right_of_way::Rank;
+use super::{Body, Neighbor, Neighbors, Stance, Step};
 use crate::avoidance::{Disc, Walker};
 use crate::flat::flat;
-use crate::workers::{Scratch, Worker};
+use crate::workers::Worker;
 use crate::{CrowdAgent, Result, UpdateFlags};
 
 /// The least that an agent looks ahead, in seconds, however near its goal is.
@@ -23,48 +24,53 @@ impl CrowdAgent {
     ) -> Result<Vec2> {
         let (desired, max_speed) = (self.desired, self.params.max_speed);
         if desired == Vec2::ZERO
+            || self.detour.is_yielding()
+            || self.is_passing_through
             || !self.params.update_flags.contains(UpdateFlags::OBSTACLE_AVOIDANCE)
         {
             return Ok(desired);
         }
-        let params = &step.config.avoidance_params[self.params.avoidance_quality as usize];
+        let params = step.avoidance_params(self);
         let follows_route = self.has_goal() && self.behaviors.is_empty();
         // What lies beyond the goal is no obstacle.
         let to_goal = if follows_route { self.remaining() / desired.length() } else { f32::MAX };
         let horizon = params.horizon.min(to_goal.max(SHORTEST_HORIZON));
-        let (query, Scratch { solver, boundary, .. }) = worker.split(self.params.mesh);
-        solver.clear();
-        solver.discs.extend(neighbors.iter().filter_map(|(.., other)| self.disc(other)));
-        if follows_route && !solver.discs.iter().any(|disc| disc.is_hit(desired, horizon)) {
+        let own = &neighbors.bodies[self.id.index()];
+        let discs = neighbors.iter().filter_map(|near| self.disc(own, near));
+        let blocks = |disc: &Disc| disc.is_hit(desired, horizon);
+        if follows_route && !discs.clone().any(|disc| blocks(&disc)) {
             return Ok(desired);
         }
-        let (reach, slack) = (max_speed * params.wall_horizon, 2.0 * self.params.radius);
-        if self
-            .boundary
-            .center()
-            .is_none_or(|center| center.distance_squared(self.position) > slack * slack)
-        {
-            let (place, filter) =
-                ((self.corridor.first_poly(), self.position), step.ground(self).filter);
-            self.boundary.update_with(query, place, reach + slack, filter, boundary)?;
+        self.look_up_walls(step, worker)?;
+        let solver = &mut worker.split(self.params.mesh).1.solver;
+        solver.clear();
+        let discs = neighbors.iter().filter_map(|near| self.disc(own, near));
+        let radius = self.params.radius;
+        solver
+            .discs
+            .extend(discs.filter(|disc| !self.is_walled_off(disc.offset, disc.reach - radius)));
+        if follows_route && !solver.discs.iter().any(blocks) {
+            return Ok(desired);
         }
-        solver.add_walls(self.boundary.segments(), self.position, reach);
-        let (radius, velocity, chosen) = (self.params.radius, self.velocity, self.chosen);
+        solver.add_walls(self.boundary.segments(), self.position, self.wall_range(step));
+        let (velocity, chosen) = (self.velocity, self.chosen);
         // One who means to be slow, as near its goal, should not dodge at a run.
         let max_speed = max_speed.min(desired.length() + 0.25 * max_speed);
         let walker = Walker { radius, max_speed, velocity, desired, chosen, horizon };
         Ok(solver.solve(&walker, step.config.avoidance, params))
     }
 
-    /// `None` for one whom it need not dodge, or has lost patience with.
+    /// `None` for one whom it need not dodge. In a queue those are all but the ones who have the right
+    /// of way and come against it.
     #[inline]
-    fn disc(&self, other: &Body) -> Option<Disc> {
+    fn disc(&self, own: &Body, Neighbor { slot, body: other, .. }: Neighbor<'_>) -> Option<Disc> {
         let share = match other.stance {
-            Stance::Pinned => 1.0,
-            _ if other.priority > self.params.priority => 1.0,
-            _ if self.headway.temper > 0.0 => return None,
-            Stance::Walking if other.priority < self.params.priority => return None,
-            Stance::Walking => 0.5,
+            _ if self.progress.is_queueing() => {
+                let has_right_of_way = Rank::of(other, slot) < Rank::of(own, self.id.index);
+                (has_right_of_way && !other.is_immovable() && own.opposes(other)).then_some(1.0)?
+            }
+            Stance::Walking if other.priority < own.priority => return None,
+            Stance::Walking if other.priority == own.priority => 0.5,
             _ => 1.0,
         };
         Some(Disc {

@@ -1,13 +1,15 @@
-//! The next two corners of a route, kept until the agent has passed one or gone some way.
+//! The view of the route ahead: the next corner, how fast it can be taken, and how much is left. It
+//! is kept until the agent has passed that corner or gone some way.
 
 use landmark_common::Vec2;
-use waymark::{PolyRef, StraightPathFlags};
+use serde::{Deserialize, Serialize};
+use waymark::{NavMeshQuery, PolyRef, StraightPath, StraightPathFlags};
 
-use super::Step;
+use super::{Body, Step, speed_profile};
 use crate::agent::LOOK_AHEAD;
 use crate::flat::flat;
 use crate::workers::{Scratch, Worker};
-use crate::{CrowdAgent, Result, UpdateFlags};
+use crate::{CrowdAgent, Result, UpdateFlags, Vec3};
 
 /// The seconds between two looks at the corners, near one or while dodging.
 const LOOK_PERIOD: f32 = 0.2;
@@ -18,18 +20,20 @@ const CALM: f32 = 0.25;
 /// The seconds between two tries to shorten the route.
 const OPTIMIZE_PERIOD: f32 = 0.6;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Corners {
     pub next: Vec2,
     /// The unit vector of the leg after `next`; zero if there is none.
     pub onward: Vec2,
     /// The length of the route beyond `next`; infinite if its end is not in view.
     pub beyond: f32,
+    /// The most speed at `next` with which the turns from there on can be made.
+    pub turn_speed: f32,
     /// The side of the onward leg that the agent was on.
     side: f32,
+    until_look: f32,
     /// The off-mesh link that starts at `next`, or null.
     pub link: PolyRef,
-    until_look: f32,
     until_optimized: f32,
     pub has_strayed: bool,
 }
@@ -59,13 +63,18 @@ impl CrowdAgent {
     }
 
     #[inline]
-    pub(super) fn look_ahead(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
+    pub(super) fn look_ahead(
+        &mut self,
+        step: &Step<'_>,
+        bodies: &[Body],
+        worker: &mut Worker,
+    ) -> Result<()> {
         let is_calm = self.velocity.distance_squared(self.desired)
             < 0.01 * self.desired.length_squared()
             && !self.is_near_corner()
             && self.behaviors.is_empty();
         let corners = &mut self.corners;
-        if self.velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
+        if self.observed_velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
             corners.until_look -= if is_calm { CALM * step.dt } else { step.dt };
             corners.until_optimized -= step.dt;
         }
@@ -73,10 +82,15 @@ impl CrowdAgent {
         if corners.until_look > 0.0 && side * corners.side >= 0.0 {
             return Ok(());
         }
-        self.renew_corners(step, worker)
+        self.renew_corners(step, bodies, worker)
     }
 
-    fn renew_corners(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<()> {
+    fn renew_corners(
+        &mut self,
+        step: &Step<'_>,
+        bodies: &[Body],
+        worker: &mut Worker,
+    ) -> Result<()> {
         let (ground, flags) = (step.ground(self), self.params.update_flags);
         let (query, Scratch { corners: found, .. }) = worker.split(self.params.mesh);
         if self.is_unaudited {
@@ -84,6 +98,10 @@ impl CrowdAgent {
             if !self.is_walking() {
                 return Ok(());
             }
+        }
+        self.corners.until_look = LOOK_PERIOD * (0.75 + (self.id.index % 8) as f32 / 16.0);
+        if self.follow_detour(step, bodies) {
+            return Ok(());
         }
         let is_time = self.corners.until_optimized <= 0.0 && self.corridor.path().len() > 2;
         if is_time
@@ -93,29 +111,55 @@ impl CrowdAgent {
         {
             self.corridor.optimize_path_topology(query, ground.filter)?;
         }
-        self.corridor.find_corners_into(query, 2, found)?;
+        self.find_corners(query, found)?;
         if is_time {
             // Agents that set out together should not all come due in the same step.
             let spread = (self.id.index % 16) as f32 / 32.0;
             self.corners.until_optimized = OPTIMIZE_PERIOD * (0.75 + spread);
             let range = self.params.path_optimization_range;
-            if let [_, second] = found[..]
+            if let [_, second, ..] = found[..]
                 && flags.contains(UpdateFlags::OPTIMIZE_VIS)
                 && self.corridor.optimize_path_visibility(query, second, range, ground.filter)?
             {
-                self.corridor.find_corners_into(query, 2, found)?;
+                self.find_corners(query, found)?;
             }
         }
-        let (here, corners) = (flat(self.position), &mut self.corners);
-        corners.next = found.first().map_or(here, |&corner| flat(corner));
-        let leg = found.last().map_or(here, |&corner| flat(corner)) - corners.next;
         let ends = found.flags().last().is_none_or(|flags| flags.contains(StraightPathFlags::END));
-        corners.onward = leg.normalize_or_zero();
-        corners.beyond = if ends { leg.length() } else { f32::INFINITY };
-        corners.side = corners.onward.perp_dot(here - corners.next);
-        corners.link =
-            found.polygons().first().copied().filter(|poly| poly.is_off_mesh()).unwrap_or_default();
-        corners.until_look = LOOK_PERIOD * (0.75 + (self.id.index % 8) as f32 / 16.0);
+        let link = found.polygons().first().copied().filter(|poly| poly.is_off_mesh());
+        self.head_for(found, ends, link.unwrap_or_default());
+        self.renew_cost_limit(step);
         Ok(())
+    }
+
+    /// Finds two corners, or as many more as it may have to brake for before it looks again.
+    fn find_corners(&self, query: &NavMeshQuery<'_>, found: &mut StraightPath) -> Result<()> {
+        let params = &self.params;
+        let horizon = speed_profile::braking_distance(params.max_speed, params.max_acceleration)
+            + params.arrival_radius;
+        let longest_between_looks = params.max_speed * 1.25 * LOOK_PERIOD / CALM;
+        let mut count = 2;
+        loop {
+            self.corridor.find_corners_into(query, count, found)?;
+            let to_first = found.first().map_or(0.0, |&first| flat(first - self.position).length());
+            let legs = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length());
+            // It looks again at the first corner at the latest.
+            let in_view = (to_first - longest_between_looks).max(0.0) + legs.sum::<f32>();
+            if found.len() < count || in_view >= horizon {
+                return Ok(());
+            }
+            count *= 2;
+        }
+    }
+
+    /// Takes `points` as the corners ahead. `ends` tells whether the last is the end of the route.
+    pub(super) fn head_for(&mut self, points: &[Vec3], ends: bool, link: PolyRef) {
+        let (here, corners) = (flat(self.position), &mut self.corners);
+        let legs = points.windows(2).map(|leg| flat(leg[1] - leg[0]));
+        corners.next = points.first().map_or(here, |&corner| flat(corner));
+        corners.onward = legs.clone().next().map_or(Vec2::ZERO, Vec2::normalize_or_zero);
+        corners.beyond = if ends { legs.map(Vec2::length).sum() } else { f32::INFINITY };
+        corners.turn_speed = speed_profile::speed_at_first_corner(here, points, &self.params);
+        corners.side = corners.onward.perp_dot(here - corners.next);
+        corners.link = link;
     }
 }

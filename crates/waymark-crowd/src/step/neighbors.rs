@@ -1,20 +1,26 @@
-//! The nearest few bodies on an agent's own floor.
+//! The nearest few bodies on an agent's own storey.
 //!
 //! Who they are changes slowly, so the grid is asked only every few steps. In a throng the last of
 //! them is close, and the next search need not go much further.
 
-use super::{Body, Stage};
-use crate::flat::flat;
+use core::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Stepper};
 use crate::{CrowdAgent, MoveState};
 
-pub(super) const MAX_NEIGHBORS: usize = 8;
+const MAX_NEIGHBORS: usize = 8;
 
 /// The most seconds between two searches.
 const SEARCH_PERIOD: f32 = 0.075;
 
+/// The side of a cell of the grid, in radii of the average agent.
+const CELL_SIZE: f32 = 9.6;
+
 /// Whom an agent found at its last search.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Acquaintances {
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct NeighborCache {
     slots: [u32; MAX_NEIGHBORS],
     len: u8,
     until_search: f32,
@@ -22,75 +28,99 @@ pub(crate) struct Acquaintances {
     range: f32,
 }
 
-impl Default for Acquaintances {
+impl Default for NeighborCache {
     fn default() -> Self {
         Self { slots: [0; MAX_NEIGHBORS], len: 0, until_search: 0.0, range: f32::INFINITY }
     }
 }
 
-/// Slots, each with the gap between the two rims, nearest first.
+impl NeighborCache {
+    #[inline]
+    pub(crate) fn slots(&self) -> impl Iterator<Item = u32> {
+        self.slots.iter().copied().take(self.len.into())
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Neighbor<'a> {
+    pub slot: u32,
+    /// The space between the two rims.
+    pub gap: f32,
+    pub body: &'a Body,
+}
+
+/// An agent's neighbours, nearest first.
 #[derive(Debug)]
 pub(crate) struct Neighbors<'a> {
     pub bodies: &'a [Body],
-    nearest: [(f32, u32); MAX_NEIGHBORS],
+    gaps: [f32; MAX_NEIGHBORS],
+    slots: [u32; MAX_NEIGHBORS],
     len: usize,
 }
 
 impl<'a> Neighbors<'a> {
-    /// The slot, the gap and the body of each.
     #[inline]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, f32, &'a Body)> + Clone {
-        self.nearest[..self.len].iter().map(|&(gap, slot)| (slot, gap, &self.bodies[slot as usize]))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Neighbor<'a>> + Clone {
+        let found = self.slots[..self.len].iter().zip(&self.gaps);
+        found.map(|(&slot, &gap)| Neighbor { slot, gap, body: &self.bodies[slot as usize] })
     }
 
-    /// Takes a body in, if it is on the agent's floor, within `range` and among the nearest.
     #[inline]
-    fn offer(&mut self, agent: &CrowdAgent, slot: u32, range: f32) {
-        let (params, other) = (&agent.params, &self.bodies[slot as usize]);
-        let gap = other.position.distance(flat(agent.position)) - params.radius - other.radius;
-        let rise = other.y - agent.position.y;
-        if !((gap <= range) & (rise < params.height) & (-rise < other.height) & other.is_solid()) {
+    pub(crate) fn within(&self, gap: f32) -> impl Iterator<Item = Neighbor<'a>> + Clone {
+        self.iter().take_while(move |near| near.gap < gap)
+    }
+
+    /// Takes a body in, if it is on the agent's storey, within `range` and among the nearest.
+    #[inline]
+    fn offer(&mut self, own: &Body, slot: u32, range: f32) {
+        let other = &self.bodies[slot as usize];
+        let gap = own.gap_to(other);
+        if !((gap <= range) & own.shares_storey_with(other) & other.is_solid()) {
             return;
         }
         let mut place = self.len;
-        while place > 0 && gap < self.nearest[place - 1].0 {
+        while place > 0 && gap < self.gaps[place - 1] {
             if place < MAX_NEIGHBORS {
-                self.nearest[place] = self.nearest[place - 1];
+                (self.gaps[place], self.slots[place]) =
+                    (self.gaps[place - 1], self.slots[place - 1]);
             }
             place -= 1;
         }
         if place < MAX_NEIGHBORS {
-            self.nearest[place] = (gap, slot);
+            (self.gaps[place], self.slots[place]) = (gap, slot);
             self.len = MAX_NEIGHBORS.min(self.len + 1);
         }
     }
+
+    fn all_overlap(&self) -> bool {
+        self.len == MAX_NEIGHBORS && self.gaps[MAX_NEIGHBORS - 1] < 0.0
+    }
 }
 
-impl Stage {
+impl Stepper {
     pub(super) fn sort_bodies(&mut self) {
         let solid = (0..).zip(&self.bodies).filter(|(_, body)| body.is_solid());
-        let (mut count, mut sight) = (0_u32, 0.0);
+        let (mut count, mut radii) = (0_u32, 0.0);
         self.widest = 0.0;
         for (_, body) in solid.clone() {
-            (count, sight) = (count + 1, sight + body.sight);
+            (count, radii) = (count + 1, radii + body.radius);
             self.widest = self.widest.max(body.radius);
         }
-        let cells_per_unit = if count == 0 { 1.0 } else { 1.25 * count as f32 / sight };
+        let cells_per_unit = if count == 0 { 1.0 } else { count as f32 / (CELL_SIZE * radii) };
         self.grid.sort(cells_per_unit, solid.map(|(slot, body)| (slot, body.position)));
     }
 
     #[inline]
     pub(super) fn neighbors_of(&self, agent: &mut CrowdAgent, dt: f32) -> Neighbors<'_> {
-        let mut found = Neighbors { bodies: &self.bodies, nearest: Default::default(), len: 0 };
+        let (gaps, slots) = Default::default();
+        let mut found = Neighbors { bodies: &self.bodies, gaps, slots, len: 0 };
         let sight = agent.params.sight() - 2.0 * agent.params.radius;
-        agent.acquaintances.until_search -= dt;
-        let known = &agent.acquaintances;
-        if known.until_search > 0.0 {
-            known.slots[..known.len.into()]
-                .iter()
-                .for_each(|&slot| found.offer(agent, slot, sight));
+        agent.neighbor_cache.until_search -= dt;
+        if agent.neighbor_cache.until_search > 0.0 {
+            let own = &self.bodies[agent.id.index()];
+            agent.neighbor_cache.slots().for_each(|slot| found.offer(own, slot, sight));
         } else {
-            agent.acquaintances = self.search(agent, sight, dt, &mut found);
+            agent.neighbor_cache = self.search(agent, sight, dt, &mut found);
         }
         found
     }
@@ -101,25 +131,38 @@ impl Stage {
         sight: f32,
         dt: f32,
         found: &mut Neighbors<'_>,
-    ) -> Acquaintances {
-        let params = &agent.params;
+    ) -> NeighborCache {
+        let (params, own) = (&agent.params, &self.bodies[agent.id.index()]);
         // Periods that differ keep the agents from all searching in the same step.
         let period = SEARCH_PERIOD * (1.0 - (agent.id.index % 4) as f32 / 8.0);
         let period = period.min(0.5 * params.radius / params.max_speed.max(1e-6));
         let closing = 2.0 * params.max_speed * (period + dt) + 0.25 * params.radius;
         let is_still = agent.move_state == MoveState::Idle || agent.is_at_rest();
-        // One who stands still needs to know only who touches it.
-        let range =
-            if is_still && agent.behaviors.is_empty() { 0.0 } else { agent.acquaintances.range };
+        // One who stands still needs to know only who touches it, or keeps it from its goal.
+        let range = match is_still && agent.behaviors.is_empty() {
+            true if agent.is_crowded_out() => params.radius,
+            true => 0.0,
+            false => agent.neighbor_cache.range,
+        };
         let range = (range + closing).min(sight);
-        self.grid.visit(flat(agent.position), range + params.radius + self.widest, |slot, _| {
-            if slot != agent.id.index {
-                found.offer(agent, slot, range);
-            }
-        });
-        let furthest = found.nearest[MAX_NEIGHBORS - 1].0.max(0.0);
-        Acquaintances {
-            slots: found.nearest.map(|(_, slot)| slot),
+        let others = |slot: &u32| *slot != agent.id.index;
+        // In a heap of agents any that overlap will do, and finding the nearest would take quadratic time.
+        let is_in_heap =
+            self.grid.heap_at(own.position, agent.id.index).filter(others).try_for_each(|slot| {
+                found.offer(own, slot, range);
+                if found.all_overlap() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        if is_in_heap.is_continue() {
+            found.len = 0;
+            self.grid.visit(own.position, range + params.radius + self.widest, |slot, _| {
+                if others(&slot) {
+                    found.offer(own, slot, range);
+                }
+            });
+        }
+        let furthest = found.gaps[MAX_NEIGHBORS - 1].max(0.0);
+        NeighborCache {
+            slots: found.slots,
             len: found.len as u8,
             until_search: period,
             range: if found.len == MAX_NEIGHBORS { furthest } else { 3.0 * range },

@@ -1,25 +1,21 @@
 //! The velocity that an agent wants: along its route, by its behaviours, and away from others.
 
 use landmark_common::Vec2;
-use landmark_common::math::sqrt;
 
+use super::speed_profile::{braking_distance, braking_speed};
 use super::{Body, Neighbors, Step};
 use crate::flat::flat;
-use crate::{CrowdAgent, MoveState, SteeringContext, UpdateFlags, check};
-
-/// The part of its acceleration with which an agent plans to brake. The rest corrects errors.
-const BRAKING: f32 = 0.8;
-
-/// The speed from which braking ends after `distance`, without overshooting in a step of `dt`.
-#[inline]
-pub(crate) fn braking_speed(distance: f32, acceleration: f32, dt: f32) -> f32 {
-    let (distance, lag) = (distance.max(0.0), BRAKING * acceleration * dt);
-    sqrt(2.0 * BRAKING * acceleration * distance + lag * lag) - lag
-}
+use crate::workers::Worker;
+use crate::{CrowdAgent, MoveState, Result, SteeringContext, UpdateFlags, check};
 
 impl CrowdAgent {
     #[inline]
-    pub(super) fn steer(&self, step: &Step<'_>, neighbors: &Neighbors<'_>) -> Vec2 {
+    pub(super) fn steer(
+        &mut self,
+        step: &Step<'_>,
+        neighbors: &Neighbors<'_>,
+        worker: &mut Worker,
+    ) -> Result<Vec2> {
         let mut desired = match self.move_state {
             MoveState::Velocity => self.requested_velocity.clamp_length_max(self.params.max_speed),
             MoveState::Moving | MoveState::WaitingForPath => self.along_route(step.dt),
@@ -28,10 +24,20 @@ impl CrowdAgent {
         if !self.behaviors.is_empty() {
             desired = self.behave(desired, step, neighbors);
         }
-        if desired != Vec2::ZERO && self.params.update_flags.contains(UpdateFlags::SEPARATION) {
-            desired = self.keep_apart(desired, neighbors);
+        let room = 2.0 * self.params.radius;
+        if desired != Vec2::ZERO
+            && !self.progress.is_queueing()
+            && neighbors.within(room).next().is_some()
+            && self.params.update_flags.contains(UpdateFlags::SEPARATION)
+        {
+            // No wall runs through a triangle of the ground.
+            if neighbors.within(room).any(|near| self.triangle.height(near.body.position).is_none())
+            {
+                self.look_up_walls(step, worker)?;
+            }
+            desired = self.keep_apart(desired, neighbors, room);
         }
-        desired
+        Ok(desired)
     }
 
     #[inline]
@@ -42,26 +48,47 @@ impl CrowdAgent {
             return Vec2::ZERO;
         }
         // It aims a little inside the arrival radius, which it would otherwise only approach.
-        let left =
+        let to_stop =
             distance + corners.beyond - (params.arrival_radius - 0.1 * params.radius).max(0.0);
-        let mut speed = params.max_speed * self.membership.map_or(1.0, |member| member.pace);
-        speed = speed.min(braking_speed(left, params.max_acceleration, dt));
+        let (acceleration, full) = (params.max_acceleration, self.full_speed());
+        let mut speed = full;
+        if to_stop < 2.0 * braking_distance(full, acceleration) + 2.0 * full * dt {
+            let fleeing = self.goal.motion.velocity.dot(heading).max(0.0);
+            speed = speed.min(braking_speed(to_stop, acceleration, dt) + fleeing);
+        }
+        if corners.turn_speed < speed {
+            let to_turn = distance + braking_distance(corners.turn_speed, acceleration);
+            speed = speed.min(braking_speed(to_turn, acceleration, dt));
+        }
+        // It finishes a turn before it speeds up, or it would swing far out.
+        let across = heading.perp_dot(self.velocity).abs();
+        if braking_distance(across, acceleration) > 0.25 * params.radius && self.progress.is_free()
+        {
+            speed = speed.min(heading.dot(self.velocity).max(across));
+        }
         if params.update_flags.contains(UpdateFlags::ANTICIPATE_TURNS)
             && corners.onward != Vec2::ZERO
+            && !self.progress.is_queueing()
         {
             let turn = heading.perp_dot(corners.onward);
             let sharpness = if heading.dot(corners.onward) < 0.0 { turn.signum() } else { turn };
-            let turning_radius = speed * speed / params.max_acceleration;
-            let swing = (0.5 * turning_radius / distance).min(0.5);
+            let at_turn = speed.min(corners.turn_speed);
+            let swing = (0.5 * at_turn * at_turn / (acceleration * distance)).min(0.5);
             heading = (heading - heading.perp() * (sharpness * swing)).normalize_or_zero();
         }
         match self.membership {
             Some(member) if corners.beyond == 0.0 && member.slot_velocity != Vec2::ZERO => {
-                let approach = speed.min(2.0 * distance);
+                let approach =
+                    speed.min(braking_speed(distance, acceleration, dt)).min(2.0 * distance);
                 (heading * approach + member.slot_velocity).clamp_length_max(params.max_speed)
             }
             _ => heading * speed,
         }
+    }
+
+    #[inline]
+    fn full_speed(&self) -> f32 {
+        self.params.max_speed * self.membership.map_or(1.0, |member| member.pace)
     }
 
     fn behave(&self, ordered: Vec2, step: &Step<'_>, neighbors: &Neighbors<'_>) -> Vec2 {
@@ -73,19 +100,18 @@ impl CrowdAgent {
         wishes.fold(ordered, |sum, wish| sum + wish).clamp_length_max(self.params.max_speed)
     }
 
-    /// Turns away from those within a body's width, but never speeds up, and not near the goal.
-    #[inline]
-    fn keep_apart(&self, desired: Vec2, neighbors: &Neighbors<'_>) -> Vec2 {
-        let (here, room) = (flat(self.position), 2.0 * self.params.radius);
-        let squad = self.membership.map(|member| member.squad);
-        let minds =
-            |other: &Body| Some(other.squad) != squad && other.priority >= self.params.priority;
+    /// Turns away from those within `room`, but never speeds up, and not near the goal.
+    fn keep_apart(&self, desired: Vec2, neighbors: &Neighbors<'_>, room: f32) -> Vec2 {
+        let (here, squad) = (flat(self.position), self.membership.map(|member| member.squad));
+        let minds = |other: &Body| {
+            Some(other.squad) != squad
+                && other.priority >= self.params.priority
+                && !self.is_walled_off(other.position - here, other.radius)
+        };
         let mut push = Vec2::ZERO;
-        for (_, gap, other) in neighbors.iter().take_while(|near| near.1 < room) {
-            if minds(other) {
-                let closeness = 1.0 - gap.max(0.0) / room;
-                push += (here - other.position).normalize_or_zero() * (closeness * closeness);
-            }
+        for near in neighbors.within(room).filter(|near| minds(near.body)) {
+            let closeness = 1.0 - near.gap.max(0.0) / room;
+            push += (here - near.body.position).normalize_or_zero() * (closeness * closeness);
         }
         if push == Vec2::ZERO {
             return desired;

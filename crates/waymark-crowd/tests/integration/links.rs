@@ -1,5 +1,5 @@
 use waymark::{NavMesh, OffMeshConnection};
-use waymark_crowd::CrowdEventKind::{Arrived, EnteredLink, LeftLink, Unreachable};
+use waymark_crowd::CrowdEventKind::{Arrived, EnteredLink, LeftLink, LostLink, Unreachable};
 use waymark_crowd::{AgentParams, AgentState, MoveState};
 
 use crate::support::*;
@@ -64,17 +64,66 @@ fn groups_share_a_link_in_both_directions() {
     }
 }
 
+/// A deck 4 above the ground, and a link from it.
+fn deck(is_ladder: bool) -> NavMesh {
+    let level = floor(41.0, 20.0).cuboid([0.0, 0.0, 0.0], [20.0, 4.0, 20.0]);
+    let (mut mesh, link) =
+        (bake(level, 32), OffMeshConnection::new([19.0, 4.0, 10.0], at(22.5, 10.0)));
+    mesh.add_off_mesh_connection(link.with_bidirectional(is_ladder)).unwrap();
+    mesh
+}
+
 #[test]
-fn a_link_that_is_removed_is_finished_by_those_on_it_and_closed_to_the_rest() {
+fn an_agent_can_be_called_back_until_it_is_at_the_start_of_a_link() {
+    for turning_point in [17.7, 18.5] {
+        let (mut crowd, home) = (empty_crowd(&deck(false)), at(5.0, 10.0).with_y(4.0));
+        let id =
+            send_with(&mut crowd, home, at(35.0, 10.0), AgentParams::default().with_max_speed(1.4));
+        while position(&crowd, id).x < turning_point {
+            assert_eq!(run(&mut crowd, DT), []);
+        }
+        crowd.move_to(id, home).unwrap();
+        assert_eq!(run(&mut crowd, 12.0), [Arrived]);
+        assert_at(&crowd, id, home, 0.2);
+    }
+}
+
+#[test]
+fn an_agent_whose_ladder_is_removed_ends_on_the_ground() {
+    let (up, down) = (at(15.0, 10.0).with_y(4.0), at(27.0, 10.0));
+    for (trip, outcome) in [([down, up], Unreachable), ([up, down], Arrived)] {
+        let mut mesh = deck(true);
+        let mut crowd = empty_crowd(&mesh);
+        let id = send(&mut crowd, trip[0], trip[1]);
+        while !(1.0..3.0).contains(&position(&crowd, id).y) {
+            run(&mut crowd, DT);
+        }
+        let link = mesh.off_mesh_connections().next().unwrap().0;
+        mesh.remove_off_mesh_connection(link).unwrap();
+        crowd.set_nav_mesh(&mesh);
+        assert!(matches!(run(&mut crowd, DT)[..], [LostLink(_), LeftLink(_)]));
+        assert_at(&crowd, id, at(22.5, 10.0), 0.01);
+        assert_eq!(run(&mut crowd, 5.0), [outcome]);
+    }
+}
+
+#[test]
+fn a_crossing_goes_on_while_the_tiles_at_both_ends_are_rebuilt() {
     let mut mesh = islands(1.0);
-    let mut crowd =
-        crowd_on(&mesh, &[[at(12.0, 7.0), at(42.0, 7.0)], [at(2.0, 2.0), at(42.0, 3.0)]]);
+    let mut crowd = crowd_on(&mesh, &[[at(12.0, 7.0), at(42.0, 7.0)]]);
     run(&mut crowd, 1.0);
-    let link = mesh.off_mesh_connections().next().unwrap().0;
-    mesh.remove_off_mesh_connection(link).unwrap();
     let tiles: Vec<_> = mesh.tiles().map(|tile| tile.data().clone()).collect();
     mesh.replace_tiles([], tiles).unwrap();
     crowd.set_nav_mesh(&mesh);
     let events = run(&mut crowd, 10.0);
-    assert!(matches!(events[..], [Unreachable, LeftLink(_), Arrived]), "{events:?}");
+    assert!(matches!(events[..], [LeftLink(_), Arrived]), "{events:?}");
+}
+
+#[test]
+fn a_pinned_agent_on_the_start_of_a_link_does_not_close_it() {
+    let mut crowd = empty_crowd(&islands(1.0));
+    crowd.add_agent(at(13.0, 7.0), AgentParams::default().with_pinned(true)).unwrap();
+    let id = send(&mut crowd, at(3.0, 7.0), at(42.0, 7.0));
+    run(&mut crowd, 20.0);
+    assert_at(&crowd, id, at(42.0, 7.0), 0.2);
 }

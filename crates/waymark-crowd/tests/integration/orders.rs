@@ -160,7 +160,7 @@ fn a_run_has_the_same_hash_everywhere() {
         run(&mut crowd, 6.0);
         crowd.state_hash()
     });
-    assert_eq!(hashes, [0x88bbed1f8ca31791, 0x6a22732eda331c21]);
+    assert_eq!(hashes, [0xa08b22253ace242b, 0xd39d8670ed855228]);
 }
 
 #[test]
