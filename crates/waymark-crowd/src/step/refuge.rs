@@ -26,10 +26,7 @@ const MAX_POLYGONS: usize = 48;
 const CORNERS: usize = 16;
 
 /// A refuge is this many times the joint radius away from the other's way.
-const BAY: f32 = 1.15;
-
-/// Ground that is this far from it has room for a queue.
-const ROOM: f32 = 3.0;
+const CLEARANCE: f32 = 1.15;
 
 /// The seconds between two searches.
 const SEARCH_PERIOD: f64 = 1.0;
@@ -87,8 +84,7 @@ impl CrowdAgent {
             .then_some(Meeting { winner: other.slot, are_alone })
     }
 
-    /// From its position on: its detour, or the start of its route with the last leg drawn out, since
-    /// behind its goal is no place to wait.
+    /// From its position on: its detour, or the start of its route.
     fn way_ahead(&self, query: &NavMeshQuery<'_>) -> Result<Vec<Vec2>> {
         let mut way = alloc::vec![flat(self.position)];
         if self.detour.waypoints().is_empty() {
@@ -98,11 +94,8 @@ impl CrowdAgent {
         } else {
             way.extend(self.detour.waypoints().iter().map(|&point| flat(point)));
         }
-        let (end, course) = match way[..] {
-            [.., before, end] => (end, end - before),
-            _ => (way[0], self.desired),
-        };
-        way.push(end + course.normalize_or_zero() * (RANGE * self.params.radius));
+        // One who stands has a way of no length.
+        way.push(way[way.len() - 1]);
         Ok(way)
     }
 }
@@ -170,9 +163,11 @@ impl Search<'_> {
             else {
                 continue;
             };
-            for &corner in query.nav_mesh().poly(poly)?.corners().iter() {
-                let is_in_the_open = corner.distance(here) >= range || self.is_clear(corner, ROOM);
-                let is_clear = self.is_clear(corner, BAY);
+            let corners = query.nav_mesh().poly(poly)?.corners();
+            let is_room = half_width(&corners) > self.reach();
+            for &corner in corners.iter() {
+                let is_in_the_open = is_room || corner.distance(here) >= range;
+                let is_clear = self.is_clear(corner);
                 if !is_clear && (is_open || !is_in_the_open) {
                     continue;
                 }
@@ -208,12 +203,15 @@ impl Search<'_> {
             let samples = (length / spacing) as usize + 1;
             for part in (1..=samples).map(|sample| sample as f32 / samples as f32) {
                 let (point, reached) = (leg[0].lerp(leg[1], part), walked + part * length);
-                if reached >= longest {
+                // From behind the other's goal it would not get back.
+                if reached >= longest
+                    || point.distance(self.other.corridor.target()) < self.agent.params.radius
+                {
                     return None;
                 }
                 let is_nearer =
                     point.distance(self.agent.position) < point.distance(self.other.position);
-                if is_nearer && self.is_clear(point, BAY) && self.is_vacant(point) {
+                if is_nearer && self.is_clear(point) && self.is_vacant(point) {
                     return Some((
                         reached,
                         way[1..=index].iter().copied().chain([point]).collect(),
@@ -225,9 +223,12 @@ impl Search<'_> {
         None
     }
 
-    fn is_clear(&self, point: Vec3, margin: f32) -> bool {
-        let (point, reach) =
-            (flat(point), margin * (self.agent.params.radius + self.other.params.radius));
+    fn reach(&self) -> f32 {
+        CLEARANCE * (self.agent.params.radius + self.other.params.radius)
+    }
+
+    fn is_clear(&self, point: Vec3) -> bool {
+        let (point, reach) = (flat(point), self.reach());
         self.way
             .windows(2)
             .all(|leg| nearest_to_origin(leg[0] - point, leg[1] - point).length() >= reach)
@@ -241,4 +242,12 @@ impl Search<'_> {
         });
         is_vacant
     }
+}
+
+/// About the radius of the largest circle in a convex polygon: twice its area over its perimeter.
+fn half_width(corners: &[Vec3]) -> f32 {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let edges = edges.map(|(&from, &to)| [from, to].map(|corner| flat(corner - corners[0])));
+    let twice_area: f32 = edges.clone().map(|[from, to]| from.perp_dot(to)).sum();
+    twice_area.abs() / edges.map(|[from, to]| from.distance(to)).sum::<f32>()
 }
