@@ -89,16 +89,8 @@ impl Crowd {
     /// The first member leads: its orders move the group. Any other that is given an order of its
     /// own leaves. The group takes the shape and spacing that `formation` has now.
     pub fn assign_formation(&mut self, id: AgentId, formation: &Formation) -> Result<()> {
-        formation.validate().and(self.agent(id))?;
-        let members = self.squads.members(formation);
-        let is_member = members.contains(&id);
-        formation.check_room(members.len() + usize::from(!is_member))?;
-        if !is_member {
-            self.leave_formation(id)?;
-        }
-        self.is_edited = true;
-        self.squads.join(formation, &mut self.agents[id.index()]);
-        Ok(())
+        self.edit(id)?;
+        self.squads.join(formation, id, &mut self.agents)
     }
 
     /// Takes an agent out of its formation, if it has one. The others close ranks, and the next in
@@ -111,6 +103,11 @@ impl Crowd {
     /// The members of a formation in the order of their slots, the leader first.
     pub fn formation_members(&self, formation: &Formation) -> &[AgentId] {
         self.squads.members(formation)
+    }
+
+    /// The formation that an agent is in, with the settings that it has now.
+    pub fn formation_of(&self, id: AgentId) -> Option<Formation> {
+        self.squads.formation_of(self.get_agent(id)?).cloned()
     }
 
     /// Sends a formation to the ground nearest to `target`, which is where its leader will stand.

@@ -83,6 +83,7 @@ impl Crowd {
         let is_moving_over = before.mesh != params.mesh;
         let place = is_moving_over.then(|| self.snap("position", position, &params)).transpose()?;
         self.edit(id)?.0.params = params;
+        self.squads.member_changed(&self.agents[id.index()], &before);
         let (agent, query, ground) = self.edit(id)?;
         if let Some(place) = place {
             agent.goal.poly = PolyRef::NULL;

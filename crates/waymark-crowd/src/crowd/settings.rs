@@ -82,6 +82,7 @@ impl Crowd {
             return Ok(());
         }
         self.filters[id.0] = filter;
+        self.squads.forget_polygons();
         self.planner.filter_changed(id, &mut self.workers);
         (0..self.meshes.len()).for_each(|mesh| self.refit_agents(MeshId(mesh), &[]));
         for agent in self.agents.iter_mut().filter(|agent| agent.params.filter == id) {

@@ -1,39 +1,51 @@
-//! Where a leader has been. Slots hang from this rather than from the leader, so a formation bends
-//! round corners, and every slot is on ground that the leader could reach.
+//! Where a leader has been, as crumbs about a radius apart. Slots hang from this rather than from
+//! the leader, so a formation bends round corners and follows through doors.
 
 use alloc::collections::VecDeque;
 
 use landmark_common::Vec2;
-use waymark::{NavMeshQuery, PolyRef, RaycastHit};
+use serde::{Deserialize, Serialize};
+use waymark::PolyRef;
 
-use crate::agent::Ground;
-use crate::flat::{flat, raised};
-use crate::{CrowdAgent, Result, Vec3};
+use super::restore::require;
+use super::terrain::Survey;
+use crate::flat::flat;
+use crate::{CrowdAgent, MeshId, Result, Vec3, check};
 
-#[derive(Debug, Clone, Copy)]
-struct Crumb {
-    /// Null if it has to be looked up.
-    poly: PolyRef,
-    position: Vec3,
-    heading: Vec2,
+/// Room for up to this many crumbs is made at once, so that a march does not allocate as it goes.
+const RESERVED_CRUMBS: usize = 1024;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Crumb {
+    pub position: Vec3,
+    /// Holds only on `mesh`, and only at `revision`.
+    pub poly: PolyRef,
+    pub mesh: MeshId,
+    pub revision: u64,
+    /// The way that the formation faced.
+    pub heading: Vec2,
     /// How far the leader had walked.
-    mileage: f64,
+    pub mileage: f64,
+    /// Whether the leader came here by a link or a teleport.
+    pub is_landing: bool,
 }
 
 /// Newest first. The first crumb moves with the leader.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Trail {
     crumbs: VecDeque<Crumb>,
-    hit: RaycastHit,
 }
 
-/// A slot's place on the mesh.
+/// A point on the trail, or on a straight line beyond either of its ends.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Spot {
-    pub place: (PolyRef, Vec3),
+pub(super) struct TrailPoint<'a> {
+    /// The crumb from which to walk there.
+    pub crumb: &'a Crumb,
+    pub position: Vec2,
+    /// The way that the formation faces there.
     pub heading: Vec2,
-    /// By how much a wall kept it from where it should be.
-    pub squeeze: f32,
+    /// The way that the trail runs.
+    pub course: Vec2,
 }
 
 impl Trail {
@@ -41,55 +53,74 @@ impl Trail {
         self.crumbs.clear();
     }
 
-    pub(super) fn forget_polygons(&mut self) {
-        self.crumbs.iter_mut().for_each(|crumb| crumb.poly = PolyRef::NULL);
+    pub(super) fn head(&self) -> Option<&Crumb> {
+        self.crumbs.front()
+    }
+
+    /// From the leader backwards.
+    pub(super) fn crumbs(&self) -> impl Iterator<Item = &Crumb> {
+        self.crumbs.iter()
     }
 
     /// Follows the leader, and keeps `length` behind it.
-    pub(super) fn extend(&mut self, leader: &CrowdAgent, heading: Vec2, length: f32) {
-        let (position, gap) = (leader.corridor.position(), f64::from(leader.params.radius));
-        let mileage = self.crumbs.front().map_or(0.0, |last| {
-            last.mileage + f64::from(flat(position - last.position).length().min(4.0 * gap as f32))
-        });
-        if self.crumbs.get(1).is_some_and(|before| self.crumbs[0].mileage - before.mileage < gap) {
+    pub(super) fn extend(
+        &mut self,
+        leader: &CrowdAgent,
+        heading: Vec2,
+        length: f32,
+        survey: &Survey<'_>,
+    ) {
+        let (position, gap) = (leader.corridor.position(), leader.params.radius);
+        let stride = leader.params.max_speed.max(leader.velocity.length()) * survey.step.dt;
+        let is_landing =
+            self.head().is_some_and(|head| head.position.distance(position) > 2.0 * (gap + stride));
+        if let (Some(head), Some(before)) = (self.crumbs.front(), self.crumbs.get(1))
+            && head.mileage - before.mileage < f64::from(gap)
+            && !(is_landing || head.is_landing)
+        {
             self.crumbs.pop_front();
         }
-        self.crumbs.push_front(Crumb {
-            poly: leader.corridor.first_poly(),
-            position,
-            heading,
-            mileage,
+        let mileage = self.head().map_or(0.0, |last| {
+            let walked = if is_landing { gap } else { flat(position - last.position).length() };
+            last.mileage + f64::from(walked)
         });
+        if self.crumbs.len() == 2 {
+            self.crumbs.reserve(((length / gap) as usize).min(RESERVED_CRUMBS) + 2);
+        }
+        let (poly, mesh) = (leader.corridor.first_poly(), leader.params.mesh);
+        let revision = survey.revision;
+        let crumb = Crumb { position, poly, mesh, revision, heading, mileage, is_landing };
+        self.crumbs.push_front(crumb);
         let kept =
             self.crumbs.partition_point(|crumb| mileage - crumb.mileage <= f64::from(length));
         self.crumbs.truncate(kept + 1);
     }
 
-    /// The spot `offset.x` to the right of the trail and `offset.y` ahead of the leader.
-    pub(super) fn spot(
-        &mut self,
-        offset: Vec2,
-        query: &mut NavMeshQuery<'_>,
-        ground: Ground<'_>,
-    ) -> Result<Option<Spot>> {
-        let Some(mileage) = self.crumbs.front().map(|now| now.mileage + f64::from(offset.y)) else {
-            return Ok(None);
-        };
+    /// The point that is `ahead` of the leader, or behind it if that is negative.
+    pub(super) fn point(&self, ahead: f32) -> Option<TrailPoint<'_>> {
+        let mileage = self.head()?.mileage + f64::from(ahead);
         let index =
             self.crumbs.partition_point(|crumb| crumb.mileage > mileage).min(self.crumbs.len() - 1);
-        let newer = self.crumbs[index.saturating_sub(1)];
-        let crumb = &mut self.crumbs[index];
-        if !query.is_valid_poly_ref(crumb.poly, ground.filter) {
-            let Some(place) = ground.snap(query, crumb.position) else { return Ok(None) };
-            (crumb.poly, crumb.position) = place;
+        let (crumb, newer) = (&self.crumbs[index], &self.crumbs[index.saturating_sub(1)]);
+        let past_crumb = (mileage - crumb.mileage) as f32;
+        let (mut heading, mut course) = (crumb.heading, crumb.heading);
+        if index > 0 && past_crumb >= 0.0 && !newer.is_landing {
+            let blend = past_crumb / ((newer.mileage - crumb.mileage) as f32).max(1e-6);
+            heading = heading.lerp(newer.heading, blend).normalize_or(heading);
+            course = flat(newer.position - crumb.position).normalize_or(heading);
         }
-        let ahead = (mileage - crumb.mileage) as f32;
-        let blend = (ahead / ((newer.mileage - crumb.mileage) as f32).max(1e-6)).clamp(0.0, 1.0);
-        let heading = crumb.heading.lerp(newer.heading, blend).normalize_or(crumb.heading);
-        let ideal = crumb.position + raised(heading * ahead + heading.perp() * offset.x, 0.0);
-        query.raycast_into(crumb.poly, crumb.position, ideal, ground.filter, &mut self.hit)?;
-        let poly = self.hit.path().last().copied().unwrap_or(crumb.poly);
-        let (point, _) = query.closest_point_on_poly(poly, self.hit.position())?;
-        Ok(Some(Spot { place: (poly, point), heading, squeeze: flat(point - ideal).length() }))
+        let position = flat(crumb.position) + course * past_crumb;
+        Some(TrailPoint { crumb, position, heading, course })
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        for crumb in &self.crumbs {
+            check::position("trail", crumb.position)?;
+            check::within("trail", crumb.mileage, 0.0..=1e18)?;
+            let is_sound = crumb.heading.is_normalized() && !crumb.poly.is_off_mesh();
+            require(is_sound, "have a trail without a heading or off the ground")?;
+        }
+        let is_in_order = self.crumbs.iter().is_sorted_by(|a, b| a.mileage >= b.mileage);
+        require(is_in_order, "have a trail that is out of order")
     }
 }

@@ -1,0 +1,89 @@
+//! From a halted leader's trail to the narrow places that its followers should not stand beyond.
+//!
+//! The width of the ground is measured across the trail by a ray to each side.
+//!
+//! ```text
+//! ########|#######
+//!         |      #     The rear gate is the last narrow place before the ground opened out.
+//!   . . . : . L  #     A front gate stands before a leader whom nobody has room to pass.
+//!         |      #
+//! ########|#######
+//! ```
+
+use landmark_common::Vec2;
+
+use super::terrain::{Place, Terrain};
+use super::trail::Trail;
+use crate::Result;
+use crate::flat::flat;
+
+/// Ground is narrow if it is no wider than this many times the distance between two who stand.
+const NARROW: f32 = 3.0;
+
+/// A line across the trail, from wall to wall.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Gate {
+    pub center: Vec2,
+    pub level: f32,
+    /// The way that the leader went through.
+    course: Vec2,
+    width: f32,
+}
+
+impl Gate {
+    /// No ray goes further than `range`.
+    fn across(terrain: &mut Terrain<'_>, place: Place, course: Vec2, range: f32) -> Result<Self> {
+        let (here, sideways) = (flat(place.point), course.perp() * range);
+        let right = flat(terrain.cast(place, here + sideways)?.point);
+        let left = flat(terrain.cast(place, here - sideways)?.point);
+        let (center, width) = (left.midpoint(right), left.distance(right));
+        Ok(Self { center, level: place.point.y, course, width })
+    }
+
+    /// Whether a straight way passes through the gate, or within `margin` of either end.
+    pub(super) fn is_crossed(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
+        let [before, after] = [from, to].map(|end| (end - self.center).dot(self.course));
+        (before < 0.0) != (after < 0.0) && {
+            let crossing = from.lerp(to, before / (before - after));
+            crossing.distance(self.center) <= 0.5 * self.width + margin
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Bottlenecks {
+    pub front: Option<Gate>,
+    pub rear: Option<Gate>,
+    /// The length of the trail since the rear gate or the last landing; infinite without either.
+    pub open_length: f32,
+}
+
+impl Bottlenecks {
+    /// `pitch` is the distance between two who stand side by side.
+    pub(super) fn find(trail: &Trail, terrain: &mut Terrain<'_>, pitch: f32) -> Result<Self> {
+        let mut found = Self { front: None, rear: None, open_length: f32::INFINITY };
+        let Some(head) = trail.head() else { return Ok(found) };
+        let mut widest = None;
+        for (crumb, older) in trail.crumbs().zip(trail.crumbs().skip(1)) {
+            let behind = (head.mileage - crumb.mileage) as f32;
+            if crumb.is_landing {
+                return Ok(Self { open_length: behind, ..found });
+            }
+            let course = flat(crumb.position - older.position).try_normalize();
+            let (Some(course), Some(place)) = (course, terrain.locate(crumb)) else { continue };
+            let gate = Gate::across(terrain, place, course, 3.0 * NARROW * pitch)?;
+            if widest.is_none() && gate.width < pitch {
+                found.front = Some(Gate { center: gate.center + course * (0.25 * pitch), ..gate });
+            }
+            let widest = widest.insert(gate.width.max(widest.unwrap_or(0.0)));
+            if gate.width <= NARROW * pitch && *widest > 2.0 * gate.width + pitch {
+                return Ok(Self { rear: Some(gate), open_length: behind, ..found });
+            }
+        }
+        Ok(found)
+    }
+
+    pub(super) fn gates(&self) -> impl Iterator<Item = &Gate> {
+        self.front.iter().chain(&self.rear)
+    }
+}
