@@ -26,7 +26,7 @@ pub(super) struct Gate {
     pub center: Vec2,
     pub level: f32,
     /// The way that the leader went through.
-    course: Vec2,
+    pub course: Vec2,
     width: f32,
 }
 
@@ -81,9 +81,5 @@ impl Bottlenecks {
             }
         }
         Ok(found)
-    }
-
-    pub(super) fn gates(&self) -> impl Iterator<Item = &Gate> {
-        self.front.iter().chain(&self.rear)
     }
 }

@@ -11,9 +11,10 @@ use super::layout::Pattern;
 use super::restore::require;
 use super::squads::Roster;
 use super::terrain::Survey;
+use super::trade::Market;
 use super::trail::Trail;
 use super::{places, slots};
-use crate::{AgentState, CrowdAgent, Result, Vec3, check};
+use crate::{AgentId, AgentState, CrowdAgent, Result, Vec3, check};
 
 /// A leader without a route has halted once it has stood for this many seconds. One that a game
 /// moves may stand for a frame or two in mid-stride.
@@ -40,6 +41,8 @@ struct Halt {
     route_end: Vec3,
     /// The revision of the ground on which the followers got their places, if those still hold.
     placed_at: Option<u64>,
+    /// Whether some who gather are still on their way.
+    is_gathering: bool,
 }
 
 impl March {
@@ -60,13 +63,14 @@ impl March {
         roster: &Roster,
         agents: &mut [CrowdAgent],
         survey: &mut Survey<'_>,
+        market: &mut Market,
     ) -> Result<()> {
         let members = roster.members();
         let fit = |agents: &[CrowdAgent]| {
             roster.layout.fit(members.iter().map(|member| &agents[member.index()]))
         };
         let leader = &agents[members[0].index()];
-        if self.has_set_out(leader) {
+        if self.has_set_out(leader, &members[1..], agents) {
             (self.halt, self.standing_time) = (None, 0.0);
         }
         if self.halt.is_none() {
@@ -82,20 +86,28 @@ impl March {
             revision != survey.revision && turn.is_multiple_of(REVIEW_PERIOD)
         });
         if is_due && leader.state == AgentState::Walking {
-            halt.placed_at = Some(survey.revision);
+            (halt.placed_at, halt.is_gathering) = (Some(survey.revision), true);
             places::assign(members, &fit(agents), &self.trail, agents, survey)?;
+        } else if halt.is_gathering && halt.placed_at.is_some() {
+            halt.is_gathering = market.trade(members, agents, survey)?;
         }
         Ok(())
     }
 
     /// Whether a halt is over.
-    fn has_set_out(&self, leader: &CrowdAgent) -> bool {
+    fn has_set_out(&self, leader: &CrowdAgent, followers: &[AgentId], agents: &[CrowdAgent]) -> bool {
         let (Some(halt), Some(head)) = (&self.halt, self.trail.head()) else { return false };
         let radius = leader.params.radius;
-        if follows_route(leader) && !leader.is_at_rest() {
+        if follows_route(leader) {
             return leader.corridor.target().distance(halt.route_end) > 0.1 * radius;
         }
-        is_driven(leader) || leader.position.distance(head.position) > 2.0 * radius
+        // An idle leader does not walk back after a push. To move the places while followers are
+        // still coming up would only start more pushing.
+        let shift = leader.position.distance(head.position);
+        let mut followers = followers.iter().map(|id| &agents[id.index()]);
+        is_driven(leader)
+            || shift > 12.0 * radius
+            || (shift > radius && followers.all(|agent| agent.is_at_rest() || !agent.has_goal()))
     }
 
     /// Turns with the leader, lays its trail, and halts when it does.
@@ -120,7 +132,7 @@ impl March {
             true => leader.is_at_rest(),
             false => self.standing_time >= HALT_DELAY,
         };
-        self.halt = has_halted.then(|| Halt { route_end: leader.corridor.target(), placed_at: None });
+        self.halt = has_halted.then(|| Halt { route_end: leader.corridor.target(), placed_at: None, is_gathering: false });
     }
 
     /// Turns towards the leader's course, slowly enough for a slot `swing` away to be followed.

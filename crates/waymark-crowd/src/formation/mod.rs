@@ -2,9 +2,11 @@
 //!
 //! `squads` knows who is in which, and `layout` where their slots are. On the `march` the slots hang
 //! from the leader's `trail`. Once the leader halts, `places` gives each follower one fixed place.
+//! Those whose slots do not fit `gather` near the leader, and `trade` places as they come up.
 
 mod bottleneck;
 mod flood;
+mod gather;
 mod layout;
 mod march;
 mod occupancy;
@@ -13,6 +15,7 @@ mod restore;
 mod slots;
 mod squads;
 mod terrain;
+mod trade;
 mod trail;
 
 use alloc::sync::Arc;

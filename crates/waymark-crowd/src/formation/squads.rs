@@ -15,6 +15,7 @@ use super::Formation;
 use super::layout::Layout;
 use super::march::March;
 use super::terrain::{Survey, SurveyScratch};
+use super::trade::Market;
 use crate::step::Step;
 use crate::workers::Worker;
 use crate::{AgentId, AgentParams, CrowdAgent, MoveState, Result};
@@ -28,6 +29,8 @@ pub(crate) struct Membership {
     pub slot_velocity: Vec2,
     /// Whether its slot is still on the move, so that reaching it is not arriving.
     pub is_marching: bool,
+    /// Set if it has no slot to stand in. It may swap places with those of the same number.
+    pub(super) party: Option<u32>,
     /// Rises along the roster, so that a binary search finds the member.
     #[serde(skip)]
     pub(super) ticket: u64,
@@ -35,7 +38,7 @@ pub(crate) struct Membership {
 
 impl Membership {
     pub(super) fn new(squad: u32, ticket: u64) -> Self {
-        Self { squad, pace: 1.0, slot_velocity: Vec2::ZERO, is_marching: false, ticket }
+        Self { squad, pace: 1.0, slot_velocity: Vec2::ZERO, is_marching: false, party: None, ticket }
     }
 
     /// Lets the member walk as if it were alone.
@@ -92,6 +95,8 @@ pub(crate) struct Squads {
     pub(super) vacant: BTreeSet<u32>,
     #[serde(skip)]
     scratch: SurveyScratch,
+    #[serde(skip)]
+    market: Market,
 }
 
 pub(super) fn address(formation: &Formation) -> usize {
@@ -228,7 +233,7 @@ impl Squads {
         let squads = self.rosters.iter().zip(marches);
         squads
             .filter(|(roster, _)| roster.members.len() > 1)
-            .try_for_each(|(roster, march)| march.advance(roster, agents, &mut survey))
+            .try_for_each(|(roster, march)| march.advance(roster, agents, &mut survey, &mut self.market))
     }
 }
 

@@ -29,6 +29,10 @@ impl Place {
         Self { poly: agent.corridor.first_poly(), point: agent.corridor.position() }
     }
 
+    pub(super) fn goal_of(agent: &CrowdAgent) -> Option<Self> {
+        agent.target().map(|point| Self { poly: agent.goal.poly, point })
+    }
+
     /// The distance as seen from above.
     pub(super) fn distance(&self, to: Vec2) -> f32 {
         flat(self.point).distance(to)
