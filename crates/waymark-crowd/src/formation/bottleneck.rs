@@ -27,12 +27,12 @@ pub(super) struct Gate {
     pub level: f32,
     /// The way that the leader went through.
     pub course: Vec2,
-    width: f32,
+    pub width: f32,
 }
 
 impl Gate {
     /// No ray goes further than `range`.
-    fn across(terrain: &mut Terrain<'_>, place: Place, course: Vec2, range: f32) -> Result<Self> {
+    pub(super) fn across(terrain: &mut Terrain<'_>, place: Place, course: Vec2, range: f32) -> Result<Self> {
         let (here, sideways) = (flat(place.point), course.perp() * range);
         let right = flat(terrain.cast(place, here + sideways)?.point);
         let left = flat(terrain.cast(place, here - sideways)?.point);
@@ -54,7 +54,7 @@ impl Gate {
 pub(super) struct Bottlenecks {
     pub front: Option<Gate>,
     pub rear: Option<Gate>,
-    /// The length of the trail since the rear gate or the last landing; infinite without either.
+    /// The length of the trail since the rear gate; infinite without one.
     pub open_length: f32,
 }
 
@@ -66,9 +66,6 @@ impl Bottlenecks {
         let mut widest = None;
         for (crumb, older) in trail.crumbs().zip(trail.crumbs().skip(1)) {
             let behind = (head.mileage - crumb.mileage) as f32;
-            if crumb.is_landing {
-                return Ok(Self { open_length: behind, ..found });
-            }
             let course = flat(crumb.position - older.position).try_normalize();
             let (Some(course), Some(place)) = (course, terrain.locate(crumb)) else { continue };
             let gate = Gate::across(terrain, place, course, 3.0 * NARROW * pitch)?;

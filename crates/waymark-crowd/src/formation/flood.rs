@@ -100,7 +100,8 @@ impl<'a> Flood<'a> {
 
     fn spread(&mut self, cell: Cell, from: Reached, terrain: &mut Terrain<'_>) -> Result<()> {
         for [right, ahead] in NEIGHBORS {
-            let (right, ahead) = (cell.right.saturating_add(right), cell.ahead.saturating_add(ahead));
+            let (right, ahead) =
+                (cell.right.saturating_add(right), cell.ahead.saturating_add(ahead));
             let neighbor = Cell { right, ahead, ..cell };
             if self.closed.contains(&neighbor) {
                 continue;

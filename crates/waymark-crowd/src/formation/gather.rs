@@ -11,10 +11,10 @@ use waymark::PolyRef;
 
 use super::flood::{Flood, Lattice, Reached, Tolls};
 use super::occupancy::{Cylinder, Occupancy};
-use super::places::{Posting, Site, TIGHT};
+use super::places::{Posting, Site};
 use super::terrain::{Place, Survey, Terrain};
 use crate::flat::flat;
-use crate::{AgentId, CrowdAgent, FilterId, MeshId, Result};
+use crate::{AgentId, CrowdAgent, FilterId, MeshId, ProximityGrid, Result};
 
 /// A flood gives up after this many cells for each member. On open ground it needs four.
 const CELLS_PER_MEMBER: usize = 64;
@@ -68,7 +68,8 @@ impl Site<'_> {
             let terrain = &mut survey.terrain(party[0]);
             let Some(mut start) = terrain.locate(self.anchor) else {
                 let place = Some(Place { poly: PolyRef::NULL, point: self.anchor.position });
-                let postings = party.iter().map(|agent| Posting { id: agent.id, place, party: None });
+                let postings =
+                    party.iter().map(|agent| Posting { id: agent.id, place, party: None });
                 gathering.postings.extend(postings);
                 continue;
             };
@@ -79,20 +80,22 @@ impl Site<'_> {
             gathering.left_out += party.len() - found.len();
             gathering.beyond_gate += found.iter().filter(|place| place.is_beyond_gate).count();
             self.sort_deepest_first(&mut found);
-            let postings = party.iter().zip(self.share_out(&party, &found));
-            gathering.postings.extend(
-                postings.map(|(agent, place)| Posting { id: agent.id, place, party: Some(number) }),
-            );
+            let postings = party.iter().zip(share_out(&party, &found, pitch));
+            gathering.postings.extend(postings.map(|(agent, place)| Posting {
+                id: agent.id,
+                place,
+                party: Some(number),
+            }));
         }
         Ok(gathering)
     }
 
-    /// Whether the follower is in sight of the leader through the front gate.
+    /// Whether the follower is further along the passage than a leader whom nobody can pass.
     pub(super) fn is_ahead(&self, follower: &CrowdAgent, terrain: &mut Terrain<'_>) -> Result<bool> {
-        let (anchor, here) = (flat(self.anchor.position), flat(follower.position));
-        let gate = self.bottlenecks.front.filter(|gate| gate.is_crossed(anchor, here, self.pitch));
+        let here = flat(follower.position);
+        let gate = self.bottlenecks.front.filter(|gate| (here - self.leader_position).dot(gate.course) > 0.0);
         let Some(start) = gate.and_then(|_| terrain.locate(self.anchor)) else { return Ok(false) };
-        Ok(terrain.walk(start, here, self.detour())?.distance(here) < follower.params.radius)
+        Ok(terrain.cast(start, here)?.distance(here) < follower.params.radius)
     }
 
     /// Claims a place for each of the party, or for as many as there is ground for.
@@ -142,19 +145,31 @@ impl Site<'_> {
         };
         places.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
     }
+}
 
-    /// The place of each of the party. One who already has one of them keeps it, so that giving out
-    /// the same places again moves nobody. The others take what is left in order.
-    fn share_out(&self, party: &[&CrowdAgent], places: &[Reached]) -> Vec<Option<Place>> {
-        let key = |place: Place| {
-            (place.point / (TIGHT * self.pattern.widest) * 16.0).to_array().map(|at| at as i64)
-        };
-        let indices: BTreeMap<_, _> =
-            places.iter().enumerate().map(|(index, found)| (key(found.place), index)).collect();
-        let mut free: Vec<_> = places.iter().map(|found| Some(found.place)).collect();
-        let keep = |agent: &&CrowdAgent| free[*indices.get(&key(Place::goal_of(agent)?))?].take();
-        let kept: Vec<_> = party.iter().map(keep).collect();
-        let mut free = free.into_iter().flatten();
-        kept.into_iter().map(|place| place.or_else(|| free.next())).collect()
+/// The place of each of the party. Those whose targets are within `range` of one get it, the nearest
+/// first, so that giving out the same places again moves nobody. The others take the rest in order.
+fn share_out(party: &[&CrowdAgent], places: &[Reached], range: f32) -> Vec<Option<Place>> {
+    struct Claim {
+        distance: f32,
+        member: usize,
+        place: usize,
     }
+    let (mut grid, mut claims) = (ProximityGrid::default(), Vec::new());
+    grid.sort(1.0 / range, (0..).zip(places.iter().map(|found| flat(found.place.point))));
+    for (member, agent) in party.iter().enumerate() {
+        let Some(target) = agent.target() else { continue };
+        grid.visit(flat(target), range, |place, _| {
+            let distance = places[place as usize].place.point.distance(target);
+            claims.extend((distance <= range).then_some(Claim { distance, member, place: place as usize }));
+        });
+    }
+    claims.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    let mut free: Vec<_> = places.iter().map(|found| Some(found.place)).collect();
+    let mut shares = alloc::vec![None; party.len()];
+    for claim in claims {
+        shares[claim.member] = shares[claim.member].or_else(|| free[claim.place].take());
+    }
+    let mut free = free.into_iter().flatten();
+    shares.into_iter().map(|share| share.or_else(|| free.next())).collect()
 }

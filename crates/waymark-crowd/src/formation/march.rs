@@ -12,7 +12,7 @@ use super::restore::require;
 use super::squads::Roster;
 use super::terrain::Survey;
 use super::trade::Market;
-use super::trail::Trail;
+use super::trail::{LONGEST_PUSH, Trail};
 use super::{places, slots};
 use crate::{AgentId, AgentState, CrowdAgent, Result, Vec3, check};
 
@@ -35,7 +35,7 @@ pub(super) struct March {
     halt: Option<Halt>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Halt {
     /// The end of the leader's route. Another one means new orders.
     route_end: Vec3,
@@ -43,6 +43,8 @@ struct Halt {
     placed_at: Option<u64>,
     /// Whether some who gather are still on their way.
     is_gathering: bool,
+    /// Whether nobody has room to pass the leader.
+    is_in_passage: bool,
 }
 
 impl March {
@@ -71,11 +73,11 @@ impl March {
         };
         let leader = &agents[members[0].index()];
         if self.has_set_out(leader, &members[1..], agents) {
-            (self.halt, self.standing_time) = (None, 0.0);
+            self.halt = None;
         }
         if self.halt.is_none() {
             let pattern = fit(agents);
-            self.follow(leader, &pattern, survey);
+            self.follow(leader, &pattern, survey)?;
             if self.halt.is_none() {
                 return slots::advance(roster, &pattern, &self.trail, agents, survey);
             }
@@ -83,11 +85,13 @@ impl March {
         let Some(halt) = &mut self.halt else { return Ok(()) };
         let turn = survey.step.number.wrapping_add(leader.id.index.into());
         let is_due = halt.placed_at.is_none_or(|revision| {
-            revision != survey.revision && turn.is_multiple_of(REVIEW_PERIOD)
+            // In a passage, one who has been pushed past the leader needs a place on that side.
+            let may_be_wrong = revision != survey.revision || (halt.is_in_passage && halt.is_gathering);
+            may_be_wrong && turn.is_multiple_of(REVIEW_PERIOD)
         });
         if is_due && leader.state == AgentState::Walking {
             (halt.placed_at, halt.is_gathering) = (Some(survey.revision), true);
-            places::assign(members, &fit(agents), &self.trail, agents, survey)?;
+            halt.is_in_passage = places::assign(members, &fit(agents), &self.trail, agents, survey)?;
         } else if halt.is_gathering && halt.placed_at.is_some() {
             halt.is_gathering = market.trade(members, agents, survey)?;
         }
@@ -95,7 +99,12 @@ impl March {
     }
 
     /// Whether a halt is over.
-    fn has_set_out(&self, leader: &CrowdAgent, followers: &[AgentId], agents: &[CrowdAgent]) -> bool {
+    fn has_set_out(
+        &self,
+        leader: &CrowdAgent,
+        followers: &[AgentId],
+        agents: &[CrowdAgent],
+    ) -> bool {
         let (Some(halt), Some(head)) = (&self.halt, self.trail.head()) else { return false };
         let radius = leader.params.radius;
         if follows_route(leader) {
@@ -106,12 +115,12 @@ impl March {
         let shift = leader.position.distance(head.position);
         let mut followers = followers.iter().map(|id| &agents[id.index()]);
         is_driven(leader)
-            || shift > 12.0 * radius
+            || shift > LONGEST_PUSH * radius
             || (shift > radius && followers.all(|agent| agent.is_at_rest() || !agent.has_goal()))
     }
 
     /// Turns with the leader, lays its trail, and halts when it does.
-    fn follow(&mut self, leader: &CrowdAgent, pattern: &Pattern<'_>, survey: &Survey<'_>) {
+    fn follow(&mut self, leader: &CrowdAgent, pattern: &Pattern<'_>, survey: &mut Survey<'_>) -> Result<()> {
         let (mut depth, mut swing) = (pattern.followers as f32 * pattern.file_gap, 0.0_f32);
         for offset in pattern.offsets() {
             depth = depth.max(-offset.y);
@@ -121,23 +130,29 @@ impl March {
         let dt = survey.step.dt;
         self.wheel(leader, swing, dt);
         if leader.state != AgentState::Walking {
-            return;
+            return Ok(());
         }
         // The trail reaches a little further back than the slots, to show a door just behind them.
         let length = depth + 2.0 * pattern.spacing;
-        self.trail.extend(leader, self.heading.unwrap_or(Vec2::Y), length, survey);
-        let is_moving = is_driven(leader) || leader.velocity.length() > 0.1 * leader.params.max_speed;
+        self.trail.extend(leader, self.heading.unwrap_or(Vec2::Y), length, survey)?;
+        let is_moving =
+            is_driven(leader) || leader.velocity.length() > 0.1 * leader.params.max_speed;
         self.standing_time = if is_moving { 0.0 } else { HALT_DELAY.min(self.standing_time + dt) };
         let has_halted = match follows_route(leader) {
             true => leader.is_at_rest(),
             false => self.standing_time >= HALT_DELAY,
         };
-        self.halt = has_halted.then(|| Halt { route_end: leader.corridor.target(), placed_at: None, is_gathering: false });
+        if has_halted {
+            self.trail.cut_at_landing();
+            self.halt = Some(Halt { route_end: leader.corridor.target(), ..Halt::default() });
+        }
+        Ok(())
     }
 
     /// Turns towards the leader's course, slowly enough for a slot `swing` away to be followed.
     fn wheel(&mut self, leader: &CrowdAgent, swing: f32, dt: f32) {
-        let Some(course) = leader.desired.try_normalize().filter(|unit| unit.is_normalized()) else {
+        let Some(course) = leader.desired.try_normalize().filter(|unit| unit.is_normalized())
+        else {
             return;
         };
         // The last few steps to the goal say nothing about the way that the group should face.
@@ -155,7 +170,10 @@ impl March {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        require(self.heading.is_none_or(Vec2::is_normalized), "have a heading that is no direction")?;
+        require(
+            self.heading.is_none_or(Vec2::is_normalized),
+            "have a heading that is no direction",
+        )?;
         check::non_negative("standing_time", self.standing_time)?;
         if let Some(halt) = self.halt {
             check::position("route_end", halt.route_end)?;

@@ -22,7 +22,7 @@ use crate::flat::flat;
 use crate::{AgentId, CrowdAgent, MoveState, Result, Vec3};
 
 /// The least and the most distance between two who gather, in radii.
-pub(super) const TIGHT: f32 = 2.4;
+const TIGHT: f32 = 2.4;
 const LOOSE: f32 = 4.0;
 
 /// Where one follower is to stand.
@@ -39,7 +39,9 @@ pub(super) struct Posting {
 pub(super) struct Site<'a> {
     pub pattern: &'a Pattern<'a>,
     pub trail: &'a Trail,
+    /// Where the leader stopped, and where it has been pushed to since.
     pub anchor: &'a Crumb,
+    pub leader_position: Vec2,
     pub bottlenecks: Bottlenecks,
     /// The distance between two who gather, if there is room.
     pub pitch: f32,
@@ -53,20 +55,20 @@ struct Fit {
     error: f32,
 }
 
-/// Gives every follower its place as its target.
+/// Gives every follower its place as its target. Returns whether nobody has room to pass the leader.
 pub(super) fn assign(
     members: &[AgentId],
     pattern: &Pattern<'_>,
     trail: &Trail,
     agents: &mut [CrowdAgent],
     survey: &mut Survey<'_>,
-) -> Result<()> {
-    let (Some(anchor), [leader, followers @ ..]) = (trail.head(), members) else { return Ok(()) };
+) -> Result<bool> {
+    let (Some(anchor), [leader, followers @ ..]) = (trail.head(), members) else { return Ok(false) };
     agents[leader.index()].membership.iter_mut().for_each(Membership::stand_easy);
     let leader = &agents[leader.index()];
     let pitch = pattern.spacing.clamp(TIGHT * pattern.widest, LOOSE * pattern.widest);
     let bottlenecks = Bottlenecks::find(trail, &mut survey.terrain(leader), pitch)?;
-    let site = Site { pattern, trail, anchor, bottlenecks, pitch };
+    let site = Site { pattern, trail, anchor, leader_position: flat(leader.position), bottlenecks, pitch };
     for posting in site.postings(leader, followers, agents, survey)? {
         let agent = &mut agents[posting.id.index()];
         if let Some(member) = &mut agent.membership {
@@ -80,7 +82,7 @@ pub(super) fn assign(
             agent.drop_goal(MoveState::Idle)?;
         }
     }
-    Ok(())
+    Ok(bottlenecks.front.is_some())
 }
 
 fn body_at(agent: &CrowdAgent, base: Vec3) -> Cylinder {
@@ -136,13 +138,19 @@ impl Site<'_> {
         let (mut in_slots, mut inexact, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
         let mut take = |agent: &CrowdAgent, fit: Fit, gap: f32| {
             let is_free = occupancy.claim(body_at(agent, fit.place.point), gap);
-            in_slots.extend(is_free.then_some(Posting { id: agent.id, place: Some(fit.place), party: None }));
+            in_slots.extend(is_free.then_some(Posting {
+                id: agent.id,
+                place: Some(fit.place),
+                party: None,
+            }));
             is_free
         };
         for (id, offset) in followers.iter().zip(self.pattern.offsets()) {
             let agent = &agents[id.index()];
             let fit = self.slot(agent, offset, &mut survey.terrain(agent))?;
-            if !fit.is_some_and(|fit| fit.error < 0.1 * agent.params.radius && take(agent, fit, 0.0)) {
+            if !fit
+                .is_some_and(|fit| fit.error < 0.1 * agent.params.radius && take(agent, fit, 0.0))
+            {
                 inexact.push((agent, fit));
             }
         }
@@ -170,7 +178,10 @@ impl Site<'_> {
         };
         let is_cut_off = match self.is_column() {
             true => -offset.y > self.bottlenecks.open_length || self.is_ahead(follower, terrain)?,
-            false => self.bottlenecks.rear.is_some_and(|gate| gate.is_crossed(anchor, ideal, self.detour())),
+            false => self
+                .bottlenecks
+                .rear
+                .is_some_and(|gate| gate.is_crossed(anchor, ideal, self.detour())),
         };
         let Some(start) = terrain.locate(crumb).filter(|_| !is_cut_off) else { return Ok(None) };
         let place = terrain.walk(start, ideal, self.detour())?;

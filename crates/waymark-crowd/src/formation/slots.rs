@@ -6,6 +6,7 @@
 use landmark_common::Vec2;
 use waymark::PolyRef;
 
+use super::bottleneck::Gate;
 use super::layout::Pattern;
 use super::squads::Roster;
 use super::terrain::{Place, Survey, Terrain};
@@ -31,6 +32,29 @@ struct Slot {
     squeeze: f32,
 }
 
+/// The leader, as the slots need to know it.
+#[derive(Debug, Clone, Copy)]
+struct Lead {
+    position: Vec2,
+    velocity: Vec2,
+    /// The way that it is going, if nobody has room to pass it.
+    passage: Option<Vec2>,
+}
+
+impl Lead {
+    fn of(leader: &CrowdAgent, file_gap: f32, survey: &mut Survey<'_>) -> Result<Self> {
+        let mut passage = None;
+        if let Some(course) = leader.desired.try_normalize()
+            && leader.state == AgentState::Walking
+        {
+            let gate = Gate::across(&mut survey.terrain(leader), Place::of(leader), course, 2.0 * file_gap)?;
+            passage = (gate.width < file_gap).then_some(course);
+        }
+        Ok(Self { position: flat(leader.position), velocity: leader.velocity, passage })
+    }
+}
+
+/// Moves every follower's target on, and sets the leader's pace.
 pub(super) fn advance(
     roster: &Roster,
     pattern: &Pattern<'_>,
@@ -40,17 +64,13 @@ pub(super) fn advance(
 ) -> Result<()> {
     let [leader_id, followers @ ..] = roster.members() else { return Ok(()) };
     let leader = &agents[leader_id.index()];
-    let (leader_position, leader_velocity) = (flat(leader.position), leader.velocity);
+    let lead = Lead::of(leader, pattern.file_gap, survey)?;
     let (mut slowest, mut lag) = (leader.params.max_speed, 0.0_f32);
     for ((id, offset), rank) in followers.iter().zip(pattern.offsets()).zip(1_u32..) {
         let agent = &mut agents[id.index()];
-        let in_file = Vec2::new(0.0, -(rank as f32) * pattern.file_gap);
-        let terrain = &mut survey.terrain(agent);
-        let Some(mut slot) = Slot::at(offset, trail, terrain)? else { return Ok(()) };
-        if slot.squeeze > 0.1 * pattern.file_gap {
-            let blend = (slot.squeeze / offset.length()).min(1.0);
-            slot = Slot::at(offset.lerp(in_file, blend), trail, terrain)?.unwrap_or(slot);
-        }
+        let file = File { rank, gap: pattern.file_gap, lead };
+        let slot = file.slot(agent, offset, trail, &mut survey.terrain(agent))?;
+        let Some(slot) = slot else { return Ok(()) };
         let mut slot_velocity = Vec2::ZERO;
         if agent.is_partial() || slot.place.poly.is_null() {
             // It would search in vain at every step, and the leader would wait for it in vain.
@@ -58,14 +78,14 @@ pub(super) fn advance(
             if agent.target().is_none_or(|target| target.distance(slot.place.point) > retry) {
                 survey.send(agent, slot.place)?;
             }
-        } else if slot.is_yet_to_pass(agent, leader_position) {
+        } else if slot.is_yet_to_pass(agent, lead.position) {
             survey.send(agent, Place::of(agent))?;
         } else {
             survey.send(agent, slot.place)?;
             lag = lag.max(slot.place.distance(flat(agent.position)));
             slot_velocity = match slot.behind > 0.0 {
-                true => slot.course * leader_velocity.length(),
-                false => leader_velocity,
+                true => slot.course * lead.velocity.length(),
+                false => lead.velocity,
             };
         }
         if let Some(member) = &mut agent.membership {
@@ -79,6 +99,48 @@ pub(super) fn advance(
         member.pace = roster.layout.pace * waiting * (slowest / leader.params.max_speed.max(1e-6));
     }
     Ok(())
+}
+
+/// A follower's turn in single file.
+struct File {
+    rank: u32,
+    gap: f32,
+    lead: Lead,
+}
+
+impl File {
+    /// The slot at `offset`, or as far from there towards single file as the walls require.
+    fn slot(
+        &self,
+        follower: &CrowdAgent,
+        mut offset: Vec2,
+        trail: &Trail,
+        terrain: &mut Terrain<'_>,
+    ) -> Result<Option<Slot>> {
+        let in_file = Vec2::new(0.0, -(self.rank as f32) * self.gap);
+        // In a passage each keeps to its own end of the leader. One who pushed to get past would
+        // move the leader, and so its own slot, for ever.
+        if let Some(course) = self.lead.passage {
+            let from_leader = flat(follower.position) - self.lead.position;
+            let ahead = from_leader.dot(course);
+            if ahead > 0.0
+                && from_leader.perp_dot(course).abs() < self.gap
+                && let Some(start) = trail.head().and_then(|head| terrain.locate(head))
+            {
+                let place = terrain.cast(start, self.lead.position + course * ahead.max(self.gap))?;
+                if place.distance(flat(follower.position)) < 2.0 * self.gap {
+                    return Ok(Some(Slot { place, behind: -ahead, course, squeeze: 0.0 }));
+                }
+            }
+            if offset.y > -self.gap {
+                offset = in_file;
+            }
+        }
+        let slot = Slot::at(offset, trail, terrain)?;
+        let Some(squeezed) = slot.filter(|slot| slot.squeeze > 0.1 * self.gap) else { return Ok(slot) };
+        let blend = (squeezed.squeeze / offset.length()).min(1.0);
+        Slot::at(offset.lerp(in_file, blend), trail, terrain)
+    }
 }
 
 impl Slot {

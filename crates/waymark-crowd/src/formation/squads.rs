@@ -38,7 +38,14 @@ pub(crate) struct Membership {
 
 impl Membership {
     pub(super) fn new(squad: u32, ticket: u64) -> Self {
-        Self { squad, pace: 1.0, slot_velocity: Vec2::ZERO, is_marching: false, party: None, ticket }
+        Self {
+            squad,
+            pace: 1.0,
+            slot_velocity: Vec2::ZERO,
+            is_marching: false,
+            party: None,
+            ticket,
+        }
     }
 
     /// Lets the member walk as if it were alone.
@@ -211,7 +218,8 @@ impl Squads {
 
     /// Has the places given out again if an agent's size, mesh or filter is not as it was `before`.
     pub(crate) fn member_changed(&mut self, agent: &CrowdAgent, before: &AgentParams) {
-        let needs = |params: &AgentParams| (params.radius, params.height, params.mesh, params.filter);
+        let needs =
+            |params: &AgentParams| (params.radius, params.height, params.mesh, params.filter);
         if let Some(member) = agent.membership.filter(|_| needs(&agent.params) != needs(before)) {
             self.progress.marches[member.squad as usize].forget_places();
         }
@@ -231,9 +239,9 @@ impl Squads {
         let Progress { marches, revision } = &mut self.progress;
         let mut survey = Survey { step, worker, scratch: &mut self.scratch, revision: *revision };
         let squads = self.rosters.iter().zip(marches);
-        squads
-            .filter(|(roster, _)| roster.members.len() > 1)
-            .try_for_each(|(roster, march)| march.advance(roster, agents, &mut survey, &mut self.market))
+        squads.filter(|(roster, _)| roster.members.len() > 1).try_for_each(|(roster, march)| {
+            march.advance(roster, agents, &mut survey, &mut self.market)
+        })
     }
 }
 

@@ -69,7 +69,8 @@ impl Survey<'_> {
     }
 
     pub(super) fn send(&mut self, agent: &mut CrowdAgent, place: Place) -> Result<()> {
-        let (query, filter) = (self.worker.query(agent.params.mesh), self.step.ground(agent).filter);
+        let (query, filter) =
+            (self.worker.query(agent.params.mesh), self.step.ground(agent).filter);
         agent.set_goal((place.poly, place.point), query, filter)
     }
 }
@@ -111,7 +112,13 @@ impl Terrain<'_> {
     /// Goes a short way towards `to`, along walls and round what is small for that way.
     pub(super) fn slide(&mut self, from: Place, to: Vec2) -> Result<Place> {
         let (end, slide) = (within_world(to, from), &mut self.scratch.slide);
-        self.query.move_along_surface_into(from.poly, from.point, end, self.ground.filter, slide)?;
+        self.query.move_along_surface_into(
+            from.poly,
+            from.point,
+            end,
+            self.ground.filter,
+            slide,
+        )?;
         Ok(Place { poly: slide.poly(), point: slide.position() })
     }
 

@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 use waymark::PolyRef;
 
 use super::restore::require;
-use super::terrain::Survey;
+use super::terrain::{Place, Survey};
 use crate::flat::flat;
 use crate::{CrowdAgent, MeshId, Result, Vec3, check};
+
+/// A leader that is suddenly more than this many radii from its trail was put there.
+pub(super) const LONGEST_PUSH: f32 = 12.0;
 
 /// Room for up to this many crumbs is made at once, so that a march does not allocate as it goes.
 const RESERVED_CRUMBS: usize = 1024;
@@ -68,12 +71,10 @@ impl Trail {
         leader: &CrowdAgent,
         heading: Vec2,
         length: f32,
-        survey: &Survey<'_>,
-    ) {
+        survey: &mut Survey<'_>,
+    ) -> Result<()> {
         let (position, gap) = (leader.corridor.position(), leader.params.radius);
-        let stride = leader.params.max_speed.max(leader.velocity.length()) * survey.step.dt;
-        let is_landing =
-            self.head().is_some_and(|head| head.position.distance(position) > 2.0 * (gap + stride));
+        let is_landing = self.has_jumped(leader, survey)?;
         if let (Some(head), Some(before)) = (self.crumbs.front(), self.crumbs.get(1))
             && head.mileage - before.mileage < f64::from(gap)
             && !(is_landing || head.is_landing)
@@ -94,6 +95,27 @@ impl Trail {
         let kept =
             self.crumbs.partition_point(|crumb| mileage - crumb.mileage <= f64::from(length));
         self.crumbs.truncate(kept + 1);
+        Ok(())
+    }
+
+    /// Whether the leader cannot have walked, or been pushed, from the head to where it is.
+    fn has_jumped(&self, leader: &CrowdAgent, survey: &mut Survey<'_>) -> Result<bool> {
+        let Some(head) = self.head() else { return Ok(false) };
+        let (position, radius) = (leader.corridor.position(), leader.params.radius);
+        let stride = leader.params.max_speed.max(leader.velocity.length()) * survey.step.dt;
+        let excess = head.position.distance(position) - 2.0 * stride;
+        if !(radius..=LONGEST_PUSH * radius).contains(&excess) {
+            return Ok(excess > radius);
+        }
+        let back = survey.terrain(leader).cast(Place::of(leader), flat(head.position))?;
+        Ok(back.point.distance(head.position) > radius)
+    }
+
+    /// Drops what lies before the last landing, where nobody should stay behind.
+    pub(super) fn cut_at_landing(&mut self) {
+        if let Some(index) = self.crumbs.iter().position(|crumb| crumb.is_landing) {
+            self.crumbs.truncate(index + 1);
+        }
     }
 
     /// The point that is `ahead` of the leader, or behind it if that is negative.
