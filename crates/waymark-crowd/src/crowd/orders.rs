@@ -121,6 +121,13 @@ impl Crowd {
         self.move_to(*self.squads.members(formation).first().ok_or_else(empty)?, target)
     }
 
+    #[cfg(test)]
+    pub(crate) fn squads_mut(
+        &mut self,
+    ) -> (&mut crate::formation::Squads, &mut [crate::CrowdAgent]) {
+        (&mut self.squads, &mut self.agents)
+    }
+
     fn break_ranks(&mut self, id: AgentId) -> Result<()> {
         let is_follower = self.agent(id)?.membership.is_some()
             && !self.squads.is_leader(&self.agents[id.index()]);

@@ -32,7 +32,12 @@ pub(super) struct Gate {
 
 impl Gate {
     /// No ray goes further than `range`.
-    pub(super) fn across(terrain: &mut Terrain<'_>, place: Place, course: Vec2, range: f32) -> Result<Self> {
+    pub(super) fn across(
+        terrain: &mut Terrain<'_>,
+        place: Place,
+        course: Vec2,
+        range: f32,
+    ) -> Result<Self> {
         let (here, sideways) = (flat(place.point), course.perp() * range);
         let right = flat(terrain.cast(place, here + sideways)?.point);
         let left = flat(terrain.cast(place, here - sideways)?.point);

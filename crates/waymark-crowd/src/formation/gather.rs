@@ -91,9 +91,16 @@ impl Site<'_> {
     }
 
     /// Whether the follower is further along the passage than a leader whom nobody can pass.
-    pub(super) fn is_ahead(&self, follower: &CrowdAgent, terrain: &mut Terrain<'_>) -> Result<bool> {
+    pub(super) fn is_ahead(
+        &self,
+        follower: &CrowdAgent,
+        terrain: &mut Terrain<'_>,
+    ) -> Result<bool> {
         let here = flat(follower.position);
-        let gate = self.bottlenecks.front.filter(|gate| (here - self.leader_position).dot(gate.course) > 0.0);
+        let gate = self
+            .bottlenecks
+            .front
+            .filter(|gate| (here - self.leader_position).dot(gate.course) > 0.0);
         let Some(start) = gate.and_then(|_| terrain.locate(self.anchor)) else { return Ok(false) };
         Ok(terrain.cast(start, here)?.distance(here) < follower.params.radius)
     }
@@ -161,7 +168,11 @@ fn share_out(party: &[&CrowdAgent], places: &[Reached], range: f32) -> Vec<Optio
         let Some(target) = agent.target() else { continue };
         grid.visit(flat(target), range, |place, _| {
             let distance = places[place as usize].place.point.distance(target);
-            claims.extend((distance <= range).then_some(Claim { distance, member, place: place as usize }));
+            claims.extend((distance <= range).then_some(Claim {
+                distance,
+                member,
+                place: place as usize,
+            }));
         });
     }
     claims.sort_by(|a, b| a.distance.total_cmp(&b.distance));

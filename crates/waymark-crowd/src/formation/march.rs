@@ -14,7 +14,7 @@ use super::terrain::Survey;
 use super::trade::Market;
 use super::trail::{LONGEST_PUSH, Trail};
 use super::{places, slots};
-use crate::{AgentId, AgentState, CrowdAgent, Result, Vec3, check};
+use crate::{AgentId, AgentState, CrowdAgent, MoveState, Result, Vec3, check};
 
 /// A leader without a route has halted once it has stood for this many seconds. One that a game
 /// moves may stand for a frame or two in mid-stride.
@@ -86,12 +86,14 @@ impl March {
         let turn = survey.step.number.wrapping_add(leader.id.index.into());
         let is_due = halt.placed_at.is_none_or(|revision| {
             // In a passage, one who has been pushed past the leader needs a place on that side.
-            let may_be_wrong = revision != survey.revision || (halt.is_in_passage && halt.is_gathering);
+            let may_be_wrong =
+                revision != survey.revision || (halt.is_in_passage && halt.is_gathering);
             may_be_wrong && turn.is_multiple_of(REVIEW_PERIOD)
         });
         if is_due && leader.state == AgentState::Walking {
             (halt.placed_at, halt.is_gathering) = (Some(survey.revision), true);
-            halt.is_in_passage = places::assign(members, &fit(agents), &self.trail, agents, survey)?;
+            halt.is_in_passage =
+                places::assign(members, &fit(agents), &self.trail, agents, survey)?;
         } else if halt.is_gathering && halt.placed_at.is_some() {
             halt.is_gathering = market.trade(members, agents, survey)?;
         }
@@ -108,7 +110,9 @@ impl March {
         let (Some(halt), Some(head)) = (&self.halt, self.trail.head()) else { return false };
         let radius = leader.params.radius;
         if follows_route(leader) {
-            return leader.corridor.target().distance(halt.route_end) > 0.1 * radius;
+            // A changed mesh may take its route away for a while, only to give it the same again.
+            return leader.move_state != MoveState::WaitingForPath
+                && leader.corridor.target().distance(halt.route_end) > 0.1 * radius;
         }
         // An idle leader does not walk back after a push. To move the places while followers are
         // still coming up would only start more pushing.
@@ -120,7 +124,12 @@ impl March {
     }
 
     /// Turns with the leader, lays its trail, and halts when it does.
-    fn follow(&mut self, leader: &CrowdAgent, pattern: &Pattern<'_>, survey: &mut Survey<'_>) -> Result<()> {
+    fn follow(
+        &mut self,
+        leader: &CrowdAgent,
+        pattern: &Pattern<'_>,
+        survey: &mut Survey<'_>,
+    ) -> Result<()> {
         let (mut depth, mut swing) = (pattern.followers as f32 * pattern.file_gap, 0.0_f32);
         for offset in pattern.offsets() {
             depth = depth.max(-offset.y);

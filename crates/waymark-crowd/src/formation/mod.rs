@@ -15,6 +15,8 @@ mod restore;
 mod slots;
 mod squads;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod trade;
 mod trail;
 

@@ -63,12 +63,15 @@ pub(super) fn assign(
     agents: &mut [CrowdAgent],
     survey: &mut Survey<'_>,
 ) -> Result<bool> {
-    let (Some(anchor), [leader, followers @ ..]) = (trail.head(), members) else { return Ok(false) };
+    let (Some(anchor), [leader, followers @ ..]) = (trail.head(), members) else {
+        return Ok(false);
+    };
     agents[leader.index()].membership.iter_mut().for_each(Membership::stand_easy);
     let leader = &agents[leader.index()];
     let pitch = pattern.spacing.clamp(TIGHT * pattern.widest, LOOSE * pattern.widest);
     let bottlenecks = Bottlenecks::find(trail, &mut survey.terrain(leader), pitch)?;
-    let site = Site { pattern, trail, anchor, leader_position: flat(leader.position), bottlenecks, pitch };
+    let site =
+        Site { pattern, trail, anchor, leader_position: flat(leader.position), bottlenecks, pitch };
     for posting in site.postings(leader, followers, agents, survey)? {
         let agent = &mut agents[posting.id.index()];
         if let Some(member) = &mut agent.membership {

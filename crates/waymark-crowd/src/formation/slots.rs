@@ -47,7 +47,12 @@ impl Lead {
         if let Some(course) = leader.desired.try_normalize()
             && leader.state == AgentState::Walking
         {
-            let gate = Gate::across(&mut survey.terrain(leader), Place::of(leader), course, 2.0 * file_gap)?;
+            let gate = Gate::across(
+                &mut survey.terrain(leader),
+                Place::of(leader),
+                course,
+                2.0 * file_gap,
+            )?;
             passage = (gate.width < file_gap).then_some(course);
         }
         Ok(Self { position: flat(leader.position), velocity: leader.velocity, passage })
@@ -127,7 +132,8 @@ impl File {
                 && from_leader.perp_dot(course).abs() < self.gap
                 && let Some(start) = trail.head().and_then(|head| terrain.locate(head))
             {
-                let place = terrain.cast(start, self.lead.position + course * ahead.max(self.gap))?;
+                let place =
+                    terrain.cast(start, self.lead.position + course * ahead.max(self.gap))?;
                 if place.distance(flat(follower.position)) < 2.0 * self.gap {
                     return Ok(Some(Slot { place, behind: -ahead, course, squeeze: 0.0 }));
                 }
@@ -137,7 +143,9 @@ impl File {
             }
         }
         let slot = Slot::at(offset, trail, terrain)?;
-        let Some(squeezed) = slot.filter(|slot| slot.squeeze > 0.1 * self.gap) else { return Ok(slot) };
+        let Some(squeezed) = slot.filter(|slot| slot.squeeze > 0.1 * self.gap) else {
+            return Ok(slot);
+        };
         let blend = (squeezed.squeeze / offset.length()).min(1.0);
         Slot::at(offset.lerp(in_file, blend), trail, terrain)
     }
