@@ -11,7 +11,7 @@ use super::layout::Pattern;
 use super::restore::require;
 use super::squads::Roster;
 use super::terrain::Survey;
-use super::trade::Market;
+use super::trade::{Market, has_settled};
 use super::trail::{LONGEST_PUSH, Trail};
 use super::{places, slots};
 use crate::{AgentId, AgentState, CrowdAgent, MoveState, Result, Vec3, check};
@@ -120,7 +120,7 @@ impl March {
         let mut followers = followers.iter().map(|id| &agents[id.index()]);
         is_driven(leader)
             || shift > LONGEST_PUSH * radius
-            || (shift > radius && followers.all(|agent| agent.is_at_rest() || !agent.has_goal()))
+            || (shift > radius && followers.all(has_settled))
     }
 
     /// Turns with the leader, lays its trail, and halts when it does.

@@ -48,7 +48,7 @@ impl Market {
         let Self { traders, grid } = self;
         let members = members.iter().map(|member| &agents[member.index()]);
         let mut gatherers = members.clone().filter(|agent| party_of(agent).is_some());
-        if gatherers.all(|agent| agent.is_at_rest() || !agent.has_goal()) {
+        if gatherers.all(has_settled) {
             return Ok(false);
         }
         traders.clear();
@@ -74,6 +74,11 @@ impl Market {
         }
         Ok(true)
     }
+}
+
+/// Whether a follower has gone as far as it will.
+pub(super) fn has_settled(follower: &CrowdAgent) -> bool {
+    follower.is_at_rest() || !follower.has_goal() || follower.params.pinned || !follower.is_active()
 }
 
 fn party_of(agent: &CrowdAgent) -> Option<u32> {
