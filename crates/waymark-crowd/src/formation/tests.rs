@@ -50,7 +50,7 @@ fn squads_that_are_reloaded_at_every_step_go_on_bit_for_bit() {
                 120 => crowd.leave_formation(ids[3]).unwrap(),
                 140 => crowd.assign_formation(ids[3], &Formation::new()).unwrap(),
                 160 => {
-                    crowd.assign_formation(ids[4], &crowd.formation_of(ids[3]).unwrap()).unwrap()
+                    crowd.assign_formation(ids[4], &crowd.formation_of(ids[3]).unwrap()).unwrap();
                 }
                 _ => {}
             }
