@@ -69,9 +69,12 @@ impl Bottlenecks {
         let mut found = Self { front: None, rear: None, open_length: f32::INFINITY };
         let Some(head) = trail.head() else { return Ok(found) };
         let mut widest = None;
-        for (crumb, older) in trail.crumbs().zip(trail.crumbs().skip(1)) {
+        // The oldest crumb has no way that led to it.
+        for crumb in trail.crumbs().take(trail.crumbs().len() - 1) {
             let behind = (head.mileage - crumb.mileage) as f32;
-            let course = flat(crumb.position - older.position).try_normalize();
+            // From one crumb to the next, a leader that is jostled may have gone any way.
+            let chord = trail.point((pitch - behind).min(0.0)).zip(trail.point(-pitch - behind));
+            let course = chord.and_then(|(to, from)| (to.position - from.position).try_normalize());
             let (Some(course), Some(place)) = (course, terrain.locate(crumb)) else { continue };
             let gate = Gate::across(terrain, place, course, 3.0 * NARROW * pitch)?;
             if widest.is_none() && gate.width < pitch {

@@ -100,6 +100,7 @@ pub(super) fn advance(
     }
     let leader = &mut agents[leader_id.index()];
     if let Some(member) = &mut leader.membership {
+        member.is_leading = true;
         let waiting = (1.1 - lag / (3.0 * pattern.file_gap)).clamp(WAITING_PACE, 1.0);
         member.pace = roster.layout.pace * waiting * (slowest / leader.params.max_speed.max(1e-6));
     }

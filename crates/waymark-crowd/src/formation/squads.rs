@@ -29,6 +29,8 @@ pub(crate) struct Membership {
     pub slot_velocity: Vec2,
     /// Whether its slot is still on the move, so that reaching it is not arriving.
     pub is_marching: bool,
+    /// Whether followers hang on its steps. It must not wait for them, since they wait for it.
+    pub is_leading: bool,
     /// Set if it has no slot to stand in. It may swap places with those of the same number.
     pub(super) party: Option<u32>,
     /// Rises along the roster, so that a binary search finds the member.
@@ -43,6 +45,7 @@ impl Membership {
             pace: 1.0,
             slot_velocity: Vec2::ZERO,
             is_marching: false,
+            is_leading: false,
             party: None,
             ticket,
         }

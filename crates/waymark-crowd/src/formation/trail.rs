@@ -61,7 +61,7 @@ impl Trail {
     }
 
     /// From the leader backwards.
-    pub(super) fn crumbs(&self) -> impl Iterator<Item = &Crumb> {
+    pub(super) fn crumbs(&self) -> impl ExactSizeIterator<Item = &Crumb> {
         self.crumbs.iter()
     }
 
