@@ -190,8 +190,8 @@ fn fifty_cross_the_ravine_of_the_village_and_form_up() {
             let formation = scatter(&mut crowd, shape.clone(), 50, at(28.0, 30.0), seed);
             crowd.move_formation_to(&formation, at(72.0, 38.0)).unwrap();
             form_up(&mut crowd, 120.0, if row == column { DT } else { 0.05 });
-            // The western bank ends before x = 52.
-            assert_all(&crowd, |at| at.x > 52.0);
+            // The ravine runs from (42, 0) to (53, 55).
+            assert_all(&crowd, |at| at.x > 42.0 + 0.2 * at.z);
             assert!(crowd.agents().all(|agent| agent.move_state() == MoveState::Arrived));
         }
     }
