@@ -13,11 +13,11 @@ impl Squads {
     /// Makes deserialized squads usable, each under a new identity. After an error, drop them and
     /// the agents.
     ///
-    /// The working state may be missing: `progress` may be the default, and an agent that a roster
+    /// The working state may be missing: `working_state` may be the default, and an agent that a roster
     /// lists may have no membership.
     #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn restore(&mut self, agents: &mut [CrowdAgent]) -> Result<()> {
-        let marches = &mut self.progress.marches;
+        let marches = &mut self.working_state.marches;
         if marches.is_empty() {
             marches.resize_with(self.rosters.len(), March::default);
         }
@@ -45,18 +45,18 @@ impl Squads {
     fn restore_memberships(&self, agents: &mut [CrowdAgent]) -> Result<()> {
         let mut is_listed = vec![false; agents.len()];
         for (number, roster) in (0..).zip(&self.rosters) {
-            for (ticket, &id) in (0..).zip(&roster.members) {
+            for (sequence, &id) in (0..).zip(&roster.members) {
                 let agent = agents
                     .get_mut(id.index())
                     .filter(|agent| agent.is_present && agent.id == id)
                     .ok_or_else(|| damaged("list an agent that is not in the crowd"))?;
                 let was_listed = core::mem::replace(&mut is_listed[id.index()], true);
                 require(!was_listed, "list an agent twice")?;
-                let member = agent.membership.get_or_insert(Membership::new(number, ticket));
+                let member = agent.membership.get_or_insert(Membership::new(number, sequence));
                 require(member.squad == number, "list an agent that belongs to another")?;
                 check::within("membership.pace", member.pace, 0.0..=1.0)?;
                 check::position("membership.slot_velocity", raised(member.slot_velocity, 0.0))?;
-                member.ticket = ticket;
+                member.sequence = sequence;
             }
         }
         let mut unlisted = agents.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);

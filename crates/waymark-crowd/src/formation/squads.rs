@@ -35,11 +35,11 @@ pub(crate) struct Membership {
     pub(super) party: Option<u32>,
     /// Rises along the roster, so that a binary search finds the member.
     #[serde(skip)]
-    pub(super) ticket: u64,
+    pub(super) sequence: u64,
 }
 
 impl Membership {
-    pub(super) fn new(squad: u32, ticket: u64) -> Self {
+    pub(super) fn new(squad: u32, sequence: u64) -> Self {
         Self {
             squad,
             pace: 1.0,
@@ -47,13 +47,13 @@ impl Membership {
             is_marching: false,
             is_leading: false,
             party: None,
-            ticket,
+            sequence,
         }
     }
 
     /// Lets the member walk as if it were alone.
     pub(super) fn stand_easy(&mut self) {
-        *self = Self::new(self.squad, self.ticket);
+        *self = Self::new(self.squad, self.sequence);
     }
 }
 
@@ -84,7 +84,7 @@ impl Roster {
 
 /// What the squads have worked out for themselves. They can start again from the default.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub(crate) struct WorkingState {
     /// By squad.
     pub(super) marches: Vec<March>,
     /// Counts the changes of meshes and filters.
@@ -96,7 +96,7 @@ pub(crate) struct Progress {
 pub(crate) struct Squads {
     /// By squad.
     pub rosters: Vec<Roster>,
-    pub progress: Progress,
+    pub working_state: WorkingState,
     /// By address. The roster's handle keeps that from being reused.
     #[serde(skip)]
     pub(super) numbers: BTreeMap<usize, u32>,
@@ -163,12 +163,12 @@ impl Squads {
         }
         if !is_member {
             let last = roster.members.back().and_then(|last| agents[last.index()].membership);
-            let ticket = last.map_or(0, |last| last.ticket + 1);
-            agents[id.index()].membership = Some(Membership::new(number, ticket));
+            let sequence = last.map_or(0, |last| last.sequence + 1);
+            agents[id.index()].membership = Some(Membership::new(number, sequence));
             roster.push(id);
         }
         if !(is_member && is_same_layout) {
-            self.progress.marches[number as usize].forget_places();
+            self.working_state.marches[number as usize].forget_places();
         }
         Ok(())
     }
@@ -176,7 +176,7 @@ impl Squads {
     fn open(&mut self, formation: &Formation) -> u32 {
         let number = self.vacant.pop_first().unwrap_or_else(|| {
             self.rosters.push(Roster::default());
-            self.progress.marches.push(March::default());
+            self.working_state.marches.push(March::default());
             self.rosters.len() as u32 - 1
         });
         self.numbers.insert(address(formation), number);
@@ -187,18 +187,18 @@ impl Squads {
         if let Some(formation) = core::mem::take(&mut self.rosters[number as usize]).formation {
             self.numbers.remove(&address(&formation));
         }
-        self.progress.marches[number as usize] = March::default();
+        self.working_state.marches[number as usize] = March::default();
         self.vacant.insert(number);
     }
 
     /// A follower stops. A leader keeps its orders, and the next in line takes them too.
     pub(crate) fn leave(&mut self, id: AgentId, agents: &mut [CrowdAgent]) -> Result<()> {
-        let Some(Membership { squad, ticket, .. }) = agents[id.index()].membership else {
+        let Some(Membership { squad, sequence, .. }) = agents[id.index()].membership else {
             return Ok(());
         };
         let members = &mut self.rosters[squad as usize].members;
         let rank = members.partition_point(|member| {
-            agents[member.index()].membership.is_some_and(|member| member.ticket < ticket)
+            agents[member.index()].membership.is_some_and(|member| member.sequence < sequence)
         });
         members.remove(rank);
         members.make_contiguous();
@@ -207,7 +207,7 @@ impl Squads {
             self.close(squad);
             return Ok(());
         };
-        let march = &mut self.progress.marches[squad as usize];
+        let march = &mut self.working_state.marches[squad as usize];
         if rank == 0 || members.len() == 1 {
             march.forget_trail();
             agents[leader.index()].membership.iter_mut().for_each(Membership::stand_easy);
@@ -224,13 +224,13 @@ impl Squads {
         let needs =
             |params: &AgentParams| (params.radius, params.height, params.mesh, params.filter);
         if let Some(member) = agent.membership.filter(|_| needs(&agent.params) != needs(before)) {
-            self.progress.marches[member.squad as usize].forget_places();
+            self.working_state.marches[member.squad as usize].forget_places();
         }
     }
 
     /// Notes that a mesh or a filter has changed. Each squad finds out when it next asks the ground.
     pub(crate) fn forget_polygons(&mut self) {
-        self.progress.revision = self.progress.revision.wrapping_add(1);
+        self.working_state.revision = self.working_state.revision.wrapping_add(1);
     }
 
     pub(crate) fn advance(
@@ -239,7 +239,7 @@ impl Squads {
         agents: &mut [CrowdAgent],
         worker: &mut Worker,
     ) -> Result<()> {
-        let Progress { marches, revision } = &mut self.progress;
+        let WorkingState { marches, revision } = &mut self.working_state;
         let mut survey = Survey { step, worker, scratch: &mut self.scratch, revision: *revision };
         let squads = self.rosters.iter().zip(marches);
         squads.filter(|(roster, _)| roster.members.len() > 1).try_for_each(|(roster, march)| {

@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 use recast_test_levels::Scene;
 use waymark::NavMesh;
 
-use super::squads::Progress;
+use super::squads::WorkingState;
 use super::{Formation, FormationShape, Squads};
 use crate::{AgentId, AgentParams, Crowd, CrowdAgent, MoveState, Result};
 
@@ -68,7 +68,7 @@ fn the_rosters_alone_are_enough_to_go_on() {
     let (mut crowd, _) = two_marches();
     crowd.update(3.0).unwrap();
     let forget = |squads: &mut Squads, agents: &mut [CrowdAgent]| {
-        squads.progress = Progress::default();
+        squads.working_state = WorkingState::default();
         agents.iter_mut().for_each(|agent| agent.membership = None);
     };
     reload(&mut crowd, forget).unwrap();
@@ -89,7 +89,7 @@ fn squads_that_contradict_their_agents_or_their_limits_are_refused() {
         |squads, _| squads.rosters.swap(0, 2),
         |squads, _| squads.rosters[0].layout.spacing = f32::NAN,
         |squads, _| squads.rosters[0].layout.shape = FormationShape::Custom(Vec::new()),
-        |squads, _| squads.progress.marches.truncate(1),
+        |squads, _| squads.working_state.marches.truncate(1),
         |_, agents| agents[0].membership.as_mut().unwrap().pace = f32::NAN,
     ];
     for damage in damages {

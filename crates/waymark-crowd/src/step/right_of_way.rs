@@ -39,6 +39,9 @@ impl Ticket {
     /// Of one who walks freely. It comes after all others.
     pub(super) const NONE: Self = Self(u64::MAX);
 
+    /// Of one who leads a march. Its followers wait for it, so it must never wait for them.
+    const LEADER: Self = Self(0);
+
     /// Tickets that are taken together start far apart, so that their convoys do not mingle.
     fn new(time: f64, slot: u32) -> Self {
         let place = (1 << (PLACE_BITS - 2)) + u64::from(slot % 1024) * 8192;
@@ -51,6 +54,10 @@ impl Ticket {
 
     fn just_after(self) -> Self {
         Self(self.0.saturating_add(1))
+    }
+
+    fn can_be_shared(self) -> bool {
+        self != Self::NONE && self != Self::LEADER
     }
 
     fn takes_members(self, time: f64) -> bool {
@@ -109,15 +116,21 @@ impl CrowdAgent {
     #[inline]
     pub(super) fn renew_ticket(&mut self, step: &Step<'_>, neighbors: &Neighbors<'_>) {
         let (own, progress) = (&neighbors.bodies[self.id.index()], &mut self.progress);
+        if self.membership.is_some_and(|member| member.is_leading) {
+            progress.ticket = Ticket::LEADER;
+            return;
+        }
         let mut close = neighbors.within(2.0 * self.params.radius).peekable();
         if own.stance != Stance::Walking || (progress.is_free() && close.peek().is_none()) {
             progress.ticket = Ticket::NONE;
             return;
         }
         if progress.ticket == Ticket::NONE && progress.is_held_up() {
-            progress.ticket = Ticket::new(step.time, self.id.index);
+            // One who was pushed off its goal lets others pass first, or it would close the gap again.
+            let delay = if self.goal.has_arrived { CONVOY_TIME } else { 0.0 };
+            progress.ticket = Ticket::new(step.time + delay, self.id.index);
         }
-        let close = close.map(|near| near.body).filter(|other| other.ticket != Ticket::NONE);
+        let close = close.map(|near| near.body).filter(|other| other.ticket.can_be_shared());
         for other in close.filter(|other| other.priority == own.priority) {
             if other.ticket <= progress.ticket && other.follows(own) {
                 progress.ticket = other.ticket.just_before();
