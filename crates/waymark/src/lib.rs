@@ -36,6 +36,7 @@
 //! | use all cores | [`NavMesh::query_batch`] |
 //! | spread a search over frames | [`SlicedPathfindingQuery`]: `init_sliced_find_path`, `update_sliced_find_path` until it [`is_complete`](Status::is_complete), `finalize_sliced_find_path` |
 //! | walk a route | [`PathCorridor`] |
+//! | follow edits with routes or walkers of your own | [`NavMesh::changes_since`], [`NavMesh::way_out`] |
 //! | write a 2D mesh by hand | [`planar`] |
 //!
 //! Features: `std` (files) and `parallel` (all cores) are on by default, and `serialization` adds
@@ -52,6 +53,7 @@ extern crate std;
 mod batch;
 pub mod binary_format;
 mod bounds;
+mod changes;
 mod check;
 mod corridor;
 mod cut;
@@ -87,6 +89,7 @@ pub mod file_kit {
     pub use crate::persist::envelope::Envelope;
 }
 
+pub use changes::{MeshChanges, Opening, Replacement};
 pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
 pub use corridor::{OffMeshCrossing, PathCorridor};
 pub use cut::{Cut, Effect, Label, Marking};

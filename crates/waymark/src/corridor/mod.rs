@@ -93,6 +93,12 @@ impl PathCorridor {
         &self.path
     }
 
+    /// The same, to give polygons the handles that they have [after an edit](crate::Replacement).
+    #[inline]
+    pub fn path_mut(&mut self) -> &mut [PolyRef] {
+        &mut self.path
+    }
+
     /// The polygon of the position.
     #[inline]
     pub fn first_poly(&self) -> PolyRef {

@@ -81,8 +81,7 @@ impl PathCorridor {
         look_ahead: usize,
         filter: &impl PolyFilter,
     ) -> bool {
-        let ahead = &self.path[..look_ahead.min(self.path.len())];
-        usable_len(ahead, query, filter) == ahead.len()
+        query.is_valid_path(&self.path[..look_ahead.min(self.path.len())], filter)
     }
 
     /// Cuts the route before its first polygon that is not valid, and moves the target onto what is
@@ -122,6 +121,13 @@ impl PathCorridor {
         self.position = check::position("safe_position", safe_position.into_vec3())?;
         self.path.splice(..(self.path.len() - 1).min(2), [safe_poly, PolyRef::NULL]);
         Ok(())
+    }
+}
+
+impl NavMeshQuery<'_> {
+    /// Whether all of the polygons are in the mesh and pass the filter, and each is linked to the next.
+    pub fn is_valid_path(&self, path: &[PolyRef], filter: &impl PolyFilter) -> bool {
+        usable_len(path, self, filter) == path.len()
     }
 }
 

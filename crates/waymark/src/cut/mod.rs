@@ -29,6 +29,7 @@ use crate::{Poly, Result, TileData, check, plan};
 use footprint::Footprint;
 use intersect::Intersection;
 pub use marking::{Label, Marking};
+pub(crate) use plane::Clipper;
 pub use shape::{Cut, Effect};
 use subdivision::Subdivision;
 

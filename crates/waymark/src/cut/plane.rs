@@ -133,7 +133,7 @@ impl Rectangle {
 /// A convex polygon with heights, which is clipped one side after the other (Sutherland and
 /// Hodgman, 1974).
 #[derive(Default)]
-pub(super) struct Clipper {
+pub(crate) struct Clipper {
     pub corners: Vec<DVec3>,
     spare: Vec<DVec3>,
 }
@@ -143,7 +143,7 @@ impl Clipper {
         Self { corners: Vec::with_capacity(corners), spare: Vec::with_capacity(corners) }
     }
 
-    pub(super) fn start(&mut self, corners: impl IntoIterator<Item = DVec3>) {
+    pub(crate) fn start(&mut self, corners: impl IntoIterator<Item = DVec3>) {
         self.corners.clear();
         self.corners.extend(corners);
     }
@@ -151,7 +151,7 @@ impl Clipper {
     /// Keeps the part where `distance` is not positive. A corner within `tolerance` of that is not
     /// cut off.
     #[inline]
-    pub(super) fn clip(&mut self, tolerance: f64, distance: impl Fn(DVec3) -> f64) {
+    pub(crate) fn clip(&mut self, tolerance: f64, distance: impl Fn(DVec3) -> f64) {
         let Some(&last) = self.corners.last() else { return };
         if self.corners.iter().all(|&corner| distance(corner) <= tolerance) {
             return;

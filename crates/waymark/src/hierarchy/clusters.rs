@@ -55,7 +55,7 @@ pub(super) struct Way {
 
 /// A polygon's cluster, and its place among that cluster's polygons.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct ClusterIndex {
     pub cluster: u32,
     pub place: u32,
 }
@@ -101,7 +101,7 @@ pub(super) struct Clusters {
     vacant: BTreeSet<u32>,
     blocks: CellMap<u32>,
     /// By node number.
-    seats: SharedTable<Option<Seat>>,
+    indices: SharedTable<Option<ClusterIndex>>,
 }
 
 /// The ids of the clusters that an update has touched. One id can be dissolved and grown again.
@@ -115,8 +115,8 @@ pub(super) struct Changes {
 
 impl Clusters {
     pub(super) fn new(size: f32) -> Self {
-        let (by_id, vacant, seats) = Default::default();
-        Self { size, by_id, id_limit: 0, vacant, blocks: CellMap::new(), seats }
+        let (by_id, vacant, indices) = Default::default();
+        Self { size, by_id, id_limit: 0, vacant, blocks: CellMap::new(), indices }
     }
 
     #[inline]
@@ -134,8 +134,8 @@ impl Clusters {
     }
 
     #[inline]
-    pub(super) fn seat(&self, node: u32) -> Option<Seat> {
-        *self.seats.get(node as usize)?
+    pub(super) fn index_of(&self, node: u32) -> Option<ClusterIndex> {
+        *self.indices.get(node as usize)?
     }
 
     fn block_of(&self, poly: Poly<'_>) -> Block {
@@ -163,7 +163,7 @@ impl Clusters {
                 self.by_id.get_mut(id as usize).take().iter().flat_map(|cluster| &cluster.polys)
             {
                 if let Some(poly) = old.poly(poly) {
-                    *self.seats.get_mut(poly.node() as usize) = None;
+                    *self.indices.get_mut(poly.node() as usize) = None;
                 }
                 loose.extend(new.poly(poly).filter(|_| !gone.contains(&poly)));
             }
@@ -173,7 +173,7 @@ impl Clusters {
         loose.sort_unstable_by_key(Poly::reference);
         let mut entries = Vec::new();
         for poly in loose {
-            if self.seat(poly.node()).is_none() && filter.passes(poly.info()) {
+            if self.index_of(poly.node()).is_none() && filter.passes(poly.info()) {
                 entries.push((self.block_of(poly), self.grow(new, poly, filter)));
             }
         }
@@ -207,7 +207,7 @@ impl Clusters {
                 );
             }
         }
-        let arriving = arriving.iter().filter_map(|poly| Some(self.seat(poly.node())?.cluster));
+        let arriving = arriving.iter().filter_map(|poly| Some(self.index_of(poly.node())?.cluster));
         cluster.portals.iter().map(|portal| portal.cluster).chain(arriving).collect()
     }
 
@@ -215,7 +215,7 @@ impl Clusters {
         let id = self.vacant.pop_first().unwrap_or(self.id_limit);
         self.id_limit = self.id_limit.max(id + 1);
         let (block, mut members) = (self.block_of(seed), alloc::vec![seed]);
-        *self.seats.get_mut(seed.node() as usize) = Some(Seat { cluster: id, place: 0 });
+        *self.indices.get_mut(seed.node() as usize) = Some(ClusterIndex { cluster: id, place: 0 });
         let mut next = 0;
         while let Some(&poly) = members.get(next) {
             for link in poly
@@ -223,12 +223,13 @@ impl Clusters {
                 .iter()
                 .filter(|link| link.edge().is_some() && filter.passes(link.info()))
             {
-                let unseated = world.poly(link.target).filter(|_| self.seat(link.node()).is_none());
+                let unassigned =
+                    world.poly(link.target).filter(|_| self.index_of(link.node()).is_none());
                 if let Some(neighbor) =
-                    unseated.filter(|&neighbor| self.block_of(neighbor) == block)
+                    unassigned.filter(|&neighbor| self.block_of(neighbor) == block)
                 {
-                    *self.seats.get_mut(link.node() as usize) =
-                        Some(Seat { cluster: id, place: members.len() as u32 });
+                    *self.indices.get_mut(link.node() as usize) =
+                        Some(ClusterIndex { cluster: id, place: members.len() as u32 });
                     members.push(neighbor);
                 }
             }
@@ -248,14 +249,14 @@ impl Clusters {
         let mut exits = Vec::new();
         for poly in self.get(id).polys.iter().filter_map(|&poly| world.poly(poly)) {
             let outward = poly.links().iter().filter_map(|link| {
-                Some((link, self.seat(link.node()).filter(|seat| seat.cluster != id)?))
+                Some((link, self.index_of(link.node()).filter(|index| index.cluster != id)?))
             });
-            exits.extend(outward.map(|(link, seat)| Portal {
+            exits.extend(outward.map(|(link, index)| Portal {
                 position: link.midpoint,
                 from: poly.reference(),
                 to: link.target,
-                cluster: seat.cluster,
-                entry: seat.place,
+                cluster: index.cluster,
+                entry: index.place,
             }));
         }
         exits.sort_by_key(|exit| exit.cluster);

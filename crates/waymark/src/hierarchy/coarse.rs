@@ -1,6 +1,6 @@
 //! The search over portals, and the cached costs of crossing a cluster that it runs on.
 //!
-//! Its route is not walked. It becomes a few beacons for the search over polygons to steer by: each
+//! Its route is not walked. It becomes a few subgoals for the search over polygons to steer by: each
 //! cluster on the route aims at the furthest portal to which the route is still nearly straight.
 
 use alloc::collections::BinaryHeap;
@@ -9,9 +9,9 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Islands;
-use super::clusters::{Clusters, Seat, Way};
+use super::clusters::{ClusterIndex, Clusters, Way};
 use crate::search::{Flood, Nodes};
-use crate::{PolyFilter, Result, Vec3};
+use crate::{PolyFilter, PolyRef, Result, Vec3};
 
 /// A stretch of the route counts as straight up to this many times the cost of a straight line.
 /// Going from portal to portal over open ground costs about that much by itself.
@@ -30,11 +30,11 @@ impl<F: PolyFilter> Islands<F> {
             while let Some(current @ (index, poly)) = flood.pop() {
                 let (node, row) = (
                     flood.nodes.list[index as usize],
-                    clusters.seat(poly.node()).map_or(0, |seat| seat.place),
+                    clusters.index_of(poly.node()).map_or(0, |index| index.place),
                 );
                 ways[row as usize * width + column] = Way { exit: node.position, cost: node.cost };
                 flood.spread(current, &self.filter, |link, _, _| {
-                    clusters.seat(link.node()).is_some_and(|seat| seat.cluster == id)
+                    clusters.index_of(link.node()).is_some_and(|index| index.cluster == id)
                 })?;
             }
         }
@@ -49,7 +49,7 @@ impl<F: PolyFilter> Islands<F> {
 
 /// A point to head for, and the cost from there to the goal.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Beacon {
+pub(super) struct Subgoal {
     pub position: Vec3,
     pub remaining: f32,
 }
@@ -63,24 +63,34 @@ struct Arrival {
     place: u32,
     cost: f32,
     previous: u32,
-    /// For a cluster on the route, the beacon to head for.
+    /// For a cluster on the route, the subgoal to head for.
     aim: u32,
+}
+
+/// A cluster on the open list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The bits of the estimate for the whole route.
+    bound: u32,
+    /// The polygon by which it is entered. That breaks ties, since ids depend on earlier edits.
+    entry: PolyRef,
+    cluster: u32,
 }
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Guide {
     arrivals: Vec<Arrival>,
     search: u32,
-    open: BinaryHeap<Reverse<(u32, u32)>>,
+    open: BinaryHeap<Reverse<Candidate>>,
     route: Vec<u32>,
-    pub beacons: Vec<Beacon>,
+    pub subgoals: Vec<Subgoal>,
 }
 
-/// A point, and the seat of its polygon.
-pub(super) type Terminal = (Vec3, Seat);
+/// A point, and the cluster index of its polygon.
+pub(super) type Terminal = (Vec3, ClusterIndex);
 
 impl Guide {
-    /// The beacon for a cluster; 0, which is never ahead of another, off the route.
+    /// The subgoal for a cluster; 0, which is never ahead of another, off the route.
     #[inline]
     pub(super) fn aim(&self, cluster: u32) -> u32 {
         let arrival = &self.arrivals[cluster as usize];
@@ -102,12 +112,13 @@ impl Guide {
         }
         self.search += 1;
         self.arrivals.resize(clusters.id_limit as usize, Arrival::default());
-        let (search, (position, Seat { cluster: first, place })) = (self.search, start);
+        let (search, (position, ClusterIndex { cluster: first, place })) = (self.search, start);
         self.arrivals[first as usize] =
             Arrival { search, position, place, previous: first, ..Arrival::default() };
         self.open.clear();
-        self.open.push(Reverse((0, first)));
-        while let Some(Reverse((_, id))) = self.open.pop().filter(|next| next.0.1 != goal.1.cluster)
+        self.open.push(Reverse(Candidate { bound: 0, entry: PolyRef::NULL, cluster: first }));
+        while let Some(Reverse(Candidate { cluster: id, .. })) = self.open.pop()
+            && id != goal.1.cluster
         {
             let (here, cluster) = (self.arrivals[id as usize], clusters.get(id));
             if core::mem::replace(&mut self.arrivals[id as usize].is_closed, true) {
@@ -133,15 +144,16 @@ impl Guide {
                         previous: id,
                         ..Arrival::default()
                     };
-                    self.open.push(Reverse((bound.to_bits(), portal.cluster)));
+                    let (bound, entry, cluster) = (bound.to_bits(), portal.to, portal.cluster);
+                    self.open.push(Reverse(Candidate { bound, entry, cluster }));
                 }
             }
         }
-        self.place_beacons(first, goal, least);
+        self.place_subgoals(first, goal, least);
     }
 
-    /// Beacon `i` is where the route enters its cluster `i`, and the last is the goal.
-    fn place_beacons(&mut self, first: u32, (end, goal): Terminal, least: f32) {
+    /// Subgoal `i` is where the route enters its cluster `i`, and the last is the goal.
+    fn place_subgoals(&mut self, first: u32, (end, goal): Terminal, least: f32) {
         let arrivals = &mut self.arrivals;
         self.route.clear();
         self.route.extend(core::iter::successors(Some(goal.cluster), |&id| {
@@ -150,24 +162,24 @@ impl Guide {
         self.route.reverse();
         let last = arrivals[goal.cluster as usize];
         let total = last.cost + last.position.distance(end) * least;
-        let beacon = |&id: &u32| Beacon {
+        let subgoal = |&id: &u32| Subgoal {
             position: arrivals[id as usize].position,
             remaining: (total - arrivals[id as usize].cost).max(0.0),
         };
-        self.beacons.clear();
-        self.beacons.extend(
-            self.route.iter().map(beacon).chain([Beacon { position: end, remaining: 0.0 }]),
+        self.subgoals.clear();
+        self.subgoals.extend(
+            self.route.iter().map(subgoal).chain([Subgoal { position: end, remaining: 0.0 }]),
         );
         let mut aim = 0;
-        for (index, (&id, from)) in self.route.iter().zip(&self.beacons).enumerate() {
+        for (index, (&id, from)) in self.route.iter().zip(&self.subgoals).enumerate() {
             // Portals sit off the line by up to a cluster, which a short stretch must be forgiven.
-            let allowance = from.position.distance(self.beacons[index + 1].position);
-            let is_straight = |to: &Beacon| {
+            let allowance = from.position.distance(self.subgoals[index + 1].position);
+            let is_straight = |to: &Subgoal| {
                 from.remaining - to.remaining
                     <= (NEARLY_STRAIGHT * from.position.distance(to.position) + allowance) * least
             };
             aim = aim.max(index + 1);
-            aim += self.beacons[aim + 1..].iter().take_while(|to| is_straight(to)).count();
+            aim += self.subgoals[aim + 1..].iter().take_while(|to| is_straight(to)).count();
             arrivals[id as usize].aim = aim as u32;
         }
     }

@@ -1,7 +1,7 @@
-//! The search over polygons: greedy A* that steers by the coarse route's beacons.
+//! The search over polygons: greedy A* that steers by the coarse route's subgoals.
 //!
 //! It is not confined to the route, so it finds a path whenever there is one. It enters each polygon
-//! where the line to its beacon crosses the portal, which keeps its costs close to the length of the
+//! where the line to its subgoal crosses the portal, which keeps its costs close to the length of the
 //! finished path, and never opens a polygon twice.
 
 use alloc::vec::Vec;
@@ -15,7 +15,7 @@ pub(super) struct Fine<'a, F> {
     pub islands: &'a Islands<F>,
     pub guide: &'a Guide,
     pub nodes: &'a mut Nodes,
-    /// By node: the beacon that it heads for.
+    /// By node: the subgoal that it heads for.
     pub aims: &'a mut Vec<u32>,
     /// The least cost of a unit of distance.
     pub least: f32,
@@ -58,15 +58,15 @@ impl<F: PolyFilter> Fine<'_, F> {
         let world = &*self.islands.mesh.0;
         let Some(poly) = world.poly(from.poly) else { return Ok(()) };
         let mut aim = self.aims[index as usize];
-        if aim as usize + 1 < self.guide.beacons.len() {
+        if aim as usize + 1 < self.guide.subgoals.len() {
             aim = aim.max(
                 self.islands
                     .clusters
-                    .seat(poly.node())
-                    .map_or(0, |seat| self.guide.aim(seat.cluster)),
+                    .index_of(poly.node())
+                    .map_or(0, |index| self.guide.aim(index.cluster)),
             );
         }
-        let beacon = self.guide.beacons[aim as usize];
+        let subgoal = self.guide.subgoals[aim as usize];
         for link in
             poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
         {
@@ -74,7 +74,7 @@ impl<F: PolyFilter> Fine<'_, F> {
             if known.is_some_and(|node| !self.nodes.open.contains(node)) {
                 continue;
             }
-            let position = entry(from.position, link.portal(poly.outline()), beacon.position)
+            let position = entry(from.position, link.portal(poly.outline()), subgoal.position)
                 .with_y(link.midpoint.y);
             let step = Step {
                 from: from.position,
@@ -85,7 +85,7 @@ impl<F: PolyFilter> Fine<'_, F> {
             };
             let cost = from.cost + world.cost(filter, poly, &step)?;
             let remaining =
-                (position.distance(beacon.position) * self.least + beacon.remaining) * self.greed;
+                (position.distance(subgoal.position) * self.least + subgoal.remaining) * self.greed;
             let node = Node { poly: link.target, position, cost, remaining, parent: index };
             match known.map(|known| (known, &mut self.nodes.list[known as usize])) {
                 None => {

@@ -1,10 +1,12 @@
 //! Whether one polygon can be reached from another, without a search.
 
 use core::fmt;
+use core::ops::ControlFlow;
 
-use super::clusters::{Changes, Clusters, Seat};
+use super::clusters::{Changes, ClusterIndex, Clusters};
 use super::reach::Reach;
-use crate::{NavMesh, PolyFilter, PolyRef, QueryFilter, Result};
+use crate::bounds::Bounds;
+use crate::{IntoVec3, NavMesh, Poly, PolyFilter, PolyRef, QueryFilter, Result, Vec3, check};
 
 /// Blocks of this size keep both a block's repair and the graph of all of them small.
 pub(super) const DEFAULT_CLUSTER_SIZE: f32 = 48.0;
@@ -77,17 +79,38 @@ impl<F: PolyFilter + Clone> Islands<F> {
     /// The polygon's island, below [`count`](Self::count); `None` if the filter refuses it. An
     /// update may number islands afresh.
     pub fn island(&self, poly: PolyRef) -> Result<Option<usize>> {
-        Ok(self.seat("poly", poly)?.map(|seat| self.reach.island(seat.cluster)))
+        Ok(self.index_of("poly", poly)?.map(|index| self.reach.island(index.cluster)))
     }
 
     /// Whether a path leads from one polygon to the other, in constant time. One-way connections
     /// count in their direction only. It is false if the filter refuses either polygon.
     pub fn can_reach(&self, from: PolyRef, to: PolyRef) -> Result<bool> {
-        let seats = self.seat("from", from)?.zip(self.seat("to", to)?);
-        Ok(seats.is_some_and(|(from, to)| self.reach.leads(from.cluster, to.cluster)))
+        let indices = self.index_of("from", from)?.zip(self.index_of("to", to)?);
+        Ok(indices.is_some_and(|(from, to)| self.reach.leads(from.cluster, to.cluster)))
     }
 
-    fn seat(&self, argument: &'static str, poly: PolyRef) -> Result<Option<Seat>> {
-        Ok(self.clusters.seat(self.mesh.0.argument(argument, poly)?.node()))
+    /// Whether a path leads from a polygon to any ground that is less than `distance` from `point`.
+    /// It looks only at the polygons that are so near.
+    pub fn can_come_within(
+        &self,
+        from: PolyRef,
+        point: impl IntoVec3,
+        distance: f32,
+    ) -> Result<bool> {
+        let point = check::position("point", point.into_vec3())?;
+        let area = Bounds::around(point, Vec3::splat(check::non_negative("distance", distance)?));
+        let Some(from) = self.index_of("from", from)? else { return Ok(false) };
+        let found = self.mesh.0.polys_within(&area, |tile, index| {
+            let (poly, leads) =
+                (Poly::ground(tile, index), |to| self.reach.leads(from.cluster, to));
+            let is_found = self.clusters.index_of(poly.node()).is_some_and(|to| leads(to.cluster))
+                && poly.closest_point(point).0.distance(point) < distance;
+            if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(found.is_break())
+    }
+
+    fn index_of(&self, argument: &'static str, poly: PolyRef) -> Result<Option<ClusterIndex>> {
+        Ok(self.clusters.index_of(self.mesh.0.argument(argument, poly)?.node()))
     }
 }

@@ -12,7 +12,7 @@ mod reach;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use clusters::Seat;
+use clusters::ClusterIndex;
 pub use clusters::{Cluster, Portal};
 use coarse::Guide;
 use fine::Fine;
@@ -81,8 +81,9 @@ pub struct ClusterConnection {
 /// Finds long paths many times faster than [`NavMeshQuery::find_path`], and about as short.
 ///
 /// It is prepared for one filter. It follows the mesh of the query that it is given, and repairs the
-/// clusters near any edit before it answers, so it is never out of date. Clones share what was
-/// prepared: give one to each thread.
+/// clusters near any edit before it answers, so it is never out of date. Its paths are those of a
+/// new one on the same mesh, whatever the edits were. Clones share what was prepared: give one to
+/// each thread.
 #[derive(Debug)]
 pub struct HierarchicalPathfinder<F = QueryFilter> {
     islands: Arc<Islands<F>>,
@@ -187,7 +188,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let mut request =
             Request::new(world, start_ref, end_ref, start.into_vec3(), end.into_vec3())?;
         // Like any search, this may start on a polygon that the filter refuses. That has no cluster.
-        let Some(from) = islands.clusters.seat(request.from.node()) else {
+        let Some(from) = islands.clusters.index_of(request.from.node()) else {
             query.find_path_into(start_ref, end_ref, request.start, request.end, filter, path)?;
             if path.is_partial() {
                 query.nodes.settle_for_nearest(world, request.end, path);
@@ -196,7 +197,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         };
         let goal = islands
             .clusters
-            .seat(request.to.node())
+            .index_of(request.to.node())
             .filter(|to| islands.reach.leads(from.cluster, to.cluster));
         let to = goal.unwrap_or_else(|| islands.settle_for_nearest(from, &mut request));
 
@@ -228,36 +229,51 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
     }
 }
 
+/// The reachable ground that is nearest to a goal, of all that has been looked at.
+struct Nearest<'a> {
+    distance_squared: f32,
+    poly: Poly<'a>,
+    point: Vec3,
+    index: ClusterIndex,
+}
+
 impl<F> Islands<F> {
-    /// Moves the request's goal to the nearest ground that can be reached, and returns its seat.
-    fn settle_for_nearest<'a>(&'a self, from: Seat, request: &mut Request<'a>) -> Seat {
-        let (end, mut best) = (request.end, (f32::INFINITY, from, request.from, request.start));
+    /// Moves the request's goal to the nearest ground that can be reached, and returns its cluster index.
+    ///
+    /// The order of the clusters depends on earlier edits, so it must not matter: the lowest handle
+    /// wins a tie, and no polygon counts as nearer than the bounds by which its cluster is passed over.
+    fn settle_for_nearest<'a>(
+        &'a self,
+        from: ClusterIndex,
+        request: &mut Request<'a>,
+    ) -> ClusterIndex {
+        let (end, poly, point) = (request.end, request.from, request.start);
+        let mut best = Nearest { distance_squared: f32::INFINITY, poly, point, index: from };
         let gap = |cluster: &Cluster| {
             end.clamp(cluster.bounds.min, cluster.bounds.max).distance_squared(end)
         };
         let reachable =
             self.clusters.iter().filter(|cluster| self.reach.leads(from.cluster, cluster.id));
         // Starting with the most promising cluster lets nearly all others be passed over.
-        for cluster in
-            reachable.clone().min_by(|a, b| gap(a).total_cmp(&gap(b))).into_iter().chain(reachable)
-        {
-            let polys = if gap(cluster) < best.0 { &cluster.polys[..] } else { &[] };
+        let first = reachable.clone().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        for cluster in first.into_iter().chain(reachable) {
+            let least = gap(cluster);
+            let polys = if least <= best.distance_squared { &cluster.polys[..] } else { &[] };
             let ground = polys.iter().zip(0..).filter_map(|(&poly, place)| {
                 Some((self.mesh.0.poly(poly).filter(|p: &Poly<'_>| p.tile().is_some())?, place))
             });
             for (poly, place) in ground {
-                let point: Vec3 = poly.closest_point(end).0;
-                if point.distance_squared(end) < best.0 {
-                    best = (
-                        point.distance_squared(end),
-                        Seat { cluster: cluster.id, place },
-                        poly,
-                        point,
-                    );
+                let point = poly.closest_point(end).0;
+                let distance_squared = point.distance_squared(end).max(least);
+                if (distance_squared, poly.reference())
+                    < (best.distance_squared, best.poly.reference())
+                {
+                    let index = ClusterIndex { cluster: cluster.id, place };
+                    best = Nearest { distance_squared, poly, point, index };
                 }
             }
         }
-        (request.to, request.end) = (best.2, best.3);
-        best.1
+        (request.to, request.end) = (best.poly, best.point);
+        best.index
     }
 }

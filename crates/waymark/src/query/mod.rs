@@ -24,6 +24,7 @@ pub(crate) use ray_walk::Ray;
 pub use raycast::RaycastHit;
 pub(crate) use raycast::walk_cost;
 pub use straight_path::{Crossings, StraightPath};
+pub(crate) use walls::for_each_segment;
 pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;

@@ -185,6 +185,20 @@ impl NavMeshQuery<'_> {
         self.pull_string(start.into_vec3(), end.into_vec3(), path, crossings, straight)
     }
 
+    /// What it costs to walk the straight path through a corridor. That path is left in `straight`.
+    pub fn path_cost(
+        &self,
+        start: impl IntoVec3,
+        end: impl IntoVec3,
+        path: &[PolyRef],
+        filter: &impl PolyFilter,
+        straight: &mut StraightPath,
+    ) -> Result<f32> {
+        filter.validate()?;
+        self.find_straight_path_into(start, end, path, Crossings::Areas, straight)?;
+        straight.cost(self.world(), filter)
+    }
+
     /// What a path costs, with each leg priced in the polygon where it starts. So where areas differ
     /// in cost, find it with [`Crossings::Areas`] or [`Crossings::All`].
     pub fn straight_path_cost(&self, path: &StraightPath, filter: &impl PolyFilter) -> Result<f32> {

@@ -33,7 +33,7 @@ pub struct WallHit {
 
 /// Visits a polygon's outline in stretches, each with the index of its edge.
 #[inline]
-pub(super) fn for_each_segment(
+pub(crate) fn for_each_segment(
     poly: Poly<'_>,
     filter: &impl PolyFilter,
     mut visit: impl FnMut(usize, WallSegment),

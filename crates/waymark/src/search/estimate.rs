@@ -1,7 +1,15 @@
 //! What a search may assume about the cost of the ground that it has not seen.
 
-use crate::PolyFilter;
 use crate::nav_mesh::World;
+use crate::{NavMesh, PolyFilter};
+
+impl NavMesh {
+    /// The least that a unit of distance can cost under `filter`, on any ground or off-mesh connection.
+    /// No path costs less than this times the distance between its ends.
+    pub fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
+        self.0.cheapest_cost(filter)
+    }
+}
 
 impl World {
     /// The least that a unit of distance can cost anywhere in the mesh.

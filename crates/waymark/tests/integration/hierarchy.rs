@@ -144,3 +144,46 @@ fn bad_settings_are_named() {
     );
     assert_names(HierarchicalConfig::default().with_greed(f32::NAN).validate(), "config.greed");
 }
+
+/// The pathfinder is given a mesh that was loaded from a file, as a saved game would give it.
+#[cfg(feature = "serialization")]
+#[test]
+fn a_pathfinder_that_was_repaired_finds_the_very_paths_of_a_new_one() {
+    // A grid of equal squares, on which many paths tie.
+    let mut squares = NavMesh::new(Default::default()).unwrap();
+    squares.add_tiles((0..144).map(|i| square_tile(i % 12, i / 12, 0, 0.0))).unwrap();
+    let (filter, mut random) = (QueryFilter::default(), Random::new(3));
+    for (source, size) in towns().iter().map(|town| (town, 15.0)).chain([(&squares, 32.0)]) {
+        let config = HierarchicalConfig::default().with_cluster_size(size);
+        let (mut mesh, mut shelf) = (source.clone(), Vec::new());
+        let mut repaired = HierarchicalPathfinder::new(&mesh, &filter, config).unwrap();
+        for step in 0..80 {
+            (0..1 + step % 3).for_each(|_| edit_at_random(&mut mesh, &mut shelf, &mut random));
+            let tile = mesh.tiles().nth(random.below(mesh.tile_count())).unwrap().data().clone();
+            let poly = mesh.polys().nth(random.below(mesh.poly_count())).unwrap().reference();
+            match step % 8 {
+                0 => mesh.set_area_cost(7, random.range(0.5, 4.0)).unwrap(),
+                1 | 2 => mesh.set_poly_area(poly, 7).unwrap(),
+                _ => drop(mesh.replace_tiles([], [tile]).unwrap()),
+            }
+            let loaded = NavMesh::from_postcard_bytes(&mesh.to_postcard_bytes().unwrap()).unwrap();
+            assert!(loaded.changes_since(&mesh).is_empty());
+            let mut new = HierarchicalPathfinder::new(&loaded, &filter, config).unwrap();
+            let mut queries = [&mesh, &loaded].map(NavMeshQuery::new);
+            // From the middles of polygons, ways of equal length are equal to the last bit.
+            let middles = spots(&mesh, 60, step).into_iter();
+            let middles: Vec<_> =
+                middles.map(|(poly, _)| (poly, mesh.poly(poly).unwrap().center())).collect();
+            for &[(from, start), (to, end)] in middles.as_chunks().0 {
+                let path = repaired.find_path(&mut queries[0], from, to, start, end).unwrap();
+                assert_eq!(path, new.find_path(&mut queries[1], from, to, start, end).unwrap());
+            }
+            let (goal, middle) = middles[0];
+            let fields = [&mesh, &loaded]
+                .map(|mesh| waymark::FlowField::new(mesh, &[(goal, middle)], &filter).unwrap());
+            for &(from, start) in &middles {
+                assert_eq!(fields[0].path(from, start).ok(), fields[1].path(from, start).ok());
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod baking;
+mod changes;
 mod connections;
 mod corridor;
 mod costs;
