@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use crate::{AgentId, OffMeshCrossing};
+use crate::{AgentId, OffMeshCrossing, Vec3};
 
 /// Something that happened to an agent.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,8 +20,8 @@ pub struct CrowdEvent {
 pub enum CrowdEventKind {
     /// It has reached its target, or the others who stand on it. Told once for each order.
     Arrived,
-    /// No route leads to its target. It goes as near as it can, and tries again when the mesh
-    /// changes.
+    /// No route leads to its target. It goes as near as it can, and goes on when a change of the
+    /// mesh lets it get nearer.
     Unreachable,
     /// It has made no headway for [`stuck_time`](crate::CrowdConfig::stuck_time). It keeps trying.
     Stuck,
@@ -32,6 +32,16 @@ pub enum CrowdEventKind {
     /// The link that it was on has been removed or closed to it. It is back at the start, unless it
     /// was on its way down and fell to the end. `LeftLink` follows.
     LostLink(OffMeshCrossing),
+    /// Its ground was taken, and it was put on the nearest that it could have walked to.
+    Displaced {
+        /// Where it stood.
+        from: Vec3,
+    },
+    /// Its ground was taken, and none is left that it could have walked to. It is
+    /// [`Invalid`](crate::AgentState::Invalid), and keeps its place and its orders.
+    LostGround,
+    /// Ground has returned under it or beside it, and it goes on with its orders.
+    RegainedGround,
 }
 
 bitflags! {
@@ -45,6 +55,7 @@ bitflags! {
         const LEFT_LINK = 16;
         const NEEDS_ROUTE = 32;
         const LOST_LINK = 64;
+        const LOST_GROUND = 128;
     }
 }
 
@@ -58,6 +69,7 @@ impl Signals {
             (Self::ENTERED_LINK, link.map(CrowdEventKind::EnteredLink)),
             (Self::LOST_LINK, link.map(CrowdEventKind::LostLink)),
             (Self::LEFT_LINK, link.map(CrowdEventKind::LeftLink)),
+            (Self::LOST_GROUND, Some(CrowdEventKind::LostGround)),
             (Self::STUCK, Some(CrowdEventKind::Stuck)),
             (Self::ARRIVED, Some(CrowdEventKind::Arrived)),
         ];

@@ -61,10 +61,6 @@ impl Workers {
         &mut self.0[0]
     }
 
-    pub(crate) fn scratches(&mut self) -> impl Iterator<Item = &mut Scratch> {
-        self.0.iter_mut().map(|worker| &mut worker.scratch)
-    }
-
     /// `id` names a mesh that the workers have, or the next one.
     pub(crate) fn set_mesh(&mut self, id: MeshId, mesh: &NavMesh) {
         for worker in &mut self.0 {

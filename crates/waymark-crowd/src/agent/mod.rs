@@ -1,9 +1,10 @@
 //! One agent: what it is, and what callers may read of it.
 //!
-//! `route` gives it a `goal`, `movement` takes it over the mesh, `upkeep` fits it to a changed one, and
-//! `crate::step` decides where it goes.
+//! `route` gives it a `goal`, `movement` takes it over the mesh, `ground` and `upkeep` fit it to a
+//! changed one, and `crate::step` decides where it goes.
 
 mod goal;
+mod ground;
 mod movement;
 mod route;
 mod triangle;
@@ -17,8 +18,9 @@ use serde::{Deserialize, Serialize};
 use waymark::PolyRef;
 
 pub(crate) use goal::Goal;
+pub(crate) use ground::{Earlier, Ground, GroundChange, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
-pub(crate) use upkeep::{Ground, GroundSearch, LOOK_AHEAD};
+pub(crate) use upkeep::{LOOK_AHEAD, RouteCost, Upkeep};
 
 use crate::event::Signals;
 use crate::flat::raised;
@@ -121,9 +123,7 @@ pub struct CrowdAgent {
     pub(crate) is_passing_through: bool,
     pub(crate) goal: Goal,
     pub(crate) neighbor_cache: NeighborCache,
-    /// Whether the mesh has changed since the whole route was checked.
-    pub(crate) is_unaudited: bool,
-    pub(crate) is_queued: bool,
+    pub(crate) upkeep: Upkeep,
     pub(crate) membership: Option<Membership>,
     pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
     pub(crate) requested_velocity: Vec2,
@@ -162,8 +162,7 @@ impl CrowdAgent {
             is_passing_through: false,
             goal: Goal::default(),
             neighbor_cache: NeighborCache::default(),
-            is_unaudited: false,
-            is_queued: false,
+            upkeep: Upkeep::default(),
             membership: None,
             behaviors: Vec::new(),
             requested_velocity: Vec2::ZERO,

@@ -99,7 +99,7 @@ impl CrowdAgent {
         if !keeps_resting {
             self.move_state = MoveState::Moving;
         }
-        (self.goal.is_out_of_reach, self.goal.drift, self.is_unaudited) = (!is_full, 0.0, false);
+        (self.goal.is_out_of_reach, self.goal.drift) = (!is_full, 0.0);
         self.corners.restart();
         self.detour.end_if_on_last_leg();
         Ok(())

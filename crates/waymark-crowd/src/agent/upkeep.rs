@@ -1,94 +1,36 @@
-//! Fits an agent to a mesh that has changed: new ground if its own is gone, and a mended route.
-//!
-//! At the change only the start of each route is checked. The rest is audited within a few steps,
-//! a share of the agents at each, so that a change costs little in a large crowd.
+//! Mends an agent's route where the mesh has changed: a short search bridges each gap, and the agent
+//! asks for a new route if that fails.
 
-use waymark::{NavMeshQuery, PolyRef, QueryFilter, Snap, TileRef};
+use serde::{Deserialize, Serialize};
+use waymark::{NavMeshQuery, PolyRef, Snap};
 
-use crate::event::Signals;
+use super::Ground;
 use crate::flat::flat;
-use crate::{AgentState, CrowdAgent, MoveState, Result, Vec3};
+use crate::{CrowdAgent, MoveState, Result, Vec3};
 
-/// The polygons of a route that are checked as soon as the mesh changes.
+/// The polygons of a route that an agent is about to walk on.
 pub(crate) const LOOK_AHEAD: usize = 8;
 
 /// The polygons that the search across one gap may expand.
 const MEND_BUDGET: usize = 128;
 
-/// Where to look for the mesh.
-#[derive(Clone, Copy)]
-pub(crate) struct Ground<'a> {
-    pub filter: &'a QueryFilter,
-    pub search: GroundSearch,
+/// What an agent knows of how its route stands to the mesh.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Upkeep {
+    /// The changes of the meshes that its route has been held against.
+    pub revision: u64,
+    /// `None` since the route was mended.
+    pub cost: Option<RouteCost>,
 }
 
-/// How far a crowd looks for the mesh.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct GroundSearch {
-    /// For positions and targets.
-    pub snap: Snap,
-    /// The half size of the first box in which an agent looks for a way out, once its ground is gone.
-    pub way_out: Vec3,
-}
-
-impl Ground<'_> {
-    pub(crate) fn snap(&self, query: &NavMeshQuery<'_>, point: Vec3) -> Option<(PolyRef, Vec3)> {
-        self.search.snap.ground(query.nav_mesh(), point, self.filter).ok()
-    }
-
-    /// The way out from under an obstacle. It looks far on its own level before it looks at the
-    /// obstacle's top, and not far at all where the tile is only unloaded.
-    fn way_out(
-        &self,
-        query: &NavMeshQuery<'_>,
-        point: Vec3,
-        height: f32,
-    ) -> Option<(PolyRef, Vec3)> {
-        let mesh = query.nav_mesh();
-        let (x, z) = mesh.tile_coordinates(point).ok()?;
-        let level = |scale: f32| (self.search.way_out * scale).with_y(0.4 * height);
-        let boxes = [level(1.0), level(4.0), self.search.way_out, level(16.0)];
-        let tries = if mesh.tiles_at(x, z).next().is_some() { boxes.len() } else { 1 };
-        boxes[..tries]
-            .iter()
-            .find_map(|&size| query.find_nearest_poly(point, size, self.filter).ok())
-    }
+/// What the rest of a route cost from some point on it.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct RouteCost {
+    pub cost: f32,
+    pub from: Vec3,
 }
 
 impl CrowdAgent {
-    /// `reissued` holds, in order, the handles that named other tiles in the last mesh.
-    pub(crate) fn follow_mesh(
-        &mut self,
-        query: &mut NavMeshQuery<'_>,
-        ground: Ground<'_>,
-        reissued: &[TileRef],
-    ) -> Result<()> {
-        let is_reissued = |poly: &PolyRef| reissued.binary_search(&poly.tile()).is_ok();
-        self.is_unaudited = true;
-        if is_reissued(&self.goal.poly) {
-            self.goal.poly = PolyRef::NULL;
-        }
-        if !reissued.is_empty() && self.corridor.path().iter().any(is_reissued) {
-            self.corridor.reset(PolyRef::NULL, self.corridor.position())?;
-        }
-        match self.state {
-            AgentState::OffMesh => Ok(()),
-            _ => self.keep_route(query, ground, LOOK_AHEAD),
-        }
-    }
-
-    pub(crate) fn audit(&mut self, query: &mut NavMeshQuery<'_>, ground: Ground<'_>) -> Result<()> {
-        self.is_unaudited = false;
-        self.boundary.reset();
-        // Whatever kept its route short of the target may have gone.
-        let is_short =
-            self.corridor.target().distance(self.goal.requested) > 0.1 * self.params.radius;
-        if self.is_partial() || (self.has_goal() && is_short) {
-            self.signals |= Signals::NEEDS_ROUTE;
-        }
-        self.keep_route(query, ground, usize::MAX)
-    }
-
     /// Makes the first `look_ahead` polygons valid, unless there is no ground at all.
     pub(crate) fn keep_route(
         &mut self,
@@ -100,27 +42,14 @@ impl CrowdAgent {
             return Ok(());
         }
         self.forget_surroundings();
-        let first = self.corridor.first_poly();
-        if !query.is_valid_poly_ref(first, ground.filter) {
-            let Some(place) = ground.way_out(query, self.position, self.params.height) else {
-                self.state = AgentState::Invalid;
-                self.halt();
-                return Ok(self.corridor.reset(PolyRef::NULL, self.position)?);
-            };
-            if first.is_null() || !self.has_goal() {
-                return self.place(place);
-            }
-            self.position = place.1;
-            self.corridor.fix_path_start(place.0, place.1)?;
-            if self.move_state == MoveState::WaitingForPath {
-                // The planner passes over those who have no ground.
-                self.wait_for_route();
-            }
+        self.upkeep.cost = None;
+        if !query.is_valid_poly_ref(self.corridor.first_poly(), ground.filter) {
+            return self.look_for_ground(query, ground);
         }
         self.keep_end(query, ground)?;
         if !self.corridor.mend(query, look_ahead, MEND_BUDGET, ground.filter)? {
-            let first = self.corridor.first_poly();
-            self.corridor.trim_invalid_path(query, first, self.position, ground.filter)?;
+            let (first, here) = (self.corridor.first_poly(), self.corridor.position());
+            self.corridor.trim_invalid_path(query, first, here, ground.filter)?;
             self.wait_for_route();
         }
         Ok(())
@@ -133,9 +62,12 @@ impl CrowdAgent {
         }
         let is_full = !self.is_partial() && self.move_state != MoveState::WaitingForPath;
         let end = if is_full { self.goal.requested } else { self.corridor.target() };
-        if let Some((poly, point)) =
-            ground.snap(query, end).filter(|&found| self.reaches(query, found, end))
-        {
+        // If the end of a partial route is taken, only a search can tell what is nearest now.
+        let will_do = |&found: &(PolyRef, Vec3)| match is_full {
+            true => self.reaches(query, found, end),
+            false => found.1.distance(end) < 0.1 * self.params.radius,
+        };
+        if let Some((poly, point)) = ground.snap(query, end).filter(will_do) {
             self.corridor.fix_path_end(poly, point)?;
         }
         Ok(())

@@ -1,13 +1,49 @@
-//! The meshes that a crowd walks on, and what a change of one does to its agents.
+//! The meshes that a crowd walks on, and what a change of one does at once.
+//!
+//! The old and the new snapshot are compared. Agents near a difference get new ground and a mended
+//! route now; all others are left to the planner, which audits them over the next steps.
 
 use alloc::vec::Vec;
 
-use waymark::{NavMesh, TileRef};
+use landmark_common::Vec2;
+use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter};
 
-use crate::agent::Ground;
+use crate::agent::{Earlier, Ground};
 use crate::event::Signals;
-use crate::step::CHUNK;
-use crate::{Crowd, CrowdError, MeshId, Result};
+use crate::flat::flat;
+use crate::step::{Body, Stance};
+use crate::{AgentState, Crowd, CrowdAgent, CrowdError, CrowdEvent, MeshId, Result};
+
+/// An agent is near a change within this many times the crowd's range. One who is further off does
+/// not get there before its audit, at any usual speed.
+const NEAR: f32 = 4.0;
+
+/// More changed places than this are taken as one.
+const MOST_PLACES: usize = 32;
+
+/// The rectangles, each as its lowest and highest corner, in which agents are near a change.
+struct Vicinity(Vec<[Vec2; 2]>);
+
+impl Vicinity {
+    fn of(changes: &MeshChanges<'_>, margin: f32) -> Self {
+        let grown = changes.places().map(|(min, max)| {
+            // An agent on the rim of a tile can be outside it by rounding, also if the range is 0.
+            let margin = 0.01 * flat(max - min) + margin;
+            [flat(min) - margin, flat(max) + margin]
+        });
+        if grown.len() <= MOST_PLACES {
+            let mut places: Vec<_> = grown.collect();
+            places.dedup();
+            return Self(places);
+        }
+        Self(grown.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).into_iter().collect())
+    }
+
+    #[inline]
+    fn contains(&self, point: Vec2) -> bool {
+        self.0.iter().any(|&[min, max]| (point.cmpge(min) & point.cmple(max)).all())
+    }
+}
 
 impl Crowd {
     /// The snapshot of the mesh that the crowd was made with.
@@ -34,9 +70,10 @@ impl Crowd {
 
     /// Switches to a snapshot of `mesh`. It costs nothing if that is the same, so call it every frame.
     ///
-    /// An agent whose ground is gone steps to the nearest that is left. Broken routes are mended or
-    /// planned again, and agents that could not reach their targets try again. If the costs of
-    /// areas have changed, everybody plans again.
+    /// An agent whose ground is gone is put on the nearest that it could have walked to, or has
+    /// none; the next update's events say which. Within 16 steps, broken routes are mended or planned
+    /// again, and those who can now get nearer to their targets or take a shorter way ask for a new
+    /// route. If the costs of areas have changed, everybody plans again.
     pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
         self.switch_mesh(MeshId::DEFAULT, mesh);
     }
@@ -48,38 +85,129 @@ impl Crowd {
         Ok(())
     }
 
-    fn switch_mesh(&mut self, id: MeshId, mesh: &NavMesh) {
-        let old = &self.meshes[id.0];
-        if old.is_same_snapshot(mesh) {
-            return;
-        }
-        let gone = mesh.tiles_gone_since(old).map(|tile| tile.reference());
-        let mut reissued: Vec<_> = gone.filter(|&tile| mesh.tile(tile).is_ok()).collect();
-        reissued.sort_unstable();
-        if mesh.area_costs() != old.area_costs() {
-            let on_it = self.agents.iter_mut().filter(|agent| agent.params.mesh == id);
-            on_it.for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
-        }
-        self.meshes[id.0] = mesh.clone();
-        self.workers.set_mesh(id, mesh);
-        self.planner.mesh_changed(&mut self.workers);
-        self.squads.forget_polygons();
-        self.refit_agents(id, &reissued);
+    /// How many routes have been searched for so far, not counting the mending of a route. It shows
+    /// what orders and changes of the mesh cost, and is the same in every run.
+    pub fn routes_planned(&self) -> u64 {
+        self.planner.routes_planned()
     }
 
-    pub(super) fn refit_agents(&mut self, mesh: MeshId, reissued: &[TileRef]) {
-        let (filters, search) = (&self.filters, self.search);
-        self.is_edited = true;
-        self.workers.fit(&self.meshes, self.agents.len());
-        // Positions and filters were checked when they came in, and nothing else here can fail.
-        let outcome = self.workers.run(self.agents.chunks_mut(CHUNK), |worker, agents| {
-            let mut on_it =
-                agents.iter_mut().filter(|agent| agent.is_present && agent.params.mesh == mesh);
-            on_it.try_for_each(|agent| {
-                let ground = Ground { filter: &filters[agent.params.filter.0], search };
-                agent.follow_mesh(worker.query(mesh), ground, reissued)
-            })
+    fn switch_mesh(&mut self, id: MeshId, mesh: &NavMesh) {
+        if self.meshes[id.0].is_same_snapshot(mesh) {
+            return;
+        }
+        let old = core::mem::replace(&mut self.meshes[id.0], mesh.clone());
+        self.workers.set_mesh(id, mesh);
+        if mesh.area_costs() != old.area_costs() {
+            self.planner.note_new_costs(id);
+            let on_it = self.agents.iter_mut().filter(|agent| agent.params.mesh == id);
+            on_it.for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
+            self.is_edited = true;
+        }
+        let changes = mesh.changes_since(&old);
+        if !changes.is_empty() {
+            self.squads.forget_polygons();
+            // Positions and filters were checked when they came in. A hierarchy that the new mesh is
+            // too much for fails again, and says so, when a route is next asked of it.
+            let _ = self.follow_changes(id, &old, &changes);
+        }
+    }
+
+    fn follow_changes(
+        &mut self,
+        id: MeshId,
+        old: &NavMesh,
+        changes: &MeshChanges<'_>,
+    ) -> Result<()> {
+        let is_all_due =
+            self.planner.note_changes((id, &self.meshes[id.0]), changes, &self.filters);
+        let near = self.agents_near(id, &Vicinity::of(changes, NEAR * self.search.range()));
+        for &slot in &near {
+            let agent = &self.agents[slot];
+            let (first, filter) =
+                (agent.corridor.first_poly(), self.filters[agent.params.filter.0].clone());
+            let replaced = changes.replacements().binary_search_by_key(&first, |one| one.old);
+            let successor = replaced.map_or(first, |at| changes.replacements()[at].new);
+            self.keep_ground(slot, successor, Earlier { mesh: old, filter: &filter })?;
+        }
+        let due = if is_all_due { (0..self.agents.len()).collect() } else { near };
+        let outcome = due.into_iter().map(|slot| self.audit_now(slot)).fold(Ok(()), Result::and);
+        if is_all_due {
+            self.planner.close_journal();
+        }
+        outcome
+    }
+
+    /// The slots of the agents on a mesh who are in `vicinity`, or on a link that may end there.
+    fn agents_near(&self, mesh: MeshId, vicinity: &Vicinity) -> Vec<usize> {
+        let is_near = |agent: &CrowdAgent| {
+            agent.is_present
+                && (agent.state == AgentState::OffMesh || vicinity.contains(flat(agent.position)))
+                && agent.params.mesh == mesh
+        };
+        let may_be_near = |body: &Body| {
+            matches!(body.stance, Stance::Aloft | Stance::Landing)
+                || vicinity.contains(body.position)
+        };
+        // Bodies are a tenth of the size of agents, and up to date unless an agent has been edited.
+        let candidates = (0..self.agents.len()).filter(|&slot| {
+            self.is_edited || self.stepper.bodies.get(slot).is_none_or(may_be_near)
         });
-        debug_assert!(outcome.is_ok(), "{outcome:?}");
+        candidates.filter(|&slot| is_near(&self.agents[slot])).collect()
+    }
+
+    fn keep_ground(&mut self, slot: usize, successor: PolyRef, earlier: Earlier<'_>) -> Result<()> {
+        let agent = &mut self.agents[slot];
+        let ground = Ground { filter: &self.filters[agent.params.filter.0], search: self.search };
+        let query = self.workers.first().query(agent.params.mesh);
+        let change = agent.keep_ground(successor, earlier, query, ground)?;
+        self.ground_changes.extend(change.map(|change| (agent.id.to_bits(), change)));
+        Ok(())
+    }
+
+    fn audit_now(&mut self, slot: usize) -> Result<()> {
+        let agent = &mut self.agents[slot];
+        if !agent.is_present {
+            return Ok(());
+        }
+        let ground = Ground { filter: &self.filters[agent.params.filter.0], search: self.search };
+        let outcome = self.planner.audit_now(agent, ground, self.workers.first());
+        // Doing for one agent what `is_edited` has the next step do for all.
+        if agent.signals.contains(Signals::NEEDS_ROUTE) {
+            agent.signals.remove(Signals::NEEDS_ROUTE);
+            self.planner.enqueue(agent);
+        }
+        if let Some(body) = self.stepper.bodies.get_mut(slot) {
+            *body = Body::of(agent);
+        }
+        outcome
+    }
+
+    /// Fits an agent to the filter that it has now, and has it plan again.
+    pub(super) fn follow_filter(&mut self, slot: usize, earlier: &QueryFilter) -> Result<()> {
+        let agent = &self.agents[slot];
+        let (id, mesh) = (agent.id, self.meshes[agent.params.mesh.0].clone());
+        self.keep_ground(
+            slot,
+            agent.corridor.first_poly(),
+            Earlier { mesh: &mesh, filter: earlier },
+        )?;
+        let (agent, query, ground) = self.edit(id)?;
+        agent.signals |= Signals::NEEDS_ROUTE;
+        agent.keep_route(query, ground, usize::MAX)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn planner(&mut self) -> &mut crate::planner::Planner {
+        &mut self.planner
+    }
+
+    /// Turns what has happened to the ground of agents since the last update into events.
+    pub(super) fn tell_ground_changes(&mut self) {
+        for (bits, change) in core::mem::take(&mut self.ground_changes) {
+            let agent = crate::AgentId::from_bits(bits);
+            if self.get_agent(agent).is_some() {
+                self.events.push(CrowdEvent { agent, kind: change.into() });
+            }
+        }
     }
 }

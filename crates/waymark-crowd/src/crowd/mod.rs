@@ -14,7 +14,7 @@ use landmark_common::Vec2;
 use landmark_common::math::ceil;
 use waymark::{NavMesh, QueryFilter, Snap};
 
-use crate::agent::GroundSearch;
+use crate::agent::{GroundChange, GroundSearch};
 use crate::event::Signals;
 use crate::formation::Squads;
 use crate::planner::Planner;
@@ -47,6 +47,8 @@ pub struct Crowd {
     time: f64,
     steps: u64,
     events: Vec<CrowdEvent>,
+    /// What the next update has to tell, each with the bits of its agent's id.
+    ground_changes: Vec<(u64, GroundChange)>,
     squads: Squads,
     planner: Planner,
     stepper: Stepper,
@@ -79,6 +81,7 @@ impl Crowd {
             time: 0.0,
             steps: 0,
             events: Vec::new(),
+            ground_changes: Vec::new(),
             squads: Squads::default(),
             planner: Planner::default(),
             stepper: Stepper::default(),
@@ -90,6 +93,7 @@ impl Crowd {
         self.check_max_agent_radius()?;
         check::within("dt", dt, 0.0..=LONGEST_UPDATE)?;
         self.events.clear();
+        self.tell_ground_changes();
         self.workers.fit(&self.meshes, self.agents.len());
         if self.workers.is_parallel() { within_pool(|| self.run(dt)) } else { self.run(dt) }
     }

@@ -3,7 +3,6 @@
 use waymark::{NavMeshQuery, PolyRef};
 
 use crate::agent::Ground;
-use crate::event::Signals;
 use crate::flat::flat;
 
 use crate::{
@@ -84,13 +83,12 @@ impl Crowd {
         let place = is_moving_over.then(|| self.snap("position", position, &params)).transpose()?;
         self.edit(id)?.0.params = params;
         self.squads.member_changed(&self.agents[id.index()], &before);
-        let (agent, query, ground) = self.edit(id)?;
         if let Some(place) = place {
+            let agent = self.edit(id)?.0;
             agent.goal.poly = PolyRef::NULL;
             agent.teleport(place)?;
         } else if before.filter != params.filter {
-            agent.signals |= Signals::NEEDS_ROUTE;
-            agent.follow_mesh(query, ground, &[])?;
+            self.follow_filter(id.index(), &self.filters[before.filter.0].clone())?;
         }
         Ok(())
     }

@@ -3,10 +3,8 @@
 use waymark::{PolyFilter, QueryFilter, Snap};
 
 use crate::agent::GroundSearch;
-use crate::event::Signals;
 use crate::{
-    AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, MeshId, Result, Vec3,
-    check,
+    AvoidanceMethod, Crowd, CrowdConfig, CrowdError, FilterId, IntoVec3, Result, Vec3, check,
 };
 
 impl Crowd {
@@ -81,12 +79,13 @@ impl Crowd {
         if *self.filter(id)? == filter {
             return Ok(());
         }
-        self.filters[id.0] = filter;
+        let earlier = core::mem::replace(&mut self.filters[id.0], filter);
         self.squads.forget_polygons();
-        self.planner.filter_changed(id, &mut self.workers);
-        (0..self.meshes.len()).for_each(|mesh| self.refit_agents(MeshId(mesh), &[]));
-        for agent in self.agents.iter_mut().filter(|agent| agent.params.filter == id) {
-            agent.signals |= Signals::NEEDS_ROUTE;
+        self.planner.note_new_filter(id);
+        for slot in 0..self.agents.len() {
+            if self.agents[slot].is_present && self.agents[slot].params.filter == id {
+                self.follow_filter(slot, &earlier)?;
+            }
         }
         Ok(())
     }

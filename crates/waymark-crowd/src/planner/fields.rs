@@ -1,14 +1,18 @@
 //! Flow fields for the goals that many agents wait for. One flood, spread over steps, then serves
 //! them all; until it is complete they are planned singly.
+//!
+//! A field depends only on the mesh, its goal and the number of polygons flooded, so those are the
+//! state. A change of its mesh ends it, and only enough new requests for one goal begin another.
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use waymark::FlowField;
+use serde::{Deserialize, Serialize};
+use waymark::{FlowField, NavMesh, PolyRef, QueryFilter};
 
-use super::Destination;
-use crate::Result;
+use super::Graph;
+use super::queue::Queue;
 use crate::step::Step;
+use crate::{CrowdAgent, Result};
 
 /// The fields that are kept.
 const KEPT: usize = 4;
@@ -21,51 +25,127 @@ const POLYGONS_PER_REQUEST: usize = 128;
 
 const FEWEST_REQUESTS: usize = 16;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Destination {
+    pub graph: Graph,
+    pub poly: PolyRef,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Field {
+    destination: Destination,
+    /// The polygons that have been flooded; `None` once all are.
+    progress: Option<usize>,
+    #[serde(skip)]
+    flow: Option<FlowField>,
+}
+
+impl Field {
+    /// Begins the flood, and takes it as far as `progress` says.
+    fn build(&mut self, meshes: &[NavMesh], filters: &[QueryFilter]) -> Result<()> {
+        let Destination { graph, poly } = self.destination;
+        let (mesh, filter) = graph.look_up(meshes, filters)?;
+        let mut flow = FlowField::begin(mesh, &[(poly, mesh.poly(poly)?.center())], filter)?;
+        flow.advance(self.progress.unwrap_or(usize::MAX))?;
+        self.flow = Some(flow);
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Fields {
     /// Oldest first. Only the last can be incomplete.
-    known: Vec<(Destination, FlowField)>,
-    /// On a mesh that changes at every step, no flood would ever be finished.
-    has_mesh_changed: bool,
+    known: Vec<Field>,
+    /// The requests that have come since a count last found no goal to be worth a field.
+    uncounted: usize,
+    /// The work that has to pass unspent before the next flood. A mesh that keeps changing would
+    /// have floods begun and never finished, so it must first rest for as long as one takes.
+    rest: usize,
 }
 
 impl Fields {
-    pub(super) fn clear(&mut self) {
-        self.known.clear();
-        self.has_mesh_changed = true;
+    pub(super) fn note_request(&mut self) {
+        self.uncounted = self.uncounted.saturating_add(1);
+    }
+
+    /// Ends the fields on the graphs that `is_outdated` picks.
+    pub(super) fn forget(&mut self, is_outdated: impl Fn(Graph) -> bool) {
+        self.known.retain(|field| !is_outdated(field.destination.graph));
+    }
+
+    pub(super) fn wait_for_rest(&mut self, changed: &NavMesh) {
+        self.rest = self.rest.max(changed.poly_count() / FLOOD_RATE);
     }
 
     pub(super) fn get(&self, destination: Destination) -> Option<&FlowField> {
-        let known = self.known.iter().find(|known| known.0 == destination);
-        known.map(|known| &known.1).filter(|field| field.is_complete())
+        let field = self.known.iter().find(|field| field.destination == destination)?;
+        field.flow.as_ref().filter(|_| field.progress.is_none())
     }
 
-    /// Floods within `budget`, if the head of the queue is worth it. Returns the work done.
+    pub(super) fn is_flooding(&self) -> bool {
+        self.known.last().is_some_and(|field| field.progress.is_some())
+    }
+
+    /// Floods within `budget`, if enough of the queue shares a goal. Returns the work done.
     pub(super) fn advance(
         &mut self,
         step: &Step<'_>,
-        queue: &VecDeque<(u32, Destination)>,
+        queue: &Queue,
+        agents: &[CrowdAgent],
         budget: usize,
     ) -> Result<usize> {
-        if core::mem::take(&mut self.has_mesh_changed) {
-            return Ok(0);
-        }
-        if let Some(&(_, destination @ (poly, (mesh, filter)))) = queue.front()
-            && let mesh = &step.meshes[mesh.0]
-            && let enough = FEWEST_REQUESTS.max(mesh.poly_count() / POLYGONS_PER_REQUEST)
-            && self.known.iter().all(|(known, field)| field.is_complete() && *known != destination)
-            && queue.iter().filter(|request| request.1 == destination).nth(enough - 1).is_some()
-            && let Ok(goal) = mesh.poly(poly)
+        self.rest = self.rest.saturating_sub(budget);
+        if self.rest == 0
+            && !self.is_flooding()
+            && let Some(destination) = self.most_wanted(step.meshes, queue, agents)
         {
-            let field = FlowField::begin(mesh, &[(poly, goal.center())], &step.filters[filter.0])?;
+            let mut field = Field { destination, progress: Some(0), flow: None };
+            field.build(step.meshes, step.filters)?;
             self.known.drain(..(self.known.len() + 1).saturating_sub(KEPT));
-            self.known.push((destination, field));
+            self.known.push(field);
         }
-        match self.known.last_mut() {
-            Some((_, field)) if !field.is_complete() => {
-                Ok(field.advance(budget.saturating_mul(FLOOD_RATE))? / FLOOD_RATE)
-            }
-            _ => Ok(0),
+        let Some(Field { progress, flow: Some(flow), .. }) = self.known.last_mut() else {
+            return Ok(0);
+        };
+        let Some(before) = *progress else { return Ok(0) };
+        let flooded = flow.advance(budget.saturating_mul(FLOOD_RATE))?;
+        *progress = (!flow.is_complete()).then_some(before.saturating_add(flooded));
+        Ok(flooded / FLOOD_RATE)
+    }
+
+    /// The goal without a field that most wait for, if they are enough.
+    fn most_wanted(
+        &mut self,
+        meshes: &[NavMesh],
+        queue: &Queue,
+        agents: &[CrowdAgent],
+    ) -> Option<Destination> {
+        let enough = |mesh: &NavMesh| FEWEST_REQUESTS.max(mesh.poly_count() / POLYGONS_PER_REQUEST);
+        // A count goes through the whole queue, so a good part of that has to be new.
+        if queue.len() < meshes.iter().map(enough).min()? || self.uncounted < queue.len() / 4 {
+            return None;
         }
+        let destination_of = |agent: &CrowdAgent| Destination {
+            graph: Graph::of(&agent.params),
+            poly: agent.goal.poly,
+        };
+        let mut wanted: Vec<_> = queue.slots().map(|slot| destination_of(&agents[slot])).collect();
+        wanted.sort_unstable();
+        let is_worth_it = |same: &&[Destination]| {
+            let mesh = &meshes[same[0].graph.mesh.0];
+            same.len() >= enough(mesh)
+                && mesh.is_valid_poly_ref(same[0].poly)
+                && self.get(same[0]).is_none()
+        };
+        let most = wanted.chunk_by(|a, b| a == b).filter(is_worth_it).max_by_key(|same| same.len());
+        if most.is_none() {
+            self.uncounted = 0;
+        }
+        most.map(|same| same[0])
+    }
+
+    pub(super) fn restore(&mut self, meshes: &[NavMesh], filters: &[QueryFilter]) -> Result<()> {
+        crate::check::within("flow fields", self.known.len(), 0..=KEPT)?;
+        self.known.iter_mut().try_for_each(|field| field.build(meshes, filters))
     }
 }

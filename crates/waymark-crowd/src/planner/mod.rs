@@ -1,75 +1,121 @@
-//! The queue of agents that need a route, served up to a budget of work at each step.
+//! Finds routes for the agents that ask, up to a budget of work at each step.
 //!
-//! Requests are taken in batches whose size follows from the work so far, never from the time or
-//! the threads. `job` finds one route; `fields` floods the mesh for goals that many share.
+//! Requests wait in a `queue`, and are taken in batches whose size follows from the work so far,
+//! never from the time or the threads. `search` finds one route, through `hierarchies` or through
+//! the `fields` of goals that many share. `changes` decides who asks again when a mesh changes, by
+//! an `audit` of each route against the `journal`.
+//!
+//! What is serialized decides all routes to come. The rest is rebuilt by [`Planner::restore`].
 
+mod audit;
+mod changes;
 mod fields;
-mod job;
+mod hierarchies;
+mod journal;
+mod queue;
+mod search;
+#[cfg(test)]
+mod tests;
 
-use alloc::collections::btree_map::Entry;
-use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
-use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, PolyRef};
+use serde::{Deserialize, Serialize};
+use waymark::{NavMesh, QueryFilter};
 
 use crate::agent::Ground;
 use crate::step::Step;
 use crate::workers::Workers;
 use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result};
+use audit::Prospects;
 use fields::Fields;
-use job::Job;
-pub(crate) use job::SearchScratch;
+use hierarchies::Hierarchies;
+use journal::Journal;
+use queue::Queue;
+use search::RouteSearch;
+pub(crate) use search::SearchScratch;
 
 /// The work of a request besides the polygons of its route.
 const OVERHEAD: usize = 8;
 
-/// The least and the most requests in a batch.
-const BATCH: [usize; 2] = [4, 64];
+const SMALLEST_BATCH: usize = 4;
+const LARGEST_BATCH: usize = 64;
+
+/// The search for shortcuts gets one part in so many of the budget.
+const OPTIONAL_SHARE: usize = 8;
+
+/// A request of this priority is as urgent as one of priority 0 whose goal is half as far.
+const DOUBLE_URGENCY: f32 = 4.0;
 
 /// What a search runs on.
-type Graph = (MeshId, FilterId);
-
-fn graph_of(params: &AgentParams) -> Graph {
-    (params.mesh, params.filter)
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Graph {
+    mesh: MeshId,
+    filter: FilterId,
 }
 
-/// A goal's polygon.
-type Destination = (PolyRef, Graph);
+impl Graph {
+    fn of(params: &AgentParams) -> Self {
+        Self { mesh: params.mesh, filter: params.filter }
+    }
 
-#[derive(Debug, Clone, Default)]
+    fn look_up<'a>(
+        self,
+        meshes: &'a [NavMesh],
+        filters: &'a [QueryFilter],
+    ) -> Result<(&'a NavMesh, &'a QueryFilter)> {
+        let (mesh, filter) = (self.mesh.0, self.filter.0);
+        meshes.get(mesh).zip(filters.get(filter)).ok_or_else(|| {
+            let problem = format_args!("plans on mesh {mesh} with filter {filter}, and lacks one");
+            CrowdError::invalid("crowd", problem)
+        })
+    }
+}
+
+/// Why an agent waits for a search.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// It has no route, or must give up the one that it has.
+    Route,
+    /// It has a route, and there may be a shorter one.
+    Shortcut,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Planner {
-    /// Slots, each with where its agent was bound when it joined.
-    queue: VecDeque<(u32, Destination)>,
-    /// Each with whether it has caught up with the mesh.
-    pathfinders: BTreeMap<Graph, (HierarchicalPathfinder, bool)>,
+    /// Those who need a route.
+    needed: Queue,
+    /// Those who may have a shortcut.
+    optional: Queue,
+    hierarchies: Hierarchies,
     fields: Fields,
-    jobs: Vec<Job>,
+    journal: Journal,
     /// The mean work of a request in the last batch.
     usual_work: usize,
+    routes_planned: u64,
+    #[serde(skip)]
+    searches: Vec<RouteSearch>,
+    #[serde(skip)]
+    prospects: Vec<Prospects>,
 }
 
 impl Planner {
-    pub(crate) fn enqueue(&mut self, agent: &mut CrowdAgent) {
-        if agent.has_goal() && !core::mem::replace(&mut agent.is_queued, true) {
-            self.queue.push_back((agent.id.index, (agent.goal.poly, graph_of(&agent.params))));
+    pub(crate) fn enqueue(&mut self, agent: &CrowdAgent) {
+        if agent.has_goal() {
+            let distance = agent.position.distance(agent.goal.requested);
+            let urgency = 1.0 + f32::from(agent.params.priority) / DOUBLE_URGENCY;
+            self.needed.push(agent.id.index, distance / urgency);
+            self.optional.remove(agent.id.index);
+            self.fields.note_request();
         }
     }
 
     /// Makes room for every slot to wait at once.
     pub(crate) fn reserve(&mut self, slots: usize) {
-        self.queue.reserve(slots.saturating_sub(self.queue.len()));
+        self.needed.reserve(slots);
     }
 
-    pub(crate) fn mesh_changed(&mut self, workers: &mut Workers) {
-        // A pathfinder that is shared would be copied whole by its repair.
-        workers.scratches().for_each(|scratch| scratch.search.pathfinders.clear());
-        self.pathfinders.values_mut().for_each(|(_, is_current)| *is_current = false);
-        self.fields.clear();
-    }
-
-    pub(crate) fn filter_changed(&mut self, filter: FilterId, workers: &mut Workers) {
-        self.pathfinders.retain(|graph, _| graph.1 != filter);
-        self.mesh_changed(workers);
+    pub(crate) fn routes_planned(&self) -> u64 {
+        self.routes_planned
     }
 
     /// Makes the hierarchy for a filter if there is none, which takes long on a large mesh.
@@ -79,13 +125,29 @@ impl Planner {
         params: &AgentParams,
         ground: Ground<'_>,
     ) -> Result<()> {
-        if let Entry::Vacant(entry) = self.pathfinders.entry(graph_of(params)) {
-            // A mesh that starts as a few large polygons may fill up as its tiles stream in.
-            let size = cluster_size(mesh).min(32.0 * ground.search.way_out.x.max(2.0));
-            let config = HierarchicalConfig::default().with_cluster_size(size);
-            entry.insert((HierarchicalPathfinder::new(mesh, ground.filter, config)?, true));
+        self.hierarchies.prepare(Graph::of(params), mesh, ground)
+    }
+
+    /// Checks a deserialized planner against the crowd that it is for, which has `slots` slots, and
+    /// rebuilds its caches.
+    #[cfg_attr(not(test), expect(dead_code, reason = "crowds cannot be loaded yet"))]
+    pub(crate) fn restore(
+        &mut self,
+        meshes: &[NavMesh],
+        filters: &[QueryFilter],
+        slots: usize,
+    ) -> Result<()> {
+        for queue in [&mut self.needed, &mut self.optional] {
+            if let Some(slot) = queue.slots().find(|&slot| slot >= slots) {
+                let problem = format_args!("plans for slot {slot}, and has only {slots}");
+                return Err(CrowdError::invalid("crowd", problem));
+            }
+            queue.rebuild_indexes();
         }
-        Ok(())
+        self.reserve(slots);
+        self.journal.restore(meshes, filters)?;
+        self.fields.restore(meshes, filters)?;
+        self.hierarchies.restore(meshes, filters)
     }
 
     pub(crate) fn run(
@@ -94,69 +156,86 @@ impl Planner {
         agents: &mut [CrowdAgent],
         workers: &mut Workers,
     ) -> Result<()> {
+        self.audit_in_turn(step, agents, workers)?;
         let extra = agents.len() as f32 * step.config.plan_budget_per_agent;
-        let mut budget = step.config.plan_budget.saturating_add(extra as usize);
-        budget -= self.fields.advance(step, &self.queue, budget / 2)?;
-        while budget > 0 && !self.queue.is_empty() {
-            let size = (budget / self.usual_work.max(OVERHEAD)).clamp(BATCH[0], BATCH[1]);
-            let size = if self.usual_work == 0 { BATCH[0] } else { size };
-            let count = self.take_batch(size, step, agents)?;
-            let (jobs, fields, pathfinders) =
-                (&mut self.jobs[..count], &self.fields, &self.pathfinders);
-            workers.run(jobs.iter_mut(), |worker, job| {
-                let agent = &agents[job.slot];
-                let Some((shared, _)) = pathfinders.get(&graph_of(&agent.params)) else {
-                    return Err(CrowdError::CorridorFailed);
-                };
-                job.run(agent, step.ground(agent), fields, shared, worker)
-            })?;
-            let work: usize = jobs.iter().map(Job::work).sum();
-            jobs.iter().try_for_each(|job| job.deliver(&mut agents[job.slot]))?;
-            (budget, self.usual_work) = (budget.saturating_sub(work), work / count.max(1));
-        }
-        Ok(())
+        let budget = step.config.plan_budget.saturating_add(extra as usize);
+        let flooded = self.fields.advance(step, &self.needed, agents, budget / 2)?;
+        let share = budget.div_ceil(OPTIONAL_SHARE);
+        let spent = flooded + self.serve(Need::Shortcut, share, step, agents, workers)?;
+        self.serve(Need::Route, budget.saturating_sub(spent).max(1), step, agents, workers)
+            .map(drop)
     }
 
-    /// Fills the first jobs from the queue, and returns how many.
-    fn take_batch(
+    fn queue(&mut self, need: Need) -> &mut Queue {
+        match need {
+            Need::Route => &mut self.needed,
+            Need::Shortcut => &mut self.optional,
+        }
+    }
+
+    /// Searches in batches until the queue is empty or the budget is spent. Returns the work done.
+    fn serve(
         &mut self,
-        size: usize,
+        need: Need,
+        budget: usize,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
+        workers: &mut Workers,
     ) -> Result<usize> {
-        self.jobs.resize_with(self.jobs.len().max(size), Job::default);
+        let mut spent = 0;
+        while spent < budget && self.queue(need).len() > 0 {
+            let size = (budget - spent).checked_div(self.usual_work).unwrap_or(0);
+            let count =
+                self.take_batch(need, size.clamp(SMALLEST_BATCH, LARGEST_BATCH), step, agents)?;
+            let Self { searches, fields, hierarchies, journal, .. } = self;
+            let searches = &mut searches[..count];
+            workers.run(searches.iter_mut(), |worker, search| {
+                let (agent, ground) = (&agents[search.slot], step.ground(&agents[search.slot]));
+                let shared = hierarchies.get(Graph::of(&agent.params));
+                search.run(
+                    agent,
+                    ground,
+                    fields,
+                    shared.ok_or(CrowdError::CorridorFailed)?,
+                    worker,
+                )?;
+                if need == Need::Shortcut {
+                    search.compare_with_present_route(agent, ground, worker);
+                }
+                Ok(())
+            })?;
+            for search in &*searches {
+                search.deliver(&mut agents[search.slot], journal.revision())?;
+            }
+            let work: usize = searches.iter().map(RouteSearch::work).sum();
+            (spent, self.usual_work) = (spent + work, work / count.max(1));
+            self.routes_planned = self.routes_planned.wrapping_add(count as u64);
+        }
+        Ok(spent)
+    }
+
+    /// Fills the first searches from a queue, and returns how many.
+    fn take_batch(
+        &mut self,
+        need: Need,
+        size: usize,
+        step: &Step<'_>,
+        agents: &[CrowdAgent],
+    ) -> Result<usize> {
+        self.searches.resize_with(self.searches.len().max(size), RouteSearch::default);
         let mut count = 0;
         while count < size
-            && let Some((slot, _)) = self.queue.pop_front()
+            && let Some(slot) = self.queue(need).pop()
         {
-            let agent = &mut agents[slot as usize];
+            let agent = &agents[slot as usize];
             let mesh = &step.meshes[agent.params.mesh.0];
-            let is_wanted =
-                core::mem::take(&mut agent.is_queued) && agent.is_present && agent.has_goal();
             // One who has no ground asks again when it finds some.
-            if !is_wanted || !mesh.is_valid_poly_ref(agent.corridor.first_poly()) {
-                continue;
+            if agent.is_present && agent.has_goal() && agent.has_ground(mesh) {
+                self.hierarchies.update(Graph::of(&agent.params), mesh, step.ground(agent))?;
+                self.searches[count].slot = slot as usize;
+                count += 1;
             }
-            self.prepare(mesh, &agent.params, step.ground(agent))?;
-            if let Some((pathfinder, is_current @ false)) =
-                self.pathfinders.get_mut(&graph_of(&agent.params))
-            {
-                pathfinder.update(mesh)?;
-                *is_current = true;
-            }
-            self.jobs[count].slot = slot as usize;
-            count += 1;
         }
         Ok(count)
     }
-}
-
-/// The side of a square that holds about a hundred polygons, whatever the unit of length.
-fn cluster_size(mesh: &NavMesh) -> f32 {
-    let area = |tile: &waymark::MeshTile| {
-        let size = tile.header().bmax - tile.header().bmin;
-        size.x * size.z
-    };
-    let total: f32 = mesh.tiles().map(area).sum();
-    landmark_common::math::sqrt(100.0 * total / mesh.poly_count().max(1) as f32).clamp(1e-3, 1e9)
 }

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use waymark::{NavMeshQuery, PolyRef, StraightPath, StraightPathFlags};
 
 use super::{Body, Step, speed_profile};
-use crate::agent::LOOK_AHEAD;
 use crate::flat::flat;
 use crate::workers::{Scratch, Worker};
 use crate::{CrowdAgent, Result, UpdateFlags, Vec3};
@@ -93,12 +92,6 @@ impl CrowdAgent {
     ) -> Result<()> {
         let (ground, flags) = (step.ground(self), self.params.update_flags);
         let (query, Scratch { corners: found, .. }) = worker.split(self.params.mesh);
-        if self.is_unaudited {
-            self.keep_route(query, ground, LOOK_AHEAD)?;
-            if !self.is_walking() {
-                return Ok(());
-            }
-        }
         self.corners.until_look = LOOK_PERIOD * (0.75 + (self.id.index % 8) as f32 / 16.0);
         if self.follow_detour(step, bodies) {
             return Ok(());

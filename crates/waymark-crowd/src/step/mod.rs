@@ -46,9 +46,6 @@ use contacts::{ContactScratch, ContactSolver, Motion};
 /// The agents in one task of a thread.
 pub(crate) const CHUNK: usize = 64;
 
-/// A changed mesh is audited by every agent within this many steps.
-const AUDIT_PERIOD: u64 = 16;
-
 /// What all agents of a step share.
 #[derive(Clone, Copy)]
 pub(crate) struct Step<'a> {
@@ -139,10 +136,6 @@ impl CrowdAgent {
         stepper: &Stepper,
         worker: &mut Worker,
     ) -> Result<Motion> {
-        let is_due = (step.number + u64::from(self.id.index)).is_multiple_of(AUDIT_PERIOD);
-        if self.is_unaudited && is_due && self.is_walking() {
-            self.audit(worker.query(self.params.mesh), step.ground(self))?;
-        }
         if self.is_walking() && self.has_goal() && !self.params.pinned {
             self.goal.motion.age(step.dt);
             self.look_ahead(step, &stepper.bodies, worker)?;

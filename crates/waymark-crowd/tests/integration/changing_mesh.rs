@@ -1,7 +1,8 @@
 use recast_test_levels::{Random, Scene};
 use waymark::{NavMesh, PolyFlags};
-use waymark_crowd::{AgentState, CrowdEventKind, MoveState};
+use waymark_crowd::{AgentId, AgentState, Crowd, CrowdEventKind, MoveState, Vec3};
 
+use crate::edits::{Level, block};
 use crate::support::*;
 
 /// Gives `mesh` the tiles of another bake of the same ground, wherever `wanted` says.
@@ -108,4 +109,92 @@ fn another_mesh_with_the_same_handles_is_not_mistaken_for_the_last() {
     assert_on_mesh(&crowd);
     run_until_all_arrive(&mut crowd, 16.0);
     assert!(crowd.agents().all(|agent| gap(agent.get_pos(), at(55.0, 5.0)) < 0.15));
+}
+
+/// An agent that stands at `start` on one bake of a level when the crowd is given another.
+fn stand_through(before: Scene, after: Scene, start: Vec3) -> (Crowd, AgentId) {
+    let mut mesh = bake(before, 0);
+    let mut crowd = empty_crowd(&mesh);
+    let id = stand(&mut crowd, start);
+    run(&mut crowd, 0.1);
+    copy_tiles(&mut mesh, &bake(after, 0), || true);
+    crowd.set_nav_mesh(&mesh);
+    (crowd, id)
+}
+
+#[test]
+fn a_box_in_a_sealed_corridor_moves_an_agent_along_it_and_not_through_the_wall() {
+    let corridor = || {
+        floor(30.0, 20.0)
+            .cuboid([11.9, 0.0, 0.0], [12.1, 1.5, 20.0])
+            .cuboid([14.9, 0.0, 0.0], [15.1, 1.5, 20.0])
+    };
+    let with_box = corridor().cuboid([12.5, 0.0, 8.5], [14.5, 1.5, 11.5]);
+    let (mut crowd, id) = stand_through(corridor(), with_box, at(14.0, 10.0));
+    // Half of the box and the radius make 2.1, and the bake rounds by up to two cells.
+    let here = position(&crowd, id);
+    assert!((12.1..14.9).contains(&here.x) && gap(here, at(14.0, 10.0)) < 2.7, "{here}");
+    assert_eq!(run(&mut crowd, 0.5), [CrowdEventKind::Displaced { from: at(14.0, 10.0) }]);
+}
+
+#[test]
+fn a_crate_that_is_pushed_against_an_agent_never_puts_it_behind_the_wall() {
+    let wall = block([20.0, -1.0], [20.5, 31.0]);
+    let mut level = Level::new(bake(floor(40.0, 30.0), 32), std::slice::from_ref(&wall));
+    let mut crowd = empty_crowd(&level.mesh);
+    let id = stand(&mut crowd, at(18.0, 15.5));
+    for x in (0..=30).map(|push| 17.05 + 0.1 * push as f32) {
+        let before = position(&crowd, id);
+        level.show(&mut crowd, &[wall.clone(), block([x - 3.0, 13.0], [x, 17.0])]);
+        let (events, here) = (run(&mut crowd, DT), position(&crowd, id));
+        let expected = if x > 20.0 { at(before.x, 17.0) } else { at(x.max(18.0), 15.5) };
+        assert!(gap(here, expected) < 0.01, "{here}, not {expected}");
+        assert_eq!(events.is_empty(), x < 18.0);
+    }
+}
+
+#[test]
+fn an_agent_whose_floor_goes_neither_leaps_nor_falls_and_keeps_its_orders() {
+    let bridge = |scene: Scene| scene.floor([10.0, 0.0], [16.0, 6.0], 3.0);
+    let platform =
+        || Scene::new().floor([17.0, 0.0], [27.0, 6.0], 3.0).floor([0.0; 2], [6.0; 2], 0.0);
+    let cellar = || floor(27.0, 6.0).floor([21.0, 0.0], [27.0, 6.0], 3.0);
+    for rest in [platform(), cellar()] {
+        let (whole, broken) = (bake(bridge(rest.clone()), 0), bake(rest, 0));
+        let (start, goal) = (Vec3::new(14.0, 3.0, 3.0), Vec3::new(11.5, 3.0, 3.0));
+        let mut crowd = empty_crowd(&whole);
+        let id = send(&mut crowd, start, goal);
+        crowd.set_nav_mesh(&broken);
+        assert_eq!(run(&mut crowd, 1.0), [CrowdEventKind::LostGround]);
+        assert_eq!(crowd.get_agent(id).unwrap().get_state(), AgentState::Invalid);
+        assert_at(&crowd, id, start, 0.0);
+        crowd.set_nav_mesh(&whole);
+        assert_eq!(run(&mut crowd, 3.0), [CrowdEventKind::RegainedGround, CrowdEventKind::Arrived]);
+        assert_at(&crowd, id, goal, 0.1);
+    }
+}
+
+#[test]
+fn a_lock_under_an_agent_does_not_put_it_behind_a_wall() {
+    // The room west of the wall is locked as a whole.
+    let mut mesh =
+        Level::new(bake(floor(40.0, 30.0), 32), &[block([20.0, -1.0], [20.5, 31.0])]).mesh;
+    let mut crowd = empty_crowd(&mesh);
+    let id = stand(&mut crowd, at(19.9, 15.0));
+    for poly in mesh.clone().polys().filter(|poly| poly.center().x < 20.0) {
+        mesh.set_poly_flags(poly.reference(), PolyFlags::DISABLED).unwrap();
+    }
+    crowd.set_nav_mesh(&mesh);
+    assert_eq!(run(&mut crowd, 1.0), [CrowdEventKind::LostGround]);
+    assert_at(&crowd, id, at(19.9, 15.0), 0.0);
+}
+
+#[test]
+fn a_tile_that_is_rebuilt_under_an_agent_gives_no_event() {
+    let with_post = yard().cuboid([20.0, 0.0, 20.0], [21.0, 1.5, 21.0]);
+    for after in [yard(), with_post] {
+        let (mut crowd, id) = stand_through(yard(), after, at(14.0, 10.0));
+        assert_eq!(run(&mut crowd, 0.5), []);
+        assert_at(&crowd, id, at(14.0, 10.0), 0.0);
+    }
 }

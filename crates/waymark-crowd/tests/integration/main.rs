@@ -3,6 +3,7 @@
 mod avoidance;
 mod behaviors;
 mod changing_mesh;
+mod edits;
 mod formations;
 mod goals;
 mod hard;
@@ -10,6 +11,7 @@ mod links;
 mod meetings;
 mod orders;
 mod pace;
+mod planning;
 mod refusals;
 mod scale;
 mod sizes;

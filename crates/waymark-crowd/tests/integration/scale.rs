@@ -37,9 +37,6 @@ fn the_smallest_budget_still_serves_everybody_in_turn() {
         .set_config(CrowdConfig::default().with_plan_budget(1).with_plan_budget_per_agent(0.0))
         .unwrap();
     crowd.update(DT).unwrap();
-    assert!(
-        crowd.agents().map(|agent| agent.move_state() == MoveState::WaitingForPath).is_sorted()
-    );
     assert!(waiting(&crowd) > 30);
     run(&mut crowd, 1.0);
     assert_eq!(waiting(&crowd), 0);

@@ -4,11 +4,12 @@ use alloc::collections::BTreeMap;
 
 use waymark::{
     HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, SlicedPathfindingQuery, Status,
+    StraightPath,
 };
 
-use super::fields::Fields;
-use super::{Graph, graph_of};
-use crate::agent::Ground;
+use super::Graph;
+use super::fields::{Destination, Fields};
+use crate::agent::{Ground, RouteCost};
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, Vec3};
 
@@ -22,20 +23,35 @@ const NEAR: f32 = 40.0;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SearchScratch {
     short: SlicedPathfindingQuery,
-    /// Clones of the planner's, which share what those have prepared.
-    pub(super) pathfinders: BTreeMap<Graph, HierarchicalPathfinder>,
+    /// Each has its own memory, and shares what the planner's has prepared.
+    pathfinders: BTreeMap<Graph, HierarchicalPathfinder>,
+    /// For measuring routes.
+    pub(super) straight: StraightPath,
 }
 
+/// One search, and the route that it found.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Job {
+pub(super) struct RouteSearch {
     pub slot: usize,
     path: PolyPath,
+    /// The polygon of the agent's target, if that is on the ground.
     goal: PolyRef,
     end: Vec3,
     is_full: bool,
+    /// Whether the route that the agent has is as good.
+    is_needless: bool,
 }
 
-impl Job {
+/// Where a search starts and where it is to end.
+#[derive(Clone, Copy)]
+struct Trip {
+    from: PolyRef,
+    to: PolyRef,
+    start: Vec3,
+    end: Vec3,
+}
+
+impl RouteSearch {
     pub(super) fn run(
         &mut self,
         agent: &CrowdAgent,
@@ -46,32 +62,29 @@ impl Job {
     ) -> Result<()> {
         let (from, start) = (agent.corridor.first_poly(), agent.corridor.position());
         let (to, end) = locate_goal(agent, ground, worker.query(agent.params.mesh));
-        let field = fields.get((to, graph_of(&agent.params)));
+        let field = fields.get(Destination { graph: Graph::of(&agent.params), poly: to });
         if field.is_none_or(|field| field.path_into(from, start, &mut self.path).is_err()) {
-            self.search([(from, start), (to, end)], agent, ground, shared, worker)?;
+            self.search(Trip { from, to, start, end }, agent, ground, shared, worker)?;
         }
+        let query = worker.query(agent.params.mesh);
         let (last, requested) = (self.path.last().copied().unwrap_or(from), agent.goal.requested);
-        self.end = if last == to {
-            end
-        } else {
-            worker.query(agent.params.mesh).closest_point_on_poly(last, requested)?.0
-        };
-        self.is_full =
-            last == to && agent.reaches(worker.query(agent.params.mesh), (to, end), requested);
+        self.end = if last == to { end } else { query.closest_point_on_poly(last, requested)?.0 };
+        self.is_full = last == to && agent.reaches(query, (to, end), requested);
         self.goal = if end == requested { to } else { PolyRef::NULL };
+        self.is_needless = false;
         Ok(())
     }
 
     fn search(
         &mut self,
-        [(from, start), (to, end)]: [(PolyRef, Vec3); 2],
+        Trip { from, to, start, end }: Trip,
         agent: &CrowdAgent,
         ground: Ground<'_>,
         shared: &HierarchicalPathfinder,
         worker: &mut Worker,
     ) -> Result<()> {
         let (query, scratch) = worker.split(agent.params.mesh);
-        let SearchScratch { short: search, pathfinders } = &mut scratch.search;
+        let SearchScratch { short: search, pathfinders, .. } = &mut scratch.search;
         if start.distance(end) < NEAR * agent.params.radius {
             search.init_sliced_find_path(query, from, to, start, end, ground.filter)?;
             let status = search.update_sliced_find_path(query, SHORT_SEARCH)?;
@@ -80,16 +93,42 @@ impl Job {
                 return Ok(());
             }
         }
-        let own = pathfinders.entry(graph_of(&agent.params)).or_insert_with(|| shared.clone());
+        let own = pathfinders.entry(Graph::of(&agent.params)).or_insert_with(|| shared.clone());
+        own.clone_from(shared);
+        // A partial route should end nearest to the target, not to the ground that the target found.
+        let end = if shared.islands().can_reach(from, to)? { end } else { agent.goal.requested };
         Ok(own.find_path_into(query, from, to, start, end, &mut self.path)?)
+    }
+
+    /// Searches are not exact, so one that looked for a shortcut may have found a longer way.
+    pub(super) fn compare_with_present_route(
+        &mut self,
+        agent: &CrowdAgent,
+        ground: Ground<'_>,
+        worker: &mut Worker,
+    ) {
+        let (query, scratch) = worker.split(agent.params.mesh);
+        let (corridor, straight) = (&agent.corridor, &mut scratch.search.straight);
+        let mut cost = |end: Vec3, path: &[PolyRef]| {
+            query.path_cost(corridor.position(), end, path, ground.filter, straight).ok()
+        };
+        let costs = cost(corridor.target(), corridor.path()).zip(cost(self.end, &self.path));
+        self.is_needless = corridor.target().distance(self.end) < 0.1 * agent.params.radius
+            && costs.is_some_and(|(present, found)| present <= found);
     }
 
     pub(super) fn work(&self) -> usize {
         super::OVERHEAD + self.path.len()
     }
 
-    pub(super) fn deliver(&self, agent: &mut CrowdAgent) -> Result<()> {
-        agent.goal.poly = self.goal;
+    /// `revision` is that of the meshes now.
+    pub(super) fn deliver(&self, agent: &mut CrowdAgent, revision: u64) -> Result<()> {
+        if self.is_needless {
+            return Ok(());
+        }
+        let cost = RouteCost { cost: self.path.cost(), from: agent.corridor.position() };
+        (agent.goal.poly, agent.upkeep.revision, agent.upkeep.cost) =
+            (self.goal, revision, Some(cost));
         agent.take_route(&self.path, self.end, self.is_full)
     }
 }

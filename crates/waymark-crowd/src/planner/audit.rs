@@ -1,0 +1,122 @@
+//! Holds one agent's route against the changes that it has not seen.
+//!
+//! Polygons that came back with the same corners only get their new handles. A route through any
+//! other is mended. The audit then says whether an opening is worth a search: a route through it
+//! costs at least the straight way there and on to the end, which bounds an ellipse.
+
+use waymark::{NavMeshQuery, PolyRef, StraightPath};
+
+use super::Graph;
+use super::journal::{Journal, Opening};
+use crate::agent::{Ground, RouteCost};
+use crate::workers::Worker;
+use crate::{AgentState, CrowdAgent, MoveState, Result};
+
+/// A shortcut must be able to save this part of what is left. Searches are no more exact than that.
+const WORTHWHILE: f32 = 0.05;
+
+/// What the openings may do for an agent.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Prospects {
+    /// Its route stops short of its target, and there may be a way further now.
+    pub may_get_nearer: bool,
+    /// How far it is from the nearest opening that may shorten its route.
+    pub shortcut: Option<f32>,
+}
+
+impl CrowdAgent {
+    /// Its first polygon must be up to date already, as it is after any change near it. The first
+    /// `look_ahead` polygons are checked even if the journal says nothing of them.
+    pub(super) fn audit(
+        &mut self,
+        journal: &Journal,
+        look_ahead: usize,
+        ground: Ground<'_>,
+        worker: &mut Worker,
+    ) -> Result<Prospects> {
+        let seen = core::mem::replace(&mut self.upkeep.revision, journal.revision());
+        if seen == journal.revision() || !self.has_goal() {
+            return Ok(Prospects::default());
+        }
+        let (query, scratch) = worker.split(self.params.mesh);
+        if !self.renew_handles(journal, seen, query, ground)
+            || !self.corridor.is_valid(query, look_ahead, ground.filter)
+        {
+            self.keep_route(query, ground, usize::MAX)?;
+        }
+        if self.state == AgentState::Invalid || self.move_state == MoveState::WaitingForPath {
+            return Ok(Prospects::default());
+        }
+        let openings = journal.openings(seen, Graph::of(&self.params));
+        let (target, shortfall) = (self.goal.requested, self.shortfall());
+        let may_get_nearer = shortfall.is_some_and(|shortfall| {
+            openings.clone().any(|one| one.saving.is_none() || one.distance(target) < shortfall)
+        });
+        let shortcut = self.find_shortcut(openings, query, ground, &mut scratch.search.straight);
+        Ok(Prospects { may_get_nearer, shortcut })
+    }
+
+    /// Returns whether all that changed on the route is still open, and linked as it was.
+    fn renew_handles(
+        &mut self,
+        journal: &Journal,
+        seen: u64,
+        query: &NavMeshQuery<'_>,
+        ground: Ground<'_>,
+    ) -> bool {
+        let mesh = self.params.mesh;
+        let replacement = |poly: PolyRef| journal.replacement(poly, seen, mesh);
+        if journal.mentions(self.goal.poly.tile()) {
+            self.goal.poly = replacement(self.goal.poly).unwrap_or(self.goal.poly);
+        }
+        let (mut tile, mut is_mentioned, mut changed) = (PolyRef::NULL.tile(), false, None);
+        for (index, poly) in self.corridor.path_mut().iter_mut().enumerate().skip(1) {
+            if poly.tile() != tile {
+                (tile, is_mentioned) = (poly.tile(), journal.mentions(poly.tile()));
+            }
+            if is_mentioned && let Some(new) = replacement(*poly) {
+                *poly = new;
+                changed = Some(changed.map_or((index, index), |(first, _)| (first, index)));
+            }
+        }
+        let Some((first, last)) = changed else { return true };
+        self.corners.expire();
+        let path = self.corridor.path();
+        query.is_valid_path(&path[first - 1..path.len().min(last + 2)], ground.filter)
+    }
+
+    /// How far its route ends from its target, if that is enough to matter.
+    pub(super) fn shortfall(&self) -> Option<f32> {
+        let gap = self.corridor.target().distance(self.goal.requested);
+        (self.is_partial() || gap > 0.1 * self.params.radius).then_some(gap)
+    }
+
+    fn find_shortcut<'a>(
+        &mut self,
+        openings: impl Iterator<Item = &'a Opening> + Clone,
+        query: &NavMeshQuery<'_>,
+        ground: Ground<'_>,
+        straight: &mut StraightPath,
+    ) -> Option<f32> {
+        openings.clone().next().filter(|_| self.move_state == MoveState::Moving)?;
+        let (here, end) = (self.corridor.position(), self.corridor.target());
+        let (rate, radius) = (query.nav_mesh().cheapest_cost(ground.filter), self.params.radius);
+        let direct = here.distance(end) * rate;
+        // The route costs at most `most` and at least `least`.
+        let helps = |opening: &Opening, least: f32, most: f32| {
+            let through = direct.max((opening.distance(here) + opening.distance(end)) * rate);
+            let saving = (most - through).min(opening.saving.unwrap_or(f32::INFINITY));
+            saving > (WORTHWHILE * least).max(radius * rate)
+        };
+        // Measuring a route takes as long as it is, so first try with what is known of it.
+        let most = self.upkeep.cost.map_or(f32::INFINITY, |known| {
+            known.cost + (self.goal.drift - known.from.distance(here)) * rate
+        });
+        openings.clone().find(|opening| helps(opening, direct, most))?;
+        let cost =
+            query.path_cost(here, end, self.corridor.path(), ground.filter, straight).ok()?;
+        self.upkeep.cost = Some(RouteCost { cost, from: here });
+        let helpful = openings.filter(|opening| helps(opening, cost, cost));
+        helpful.map(|opening| opening.distance(here)).min_by(f32::total_cmp)
+    }
+}
