@@ -108,14 +108,19 @@ impl CrowdAgent {
             let saving = (most - through).min(opening.saving.unwrap_or(f32::INFINITY));
             saving > (WORTHWHILE * least).max(radius * rate)
         };
-        // Measuring a route takes as long as it is, so first try with what is known of it.
-        let most = self.upkeep.cost.map_or(f32::INFINITY, |known| {
-            known.cost + (self.goal.drift - known.from.distance(here)) * rate
-        });
-        openings.clone().find(|opening| helps(opening, direct, most))?;
-        let cost =
-            query.path_cost(here, end, self.corridor.path(), ground.filter, straight).ok()?;
-        self.upkeep.cost = Some(RouteCost { cost, from: here });
+        // Measuring a route takes as long as it is, so what is known of it is used while that is recent.
+        let (mut cost, mut is_recent) = (f32::INFINITY, false);
+        if let Some(known) = self.upkeep.cost {
+            let (walked, drift) = (known.from.distance(here) * rate, self.goal.drift * rate);
+            (cost, is_recent) =
+                (known.cost - walked + drift, walked + drift < WORTHWHILE * known.cost);
+        }
+        if !is_recent {
+            openings.clone().find(|opening| helps(opening, direct, cost))?;
+            cost =
+                query.path_cost(here, end, self.corridor.path(), ground.filter, straight).ok()?;
+            self.upkeep.cost = Some(RouteCost { cost, from: here });
+        }
         let helpful = openings.filter(|opening| helps(opening, cost, cost));
         helpful.map(|opening| opening.distance(here)).min_by(f32::total_cmp)
     }

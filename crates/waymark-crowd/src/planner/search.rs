@@ -38,8 +38,10 @@ pub(super) struct RouteSearch {
     goal: PolyRef,
     end: Vec3,
     is_full: bool,
-    /// Whether the route that the agent has is as good.
-    is_needless: bool,
+    /// What the agent's present route costs, if that is no more than the one that was found.
+    unbeaten: Option<f32>,
+    /// The polygons of the routes that it found or measured.
+    polygons: usize,
 }
 
 /// Where a search starts and where it is to end.
@@ -71,7 +73,7 @@ impl RouteSearch {
         self.end = if last == to { end } else { query.closest_point_on_poly(last, requested)?.0 };
         self.is_full = last == to && agent.reaches(query, (to, end), requested);
         self.goal = if end == requested { to } else { PolyRef::NULL };
-        self.is_needless = false;
+        (self.unbeaten, self.polygons) = (None, self.path.len());
         Ok(())
     }
 
@@ -113,22 +115,24 @@ impl RouteSearch {
             query.path_cost(corridor.position(), end, path, ground.filter, straight).ok()
         };
         let costs = cost(corridor.target(), corridor.path()).zip(cost(self.end, &self.path));
-        self.is_needless = corridor.target().distance(self.end) < 0.1 * agent.params.radius
-            && costs.is_some_and(|(present, found)| present <= found);
+        let is_same_end = corridor.target().distance(self.end) < 0.1 * agent.params.radius;
+        self.unbeaten =
+            costs.and_then(|(present, found)| (is_same_end && present <= found).then_some(present));
+        self.polygons += corridor.path().len();
     }
 
     pub(super) fn work(&self) -> usize {
-        super::OVERHEAD + self.path.len()
+        super::OVERHEAD + self.polygons
     }
 
     /// `revision` is that of the meshes now.
     pub(super) fn deliver(&self, agent: &mut CrowdAgent, revision: u64) -> Result<()> {
-        if self.is_needless {
+        let cost = self.unbeaten.unwrap_or(self.path.cost());
+        agent.upkeep.cost = Some(RouteCost { cost, from: agent.corridor.position() });
+        if self.unbeaten.is_some() {
             return Ok(());
         }
-        let cost = RouteCost { cost: self.path.cost(), from: agent.corridor.position() };
-        (agent.goal.poly, agent.upkeep.revision, agent.upkeep.cost) =
-            (self.goal, revision, Some(cost));
+        (agent.goal.poly, agent.upkeep.revision) = (self.goal, revision);
         agent.take_route(&self.path, self.end, self.is_full)
     }
 }

@@ -1,5 +1,5 @@
 use recast_test_levels::{Random, Scene};
-use waymark::{NavMesh, PolyFlags};
+use waymark::{Cut, Islands, NavMesh, NavMeshQuery, OffMeshConnection, PolyFlags, QueryFilter};
 use waymark_crowd::{AgentId, AgentState, Crowd, CrowdEventKind, MoveState, Vec3};
 
 use crate::edits::{Level, block};
@@ -197,4 +197,74 @@ fn a_tile_that_is_rebuilt_under_an_agent_gives_no_event() {
         assert_eq!(run(&mut crowd, 0.5), []);
         assert_at(&crowd, id, at(14.0, 10.0), 0.0);
     }
+}
+
+#[test]
+fn a_filter_that_refuses_an_agents_ground_moves_it_as_a_lock_does() {
+    let mut mesh = bake(floor(40.0, 30.0), 32);
+    // The first column of tiles ends at x = 9.6.
+    for poly in mesh.clone().polys().filter(|poly| poly.center().x < 9.6) {
+        mesh.set_poly_flags(poly.reference(), PolyFlags::SWIM).unwrap();
+    }
+    let mut crowd = empty_crowd(&mesh);
+    let id = stand(&mut crowd, at(8.0, 15.0));
+    let dry = QueryFilter::default().with_include_flags(PolyFlags::WALK);
+    crowd.set_filter(waymark_crowd::FilterId::DEFAULT, dry).unwrap();
+    assert_eq!(run(&mut crowd, 0.1), [CrowdEventKind::Displaced { from: at(8.0, 15.0) }]);
+    assert_at(&crowd, id, at(9.6, 15.0), 0.01);
+}
+
+/// One seeded edit of any kind: an obstacle, a missing tile, a lock, a link, or an older snapshot.
+fn edit_at_random(mesh: &mut NavMesh, older: &mut NavMesh, random: &mut Random) {
+    let base = small_town().tiles().nth(random.below(small_town().tile_count())).unwrap();
+    let place = base.polys().nth(random.below(base.poly_count())).unwrap().center();
+    let poly = mesh.polys().nth(random.below(mesh.poly_count())).unwrap().reference();
+    let link = mesh.off_mesh_connections().map(|(poly, _)| poly).nth(random.below(20));
+    match (random.below(20), link) {
+        (0, _) => std::mem::swap(mesh, older),
+        (1, _) => drop(mesh.remove_tile(poly.tile()).unwrap()),
+        (2 | 3, _) => mesh.set_poly_flags(poly, PolyFlags::DISABLED).unwrap(),
+        (4, Some(link)) => drop(mesh.remove_off_mesh_connection(link).unwrap()),
+        (5 | 6, _) => {
+            let link = OffMeshConnection::new(place, mesh.poly(poly).unwrap().center());
+            mesh.add_off_mesh_connection(link.with_bidirectional(random.chance(0.5))).unwrap();
+        }
+        (7..13, _) => {
+            let cut = Cut::around([place], random.range(0.5, 3.0), 0.1).unwrap();
+            mesh.replace_ground([], base.data().cut(&[cut]).unwrap()).unwrap();
+        }
+        _ => drop(mesh.replace_ground([], [base.data().clone()]).unwrap()),
+    }
+}
+
+#[test]
+fn after_any_edits_every_route_is_valid_and_is_partial_only_if_it_must_be() {
+    let (mut random, filter) = (Random::new(5), QueryFilter::default());
+    let (mut mesh, mut older) = (small_town().clone(), small_town().clone());
+    let mut crowd = crowd_on(&mesh, &trips(&mesh, 100, 50.0));
+    let mut partial = 0;
+    for round in 0..40 {
+        // Once there are more edits between two updates than the crowd remembers.
+        let edits = if round == 20 { 300 } else { 20 };
+        for _ in 0..edits {
+            edit_at_random(&mut mesh, &mut older, &mut random);
+            crowd.set_nav_mesh(&mesh);
+            assert_on_mesh(&crowd);
+            run(&mut crowd, if round == 20 { 0.0 } else { DT });
+        }
+        run(&mut crowd, 0.5);
+        let (query, islands) = (NavMeshQuery::new(&mesh), Islands::new(&mesh, &filter).unwrap());
+        for agent in crowd.agents().filter(|agent| agent.get_state() == AgentState::Walking) {
+            assert!(agent.corridor().is_valid(&query, usize::MAX, &filter), "round {round}");
+            let goal = query.find_nearest_poly(agent.target().unwrap(), [0.01, 0.1, 0.01], &filter);
+            if let Ok((goal, point)) = goal
+                && gap(point, agent.target().unwrap()) < 0.01
+            {
+                let has_way = islands.can_reach(agent.corridor().first_poly(), goal).unwrap();
+                assert_eq!(agent.is_partial(), !has_way, "round {round}");
+                partial += usize::from(!has_way);
+            }
+        }
+    }
+    assert!(partial > 20, "{partial}");
 }
