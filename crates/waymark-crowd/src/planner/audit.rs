@@ -15,6 +15,9 @@ use crate::{AgentState, CrowdAgent, MoveState, Result};
 /// A shortcut must be able to save this part of what is left. Searches are no more exact than that.
 const WORTHWHILE: f32 = 0.05;
 
+/// An agent's next corners are seldom more polygons ahead than this.
+const IN_VIEW: usize = 16;
+
 /// What the openings may do for an agent.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Prospects {
@@ -66,23 +69,25 @@ impl CrowdAgent {
     ) -> bool {
         let mesh = self.params.mesh;
         let replacement = |poly: PolyRef| journal.replacement(poly, seen, mesh);
-        if journal.mentions(self.goal.poly.tile()) {
-            self.goal.poly = replacement(self.goal.poly).unwrap_or(self.goal.poly);
-        }
-        let (mut tile, mut is_mentioned, mut changed) = (PolyRef::NULL.tile(), false, None);
-        for (index, poly) in self.corridor.path_mut().iter_mut().enumerate().skip(1) {
-            if poly.tile() != tile {
-                (tile, is_mentioned) = (poly.tile(), journal.mentions(poly.tile()));
+        self.goal.poly = replacement(self.goal.poly).unwrap_or(self.goal.poly);
+        let path = self.corridor.path_mut();
+        let (mut is_valid, mut is_in_view, mut next) = (true, false, 1);
+        while let Some(skipped) = path[next..].iter().position(|&poly| replacement(poly).is_some())
+        {
+            let first = next + skipped;
+            next = first;
+            while let Some(new) = path.get(next).and_then(|&poly| replacement(poly)) {
+                (path[next], next) = (new, next + 1);
             }
-            if is_mentioned && let Some(new) = replacement(*poly) {
-                *poly = new;
-                changed = Some(changed.map_or((index, index), |(first, _)| (first, index)));
-            }
+            is_valid &=
+                query.is_valid_path(&path[first - 1..path.len().min(next + 1)], ground.filter);
+            is_in_view |= first < IN_VIEW;
         }
-        let Some((first, last)) = changed else { return true };
-        self.corners.expire();
-        let path = self.corridor.path();
-        query.is_valid_path(&path[first - 1..path.len().min(last + 2)], ground.filter)
+        // The search for corners stops short at an old handle.
+        if is_in_view {
+            self.corners.expire();
+        }
+        is_valid
     }
 
     /// How far its route ends from its target, if that is enough to matter.

@@ -6,10 +6,13 @@
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter, Replacement, TileRef};
+use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter, Replacement};
 
 use super::Graph;
 use crate::{FilterId, MeshId, Result, Vec3};
+
+/// The bits of a handle's hash.
+const HASH_BITS: u32 = 16;
 
 /// A box through which routes may have become cheaper by up to `saving`, under one filter.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -45,9 +48,9 @@ pub(super) struct Journal {
     revision: u64,
     /// Oldest first.
     entries: Vec<Entry>,
-    /// The tiles of all old handles in the entries, sorted. Most of a route is on none of them.
+    /// A bit for the hash of each old handle in the entries. It rules out most of a route at a glance.
     #[serde(skip)]
-    tiles: Vec<TileRef>,
+    mentioned: Vec<u64>,
 }
 
 impl Journal {
@@ -77,7 +80,7 @@ impl Journal {
         self.revision = self.revision.saturating_add(1);
         let replacements = changes.replacements().to_vec();
         self.entries.push(Entry { revision: self.revision, mesh, age: 0, replacements, openings });
-        self.list_tiles();
+        self.mark_handles();
     }
 
     /// Counts some rounds of the audit, and drops the entries that have been through `lifetime`.
@@ -88,18 +91,17 @@ impl Journal {
             entry.age < lifetime
         });
         if self.entries.len() < before {
-            self.list_tiles();
+            self.mark_handles();
         }
     }
 
-    fn list_tiles(&mut self) {
-        self.tiles.clear();
-        for entry in &self.entries {
-            let by_tile = entry.replacements.chunk_by(|a, b| a.old.tile() == b.old.tile());
-            self.tiles.extend(by_tile.map(|same| same[0].old.tile()));
+    fn mark_handles(&mut self) {
+        self.mentioned.clear();
+        self.mentioned.resize((1 << HASH_BITS) / 64, 0);
+        for replacement in self.entries.iter().flat_map(|entry| &entry.replacements) {
+            let bit = hash(replacement.old);
+            self.mentioned[bit / 64] |= 1 << (bit % 64);
         }
-        self.tiles.sort_unstable();
-        self.tiles.dedup();
     }
 
     fn since(&self, revision: u64, mesh: MeshId) -> impl Iterator<Item = &Entry> + Clone {
@@ -107,19 +109,16 @@ impl Journal {
         unseen.iter().filter(move |entry| entry.mesh == mesh)
     }
 
-    /// Whether anything may have happened to a polygon of this tile.
-    #[inline]
-    pub(super) fn mentions(&self, tile: TileRef) -> bool {
-        self.tiles.binary_search(&tile).is_ok()
-    }
-
     /// What has become of a polygon since `revision`: `None` if nothing, and null if it is gone.
+    #[inline]
     pub(super) fn replacement(
         &self,
         poly: PolyRef,
         revision: u64,
         mesh: MeshId,
     ) -> Option<PolyRef> {
+        let bit = hash(poly);
+        self.mentioned.get(bit / 64).filter(|&word| word >> (bit % 64) & 1 == 1)?;
         self.since(revision, mesh).fold(None, |replaced, entry| {
             let now = replaced.unwrap_or(poly);
             let found = entry.replacements.binary_search_by_key(&now, |one| one.old);
@@ -143,7 +142,12 @@ impl Journal {
                 Graph { mesh: entry.mesh, filter }.look_up(meshes, filters)?;
             }
         }
-        self.list_tiles();
+        self.mark_handles();
         Ok(())
     }
+}
+
+#[inline]
+fn hash(poly: PolyRef) -> usize {
+    (poly.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - HASH_BITS)) as usize
 }
