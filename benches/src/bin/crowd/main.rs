@@ -1,10 +1,12 @@
 //! Crowds beside C++ DetourCrowd: how fast they step, and how well they walk.
 //!
-//! `crowd [NAME..] [--plots FOLDER]` runs the scenes whose names are given, or all of them.
+//! `crowd [NAME..] [--ours] [--plots FOLDER]` runs the scenes whose names are given, or all of them
+//! but `100000`. With `--ours` the C++ is not timed.
 
 mod hard;
 mod plot;
 mod quality;
+mod scaling;
 mod scenes;
 mod sides;
 mod speed;
@@ -15,12 +17,17 @@ fn main() {
     let mut names: Vec<String> = std::env::args().skip(1).collect();
     let flag = names.iter().position(|name| name == "--plots");
     let plots = flag.and_then(|at| names.drain(at..).nth(1)).map(PathBuf::from);
+    let with_cpp = names.extract_if(.., |name| name == "--ours").count() == 0;
     let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
 
     let timed: Vec<_> = speed::RUNS.iter().filter(|run| is_wanted(run.name)).collect();
     if !timed.is_empty() {
         speed::print_header();
-        timed.into_iter().for_each(speed::Run::print);
+        timed.into_iter().for_each(|run| run.print(with_cpp));
+        println!();
+    }
+    if names.iter().any(|name| name == scaling::NAME) {
+        scaling::print();
         println!();
     }
     let judged: Vec<_> = scenes::JUDGED.iter().filter(|scene| is_wanted(scene.0)).collect();

@@ -37,7 +37,7 @@ impl Scene {
     }
 }
 
-fn bake(level: &TriMesh, tile_size: i32) -> NavMesh {
+pub fn bake(level: &TriMesh, tile_size: i32) -> NavMesh {
     let builder = RecastBuilder::new(RecastConfig { tile_size, ..Default::default() });
     NavMesh::bake(&builder, &level.vertices, &level.indices).expect("it bakes")
 }
@@ -52,15 +52,20 @@ pub fn town(size: f32, agents: usize) -> Scene {
     random(twins(&bake(&recast_test_levels::town(size, 1), 64)), agents)
 }
 
-/// Starts and reachable goals, spread evenly by area.
 fn random(twins: Twins, agents: usize) -> Scene {
-    let (mut query, filter) = (NavMeshQuery::new(&twins.ours), QueryFilter::default());
-    let islands = Islands::new(&twins.ours, &filter).expect("the filter is valid");
+    Scene { trips: random_trips(&twins.ours, agents, f32::INFINITY), twins }
+}
+
+/// Starts and reachable goals, spread evenly by area and at most `longest` apart.
+pub fn random_trips(mesh: &NavMesh, agents: usize, longest: f32) -> Vec<[(PolyRef, Vec3); 2]> {
+    let (mut query, filter) = (NavMeshQuery::new(mesh), QueryFilter::default());
+    let islands = Islands::new(mesh, &filter).expect("the filter is valid");
     let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
     let mut point = || query.find_random_point(&filter, &mut rng).expect("it has polygons");
     let trips = std::iter::repeat_with(|| [point(), point()])
+        .filter(|[from, to]| from.1.distance(to.1) <= longest)
         .filter(|[from, to]| islands.can_reach(from.0, to.0).expect("both are in the mesh"));
-    Scene { trips: trips.take(agents).collect(), twins }
+    trips.take(agents).collect()
 }
 
 fn fixed(level: Level, trips: impl Iterator<Item = [[f32; 2]; 2]>) -> Scene {

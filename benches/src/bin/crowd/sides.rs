@@ -1,6 +1,7 @@
 //! The crowds that are compared, behind one set of calls.
 
 use recast_rs_benches::detour::CppCrowd;
+use waymark::{NavMesh, PolyRef};
 use waymark_crowd::{AgentId, AgentParams, AvoidanceMethod, Crowd, CrowdConfig, MoveState, Vec3};
 
 use crate::scenes::Scene;
@@ -21,14 +22,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn ours(scene: &Scene, method: AvoidanceMethod) -> Self {
-        let mut crowd = Crowd::new(&scene.twins.ours, scene.trips.len(), 0.6);
-        crowd.set_config(CrowdConfig::default().with_avoidance(method)).expect("it is valid");
-        let send = |&[from, to]: &[(_, Vec3); 2]| {
-            let id = crowd.add_agent(from.1, AgentParams::default())?;
-            crowd.request_move_target(id, to.0, to.1).map(|()| id)
-        };
-        let ids =
-            scene.trips.iter().map(send).collect::<Result<_, _>>().expect("all are on the mesh");
+        let (crowd, ids) = our_crowd(&scene.twins.ours, &scene.trips, method);
         Self::Ours(Box::new(crowd), ids)
     }
 
@@ -67,4 +61,19 @@ impl<'a> Side<'a> {
             }),
         }
     }
+}
+
+pub fn our_crowd(
+    mesh: &NavMesh,
+    trips: &[[(PolyRef, Vec3); 2]],
+    method: AvoidanceMethod,
+) -> (Crowd, Vec<AgentId>) {
+    let mut crowd = Crowd::new(mesh, trips.len(), 0.6);
+    crowd.set_config(CrowdConfig::default().with_avoidance(method)).expect("it is valid");
+    let send = |&[from, to]: &[(_, Vec3); 2]| {
+        let id = crowd.add_agent(from.1, AgentParams::default())?;
+        crowd.request_move_target(id, to.0, to.1).map(|()| id)
+    };
+    let ids = trips.iter().map(send).collect::<Result<_, _>>().expect("all are on the mesh");
+    (crowd, ids)
 }
