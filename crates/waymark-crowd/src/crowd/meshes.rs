@@ -99,6 +99,7 @@ impl Crowd {
         self.workers.set_mesh(id, mesh);
         if mesh.area_costs() != old.area_costs() {
             self.planner.note_new_costs(id);
+            self.squads.forget_polygons();
             let on_it = self.agents.iter_mut().filter(|agent| agent.params.mesh == id);
             on_it.for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
             self.is_edited = true;
