@@ -18,7 +18,7 @@ const NO_MOVE: f32 = 0.01;
 
 /// Where to look for the mesh.
 #[derive(Clone, Copy)]
-pub(crate) struct Ground<'a> {
+pub(crate) struct GroundFinder<'a> {
     pub filter: &'a QueryFilter,
     pub search: GroundSearch,
 }
@@ -39,7 +39,7 @@ impl GroundSearch {
     }
 }
 
-impl Ground<'_> {
+impl GroundFinder<'_> {
     pub(crate) fn snap(&self, query: &NavMeshQuery<'_>, point: Vec3) -> Option<(PolyRef, Vec3)> {
         self.search.snap.ground(query.nav_mesh(), point, self.filter).ok()
     }
@@ -85,7 +85,7 @@ impl CrowdAgent {
         successor: PolyRef,
         earlier: Earlier<'_>,
         query: &NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<Option<GroundChange>> {
         if !self.has_ground(earlier.mesh) {
             let was_invalid = self.state == AgentState::Invalid;
@@ -127,7 +127,7 @@ impl CrowdAgent {
         &self,
         earlier: Earlier<'_>,
         mesh: &NavMesh,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<Option<(PolyRef, Vec3)>> {
         let place @ (_, point) = (self.corridor.first_poly(), self.corridor.position());
         // A tile that is only unloaded will be back, and then its agents should be where they were.
@@ -149,7 +149,7 @@ impl CrowdAgent {
     pub(super) fn look_for_ground(
         &mut self,
         query: &NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         if self.state == AgentState::Invalid || self.take_touched_ground(query, ground)? {
             return Ok(());
@@ -165,7 +165,7 @@ impl CrowdAgent {
     fn take_touched_ground(
         &mut self,
         query: &NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<bool> {
         let (here, radius) = (self.corridor.position(), self.params.radius);
         let reach = Vec3::new(radius, 0.4 * self.params.height, radius);

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use waymark::PolyRef;
 
 pub(crate) use goal::Goal;
-pub(crate) use ground::{Earlier, Ground, GroundChange, GroundSearch};
+pub(crate) use ground::{Earlier, GroundChange, GroundFinder, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
 pub(crate) use upkeep::{LOOK_AHEAD, RouteCost, Upkeep};
 

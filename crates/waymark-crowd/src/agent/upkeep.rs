@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use waymark::{NavMeshQuery, PolyRef, Snap};
 
-use super::Ground;
+use super::GroundFinder;
 use crate::flat::flat;
 use crate::{CrowdAgent, MoveState, Result, Vec3};
 
@@ -35,7 +35,7 @@ impl CrowdAgent {
     pub(crate) fn keep_route(
         &mut self,
         query: &mut NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         look_ahead: usize,
     ) -> Result<()> {
         if self.corridor.is_valid(query, look_ahead, ground.filter) {
@@ -56,7 +56,7 @@ impl CrowdAgent {
     }
 
     /// Finds the end of the route again, if it is still on the mesh.
-    fn keep_end(&mut self, query: &NavMeshQuery<'_>, ground: Ground<'_>) -> Result<()> {
+    fn keep_end(&mut self, query: &NavMeshQuery<'_>, ground: GroundFinder<'_>) -> Result<()> {
         if query.is_valid_poly_ref(self.corridor.last_poly(), ground.filter) {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use landmark_common::Vec2;
 use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter};
 
-use crate::agent::{Earlier, Ground};
+use crate::agent::{Earlier, GroundFinder};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::{Body, Stance};
@@ -158,7 +158,8 @@ impl Crowd {
 
     fn keep_ground(&mut self, slot: usize, successor: PolyRef, earlier: Earlier<'_>) -> Result<()> {
         let agent = &mut self.agents[slot];
-        let ground = Ground { filter: &self.filters[agent.params.filter.0], search: self.search };
+        let ground =
+            GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search };
         let query = self.workers.first().query(agent.params.mesh);
         let change = agent.keep_ground(successor, earlier, query, ground)?;
         self.ground_changes.extend(change.map(|change| (agent.id.to_bits(), change)));
@@ -170,7 +171,8 @@ impl Crowd {
         if !agent.is_present {
             return Ok(());
         }
-        let ground = Ground { filter: &self.filters[agent.params.filter.0], search: self.search };
+        let ground =
+            GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search };
         let outcome = self.planner.audit_now(agent, ground, self.workers.first());
         // Doing for one agent what `is_edited` has the next step do for all.
         if agent.signals.contains(Signals::NEEDS_ROUTE) {

@@ -2,7 +2,7 @@
 
 use waymark::{NavMeshQuery, PolyRef};
 
-use crate::agent::Ground;
+use crate::agent::GroundFinder;
 use crate::flat::flat;
 
 use crate::{
@@ -26,7 +26,7 @@ impl Crowd {
             return Err(CrowdError::Full { max_agents: self.max_agents });
         }
         let place = self.snap("position", position, &params)?;
-        let ground = Ground { filter: &self.filters[params.filter.0], search: self.search };
+        let ground = GroundFinder { filter: &self.filters[params.filter.0], search: self.search };
         self.planner.prepare(&self.meshes[params.mesh.0], &params, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
@@ -140,10 +140,10 @@ impl Crowd {
     pub(super) fn edit(
         &mut self,
         id: AgentId,
-    ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, Ground<'_>)> {
+    ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>)> {
         let AgentParams { mesh, filter, .. } = self.agent(id)?.params;
         self.is_edited = true;
-        let ground = Ground { filter: &self.filters[filter.0], search: self.search };
+        let ground = GroundFinder { filter: &self.filters[filter.0], search: self.search };
         Ok((&mut self.agents[id.index()], self.workers.first().query(mesh), ground))
     }
 
@@ -154,7 +154,7 @@ impl Crowd {
         params: &AgentParams,
     ) -> Result<(PolyRef, Vec3)> {
         let mesh = self.nav_mesh_of(params.mesh)?;
-        let ground = Ground { filter: self.filter(params.filter)?, search: self.search };
+        let ground = GroundFinder { filter: self.filter(params.filter)?, search: self.search };
         ground.snap(&NavMeshQuery::new(mesh), check::position(argument, point)?).ok_or_else(|| {
             let problem = format_args!(
                 "is {point}, with no ground within {} that the agent's filter admits; move it, or \

@@ -4,7 +4,7 @@ use landmark_common::Vec2;
 use waymark::{MAX_COORDINATE, MoveAlongSurfaceResult, NavMeshQuery, PolyRef, RaycastHit};
 
 use super::trail::Crumb;
-use crate::agent::Ground;
+use crate::agent::GroundFinder;
 use crate::flat::{flat, raised};
 use crate::step::Step;
 use crate::workers::Worker;
@@ -78,7 +78,7 @@ impl Survey<'_> {
 /// The ground as one member may walk on it.
 pub(super) struct Terrain<'a> {
     query: &'a mut NavMeshQuery<'static>,
-    ground: Ground<'a>,
+    ground: GroundFinder<'a>,
     scratch: &'a mut SurveyScratch,
     mesh: MeshId,
     revision: u64,

@@ -8,7 +8,7 @@ use waymark::{NavMeshQuery, PolyRef, StraightPath};
 
 use super::Graph;
 use super::journal::{Journal, Opening};
-use crate::agent::{Ground, RouteCost};
+use crate::agent::{GroundFinder, RouteCost};
 use crate::workers::Worker;
 use crate::{AgentState, CrowdAgent, MoveState, Result};
 
@@ -34,7 +34,7 @@ impl CrowdAgent {
         &mut self,
         journal: &Journal,
         look_ahead: usize,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         worker: &mut Worker,
     ) -> Result<Prospects> {
         let seen = core::mem::replace(&mut self.upkeep.revision, journal.revision());
@@ -65,7 +65,7 @@ impl CrowdAgent {
         journal: &Journal,
         seen: u64,
         query: &NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> bool {
         let mesh = self.params.mesh;
         let replacement = |poly: PolyRef| journal.replacement(poly, seen, mesh);
@@ -100,7 +100,7 @@ impl CrowdAgent {
         &mut self,
         openings: impl Iterator<Item = &'a Opening> + Clone,
         query: &NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         straight: &mut StraightPath,
     ) -> Option<f32> {
         openings.clone().next().filter(|_| self.move_state == MoveState::Moving)?;

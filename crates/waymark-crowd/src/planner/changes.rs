@@ -7,7 +7,7 @@ use waymark::{MeshChanges, NavMesh, QueryFilter};
 
 use super::audit::Prospects;
 use super::{Graph, Planner};
-use crate::agent::{Ground, LOOK_AHEAD};
+use crate::agent::{GroundFinder, LOOK_AHEAD};
 use crate::step::{CHUNK, Step};
 use crate::workers::{Worker, Workers};
 use crate::{CrowdAgent, FilterId, MeshId, Result};
@@ -46,7 +46,7 @@ impl Planner {
     pub(crate) fn audit_now(
         &mut self,
         agent: &mut CrowdAgent,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         worker: &mut Worker,
     ) -> Result<()> {
         let prospects = agent.audit(&self.journal, LOOK_AHEAD, ground, worker)?;
@@ -98,7 +98,7 @@ impl Planner {
         prospects: Prospects,
         agent: &CrowdAgent,
         mesh: &NavMesh,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         if prospects.may_get_nearer && self.can_get_nearer(agent, mesh, ground)? {
             self.enqueue(agent);
@@ -115,7 +115,7 @@ impl Planner {
         &mut self,
         agent: &CrowdAgent,
         mesh: &NavMesh,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<bool> {
         let (graph, from) = (Graph::of(&agent.params), agent.corridor.first_poly());
         self.hierarchies.update(graph, mesh, ground)?;

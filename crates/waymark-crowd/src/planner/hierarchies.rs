@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter};
 
 use super::Graph;
-use crate::agent::Ground;
+use crate::agent::GroundFinder;
 use crate::{FilterId, Result};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Hierarchies {
         &mut self,
         graph: Graph,
         mesh: &NavMesh,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         if self.get(graph).is_none() {
             // A mesh that starts as a few large polygons may fill up as its tiles stream in.
@@ -59,7 +59,7 @@ impl Hierarchies {
         &mut self,
         graph: Graph,
         mesh: &NavMesh,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         self.prepare(graph, mesh, ground)?;
         let wanted = self.0.iter_mut().filter(|hierarchy| hierarchy.graph == graph);

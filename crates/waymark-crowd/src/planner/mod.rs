@@ -22,7 +22,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 use waymark::{NavMesh, QueryFilter};
 
-use crate::agent::Ground;
+use crate::agent::GroundFinder;
 use crate::step::Step;
 use crate::workers::Workers;
 use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result};
@@ -123,7 +123,7 @@ impl Planner {
         &mut self,
         mesh: &NavMesh,
         params: &AgentParams,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         self.hierarchies.prepare(Graph::of(params), mesh, ground)
     }

@@ -9,7 +9,7 @@ use waymark::{
 
 use super::Graph;
 use super::fields::{Destination, Fields};
-use crate::agent::{Ground, RouteCost};
+use crate::agent::{GroundFinder, RouteCost};
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, Vec3};
 
@@ -57,7 +57,7 @@ impl RouteSearch {
     pub(super) fn run(
         &mut self,
         agent: &CrowdAgent,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         fields: &Fields,
         shared: &HierarchicalPathfinder,
         worker: &mut Worker,
@@ -81,7 +81,7 @@ impl RouteSearch {
         &mut self,
         Trip { from, to, start, end }: Trip,
         agent: &CrowdAgent,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         shared: &HierarchicalPathfinder,
         worker: &mut Worker,
     ) -> Result<()> {
@@ -106,7 +106,7 @@ impl RouteSearch {
     pub(super) fn compare_with_present_route(
         &mut self,
         agent: &CrowdAgent,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
         worker: &mut Worker,
     ) {
         let (query, scratch) = worker.split(agent.params.mesh);
@@ -140,7 +140,7 @@ impl RouteSearch {
 /// The goal's polygon and point, or the nearest ground to it if that is gone.
 fn locate_goal(
     agent: &CrowdAgent,
-    ground: Ground<'_>,
+    ground: GroundFinder<'_>,
     query: &NavMeshQuery<'_>,
 ) -> (PolyRef, Vec3) {
     let (goal, here) = (&agent.goal, agent.corridor.position());

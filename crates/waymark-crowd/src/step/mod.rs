@@ -37,7 +37,7 @@ pub(crate) use progress::Progress;
 pub(crate) use right_of_way::Ticket;
 pub(crate) use speed_profile::braking_speed;
 
-use crate::agent::{Ground, GroundSearch};
+use crate::agent::{GroundFinder, GroundSearch};
 use crate::flat::flat;
 use crate::workers::{Worker, Workers};
 use crate::{AgentState, CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result};
@@ -62,8 +62,8 @@ pub(crate) struct Step<'a> {
 
 impl Step<'_> {
     #[inline]
-    pub(crate) fn ground(&self, agent: &CrowdAgent) -> Ground<'_> {
-        Ground { filter: &self.filters[agent.params.filter.0], search: self.search }
+    pub(crate) fn ground(&self, agent: &CrowdAgent) -> GroundFinder<'_> {
+        GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search }
     }
 
     #[inline]

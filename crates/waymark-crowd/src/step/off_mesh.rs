@@ -4,7 +4,7 @@ use landmark_common::Vec2;
 use waymark::{NavMeshQuery, PolyRef};
 
 use super::{Neighbors, Progress, Stance, Step};
-use crate::agent::{Ground, LOOK_AHEAD};
+use crate::agent::{GroundFinder, LOOK_AHEAD};
 use crate::event::Signals;
 use crate::flat::{flat, raised};
 use crate::{AgentState, CrowdAgent, OffMeshCrossing, Result};
@@ -114,7 +114,7 @@ impl CrowdAgent {
         &mut self,
         Crossing { link, .. }: Crossing,
         query: &mut NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         self.signals |= Signals::LOST_LINK;
         if link.start.y - link.end.y < self.params.height {
@@ -128,7 +128,7 @@ impl CrowdAgent {
     pub(crate) fn leave_link(
         &mut self,
         query: &mut NavMeshQuery<'_>,
-        ground: Ground<'_>,
+        ground: GroundFinder<'_>,
     ) -> Result<()> {
         (self.state, self.position) = (AgentState::Walking, self.corridor.position());
         self.carried = Vec2::ZERO;
