@@ -1,9 +1,11 @@
 //! The settings that a whole crowd shares.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AvoidanceQuality, ObstacleAvoidanceParams, Result, check};
 
 /// How agents choose a velocity when the one that they want leads to a collision.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AvoidanceMethod {
     /// Scores rings of velocities, then finer rings round the best, as DetourCrowd does.
@@ -16,7 +18,8 @@ pub enum AvoidanceMethod {
 }
 
 /// The settings of a [`Crowd`](crate::Crowd).
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct CrowdConfig {
     /// How agents dodge. Default: `Sampling`.
     pub avoidance: AvoidanceMethod,
@@ -33,6 +36,7 @@ pub struct CrowdConfig {
     /// Default: 0.05.
     pub max_step: f32,
     #[doc(hidden)]
+    #[serde(skip)]
     pub _more: (),
 }
 

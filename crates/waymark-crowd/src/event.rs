@@ -2,6 +2,8 @@
 
 use bitflags::bitflags;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AgentId, OffMeshCrossing, Vec3};
 
 /// Something that happened to an agent.
@@ -46,7 +48,7 @@ pub enum CrowdEventKind {
 
 bitflags! {
     /// What an agent leaves for the crowd to collect, since agents are stepped in parallel.
-    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub(crate) struct Signals: u8 {
         const ARRIVED = 1;
         const UNREACHABLE = 2;

@@ -33,6 +33,8 @@
 //! | flee, wander, flock | [`SteeringBehavior`] |
 //! | choose how agents dodge | [`Crowd::enable_rvo`], [`AvoidanceQuality`] |
 //! | steer without a crowd | [`ProximityGrid`], [`LocalBoundary`], [`ObstacleAvoidanceQuery`] |
+//! | mix sizes that have different meshes | [`Crowd::add_nav_mesh`], [`AgentParams::mesh`] |
+//! | save and load | [`Crowd::to_bytes`], [`Crowd::from_bytes`] |
 //! | check that two runs agree | [`Crowd::state_hash`] |
 //!
 //! Features: `std` and `parallel` (all cores) are on by default. Without `std` the crate needs only
@@ -60,13 +62,15 @@ mod local_boundary;
 mod params;
 mod planner;
 mod proximity_grid;
+mod save;
 mod step;
 mod workers;
 
 pub use agent::{AgentId, AgentState, CrowdAgent, MoveState};
 pub use avoidance::{AvoidanceQuality, Mover, ObstacleAvoidanceParams, ObstacleAvoidanceQuery};
 pub use behavior::{
-    AgentView, Arrive, Flee, Flock, Follow, Seek, SteeringBehavior, SteeringContext, Target, Wander,
+    AgentView, Arrive, Flee, Flock, Follow, SavedBehavior, Seek, SteeringBehavior, SteeringContext,
+    Target, Wander,
 };
 pub use config::{AvoidanceMethod, CrowdConfig};
 pub use crowd::Crowd;

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use landmark_common::Vec2;
+use serde::{Deserialize, Serialize};
 use waymark::{NavMeshQuery, PolyFilter, PolyRef, ReachedPolys, WallSegment};
 
 use crate::avoidance::half_planes::HalfPlane;
@@ -12,7 +13,7 @@ use crate::{IntoVec3, Result, Vec3};
 const WALLS: usize = 8;
 
 /// The eight walls nearest to a point, on its own floor.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[doc(alias = "dtLocalBoundary")]
 pub struct LocalBoundary {
     center: Option<Vec3>,
@@ -45,7 +46,7 @@ impl LocalBoundary {
 
     /// The start and end of each wall, nearest first. The ground is to the right of each.
     pub fn segments(&self) -> &[[Vec3; 2]] {
-        &self.segments[..self.len]
+        &self.segments[..self.len.min(WALLS)]
     }
 
     /// Collects the walls within `range` of `center` on `poly`.

@@ -7,7 +7,7 @@ use crate::{AvoidanceQuality, Result, check};
 
 bitflags! {
     /// The parts of steering that an agent uses.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct UpdateFlags: u8 {
         /// Swings wide before a corner, so as not to overshoot it.
         #[doc(alias = "DT_CROWD_ANTICIPATE_TURNS")]
@@ -57,7 +57,8 @@ impl MeshId {
 }
 
 /// An agent's size and manners. Lengths are in world units and times in seconds; none may exceed 1e6.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[doc(alias = "dtCrowdAgentParams")]
 pub struct AgentParams {
     /// How near other agents may come. Distance from walls is baked into the mesh. Default: 0.6.
@@ -93,6 +94,7 @@ pub struct AgentParams {
     /// [`Crowd::finish_link`](crate::Crowd::finish_link). Default: false.
     pub manual_links: bool,
     #[doc(hidden)]
+    #[serde(skip)]
     pub _more: (),
 }
 

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use waymark::{MoveAlongSurfaceResult, NavMesh, NavMeshQuery, StraightPath};
+use waymark::{MoveAlongSurfaceResult, NavMesh, NavMeshQuery, RaycastHit, StraightPath};
 
 use crate::avoidance::Solver;
 use crate::local_boundary::BoundaryScratch;
@@ -27,6 +27,7 @@ pub(crate) struct Scratch {
     pub corners: StraightPath,
     pub boundary: BoundaryScratch,
     pub trial_move: MoveAlongSurfaceResult,
+    pub ray: RaycastHit,
     pub solver: Solver,
     pub search: SearchScratch,
 }

@@ -17,7 +17,7 @@ use crate::sides::Side;
 use outcome::{Outcome, Sample};
 use scenes::{HardScene, Kind};
 
-const SEEDS: u64 = 10;
+const SEEDS: u64 = 5;
 const RATES: [usize; 2] = [20, 60];
 
 #[derive(Clone, Copy)]

@@ -23,8 +23,8 @@ pub(crate) struct Goal {
     pub drift: f32,
     /// How far from the end of its route the agent came to rest.
     pub rest: f32,
-    /// How far it has pushed into those who rest round the same target.
-    pub pressed_in: f32,
+    /// The radians that it has walked round those who rest at the same target.
+    pub skirted: f32,
     pub evictions: Evictions,
     pub is_out_of_reach: bool,
     pub has_arrived: bool,
@@ -69,8 +69,8 @@ impl TargetMotion {
 
     /// A target that has missed its next move has stopped.
     #[inline]
-    pub(crate) fn age(&mut self, dt: f32) {
-        self.age = (self.age + dt).min(LONGEST_INTERVAL);
+    pub(crate) fn age(&mut self, dt: f32, elapsed: f32) {
+        self.age = (self.age + elapsed).min(LONGEST_INTERVAL);
         if self.age > 2.0 * self.interval + dt || self.age == LONGEST_INTERVAL {
             self.velocity = Vec2::ZERO;
         }

@@ -58,7 +58,7 @@ impl AgentId {
 }
 
 /// What is under an agent's feet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "CrowdAgentState")]
 pub enum AgentState {
@@ -71,7 +71,7 @@ pub enum AgentState {
 }
 
 /// How far an agent has come with its orders.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "MoveRequestState")]
 pub enum MoveState {
@@ -90,7 +90,7 @@ pub enum MoveState {
 }
 
 /// A member of a [`Crowd`](crate::Crowd).
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[doc(alias = "dtCrowdAgent")]
 #[repr(C)] // What every step reads comes first.
 pub struct CrowdAgent {
@@ -115,16 +115,21 @@ pub struct CrowdAgent {
     pub(crate) triangle: GroundTriangle,
     /// The dearest ground that a step may end on.
     pub(crate) cost_limit: f32,
+    #[serde(with = "crate::save::corridor")]
     pub(crate) corridor: PathCorridor,
+    #[serde(skip)]
     pub(crate) params: AgentParams,
     pub(crate) corners: Corners,
     pub(crate) progress: Progress,
     /// Whether it has met somebody where neither can give way, and so ignores those who block it.
     pub(crate) is_passing_through: bool,
+    /// The seconds for which it still makes way for anybody, since it stood where somebody was blocked.
+    pub(crate) priority_waived: f32,
     pub(crate) goal: Goal,
     pub(crate) neighbor_cache: NeighborCache,
     pub(crate) upkeep: Upkeep,
     pub(crate) membership: Option<Membership>,
+    #[serde(skip)]
     pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
     pub(crate) requested_velocity: Vec2,
     /// How far the caller has moved it since the last update.
@@ -160,6 +165,7 @@ impl CrowdAgent {
             corners: Corners::default(),
             progress: Progress::default(),
             is_passing_through: false,
+            priority_waived: 0.0,
             goal: Goal::default(),
             neighbor_cache: NeighborCache::default(),
             upkeep: Upkeep::default(),
@@ -171,6 +177,12 @@ impl CrowdAgent {
             detour: Detour::default(),
             boundary: LocalBoundary::new(),
         })
+    }
+
+    /// What a vacant slot holds.
+    pub(crate) fn absent(id: AgentId) -> Result<Self> {
+        let nowhere = (PolyRef::NULL, Vec3::ZERO);
+        Ok(Self { is_present: false, ..Self::new(id, nowhere, AgentParams::default())? })
     }
 
     /// Its id.

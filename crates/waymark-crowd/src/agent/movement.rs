@@ -35,7 +35,8 @@ impl CrowdAgent {
             self.signals |= Signals::LEFT_LINK;
         }
         self.halt();
-        (self.carried, self.progress, self.neighbor_cache) = Default::default();
+        (self.carried, self.progress, self.neighbor_cache, self.is_passing_through) =
+            Default::default();
         if self.move_state == MoveState::Arrived {
             self.drop_goal(MoveState::Idle)?;
         }

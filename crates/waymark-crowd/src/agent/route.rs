@@ -46,10 +46,10 @@ impl CrowdAgent {
         }
         self.corners.expire();
         // One whom others keep from the target waits until that has gone further than a push would take it.
-        if self.is_at_rest()
-            && !self.is_crowded_out()
-            && point.distance(self.position) > self.params.arrival_radius
-        {
+        let has_moved_on =
+            shift > self.params.radius || (self.is_at_rest() && !self.is_crowded_out());
+        if has_moved_on && point.distance(self.position) > self.params.arrival_radius {
+            self.goal.skirted = 0.0;
             (self.move_state, self.goal.has_arrived) = (MoveState::Moving, false);
         }
         // A route that is dragged far enough winds where a fresh one would not.
@@ -76,6 +76,7 @@ impl CrowdAgent {
     pub(crate) fn wait_for_route(&mut self) {
         if self.has_goal() || !self.goal.poly.is_null() {
             self.move_state = MoveState::WaitingForPath;
+            self.corners.coasting = 0.0;
             self.signals |= Signals::NEEDS_ROUTE;
         }
     }
@@ -83,6 +84,7 @@ impl CrowdAgent {
     /// `state` is `Idle` or `Velocity`.
     pub(crate) fn drop_goal(&mut self, state: MoveState) -> Result<()> {
         (self.move_state, self.goal) = (state, Goal::default());
+        self.corners.expire();
         self.detour.clear();
         self.set_cost_limit(f32::INFINITY);
         Ok(self.corridor.reset(self.corridor.first_poly(), self.corridor.position())?)

@@ -1,10 +1,12 @@
 //! The settings of obstacle avoidance, and the four presets.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Result, check};
 
 /// How many velocities an agent tries when it has to dodge.
 /// [`CrowdConfig::avoidance_params`](crate::CrowdConfig::avoidance_params) defines each.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[doc(alias = "obstacleAvoidanceType")]
 pub enum AvoidanceQuality {
     /// 5 directions on 2 rings, once.
@@ -19,7 +21,8 @@ pub enum AvoidanceQuality {
 }
 
 /// How velocities are tried and scored. ORCA reads only the horizons.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[doc(alias = "dtObstacleAvoidanceParams")]
 pub struct ObstacleAvoidanceParams {
     /// Samples are centred on this part of the desired velocity, from 0 to 1. Default: 0.4.
@@ -45,6 +48,7 @@ pub struct ObstacleAvoidanceParams {
     /// The rounds, each at half the scale of the last, from 1 to 16. Default: 3.
     pub adaptive_depth: u8,
     #[doc(hidden)]
+    #[serde(skip)]
     pub _more: (),
 }
 

@@ -1,12 +1,14 @@
 //! Steering behaviours: the trait, and what one is told. The `stock` ones follow Reynolds,
 //! "Steering Behaviors For Autonomous Characters", 1999.
 
+mod saved;
 mod stock;
 
 use core::fmt::Debug;
 
 use landmark_common::Vec2;
 
+pub use saved::SavedBehavior;
 pub use stock::{Arrive, Flee, Flock, Follow, Seek, Target, Wander};
 
 use crate::flat::raised;
@@ -39,6 +41,13 @@ pub trait SteeringBehavior: Debug + Send + Sync {
     /// Checks the behaviour's own numbers when it is added to an agent.
     fn validate(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// What [`Crowd::to_bytes`](crate::Crowd::to_bytes) is to keep of it, and
+    /// [`from_bytes_with`](crate::Crowd::from_bytes_with) hands to your loader. With the default, which is
+    /// `None`, the crowd cannot be saved.
+    fn save(&self) -> Option<SavedBehavior> {
+        None
     }
 }
 

@@ -2,12 +2,15 @@
 
 use core::f32::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
+use super::saved::saved;
 use crate::flat::{direction, flat, raised};
 use crate::step::braking_speed;
-use crate::{AgentId, Result, SteeringBehavior, SteeringContext, Vec3, check};
+use crate::{AgentId, Result, SavedBehavior, SteeringBehavior, SteeringContext, Vec3, check};
 
 /// What a behaviour steers by. Points and ids convert into it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     /// A fixed point.
     Point(Vec3),
@@ -66,7 +69,7 @@ fn approach(target: Target, short: f32, context: &SteeringContext<'_>) -> Vec3 {
 }
 
 /// Heads for a target at full speed.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Seek(Target);
 
 impl Seek {
@@ -77,6 +80,10 @@ impl Seek {
 }
 
 impl SteeringBehavior for Seek {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Seek", self)
+    }
+
     fn validate(&self) -> Result<()> {
         self.0.validate("target")
     }
@@ -87,7 +94,7 @@ impl SteeringBehavior for Seek {
 }
 
 /// Runs from a threat until it is far enough away.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Flee(Target, f32);
 
 impl Flee {
@@ -98,6 +105,10 @@ impl Flee {
 }
 
 impl SteeringBehavior for Flee {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Flee", self)
+    }
+
     fn validate(&self) -> Result<()> {
         self.0.validate("threat")?;
         check_distance(self.1)
@@ -111,7 +122,7 @@ impl SteeringBehavior for Flee {
 }
 
 /// Heads for a target, and brakes to stop within the agent's arrival radius.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Arrive(Target);
 
 impl Arrive {
@@ -122,6 +133,10 @@ impl Arrive {
 }
 
 impl SteeringBehavior for Arrive {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Arrive", self)
+    }
+
     fn validate(&self) -> Result<()> {
         self.0.validate("target")
     }
@@ -132,7 +147,7 @@ impl SteeringBehavior for Arrive {
 }
 
 /// Keeps up with another agent, at a distance.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Follow(AgentId, f32);
 
 impl Follow {
@@ -143,6 +158,10 @@ impl Follow {
 }
 
 impl SteeringBehavior for Follow {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Follow", self)
+    }
+
     fn validate(&self) -> Result<()> {
         check_distance(self.1)
     }
@@ -157,7 +176,7 @@ impl SteeringBehavior for Follow {
 }
 
 /// Strolls about at half speed, on a course that is smooth, and different for each agent.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wander(u64);
 
 impl Wander {
@@ -168,6 +187,10 @@ impl Wander {
 }
 
 impl SteeringBehavior for Wander {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Wander", self)
+    }
+
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3 {
         /// The seconds from one random bearing to the next.
         const PERIOD: f64 = 3.0;
@@ -186,7 +209,7 @@ impl SteeringBehavior for Wander {
 }
 
 /// Moves with the agents nearby. It sets no course: add a [`Wander`] or a target for that.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Flock {
     /// The pull towards their middle. Default: 0.4.
     pub cohesion: f32,
@@ -195,6 +218,7 @@ pub struct Flock {
     /// The push from those within a body's width. Default: 0.6.
     pub separation: f32,
     #[doc(hidden)]
+    #[serde(skip)]
     pub _more: (),
 }
 
@@ -213,6 +237,10 @@ impl Flock {
 }
 
 impl SteeringBehavior for Flock {
+    fn save(&self) -> Option<SavedBehavior> {
+        saved("waymark.Flock", self)
+    }
+
     fn validate(&self) -> Result<()> {
         let weights = [
             ("cohesion", self.cohesion),

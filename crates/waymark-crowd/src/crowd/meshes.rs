@@ -199,11 +199,6 @@ impl Crowd {
         agent.keep_route(query, ground, usize::MAX)
     }
 
-    #[cfg(test)]
-    pub(crate) fn planner(&mut self) -> &mut crate::planner::Planner {
-        &mut self.planner
-    }
-
     /// Turns what has happened to the ground of agents since the last update into events.
     pub(super) fn tell_ground_changes(&mut self) {
         for (bits, change) in core::mem::take(&mut self.ground_changes) {

@@ -2,7 +2,6 @@
 //! follows what they walk on, and `settings` holds the rest that they share.
 
 mod debug;
-mod hash;
 mod meshes;
 mod orders;
 mod roster;
@@ -30,27 +29,27 @@ const LONGEST_UPDATE: f32 = 60.0;
 #[doc(alias = "dtCrowd")]
 pub struct Crowd {
     /// By [`MeshId`](crate::MeshId).
-    meshes: Vec<NavMesh>,
-    config: CrowdConfig,
-    filters: Vec<QueryFilter>,
-    search: GroundSearch,
-    max_agents: usize,
+    pub(crate) meshes: Vec<NavMesh>,
+    pub(crate) config: CrowdConfig,
+    pub(crate) filters: Vec<QueryFilter>,
+    pub(crate) search: GroundSearch,
+    pub(crate) max_agents: usize,
     /// As `new` was given it. That cannot fail, so the first call that can is the one to refuse it.
-    max_agent_radius: f32,
+    pub(crate) max_agent_radius: f32,
     /// By slot.
-    agents: Vec<CrowdAgent>,
-    vacant: Vec<u32>,
+    pub(crate) agents: Vec<CrowdAgent>,
+    pub(crate) vacant: Vec<u32>,
     /// Whether an agent has changed since its body was made.
-    is_edited: bool,
+    pub(crate) is_edited: bool,
     /// Whether the last update inferred a velocity, which this one has to renew.
     was_anyone_carried: bool,
-    time: f64,
-    steps: u64,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
     events: Vec<CrowdEvent>,
     /// What the next update has to tell, each with the bits of its agent's id.
-    ground_changes: Vec<(u64, GroundChange)>,
-    squads: Squads,
-    planner: Planner,
+    pub(crate) ground_changes: Vec<(u64, GroundChange)>,
+    pub(crate) squads: Squads,
+    pub(crate) planner: Planner,
     stepper: Stepper,
     workers: Workers,
 }
@@ -127,12 +126,12 @@ impl Crowd {
             time: *time,
             number: *steps,
         };
-        self.squads.advance(&step, &mut self.agents, self.workers.first())?;
+        // Bodies that are up to date stay as they are, so a call that changes nothing has no effect.
         if core::mem::take(&mut self.is_edited) {
-            self.stepper.bodies.clear();
-            self.stepper.bodies.extend(self.agents.iter().map(Body::of));
+            self.stepper.renew_bodies(&self.agents);
             collect(&self.stepper.bodies, &mut self.agents, &mut self.planner, &mut self.events);
         }
+        self.squads.advance(&step, &mut self.agents, self.workers.first())?;
         self.planner.run(&step, &mut self.agents, &mut self.workers)?;
         if dt > 0.0 {
             self.stepper.run(&step, &mut self.agents, &mut self.workers)?;

@@ -76,7 +76,10 @@ impl Crowd {
     ) -> Result<()> {
         behavior.validate()?;
         let weight = check::non_negative("weight", weight)?;
-        self.edit(id).map(|(agent, ..)| agent.behaviors.push((weight, Arc::new(behavior))))
+        let agent = self.edit(id)?.0;
+        agent.behaviors.push((weight, Arc::new(behavior)));
+        agent.corners.expire();
+        Ok(())
     }
 
     /// Takes away all of an agent's behaviours.
@@ -119,13 +122,6 @@ impl Crowd {
         let empty =
             || CrowdError::invalid("formation", "has no members; call `assign_formation` first");
         self.move_to(*self.squads.members(formation).first().ok_or_else(empty)?, target)
-    }
-
-    #[cfg(test)]
-    pub(crate) fn squads_mut(
-        &mut self,
-    ) -> (&mut crate::formation::Squads, &mut [crate::CrowdAgent]) {
-        (&mut self.squads, &mut self.agents)
     }
 
     fn break_ranks(&mut self, id: AgentId) -> Result<()> {

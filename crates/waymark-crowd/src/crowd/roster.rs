@@ -48,9 +48,7 @@ impl Crowd {
     #[doc(alias = "removeAgent")]
     pub fn remove_agent(&mut self, id: AgentId) -> Result<()> {
         self.leave_formation(id)?;
-        let agent = self.edit(id)?.0;
-        agent.is_present = false;
-        agent.behaviors.clear();
+        *self.edit(id)?.0 = CrowdAgent::absent(id)?;
         self.vacant.push(id.index);
         Ok(())
     }
@@ -81,7 +79,10 @@ impl Crowd {
         let (before, position) = self.agent(id).map(|agent| (agent.params, agent.position))?;
         let is_moving_over = before.mesh != params.mesh;
         let place = is_moving_over.then(|| self.snap("position", position, &params)).transpose()?;
-        self.edit(id)?.0.params = params;
+        let agent = self.edit(id)?.0;
+        if core::mem::replace(&mut agent.params, params) != params {
+            agent.corners.expire();
+        }
         self.squads.member_changed(&self.agents[id.index()], &before);
         if let Some(place) = place {
             let agent = self.edit(id)?.0;
@@ -137,7 +138,7 @@ impl Crowd {
     }
 
     /// An agent to change, with what it needs to ask the mesh.
-    pub(super) fn edit(
+    pub(crate) fn edit(
         &mut self,
         id: AgentId,
     ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>)> {

@@ -81,8 +81,15 @@ impl Bottlenecks {
                 found.front = Some(Gate { center: gate.center + course * (0.25 * pitch), ..gate });
             }
             let widest = widest.insert(gate.width.max(widest.unwrap_or(0.0)));
-            if gate.width <= NARROW * pitch && *widest > 2.0 * gate.width + pitch {
-                return Ok(Self { rear: Some(gate), open_length: behind, ..found });
+            // A gate in the mouth of a door can reach into the room, so it goes on to the narrowest.
+            let is_narrower = match found.rear {
+                Some(rear) => gate.width < rear.width,
+                None => gate.width <= NARROW * pitch && *widest > 2.0 * gate.width + pitch,
+            };
+            if is_narrower {
+                (found.rear, found.open_length) = (Some(gate), found.open_length.min(behind));
+            } else if found.rear.is_some() {
+                break;
             }
         }
         Ok(found)

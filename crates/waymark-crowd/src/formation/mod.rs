@@ -25,7 +25,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use squads::{Membership, Squads};
+pub(crate) use squads::{Membership, Roster, Squads, WorkingState};
 
 use crate::Result;
 use layout::Layout;

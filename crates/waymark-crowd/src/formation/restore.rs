@@ -15,7 +15,6 @@ impl Squads {
     ///
     /// The working state may be missing: `working_state` may be the default, and an agent that a roster
     /// lists may have no membership.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn restore(&mut self, agents: &mut [CrowdAgent]) -> Result<()> {
         let marches = &mut self.working_state.marches;
         if marches.is_empty() {

@@ -31,7 +31,7 @@ fn through_bytes<T: serde::Serialize + serde::de::DeserializeOwned>(value: &mut 
 }
 
 fn reload(crowd: &mut Crowd, change: impl Fn(&mut Squads, &mut [CrowdAgent])) -> Result<()> {
-    let (squads, agents) = crowd.squads_mut();
+    let (squads, agents) = (&mut crowd.squads, &mut crowd.agents);
     through_bytes(squads);
     agents.iter_mut().for_each(|agent| through_bytes(&mut agent.membership));
     change(squads, agents);
@@ -46,7 +46,7 @@ fn squads_that_are_reloaded_at_every_step_go_on_bit_for_bit() {
         reload(&mut reloaded, |_, _| {}).unwrap();
         for crowd in [&mut original, &mut reloaded] {
             match step {
-                100 | 500 => crowd.squads_mut().0.forget_polygons(),
+                100 | 500 => crowd.squads.forget_polygons(),
                 120 => crowd.leave_formation(ids[3]).unwrap(),
                 140 => crowd.assign_formation(ids[3], &Formation::new()).unwrap(),
                 160 => {
@@ -102,7 +102,7 @@ fn a_squad_at_rest_does_not_look_at_its_followers() {
     let (mut crowd, _) = two_marches();
     crowd.update(40.0).unwrap();
     // To look at any of these would be to index out of bounds.
-    for roster in &mut crowd.squads_mut().0.rosters {
+    for roster in &mut crowd.squads.rosters {
         roster.members.iter_mut().skip(1).for_each(|id| *id = AgentId::from_bits(u64::MAX));
     }
     crowd.update(5.0).unwrap();

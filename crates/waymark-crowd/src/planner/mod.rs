@@ -130,7 +130,6 @@ impl Planner {
 
     /// Checks a deserialized planner against the crowd that it is for, which has `slots` slots, and
     /// rebuilds its caches.
-    #[cfg_attr(not(test), expect(dead_code, reason = "crowds cannot be loaded yet"))]
     pub(crate) fn restore(
         &mut self,
         meshes: &[NavMesh],

@@ -52,9 +52,9 @@ fn a_planner_that_is_loaded_before_every_step_goes_on_as_the_original() {
     for step in 0..160 {
         let loaded = NavMesh::from_postcard_bytes(&mesh.to_postcard_bytes().unwrap()).unwrap();
         copy.set_nav_mesh(&loaded);
-        let mut planner: Planner = postcard::from_bytes(&saved(copy.planner())).unwrap();
+        let mut planner: Planner = postcard::from_bytes(&saved(&copy.planner)).unwrap();
         planner.restore(&[loaded], &[QueryFilter::default()], AGENTS).unwrap();
-        *copy.planner() = planner;
+        copy.planner = planner;
         if step > 25 && step % 3 == 0 {
             move_an_obstacle(&mut mesh, &mut random);
         }
@@ -62,14 +62,14 @@ fn a_planner_that_is_loaded_before_every_step_goes_on_as_the_original() {
             crowd.set_nav_mesh(&mesh);
             crowd.update(0.05).unwrap();
         }
-        assert!(saved(copy.planner()) == saved(original.planner()), "step {step}");
+        assert!(saved(&copy.planner) == saved(&original.planner), "step {step}");
         assert_eq!((copy.state_hash(), copy.events()), (original.state_hash(), original.events()));
         let routes_agree = |(a, b): (&crate::CrowdAgent, &crate::CrowdAgent)| {
             a.corridor.path() == b.corridor.path()
         };
         assert!(copy.agents().zip(original.agents()).all(routes_agree));
-        has_had_shortcuts |= copy.planner().optional.len() > 0;
-        has_had_field |= copy.planner().fields.is_flooding();
+        has_had_shortcuts |= copy.planner.optional.len() > 0;
+        has_had_field |= copy.planner.fields.is_flooding();
     }
     assert!(has_had_shortcuts && has_had_field);
 }
@@ -81,7 +81,7 @@ fn a_planner_for_another_crowd_is_refused_and_damaged_bytes_do_not_panic() {
     move_an_obstacle(&mut mesh, &mut random);
     crowd.set_nav_mesh(&mesh);
     crowd.update(0.05).unwrap();
-    let (bytes, meshes, filters) = (saved(crowd.planner()), [mesh], [QueryFilter::default()]);
+    let (bytes, meshes, filters) = (saved(&crowd.planner), [mesh], [QueryFilter::default()]);
     let load = || postcard::from_bytes::<Planner>(&bytes).unwrap();
     assert!(load().restore(&meshes, &filters, AGENTS).is_ok());
     assert!(load().restore(&meshes, &filters, AGENTS / 2).is_err());
@@ -96,7 +96,7 @@ fn a_planner_for_another_crowd_is_refused_and_damaged_bytes_do_not_panic() {
             && planner.restore(&meshes, &filters, AGENTS).is_ok()
         {
             let mut crowd = crowd.clone();
-            *crowd.planner() = planner;
+            crowd.planner = planner;
             (0..3).for_each(|_| _ = crowd.update(0.05));
         }
     }

@@ -1,5 +1,7 @@
 //! Coming to rest: at the end of the route, or against those who have taken that place.
 
+use landmark_common::Vec2;
+
 use super::{Body, Neighbor, Neighbors, Progress, Stance};
 use crate::event::Signals;
 use crate::flat::flat;
@@ -8,14 +10,13 @@ use crate::{CrowdAgent, MoveState};
 /// After this many stalled seconds, whoever is in the way will do to rest against.
 const GIVING_UP: f32 = 1.5;
 
-/// A newcomer pushes into those who have gathered by this part of its distance from their goal. Without
-/// that they would form a tail towards where they came from.
-const PRESSING_IN: f32 = 0.15;
+/// How far round a throng a newcomer walks at most, in radians.
+const FURTHEST_ROUND: f32 = 2.8;
 
 impl CrowdAgent {
     /// Comes to rest at the end of the route, or sets out again after being pushed away from it.
     #[inline]
-    pub(super) fn check_arrival(&mut self, neighbors: &Neighbors<'_>, dt: f32) {
+    pub(super) fn check_arrival(&mut self, neighbors: &Neighbors<'_>) {
         if self.move_state != MoveState::Moving && !self.is_at_rest() {
             return;
         }
@@ -25,7 +26,7 @@ impl CrowdAgent {
             // One who stands beside the end takes less of a push than one in a throng round it.
             let rest = self.goal.rest;
             let leeway =
-                if rest < 2.0 * radius { radius.max(rest + 0.25 * radius) } else { rest + radius };
+                if rest < 2.0 * radius { radius.max(rest + 0.5 * radius) } else { rest + radius };
             let is_kept_off = |near: Neighbor<'_>| {
                 self.is_end_covered_by(near.body) || self.is_in_line_behind(near.body)
             };
@@ -42,8 +43,17 @@ impl CrowdAgent {
             }
             return;
         }
-        if neighbors.within(0.1 * radius).any(|near| self.is_in_line_behind(near.body)) {
-            self.goal.pressed_in += self.observed_velocity.length() * dt;
+        // Waiting in sight of the goal behind others who are bound for it is not being stuck.
+        let is_ahead = |near: Neighbor<'_>| {
+            let end = flat(self.corridor.target());
+            near.body.end.distance(end) < radius
+                && near.body.position.distance(end) < to_end.length()
+        };
+        if self.progress.stalled > 1.1 * GIVING_UP
+            && self.corners.beyond == 0.0
+            && neighbors.within(radius).any(is_ahead)
+        {
+            self.progress.stalled = 1.1 * GIVING_UP;
         }
         let is_there = self.remaining() <= self.arrival_distance()
             || (self.progress.stalled > 0.0 && self.can_get_no_nearer(neighbors));
@@ -63,11 +73,42 @@ impl CrowdAgent {
 
     /// Whether `other` stands on the end of its route, or rests on the way to the same place.
     pub(super) fn is_kept_from_goal_by(&self, other: &Body) -> bool {
-        let end = flat(self.corridor.target());
-        let shares_goal = other.is_at_rest && other.end.distance(end) < self.params.radius;
-        let has_pressed_in =
-            self.goal.pressed_in >= PRESSING_IN * end.distance(flat(self.position));
-        self.has_goal() && ((shares_goal && has_pressed_in) || self.is_end_covered_by(other))
+        let shares_goal = other.rests_for(self.corridor.target(), self.params.radius);
+        self.has_goal() && (shares_goal || self.is_end_covered_by(other))
+    }
+
+    /// Turns `desired` along the rim of those who have gathered round its goal. Each newcomer goes another
+    /// part of the way round, or they would form a tail towards where they came from.
+    #[inline]
+    pub(super) fn skirt_throng(
+        &mut self,
+        desired: Vec2,
+        neighbors: &Neighbors<'_>,
+        dt: f32,
+    ) -> Vec2 {
+        if !neighbors.within(self.params.radius).any(|near| self.is_in_line_behind(near.body)) {
+            return desired;
+        }
+        if self.has_skirted() {
+            return desired;
+        }
+        let (inward, distance) =
+            flat(self.corridor.target() - self.position).normalize_and_length();
+        let along_rim =
+            if inward.perp_dot(self.velocity) < 0.0 { -inward.perp() } else { inward.perp() };
+        // Where there is no way round, it soon gives up.
+        let radians_a_second = if self.progress.stalled > GIVING_UP {
+            FURTHEST_ROUND
+        } else {
+            desired.length() / distance.max(self.params.radius)
+        };
+        self.goal.skirted += radians_a_second * dt;
+        (along_rim + 0.2 * inward).normalize_or_zero() * desired.length()
+    }
+
+    fn has_skirted(&self) -> bool {
+        let share = self.id.index.wrapping_mul(0x9E37_79B9) as f32 / u32::MAX as f32;
+        self.goal.has_arrived || self.goal.skirted >= share * FURTHEST_ROUND
     }
 
     /// One who was only pushed there from a goal of its own does not count.
@@ -75,13 +116,12 @@ impl CrowdAgent {
         let (end, reach) = (flat(self.corridor.target()), self.params.radius + other.radius);
         other.position.distance(end) < reach
             && self.remaining() < 3.0 * reach
-            && !(other.is_at_rest && other.end.distance(end) > reach)
+            && (!other.is_at_rest || other.rests_for(self.corridor.target(), reach))
     }
 
     fn is_in_line_behind(&self, other: &Body) -> bool {
         let end = flat(self.corridor.target());
-        other.is_at_rest
-            && other.end.distance(end) < self.params.radius
+        other.rests_for(self.corridor.target(), self.params.radius)
             && other.position.distance_squared(end) < flat(self.position).distance_squared(end)
     }
 
@@ -106,7 +146,7 @@ impl CrowdAgent {
                 _ if self.is_in_line_behind(near.body) => {
                     // Resting against one alone would grow a tail instead of a round throng.
                     supports += usize::from(near.gap < 0.2 * radius);
-                    supports >= 2 || has_given_up
+                    self.has_skirted() && (supports >= 2 || has_given_up)
                 }
                 // One who wants the other way will leave the place to it.
                 _ => covers_end && has_given_up && near.body.desired.dot(self.desired) >= 0.0,

@@ -79,8 +79,7 @@ impl CrowdAgent {
             velocity: other.velocity,
             desired: other.desired,
             share,
-            is_traffic: other.stance == Stance::Walking
-                && self.membership.is_none_or(|member| member.squad != other.squad),
+            is_traffic: other.stance == Stance::Walking && !own.marches_with(other),
         })
     }
 }

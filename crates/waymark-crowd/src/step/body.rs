@@ -5,7 +5,7 @@ use landmark_common::Vec2;
 use super::Ticket;
 use crate::event::Signals;
 use crate::flat::flat;
-use crate::{AgentState, CrowdAgent};
+use crate::{AgentState, CrowdAgent, Vec3};
 
 /// How a body meets others. Those that come later give way less.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,10 @@ pub(crate) struct Body {
     pub radius: f32,
     pub height: f32,
     pub generation: u32,
-    pub squad: u32,
+    /// How far the end of its route is above it, in eighths of its height.
+    end_rise: i16,
+    /// The low bits of its formation's number. A chance match only makes two strangers less shy.
+    pub squad: u16,
     pub priority: u8,
     pub stance: Stance,
     pub is_at_rest: bool,
@@ -44,7 +47,7 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) const NO_SQUAD: u32 = u32::MAX;
+    const NO_SQUAD: u16 = u16::MAX;
 
     #[inline]
     pub(crate) fn of(agent: &CrowdAgent) -> Self {
@@ -56,6 +59,9 @@ impl Body {
             _ if agent.desired == Vec2::ZERO => Stance::Standing,
             _ => Stance::Walking,
         };
+        // One who was pushed off its goal must not push back.
+        let makes_way =
+            agent.priority_waived > 0.0 || (agent.goal.has_arrived && stance == Stance::Walking);
         Self {
             position: flat(agent.position),
             velocity: agent.observed_velocity,
@@ -66,8 +72,13 @@ impl Body {
             radius: agent.params.radius,
             height: agent.params.height,
             generation: agent.id.generation,
-            squad: agent.membership.map_or(Self::NO_SQUAD, |membership| membership.squad),
-            priority: agent.params.priority,
+            end_rise: if agent.is_at_rest() {
+                (8.0 * (agent.corridor.target().y - agent.position.y) / agent.params.height) as i16
+            } else {
+                0
+            },
+            squad: agent.membership.map_or(Self::NO_SQUAD, |membership| membership.squad as u16),
+            priority: if makes_way { 0 } else { agent.params.priority },
             stance,
             is_at_rest: agent.is_at_rest(),
             signals: agent.signals,
@@ -82,6 +93,19 @@ impl Body {
     #[inline]
     pub(crate) fn is_immovable(&self) -> bool {
         self.stance >= Stance::Landing
+    }
+
+    #[inline]
+    pub(crate) fn marches_with(&self, other: &Self) -> bool {
+        self.squad != Self::NO_SQUAD && self.squad == other.squad
+    }
+
+    /// Whether it rests on its way to within `range` of `place`, on that storey.
+    pub(crate) fn rests_for(&self, place: Vec3, range: f32) -> bool {
+        let end_y = self.y + f32::from(self.end_rise) * self.height / 8.0;
+        self.is_at_rest
+            && self.end.distance(flat(place)) < range
+            && (end_y - place.y).abs() < 0.75 * self.height
     }
 
     /// The space between the two rims, seen from above.

@@ -31,6 +31,9 @@ const SQUEEZING_PACE: f32 = 0.15;
 /// of each other step apart; they do not jump.
 const PARTING_RATE: f32 = 4.0;
 
+/// The seconds after the last push for which a priority stays waived.
+const WAIVING_TIME: f32 = 5.0;
+
 /// An overlap of less than this many radii is rounding.
 const TOUCHING: f32 = 2e-3;
 
@@ -89,6 +92,19 @@ struct Contact {
     gap: f32,
 }
 
+impl Contact {
+    /// The moves that go no further towards the other than `advance`.
+    fn up_to(&self, advance: f32) -> HalfPlane {
+        HalfPlane { normal: -self.normal, least: -advance }
+    }
+
+    /// How far `own` can go towards `other`, and be clear of it after that one's move.
+    fn clear_advance(&self, own: &Body, other: &Body, motion: &Motion, dt: f32) -> f32 {
+        let parting = PARTING_RATE * (own.radius + other.radius) * dt;
+        (self.gap + TOUCHING * own.radius).max(-parting) + motion.shift.dot(self.normal)
+    }
+}
+
 pub(super) struct ContactSolver<'a> {
     pub step: &'a Step<'a>,
     pub bodies: &'a [Body],
@@ -105,23 +121,11 @@ impl ContactSolver<'_> {
         order.clear();
         order.reserve(self.agents.len());
         let near_others = (0..).zip(&*self.motions).filter(|(_, motion)| motion.is_near_others);
-        order.extend(near_others.map(|(slot, _)| self.rank(slot)));
+        order.extend(near_others.map(|(slot, _)| Rank::of(&self.bodies[slot as usize], slot)));
         order.sort_unstable();
         let outcome = order.iter().try_for_each(|rank| self.settle_with_those_pushed(rank.slot));
         self.scratch.order = order;
         outcome
-    }
-
-    fn rank(&self, slot: u32) -> Rank {
-        let (body, agent) = (&self.bodies[slot as usize], &self.agents[slot as usize]);
-        let is_stuck_on_it = |other: u32| {
-            self.agents[other as usize].progress.is_stuck
-                && body.gap_to(&self.bodies[other as usize]) < body.radius
-        };
-        let is_in_the_way = body.priority > 0
-            && body.stance == Stance::Standing
-            && agent.neighbor_cache.slots().any(is_stuck_on_it);
-        if is_in_the_way { Rank::of(body, slot).without_priority() } else { Rank::of(body, slot) }
     }
 
     fn settle_with_those_pushed(&mut self, first: u32) -> Result<()> {
@@ -142,9 +146,9 @@ impl ContactSolver<'_> {
         self.find_contacts(slot, longest);
         let wish = self.held_behind_queue(slot, proposed);
         self.scratch.planes.clear();
-        self.add_planes(slot, true);
+        self.add_firm_planes(slot);
         let mut firm = self.scratch.planes.len();
-        self.add_planes(slot, false);
+        self.add_yielding_planes(slot);
         let mut shift = wish;
         if wish != proposed || self.scratch.planes.iter().any(|plane| plane.shortfall(wish) > 0.0) {
             let (agent, ContactScratch { planes, solver, .. }) =
@@ -157,6 +161,12 @@ impl ContactSolver<'_> {
             shift = half_planes::solve(planes, firm, wish, longest.max(wish.length()), solver);
             // Those behind are about to step into the place that it leaves, so it must truly leave it.
             shift -= agent.refused_part(shift, self.step, self.worker)?;
+            // Sliding along a wall can turn a move into somebody.
+            for plane in planes[..firm].iter().filter(|plane| plane.least <= 0.0) {
+                if plane.shortfall(shift) > 0.1 * PUSH_DEPTH * agent.params.radius {
+                    shift *= plane.least / plane.normal.dot(shift);
+                }
+            }
             // A contact takes speed away and gives none, so nobody coasts on after a push.
             for contact in self.scratch.contacts.iter().filter(|contact| contact.gap < longest) {
                 let allowed = shift.dot(contact.normal).max(contact.gap).max(0.0) / dt;
@@ -165,6 +175,7 @@ impl ContactSolver<'_> {
             }
         }
         self.backtrack_if_wedged(slot);
+        self.waive_priorities(slot);
         self.motions[index] = Motion { shift, phase: Phase::Settled, ..self.motions[index] };
         self.line_up_pushed(slot, shift);
         Ok(())
@@ -213,33 +224,50 @@ impl ContactSolver<'_> {
         shift
     }
 
-    /// Adds the moves that each contact allows: for the firm contacts, or for those that yield if no
-    /// move satisfies all. So one who is pushed never passes on more than it may push itself.
-    fn add_planes(&mut self, slot: u32, firm: bool) {
-        let (own, agent, dt) =
-            (&self.bodies[slot as usize], &self.agents[slot as usize], self.step.dt);
+    /// Adds the firm limits of the contacts: it goes no way into one who is immovable, and only a
+    /// little into anybody else, however hard it is pushed itself.
+    fn add_firm_planes(&mut self, slot: u32) {
+        let (own, agent) = (&self.bodies[slot as usize], &self.agents[slot as usize]);
         let may_squeeze =
             agent.progress.is_deadlocked() && self.motions[slot as usize].phase != Phase::Pushed;
         for contact in &self.scratch.contacts {
             let (other, motion) =
                 (&self.bodies[contact.slot as usize], &self.motions[contact.slot as usize]);
             let depth = PUSH_DEPTH * own.radius.min(other.radius);
-            let is_settled = other.is_immovable() || motion.phase == Phase::Settled;
-            // In a heap, every move leads further into somebody.
-            let is_firm = other.is_immovable() || (!is_settled && contact.gap > -2.0 * depth);
-            if is_firm != firm {
-                continue;
-            }
-            let advance = if is_settled {
-                let parting = PARTING_RATE * (own.radius + other.radius) * dt;
-                (contact.gap + TOUCHING * own.radius).max(-parting)
-                    + motion.shift.dot(contact.normal)
+            let advance = if other.is_immovable() {
+                contact.clear_advance(own, other, motion, self.step.dt)
             } else if may_squeeze && own.is_blocked_by(other) {
-                (contact.gap + depth).max(SQUEEZING_PACE * agent.params.max_speed * dt)
+                (contact.gap + depth).max(SQUEEZING_PACE * agent.params.max_speed * self.step.dt)
+            } else if contact.gap < -3.0 * depth {
+                // In a heap, every move leads further into somebody.
+                continue;
             } else {
-                (contact.gap + depth).max(0.0)
+                let settled =
+                    if motion.phase == Phase::Settled { motion.shift } else { Vec2::ZERO };
+                (contact.gap + depth + settled.dot(contact.normal)).max(0.0)
             };
-            self.scratch.planes.push(HalfPlane { normal: -contact.normal, least: -advance });
+            self.scratch.planes.push(contact.up_to(advance));
+        }
+    }
+
+    /// Adds the moves that leave room for those who go first. If no move does, it is wedged, and
+    /// overlaps them all alike.
+    fn add_yielding_planes(&mut self, slot: u32) {
+        let own = &self.bodies[slot as usize];
+        for contact in &self.scratch.contacts {
+            let (other, motion) =
+                (&self.bodies[contact.slot as usize], &self.motions[contact.slot as usize]);
+            // One who coasts is not settled at all, whatever its priority.
+            let goes_first = motion.phase == Phase::Settled
+                || (other.priority > own.priority && !motion.is_near_others);
+            if goes_first && !other.is_immovable() {
+                self.scratch.planes.push(contact.up_to(contact.clear_advance(
+                    own,
+                    other,
+                    motion,
+                    self.step.dt,
+                )));
+            }
         }
     }
 
@@ -258,6 +286,28 @@ impl ContactSolver<'_> {
             && let Some(contact) = wedged
         {
             self.agents[contact.slot as usize].progress.ticket = own.ticket.just_before();
+            self.agents[slot as usize].priority_waived = WAIVING_TIME;
+        }
+    }
+
+    /// No priority holds a door shut: those who merely stand in the way of one who is blocked do without
+    /// theirs, as do those whom they are pushed into, until all pushing has ended.
+    fn waive_priorities(&mut self, slot: u32) {
+        let (own, agent) = (&self.bodies[slot as usize], &mut self.agents[slot as usize]);
+        let is_giving_way =
+            agent.priority_waived > 0.0 && self.motions[slot as usize].phase == Phase::Pushed;
+        if is_giving_way {
+            agent.priority_waived = WAIVING_TIME;
+        } else if !agent.progress.is_blocked() {
+            return;
+        }
+        for contact in self.scratch.contacts.iter().filter(|contact| contact.gap < 0.1 * own.radius)
+        {
+            let (body, other) =
+                (&self.bodies[contact.slot as usize], &mut self.agents[contact.slot as usize]);
+            if body.stance == Stance::Standing || other.goal.has_arrived || own.marches_with(body) {
+                other.priority_waived = WAIVING_TIME;
+            }
         }
     }
 
@@ -279,7 +329,7 @@ impl ContactSolver<'_> {
 impl ContactScratch {
     /// Makes room for the worst throng, so that steps do not allocate.
     fn reserve(&mut self, agents: usize) {
-        const PLANES: usize = 16;
+        const PLANES: usize = 24;
         self.pushed.reserve(agents);
         self.contacts.reserve(PLANES.saturating_sub(self.contacts.len()));
         for planes in [&mut self.planes, &mut self.solver] {

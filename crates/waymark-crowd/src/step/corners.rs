@@ -35,11 +35,14 @@ pub(crate) struct Corners {
     pub link: PolyRef,
     until_optimized: f32,
     pub has_strayed: bool,
+    /// The seconds for which the agent may go on without deciding anew, and for which it has.
+    pub coasting: f32,
+    pub coasted: f32,
 }
 
 impl Corners {
     pub(crate) fn expire(&mut self) {
-        self.until_look = 0.0;
+        (self.until_look, self.coasting) = (0.0, 0.0);
     }
 
     /// For a new route.
@@ -65,6 +68,7 @@ impl CrowdAgent {
     pub(super) fn look_ahead(
         &mut self,
         step: &Step<'_>,
+        elapsed: f32,
         bodies: &[Body],
         worker: &mut Worker,
     ) -> Result<()> {
@@ -74,8 +78,8 @@ impl CrowdAgent {
             && self.behaviors.is_empty();
         let corners = &mut self.corners;
         if self.observed_velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
-            corners.until_look -= if is_calm { CALM * step.dt } else { step.dt };
-            corners.until_optimized -= step.dt;
+            corners.until_look -= if is_calm { CALM * elapsed } else { elapsed };
+            corners.until_optimized -= elapsed;
         }
         let side = corners.onward.perp_dot(flat(self.position) - corners.next);
         if corners.until_look > 0.0 && side * corners.side >= 0.0 {
@@ -91,9 +95,9 @@ impl CrowdAgent {
         worker: &mut Worker,
     ) -> Result<()> {
         let (ground, flags) = (step.ground(self), self.params.update_flags);
-        let (query, Scratch { corners: found, .. }) = worker.split(self.params.mesh);
+        let (query, Scratch { corners: found, ray, .. }) = worker.split(self.params.mesh);
         self.corners.until_look = LOOK_PERIOD * (0.75 + (self.id.index % 8) as f32 / 16.0);
-        if self.follow_detour(step, bodies) {
+        if !self.detour.waypoints().is_empty() && self.follow_detour(step, bodies, query, ray) {
             return Ok(());
         }
         let is_time = self.corners.until_optimized <= 0.0 && self.corridor.path().len() > 2;

@@ -3,12 +3,13 @@
 
 use alloc::vec::Vec;
 
+use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
-use waymark::PolyRef;
+use waymark::{NavMeshQuery, PolyRef, RaycastHit};
 
 use super::{Body, Progress, Stance, Step};
 use crate::event::Signals;
-use crate::flat::flat;
+use crate::flat::{flat, raised};
 use crate::{AgentId, CrowdAgent, Vec3};
 
 /// The most seconds that an agent gives to one other's passing.
@@ -19,6 +20,8 @@ pub(crate) struct Detour {
     /// The last is on the route, or is the refuge.
     waypoints: Vec<Vec3>,
     yielding: Option<Yielding>,
+    /// The pinned agent that it goes round, unless it is yielding.
+    blocker: Blocker,
     /// The crowd's time before which it does not search for another.
     next_search: f64,
 }
@@ -29,7 +32,27 @@ struct Yielding {
     until: f64,
 }
 
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Blocker {
+    slot: u32,
+    position: Vec2,
+}
+
+impl Blocker {
+    fn has_left(self, bodies: &[Body]) -> bool {
+        let is_there = |body: &Body| {
+            body.stance == Stance::Pinned
+                && body.position.distance(self.position) < 2.0 * body.radius
+        };
+        !bodies.get(self.slot as usize).is_some_and(is_there)
+    }
+}
+
 impl Detour {
+    pub(super) fn note_blocker(&mut self, slot: u32, position: Vec2) {
+        self.blocker = Blocker { slot, position };
+    }
+
     pub(crate) fn clear(&mut self) {
         self.waypoints.clear();
         self.yielding = None;
@@ -75,18 +98,20 @@ impl CrowdAgent {
         self.take_detour(waypoints);
     }
 
-    /// Takes the waypoints that it has yet to pass as its corners. Returns whether there are any.
-    #[inline]
-    pub(super) fn follow_detour(&mut self, step: &Step<'_>, bodies: &[Body]) -> bool {
-        !self.detour.waypoints.is_empty() && self.head_for_waypoints(step, bodies)
-    }
-
-    fn head_for_waypoints(&mut self, step: &Step<'_>, bodies: &[Body]) -> bool {
+    /// Takes the waypoints that it has yet to pass as its corners. Returns whether the detour goes on.
+    pub(super) fn follow_detour(
+        &mut self,
+        step: &Step<'_>,
+        bodies: &[Body],
+        query: &mut NavMeshQuery<'_>,
+        hit: &mut RaycastHit,
+    ) -> bool {
         let (here, radius) = (flat(self.position), self.params.radius);
         let is_passed = |leg: &&[Vec3]| {
             let (from_corner, onward) = (here - flat(leg[0]), flat(leg[1] - leg[0]));
             let reach = if from_corner.dot(onward) > 0.0 { 2.0 * radius } else { 0.25 * radius };
-            from_corner.length() < reach
+            from_corner.length() < 0.002 * radius
+                || (from_corner.length() < reach && self.can_set_out_for(leg[1], step, query, hit))
         };
         let passed = self.detour.waypoints.windows(2).take_while(is_passed).count();
         self.detour.waypoints.drain(..passed);
@@ -96,11 +121,14 @@ impl CrowdAgent {
         };
         let is_over = match self.detour.yielding {
             Some(yielding) => self.has_let_pass(yielding, step, bodies),
-            None => to_last.is_some_and(|left| left < radius),
+            None => {
+                to_last.is_some_and(|left| left < radius) || self.detour.blocker.has_left(bodies)
+            }
         };
         if is_over {
             // One who has stepped aside queues anew.
             self.progress = Progress::default();
+            self.signals |= Signals::NEEDS_ROUTE;
             self.detour.clear();
             return false;
         }
@@ -121,6 +149,21 @@ impl CrowdAgent {
         // Nothing else tells when a waypoint is passed.
         self.corners.expire();
         true
+    }
+
+    /// Whether the first steps towards a point are free of walls, or only brush one.
+    fn can_set_out_for(
+        &self,
+        point: Vec3,
+        step: &Step<'_>,
+        query: &mut NavMeshQuery<'_>,
+        hit: &mut RaycastHit,
+    ) -> bool {
+        let way = flat(point - self.position).clamp_length_max(3.0 * self.params.radius);
+        let (from, end) = (self.corridor.first_poly(), self.position + raised(way, 0.0));
+        let is_brushed = |normal: Vec3| flat(normal).dot(way).abs() < 0.1 * way.length();
+        query.raycast_into(from, self.position, end, step.ground(self).filter, hit).is_ok()
+            && (hit.t() > 0.95 || hit.normal().is_none_or(is_brushed))
     }
 
     fn has_let_pass(

@@ -2,16 +2,19 @@
 //!
 //! 1. Each agent looks at the `corners` of its route and at the [`Body`] of each of its `neighbors`,
 //!    decides where to `steer` and what to `avoid`, and proposes a [`Motion`].
-//! 2. Motions that lead to `contacts` are settled, by the `right_of_way`.
-//! 3. Each agent makes its move along the mesh, notes its `progress`, and renews its body.
+//!    That is `decide`.
+//! 2. Those who meet in a passage look for a `refuge`, and motions that lead to `contacts` are settled, by the `right_of_way`.
+//! 3. Each agent makes its `advance` along the mesh, notes its `progress`, and renews its body.
 //!
 //! The first and the last run in parallel: an agent writes only to what is its own.
 
+mod advance;
 mod arrival;
 mod avoid;
 mod body;
 mod contacts;
 mod corners;
+mod decide;
 mod detour;
 mod neighbors;
 mod off_mesh;
@@ -25,7 +28,6 @@ mod walls;
 
 use alloc::vec::Vec;
 
-use landmark_common::Vec2;
 use waymark::{NavMesh, QueryFilter};
 
 pub(crate) use body::{Body, Stance};
@@ -38,9 +40,8 @@ pub(crate) use right_of_way::Ticket;
 pub(crate) use speed_profile::braking_speed;
 
 use crate::agent::{GroundFinder, GroundSearch};
-use crate::flat::flat;
-use crate::workers::{Worker, Workers};
-use crate::{AgentState, CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result};
+use crate::workers::Workers;
+use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result};
 use contacts::{ContactScratch, ContactSolver, Motion};
 
 /// The agents in one task of a thread.
@@ -85,6 +86,11 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
+    pub(crate) fn renew_bodies(&mut self, agents: &[CrowdAgent]) {
+        self.bodies.clear();
+        self.bodies.extend(agents.iter().map(Body::of));
+    }
+
     pub(crate) fn run(
         &mut self,
         step: &Step<'_>,
@@ -97,7 +103,7 @@ impl Stepper {
         let chunks = agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK));
         workers.run(chunks, |worker, (agents, motions)| {
             agents.iter_mut().zip(motions).try_for_each(|(agent, motion)| {
-                *motion = agent.decide(step, self, worker)?;
+                *motion = agent.propose_motion(step, self, worker)?;
                 Ok(())
             })
         })?;
@@ -122,84 +128,5 @@ impl Stepper {
                 Ok(())
             },
         )
-    }
-}
-
-impl CrowdAgent {
-    fn is_walking(&self) -> bool {
-        self.is_present && self.state == AgentState::Walking
-    }
-
-    fn decide(
-        &mut self,
-        step: &Step<'_>,
-        stepper: &Stepper,
-        worker: &mut Worker,
-    ) -> Result<Motion> {
-        if self.is_walking() && self.has_goal() && !self.params.pinned {
-            self.goal.motion.age(step.dt);
-            self.look_ahead(step, &stepper.bodies, worker)?;
-            self.enter_link_if_near(step, worker.query(self.params.mesh))?;
-        }
-        if self.is_present && self.state == AgentState::OffMesh {
-            let waits_to_land = self.is_landing() && {
-                let neighbors = stepper.neighbors_of(self, step.dt);
-                self.waits_to_land(&neighbors)
-            };
-            let mut motion =
-                Motion::new(if waits_to_land { Vec2::ZERO } else { self.velocity * step.dt });
-            motion.waits_to_land = waits_to_land;
-            return Ok(motion);
-        }
-        if !self.is_walking() || self.params.pinned {
-            return Ok(Motion::default());
-        }
-        let neighbors = stepper.neighbors_of(self, step.dt);
-        self.check_arrival(&neighbors, step.dt);
-        self.renew_ticket(step, &neighbors);
-        self.go_round_pinned(step, stepper, &neighbors)?;
-        self.desired = self.steer(step, &neighbors, worker)?;
-        self.chosen = self.avoid(step, &neighbors, worker)?;
-        let most = self.params.max_acceleration * step.dt;
-        let towards = |aim: Vec2| self.velocity + (aim - self.velocity).clamp_length_max(most);
-        let unhindered = towards(self.desired);
-        let velocity = if self.chosen == self.desired { unhindered } else { towards(self.chosen) };
-        self.velocity = velocity;
-        let mut motion = Motion::new(self.triangle.horizontal(velocity) * step.dt);
-        motion.unhindered = if velocity == unhindered {
-            motion.shift
-        } else {
-            self.triangle.horizontal(unhindered) * step.dt
-        };
-        let speed = velocity.abs().element_sum();
-        motion.is_near_others =
-            neighbors.within(self.params.radius + 4.0 * speed * step.dt).any(|near| {
-                let speeds = speed + near.body.velocity.abs().element_sum();
-                contacts::may_touch(near.gap, self.params.radius, speeds, step.dt)
-            });
-        motion.meeting = self.meeting(step, &neighbors);
-        Ok(motion)
-    }
-
-    fn advance(&mut self, step: &Step<'_>, worker: &mut Worker, motion: &Motion) -> Result<()> {
-        if self.is_present && self.state == AgentState::OffMesh {
-            return self.cross_link(step, motion.waits_to_land, worker.query(self.params.mesh));
-        }
-        if !self.is_walking() || self.params.pinned {
-            return Ok(());
-        }
-        let to = flat(self.rounded_move(crate::flat::raised(motion.shift, 0.0)));
-        self.slide(to, worker.query(self.params.mesh), &self.step_filter(step))?;
-        let refused = to - flat(self.position);
-        if refused != Vec2::ZERO {
-            let wall = refused.normalize_or_zero();
-            self.velocity -=
-                wall * self.velocity.dot(wall).max(0.0).min(refused.length() / step.dt);
-        }
-        let per_second = 1.0 / step.dt;
-        self.observed_velocity = (motion.shift - refused) * per_second;
-        let made = self.observed_velocity + self.carried_velocity;
-        self.note_progress(made, motion.unhindered * per_second, step);
-        Ok(())
     }
 }

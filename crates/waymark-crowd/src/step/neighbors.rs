@@ -36,6 +36,11 @@ impl Default for NeighborCache {
 
 impl NeighborCache {
     #[inline]
+    pub(super) fn until_search(&self) -> f32 {
+        self.until_search
+    }
+
+    #[inline]
     pub(crate) fn slots(&self) -> impl Iterator<Item = u32> {
         self.slots.iter().copied().take(self.len.into())
     }
@@ -111,11 +116,18 @@ impl Stepper {
     }
 
     #[inline]
-    pub(super) fn neighbors_of(&self, agent: &mut CrowdAgent, dt: f32) -> Neighbors<'_> {
+    pub(super) fn neighbors_of(
+        &self,
+        agent: &mut CrowdAgent,
+        dt: f32,
+        elapsed: f32,
+    ) -> Neighbors<'_> {
         let (gaps, slots) = Default::default();
         let mut found = Neighbors { bodies: &self.bodies, gaps, slots, len: 0 };
-        let sight = agent.params.sight() - 2.0 * agent.params.radius;
-        agent.neighbor_cache.until_search -= dt;
+        // In a long step it must see as far as it goes.
+        let sight = (agent.params.sight() - 2.0 * agent.params.radius)
+            .max(2.0 * agent.params.max_speed * dt);
+        agent.neighbor_cache.until_search -= elapsed;
         if agent.neighbor_cache.until_search > 0.0 {
             let own = &self.bodies[agent.id.index()];
             agent.neighbor_cache.slots().for_each(|slot| found.offer(own, slot, sight));

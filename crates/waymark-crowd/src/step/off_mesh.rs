@@ -1,9 +1,11 @@
 //! Carries an agent over an off-mesh link, or waits while the game does.
 
 use landmark_common::Vec2;
+use serde::{Deserialize, Serialize};
 use waymark::{NavMeshQuery, PolyRef};
 
-use super::{Neighbors, Progress, Stance, Step};
+use super::contacts::Motion;
+use super::{Body, Neighbors, Progress, Stance, Step, Stepper};
 use crate::agent::{GroundFinder, LOOK_AHEAD};
 use crate::event::Signals;
 use crate::flat::{flat, raised};
@@ -12,18 +14,23 @@ use crate::{AgentState, CrowdAgent, OffMeshCrossing, Result};
 /// An agent takes a link from this many radii away. Until then it can still turn back.
 const AT_START: f32 = 0.25;
 
-/// One who has to queue takes it from this many radii away, so that nobody can block its start.
+/// One who has to queue takes it from this many radii away, or that far from a pinned agent on its start.
 const BESIDE_START: f32 = 2.25;
 
 /// Within this many radii of the end, those who stand there make way for it.
 const LANDING: f32 = 3.0;
 
-#[derive(Debug, Clone, Copy)]
+/// The most seconds that it waits for others to land. One of them may never do so.
+const LONGEST_WAIT: f32 = 3.0;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Crossing {
     pub link: OffMeshCrossing,
     connection: PolyRef,
     /// The part of the walking time that the link takes; a teleporter's is 0.
     time_factor: f32,
+    /// The seconds for which it has waited for others to land, while none of them moved.
+    waited: f32,
 }
 
 impl CrowdAgent {
@@ -31,6 +38,7 @@ impl CrowdAgent {
     pub(super) fn enter_link_if_near(
         &mut self,
         step: &Step<'_>,
+        bodies: &[Body],
         query: &NavMeshQuery<'_>,
     ) -> Result<()> {
         let (connection, radius) = (self.corners.link, self.params.radius);
@@ -39,7 +47,13 @@ impl CrowdAgent {
             return Ok(());
         }
         let reach = if self.progress.is_queueing() {
-            BESIDE_START * radius
+            let neighbors = self.neighbor_cache.slots().map(|slot| &bodies[slot as usize]);
+            let pinned = neighbors.filter(|body| body.stance == Stance::Pinned);
+            let covered = pinned.filter_map(|body| {
+                let from_start = body.position.distance(self.corners.next);
+                (from_start < body.radius + radius).then_some(from_start + body.radius)
+            });
+            covered.fold(0.0, f32::max) + BESIDE_START * radius
         } else {
             (AT_START * radius).max(self.velocity.length() * step.dt)
         };
@@ -53,9 +67,14 @@ impl CrowdAgent {
         };
         let cost = query.nav_mesh().poly(connection)?.off_mesh_connection().map(|link| link.cost);
         let time_factor = cost.unwrap_or(1.0).min(1.0);
-        self.crossing = Some(Crossing { link, connection, time_factor });
+        self.crossing = Some(Crossing { link, connection, time_factor, waited: 0.0 });
         (self.state, self.progress) = (AgentState::OffMesh, Progress::default());
+        (self.is_passing_through, self.desired) =
+            (false, flat(link.end - link.start).clamp_length_max(self.params.max_speed));
         self.signals |= Signals::ENTERED_LINK;
+        if self.is_carried_by_game() {
+            self.halt();
+        }
         Ok(())
     }
 
@@ -65,13 +84,35 @@ impl CrowdAgent {
             && self.corridor.position().distance_squared(self.position) < near * near
     }
 
+    /// What others should expect of it.
+    pub(super) fn motion_on_link(&mut self, step: &Step<'_>, stepper: &Stepper) -> Motion {
+        let mut waits_to_land = false;
+        if self.is_landing() && self.crossing.is_some_and(|crossing| crossing.waited < LONGEST_WAIT)
+        {
+            let neighbors = stepper.neighbors_of(self, step.dt, step.dt);
+            waits_to_land = self.waits_to_land(&neighbors);
+            let is_moving_on = neighbors.iter().any(|near| {
+                near.body.stance == Stance::Landing && near.body.velocity != Vec2::ZERO
+            });
+            if let Some(crossing) = &mut self.crossing {
+                crossing.waited =
+                    if waits_to_land && !is_moving_on { crossing.waited + step.dt } else { 0.0 };
+            }
+        }
+        let mut motion =
+            Motion::new(if waits_to_land { Vec2::ZERO } else { self.velocity * step.dt });
+        motion.waits_to_land = waits_to_land;
+        motion
+    }
+
     /// Those who reach the end of a link together leave it one by one.
-    pub(super) fn waits_to_land(&self, neighbors: &Neighbors<'_>) -> bool {
+    fn waits_to_land(&self, neighbors: &Neighbors<'_>) -> bool {
         let end = self.corridor.position();
         let own = (self.position.distance(end), self.id.index);
         neighbors.iter().filter(|near| near.body.stance == Stance::Landing).any(|near| {
             let there = raised(near.body.position, near.body.y);
             (there.distance(end), near.slot) < own
+                && near.body.desired.dot(self.desired) >= 0.0
                 && there.distance(self.position) < self.params.radius + near.body.radius
         })
     }
@@ -94,7 +135,7 @@ impl CrowdAgent {
             return Ok(());
         }
         if waits {
-            self.halt();
+            (self.velocity, self.observed_velocity) = Default::default();
             return Ok(());
         }
         let (way, speed) = (crossing.link.end - self.position, self.params.max_speed);
@@ -103,7 +144,7 @@ impl CrowdAgent {
             return self.leave_link(query, step.ground(self));
         }
         self.velocity = flat(way.normalize_or_zero()) * speed;
-        self.observed_velocity = self.velocity;
+        (self.observed_velocity, self.desired) = (self.velocity, self.velocity);
         self.move_freely(way * (stride / left));
         Ok(())
     }

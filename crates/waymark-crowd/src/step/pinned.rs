@@ -44,9 +44,10 @@ impl CrowdAgent {
         }
         let is_in_the_way =
             |other: &Body| other.stance == Stance::Pinned && !self.is_end_covered_by(other);
-        if self.detour.waypoints().is_empty()
-            && !neighbors.within(self.params.radius).any(|near| is_in_the_way(near.body))
-        {
+        let blocker = neighbors.within(self.params.radius).find(|near| is_in_the_way(near.body));
+        if let Some(near) = blocker {
+            self.detour.note_blocker(near.slot, near.body.position);
+        } else if self.detour.waypoints().is_empty() {
             return Ok(());
         }
         self.detour.postpone_search(step.time + f64::from(step.config.stuck_time));
@@ -57,14 +58,18 @@ impl CrowdAgent {
 
     fn mesh_without_pinned(&self, mesh: &NavMesh, stepper: &Stepper) -> Result<NavMesh> {
         let (radius, mut pinned) = (self.params.radius, Vec::new());
-        stepper.grid.visit(flat(self.position), RANGE * radius, |slot, distance_squared| {
-            let body = &stepper.bodies[slot as usize];
-            let covers_target =
-                body.position.distance(flat(self.corridor.target())) < radius + body.radius;
-            if body.stance == Stance::Pinned && !covers_target {
-                pinned.push((distance_squared, body));
-            }
-        });
+        stepper.grid.visit(
+            flat(self.position),
+            RANGE * radius + stepper.widest,
+            |slot, distance_squared| {
+                let body = &stepper.bodies[slot as usize];
+                let covers_target =
+                    body.position.distance(flat(self.corridor.target())) < radius + body.radius;
+                if body.stance == Stance::Pinned && !covers_target {
+                    pinned.push((distance_squared, body));
+                }
+            },
+        );
         pinned.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut cuts, mut cells) = (Vec::new(), BTreeSet::new());
         for (_, body) in pinned.into_iter().take(MAX_PINNED) {

@@ -59,6 +59,12 @@ impl Progress {
         is_time
     }
 
+    /// It is not merely slowed: nothing has given way for a moment.
+    #[inline]
+    pub(super) fn is_blocked(&self) -> bool {
+        self.stalled > 0.5 * BACKTRACK_AFTER
+    }
+
     pub(super) fn is_deadlocked(&self) -> bool {
         self.shortfall > STALLED && self.stalled > DEADLOCKED
     }
@@ -82,8 +88,10 @@ impl CrowdAgent {
             return;
         }
         let pace =
-            if is_hindered { (made.dot(self.desired) / wanted).clamp(-1.0, 1.0) } else { 1.0 };
-        progress.shortfall += (1.0 - pace - progress.shortfall) * (step.dt / MEMORY).min(1.0);
+            if wanted > 1e-12 { (made.dot(self.desired) / wanted).clamp(-1.0, 1.0) } else { 1.0 };
+        // One who is free for a step has not got going for that, but only as it gathers speed.
+        let shortfall = if is_hindered { 1.0 - pace } else { progress.shortfall.min(1.0 - pace) };
+        progress.shortfall += (shortfall - progress.shortfall) * (step.dt / MEMORY).min(1.0);
         if progress.shortfall < 1e-3 {
             progress.shortfall = 0.0;
         }

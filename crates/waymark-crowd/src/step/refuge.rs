@@ -130,7 +130,8 @@ impl Meeting {
             return Ok(());
         }
         // A higher priority is never pushed back, so it has to go of its own accord.
-        let can_be_pushed = winner.params.priority == loser.params.priority;
+        let can_be_pushed =
+            stepper.bodies[winner.id.index()].priority == stepper.bodies[loser.id.index()].priority;
         if !(gives_way(winner, loser)? && (can_be_pushed || winner.detour.is_yielding())) {
             (loser.is_passing_through, winner.is_passing_through) = (true, true);
         } else if !winner.detour.is_yielding() {

@@ -39,8 +39,9 @@ impl Ticket {
     /// Of one who walks freely. It comes after all others.
     pub(super) const NONE: Self = Self(u64::MAX);
 
-    /// Of one who leads a march. Its followers wait for it, so it must never wait for them.
-    const LEADER: Self = Self(0);
+    /// Of one who leads a march. Its followers wait for it, so it must never wait for them. There
+    /// is room before it for one who has to go first all the same.
+    const LEADER: Self = Self(1 << (PLACE_BITS - 4));
 
     /// Tickets that are taken together start far apart, so that their convoys do not mingle.
     fn new(time: f64, slot: u32) -> Self {
@@ -57,7 +58,7 @@ impl Ticket {
     }
 
     fn can_be_shared(self) -> bool {
-        self != Self::NONE && self != Self::LEADER
+        self != Self::NONE && self > Self::LEADER
     }
 
     fn takes_members(self, time: f64) -> bool {
@@ -78,11 +79,6 @@ impl Rank {
     pub(super) fn of(body: &Body, slot: u32) -> Self {
         let (priority, stance) = (Reverse(body.priority), Reverse(body.stance));
         Self { priority, stance, ticket: body.ticket, slot }
-    }
-
-    /// The rank of one who stands in the way of somebody who is stuck: no priority holds a door shut.
-    pub(super) fn without_priority(self) -> Self {
-        Self { priority: Reverse(0), ..self }
     }
 }
 
@@ -117,8 +113,15 @@ impl CrowdAgent {
     pub(super) fn renew_ticket(&mut self, step: &Step<'_>, neighbors: &Neighbors<'_>) {
         let (own, progress) = (&neighbors.bodies[self.id.index()], &mut self.progress);
         if self.membership.is_some_and(|member| member.is_leading) {
-            progress.ticket = Ticket::LEADER;
+            if progress.ticket > Ticket::LEADER || progress.is_free() {
+                progress.ticket = Ticket::LEADER;
+            }
             return;
+        }
+        if progress.ticket == Ticket::LEADER
+            || (progress.ticket < Ticket::LEADER && !progress.is_queueing())
+        {
+            progress.ticket = Ticket::NONE;
         }
         let mut close = neighbors.within(2.0 * self.params.radius).peekable();
         if own.stance != Stance::Walking || (progress.is_free() && close.peek().is_none()) {

@@ -18,7 +18,9 @@ impl CrowdAgent {
     ) -> Result<Vec2> {
         let mut desired = match self.move_state {
             MoveState::Velocity => self.requested_velocity.clamp_length_max(self.params.max_speed),
-            MoveState::Moving | MoveState::WaitingForPath => self.along_route(step.dt),
+            MoveState::Moving | MoveState::WaitingForPath => {
+                self.skirt_throng(self.along_route(step.dt), neighbors, step.dt)
+            }
             _ => Vec2::ZERO,
         };
         if !self.behaviors.is_empty() {
@@ -102,10 +104,10 @@ impl CrowdAgent {
 
     /// Turns away from those within `room`, but never speeds up, and not near the goal.
     fn keep_apart(&self, desired: Vec2, neighbors: &Neighbors<'_>, room: f32) -> Vec2 {
-        let (here, squad) = (flat(self.position), self.membership.map(|member| member.squad));
+        let (here, own) = (flat(self.position), &neighbors.bodies[self.id.index()]);
         let minds = |other: &Body| {
-            Some(other.squad) != squad
-                && other.priority >= self.params.priority
+            !own.marches_with(other)
+                && other.priority >= own.priority
                 && !self.is_walled_off(other.position - here, other.radius)
         };
         let mut push = Vec2::ZERO;

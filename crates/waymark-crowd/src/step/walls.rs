@@ -44,10 +44,10 @@ impl CrowdAgent {
         }
     }
 
-    /// One who is stuck has no room beside the dear ground, and has no limit.
+    /// One who is deadlocked has no room beside the dear ground, and has no limit.
     pub(super) fn renew_cost_limit(&mut self, step: &Step<'_>) {
         let mut limit = f32::INFINITY;
-        if step.has_costs && !self.progress.is_stuck && self.behaviors.is_empty() {
+        if step.has_costs && !self.progress.is_deadlocked() && self.behaviors.is_empty() {
             let (mesh, filter) = (&step.meshes[self.params.mesh.0], self.step_filter(step));
             let ahead = self.corridor.path().iter().take(PRICED_AHEAD);
             let ground = ahead

@@ -63,7 +63,8 @@ fn each_shape_squeezes_through_a_door_and_forms_again() {
             let formation = Formation::new().with_shape(shape.clone());
             let members = muster(&mut crowd, &formation, 5);
             crowd.move_to(members[0], at(52.0, 15.0)).unwrap();
-            assert!(run_until_all_arrive(&mut crowd, 30.0) < 0.15);
+            // A leader who waits for stragglers still makes a metre a second.
+            assert!(run_until_all_arrive(&mut crowd, 45.0) < 0.15);
             assert_shape(&crowd, &members, &slots, 0.7);
         }
     }

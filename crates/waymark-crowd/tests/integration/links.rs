@@ -120,10 +120,41 @@ fn a_crossing_goes_on_while_the_tiles_at_both_ends_are_rebuilt() {
 }
 
 #[test]
-fn a_pinned_agent_on_the_start_of_a_link_does_not_close_it() {
+fn a_pinned_agent_on_either_end_of_a_link_does_not_close_it() {
+    for (x, pinned, walker) in
+        [(13.0, 0.6, 0.6), (13.0, 0.6, 0.3), (13.0, 1.5, 0.6), (32.0, 0.6, 0.6)]
+    {
+        let mut crowd = empty_crowd(&islands(1.0));
+        pin(&mut crowd, at(x, 7.0), pinned);
+        let id = send_with(&mut crowd, at(3.0, 7.0), at(42.0, 7.0), sized(walker));
+        run(&mut crowd, 20.0);
+        assert_at(&crowd, id, at(42.0, 7.0), 0.2);
+    }
+}
+
+#[test]
+fn two_who_meet_on_a_short_link_do_not_wait_for_each_other() {
+    for half in [1.0, 1.3, 1.7, 2.5] {
+        let mut mesh = bake(floor(15.0, 15.0).floor([15.4, 0.0], [30.0, 15.0], 0.0), 32);
+        mesh.add_off_mesh_connection(OffMeshConnection::new(
+            at(15.2 - half, 7.0),
+            at(15.2 + half, 7.0),
+        ))
+        .unwrap();
+        let mut crowd =
+            crowd_on(&mesh, &[[at(5.2, 7.0), at(27.0, 7.0)], [at(25.2, 7.0), at(3.0, 7.0)]]);
+        run_until_at_rest(&mut crowd, 10.0);
+    }
+}
+
+#[test]
+fn one_who_stops_on_a_link_does_not_close_it() {
     let mut crowd = empty_crowd(&islands(1.0));
-    crowd.add_agent(at(13.0, 7.0), AgentParams::default().with_pinned(true)).unwrap();
-    let id = send(&mut crowd, at(3.0, 7.0), at(42.0, 7.0));
-    run(&mut crowd, 20.0);
-    assert_at(&crowd, id, at(42.0, 7.0), 0.2);
+    let [first, second] = [10.0, 3.0].map(|x| send(&mut crowd, at(x, 7.0), at(42.0, x)));
+    while position(&crowd, first).x < 31.0 {
+        run(&mut crowd, DT);
+    }
+    crowd.set_agent_params(first, AgentParams::default().with_max_speed(0.0)).unwrap();
+    run(&mut crowd, 15.0);
+    assert_at(&crowd, second, at(42.0, 3.0), 0.2);
 }

@@ -160,3 +160,36 @@ pub(crate) fn with_each_method(crowd: Crowd) -> [Crowd; 2] {
     orca.enable_rvo();
     [crowd, orca]
 }
+
+/// One polygon, whose edges are where an agent's centre can go.
+pub(crate) fn rectangle(width: f32, depth: f32) -> NavMesh {
+    let corners = [at(0.0, 0.0), at(0.0, depth), at(width, depth), at(width, 0.0)];
+    let tile = waymark::NavMeshCreateParamsBuilder::from_polygons(corners, [[0, 1, 2, 3]]);
+    NavMesh::from_tile(tile.build().unwrap()).unwrap()
+}
+
+pub(crate) fn sized(radius: f32) -> AgentParams {
+    AgentParams::builder().radius(radius).build().unwrap()
+}
+
+pub(crate) fn pin(crowd: &mut Crowd, position: Vec3, radius: f32) -> AgentId {
+    crowd.add_agent(position, sized(radius).with_pinned(true)).unwrap()
+}
+
+/// Runs at 20 Hz until nobody with a target is on its way, which must be within `seconds`.
+#[track_caller]
+pub(crate) fn run_until_at_rest(crowd: &mut Crowd, seconds: f32) {
+    let on_their_way = |crowd: &Crowd| -> Vec<_> {
+        let moving = crowd.agents().filter(|agent| {
+            matches!(agent.move_state(), MoveState::Moving | MoveState::WaitingForPath)
+        });
+        moving.map(|agent| (agent.get_pos(), agent.target())).collect()
+    };
+    for _ in 0..seconds as usize {
+        crowd.update(1.0).unwrap();
+        if on_their_way(crowd).is_empty() {
+            return;
+        }
+    }
+    panic!("still on their way: {:.2?}", on_their_way(crowd));
+}

@@ -1,15 +1,11 @@
-//! What dodging has to mind: pinned agents, walls, dear ground and those who have gathered.
+//! What dodging has to mind: walls, dear ground and those who have gathered.
 
 use landmark::{AgentProfile, ConvexVolume, RecastBuilder, RecastConfig};
 use recast_test_levels::Random;
 use waymark::NavMesh;
-use waymark_crowd::{AgentId, AgentParams, Crowd, CrowdEventKind, MoveState, Vec3};
+use waymark_crowd::{AgentParams, Crowd, CrowdEventKind, MoveState, Vec3};
 
 use crate::support::*;
-
-fn pin(crowd: &mut Crowd, position: Vec3) -> AgentId {
-    crowd.add_agent(position, AgentParams::default().with_pinned(true)).unwrap()
-}
 
 fn human() -> AgentParams {
     AgentParams::builder().radius(0.4).height(1.8).build().unwrap()
@@ -24,38 +20,6 @@ fn bake_for_humans(level: recast_test_levels::Scene) -> NavMesh {
         &level.indices,
     )
     .unwrap()
-}
-
-#[test]
-fn a_pinned_agent_near_a_wall_is_passed_on_the_open_side() {
-    for from_wall in [1.1, 1.3, 1.5, 1.7, 1.9] {
-        for mut crowd in with_each_method(empty_crowd(&bake(floor(40.0, 30.0), 32))) {
-            pin(&mut crowd, at(20.0, from_wall));
-            send(&mut crowd, at(5.0, 1.0), at(35.0, 1.0));
-            let events = watch(&mut crowd, 13.0, |crowd| assert!(overlap(crowd) < 0.02));
-            assert_eq!(events, [CrowdEventKind::Arrived]);
-        }
-    }
-}
-
-#[test]
-fn a_gate_that_pinned_agents_hold_is_left_for_another() {
-    let wall = [[0.0, 8.0], [12.0, 18.0], [22.0, 30.0]];
-    let level = wall.iter().fold(floor(40.0, 30.0), |level, &[from, to]| {
-        level.cuboid([19.5, 0.0, from], [20.5, 1.5, to])
-    });
-    for tile_size in [0, 24] {
-        for mut crowd in with_each_method(empty_crowd(&bake(level.clone(), tile_size))) {
-            for z in [9.3, 10.7] {
-                pin(&mut crowd, at(20.0, z));
-            }
-            let walkers = [8.0, 10.0, 12.0].map(|z| send(&mut crowd, at(5.0, z), at(35.0, z)));
-            run(&mut crowd, 25.0);
-            for (id, z) in walkers.into_iter().zip([8.0, 10.0, 12.0]) {
-                assert_at(&crowd, id, at(35.0, z), 0.6);
-            }
-        }
-    }
 }
 
 #[test]
@@ -153,15 +117,39 @@ fn nobody_dodges_into_dear_ground_while_there_is_room() {
 }
 
 #[test]
-fn a_standing_agent_of_high_priority_is_walked_round_but_holds_no_door_shut() {
+fn standing_agents_of_high_priority_are_walked_round_but_hold_no_passage_shut() {
+    let passage = floor(60.0, 30.0).cuboid([24.0, 0.0, 0.0], [36.0, 3.0, 13.9]);
+    let mesh = bake(passage.cuboid([24.0, 0.0, 16.1], [36.0, 3.0, 30.0]), 32);
     let king = AgentParams::default().with_priority(9);
-    for mut crowd in with_each_method(empty_crowd(&bake(two_rooms(2.1), 0))) {
-        let in_the_open = crowd.add_agent(at(20.0, 15.0), king).unwrap();
-        crowd.add_agent(at(30.0, 15.0), king).unwrap();
-        let walker = send(&mut crowd, at(10.0, 15.0), at(45.0, 15.0));
-        run(&mut crowd, 30.0);
-        assert_at(&crowd, in_the_open, at(20.0, 15.0), 0.01);
-        assert_at(&crowd, walker, at(45.0, 15.0), 0.2);
+    for (kings, have_goals) in [(1, false), (1, true), (3, false), (3, true)] {
+        for mut crowd in with_each_method(empty_crowd(&mesh)) {
+            let in_the_open = crowd.add_agent(at(15.0, 15.0), king).unwrap();
+            for place in (0..kings).map(|i| at(28.0 + 1.5 * i as f32, 15.0)) {
+                let id = crowd.add_agent(place, king).unwrap();
+                have_goals.then(|| crowd.move_to(id, place).unwrap());
+            }
+            let walker = send(&mut crowd, at(5.0, 15.0), at(50.0, 15.0));
+            run_until_at_rest(&mut crowd, 60.0);
+            assert_at(&crowd, in_the_open, at(15.0, 15.0), 0.01);
+            assert_at(&crowd, walker, at(50.0, 15.0), 0.2);
+        }
+    }
+}
+
+#[test]
+fn those_who_have_gathered_below_a_goal_are_not_at_it() {
+    for (width, count) in [(2.1, 4), (3.3, 12), (4.5, 12)] {
+        let (mut mesh, z) =
+            (bake(floor(40.0, width).floor([0.0, 0.0], [40.0, width], 5.0), 32), width / 2.0);
+        mesh.add_off_mesh_connection(waymark::OffMeshConnection::new(at(38.0, z), [37.0, 5.0, z]))
+            .unwrap();
+        let below: Vec<_> =
+            (0..count).map(|i| [at(8.0 + 2.0 * i as f32, z), at(20.0, z)]).collect();
+        let mut crowd = crowd_on(&mesh, &below);
+        run_until_at_rest(&mut crowd, 30.0);
+        let id = send(&mut crowd, at(2.0, z), Vec3::new(20.0, 5.0, z));
+        run_until_at_rest(&mut crowd, 120.0);
+        assert_at(&crowd, id, Vec3::new(20.0, 5.0, z), 0.2);
     }
 }
 

@@ -34,6 +34,7 @@ pub struct PathCorridor {
 
 /// A step through an off-mesh connection.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serialization", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct OffMeshCrossing {
     /// The polygon that is left.

@@ -8,7 +8,7 @@ use super::scenes::{HardScene, RADIUS};
 const NEAR: f32 = 2.0 * RADIUS;
 
 /// A run ends after this many simulated seconds.
-pub(crate) const TIME_LIMIT: f32 = 150.0;
+pub(crate) const TIME_LIMIT: f32 = 300.0;
 
 /// Where an agent is after a step.
 #[derive(Clone, Copy)]

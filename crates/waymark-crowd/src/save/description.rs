@@ -1,0 +1,243 @@
+//! What the game has told a crowd. The names of these fields are the format.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use landmark_common::Vec2;
+use serde::{Deserialize, Serialize};
+use waymark::{NavMesh, PolyFlags, PolyRef, QueryFilter, Snap};
+
+use super::{require, unusable};
+use crate::flat::raised;
+use crate::formation::Roster;
+use crate::{
+    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError, FilterId,
+    MoveState, Result, SavedBehavior, SteeringBehavior, Vec3, check,
+};
+
+/// Makes a behaviour of the game's from what it saved.
+pub(super) type Loader<'a> = dyn FnMut(&SavedBehavior) -> Option<Box<dyn SteeringBehavior>> + 'a;
+
+/// A count that a platform with 32 bits can hold. No crowd gets near it.
+const LARGEST_COUNT: usize = u32::MAX as usize;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Description {
+    config: CrowdConfig,
+    filters: Vec<Filter>,
+    query_extent: Option<Vec3>,
+    max_agents: usize,
+    max_agent_radius: f32,
+    time: f64,
+    steps: u64,
+    /// Neighbouring slots often share these.
+    params: Vec<AgentParams>,
+    slots: Vec<Slot>,
+    /// The last is reused first.
+    vacant: Vec<u32>,
+    formations: Vec<Roster>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Filter {
+    include_flags: u16,
+    exclude_flags: u16,
+    area_costs: Vec<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Slot {
+    generation: u32,
+    agent: Option<Agent>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Agent {
+    /// An index into the description's.
+    params: usize,
+    /// For one on a link, where it will land.
+    position: Vec3,
+    velocity: Vec2,
+    order: Order,
+    behaviors: Vec<(f32, SavedBehavior)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Order {
+    None,
+    Velocity(Vec2),
+    Target { point: Vec3, has_arrived: bool },
+}
+
+impl Description {
+    /// `stand_in` is asked about each behaviour that does not save itself.
+    pub(super) fn of(
+        crowd: &Crowd,
+        stand_in: impl Fn(&dyn SteeringBehavior) -> Result<SavedBehavior>,
+    ) -> Result<Self> {
+        let mut params: Vec<AgentParams> = Vec::new();
+        let mut describe = |agent: &CrowdAgent| {
+            let recent = params.len().saturating_sub(16);
+            let known = params[recent..].iter().position(|known| *known == agent.params);
+            let index = known.map_or(params.len(), |at| recent + at);
+            params.extend(known.is_none().then_some(agent.params));
+            let behaviors = agent.behaviors.iter().map(|(weight, behavior)| {
+                Ok((*weight, behavior.save().map_or_else(|| stand_in(&**behavior), Ok)?))
+            });
+            let (position, velocity) = (agent.corridor.position(), agent.velocity);
+            Ok(Agent {
+                params: index,
+                position,
+                velocity,
+                order: Order::of(agent),
+                behaviors: behaviors.collect::<Result<_>>()?,
+            })
+        };
+        let slots = crowd.agents.iter().map(|agent| {
+            let described: Option<Result<Agent>> = agent.is_present.then(|| describe(agent));
+            Ok(Slot { generation: agent.id.generation, agent: described.transpose()? })
+        });
+        Ok(Self {
+            slots: slots.collect::<Result<_>>()?,
+            params,
+            config: crowd.config.with_plan_budget(crowd.config.plan_budget.min(LARGEST_COUNT)),
+            filters: crowd.filters.iter().map(Filter::of).collect(),
+            query_extent: (crowd.search.snap != Snap::ForAgent).then(|| crowd.query_extent()),
+            max_agents: crowd.max_agents.min(LARGEST_COUNT),
+            max_agent_radius: crowd.max_agent_radius,
+            time: crowd.time,
+            steps: crowd.steps,
+            vacant: crowd.vacant.clone(),
+            formations: crowd.squads.rosters.clone(),
+        })
+    }
+
+    /// A crowd with these settings, whose agents are not yet anywhere.
+    pub(super) fn crowd(&self, meshes: &[&NavMesh], load: &mut Loader<'_>) -> Result<Crowd> {
+        let (first, others) = meshes.split_first().ok_or_else(|| unusable("it has no mesh"))?;
+        let mut crowd = Crowd::new(first, self.max_agents, self.max_agent_radius);
+        others.iter().for_each(|mesh| _ = crowd.add_nav_mesh(mesh));
+        crowd.set_config(self.config)?;
+        self.query_extent.map(|extent| crowd.set_query_extent(extent)).transpose()?;
+        crowd.filters.clear();
+        self.filters
+            .iter()
+            .try_for_each(|filter| crowd.add_filter(filter.to_filter()?).map(drop))?;
+        crowd.filter(FilterId::DEFAULT)?;
+        require(
+            (0.0..1e12).contains(&self.time) && self.steps < 1 << 62,
+            "its clock is out of range",
+        )?;
+        (crowd.time, crowd.steps, crowd.is_edited) = (self.time, self.steps, true);
+        for (slot, index) in self.slots.iter().zip(0..) {
+            let mut agent = CrowdAgent::absent(AgentId { index, generation: slot.generation })?;
+            if let Some(described) = &slot.agent {
+                agent.params = *self
+                    .params
+                    .get(described.params)
+                    .ok_or_else(|| unusable("an agent has no parameters"))?;
+                agent
+                    .params
+                    .validate()
+                    .and(crowd.filter(agent.params.filter))
+                    .and(crowd.nav_mesh_of(agent.params.mesh))?;
+                (agent.is_present, agent.behaviors) = (true, described.load_behaviors(load)?);
+            }
+            crowd.agents.push(agent);
+        }
+        let mut vacant = self.vacant.clone();
+        vacant.sort_unstable();
+        let absent =
+            crowd.agents.iter().filter(|agent| !agent.is_present).map(|agent| agent.id.index);
+        require(absent.eq(vacant), "its vacant slots are not those without an agent")?;
+        (crowd.vacant, crowd.squads.rosters) = (self.vacant.clone(), self.formations.clone());
+        Ok(crowd)
+    }
+
+    /// Gives the agents of [`crowd`](Self::crowd) their places and their orders.
+    pub(super) fn put_agents_down(&self, crowd: &mut Crowd) -> Result<()> {
+        for (slot, index) in self.slots.iter().zip(0..) {
+            let Some(described) = &slot.agent else { continue };
+            let position = check::position("position", described.position)?;
+            let (agent, query, ground) =
+                crowd.edit(AgentId { index, generation: slot.generation })?;
+            described.order.give_to(agent)?;
+            let place = ground.snap(query, position);
+            agent.place(place.unwrap_or((PolyRef::NULL, position)))?;
+            if place.is_some() {
+                check::position("velocity", raised(described.velocity, 0.0))?;
+                agent.velocity = described.velocity.clamp_length_max(agent.params.max_speed);
+                agent.observed_velocity = agent.velocity;
+            } else {
+                agent.state = AgentState::Invalid;
+                agent.signals |= crate::event::Signals::LOST_GROUND;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Filter {
+    fn of(filter: &QueryFilter) -> Self {
+        let [include_flags, exclude_flags] =
+            [filter.include_flags, filter.exclude_flags].map(|flags| flags.bits());
+        Self { include_flags, exclude_flags, area_costs: filter.area_cost.into() }
+    }
+
+    fn to_filter(&self) -> Result<QueryFilter> {
+        Ok(QueryFilter {
+            include_flags: PolyFlags::from_bits_retain(self.include_flags),
+            exclude_flags: PolyFlags::from_bits_retain(self.exclude_flags),
+            area_cost: self.area_costs[..]
+                .try_into()
+                .map_err(|_| unusable("a filter lacks costs"))?,
+        })
+    }
+}
+
+impl Agent {
+    fn load_behaviors(
+        &self,
+        load: &mut Loader<'_>,
+    ) -> Result<Vec<(f32, Arc<dyn SteeringBehavior>)>> {
+        let load_one = |(weight, saved): &(f32, SavedBehavior)| {
+            let behavior = saved.load_stock().or_else(|| load(saved)).ok_or_else(|| {
+                let problem = format_args!(
+                    "hold the behaviour {:?}; make it in `Crowd::from_bytes_with`",
+                    saved.name
+                );
+                CrowdError::invalid("bytes", problem)
+            })?;
+            behavior.validate()?;
+            Ok((check::non_negative("weight", *weight)?, Arc::from(behavior)))
+        };
+        self.behaviors.iter().map(load_one).collect()
+    }
+}
+
+impl Order {
+    fn of(agent: &CrowdAgent) -> Self {
+        match agent.move_state {
+            MoveState::Idle => Self::None,
+            MoveState::Velocity => Self::Velocity(agent.requested_velocity),
+            _ => Self::Target { point: agent.goal.requested, has_arrived: agent.goal.has_arrived },
+        }
+    }
+
+    fn give_to(self, agent: &mut CrowdAgent) -> Result<()> {
+        match self {
+            Self::None => {}
+            Self::Velocity(velocity) => {
+                check::velocity("velocity", raised(velocity, 0.0))?;
+                (agent.move_state, agent.requested_velocity) = (MoveState::Velocity, velocity);
+            }
+            Self::Target { point, has_arrived } => {
+                agent.move_state = MoveState::WaitingForPath;
+                (agent.goal.requested, agent.goal.has_arrived) =
+                    (check::position("target", point)?, has_arrived);
+            }
+        }
+        Ok(())
+    }
+}

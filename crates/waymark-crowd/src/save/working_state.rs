@@ -1,0 +1,59 @@
+//! What a crowd has worked out for itself, as its own types lay it out.
+
+use alloc::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::require;
+use crate::agent::GroundChange;
+use crate::formation;
+use crate::planner::Planner;
+use crate::{Crowd, CrowdAgent, Result, check};
+
+/// Raise this when a field of any of those types changes. Older saves then load by their description.
+pub(super) const LAYOUT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct WorkingState<'a> {
+    agents: Cow<'a, [CrowdAgent]>,
+    planner: Cow<'a, Planner>,
+    squads: Cow<'a, formation::WorkingState>,
+    ground_changes: Cow<'a, [(u64, GroundChange)]>,
+}
+
+impl<'a> WorkingState<'a> {
+    pub(super) fn of(crowd: &'a Crowd) -> Self {
+        Self {
+            agents: Cow::Borrowed(&crowd.agents),
+            planner: Cow::Borrowed(&crowd.planner),
+            squads: Cow::Borrowed(&crowd.squads.working_state),
+            ground_changes: Cow::Borrowed(&crowd.ground_changes),
+        }
+    }
+
+    /// `crowd` is what the description gave.
+    pub(super) fn restore(self, crowd: &mut Crowd) -> Result<()> {
+        let slots = crowd.agents.len();
+        require(self.agents.len() == slots, "its two parts count different agents")?;
+        for (agent, saved) in crowd.agents.iter_mut().zip(self.agents.into_owned()) {
+            require(
+                (saved.id, saved.is_present) == (agent.id, agent.is_present),
+                "its two parts name different agents",
+            )?;
+            require(
+                saved.neighbor_cache.slots().all(|slot| (slot as usize) < slots),
+                "an agent's neighbour is not in it",
+            )?;
+            check::position("position", saved.position)?;
+            *agent = CrowdAgent {
+                params: agent.params,
+                behaviors: core::mem::take(&mut agent.behaviors),
+                ..saved
+            };
+        }
+        crowd.planner = self.planner.into_owned();
+        crowd.squads.working_state = self.squads.into_owned();
+        crowd.ground_changes = self.ground_changes.into_owned();
+        Ok(())
+    }
+}
