@@ -83,7 +83,7 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0x7980c55fcca778c3, 0xa7e7cf22c59a78d1]);
+    assert_pinned(hashes, [0xff04b0200b798b1f, 0x7ca0b49be4ff273b]);
 }
 
 #[test]

@@ -34,13 +34,13 @@ const CONTENDERS: [(&str, Contender); 5] = [
     ("grid", Contender::Ours(GridSampling)),
 ];
 
-/// A plot shows each side's slowest run.
-pub fn print(plots: Option<&Path>) {
+/// Runs the kinds whose names start with `prefix`. A plot shows each side's slowest run.
+pub fn print(prefix: &str, plots: Option<&Path>) {
     println!(
         "| Scene | Side | Runs in which all arrive | Slowest, s | Arrivals a second | Deepest overlap |"
     );
     println!("|---|---|--:|--:|--:|--:|");
-    for kind in Kind::all() {
+    for kind in Kind::all().into_iter().filter(|kind| format!("{kind:?}").starts_with(prefix)) {
         let scenes: Vec<_> = (1..=SEEDS).map(|seed| kind.scene(seed)).collect();
         let runs: Vec<_> =
             scenes.iter().flat_map(|scene| RATES.map(|rate| (scene, rate))).collect();

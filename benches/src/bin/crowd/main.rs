@@ -1,7 +1,7 @@
 //! Crowds beside C++ DetourCrowd: how fast they step, and how well they walk.
 //!
 //! `crowd [NAME..] [--ours] [--plots FOLDER]` runs the scenes whose names are given, or all of them
-//! but `100000`. With `--ours` the C++ is not timed.
+//! but `100000`. With `--ours` the C++ is not timed. `hard:Door` runs the hard scenes of one kind.
 
 mod hard;
 mod plot;
@@ -36,7 +36,8 @@ fn main() {
         judged.into_iter().for_each(|(name, make)| quality::print(name, &make(), plots.as_deref()));
         println!();
     }
-    if is_wanted("hard") {
-        hard::print(plots.as_deref());
+    let prefix = names.iter().find_map(|name| name.strip_prefix("hard:"));
+    if is_wanted("hard") || prefix.is_some() {
+        hard::print(prefix.unwrap_or(""), plots.as_deref());
     }
 }

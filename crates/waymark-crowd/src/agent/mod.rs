@@ -10,6 +10,7 @@ mod route;
 mod triangle;
 mod upkeep;
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -121,14 +122,14 @@ pub struct CrowdAgent {
     pub(crate) params: AgentParams,
     pub(crate) corners: Corners,
     pub(crate) progress: Progress,
-    /// Whether it has met somebody where neither can give way, and so ignores those who block it.
-    pub(crate) is_passing_through: bool,
     /// The seconds for which it still makes way for anybody, since it stood where somebody was blocked.
     pub(crate) priority_waived: f32,
+    pub(crate) membership: Option<Membership>,
+    /// Whether it has met somebody where neither can give way, and so ignores those who block it.
+    pub(crate) is_passing_through: bool,
     pub(crate) goal: Goal,
     pub(crate) neighbor_cache: NeighborCache,
     pub(crate) upkeep: Upkeep,
-    pub(crate) membership: Option<Membership>,
     #[serde(skip)]
     pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
     pub(crate) requested_velocity: Vec2,
@@ -137,7 +138,8 @@ pub struct CrowdAgent {
     /// The link that it is on, or was on last.
     pub(crate) crossing: Option<Crossing>,
     pub(crate) detour: Detour,
-    pub(crate) boundary: LocalBoundary,
+    /// Apart, since it is large and few steps read it.
+    pub(crate) boundary: Box<LocalBoundary>,
 }
 
 impl CrowdAgent {
@@ -175,7 +177,7 @@ impl CrowdAgent {
             carried: Vec2::ZERO,
             crossing: None,
             detour: Detour::default(),
-            boundary: LocalBoundary::new(),
+            boundary: Box::default(),
         })
     }
 

@@ -26,6 +26,7 @@ impl CrowdAgent {
         self.slide(to, worker.query(self.params.mesh), &self.step_filter(step))?;
         let refused = to - flat(self.position);
         if refused != Vec2::ZERO {
+            self.corners.note_wall();
             let wall = refused.normalize_or_zero();
             self.velocity -=
                 wall * self.velocity.dot(wall).max(0.0).min(refused.length() / step.dt);

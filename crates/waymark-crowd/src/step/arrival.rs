@@ -1,17 +1,12 @@
 //! Coming to rest: at the end of the route, or against those who have taken that place.
 
-use landmark_common::Vec2;
-
 use super::{Body, Neighbor, Neighbors, Progress, Stance};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::{CrowdAgent, MoveState};
 
 /// After this many stalled seconds, whoever is in the way will do to rest against.
-const GIVING_UP: f32 = 1.5;
-
-/// How far round a throng a newcomer walks at most, in radians.
-const FURTHEST_ROUND: f32 = 2.8;
+pub(super) const GIVING_UP: f32 = 1.5;
 
 impl CrowdAgent {
     /// Comes to rest at the end of the route, or sets out again after being pushed away from it.
@@ -77,40 +72,6 @@ impl CrowdAgent {
         self.has_goal() && (shares_goal || self.is_end_covered_by(other))
     }
 
-    /// Turns `desired` along the rim of those who have gathered round its goal. Each newcomer goes another
-    /// part of the way round, or they would form a tail towards where they came from.
-    #[inline]
-    pub(super) fn skirt_throng(
-        &mut self,
-        desired: Vec2,
-        neighbors: &Neighbors<'_>,
-        dt: f32,
-    ) -> Vec2 {
-        if !neighbors.within(self.params.radius).any(|near| self.is_in_line_behind(near.body)) {
-            return desired;
-        }
-        if self.has_skirted() {
-            return desired;
-        }
-        let (inward, distance) =
-            flat(self.corridor.target() - self.position).normalize_and_length();
-        let along_rim =
-            if inward.perp_dot(self.velocity) < 0.0 { -inward.perp() } else { inward.perp() };
-        // Where there is no way round, it soon gives up.
-        let radians_a_second = if self.progress.stalled > GIVING_UP {
-            FURTHEST_ROUND
-        } else {
-            desired.length() / distance.max(self.params.radius)
-        };
-        self.goal.skirted += radians_a_second * dt;
-        (along_rim + 0.2 * inward).normalize_or_zero() * desired.length()
-    }
-
-    fn has_skirted(&self) -> bool {
-        let share = self.id.index.wrapping_mul(0x9E37_79B9) as f32 / u32::MAX as f32;
-        self.goal.has_arrived || self.goal.skirted >= share * FURTHEST_ROUND
-    }
-
     /// One who was only pushed there from a goal of its own does not count.
     pub(super) fn is_end_covered_by(&self, other: &Body) -> bool {
         let (end, reach) = (flat(self.corridor.target()), self.params.radius + other.radius);
@@ -119,7 +80,7 @@ impl CrowdAgent {
             && (!other.is_at_rest || other.rests_for(self.corridor.target(), reach))
     }
 
-    fn is_in_line_behind(&self, other: &Body) -> bool {
+    pub(super) fn is_in_line_behind(&self, other: &Body) -> bool {
         let end = flat(self.corridor.target());
         other.rests_for(self.corridor.target(), self.params.radius)
             && other.position.distance_squared(end) < flat(self.position).distance_squared(end)

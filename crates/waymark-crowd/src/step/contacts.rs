@@ -13,7 +13,7 @@ use landmark_common::Vec2;
 
 use super::refuge::Meeting;
 use super::right_of_way::Rank;
-use super::{Body, Stance, Step};
+use super::{Body, Step};
 use crate::avoidance::half_planes::{self, HalfPlane};
 use crate::flat::direction;
 use crate::workers::Worker;
@@ -21,7 +21,7 @@ use crate::{CrowdAgent, Result};
 
 /// How far an agent steps onto one whom it pushes, in radii of the smaller. It bounds their overlap if
 /// that one cannot give way.
-const PUSH_DEPTH: f32 = 0.2;
+pub(super) const PUSH_DEPTH: f32 = 0.2;
 
 /// The part of its speed at which one who is deadlocked goes on all the same, if the other stands or comes
 /// against it.
@@ -31,14 +31,11 @@ const SQUEEZING_PACE: f32 = 0.15;
 /// of each other step apart; they do not jump.
 const PARTING_RATE: f32 = 4.0;
 
-/// The seconds after the last push for which a priority stays waived.
-const WAIVING_TIME: f32 = 5.0;
-
 /// An overlap of less than this many radii is rounding.
 const TOUCHING: f32 = 2e-3;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Phase {
+pub(super) enum Phase {
     #[default]
     Proposed,
     /// Somebody has stepped onto it.
@@ -57,7 +54,7 @@ pub(super) struct Motion {
     pub is_near_others: bool,
     pub meeting: Option<Meeting>,
     pub waits_to_land: bool,
-    phase: Phase,
+    pub phase: Phase,
 }
 
 impl Motion {
@@ -77,19 +74,20 @@ pub(super) fn may_touch(gap: f32, radius: f32, speeds: f32, dt: f32) -> bool {
 pub(super) struct ContactScratch {
     order: Vec<Rank>,
     pushed: VecDeque<u32>,
-    contacts: Vec<Contact>,
+    /// Of the one that is being settled.
+    pub contacts: Vec<Contact>,
     planes: Vec<HalfPlane>,
     solver: Vec<HalfPlane>,
 }
 
 /// Another body that is within a step of the one that is being settled.
 #[derive(Debug, Clone, Copy)]
-struct Contact {
-    slot: u32,
+pub(super) struct Contact {
+    pub slot: u32,
     /// The unit vector towards it.
     normal: Vec2,
     /// The space between the two rims; below 0 if they overlap.
-    gap: f32,
+    pub gap: f32,
 }
 
 impl Contact {
@@ -267,46 +265,6 @@ impl ContactSolver<'_> {
                     motion,
                     self.step.dt,
                 )));
-            }
-        }
-    }
-
-    /// Hands the right of way to one whom it has pushed in vain for a while.
-    fn backtrack_if_wedged(&mut self, slot: u32) {
-        let (own, dt) = (&self.bodies[slot as usize], self.step.dt);
-        let is_wedged = |contact: &&Contact| {
-            let other = &self.bodies[contact.slot as usize];
-            self.motions[contact.slot as usize].phase == Phase::Proposed
-                && other.stance == Stance::Walking
-                && contact.gap < -0.5 * PUSH_DEPTH * own.radius.min(other.radius)
-        };
-        let is_first = self.motions[slot as usize].phase == Phase::Proposed;
-        let wedged = self.scratch.contacts.iter().find(is_wedged).filter(|_| is_first);
-        if self.agents[slot as usize].progress.has_pushed_in_vain(wedged.is_some(), dt)
-            && let Some(contact) = wedged
-        {
-            self.agents[contact.slot as usize].progress.ticket = own.ticket.just_before();
-            self.agents[slot as usize].priority_waived = WAIVING_TIME;
-        }
-    }
-
-    /// No priority holds a door shut: those who merely stand in the way of one who is blocked do without
-    /// theirs, as do those whom they are pushed into, until all pushing has ended.
-    fn waive_priorities(&mut self, slot: u32) {
-        let (own, agent) = (&self.bodies[slot as usize], &mut self.agents[slot as usize]);
-        let is_giving_way =
-            agent.priority_waived > 0.0 && self.motions[slot as usize].phase == Phase::Pushed;
-        if is_giving_way {
-            agent.priority_waived = WAIVING_TIME;
-        } else if !agent.progress.is_blocked() {
-            return;
-        }
-        for contact in self.scratch.contacts.iter().filter(|contact| contact.gap < 0.1 * own.radius)
-        {
-            let (body, other) =
-                (&self.bodies[contact.slot as usize], &mut self.agents[contact.slot as usize]);
-            if body.stance == Stance::Standing || other.goal.has_arrived || own.marches_with(body) {
-                other.priority_waived = WAIVING_TIME;
             }
         }
     }

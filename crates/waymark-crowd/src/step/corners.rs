@@ -10,11 +10,12 @@ use crate::flat::flat;
 use crate::workers::{Scratch, Worker};
 use crate::{CrowdAgent, Result, UpdateFlags, Vec3};
 
-/// The seconds between two looks at the corners, near one or while dodging.
+/// The seconds between two looks at the corners while it is hindered.
 const LOOK_PERIOD: f32 = 0.2;
 
-/// How much more slowly that time passes on an undisturbed straight.
-const CALM: f32 = 0.25;
+/// How much more slowly that time passes otherwise. Its corner is then good until it passes that, leaves
+/// the corridor or gets a radius off its line, and it looks only for shortcuts.
+const CALM: f32 = 0.1;
 
 /// The seconds between two tries to shorten the route.
 const OPTIMIZE_PERIOD: f32 = 0.6;
@@ -30,6 +31,8 @@ pub(crate) struct Corners {
     pub turn_speed: f32,
     /// The side of the onward leg that the agent was on.
     side: f32,
+    /// The unit vector towards `next` from where it last looked.
+    line: Vec2,
     until_look: f32,
     /// The off-mesh link that starts at `next`, or null.
     pub link: PolyRef,
@@ -43,6 +46,11 @@ pub(crate) struct Corners {
 impl Corners {
     pub(crate) fn expire(&mut self) {
         (self.until_look, self.coasting) = (0.0, 0.0);
+    }
+
+    /// A wall in its way may be one that its corner is behind by now.
+    pub(super) fn note_wall(&mut self) {
+        self.until_look = self.until_look.min(CALM * LOOK_PERIOD);
     }
 
     /// For a new route.
@@ -72,17 +80,17 @@ impl CrowdAgent {
         bodies: &[Body],
         worker: &mut Worker,
     ) -> Result<()> {
-        let is_calm = self.velocity.distance_squared(self.desired)
-            < 0.01 * self.desired.length_squared()
-            && !self.is_near_corner()
-            && self.behaviors.is_empty();
+        let is_calm = !self.progress.is_hindered() && self.behaviors.is_empty();
         let corners = &mut self.corners;
         if self.observed_velocity != Vec2::ZERO || self.desired != Vec2::ZERO {
             corners.until_look -= if is_calm { CALM * elapsed } else { elapsed };
             corners.until_optimized -= elapsed;
         }
-        let side = corners.onward.perp_dot(flat(self.position) - corners.next);
-        if corners.until_look > 0.0 && side * corners.side >= 0.0 {
+        let from_corner = flat(self.position) - corners.next;
+        let has_passed = corners.onward.perp_dot(from_corner) * corners.side < 0.0
+            || corners.line.dot(from_corner) > 0.0;
+        let is_off_line = corners.line.perp_dot(from_corner).abs() > self.params.radius;
+        if corners.until_look > 0.0 && !has_passed && !is_off_line {
             return Ok(());
         }
         self.renew_corners(step, bodies, worker)
@@ -128,19 +136,15 @@ impl CrowdAgent {
         Ok(())
     }
 
-    /// Finds two corners, or as many more as it may have to brake for before it looks again.
+    /// Finds two corners, or as many more as it may have to brake for before the first.
     fn find_corners(&self, query: &NavMeshQuery<'_>, found: &mut StraightPath) -> Result<()> {
         let params = &self.params;
         let horizon = speed_profile::braking_distance(params.max_speed, params.max_acceleration)
             + params.arrival_radius;
-        let longest_between_looks = params.max_speed * 1.25 * LOOK_PERIOD / CALM;
         let mut count = 2;
         loop {
             self.corridor.find_corners_into(query, count, found)?;
-            let to_first = found.first().map_or(0.0, |&first| flat(first - self.position).length());
-            let legs = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length());
-            // It looks again at the first corner at the latest.
-            let in_view = (to_first - longest_between_looks).max(0.0) + legs.sum::<f32>();
+            let in_view: f32 = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length()).sum();
             if found.len() < count || in_view >= horizon {
                 return Ok(());
             }
@@ -157,6 +161,7 @@ impl CrowdAgent {
         corners.beyond = if ends { legs.map(Vec2::length).sum() } else { f32::INFINITY };
         corners.turn_speed = speed_profile::speed_at_first_corner(here, points, &self.params);
         corners.side = corners.onward.perp_dot(here - corners.next);
+        corners.line = (corners.next - here).normalize_or_zero();
         corners.link = link;
     }
 }

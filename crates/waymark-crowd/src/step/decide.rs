@@ -1,7 +1,7 @@
 //! An agent's part in the first pass: from its route and its neighbours to the move that it proposes.
 //!
 //! One who has room all round and nothing to brake for does not decide anew at every step. It coasts
-//! on its last choice until it next searches for neighbours, which is within 75 ms.
+//! on its last choice until it next searches for neighbours, which is within 150 ms.
 
 use landmark_common::Vec2;
 
@@ -18,19 +18,22 @@ impl CrowdAgent {
         self.is_present && self.state == AgentState::Walking
     }
 
+    /// It writes to `motion`, because copying one out of a `Result` takes longer than coasting.
     #[inline]
     pub(super) fn propose_motion(
         &mut self,
         step: &Step<'_>,
         stepper: &Stepper,
         worker: &mut Worker,
-    ) -> Result<Motion> {
+        motion: &mut Motion,
+    ) -> Result<()> {
         if self.corners.coasting > step.dt {
             self.corners.coasting -= step.dt;
             self.corners.coasted += step.dt;
-            return Ok(self.accelerate(step.dt));
+            *motion = self.accelerate(step.dt);
+            return Ok(());
         }
-        self.decide(step, stepper, worker)
+        self.decide(step, stepper, worker).map(|decided| *motion = decided)
     }
 
     #[inline(never)]
@@ -74,7 +77,7 @@ impl CrowdAgent {
         Ok(motion)
     }
 
-    #[inline]
+    #[inline(always)]
     fn accelerate(&mut self, dt: f32) -> Motion {
         let most = self.params.max_acceleration * dt;
         let towards = |aim: Vec2| self.velocity + (aim - self.velocity).clamp_length_max(most);

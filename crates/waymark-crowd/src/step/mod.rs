@@ -11,6 +11,7 @@
 mod advance;
 mod arrival;
 mod avoid;
+mod backtracking;
 mod body;
 mod contacts;
 mod corners;
@@ -24,6 +25,7 @@ mod refuge;
 mod right_of_way;
 mod speed_profile;
 mod steer;
+mod throng;
 mod walls;
 
 use alloc::vec::Vec;
@@ -102,10 +104,10 @@ impl Stepper {
         motions.resize(agents.len(), Motion::default());
         let chunks = agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK));
         workers.run(chunks, |worker, (agents, motions)| {
-            agents.iter_mut().zip(motions).try_for_each(|(agent, motion)| {
-                *motion = agent.propose_motion(step, self, worker)?;
-                Ok(())
-            })
+            agents
+                .iter_mut()
+                .zip(motions)
+                .try_for_each(|(agent, motion)| agent.propose_motion(step, self, worker, motion))
         })?;
         for (slot, motion) in motions.iter().enumerate() {
             if let Some(meeting) = motion.meeting

@@ -12,7 +12,7 @@ use crate::{CrowdAgent, MoveState};
 
 const MAX_NEIGHBORS: usize = 8;
 
-/// The most seconds between two searches.
+/// The most seconds between two searches. One who has room all round takes twice as long.
 const SEARCH_PERIOD: f32 = 0.075;
 
 /// The side of a cell of the grid, in radii of the average agent.
@@ -172,11 +172,13 @@ impl Stepper {
                 }
             });
         }
+        let nearest = if found.len == 0 { range } else { found.gaps[0] };
+        let has_room = nearest > 2.0 * closing;
         let furthest = found.gaps[MAX_NEIGHBORS - 1].max(0.0);
         NeighborCache {
             slots: found.slots,
             len: found.len as u8,
-            until_search: period,
+            until_search: if has_room { 2.0 * period } else { period },
             range: if found.len == MAX_NEIGHBORS { furthest } else { 3.0 * range },
         }
     }

@@ -14,7 +14,7 @@ use crate::{AgentState, CrowdAgent, OffMeshCrossing, Result};
 /// An agent takes a link from this many radii away. Until then it can still turn back.
 const AT_START: f32 = 0.25;
 
-/// One who has to queue takes it from this many radii away, or that far from a pinned agent on its start.
+/// One who has to queue takes it from this many radii away, or that far from an immovable body on its start.
 const BESIDE_START: f32 = 2.25;
 
 /// Within this many radii of the end, those who stand there make way for it.
@@ -48,8 +48,8 @@ impl CrowdAgent {
         }
         let reach = if self.progress.is_queueing() {
             let neighbors = self.neighbor_cache.slots().map(|slot| &bodies[slot as usize]);
-            let pinned = neighbors.filter(|body| body.stance == Stance::Pinned);
-            let covered = pinned.filter_map(|body| {
+            let immovable = neighbors.filter(|body| body.is_immovable());
+            let covered = immovable.filter_map(|body| {
                 let from_start = body.position.distance(self.corners.next);
                 (from_start < body.radius + radius).then_some(from_start + body.radius)
             });

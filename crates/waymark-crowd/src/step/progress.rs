@@ -10,6 +10,9 @@ use crate::event::Signals;
 /// The seconds over which the shortfall is averaged.
 const MEMORY: f32 = 0.4;
 
+/// With a greater shortfall, more than a dodge is keeping it from its course.
+const HINDERED: f32 = 0.15;
+
 /// With a greater shortfall an agent is held up, and takes a ticket.
 const HELD_UP: f32 = 0.5;
 
@@ -41,6 +44,11 @@ impl Progress {
     #[inline]
     pub(super) fn is_free(&self) -> bool {
         self.shortfall == 0.0
+    }
+
+    #[inline]
+    pub(super) fn is_hindered(&self) -> bool {
+        self.shortfall > HINDERED
     }
 
     #[inline]

@@ -132,11 +132,6 @@ fn on_a_patched_level_agents_keep_their_ids_and_orders_and_plan_again() {
 fn the_sample_of_version_1_opens() {
     let meshes = meshes();
     let (fresh, ids) = busy_crowd(&meshes);
-    if std::env::var("WRITE").is_ok() {
-        let mut c = fresh.clone();
-        run(&mut c, 2.0);
-        std::fs::write("tests/samples/crowd-v1.bin", c.to_bytes().unwrap()).unwrap();
-    }
     let mut crowd = load(include_bytes!("../samples/crowd-v1.bin"), &meshes).unwrap();
     assert_eq!((crowd.config(), crowd.agent_count()), (fresh.config(), 30));
     for (agent, as_given) in crowd.agents().zip(fresh.agents()) {
