@@ -19,8 +19,10 @@ use crate::{
 /// Makes a behaviour of the game's from what it saved.
 pub(super) type Loader<'a> = dyn FnMut(&SavedBehavior) -> Option<Box<dyn SteeringBehavior>> + 'a;
 
-/// A count that a platform with 32 bits can hold. No crowd gets near it.
-const LARGEST_COUNT: usize = u32::MAX as usize;
+/// Cuts a limit down to what a platform with 32 bits can hold. No crowd gets near that.
+fn portable(limit: usize) -> usize {
+    u32::try_from(limit).unwrap_or(u32::MAX) as usize
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Description {
@@ -101,10 +103,10 @@ impl Description {
         Ok(Self {
             slots: slots.collect::<Result<_>>()?,
             params,
-            config: crowd.config.with_plan_budget(crowd.config.plan_budget.min(LARGEST_COUNT)),
+            config: crowd.config.with_plan_budget(portable(crowd.config.plan_budget)),
             filters: crowd.filters.iter().map(Filter::of).collect(),
             query_extent: (crowd.search.snap != Snap::ForAgent).then(|| crowd.query_extent()),
-            max_agents: crowd.max_agents.min(LARGEST_COUNT),
+            max_agents: portable(crowd.max_agents),
             max_agent_radius: crowd.max_agent_radius,
             time: crowd.time,
             steps: crowd.steps,

@@ -139,6 +139,11 @@ impl ContactSolver<'_> {
     /// Fixes one agent's move, and lines up those whom that pushes.
     fn settle(&mut self, slot: u32) -> Result<()> {
         let (index, dt) = (slot as usize, self.step.dt);
+        // One who has just set out over a link is out of reach, whatever its body still says.
+        if !self.agents[index].is_walking() {
+            self.motions[index].phase = Phase::Settled;
+            return Ok(());
+        }
         let (params, proposed) = (&self.agents[index].params, self.motions[index].shift);
         let longest = (2.0 * params.max_speed).max(2.0 * PARTING_RATE * params.radius) * dt;
         self.find_contacts(slot, longest);
@@ -259,12 +264,8 @@ impl ContactSolver<'_> {
             let goes_first = motion.phase == Phase::Settled
                 || (other.priority > own.priority && !motion.is_near_others);
             if goes_first && !other.is_immovable() {
-                self.scratch.planes.push(contact.up_to(contact.clear_advance(
-                    own,
-                    other,
-                    motion,
-                    self.step.dt,
-                )));
+                let advance = contact.clear_advance(own, other, motion, self.step.dt);
+                self.scratch.planes.push(contact.up_to(advance));
             }
         }
     }
