@@ -25,10 +25,6 @@ impl CrowdAgent {
         to
     }
 
-    pub(crate) fn move_freely(&mut self, shift: Vec3) {
-        self.position = self.rounded_move(shift);
-    }
-
     /// Puts it down at rest. It keeps its orders, unless it had arrived.
     pub(crate) fn teleport(&mut self, place: (PolyRef, Vec3)) -> Result<()> {
         if self.state == AgentState::OffMesh {

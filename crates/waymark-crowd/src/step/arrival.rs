@@ -72,10 +72,15 @@ impl CrowdAgent {
         self.has_goal() && (shares_goal || self.is_end_covered_by(other))
     }
 
+    /// Whether it could not stand on the end of its route without touching `other`.
+    pub(super) fn has_end_under(&self, other: &Body) -> bool {
+        other.position.distance(flat(self.corridor.target())) < self.params.radius + other.radius
+    }
+
     /// One who was only pushed there from a goal of its own does not count.
     pub(super) fn is_end_covered_by(&self, other: &Body) -> bool {
-        let (end, reach) = (flat(self.corridor.target()), self.params.radius + other.radius);
-        other.position.distance(end) < reach
+        let reach = self.params.radius + other.radius;
+        self.has_end_under(other)
             && self.remaining() < 3.0 * reach
             && (!other.is_at_rest || other.rests_for(self.corridor.target(), reach))
     }

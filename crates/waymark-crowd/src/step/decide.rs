@@ -18,22 +18,19 @@ impl CrowdAgent {
         self.is_present && self.state == AgentState::Walking
     }
 
-    /// It writes to `motion`, because copying one out of a `Result` takes longer than coasting.
     #[inline]
     pub(super) fn propose_motion(
         &mut self,
         step: &Step<'_>,
         stepper: &Stepper,
         worker: &mut Worker,
-        motion: &mut Motion,
-    ) -> Result<()> {
+    ) -> Result<Motion> {
         if self.corners.coasting > step.dt {
             self.corners.coasting -= step.dt;
             self.corners.coasted += step.dt;
-            *motion = self.accelerate(step.dt);
-            return Ok(());
+            return Ok(self.accelerate(step.dt));
         }
-        self.decide(step, stepper, worker).map(|decided| *motion = decided)
+        self.decide(step, stepper, worker)
     }
 
     #[inline(never)]

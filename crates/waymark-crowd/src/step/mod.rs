@@ -104,10 +104,10 @@ impl Stepper {
         motions.resize(agents.len(), Motion::default());
         let chunks = agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK));
         workers.run(chunks, |worker, (agents, motions)| {
-            agents
-                .iter_mut()
-                .zip(motions)
-                .try_for_each(|(agent, motion)| agent.propose_motion(step, self, worker, motion))
+            agents.iter_mut().zip(motions).try_for_each(|(agent, motion)| {
+                *motion = agent.propose_motion(step, self, worker)?;
+                Ok(())
+            })
         })?;
         for (slot, motion) in motions.iter().enumerate() {
             if let Some(meeting) = motion.meeting

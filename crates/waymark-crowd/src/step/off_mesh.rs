@@ -145,7 +145,7 @@ impl CrowdAgent {
         }
         self.velocity = flat(way.normalize_or_zero()) * speed;
         (self.observed_velocity, self.desired) = (self.velocity, self.velocity);
-        self.move_freely(way * (stride / left));
+        self.position = self.rounded_move(way * (stride / left));
         Ok(())
     }
 

@@ -63,9 +63,7 @@ impl CrowdAgent {
             RANGE * radius + stepper.widest,
             |slot, distance_squared| {
                 let body = &stepper.bodies[slot as usize];
-                let covers_target =
-                    body.position.distance(flat(self.corridor.target())) < radius + body.radius;
-                if body.stance == Stance::Pinned && !covers_target {
+                if body.stance == Stance::Pinned && !self.has_end_under(body) {
                     pinned.push((distance_squared, body));
                 }
             },

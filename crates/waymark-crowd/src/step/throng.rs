@@ -20,10 +20,9 @@ impl CrowdAgent {
         neighbors: &Neighbors<'_>,
         dt: f32,
     ) -> Vec2 {
-        if !neighbors.within(self.params.radius).any(|near| self.is_in_line_behind(near.body)) {
-            return desired;
-        }
-        if self.has_skirted() {
+        let is_at_rim =
+            neighbors.within(self.params.radius).any(|near| self.is_in_line_behind(near.body));
+        if !is_at_rim || self.has_skirted() {
             return desired;
         }
         let (inward, distance) =
