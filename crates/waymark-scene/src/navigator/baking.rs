@@ -91,7 +91,7 @@ impl Navigator {
     /// Bakes one bounds of `scene`, in the place of any of that name. Only the tiles near which
     /// the geometry has changed are baked again, and a changed obstacle or area is only cut anew.
     pub fn bake(&self, scene: &Scene, bounds: &str) -> BakeOutcome {
-        self.bake_in_turn(scene, &self.0.tickets.issue(bounds))
+        self.bake_in_turn(scene, &self.shared.tickets.issue(bounds))
     }
 
     /// Starts a [`bake`](Self::bake) of the scene as it is now, on threads of its own. Queries and crowds
@@ -99,7 +99,7 @@ impl Navigator {
     pub fn bake_async(&self, scene: &Scene, bounds: &str) -> BakeTask {
         let (sender, receiver) = oneshot::channel();
         let (navigator, scene, ticket) =
-            (self.clone(), scene.clone(), self.0.tickets.issue(bounds));
+            (self.clone(), scene.clone(), self.shared.tickets.issue(bounds));
         let bake = move || navigator.bake_in_turn(&scene, &ticket);
         let work = move || drop(sender.send(landmark::in_background_pool(bake)));
         if cfg!(target_family = "wasm") {
@@ -116,7 +116,7 @@ impl Navigator {
     /// # Errors
     /// With it, the areas of its profile would have too many different costs. Nothing then changes.
     pub fn load(&self, artifact: &Artifact) -> Result<()> {
-        self.install(artifact, &self.0.tickets.issue(&artifact.bounds().name)).map(drop)
+        self.install(artifact, &self.shared.tickets.issue(&artifact.bounds().name)).map(drop)
     }
 
     /// Removes a bounds and its links. Returns whether it had a mesh.
@@ -126,7 +126,11 @@ impl Navigator {
     pub fn clear(&self, bounds: &str) -> Result<bool> {
         self.change(|registry| {
             let was_baked = registry.artifact(bounds).is_some();
-            self.0.tickets.issue(bounds).redeem(|| registry.put(bounds, None)).map(|_| was_baked)
+            self.shared
+                .tickets
+                .issue(bounds)
+                .redeem(|| registry.put(bounds, None))
+                .map(|_| was_baked)
         })
     }
 

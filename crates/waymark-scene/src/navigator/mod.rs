@@ -43,7 +43,11 @@ use crate::{Artifact, Result};
 /// Each thread that asks keeps its search memory, and the meshes as it last saw them, until it asks
 /// again after a change. When it ends, the next thread to ask takes them over.
 #[derive(Clone, Default)]
-pub struct Navigator(Arc<Shared>);
+pub struct Navigator {
+    shared: Arc<Shared>,
+    /// What its queries see, if that is not the latest.
+    pinned: Option<Arc<Snapshot>>,
+}
 
 #[derive(Default)]
 struct Shared {
@@ -60,14 +64,26 @@ impl Navigator {
         Self::default()
     }
 
+    /// A handle whose queries all see the world as it is now, whatever changes follow. It costs a
+    /// reference count, and keeps the meshes of this moment in memory. Edits through it go to the
+    /// living world, as through any clone.
+    #[must_use]
+    pub fn pinned(&self) -> Self {
+        Self { shared: self.shared.clone(), pinned: Some(self.snapshot()) }
+    }
+
+    fn snapshot(&self) -> Arc<Snapshot> {
+        self.pinned.clone().unwrap_or_else(|| self.shared.latest.load_full())
+    }
+
     /// Whether the bounds of this name has a mesh.
     pub fn is_baked(&self, bounds: &str) -> bool {
-        self.0.latest.load().profiles.iter().any(|profile| profile.has_bounds(bounds))
+        self.snapshot().profiles.iter().any(|profile| profile.has_bounds(bounds))
     }
 
     /// The profiles that have a mesh, as they are now.
     pub fn profiles(&self) -> Vec<Arc<BakedProfile>> {
-        let snapshot = self.0.latest.load();
+        let snapshot = self.snapshot();
         snapshot.profiles.iter().filter(|profile| profile.is_baked()).cloned().collect()
     }
 
@@ -76,13 +92,18 @@ impl Navigator {
     /// # Errors
     /// [`SceneError::ProfileNotBaked`](crate::SceneError::ProfileNotBaked).
     pub fn profile(&self, profile: impl Into<Profile>) -> Result<Arc<BakedProfile>> {
-        let snapshot = self.0.latest.load();
+        let snapshot = self.snapshot();
         Ok(snapshot.profiles[snapshot.find(&profile.into())?].clone())
     }
 
     /// What is baked or loaded under this name, to save it.
     pub fn artifact(&self, bounds: &str) -> Option<Artifact> {
-        self.0.registry.lock().unwrap_or_else(PoisonError::into_inner).artifact(bounds).cloned()
+        self.shared
+            .registry
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .artifact(bounds)
+            .cloned()
     }
 
     /// Opens or closes a link for every profile, also for those that are baked later. It stays so while
@@ -95,11 +116,11 @@ impl Navigator {
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Registry) -> Result<T>) -> Result<T> {
-        let mut registry = self.0.registry.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut registry = self.shared.registry.lock().unwrap_or_else(PoisonError::into_inner);
         landmark::on_this_thread(|| {
             let result = change(&mut registry);
-            let (version, profiles) = (self.0.latest.load().version + 1, registry.publish()?);
-            self.0.latest.store(Arc::new(Snapshot { version, profiles }));
+            let (version, profiles) = (self.shared.latest.load().version + 1, registry.publish()?);
+            self.shared.latest.store(Arc::new(Snapshot { version, profiles }));
             result
         })
     }
@@ -107,9 +128,10 @@ impl Navigator {
     /// `work` must not call the navigator, since the thread's session is in use meanwhile.
     #[inline(always)]
     pub(crate) fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
-        let session = self.0.sessions.get_or(|| Session::new(self.0.latest.clone()).into());
+        let session =
+            self.shared.sessions.get_or(|| Session::new(self.shared.latest.clone()).into());
         let mut session = session.borrow_mut();
-        session.follow_latest();
+        session.follow(self.pinned.as_ref());
         work(&mut session)
     }
 }

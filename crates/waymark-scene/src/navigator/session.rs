@@ -118,17 +118,19 @@ impl Session {
         Self { latest: Cache::new(latest), snapshot: Arc::default(), workers: Vec::new() }
     }
 
+    /// Puts the workers on a pinned snapshot, or else on the latest.
     #[inline(always)]
-    pub(super) fn follow_latest(&mut self) {
-        let latest = self.latest.load();
-        if !Arc::ptr_eq(latest, &self.snapshot) {
-            let latest = latest.clone();
-            self.catch_up(latest);
+    pub(super) fn follow(&mut self, pinned: Option<&Arc<Snapshot>>) {
+        let wanted = pinned.unwrap_or_else(|| self.latest.load());
+        if !Arc::ptr_eq(wanted, &self.snapshot) {
+            let wanted = wanted.clone();
+            self.switch_to(wanted);
         }
     }
 
     #[cold]
-    fn catch_up(&mut self, snapshot: Arc<Snapshot>) {
+    fn switch_to(&mut self, snapshot: Arc<Snapshot>) {
+        self.workers.truncate(snapshot.profiles.len());
         for (index, profile) in snapshot.profiles.iter().enumerate() {
             match self.workers.get_mut(index) {
                 None => self.workers.push(Worker::new(index, snapshot.version, profile.clone())),
