@@ -15,12 +15,21 @@ pub struct PolyInfo {
     pub flags: PolyFlags,
     /// Its area id, below 64.
     pub area: u8,
+    /// Whether it belongs to a [gate](crate::NavMesh::set_gate) that is locked.
+    pub is_locked: bool,
 }
 
 impl PolyInfo {
     #[inline]
     pub(crate) fn new(reference: PolyRef, tag: Tag) -> Self {
-        Self { reference, flags: tag.flags, area: tag.area }
+        Self { reference, flags: tag.flags, area: tag.area, is_locked: tag.is_locked }
+    }
+
+    /// What a filter would be told if its gates were unlocked.
+    #[inline]
+    #[must_use]
+    pub fn unlocked(self) -> Self {
+        Self { is_locked: false, ..self }
     }
 }
 
@@ -65,6 +74,14 @@ pub trait PolyFilter {
     #[doc(alias = "passFilter")]
     fn passes(&self, poly: PolyInfo) -> bool;
 
+    /// What queries ask: whether the polygon passes and is not locked. So a filter that knows nothing
+    /// of keys never opens a gate. [`WithKeys`](crate::WithKeys) replaces this, and a filter that
+    /// wraps another should pass it on.
+    #[inline]
+    fn admits(&self, poly: PolyInfo) -> bool {
+        !poly.is_locked && self.passes(poly)
+    }
+
     /// The cost of a move, which the [mesh's cost](crate::NavMesh::set_area_cost) for the area then
     /// multiplies. One that is not from 0 to 1e30 fails the query. The default is the distance.
     #[doc(alias = "getCost")]
@@ -94,6 +111,11 @@ impl<F: PolyFilter + ?Sized> PolyFilter for &F {
     }
 
     #[inline]
+    fn admits(&self, poly: PolyInfo) -> bool {
+        (**self).admits(poly)
+    }
+
+    #[inline]
     fn cost(&self, step: &Step) -> f32 {
         (**self).cost(step)
     }
@@ -111,7 +133,7 @@ impl<F: PolyFilter + ?Sized> PolyFilter for &F {
 
 /// The standard filter: flags choose the polygons, and each area has a cost per unit of distance.
 ///
-/// The default admits all that is not disabled.
+/// The default admits all that is neither disabled nor locked.
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "dtQueryFilter")]
 pub struct QueryFilter {
@@ -162,7 +184,14 @@ impl QueryFilter {
 impl PolyFilter for QueryFilter {
     #[inline]
     fn passes(&self, poly: PolyInfo) -> bool {
-        poly.flags.intersects(self.include_flags) & !poly.flags.intersects(self.exclude_flags)
+        poly.flags.intersects(self.include_flags)
+            & !poly.flags.intersects(self.exclude_flags)
+            & !poly.is_locked
+    }
+
+    #[inline]
+    fn admits(&self, poly: PolyInfo) -> bool {
+        self.passes(poly)
     }
 
     #[inline]

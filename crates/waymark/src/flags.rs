@@ -51,4 +51,18 @@ bitflags! {
 pub(crate) struct Tag {
     pub flags: PolyFlags,
     pub area: u8,
+    /// Whether one of its gates is locked.
+    pub is_locked: bool,
+}
+
+impl Tag {
+    /// Of a polygon that is not locked.
+    pub(crate) const fn new(flags: PolyFlags, area: u8) -> Self {
+        Self { flags, area, is_locked: false }
+    }
+
+    /// Detour knows no gates, and none of its filters admits a polygon without flags.
+    pub(crate) fn flags_for_detour(self) -> PolyFlags {
+        if self.is_locked { PolyFlags::empty() } else { self.flags }
+    }
 }

@@ -73,7 +73,7 @@ impl<F: PolyFilter + Clone> FlowField<F> {
         {
             let poly = mesh.poly(reference)?;
             let exit = self.exits[poly.node() as usize]
-                .filter(|exit| exit.cost.to_bits() == cost && self.filter.passes(poly.info()));
+                .filter(|exit| exit.cost.to_bits() == cost && self.filter.admits(poly.info()));
             let Some(exit) = exit else { continue };
             spent += 1;
             for link in poly.links() {

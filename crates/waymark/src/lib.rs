@@ -29,6 +29,7 @@
 //! | snap points from further away | [`NavMeshQuery::set_query_extent`] |
 //! | know whether a snapped goal counts as reached | [`Snap::reaches`] |
 //! | make ground dear or cheap for everybody | [`NavMesh::set_area_cost`] |
+//! | admit only those who hold a key | [`NavMesh::set_gate`], [`Cut::with_gate`], [`WithKeys`] |
 //! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
 //! | find long paths quickly | [`HierarchicalPathfinder`]; to draw its graph, [`Cluster`], [`Portal`], [`ClusterConnection`] |
 //! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
@@ -65,6 +66,7 @@ mod filter;
 mod flags;
 mod flow;
 mod hierarchy;
+mod keys;
 mod nav_mesh;
 mod off_mesh;
 mod persist;
@@ -101,9 +103,10 @@ pub use flow::FlowField;
 pub use hierarchy::{
     Cluster, ClusterConnection, HierarchicalConfig, HierarchicalPathfinder, Islands, Portal,
 };
+pub use keys::{Keys, WithKeys};
 pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};
-pub use nav_mesh::{Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
+pub use nav_mesh::{Gate, Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;
 pub use poly_ref::{PolyRef, TileRef, decode_poly_ref, encode_poly_ref};
 pub use query::{

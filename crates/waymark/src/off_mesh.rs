@@ -27,6 +27,8 @@ pub struct OffMeshConnection {
     pub area: u8,
     /// Its flags. Default: `WALK`.
     pub flags: PolyFlags,
+    /// The [gate](crate::NavMesh::set_gate) that it belongs to. Default: none.
+    pub gate: Option<u64>,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -52,6 +54,7 @@ impl OffMeshConnection {
             cost: 1.0,
             area: 0,
             flags: PolyFlags::WALK,
+            gate: None,
             _more: (),
         }
     }
@@ -63,6 +66,12 @@ impl OffMeshConnection {
         with_cost => cost: f32,
         with_area => area: u8,
         with_flags => flags: PolyFlags,
+    }
+
+    /// Makes it part of a [gate](crate::NavMesh::set_gate).
+    #[must_use]
+    pub fn with_gate(self, gate: u64) -> Self {
+        Self { gate: Some(gate), ..self }
     }
 
     /// Two that agree in this are one connection, which came by two ways.

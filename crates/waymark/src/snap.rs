@@ -59,7 +59,7 @@ impl Snap {
         check::position("center", center)?;
         let half_extents = check::extents("half_extents", self.extents(mesh))?;
         let found = mesh.0.nearest(center, half_extents, |tile, index| {
-            filter.passes(Poly::ground(tile, index).info())
+            filter.admits(Poly::ground(tile, index).info())
         });
         found.ok_or(DetourError::NotFound)
     }

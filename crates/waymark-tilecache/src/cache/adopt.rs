@@ -18,7 +18,7 @@ impl TileCache {
     /// clear that each tile's [header](waymark::TileHeader) states.
     ///
     /// # Errors
-    /// A tile has more than 32,767 polygons or 65,535 vertices.
+    /// A tile has more than 32,767 polygons or 65,535 vertices, or has a gate cut into it.
     pub fn from_nav_mesh(mesh: NavMesh) -> Result<Self> {
         let defaults = TileCacheParams::default();
         let NavMeshParams { origin, tile_width, tile_height, .. } = *mesh.params();
@@ -102,6 +102,9 @@ impl TileCache {
         mesh.add_off_mesh_connections(self.mesh.off_mesh_connections().map(|(_, link)| *link))?;
         self.mesh.connection_names().for_each(|(id, name)| mesh.set_connection_name(id, name));
         mesh.set_area_costs(*self.mesh.area_costs())?;
+        for (number, gate) in self.mesh.gates() {
+            mesh.set_gate(number, gate.key(), gate.is_locked())?;
+        }
         self.mesh = mesh;
         Ok(())
     }

@@ -58,6 +58,7 @@ pub struct Obstacle {
     pub(crate) area: u8,
     pub(crate) area_rank: Option<u64>,
     pub(crate) scope: Scope,
+    pub(crate) gate: Option<u64>,
 }
 
 impl Obstacle {
@@ -96,6 +97,13 @@ impl Obstacle {
         Self { area, ..self }
     }
 
+    /// Makes the ground that it marks part of a [gate](waymark::NavMesh::set_gate), whatever else marks
+    /// that ground. One that blocks ignores this, so give it an [area](Self::with_area) too.
+    #[must_use]
+    pub fn with_gate(self, gate: u64) -> Self {
+        Self { gate: Some(gate), ..self }
+    }
+
     /// The same obstacle somewhere else, before its transform.
     #[must_use]
     pub fn with_position(self, position: impl IntoVec3) -> Self {
@@ -132,6 +140,11 @@ impl Obstacle {
     /// The area id that it gives the ground; 0 if it blocks it.
     pub fn area(&self) -> u8 {
         self.area
+    }
+
+    /// The gate that it was given.
+    pub fn gate(&self) -> Option<u64> {
+        self.gate
     }
 
     /// Its rank, if it [is an area](Self::into_area).
@@ -180,6 +193,7 @@ impl From<Shape> for Obstacle {
             area: NULL_AREA,
             area_rank: None,
             scope: Scope::WORLD,
+            gate: None,
         }
     }
 }
@@ -187,7 +201,7 @@ impl From<Shape> for Obstacle {
 /// Two are equal if they are alike now, however each came to its position.
 impl PartialEq for Obstacle {
     fn eq(&self, other: &Self) -> bool {
-        let settings = |one: &Self| (one.transform, one.area, one.area_rank, one.scope);
+        let settings = |one: &Self| (one.transform, one.area, one.area_rank, one.scope, one.gate);
         let is_same_shape = (self.position == other.position && self.given == other.given)
             || self.shape() == other.shape();
         is_same_shape && settings(self) == settings(other)

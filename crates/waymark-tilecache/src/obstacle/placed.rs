@@ -156,11 +156,15 @@ impl Placed {
         let [lowest, highest] = reach.heights_of(obstacle, min.y, max.y);
         let is_body = obstacle.area_rank.is_none() && effect == Effect::Block;
         let deck = if is_body { reach.lowest_deck(min.y, max.y) } else { f32::INFINITY };
-        Ok(Cut::around(&solid.points, radius, reach.tolerance)?
+        let cut = Cut::around(&solid.points, radius, reach.tolerance)?
             .between(lowest, highest)
             .sparing_level_ground_above(deck)
             .with_effect(effect)
-            .with_item(self.handle.to_bits()))
+            .with_item(self.handle.to_bits());
+        Ok(match obstacle.gate {
+            Some(gate) if effect != Effect::Block => cut.with_gate(gate),
+            _ => cut,
+        })
     }
 }
 

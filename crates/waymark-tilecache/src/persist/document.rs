@@ -16,7 +16,7 @@ use crate::{
     Result, TileCache, TileCacheBuilder, TileCacheError, TileCacheLayer, TileCacheParams, Vec3,
 };
 
-/// Version 2.
+/// Version 2, and version 3, which may have gates.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Document {
     grid: Grid,

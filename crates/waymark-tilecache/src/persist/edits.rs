@@ -15,7 +15,7 @@ pub(super) struct Edits {
     last_obstacle: u64,
     obstacles: Vec<NumberedObstacle>,
     markings: Vec<SavedMarking>,
-    /// The mesh without the cache's tiles, in its own postcard: links with their handles, and costs.
+    /// The mesh without the cache's tiles, in its own postcard: links with their handles, gates and costs.
     mesh: Blob,
 }
 
@@ -69,6 +69,7 @@ impl Edits {
             && self.markings.is_empty()
             && mesh.off_mesh_connections().next().is_none()
             && mesh.connection_names().next().is_none()
+            && mesh.gates().len() == 0
             && *mesh.area_costs() == [1.0; MAX_AREAS]
             && mesh.tiles().all(is_own)
     }

@@ -1,5 +1,6 @@
 //! Obstacles as they are stored. These types are part of the format.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -8,7 +9,7 @@ use crate::{Obstacle, ObstacleRef, Rotation, Scope, Shape, Transform, Vec3};
 
 #[derive(Serialize, Deserialize)]
 struct SavedObstacle {
-    shape: SavedShape,
+    shape: SavedShape<Box<PlainShape>>,
     position: [f32; 3],
     translation: [f32; 3],
     rotation: SavedRotation,
@@ -17,14 +18,23 @@ struct SavedObstacle {
     scope: u64,
 }
 
+/// A gate wraps the shape, so that an obstacle without one keeps the bytes that it had before there
+/// were gates.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum SavedShape {
+enum SavedShape<Inner> {
     Box { min: [f32; 3], max: [f32; 3] },
     OrientedBox { center: [f32; 3], half_extents: [f32; 3], y_radians: f32 },
     Cylinder { base: [f32; 3], radius: f32, height: f32 },
     Prism { outline: Vec<[f32; 2]>, min_y: f32, max_y: f32 },
+    Gated { gate: u64, shape: Inner },
 }
+
+/// It cannot be wrapped again, so no file nests deeply.
+type PlainShape = SavedShape<Nothing>;
+
+#[derive(Serialize, Deserialize)]
+enum Nothing {}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,22 +52,47 @@ fn in_plan(outline: Vec<[f32; 2]>) -> impl Iterator<Item = Vec3> {
     outline.into_iter().map(|[x, z]| Vec3::new(x, 0.0, z))
 }
 
-/// In the layout of version 2 of a saved cache. Artifacts hold it too.
-impl Serialize for Obstacle {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let shape = match self.given {
-            Shape::Box { min, max } => SavedShape::Box { min: plain(min), max: plain(max) },
+impl<Inner> SavedShape<Inner> {
+    fn of(shape: &Shape) -> Self {
+        match *shape {
+            Shape::Box { min, max } => Self::Box { min: plain(min), max: plain(max) },
             Shape::OrientedBox { center, half_extents, y_radians } => {
                 let (center, half_extents) = (plain(center), plain(half_extents));
-                SavedShape::OrientedBox { center, half_extents, y_radians }
+                Self::OrientedBox { center, half_extents, y_radians }
             }
             Shape::Cylinder { base, radius, height } => {
-                SavedShape::Cylinder { base: plain(base), radius, height }
+                Self::Cylinder { base: plain(base), radius, height }
             }
             Shape::Prism { ref outline, min_y, max_y } => {
                 let outline = outline.iter().map(|at| [at.x + 0.0, at.z + 0.0]).collect();
-                SavedShape::Prism { outline, min_y: min_y + 0.0, max_y: max_y + 0.0 }
+                Self::Prism { outline, min_y: min_y + 0.0, max_y: max_y + 0.0 }
             }
+        }
+    }
+
+    /// The shape, or else the gate and what it wraps.
+    fn restore(self) -> Result<Shape, (u64, Inner)> {
+        Ok(match self {
+            Self::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
+            Self::OrientedBox { center, half_extents, y_radians } => {
+                let (center, half_extents) = (center.into(), half_extents.into());
+                Shape::OrientedBox { center, half_extents, y_radians }
+            }
+            Self::Cylinder { base, radius, height } => {
+                Shape::Cylinder { base: base.into(), radius, height }
+            }
+            Self::Prism { outline, min_y, max_y } => Shape::prism(in_plan(outline), min_y, max_y),
+            Self::Gated { gate, shape } => return Err((gate, shape)),
+        })
+    }
+}
+
+/// In the layout of version 2 of a saved cache. Artifacts hold it too.
+impl Serialize for Obstacle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let shape = match self.gate {
+            Some(gate) => SavedShape::Gated { gate, shape: Box::new(SavedShape::of(&self.given)) },
+            None => SavedShape::of(&self.given),
         };
         let rotation = match self.transform.rotation {
             Rotation::Degrees(angles) => SavedRotation::Degrees(plain(angles)),
@@ -80,17 +115,10 @@ impl Serialize for Obstacle {
 impl<'de> Deserialize<'de> for Obstacle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = SavedObstacle::deserialize(deserializer)?;
-        let given = match saved.shape {
-            SavedShape::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
-            SavedShape::OrientedBox { center, half_extents, y_radians } => {
-                let (center, half_extents) = (center.into(), half_extents.into());
-                Shape::OrientedBox { center, half_extents, y_radians }
-            }
-            SavedShape::Cylinder { base, radius, height } => {
-                Shape::Cylinder { base: base.into(), radius, height }
-            }
-            SavedShape::Prism { outline, min_y, max_y } => {
-                Shape::prism(in_plan(outline), min_y, max_y)
+        let (given, gate) = match saved.shape.restore() {
+            Ok(shape) => (shape, None),
+            Err((gate, inner)) => {
+                (inner.restore().unwrap_or_else(|(_, nothing)| match nothing {}), Some(gate))
             }
         };
         let rotation = match saved.rotation {
@@ -104,6 +132,7 @@ impl<'de> Deserialize<'de> for Obstacle {
             area: saved.area,
             area_rank: saved.area_rank,
             scope: Scope(saved.scope),
+            gate,
         })
     }
 }

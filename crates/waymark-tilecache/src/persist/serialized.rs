@@ -12,8 +12,8 @@ use crate::{Result, TileCache};
 pub(super) const ENVELOPE: Envelope = Envelope {
     name: "waymark-tilecache",
     magic: *b"WAYC",
-    newest: 2,
-    supported: "1 and 2",
+    newest: 3,
+    supported: "1 to 3",
     as_json: "tile cache in JSON",
     as_postcard: "a postcard tile cache",
 };
@@ -21,8 +21,8 @@ pub(super) const ENVELOPE: Envelope = Envelope {
 const EDITS: Envelope = Envelope {
     name: "waymark-edits",
     magic: *b"WAYE",
-    newest: 1,
-    supported: "1",
+    newest: 2,
+    supported: "1 and 2",
     as_json: "list of edits in JSON",
     as_postcard: "a list of edits",
 };
@@ -46,10 +46,22 @@ pub(super) fn read_any(bytes: &[u8]) -> Option<Result<TileCache>> {
 }
 
 impl TileCache {
+    /// Without gates, a cache keeps the bytes that earlier releases read.
+    fn version(&self) -> u32 {
+        if self.has_gates() { 3 } else { 2 }
+    }
+
+    fn has_gates(&self) -> bool {
+        let mesh = self.nav_mesh();
+        mesh.gates().len() > 0
+            || self.obstacles().any(|(_, obstacle)| obstacle.gate.is_some())
+            || mesh.off_mesh_connections().any(|(_, link)| link.gate.is_some())
+    }
+
     /// The whole cache, with a checksum. Obstacles and off-mesh connections keep their handles. Only
     /// base tiles are stored: loading cuts them again, pending edits included.
     pub fn to_postcard_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_postcard(ENVELOPE.newest, &Document::of(self)?)?)
+        Ok(ENVELOPE.to_postcard(self.version(), &Document::of(self)?)?)
     }
 
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
@@ -62,7 +74,7 @@ impl TileCache {
 
     /// The same as [`to_postcard_bytes`](Self::to_postcard_bytes), as JSON.
     pub fn to_json_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_json(ENVELOPE.newest, &Body { cache: Document::of(self)? })?)
+        Ok(ENVELOPE.to_json(self.version(), &Body { cache: Document::of(self)? })?)
     }
 
     /// Reads what [`to_json_bytes`](Self::to_json_bytes) wrote.
@@ -74,10 +86,11 @@ impl TileCache {
     }
 
     /// All but the settings and the base tiles, for a caller that keeps the ground in a form of its
-    /// own: obstacles, off-mesh connections, costs, and what was set on polygons. `None` if there are none.
+    /// own: obstacles, off-mesh connections, gates, costs, and what was set on polygons. `None` if there are none.
     pub fn edits_to_bytes(&self) -> Result<Option<Vec<u8>>> {
         let edits = Some(Edits::of(self)?).filter(|edits| !edits.are_none(self));
-        Ok(edits.map(|edits| EDITS.to_postcard(EDITS.newest, &edits)).transpose()?)
+        let version = if self.has_gates() { 2 } else { 1 };
+        Ok(edits.map(|edits| EDITS.to_postcard(version, &edits)).transpose()?)
     }
 
     /// Takes what [`edits_to_bytes`](Self::edits_to_bytes) wrote, in the place of its own. The mesh

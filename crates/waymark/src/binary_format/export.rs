@@ -29,6 +29,9 @@ pub enum ExportLoss {
         /// What it costs in the mesh.
         cost: f32,
     },
+    /// The mesh has gates, of which this is the first. What is locked is written without flags, so
+    /// that nobody can enter it, and the rest as plain ground.
+    Gates(u64),
 }
 
 impl fmt::Display for ExportLoss {
@@ -41,6 +44,7 @@ impl fmt::Display for ExportLoss {
             Self::NoTile(c) => write!(f, "{} starts outside every tile", named(c)),
             Self::Cost(c) => write!(f, "{} has the cost {}", named(c), c.cost),
             Self::AreaCost { area, cost } => write!(f, "area {area} has the cost {cost}"),
+            Self::Gates(first) => write!(f, "there are gates, such as number {first}"),
         }
     }
 }
@@ -101,7 +105,7 @@ pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<Export
 /// Detour lets an end reach only as far as the connection's radius, so that is widened if the ground
 /// is further off.
 fn reaching_its_ground(live: &LiveConnection, world: &World) -> OffMeshConnection {
-    let mut connection = live.connection;
+    let mut connection = live.connection.with_flags(live.tag().flags_for_detour());
     for (ground, end) in
         live.ground(world).into_iter().flatten().zip([connection.start, connection.end])
     {

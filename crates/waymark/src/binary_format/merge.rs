@@ -74,6 +74,7 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
     for part in parts {
         add_names(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
         add_costs(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
+        add_gates(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
     }
     mesh.edit(|edit| {
         for (tile, (_, part)) in left.into_iter().zip(tiles) {
@@ -106,6 +107,19 @@ fn add_names(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
             )));
         }
         merged.set_connection_name(id, name);
+    }
+    Ok(())
+}
+
+fn add_gates(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
+    for (number, gate) in part.gates() {
+        if let Some(other) = merged.gate(number).filter(|&other| other != gate) {
+            return Err(DetourError::Failure(alloc::format!(
+                "its gate {number} is {gate:?}, and that of an earlier file {other:?}; \
+                 give different gates different numbers"
+            )));
+        }
+        merged.set_gate(number, gate.key(), gate.is_locked())?;
     }
     Ok(())
 }

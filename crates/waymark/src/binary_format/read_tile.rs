@@ -197,7 +197,7 @@ impl Layout {
                 code => Across::Polygon(u32::from(code) - 1),
             };
         }
-        Ok((polygon, Tag { flags: PolyFlags::from_bits_retain(flags), area: kind % OFF_MESH_TYPE }))
+        Ok((polygon, Tag::new(PolyFlags::from_bits_retain(flags), kind % OFF_MESH_TYPE)))
     }
 }
 

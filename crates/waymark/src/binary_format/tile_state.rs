@@ -1,4 +1,7 @@
 //! A tile's flags and areas (DNMS version 1), as `dtNavMesh::storeTileState` lays them out.
+//!
+//! Detour must not read a locked polygon as open, so that has no flags, and a mark in its record's
+//! spare byte. The flags of all such polygons follow the last record.
 
 use alloc::vec::Vec;
 
@@ -9,13 +12,16 @@ use crate::{DetourError, MAX_AREAS, MeshTile, NavMeshParams, PolyFlags, Result, 
 
 const MAGIC: [u8; 4] = *b"DNMS";
 const VERSION: u32 = 1;
+const LOCKED: u8 = b'L';
 
 pub(crate) fn write(tile: &MeshTile) -> Vec<u8> {
     let mut out = Writer::default();
     out.magic(MAGIC).u32s([VERSION]).bytes(tile.reference.to_bits().to_le_bytes());
     for tag in &tile.data.tags {
-        out.u16s([tag.flags.bits()]).bytes([tag.area, 0]);
+        let mark = if tag.is_locked { LOCKED } else { 0 };
+        out.u16s([tag.flags_for_detour().bits()]).bytes([tag.area, mark]);
     }
+    out.u16s(tile.data.tags.iter().filter(|tag| tag.is_locked).map(|tag| tag.flags.bits()));
     out.0
 }
 
@@ -42,11 +48,18 @@ pub(crate) fn read(bytes: &[u8], tile: &MeshTile, params: &NavMeshParams) -> Res
         );
         return Err(DetourError::invalid("state", problem));
     }
-    let tag = |mut r: Reader<'_>| match (PolyFlags::from_bits_retain(r.u16()), r.u8()) {
-        (flags, area) if usize::from(area) < MAX_AREAS => Ok(Tag { flags, area }),
-        (_, area) => {
-            Err(DetourError::corrupt(format_args!("a tile state has area id {area}, above 63")))
+    let records = file.records("the tile state's polygons", tile.poly_count() as u32, 4)?;
+    let tag = |(polygon, mut record): (usize, Reader<'_>)| {
+        let (mut flags, area) = (record.u16(), record.u8());
+        if usize::from(area) >= MAX_AREAS {
+            let problem = format_args!("a tile state has area id {area}, above 63");
+            return Err(DetourError::corrupt(problem));
         }
+        // Detour leaves the spare byte as it finds it, so the mark alone proves nothing.
+        if flags == 0 && record.u8() == LOCKED && !tile.data.gates.of(polygon).is_empty() {
+            flags = file.take("the flags of a locked polygon", 2)?.u16();
+        }
+        Ok(Tag { flags: PolyFlags::from_bits_retain(flags), area, ..tile.tag(polygon) })
     };
-    file.records("the tile state's polygons", tile.poly_count() as u32, 4)?.map(tag).collect()
+    records.enumerate().map(tag).collect()
 }

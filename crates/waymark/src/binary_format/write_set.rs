@@ -28,6 +28,7 @@ impl NavMesh {
     pub fn to_binary_bytes_lossy(&self, refs: RefWidth) -> Result<(Vec<u8>, Vec<ExportLoss>)> {
         let (shares, mut losses) = export::distribute(&self.0);
         losses.extend(self.priced_areas().map(|(area, cost)| ExportLoss::AreaCost { area, cost }));
+        losses.extend(self.first_gate().map(ExportLoss::Gates));
         let files = self.tiles().map(|tile| {
             let (connections, landings) = shares
                 .get(&tile.reference)

@@ -28,9 +28,12 @@ pub(super) struct TileFile<'a> {
 impl TileData {
     /// The tile as `dtNavMesh::addTile` takes it. [`RefWidth::Auto`] means 32 bits here.
     ///
-    /// It fails if a connection that comes with the tile has a cost or ends beyond the next tile.
+    /// It fails if the tile has a gate, or if a connection that comes with it has a cost or ends beyond the next tile.
     pub fn to_bytes(&self, refs: RefWidth) -> Result<Vec<u8>> {
         let header = self.header();
+        let of_links = self.connections.iter().filter_map(|connection| connection.gate);
+        let gate = self.gates.pairs().map(|(_, gate)| gate).chain(of_links).next();
+        super::export::refuse(gate.map(super::ExportLoss::Gates).as_slice())?;
         let exported = self.connections.iter().map(|&connection| {
             super::export::check_fits_beside(&connection, header)?;
             Ok(Exported { connection, side: side_of_point(connection.end, header) })
@@ -139,7 +142,7 @@ impl TileFile<'_> {
                 Polygon { vertices: [first, first + 1, 0, 0, 0, 0], len: 2, ..Polygon::default() };
             write_polygon(
                 &polygon,
-                Tag { flags: connection.flags, area: connection.area },
+                Tag::new(connection.flags, connection.area),
                 OFF_MESH_TYPE,
                 out,
             );
@@ -154,5 +157,5 @@ fn write_polygon(polygon: &Polygon, tag: Tag, kind: u8, out: &mut Writer) {
         Across::Border(side) => PORTAL | u16::from(side.0),
     });
     out.u32s([0]).u16s(polygon.vertices.map(|vertex| vertex as u16)).u16s(neighbors);
-    out.u16s([tag.flags.bits()]).bytes([polygon.len, tag.area | kind]);
+    out.u16s([tag.flags_for_detour().bits()]).bytes([polygon.len, tag.area | kind]);
 }

@@ -37,7 +37,7 @@ pub struct MeshChanges<'a> {
 pub struct Replacement {
     /// Its handle in the earlier snapshot.
     pub old: PolyRef,
-    /// The one that has the same corners now, or null. Its flags, area and links may differ.
+    /// The one that has the same corners now, or null. Its flags, area, locks and links may differ.
     pub new: PolyRef,
 }
 
@@ -118,15 +118,17 @@ impl<'a> Differing<'a> {
                 self.places.extend(before.iter().chain(&after).map(|tile| tile.geometry().bounds));
                 continue;
             };
-            if before.data.tags != after.data.tags {
-                let retagged =
-                    before.polys().zip(after.polys()).filter(|(a, b)| a.tag() != b.tag());
-                retagged.for_each(|(gone, arrived)| {
+            if before.data.tags == after.data.tags && after.data.gates.is_empty() {
+                continue;
+            }
+            let known = self.gone.len();
+            for (gone, arrived) in before.polys().zip(after.polys()) {
+                if !old.has_same_state(gone, new, arrived) {
                     self.gone.push(gone);
                     self.arrived.push(arrived);
-                });
-                self.places.push(after.geometry().bounds);
+                }
             }
+            self.places.extend((self.gone.len() > known).then_some(after.geometry().bounds));
         }
     }
 
@@ -134,7 +136,8 @@ impl<'a> Differing<'a> {
         for pair in old.connections.differences(&new.connections) {
             let [before, after] = pair
                 .map(|live| live.map(|live| (live.reference, &live.connection, &live.footings)));
-            if before != after {
+            let polys = pair[0].map(Poly::off_mesh).zip(pair[1].map(Poly::off_mesh));
+            if before != after || polys.is_some_and(|(a, b)| !old.has_same_state(a, new, b)) {
                 self.gone.extend(pair[0].map(Poly::off_mesh));
                 self.arrived.extend(pair[1].map(Poly::off_mesh));
                 for live in pair.into_iter().flatten() {

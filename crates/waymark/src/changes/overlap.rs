@@ -48,7 +48,7 @@ pub(super) fn polys_near<'a>(
     let area = Bounds { min: min - margin, max: max + margin };
     let mut near = Vec::new();
     let _ = other.polys_within::<()>(&area, |tile, index| {
-        near.extend(Some(Poly::ground(tile, index)).filter(|poly| filter.passes(poly.info())));
+        near.extend(Some(Poly::ground(tile, index)).filter(|poly| filter.admits(poly.info())));
         ControlFlow::Continue(())
     });
     near

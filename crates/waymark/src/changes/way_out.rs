@@ -53,7 +53,7 @@ impl NavMesh {
                     (limit, nearest) = (walked, Some((new.reference(), point)));
                 }
             }
-            for link in poly.links().iter().filter(|link| earlier_filter.passes(link.info())) {
+            for link in poly.links().iter().filter(|link| earlier_filter.admits(link.info())) {
                 let portal @ (left, right) = link.portal(poly.outline());
                 let entry = plan::lerp(left, right, plan::to_segment(start, left, right).1);
                 let (poly, walked) = (earlier.poly(link.target)?, walk(&visits, index, entry));

@@ -51,7 +51,7 @@ impl PathCorridor {
     ) -> Result<bool> {
         let (world, nodes) = (&*query.mesh.0, &mut query.nodes);
         let ground = |&poly: &PolyRef| {
-            world.poly(poly).filter(|poly| poly.tile().is_some() && filter.passes(poly.info()))
+            world.poly(poly).filter(|poly| poly.tile().is_some() && filter.admits(poly.info()))
         };
         // One polygon more on each side lets the new stretch join the old ones without a kink.
         let from = self.path[..gap].iter().rev().filter_map(ground).take(2).last();

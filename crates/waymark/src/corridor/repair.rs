@@ -156,7 +156,7 @@ pub(super) fn usable_len(
     let is_usable = |&&reference: &&PolyRef| {
         let linked = previous.is_none_or(|previous| previous.link_to(reference).is_some());
         previous = query.world().poly(reference);
-        linked && previous.is_some_and(|poly| filter.passes(poly.info()))
+        linked && previous.is_some_and(|poly| filter.admits(poly.info()))
     };
     path.iter().take_while(is_usable).count()
 }

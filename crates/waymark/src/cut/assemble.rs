@@ -216,17 +216,32 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Each polygon with each of its gates.
+    fn gates(&self) -> Vec<(usize, u64)> {
+        let (sets, mut pairs) = (&self.ground.gate_sets, Vec::new());
+        if !sets.is_empty() {
+            for (polygon, &face) in self.faces.iter().enumerate() {
+                let gates = sets.gates(self.ground.faces[face].gates);
+                pairs.extend(gates.iter().map(|&gate| (polygon, gate)));
+            }
+        }
+        pairs
+    }
+
     fn finish(mut self) -> Result<Option<TileData>> {
         if self.faces.is_empty() {
             return Ok(None);
         }
+        let gates = self.gates();
         if !self.has_new_shapes && self.faces.len() == self.base.poly_count() {
-            return Ok(Some(TileData { tags: self.parts.tags, ..self.base.clone() }));
+            return Ok(Some(
+                TileData { tags: self.parts.tags, ..self.base.clone() }.with_gates(gates),
+            ));
         }
         if self.faces.len() > POLYGONS_WITHOUT_TREE {
             self.parts.build_bv_tree();
         }
-        let tile = TileData::from(self.parts.validate()?);
+        let tile = TileData::from(self.parts.validate()?).with_gates(gates);
         Ok(Some(TileData { provenance: Some(Arc::new(self.provenance)), ..tile }))
     }
 }

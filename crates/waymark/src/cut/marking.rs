@@ -180,7 +180,7 @@ fn edges(poly: Poly<'_>) -> impl Iterator<Item = (usize, (Vec3, Vec3))> {
 }
 
 impl NavMesh {
-    /// The ground polygons whose flags or area have changed since `earlier`: each as it is now, and as
+    /// The ground polygons whose flags, area or locks have changed since `earlier`: each as it is now, and as
     /// it was. Its cost follows the number of edits between the two, not their size.
     pub fn polys_relabelled_since<'a>(
         &'a self,
@@ -190,6 +190,8 @@ impl NavMesh {
             self.0.tiles.differences(&earlier.0.tiles).filter_map(|[now, then]| now.zip(then));
         (pairs.filter(|(now, then)| now.reference == then.reference && now.has_same_geometry(then)))
             .flat_map(|(now, then)| now.polys().zip(then.polys()))
-            .filter_map(|(now, then)| (now.tag() != then.tag()).then_some([now, then]))
+            .filter_map(|(now, then)| {
+                (!self.0.has_same_state(now, &earlier.0, then)).then_some([now, then])
+            })
     }
 }

@@ -13,6 +13,7 @@
 mod assemble;
 mod detail;
 mod footprint;
+mod gate_sets;
 mod intersect;
 mod marking;
 mod plane;
@@ -68,7 +69,7 @@ impl Precision {
 impl TileData {
     /// This tile with the ground inside each of `cuts` blocked or marked; `None` if none is left.
     ///
-    /// The result does not depend on their order. Pieces keep their polygon's heights, flags and area.
+    /// The result does not depend on their order. Pieces keep their polygon's heights, flags, area and gates.
     /// Outlines are true to half a millimetre, and to 4 cm at 100 km from the origin; one that blocks
     /// errs on the large side. To move or remove a cut, start again from the uncut tile.
     ///

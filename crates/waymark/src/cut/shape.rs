@@ -46,6 +46,7 @@ pub struct Cut {
     /// The range of heights is measured from this.
     pub(super) datum: Datum,
     pub(super) effect: Effect,
+    pub(super) gate: Option<u64>,
     pub(super) item: u64,
 }
 
@@ -81,6 +82,7 @@ impl Cut {
             max_level_y: f32::INFINITY,
             datum: Datum::default(),
             effect: Effect::Block,
+            gate: None,
             item: 0,
         })
     }
@@ -102,6 +104,17 @@ impl Cut {
     #[must_use]
     pub fn with_effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
+    }
+
+    /// Makes the ground inside it part of a [gate](crate::NavMesh::set_gate), instead of blocking it
+    /// and besides what it marks. No mark takes ground out of a gate, and ground can be in several.
+    #[must_use]
+    pub fn with_gate(self, gate: u64) -> Self {
+        let effect = match self.effect {
+            Effect::Block => Effect::Mark { area: None, flags: None, priority: 0 },
+            mark => mark,
+        };
+        Self { effect, gate: Some(gate), ..self }
     }
 
     /// Gives it a number of your own, which [`Poly::blocked_by`](crate::Poly::blocked_by) reports.
@@ -130,6 +143,7 @@ impl Cut {
         (rank(self).cmp(&rank(other)))
             .then_with(|| scatter(self).cmp(&scatter(other)))
             .then_with(|| self.shape_bits().cmp(other.shape_bits()))
+            .then(self.gate.cmp(&other.gate))
             .then(self.item.cmp(&other.item))
     }
 

@@ -51,8 +51,10 @@ impl Subdivision {
         let mut tasks = Vec::new();
         while let Some(mut task) = whole.take().or_else(|| tasks.pop()) {
             while let Some(footprint) = task.footprints.pop() {
-                let effect = cuts[footprint.cut].effect;
-                if !task.settled.leaves_room_for(effect)
+                let Cut { effect, gate, .. } = *cuts[footprint.cut];
+                let gates = self.faces[task.face].gates;
+                let new_gate = gate.filter(|gate| !self.gate_sets.gates(gates).contains(gate));
+                if !(task.settled.leaves_room_for(effect) || new_gate.is_some())
                     || !self.trim(&task, footprint, inside, &mut tasks)
                 {
                     continue;
@@ -61,6 +63,9 @@ impl Subdivision {
                     self.remove_face(task.face, footprint.cut);
                     break;
                 };
+                if let Some(gate) = new_gate {
+                    self.faces[task.face].gates = self.gate_sets.adding(gates, gate);
+                }
                 let tag = &mut self.faces[task.face].tag;
                 tag.area = area.filter(|_| !task.settled.area).unwrap_or(tag.area);
                 tag.flags = flags.filter(|_| !task.settled.flags).unwrap_or(tag.flags);

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use glam::DVec2;
 
 use super::Precision;
+use super::gate_sets::{GateSet, GateSets};
 use super::plane::in_plan;
 use crate::TileData;
 use crate::flags::Tag;
@@ -49,6 +50,7 @@ pub(super) struct Face {
     /// The polygon that it is a piece of.
     pub base: usize,
     pub tag: Tag,
+    pub gates: GateSet,
     /// Whether it has other corners than that polygon.
     pub is_reshaped: bool,
 }
@@ -64,6 +66,7 @@ pub(super) struct Subdivision {
     pub first_new_edge: usize,
     /// The first ones have the indices of the tile's polygons.
     pub faces: Vec<Face>,
+    pub gate_sets: GateSets,
     pub precision: Precision,
 }
 
@@ -76,7 +79,13 @@ impl Subdivision {
         let mut faces = Vec::with_capacity(polygons.len() + SPARE);
         for (face, (polygon, &tag)) in polygons.iter().zip(&tile.tags).enumerate() {
             let (first, count) = (edges.len(), polygon.vertices().len());
-            faces.push(Face { edge: Some(first), base: face, tag, is_reshaped: false });
+            faces.push(Face {
+                edge: Some(first),
+                base: face,
+                tag,
+                gates: GateSet::default(),
+                is_reshaped: false,
+            });
             edges.extend(polygon.vertices().iter().enumerate().map(|(corner, &vertex)| HalfEdge {
                 origin: Point { index: vertex as usize, at: in_plan(vertices[vertex as usize]) },
                 next: first + if corner + 1 == count { 0 } else { corner + 1 },
@@ -88,6 +97,10 @@ impl Subdivision {
                 },
             }));
         }
+        let mut gate_sets = GateSets::default();
+        for (face, gate) in tile.gates.pairs() {
+            faces[face].gates = gate_sets.adding(faces[face].gates, gate);
+        }
         let (point_count, first_new_edge) = (vertices.len(), edges.len());
         let mut ground = Self {
             point_count,
@@ -95,6 +108,7 @@ impl Subdivision {
             edges,
             first_new_edge,
             faces,
+            gate_sets,
             precision,
         };
         ground.pair_twins(polygons);

@@ -92,7 +92,8 @@ impl Subdivision {
     fn across_diagonal(&self, edge: usize) -> Option<usize> {
         let twin = self.twin(edge)?;
         let (ours, theirs) = (self.face_of(edge)?, self.face_of(twin)?);
-        let is_same_ground = ours.base == theirs.base && ours.tag == theirs.tag;
+        let is_same_ground =
+            ours.base == theirs.base && ours.tag == theirs.tag && ours.gates == theirs.gates;
         (is_same_ground && self.edges[edge].face != self.edges[twin].face).then_some(twin)
     }
 

@@ -25,6 +25,8 @@ pub(crate) struct LiveConnection {
     pub reference: PolyRef,
     pub node: u32,
     pub connection: OffMeshConnection,
+    /// Whether its gate is.
+    pub is_locked: bool,
     /// `None` for one that the caller added.
     pub origin: Option<Origin>,
     pub footings: [Footing; 2],
@@ -34,12 +36,18 @@ pub(crate) struct LiveConnection {
 }
 
 impl LiveConnection {
-    pub(super) fn new(place: Place, connection: OffMeshConnection, origin: Option<Origin>) -> Self {
+    pub(super) fn new(
+        place: Place,
+        connection: OffMeshConnection,
+        origin: Option<Origin>,
+        is_locked: bool,
+    ) -> Self {
         Self {
             reference: encode_poly_ref(place.salt.into(), OFF_MESH_SLOT, place.slot),
             node: place.first_node,
             outline: outline([connection.start, connection.end]),
             connection,
+            is_locked,
             origin,
             footings: [None; 2],
             links: Vec::new(),
@@ -48,7 +56,7 @@ impl LiveConnection {
 
     #[inline]
     pub(crate) fn tag(&self) -> Tag {
-        Tag { flags: self.connection.flags, area: self.connection.area }
+        Tag { flags: self.connection.flags, area: self.connection.area, is_locked: self.is_locked }
     }
 
     /// The same connection, standing on the ground that the world has now.

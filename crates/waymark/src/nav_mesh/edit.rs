@@ -12,6 +12,7 @@ use core::mem::take;
 use super::cell_map::Cell;
 use super::connection_index::Entries;
 use super::draft::Draft;
+use super::gates::Membership;
 use super::params::Grid;
 use super::relinking::Relinking;
 use super::tile_connections::{Origin, TilePlace};
@@ -42,6 +43,8 @@ pub(crate) struct Edit<'a> {
     /// The tiles that came or went, by which the two lists above are completed.
     moved: Vec<Arc<TileGeometry>>,
     has_stray_tile_gone: bool,
+    /// They are recorded once the edit is sure to be kept.
+    memberships: Vec<Membership>,
 }
 
 impl NavMesh {
@@ -60,11 +63,15 @@ impl NavMesh {
             disturbed_connections: Vec::new(),
             moved: Vec::new(),
             has_stray_tile_gone: false,
+            memberships: Vec::new(),
         };
         let outcome = change(&mut edit)?;
+        let memberships = take(&mut edit.memberships);
         let relinking = edit.finish()?;
         draft.keep();
-        relinking.store(Arc::make_mut(&mut self.0));
+        let world = Arc::make_mut(&mut self.0);
+        relinking.store(world);
+        world.gates.record(memberships);
         Ok(outcome)
     }
 }
@@ -92,9 +99,11 @@ impl Edit<'_> {
     /// Adds a tile's polygons, and leaves all connections as they are.
     pub(crate) fn add_ground(
         &mut self,
-        data: TileData,
+        mut data: TileData,
         wanted: Option<TileRef>,
     ) -> Result<TileRef> {
+        self.world.gates.apply_to(&mut data);
+        let gates = data.gates.clone();
         let (geometry, world) = (data.geometry.clone(), &mut *self.world);
         let (cell, layer) = (geometry.header.cell(), geometry.header.layer);
         if world.columns.at(cell).any(|(other, _)| other.0 == layer) {
@@ -123,7 +132,14 @@ impl Edit<'_> {
         self.moved.push(geometry);
         self.disturbed_tiles.push(place.slot);
         self.relisted_places.push(TilePlace { cell, layer });
-        Ok(TileRef::new(place.salt, place.slot))
+        let reference = TileRef::new(place.salt, place.slot);
+        self.note_gates(gates.pairs().map(|(at, gate)| (reference.poly(at), gate)), true);
+        Ok(reference)
+    }
+
+    fn note_gates(&mut self, members: impl IntoIterator<Item = (PolyRef, u64)>, is_added: bool) {
+        let changes = members.into_iter().map(|(poly, gate)| Membership { gate, poly, is_added });
+        self.memberships.extend(changes);
     }
 
     pub(crate) fn remove_tile(&mut self, reference: TileRef) -> Result<Arc<MeshTile>> {
@@ -140,6 +156,7 @@ impl Edit<'_> {
         self.has_stray_tile_gone |= self.world.grid.overhang_of(cell, &data.geometry.bounds) > 1.0;
         data.tags.iter().for_each(|&tag| self.world.count(tag, -1));
         self.moved.push(data.geometry.clone());
+        self.note_gates(data.gates.pairs().map(|(at, gate)| (reference.poly(at), gate)), false);
         Ok(tile)
     }
 
@@ -153,16 +170,18 @@ impl Edit<'_> {
         let world = &mut *self.world;
         let wanted = wanted.map(|poly| (poly.index() as u32, poly.salt()));
         let mut reference = PolyRef::NULL;
+        let is_locked = world.gates.lock(connection.gate.as_slice());
         let place = world.connections.insert(wanted, 1, &mut world.node_count, |place| {
-            let live = LiveConnection::new(place, connection, origin);
+            let live = LiveConnection::new(place, connection, origin, is_locked);
             self.added.push(&live, &world.grid);
             reference = live.reference;
             live
         })?;
-        world.count(Tag { flags: connection.flags, area: connection.area }, 1);
+        world.count(Tag::new(connection.flags, connection.area), 1);
         world.cheapest_connection.insert(Reverse(connection.cost));
         self.disturbed_connections.push(place.slot);
         self.relisted_places.extend(origin.map(|origin| origin.place));
+        self.note_gates(connection.gate.map(|gate| (reference, gate)), true);
         Ok(reference)
     }
 
@@ -177,6 +196,7 @@ impl Edit<'_> {
         world.cheapest_connection.remove(Reverse(live.connection.cost));
         self.tiles_under_connections
             .extend(live.footings.iter().flatten().map(|(poly, _)| poly.slot()));
+        self.note_gates(live.connection.gate.map(|gate| (reference, gate)), false);
         Ok(live.connection)
     }
 

@@ -152,7 +152,7 @@ impl Face {
         x: [0.0; MAX_CORNERS],
         z: [0.0; MAX_CORNERS],
         behind: [WALL; MAX_CORNERS],
-        tag: Tag { flags: PolyFlags::empty(), area: 0 },
+        tag: Tag::new(PolyFlags::empty(), 0),
     };
 
     /// The edge by which a line leaves; `None` if it misses, or touches a corner.

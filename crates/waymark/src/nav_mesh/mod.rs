@@ -13,6 +13,7 @@ mod draft;
 mod edit;
 mod exits;
 mod floor_plan;
+mod gates;
 mod labels;
 mod link;
 mod maximum;
@@ -40,6 +41,8 @@ use connection_index::ConnectionIndex;
 pub(crate) use connections::LiveConnection;
 pub(crate) use exits::Exits;
 pub(crate) use floor_plan::{Behind, Door, FloorPlan, Sight};
+pub use gates::Gate;
+use gates::Gates;
 pub(crate) use labels::Labels;
 pub use link::Link;
 use maximum::Maximum;
@@ -97,6 +100,7 @@ pub(crate) struct World {
     /// The flags that its bake gave each area id; `None` if it came from elsewhere.
     pub area_flags: Option<Arc<[PolyFlags; MAX_AREAS]>>,
     pub labels: Arc<Labels>,
+    pub gates: Gates,
 }
 
 impl NavMesh {
@@ -120,6 +124,7 @@ impl NavMesh {
             area_costs: [1.0; MAX_AREAS],
             area_flags: None,
             labels: Arc::default(),
+            gates: Gates::default(),
         })))
     }
 
@@ -204,13 +209,18 @@ impl NavMesh {
     }
 
     /// The off-mesh connections that were added, removed or changed since `earlier`, at the same cost.
+    /// One counts as changed if it was locked or unlocked, or needs another key.
     pub fn off_mesh_connections_changed_since<'a>(
         &'a self,
         earlier: &'a Self,
     ) -> impl Iterator<Item = &'a OffMeshConnection> {
         let pairs = self.0.connections.differences(&earlier.0.connections);
-        let pairs = pairs.map(|pair| pair.map(|live| live.map(|live| &live.connection)));
-        pairs.filter(|[now, then]| now != then).flatten().flatten()
+        let is_same = |(now, then): (&LiveConnection, &LiveConnection)| {
+            now.connection == then.connection
+                && self.0.has_same_state(Poly::off_mesh(now), &earlier.0, Poly::off_mesh(then))
+        };
+        let changed = pairs.filter(move |&[now, then]| !now.zip(then).is_some_and(is_same));
+        changed.flatten().flatten().map(|live| &live.connection)
     }
 }
 

@@ -50,6 +50,15 @@ impl<'a> Poly<'a> {
         self.tag().area
     }
 
+    /// The [gates](crate::NavMesh::set_gate) that it belongs to, sorted. Nearly all have none.
+    #[inline]
+    pub fn gates(&self) -> &'a [u64] {
+        match self.0 {
+            Body::Ground(tile, index) => tile.data.gates.of(index),
+            Body::OffMesh(live) => live.connection.gate.as_slice(),
+        }
+    }
+
     /// What a filter is told about it.
     #[inline]
     pub fn info(&self) -> PolyInfo {

@@ -8,7 +8,7 @@ use crate::{NavMesh, PolyFilter, PolyRef, Result};
 impl NavMesh {
     /// Removes every polygon that no path under `filter` leads to from any of `seeds`, and returns
     /// how many. Use [`QueryFilter::all`](crate::QueryFilter::all) with no exclusions to keep what
-    /// lies behind closed doors.
+    /// lies behind closed doors. Gates count as unlocked.
     ///
     /// A tile that loses polygons is replaced, so its handles go stale. Off-mesh connections stay.
     pub fn prune_unreachable(
@@ -30,10 +30,9 @@ impl NavMesh {
             .collect::<Result<Vec<_>>>()?;
         while let Some(poly) = pending.pop() {
             if !core::mem::replace(&mut reached[poly.node() as usize], true) {
-                let onward = poly
-                    .links()
-                    .iter()
-                    .filter(|link| !reached[link.node() as usize] && filter.passes(link.info()));
+                let onward = poly.links().iter().filter(|link| {
+                    !reached[link.node() as usize] && filter.admits(link.info().unlocked())
+                });
                 pending.extend(onward.filter_map(|link| before.0.poly(link.target)));
             }
         }

@@ -12,8 +12,8 @@ use landmark::TiledBake;
 use super::bake::{params_of, tile_of, tiles_of};
 use super::cell_map::Cell;
 use crate::{
-    DetourError, IslandFilter, Label, MAX_AREAS, Marking, MeshTile, NavMesh, PolyFlags, Result,
-    TileData, TileRef,
+    DetourError, Effect, IslandFilter, Label, MAX_AREAS, Marking, MeshTile, NavMesh, PolyFlags,
+    Result, TileData, TileRef,
 };
 
 /// What a bake has in each of some cells of the grid.
@@ -24,7 +24,7 @@ impl NavMesh {
     /// the tiles that it covers. A tile beside those is replaced too if it gains or loses a small
     /// island. On an error nothing changes.
     ///
-    /// Off-mesh connections stay, and so do flags that were set on polygons, but not areas. Each area id gets the flags
+    /// Off-mesh connections stay, and so do gates and the flags that were set on polygons, but not areas. Each area id gets the flags
     /// that the last bake gave it or, in a mesh from a file, those that most of its open polygons have.
     ///
     /// The bake must have this mesh's grid, so fix the config's bounds if an edit can move the
@@ -94,18 +94,26 @@ impl NavMesh {
         })
     }
 
-    /// `tile`, with the flags of the polygons in its cell that differ from those of their areas.
+    /// `tile`, with the gates of the polygons in its cell, and the flags that differ from those of their areas.
     fn with_flags_set_here(
         &self,
         tile: TileData,
         area_flags: &[PolyFlags; MAX_AREAS],
     ) -> Result<Option<TileData>> {
         let polys = self.0.column(tile.header().cell()).flat_map(MeshTile::polys);
-        let set = polys.filter(|poly| poly.flags() != area_flags[usize::from(poly.area())]);
+        let set = polys.clone().filter(|poly| poly.flags() != area_flags[usize::from(poly.area())]);
         let labels: Vec<_> = set.map(|poly| (poly, Label::Flags(poly.flags()))).collect();
         let mut cuts = Vec::new();
         for marking in Marking::of_each(&labels) {
             cuts.extend(marking.cuts(0)?);
+        }
+        let gated = polys.filter(|poly| !poly.gates().is_empty());
+        let labels: Vec<_> = gated.map(|poly| (poly, Label::Flags(poly.flags()))).collect();
+        for (marking, (poly, _)) in Marking::of_each(&labels).iter().zip(&labels) {
+            for cut in marking.cuts(0)? {
+                let outline = cut.with_effect(Effect::Block);
+                cuts.extend(poly.gates().iter().map(|&gate| outline.clone().with_gate(gate)));
+            }
         }
         tile.cut(&cuts)
     }

@@ -1,4 +1,4 @@
-//! Flags and areas: the part of a polygon that changes without a new tile.
+//! Flags, areas and locks: the part of a polygon that changes without a new tile.
 //!
 //! Links repeat their target's flags and area, so a change is passed on to the links that lead in.
 
@@ -44,10 +44,13 @@ impl NavMesh {
     }
 
     fn set_tag(&mut self, reference: PolyRef, tag: Tag) {
-        let Some(old) = self.0.poly(reference).map(|poly| poly.tag()).filter(|&old| old != tag)
-        else {
-            return;
-        };
+        if self.0.poly(reference).is_some_and(|poly| poly.tag() != tag) {
+            self.write_tag(reference, tag);
+        }
+    }
+
+    pub(super) fn write_tag(&mut self, reference: PolyRef, tag: Tag) {
+        let Some(old) = self.0.poly(reference).map(|poly| poly.tag()) else { return };
         let sources = self.0.sources_of(reference);
         let world = Arc::make_mut(&mut self.0);
         world.count(old, -1);
@@ -80,6 +83,7 @@ impl World {
         if reference.is_off_mesh() {
             if let Some(live) = self.connections.get_mut(reference.index() as u32) {
                 (live.connection.flags, live.connection.area) = (tag.flags, tag.area);
+                live.is_locked = tag.is_locked;
             }
         } else if let Some(tile) = self.tiles.get_mut(reference.slot()) {
             tile.data.tags[reference.index()] = tag;

@@ -36,7 +36,7 @@ pub(crate) struct Origin {
 
 impl LiveConnection {
     fn as_its_tile_had_it(&self) -> OffMeshConnection {
-        let Tag { flags, area } = self.origin.map_or(self.tag(), |origin| origin.tag);
+        let Tag { flags, area, .. } = self.origin.map_or(self.tag(), |origin| origin.tag);
         OffMeshConnection { flags, area, ..self.connection }
     }
 }
@@ -69,7 +69,7 @@ impl Edit<'_> {
         let known = self.identities_near(lists.iter().flat_map(|(_, listed)| listed));
         for (place, listed) in lists {
             for connection in listed.into_iter().filter(|new| !known.contains(&new.identity())) {
-                let tag = Tag { flags: connection.flags, area: connection.area };
+                let tag = Tag::new(connection.flags, connection.area);
                 self.add_connection(connection, None, Some(Origin { place, tag }))?;
             }
         }
@@ -83,7 +83,7 @@ impl Edit<'_> {
         listed: &mut Vec<OffMeshConnection>,
     ) -> Vec<PolyRef> {
         let key = |c: &OffMeshConnection| {
-            (c.identity(), [c.radius, c.cost].map(f32::to_bits), c.flags.bits(), c.area)
+            (c.identity(), [c.radius, c.cost].map(f32::to_bits), c.flags.bits(), c.area, c.gate)
         };
         let mut present = BTreeMap::<_, Vec<_>>::new();
         for live in self.world().brought_by(place) {

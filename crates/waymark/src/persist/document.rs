@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::gates::SavedGates;
 use crate::flags::Tag;
 use crate::nav_mesh::Origin;
 use crate::tile::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
@@ -99,7 +100,11 @@ impl Document {
     }
 
     /// `origins` names, by slot, the connections that came with a tile.
-    pub(super) fn into_mesh(self, origins: &BTreeMap<u32, Origin>) -> Result<NavMesh> {
+    pub(super) fn into_mesh(
+        self,
+        origins: &BTreeMap<u32, Origin>,
+        gates: &SavedGates,
+    ) -> Result<NavMesh> {
         let Self {
             origin,
             tile_size: [tile_width, tile_height],
@@ -110,17 +115,20 @@ impl Document {
         let params =
             NavMeshParams { origin, tile_width, tile_height, max_tiles, max_polys_per_tile };
         let mut mesh = NavMesh::new(params).map_err(DetourError::blaming_the_data)?;
+        gates.restore_table(&mut mesh).map_err(DetourError::blaming_the_data)?;
         let loaded = mesh.edit(|edit| {
             for tile in self.tiles {
                 let reference = TileRef::new(tile.salt, tile.slot);
-                edit.add_ground(tile.into_parts()?.validate()?.into(), Some(reference))?;
+                let data = gates.restore_tile(tile.slot, tile.into_parts()?.validate()?.into())?;
+                edit.add_ground(data, Some(reference))?;
             }
             for c in self.off_mesh_connections {
                 let Connection { id, radius, bidirectional, cost, area, .. } = c;
                 let base = OffMeshConnection::new(c.start, c.end)
                     .with_flags(PolyFlags::from_bits_retain(c.flags));
+                let gate = gates.of_connection(c.slot);
                 let connection =
-                    OffMeshConnection { id, radius, bidirectional, cost, area, ..base };
+                    OffMeshConnection { id, radius, bidirectional, cost, area, gate, ..base };
                 let reference = encode_poly_ref(c.salt.into(), 0, c.slot);
                 edit.add_connection(connection, Some(reference), origins.get(&c.slot).copied())?;
             }
@@ -231,7 +239,7 @@ impl Face {
         }
         let ((first_vertex, vertex_count), (first_triangle, triangle_count)) =
             (self.detail_vertices, self.detail_triangles);
-        let tag = Tag { flags: PolyFlags::from_bits_retain(self.flags), area: self.area };
+        let tag = Tag::new(PolyFlags::from_bits_retain(self.flags), self.area);
         Ok((
             polygon,
             tag,

@@ -87,7 +87,7 @@ impl Extras {
     pub(super) fn origins(&self) -> Result<BTreeMap<u32, Origin>> {
         let origin = |&TileConnection { slot, x, z, layer, flags, area }| {
             let area = check::area("a connection's area", area).map_err(DetourError::corrupt)?;
-            let tag = Tag { flags: PolyFlags::from_bits_retain(flags), area };
+            let tag = Tag::new(PolyFlags::from_bits_retain(flags), area);
             Ok((slot, Origin { place: TilePlace { cell: [x, z], layer }, tag }))
         };
         self.tile_connections.iter().map(origin).collect()

@@ -6,6 +6,8 @@ mod document;
 pub(crate) mod envelope;
 #[cfg(feature = "serialization")]
 mod extras;
+#[cfg(feature = "serialization")]
+mod gates;
 #[cfg(feature = "std")]
 mod on_disk;
 #[cfg(feature = "serialization")]

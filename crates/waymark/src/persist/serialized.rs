@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::document::Document;
 use super::envelope::Envelope;
 use super::extras::Extras;
+use super::gates::SavedGates;
 use crate::binary_format::{JSON_NAME, POSTCARD_MAGIC};
 use crate::{NavMesh, Result};
 
 const ENVELOPE: Envelope = Envelope {
     name: JSON_NAME,
     magic: POSTCARD_MAGIC,
-    newest: 2,
-    supported: "1 and 2",
+    newest: 3,
+    supported: "1 to 3",
     as_json: "navmesh in JSON",
     as_postcard: "a postcard navmesh",
 };
@@ -24,20 +25,26 @@ struct Body {
     mesh: Document,
     #[serde(skip_serializing_if = "Option::is_none")]
     extras: Option<Extras>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gates: Option<SavedGates>,
 }
 
 impl Body {
     fn of(mesh: &NavMesh) -> Self {
-        Self { mesh: Document::of(mesh), extras: Extras::of(mesh) }
+        let gates = SavedGates::of(mesh);
+        // Postcard has no names for its fields, so only the last ones can be left out.
+        let extras = Extras::of(mesh).or_else(|| gates.is_some().then(Extras::default));
+        Self { mesh: Document::of(mesh), extras, gates }
     }
 
     fn version(&self) -> u32 {
-        if self.extras.is_some() { 2 } else { 1 }
+        1 + u32::from(self.extras.is_some()) + u32::from(self.gates.is_some())
     }
 
     fn into_mesh(self) -> Result<NavMesh> {
         let origins = self.extras.as_ref().map(Extras::origins).transpose()?;
-        let mut mesh = self.mesh.into_mesh(&origins.unwrap_or_default())?;
+        let mut mesh =
+            self.mesh.into_mesh(&origins.unwrap_or_default(), &self.gates.unwrap_or_default())?;
         self.extras.map(|extras| extras.restore(&mut mesh)).transpose()?;
         Ok(mesh)
     }
@@ -66,7 +73,11 @@ impl NavMesh {
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
         let body = match ENVELOPE.open_postcard(bytes)? {
-            (1, body) => Body { mesh: ENVELOPE.read_postcard(body)?, extras: None },
+            (1, body) => Body { mesh: ENVELOPE.read_postcard(body)?, extras: None, gates: None },
+            (2, body) => {
+                let (mesh, extras) = ENVELOPE.read_postcard(body)?;
+                Body { mesh, extras, gates: None }
+            }
             (_, body) => ENVELOPE.read_postcard(body)?,
         };
         body.into_mesh()

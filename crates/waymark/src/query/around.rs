@@ -173,7 +173,7 @@ impl NavMeshQuery<'_> {
             for link in poly
                 .links()
                 .iter()
-                .filter(|link| link.edge().is_some() && filter.passes(link.info()))
+                .filter(|link| link.edge().is_some() && filter.admits(link.info()))
             {
                 let (left, right) = link.portal(poly.outline());
                 if nodes.find(link.node()).is_some()

@@ -94,7 +94,7 @@ impl<'a> NavMeshQuery<'a> {
     /// Whether the handle names something that is in the mesh and passes the filter.
     #[doc(alias = "isValidPolyRef")]
     pub fn is_valid_poly_ref(&self, poly: PolyRef, filter: &impl PolyFilter) -> bool {
-        self.world().poly(poly).is_some_and(|poly| filter.passes(poly.info()))
+        self.world().poly(poly).is_some_and(|poly| filter.admits(poly.info()))
     }
 
     #[inline]

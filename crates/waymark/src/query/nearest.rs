@@ -54,7 +54,7 @@ impl NavMeshQuery<'_> {
         polys.clear();
         let _ = self.world().polys_within::<()>(&area, |tile, index| {
             let info = Poly::ground(tile, index).info();
-            polys.extend(filter.passes(info).then_some(info.reference));
+            polys.extend(filter.admits(info).then_some(info.reference));
             ControlFlow::Continue(())
         });
         Ok(())

@@ -41,7 +41,7 @@ impl NavMeshQuery<'_> {
                 .for_each(|tile| push(&mut sampler.tiles, tile.geometry().area(), tile.reference));
         }
         sampler.triangles.clear();
-        let passes = |poly: &Poly<'_>| filter.passes(poly.info());
+        let passes = |poly: &Poly<'_>| filter.admits(poly.info());
         match (0..TRIES).map_while(|_| sampler.any_poly(world, rng)).find(passes) {
             Some(poly) => sampler.push_fan(poly.reference(), &poly.corners()),
             None => self
@@ -72,7 +72,7 @@ impl NavMeshQuery<'_> {
             check::non_negative("radius", radius)?,
         );
         let start = world.argument("start_ref", start_ref)?;
-        if !filter.passes(start.info()) {
+        if !filter.admits(start.info()) {
             return Err(DetourError::invalid(
                 "start_ref",
                 format_args!("names {start_ref:?}, which the filter refuses"),

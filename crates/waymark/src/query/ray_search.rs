@@ -34,7 +34,7 @@ impl Ray {
             for link in poly
                 .links()
                 .iter()
-                .filter(|link| link.edge().is_some() && filter.passes(link.info()))
+                .filter(|link| link.edge().is_some() && filter.admits(link.info()))
             {
                 if nodes.find(link.node()).is_none() && self.touches_portal(world, poly, link) {
                     nodes.visit(link, index);

@@ -146,5 +146,5 @@ impl Ray {
 
 #[inline]
 fn is_open((tile, index): Place<'_>, filter: &impl PolyFilter) -> bool {
-    filter.passes(PolyInfo::new(tile.reference.poly(index), tile.faces[index].tag))
+    filter.admits(PolyInfo::new(tile.reference.poly(index), tile.faces[index].tag))
 }

@@ -51,7 +51,7 @@ pub(crate) fn for_each_segment(
             .links()
             .iter()
             .zip(0..)
-            .filter(|(link, _)| link.edge() == Some(edge) && filter.passes(link.info()));
+            .filter(|(link, _)| link.edge() == Some(edge) && filter.admits(link.info()));
         let doors = doors.map(|(link, index): (&Link, u32)| (link.span, index, link.target));
         while let Some(door @ (span, _, target)) =
             doors.clone().filter(|&door| Some(door) > last).min()
@@ -75,6 +75,10 @@ impl<F: PolyFilter> PolyFilter for ByDistance<'_, F> {
     #[inline]
     fn passes(&self, poly: PolyInfo) -> bool {
         self.0.passes(poly)
+    }
+
+    fn admits(&self, poly: PolyInfo) -> bool {
+        self.0.admits(poly)
     }
 }
 

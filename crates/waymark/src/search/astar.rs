@@ -133,7 +133,7 @@ impl AStar {
             let mut next = skip(0);
             while let Some(link) = links.get(next) {
                 next = skip(next + 1);
-                if link.target != previous && filter.passes(link.info()) {
+                if link.target != previous && filter.admits(link.info()) {
                     match nodes.find(link.key) {
                         Some(known) => self.improve(nodes, filter, &from, link, known)?,
                         None => self.discover(world, nodes, filter, &from, link)?,

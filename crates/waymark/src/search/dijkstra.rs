@@ -40,7 +40,7 @@ impl<'a, 'n> Flood<'a, 'n> {
         let from = self.nodes.list[index as usize];
         let previous = self.nodes.previous(&from);
         for link in
-            poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
+            poly.links().iter().filter(|link| link.target != previous && filter.admits(link.info()))
         {
             let (left, right) = link.portal(poly.outline());
             let known = self.nodes.find(link.node());

@@ -90,7 +90,7 @@ impl World {
     fn jumps(&self, filter: &impl PolyFilter, poly: Poly<'_>, step: &Step) -> Result<Vec<Jump>> {
         let walk = |from, to| self.cost(filter, poly, &Step { from, to, ..*step });
         let (mut jumps, here) = (Vec::new(), poly.reference());
-        for link in poly.links().iter().filter(|link| filter.passes(link.info())) {
+        for link in poly.links().iter().filter(|link| filter.admits(link.info())) {
             let Some(live) = self.connection(link.target) else { continue };
             let Some([start, end]) = live.ends_within_one_polygon() else { continue };
             let (entry, exit) = if link.midpoint == start { (start, end) } else { (end, start) };

@@ -271,7 +271,7 @@ impl Rooms {
     #[inline]
     pub(super) fn is_corner(&self, post: Post, filter: &impl PolyFilter) -> bool {
         let around = &self.around[post.around[0] as usize..post.around[1] as usize];
-        around.is_empty() || around.iter().any(|&poly| !filter.passes(poly))
+        around.is_empty() || around.iter().any(|&poly| !filter.admits(poly))
     }
 }
 

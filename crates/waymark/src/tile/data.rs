@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::border::Border;
 use super::box_tree::BoxTree;
+use super::gates::TileGates;
 use super::thin_walls::has_thin_walls;
 use super::{
     BVNode, DetailMesh, MAX_CORNERS, NavMeshCreateParams, Outline, Polygon, TileHeader, TileParts,
@@ -27,6 +28,7 @@ use crate::{OffMeshConnection, PolyFlags, Vec3};
 pub struct TileData {
     pub(crate) geometry: Arc<TileGeometry>,
     pub(crate) tags: Vec<Tag>,
+    pub(crate) gates: TileGates,
     pub(crate) connections: Vec<OffMeshConnection>,
     /// `None` unless the cutter gave it new polygons.
     pub(crate) provenance: Option<Arc<Provenance>>,
@@ -34,7 +36,7 @@ pub struct TileData {
 
 impl PartialEq for TileData {
     fn eq(&self, other: &Self) -> bool {
-        self.geometry == other.geometry && self.tags == other.tags
+        self.geometry == other.geometry && self.tags == other.tags && self.gates == other.gates
     }
 }
 
@@ -167,7 +169,13 @@ impl From<NavMeshCreateParams> for TileData {
             bounds,
         };
         let (tags, connections) = (parts.tags, parts.connections);
-        Self { geometry: Arc::new(geometry), tags, connections, provenance: None }
+        Self {
+            geometry: Arc::new(geometry),
+            tags,
+            gates: TileGates::default(),
+            connections,
+            provenance: None,
+        }
     }
 }
 

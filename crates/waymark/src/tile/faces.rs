@@ -57,7 +57,7 @@ pub(super) fn flat_parts(
     vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
 ) -> TileParts {
-    let tags = vec![Tag { flags: PolyFlags::WALK, area: 0 }; polygons.len()];
+    let tags = vec![Tag::new(PolyFlags::WALK, 0); polygons.len()];
     let mut parts = TileParts { header, vertices, tags, ..TileParts::default() };
     polygons.iter().for_each(|polygon| parts.push_fan(polygon.len));
     TileParts { polygons, ..parts }

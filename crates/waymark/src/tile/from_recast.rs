@@ -34,7 +34,7 @@ pub(super) fn convert(
     let mut bounds = Vec::with_capacity(count);
     for (source, surface) in mesh.polygons().zip(detail.sub_meshes()) {
         let area = if source.area() == WALKABLE_AREA { 0 } else { source.area() };
-        parts.tags.push(Tag { flags: PolyFlags::WALK, area });
+        parts.tags.push(Tag::new(PolyFlags::WALK, area));
         parts.polygons.push(polygon(&source)?);
         let samples = surface.vertices.get(source.vertices().len()..).unwrap_or(&[]);
         parts.detail_meshes.push(DetailMesh {

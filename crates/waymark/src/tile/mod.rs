@@ -11,6 +11,7 @@ mod data;
 mod edge_set;
 pub(crate) mod faces;
 mod from_recast;
+mod gates;
 mod junctions;
 mod outline;
 mod partition;

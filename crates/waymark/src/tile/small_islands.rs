@@ -150,6 +150,11 @@ impl TileData {
             *tag = same.map_or(*tag, |(_, &tag)| tag);
             is_new.push(same.is_none());
         }
+        if let Some(present) = present.filter(|present| !present.gates.is_empty()) {
+            let old = Vec::from_iter((0..is_new.len()).filter(|&polygon| !is_new[polygon]));
+            let gates = present.gates.pairs();
+            self = self.with_gates(gates.filter_map(|(at, gate)| Some((*old.get(at)?, gate))));
+        }
         while let Some(first) = is_new.iter().position(|&is_new| is_new) {
             let (mut island, mut seen, mut area) = (vec![first as u32], BTreeSet::new(), 0.0);
             while let Some(polygon) = island.pop() {

@@ -35,7 +35,9 @@ impl TileData {
         if !old.bv_nodes.is_empty() {
             parts.build_bv_tree();
         }
-        parts.validate().map(Self::from)
+        let gates = self.gates.pairs();
+        let gates = gates.filter_map(|(old, gate)| Some((kept.binary_search(&old).ok()?, gate)));
+        Ok(Self::from(parts.validate()?).with_gates(gates))
     }
 }
 

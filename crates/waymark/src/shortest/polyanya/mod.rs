@@ -111,7 +111,7 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
 
     #[inline]
     fn is_worth_passing(&self, door: &Door) -> bool {
-        (!door.is_dead_end || door.target.reference == self.goal) && self.filter.passes(door.target)
+        (!door.is_dead_end || door.target.reference == self.goal) && self.filter.admits(door.target)
     }
 
     /// Pushes a view across the room behind its door.
@@ -173,14 +173,14 @@ impl<'a, F: PolyFilter> Polyanya<'a, F> {
         }
         let links = self.world.poly(room.poly).map_or(&[][..], |poly| poly.links());
         for link in
-            links.iter().filter(|link| link.edge().is_none() && self.filter.passes(link.info()))
+            links.iter().filter(|link| link.edge().is_none() && self.filter.admits(link.info()))
         {
             let Some(live) = self.world.connection(link.target) else { continue };
             let far = usize::from(live.footings[0] == Some((room.poly, link.midpoint)));
             let Some((poly, point)) = live.footings[far] else { continue };
             let span = f64::from(point.distance(link.midpoint) * live.connection.cost);
             let root = Root { at: point.into(), length: length_to(link.midpoint.into()) + span };
-            let is_open = self.world.poly(poly).is_some_and(|poly| self.filter.passes(poly.info()));
+            let is_open = self.world.poly(poly).is_some_and(|poly| self.filter.admits(poly.info()));
             let landing = link.target.index() as u32 * 2 + far as u32;
             let can_pay = poly != room.poly || live.connection.cost < 1.0;
             if is_open && can_pay && self.memory.frontier.landings.claim(landing, LEFT, root.length)
