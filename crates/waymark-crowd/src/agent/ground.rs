@@ -8,7 +8,7 @@ use waymark::{NavMesh, NavMeshQuery, PolyRef, QueryFilter, Snap};
 
 use crate::event::Signals;
 use crate::flat::flat;
-use crate::{AgentState, CrowdAgent, CrowdEventKind, Result, Vec3};
+use crate::{AgentState, CrowdAgent, CrowdEventKind, Result, Vec3, check};
 
 /// An agent is carried up to this many times the crowd's range to get out from under an obstacle.
 const FURTHEST_WAY_OUT: f32 = 16.0;
@@ -33,6 +33,12 @@ pub(crate) struct GroundSearch {
 }
 
 impl GroundSearch {
+    /// The default. A radius that cannot be used counts as small.
+    pub(crate) fn for_agents_up_to(radius: f32) -> Self {
+        let scale = check::positive("", radius).map_or(1.0, |radius| radius.max(1.0));
+        Self { snap: Snap::ForAgent, way_out: Vec3::new(2.0, 4.0, 2.0) * scale }
+    }
+
     /// That box's half width.
     pub(crate) fn range(&self) -> f32 {
         self.way_out.x.max(self.way_out.z)

@@ -58,6 +58,11 @@ impl Crowd {
         self.meshes.get(id.0).ok_or_else(unknown)
     }
 
+    /// The snapshots of all its meshes, in the order in which it got them.
+    pub fn nav_meshes(&self) -> impl ExactSizeIterator<Item = (MeshId, &NavMesh)> {
+        self.meshes.iter().enumerate().map(|(index, mesh)| (MeshId(index), mesh))
+    }
+
     /// Adds a mesh of the same level for another size of agent, for
     /// [`AgentParams::mesh`](crate::AgentParams::mesh) to name. Agents avoid each other whatever
     /// mesh they walk on.

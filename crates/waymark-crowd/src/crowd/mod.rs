@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use landmark_common::math::ceil;
-use waymark::{NavMesh, QueryFilter, Snap};
+use waymark::{NavMesh, QueryFilter};
 
 use crate::agent::{GroundChange, GroundSearch};
 use crate::event::Signals;
@@ -19,7 +19,7 @@ use crate::formation::Squads;
 use crate::planner::Planner;
 use crate::step::{Body, Step, Stepper};
 use crate::workers::{Workers, within_pool};
-use crate::{AgentState, CrowdAgent, CrowdConfig, CrowdEvent, Result, Vec3, check};
+use crate::{AgentState, CrowdAgent, CrowdConfig, CrowdEvent, Result, check};
 
 /// The longest update, in seconds.
 const LONGEST_UPDATE: f32 = 60.0;
@@ -60,17 +60,13 @@ impl Crowd {
     /// `max_agent_radius` only sets how far an agent whose ground is gone looks for more; larger
     /// agents work too. If it is negative or not a number, adding an agent and updating fail.
     pub fn new(mesh: &NavMesh, max_agents: usize, max_agent_radius: f32) -> Self {
-        let scale = check::positive("", max_agent_radius).map_or(1.0, |radius| radius.max(1.0));
         let meshes = alloc::vec![mesh.clone()];
         Self {
             workers: Workers::new(&meshes),
             meshes,
             config: CrowdConfig::default(),
             filters: alloc::vec![QueryFilter::default()],
-            search: GroundSearch {
-                snap: Snap::ForAgent,
-                way_out: Vec3::new(2.0, 4.0, 2.0) * scale,
-            },
+            search: GroundSearch::for_agents_up_to(max_agent_radius),
             max_agents,
             max_agent_radius,
             agents: Vec::new(),

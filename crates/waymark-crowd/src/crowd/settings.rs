@@ -39,6 +39,16 @@ impl Crowd {
         self.max_agents = max_agents;
     }
 
+    /// Replaces the radius that [`new`](Self::new) was given. A [query extent](Self::set_query_extent)
+    /// that was set still takes its place.
+    pub fn set_max_agent_radius(&mut self, max_agent_radius: f32) -> Result<()> {
+        self.max_agent_radius = check::non_negative("max_agent_radius", max_agent_radius)?;
+        if self.search.snap == Snap::ForAgent {
+            self.search = GroundSearch::for_agents_up_to(max_agent_radius);
+        }
+        Ok(())
+    }
+
     /// The half size of the box in which positions and targets are snapped to the mesh. Default:
     /// that of [`Snap::ForAgent`], which each mesh has for itself; this gives the first mesh's.
     #[doc(alias = "getQueryHalfExtents")]

@@ -46,6 +46,22 @@ impl Crowd {
     /// # Errors
     /// A behaviour of your own does not implement [`SteeringBehavior::save`].
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let state = postcard::to_allocvec(&WorkingState::of(self)).map_err(unusable)?;
+        self.save(self.meshes.iter().map(hash::of_mesh).collect(), working_state::LAYOUT, &state)
+    }
+
+    /// A smaller save, of only the settings, agents, orders and formations. On any mesh,
+    /// [`from_bytes`](Self::from_bytes) puts each agent on the nearest ground and lets it plan again.
+    /// One that finds none is kept, without ground.
+    ///
+    /// # Errors
+    /// As for [`to_bytes`](Self::to_bytes).
+    pub fn to_bytes_without_routes(&self) -> Result<Vec<u8>> {
+        // The hashes only count the meshes here, so none needs to be read.
+        self.save(alloc::vec![0; self.meshes.len()], working_state::NO_LAYOUT, &[])
+    }
+
+    fn save(&self, mesh_hashes: Vec<u64>, layout: u32, working_state: &[u8]) -> Result<Vec<u8>> {
         let description = Description::of(self, |behavior| {
             let problem = format_args!(
                 "has the behaviour {behavior:?}; implement `SteeringBehavior::save` for it"
@@ -54,9 +70,9 @@ impl Crowd {
         })?;
         let document = Document {
             description: &serde_json::to_string(&description).map_err(unusable)?,
-            mesh_hashes: self.meshes.iter().map(hash::of_mesh).collect(),
-            working_state_layout: working_state::LAYOUT,
-            working_state: &postcard::to_allocvec(&WorkingState::of(self)).map_err(unusable)?,
+            mesh_hashes,
+            working_state_layout: layout,
+            working_state,
         };
         Ok(ENVELOPE.to_postcard(ENVELOPE.newest, &document)?)
     }
@@ -101,9 +117,9 @@ impl Crowd {
         let description: Description =
             serde_json::from_str(document.description).map_err(unusable)?;
         let mut crowd = description.crowd(meshes, load)?;
-        let are_same_meshes =
-            meshes.iter().map(|mesh| hash::of_mesh(mesh)).eq(document.mesh_hashes);
-        if are_same_meshes && document.working_state_layout == working_state::LAYOUT {
+        let hashes = meshes.iter().map(|mesh| hash::of_mesh(mesh));
+        if document.working_state_layout == working_state::LAYOUT && hashes.eq(document.mesh_hashes)
+        {
             let state: WorkingState<'_> =
                 postcard::from_bytes(document.working_state).map_err(unusable)?;
             state.restore(&mut crowd)?;

@@ -13,6 +13,9 @@ use crate::{Crowd, CrowdAgent, Result, check};
 /// Raise this when a field of any of those types changes. Older saves then load by their description.
 pub(super) const LAYOUT: u32 = 1;
 
+/// The layout of a save that holds no working state.
+pub(super) const NO_LAYOUT: u32 = 0;
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct WorkingState<'a> {
     agents: Cow<'a, [CrowdAgent]>,
