@@ -42,7 +42,7 @@ impl Scene {
             link.check().map_err(invalid("link", prefix, &link.id))?;
             let [start, end] = [link.start, link.end].map(|end| outer.apply(end));
             let id = format!("{prefix}{}", link.id);
-            self.links.push(Link { id, start, end, cost: link.cost + 0.0, ..*link });
+            self.links.push(Link { id, start, end, cost: link.cost + 0.0, ..link.clone() });
         }
         Ok(())
     }

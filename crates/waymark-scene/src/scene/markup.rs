@@ -16,6 +16,8 @@ pub struct Area {
     pub cost: f32,
     /// Whether it has no mesh. Agents then keep their radius from it. Default: false.
     pub blocked: bool,
+    /// Makes it a gate, which only those who hold this key may enter. Default: none.
+    pub key: Option<String>,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -49,13 +51,19 @@ impl Area {
     /// Any shape.
     pub fn of_shape(name: impl Into<String>, shape: Shape) -> Self {
         let (name, transform) = (name.into(), Transform::default());
-        Self { name, shape, transform, cost: 1.0, blocked: false, _more: () }
+        Self { name, shape, transform, cost: 1.0, blocked: false, key: None, _more: () }
     }
 
     landmark_common::setters! {
         with_transform => transform: Transform,
         with_cost => cost: f32,
         with_blocked => blocked: bool,
+    }
+
+    /// Sets [`key`](Self::key), which is one line of text.
+    #[must_use]
+    pub fn with_key(self, key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..self }
     }
 
     /// The corners of its underside and then those of its top, after its transform.
@@ -69,6 +77,12 @@ impl Area {
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
+        check_key(self.key.as_deref())?;
+        if self.blocked && self.key.is_some() {
+            return Err("it is blocked and has a key, which would open nothing; unblock it to make \
+                        a gate, or take the key away"
+                .into());
+        }
         check::obstacle(&self.volume()).and(check::cost(self.cost))
     }
 }
@@ -91,6 +105,8 @@ pub struct Link {
     pub enabled: bool,
     /// Profiles with a larger radius do not get it. Default: none.
     pub max_radius: Option<f32>,
+    /// Makes it a gate, which only those who hold this key may take. Default: none.
+    pub key: Option<String>,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -106,6 +122,7 @@ impl Link {
             cost: 1.0,
             enabled: true,
             max_radius: None,
+            key: None,
             _more: (),
         }
     }
@@ -117,8 +134,15 @@ impl Link {
         with_max_radius => max_radius: f32,
     }
 
+    /// Sets [`key`](Self::key), which is one line of text.
+    #[must_use]
+    pub fn with_key(self, key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         check::name("id", &self.id)?;
+        check_key(self.key.as_deref())?;
         check::point("start", self.start)?;
         check::point("end", self.end)?;
         if self.start == self.end {
@@ -131,4 +155,8 @@ impl Link {
             _ => check::cost(self.cost),
         }
     }
+}
+
+fn check_key(key: Option<&str>) -> Result<(), String> {
+    key.map_or(Ok(()), |key| check::name("key", key))
 }
