@@ -1,7 +1,7 @@
 //! Crowds of agents that find their way over a navigation mesh and steer round each other.
 //!
 //! ```
-//! use waymark::{NavMesh, NavMeshCreateParamsBuilder};
+//! use waymark::{Keys, NavMesh, NavMeshCreateParamsBuilder};
 //! use waymark_crowd::{AgentParams, Crowd, MoveState};
 //!
 //! // A square room. Meshes usually come from `NavMesh::bake` or `NavMesh::load_from_binary`.

@@ -1,11 +1,12 @@
-//! Keeps ground under an agent when its mesh or its filter changes.
+//! Keeps ground under an agent when its mesh, its filter or its keys change.
 //!
 //! The agent stays where it is if it can. Otherwise it is put on the nearest ground that it could
 //! have walked to before the change, or has none until some returns.
 
 use serde::{Deserialize, Serialize};
-use waymark::{NavMesh, NavMeshQuery, PolyRef, QueryFilter, Snap};
+use waymark::{NavMesh, NavMeshQuery, PolyRef, Snap};
 
+use super::AgentFilter;
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::{AgentState, CrowdAgent, CrowdEventKind, Result, Vec3, check};
@@ -19,7 +20,7 @@ const NO_MOVE: f32 = 0.01;
 /// Where to look for the mesh.
 #[derive(Clone, Copy)]
 pub(crate) struct GroundFinder<'a> {
-    pub filter: &'a QueryFilter,
+    pub filter: AgentFilter<'a>,
     pub search: GroundSearch,
 }
 
@@ -47,15 +48,8 @@ impl GroundSearch {
 
 impl GroundFinder<'_> {
     pub(crate) fn snap(&self, query: &NavMeshQuery<'_>, point: Vec3) -> Option<(PolyRef, Vec3)> {
-        self.search.snap.ground(query.nav_mesh(), point, self.filter).ok()
+        self.search.snap.ground(query.nav_mesh(), point, &self.filter).ok()
     }
-}
-
-/// Where an agent could walk before a change.
-#[derive(Clone, Copy)]
-pub(crate) struct Earlier<'a> {
-    pub mesh: &'a NavMesh,
-    pub filter: &'a QueryFilter,
 }
 
 /// What a change has done to an agent's ground, to be told at the next update.
@@ -83,13 +77,14 @@ impl CrowdAgent {
     }
 
     /// Makes its first polygon valid, or null. `successor` is the polygon that has the corners of its
-    /// first one now, if any. The route may be left with a gap behind that.
+    /// first one now, if any. The route may be left with a gap behind that. `earlier` is where it
+    /// could walk before the change.
     ///
     /// On a link this is about where it will land, and there is nothing to tell yet.
     pub(crate) fn keep_ground(
         &mut self,
         successor: PolyRef,
-        earlier: Earlier<'_>,
+        earlier: AgentFilter<'_>,
         query: &NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<Option<GroundChange>> {
@@ -100,7 +95,7 @@ impl CrowdAgent {
         }
         let (from, is_walking) = (self.corridor.position(), self.state == AgentState::Walking);
         self.forget_surroundings();
-        let point = if query.is_valid_poly_ref(successor, ground.filter) {
+        let point = if query.is_valid_poly_ref(successor, &ground.filter) {
             self.corridor.path_mut()[0] = successor;
             // The same corners can have another surface between them.
             let height = query.closest_point_on_poly(successor, from)?.0.y;
@@ -131,7 +126,7 @@ impl CrowdAgent {
 
     fn find_way_out(
         &self,
-        earlier: Earlier<'_>,
+        earlier: AgentFilter<'_>,
         mesh: &NavMesh,
         ground: GroundFinder<'_>,
     ) -> Result<Option<(PolyRef, Vec3)>> {
@@ -140,7 +135,7 @@ impl CrowdAgent {
         let (x, z) = mesh.tile_coordinates(point)?;
         let is_loaded = mesh.tiles_at(x, z).next().is_some();
         let range = ground.search.range() * if is_loaded { FURTHEST_WAY_OUT } else { 1.0 };
-        Ok(mesh.way_out(ground.filter, (earlier.mesh, earlier.filter), place, range)?)
+        Ok(mesh.way_out(&ground.filter, (earlier.mesh, &earlier), place, range)?)
     }
 
     fn lose_ground(&mut self) -> Result<()> {
@@ -180,7 +175,7 @@ impl CrowdAgent {
                 && (point.y - here.y).abs() <= reach.y
                 && Snap::ForAgent.reaches(query.nav_mesh(), found, here)
         };
-        let found = query.find_nearest_poly(here, reach, ground.filter).ok().filter(is_touched);
+        let found = query.find_nearest_poly(here, reach, &ground.filter).ok().filter(is_touched);
         let Some((poly, point)) = found else { return Ok(false) };
         if self.state == AgentState::OffMesh {
             self.corridor.reset(poly, point)?;

@@ -3,6 +3,7 @@
 //! `route` gives it a `goal`, `movement` takes it over the mesh, `ground` and `upkeep` fit it to a
 //! changed one, and `crate::step` decides where it goes.
 
+mod filter;
 mod goal;
 mod ground;
 mod movement;
@@ -16,10 +17,11 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
-use waymark::PolyRef;
+use waymark::{Keys, PolyRef};
 
+pub(crate) use filter::{AgentFilter, OwnedFilter};
 pub(crate) use goal::Goal;
-pub(crate) use ground::{Earlier, GroundChange, GroundFinder, GroundSearch};
+pub(crate) use ground::{GroundChange, GroundFinder, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
 pub(crate) use upkeep::{LOOK_AHEAD, RouteCost, Upkeep};
 
@@ -140,6 +142,8 @@ pub struct CrowdAgent {
     pub(crate) detour: Detour,
     /// Apart, since it is large and few steps read it.
     pub(crate) boundary: Box<LocalBoundary>,
+    #[serde(skip)]
+    pub(crate) keys: Keys,
 }
 
 impl CrowdAgent {
@@ -178,6 +182,7 @@ impl CrowdAgent {
             crossing: None,
             detour: Detour::default(),
             boundary: Box::default(),
+            keys: Keys::default(),
         })
     }
 
@@ -240,6 +245,11 @@ impl CrowdAgent {
     /// Its size and manners.
     pub fn params(&self) -> &AgentParams {
         &self.params
+    }
+
+    /// The keys that it was [given](crate::Crowd::set_keys).
+    pub fn keys(&self) -> &Keys {
+        &self.keys
     }
 
     /// Its polygon, and those that are left of its route.

@@ -1,8 +1,8 @@
 //! An agent's orders: taking a target, asking for a route, and receiving one.
 
-use waymark::{NavMeshQuery, PolyRef, QueryFilter};
+use waymark::{NavMeshQuery, PolyRef};
 
-use super::{Goal, MoveState};
+use super::{AgentFilter, Goal, MoveState};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::Progress;
@@ -26,7 +26,7 @@ impl CrowdAgent {
         &mut self,
         (poly, point): (PolyRef, Vec3),
         query: &mut NavMeshQuery<'_>,
-        filter: &QueryFilter,
+        filter: &AgentFilter<'_>,
     ) -> Result<()> {
         let shift = if self.has_goal() { point.distance(self.goal.requested) } else { f32::MAX };
         if shift <= 1e-3 * self.params.radius {
@@ -61,7 +61,11 @@ impl CrowdAgent {
     }
 
     /// Moves the end of a full route to the goal, if it can slide there.
-    fn drag_route(&mut self, query: &mut NavMeshQuery<'_>, filter: &QueryFilter) -> Result<bool> {
+    fn drag_route(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        filter: &AgentFilter<'_>,
+    ) -> Result<bool> {
         let is_full = matches!(self.move_state, MoveState::Moving | MoveState::Arrived)
             && !self.goal.poly.is_null()
             && !self.goal.is_out_of_reach

@@ -38,18 +38,18 @@ impl CrowdAgent {
         ground: GroundFinder<'_>,
         look_ahead: usize,
     ) -> Result<()> {
-        if self.corridor.is_valid(query, look_ahead, ground.filter) {
+        if self.corridor.is_valid(query, look_ahead, &ground.filter) {
             return Ok(());
         }
         self.forget_surroundings();
         self.upkeep.cost = None;
-        if !query.is_valid_poly_ref(self.corridor.first_poly(), ground.filter) {
+        if !query.is_valid_poly_ref(self.corridor.first_poly(), &ground.filter) {
             return self.look_for_ground(query, ground);
         }
         self.keep_end(query, ground)?;
-        if !self.corridor.mend(query, look_ahead, MEND_BUDGET, ground.filter)? {
+        if !self.corridor.mend(query, look_ahead, MEND_BUDGET, &ground.filter)? {
             let (first, here) = (self.corridor.first_poly(), self.corridor.position());
-            self.corridor.trim_invalid_path(query, first, here, ground.filter)?;
+            self.corridor.trim_invalid_path(query, first, here, &ground.filter)?;
             self.wait_for_route();
         }
         Ok(())
@@ -57,7 +57,7 @@ impl CrowdAgent {
 
     /// Finds the end of the route again, if it is still on the mesh.
     fn keep_end(&mut self, query: &NavMeshQuery<'_>, ground: GroundFinder<'_>) -> Result<()> {
-        if query.is_valid_poly_ref(self.corridor.last_poly(), ground.filter) {
+        if query.is_valid_poly_ref(self.corridor.last_poly(), &ground.filter) {
             return Ok(());
         }
         let is_full = !self.is_partial() && self.move_state != MoveState::WaitingForPath;

@@ -6,9 +6,9 @@
 use alloc::vec::Vec;
 
 use landmark_common::Vec2;
-use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter};
+use waymark::{Keys, MeshChanges, NavMesh, PolyRef, QueryFilter};
 
-use crate::agent::{Earlier, GroundFinder};
+use crate::agent::{AgentFilter, GroundFinder};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::{Body, Stance};
@@ -129,11 +129,11 @@ impl Crowd {
         let near = self.agents_near(id, &Vicinity::of(changes, NEAR * self.search.range()));
         for &slot in &near {
             let agent = &self.agents[slot];
-            let (first, filter) =
-                (agent.corridor.first_poly(), self.filters[agent.params.filter.0].clone());
+            let (first, keys) = (agent.corridor.first_poly(), &agent.keys.clone());
+            let shared = &self.filters[agent.params.filter.0].clone();
             let replaced = changes.replacements().binary_search_by_key(&first, |one| one.old);
             let successor = replaced.map_or(first, |at| changes.replacements()[at].new);
-            self.keep_ground(slot, successor, Earlier { mesh: old, filter: &filter })?;
+            self.keep_ground(slot, successor, AgentFilter { mesh: old, shared, keys })?;
         }
         let due = if is_all_due { (0..self.agents.len()).collect() } else { near };
         let outcome = due.into_iter().map(|slot| self.audit_now(slot)).fold(Ok(()), Result::and);
@@ -161,13 +161,15 @@ impl Crowd {
         candidates.filter(|&slot| is_near(&self.agents[slot])).collect()
     }
 
-    fn keep_ground(&mut self, slot: usize, successor: PolyRef, earlier: Earlier<'_>) -> Result<()> {
-        let agent = &mut self.agents[slot];
-        let ground =
-            GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search };
-        let query = self.workers.first().query(agent.params.mesh);
-        let change = agent.keep_ground(successor, earlier, query, ground)?;
-        self.ground_changes.extend(change.map(|change| (agent.id.to_bits(), change)));
+    fn keep_ground(
+        &mut self,
+        slot: usize,
+        successor: PolyRef,
+        earlier: AgentFilter<'_>,
+    ) -> Result<()> {
+        let (agent, query, ground) = self.split(slot);
+        let (id, change) = (agent.id, agent.keep_ground(successor, earlier, query, ground)?);
+        self.ground_changes.extend(change.map(|change| (id.to_bits(), change)));
         Ok(())
     }
 
@@ -176,8 +178,8 @@ impl Crowd {
         if !agent.is_present {
             return Ok(());
         }
-        let ground =
-            GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search };
+        let filter = AgentFilter::of(agent, &self.meshes, &self.filters, &self.keys);
+        let ground = GroundFinder { filter, search: self.search };
         let outcome = self.planner.audit_now(agent, ground, self.workers.first());
         // Doing for one agent what `is_edited` has the next step do for all.
         if agent.signals.contains(Signals::NEEDS_ROUTE) {
@@ -192,15 +194,25 @@ impl Crowd {
 
     /// Fits an agent to the filter that it has now, and has it plan again.
     pub(super) fn follow_filter(&mut self, slot: usize, earlier: &QueryFilter) -> Result<()> {
+        self.agents[slot].signals |= Signals::NEEDS_ROUTE;
+        self.fit_to_filter(slot, earlier, &self.keys[slot].clone())
+    }
+
+    /// Keeps ground under an agent and mends its route. It had this filter and these keys until now.
+    pub(super) fn fit_to_filter(
+        &mut self,
+        slot: usize,
+        shared: &QueryFilter,
+        keys: &Keys,
+    ) -> Result<()> {
         let agent = &self.agents[slot];
         let (id, mesh) = (agent.id, self.meshes[agent.params.mesh.0].clone());
         self.keep_ground(
             slot,
             agent.corridor.first_poly(),
-            Earlier { mesh: &mesh, filter: earlier },
+            AgentFilter { mesh: &mesh, shared, keys },
         )?;
         let (agent, query, ground) = self.edit(id)?;
-        agent.signals |= Signals::NEEDS_ROUTE;
         agent.keep_route(query, ground, usize::MAX)
     }
 

@@ -1,7 +1,8 @@
-//! The crowd and its update. `roster` adds and places agents, `orders` commands them, `meshes`
+//! The crowd and its update. `roster` adds and places agents, `orders` commands them, `keys` opens gates to them, `meshes`
 //! follows what they walk on, and `settings` holds the rest that they share.
 
 mod debug;
+mod keys;
 mod meshes;
 mod orders;
 mod roster;
@@ -11,7 +12,7 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use landmark_common::math::ceil;
-use waymark::{NavMesh, QueryFilter};
+use waymark::{Keys, NavMesh, QueryFilter};
 
 use crate::agent::{GroundChange, GroundSearch};
 use crate::event::Signals;
@@ -38,6 +39,8 @@ pub struct Crowd {
     pub(crate) max_agent_radius: f32,
     /// By slot.
     pub(crate) agents: Vec<CrowdAgent>,
+    /// By slot, a copy of each agent's keys. A filter can borrow these while the agent is changed.
+    pub(crate) keys: Vec<Keys>,
     pub(crate) vacant: Vec<u32>,
     /// Whether an agent has changed since its body was made.
     pub(crate) is_edited: bool,
@@ -70,6 +73,7 @@ impl Crowd {
             max_agents,
             max_agent_radius,
             agents: Vec::new(),
+            keys: Vec::new(),
             vacant: Vec::new(),
             is_edited: false,
             was_anyone_carried: false,
@@ -108,7 +112,7 @@ impl Crowd {
     }
 
     fn step(&mut self, dt: f32) -> Result<()> {
-        let Self { config, meshes, filters, search, time, steps, .. } = self;
+        let Self { config, meshes, filters, keys, search, time, steps, .. } = self;
         let costs =
             meshes.iter().map(NavMesh::area_costs).chain(filters.iter().map(|one| &one.area_cost));
         let has_costs = costs.flatten().any(|&cost| cost != 1.0);
@@ -116,6 +120,7 @@ impl Crowd {
             config,
             meshes,
             filters,
+            keys,
             search: *search,
             has_costs,
             dt,

@@ -6,8 +6,8 @@ use waymark::PolyRef;
 
 use crate::flat::flat;
 use crate::{
-    AgentId, Crowd, CrowdError, Formation, IntoVec3, MoveState, Result, SteeringBehavior, Vec3,
-    check,
+    AgentId, Crowd, CrowdAgent, CrowdError, Formation, IntoVec3, MoveState, Result,
+    SteeringBehavior, Vec3, check,
 };
 
 impl Crowd {
@@ -18,8 +18,8 @@ impl Crowd {
     /// little is followed without a search.
     pub fn move_to(&mut self, id: AgentId, target: impl IntoVec3) -> Result<()> {
         let target = target.into_vec3();
-        let params = &self.agent(id)?.params;
-        let ground = self.snap("target", target, params)?;
+        let CrowdAgent { params, keys, .. } = self.agent(id)?;
+        let ground = self.snap("target", target, params, keys)?;
         // A target that is out of reach stays where it is, in case ground comes nearer to it.
         let is_in_reach = self.search.snap.reaches(&self.meshes[params.mesh.0], ground, target);
         self.order(id, if is_in_reach { ground } else { (PolyRef::NULL, target) })
@@ -47,7 +47,7 @@ impl Crowd {
     fn order(&mut self, id: AgentId, goal: (PolyRef, Vec3)) -> Result<()> {
         self.break_ranks(id)?;
         let (agent, query, ground) = self.edit(id)?;
-        agent.set_goal(goal, query, ground.filter)
+        agent.set_goal(goal, query, &ground.filter)
     }
 
     /// Makes an agent walk at a velocity, up to its `max_speed`. It still dodges, and stops at walls.

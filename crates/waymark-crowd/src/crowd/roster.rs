@@ -1,8 +1,8 @@
 //! Adding, finding, changing, placing and removing agents.
 
-use waymark::{NavMeshQuery, PolyRef};
+use waymark::{Keys, NavMeshQuery, PolyRef};
 
-use crate::agent::GroundFinder;
+use crate::agent::{AgentFilter, GroundFinder};
 use crate::flat::flat;
 
 use crate::{
@@ -25,9 +25,12 @@ impl Crowd {
         if self.agent_count() >= self.max_agents.min(u32::MAX as usize) {
             return Err(CrowdError::Full { max_agents: self.max_agents });
         }
-        let place = self.snap("position", position, &params)?;
-        let ground = GroundFinder { filter: &self.filters[params.filter.0], search: self.search };
-        self.planner.prepare(&self.meshes[params.mesh.0], &params, ground)?;
+        let keys = &Keys::default();
+        let place = self.snap("position", position, &params, keys)?;
+        let (mesh, shared) = (&self.meshes[params.mesh.0], &self.filters[params.filter.0]);
+        let ground =
+            GroundFinder { filter: AgentFilter { mesh, shared, keys }, search: self.search };
+        self.planner.prepare(mesh, &params, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
         if let Some(index) = self.vacant.pop() {
@@ -37,6 +40,7 @@ impl Crowd {
             *slot = agent;
         } else {
             self.agents.push(agent);
+            self.keys.push(Keys::default());
             self.planner.reserve(self.agents.len());
             self.events.reserve(self.agents.len());
         }
@@ -49,6 +53,7 @@ impl Crowd {
     pub fn remove_agent(&mut self, id: AgentId) -> Result<()> {
         self.leave_formation(id)?;
         *self.edit(id)?.0 = CrowdAgent::absent(id)?;
+        self.store_keys(id.index(), Keys::default());
         self.vacant.push(id.index);
         Ok(())
     }
@@ -78,7 +83,9 @@ impl Crowd {
         params.validate().and(self.filter(params.filter))?;
         let (before, position) = self.agent(id).map(|agent| (agent.params, agent.position))?;
         let is_moving_over = before.mesh != params.mesh;
-        let place = is_moving_over.then(|| self.snap("position", position, &params)).transpose()?;
+        let place = is_moving_over
+            .then(|| self.snap("position", position, &params, &self.keys[id.index()]))
+            .transpose()?;
         let agent = self.edit(id)?.0;
         if core::mem::replace(&mut agent.params, params) != params {
             agent.corners.expire();
@@ -97,7 +104,8 @@ impl Crowd {
     /// Puts an agent down, at rest, on the ground nearest to `position`. It keeps its orders,
     /// unless it had arrived.
     pub fn teleport_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<()> {
-        let place = self.snap("position", position.into_vec3(), &self.agent(id)?.params)?;
+        let agent = self.agent(id)?;
+        let place = self.snap("position", position.into_vec3(), &agent.params, &agent.keys)?;
         self.edit(id)?.0.teleport(place)
     }
 
@@ -112,7 +120,7 @@ impl Crowd {
         match agent.state {
             AgentState::Invalid => return Err(CrowdError::CorridorFailed),
             AgentState::OffMesh => agent.position = position,
-            AgentState::Walking => agent.slide(flat(position), query, ground.filter)?,
+            AgentState::Walking => agent.slide(flat(position), query, &ground.filter)?,
         }
         agent.carried += flat(agent.position - before);
         if flat(agent.position - before).length() > 0.5 * agent.params.radius {
@@ -142,10 +150,20 @@ impl Crowd {
         &mut self,
         id: AgentId,
     ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>)> {
-        let AgentParams { mesh, filter, .. } = self.agent(id)?.params;
+        self.agent(id)?;
         self.is_edited = true;
-        let ground = GroundFinder { filter: &self.filters[filter.0], search: self.search };
-        Ok((&mut self.agents[id.index()], self.workers.first().query(mesh), ground))
+        Ok(self.split(id.index()))
+    }
+
+    /// Like `edit`, for a caller that renews the agent's body itself.
+    pub(super) fn split(
+        &mut self,
+        slot: usize,
+    ) -> (&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>) {
+        let agent = &mut self.agents[slot];
+        let filter = AgentFilter::of(agent, &self.meshes, &self.filters, &self.keys);
+        let query = self.workers.first().query(agent.params.mesh);
+        (agent, query, GroundFinder { filter, search: self.search })
     }
 
     pub(super) fn snap(
@@ -153,9 +171,11 @@ impl Crowd {
         argument: &'static str,
         point: Vec3,
         params: &AgentParams,
+        keys: &Keys,
     ) -> Result<(PolyRef, Vec3)> {
         let mesh = self.nav_mesh_of(params.mesh)?;
-        let ground = GroundFinder { filter: self.filter(params.filter)?, search: self.search };
+        let filter = AgentFilter { mesh, shared: self.filter(params.filter)?, keys };
+        let ground = GroundFinder { filter, search: self.search };
         ground.snap(&NavMeshQuery::new(mesh), check::position(argument, point)?).ok_or_else(|| {
             let problem = format_args!(
                 "is {point}, with no ground within {} that the agent's filter admits; move it, or \

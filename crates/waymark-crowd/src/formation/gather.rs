@@ -1,13 +1,13 @@
 //! From the followers whose slots do not fit to places for them on the nearest free ground.
 //!
-//! Those of one mesh and one filter are a party. They share a `flood`, and each of its places has
+//! Those of one mesh, one filter and the same keys are a party. They share a `flood`, and each of its places has
 //! room for the largest of them, so that they can `trade`.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use landmark_common::math::sqrt;
-use waymark::PolyRef;
+use waymark::{Keys, PolyRef};
 
 use super::flood::{Flood, Lattice, Reached, Tolls};
 use super::occupancy::{Cylinder, Occupancy};
@@ -20,9 +20,10 @@ use crate::{AgentId, CrowdAgent, FilterId, MeshId, ProximityGrid, Result};
 const CELLS_PER_MEMBER: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct PartyKey {
+struct PartyKey<'a> {
     mesh: MeshId,
     filter: FilterId,
+    keys: &'a Keys,
     /// Those who are ahead of a leader whom nobody can pass have to stay ahead.
     is_ahead: bool,
 }
@@ -57,10 +58,15 @@ impl Site<'_> {
         agents: &[CrowdAgent],
         survey: &mut Survey<'_>,
     ) -> Result<Gathering> {
-        let mut parties = BTreeMap::<PartyKey, Vec<&CrowdAgent>>::new();
+        let mut parties = BTreeMap::<PartyKey<'_>, Vec<&CrowdAgent>>::new();
         for agent in followers.iter().map(|id| &agents[id.index()]) {
             let is_ahead = self.is_ahead(agent, &mut survey.terrain(agent))?;
-            let key = PartyKey { mesh: agent.params.mesh, filter: agent.params.filter, is_ahead };
+            let key = PartyKey {
+                mesh: agent.params.mesh,
+                filter: agent.params.filter,
+                keys: &agent.keys,
+                is_ahead,
+            };
             parties.entry(key).or_default().push(agent);
         }
         let mut gathering = Gathering::default();

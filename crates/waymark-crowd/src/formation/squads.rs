@@ -223,7 +223,14 @@ impl Squads {
     pub(crate) fn member_changed(&mut self, agent: &CrowdAgent, before: &AgentParams) {
         let needs =
             |params: &AgentParams| (params.radius, params.height, params.mesh, params.filter);
-        if let Some(member) = agent.membership.filter(|_| needs(&agent.params) != needs(before)) {
+        if needs(&agent.params) != needs(before) {
+            self.forget_places_around(agent);
+        }
+    }
+
+    /// Has the places in an agent's squad given out again.
+    pub(crate) fn forget_places_around(&mut self, agent: &CrowdAgent) {
+        if let Some(member) = agent.membership {
             self.working_state.marches[member.squad as usize].forget_places();
         }
     }

@@ -70,7 +70,7 @@ impl Survey<'_> {
 
     pub(super) fn send(&mut self, agent: &mut CrowdAgent, place: Place) -> Result<()> {
         let (query, filter) =
-            (self.worker.query(agent.params.mesh), self.step.ground(agent).filter);
+            (self.worker.query(agent.params.mesh), &self.step.ground(agent).filter);
         agent.set_goal((place.poly, place.point), query, filter)
     }
 }
@@ -88,7 +88,7 @@ pub(super) struct Terrain<'a> {
 impl Terrain<'_> {
     /// The ground at a crumb, or near it.
     pub(super) fn locate(&self, crumb: &Crumb) -> Option<Place> {
-        let filter = self.ground.filter;
+        let filter = &self.ground.filter;
         if crumb.mesh == self.mesh
             && crumb.revision == self.revision
             && self.query.is_valid_poly_ref(crumb.poly, filter)
@@ -103,7 +103,7 @@ impl Terrain<'_> {
     /// Goes straight towards `to`, as far as the first wall.
     pub(super) fn cast(&mut self, from: Place, to: Vec2) -> Result<Place> {
         let (end, hit) = (within_world(to, from), &mut self.scratch.hit);
-        self.query.raycast_into(from.poly, from.point, end, self.ground.filter, hit)?;
+        self.query.raycast_into(from.poly, from.point, end, &self.ground.filter, hit)?;
         let poly = hit.path().last().copied().unwrap_or(from.poly);
         let (point, _) = self.query.closest_point_on_poly(poly, hit.position())?;
         Ok(Place { poly, point })
@@ -116,7 +116,7 @@ impl Terrain<'_> {
             from.poly,
             from.point,
             end,
-            self.ground.filter,
+            &self.ground.filter,
             slide,
         )?;
         Ok(Place { poly: slide.poly(), point: slide.position() })

@@ -43,14 +43,14 @@ impl CrowdAgent {
         }
         let (query, scratch) = worker.split(self.params.mesh);
         if !self.renew_handles(journal, seen, query, ground)
-            || !self.corridor.is_valid(query, look_ahead, ground.filter)
+            || !self.corridor.is_valid(query, look_ahead, &ground.filter)
         {
             self.keep_route(query, ground, usize::MAX)?;
         }
         if self.state == AgentState::Invalid || self.move_state == MoveState::WaitingForPath {
             return Ok(Prospects::default());
         }
-        let openings = journal.openings(seen, Graph::of(&self.params));
+        let openings = journal.openings(seen, Graph::of(&self.params), !self.keys.is_empty());
         let (target, shortfall) = (self.goal.requested, self.shortfall());
         let may_get_nearer = shortfall.is_some_and(|shortfall| {
             openings.clone().any(|one| one.saving.is_none() || one.distance(target) < shortfall)
@@ -80,7 +80,7 @@ impl CrowdAgent {
                 (path[next], next) = (new, next + 1);
             }
             is_valid &=
-                query.is_valid_path(&path[first - 1..path.len().min(next + 1)], ground.filter);
+                query.is_valid_path(&path[first - 1..path.len().min(next + 1)], &ground.filter);
             is_in_view |= first < IN_VIEW;
         }
         // The search for corners stops short at an old handle.
@@ -105,7 +105,7 @@ impl CrowdAgent {
     ) -> Option<f32> {
         openings.clone().next().filter(|_| self.move_state == MoveState::Moving)?;
         let (here, end) = (self.corridor.position(), self.corridor.target());
-        let (rate, radius) = (query.nav_mesh().cheapest_cost(ground.filter), self.params.radius);
+        let (rate, radius) = (query.nav_mesh().cheapest_cost(&ground.filter), self.params.radius);
         let direct = here.distance(end) * rate;
         // The route costs at most `most` and at least `least`.
         let helps = |opening: &Opening, least: f32, most: f32| {
@@ -123,7 +123,7 @@ impl CrowdAgent {
         if !is_recent {
             openings.clone().find(|opening| helps(opening, direct, cost))?;
             cost =
-                query.path_cost(here, end, self.corridor.path(), ground.filter, straight).ok()?;
+                query.path_cost(here, end, self.corridor.path(), &ground.filter, straight).ok()?;
             self.upkeep.cost = Some(RouteCost { cost, from: here });
         }
         let helpful = openings.filter(|opening| helps(opening, cost, cost));

@@ -1,16 +1,17 @@
 //! Flow fields for the goals that many agents wait for. One flood, spread over steps, then serves
 //! them all; until it is complete they are planned singly.
 //!
-//! A field depends only on the mesh, its goal and the number of polygons flooded, so those are the
+//! A field depends only on the mesh, its goal, its keys and the number of polygons flooded, so those are the
 //! state. A change of its mesh ends it, and only enough new requests for one goal begin another.
 
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use waymark::{FlowField, NavMesh, PolyRef, QueryFilter};
+use waymark::{FlowField, Keys, NavMesh, PolyRef, QueryFilter};
 
 use super::Graph;
 use super::queue::Queue;
+use crate::agent::{AgentFilter, OwnedFilter};
 use crate::step::Step;
 use crate::{CrowdAgent, Result};
 
@@ -25,10 +26,17 @@ const POLYGONS_PER_REQUEST: usize = 128;
 
 const FEWEST_REQUESTS: usize = 16;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Destination {
-    pub graph: Graph,
-    pub poly: PolyRef,
+    graph: Graph,
+    poly: PolyRef,
+    keys: Keys,
+}
+
+impl Destination {
+    pub(super) fn of(agent: &CrowdAgent, poly: PolyRef) -> Self {
+        Self { graph: Graph::of(&agent.params), poly, keys: agent.keys.clone() }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,14 +45,15 @@ struct Field {
     /// The polygons that have been flooded; `None` once all are.
     progress: Option<usize>,
     #[serde(skip)]
-    flow: Option<FlowField>,
+    flow: Option<FlowField<OwnedFilter>>,
 }
 
 impl Field {
     /// Begins the flood, and takes it as far as `progress` says.
     fn build(&mut self, meshes: &[NavMesh], filters: &[QueryFilter]) -> Result<()> {
-        let Destination { graph, poly } = self.destination;
-        let (mesh, filter) = graph.look_up(meshes, filters)?;
+        let Destination { graph, poly, ref keys } = self.destination;
+        let (mesh, shared) = graph.look_up(meshes, filters)?;
+        let filter = &AgentFilter { mesh, shared, keys }.owned();
         let mut flow = FlowField::begin(mesh, &[(poly, mesh.poly(poly)?.center())], filter)?;
         flow.advance(self.progress.unwrap_or(usize::MAX))?;
         self.flow = Some(flow);
@@ -77,8 +86,8 @@ impl Fields {
         self.rest = self.rest.max(changed.poly_count() / FLOOD_RATE);
     }
 
-    pub(super) fn get(&self, destination: Destination) -> Option<&FlowField> {
-        let field = self.known.iter().find(|field| field.destination == destination)?;
+    pub(super) fn get(&self, destination: &Destination) -> Option<&FlowField<OwnedFilter>> {
+        let field = self.known.iter().find(|field| field.destination == *destination)?;
         field.flow.as_ref().filter(|_| field.progress.is_none())
     }
 
@@ -125,23 +134,20 @@ impl Fields {
         if queue.len() < meshes.iter().map(enough).min()? || self.uncounted < queue.len() / 4 {
             return None;
         }
-        let destination_of = |agent: &CrowdAgent| Destination {
-            graph: Graph::of(&agent.params),
-            poly: agent.goal.poly,
-        };
+        let destination_of = |agent: &CrowdAgent| Destination::of(agent, agent.goal.poly);
         let mut wanted: Vec<_> = queue.slots().map(|slot| destination_of(&agents[slot])).collect();
         wanted.sort_unstable();
         let is_worth_it = |same: &&[Destination]| {
             let mesh = &meshes[same[0].graph.mesh.0];
             same.len() >= enough(mesh)
                 && mesh.is_valid_poly_ref(same[0].poly)
-                && self.get(same[0]).is_none()
+                && self.get(&same[0]).is_none()
         };
         let most = wanted.chunk_by(|a, b| a == b).filter(is_worth_it).max_by_key(|same| same.len());
         if most.is_none() {
             self.uncounted = 0;
         }
-        most.map(|same| same[0])
+        most.map(|same| same[0].clone())
     }
 
     pub(super) fn restore(&mut self, meshes: &[NavMesh], filters: &[QueryFilter]) -> Result<()> {

@@ -48,7 +48,7 @@ impl Hierarchies {
             // A mesh that starts as a few large polygons may fill up as its tiles stream in.
             let cluster_size = cluster_size(mesh).min(32.0 * ground.search.range().max(2.0));
             let mut hierarchy = Hierarchy { graph, cluster_size, pathfinder: None };
-            hierarchy.build(mesh, ground.filter)?;
+            hierarchy.build(mesh, ground.filter.shared)?;
             self.0.push(hierarchy);
         }
         Ok(())

@@ -18,6 +18,8 @@ const HASH_BITS: u32 = 16;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Opening {
     filter: FilterId,
+    /// Whether it is of no use to those who hold no keys. One entry serves all who hold some.
+    needs_keys: bool,
     min: Vec3,
     max: Vec3,
     /// `None` if there is no limit, and it may have joined islands.
@@ -70,12 +72,17 @@ impl Journal {
     ) {
         let mut openings = Vec::new();
         for (filter, id) in filters.iter().zip(0..) {
-            openings.extend(changes.openings(filter).into_iter().map(|opening| Opening {
-                filter: FilterId(id),
-                min: opening.min,
-                max: opening.max,
-                saving: Some(opening.saving).filter(|saving| saving.is_finite()),
-            }));
+            let ordinary = changes.openings(filter);
+            let for_keys = changes.openings_for_keys(filter, &ordinary);
+            for (found, needs_keys) in [(ordinary, false), (for_keys, true)] {
+                openings.extend(found.into_iter().map(|opening| Opening {
+                    filter: FilterId(id),
+                    needs_keys,
+                    min: opening.min,
+                    max: opening.max,
+                    saving: Some(opening.saving).filter(|saving| saving.is_finite()),
+                }));
+            }
         }
         self.revision = self.revision.saturating_add(1);
         let replacements = changes.replacements().to_vec();
@@ -130,9 +137,12 @@ impl Journal {
         &self,
         revision: u64,
         graph: Graph,
+        has_keys: bool,
     ) -> impl Iterator<Item = &Opening> + Clone {
         let openings = self.since(revision, graph.mesh).flat_map(|entry| &entry.openings);
-        openings.filter(move |opening| opening.filter == graph.filter)
+        openings.filter(move |opening| {
+            opening.filter == graph.filter && (has_keys || !opening.needs_keys)
+        })
     }
 
     pub(super) fn restore(&mut self, meshes: &[NavMesh], filters: &[QueryFilter]) -> Result<()> {

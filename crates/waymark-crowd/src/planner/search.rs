@@ -9,7 +9,7 @@ use waymark::{
 
 use super::Graph;
 use super::fields::{Destination, Fields};
-use crate::agent::{GroundFinder, RouteCost};
+use crate::agent::{GroundFinder, OwnedFilter, RouteCost};
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, Vec3};
 
@@ -22,7 +22,7 @@ const NEAR: f32 = 40.0;
 /// One thread's memory for searches.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SearchScratch {
-    short: SlicedPathfindingQuery,
+    short: SlicedPathfindingQuery<OwnedFilter>,
     /// Each has its own memory, and shares what the planner's has prepared.
     pathfinders: BTreeMap<Graph, HierarchicalPathfinder>,
     /// For measuring routes.
@@ -64,7 +64,7 @@ impl RouteSearch {
     ) -> Result<()> {
         let (from, start) = (agent.corridor.first_poly(), agent.corridor.position());
         let (to, end) = locate_goal(agent, ground, worker.query(agent.params.mesh));
-        let field = fields.get(Destination { graph: Graph::of(&agent.params), poly: to });
+        let field = fields.get(&Destination::of(agent, to));
         if field.is_none_or(|field| field.path_into(from, start, &mut self.path).is_err()) {
             self.search(Trip { from, to, start, end }, agent, ground, shared, worker)?;
         }
@@ -88,7 +88,7 @@ impl RouteSearch {
         let (query, scratch) = worker.split(agent.params.mesh);
         let SearchScratch { short: search, pathfinders, .. } = &mut scratch.search;
         if start.distance(end) < NEAR * agent.params.radius {
-            search.init_sliced_find_path(query, from, to, start, end, ground.filter)?;
+            search.init_sliced_find_path(query, from, to, start, end, &ground.filter.owned())?;
             let status = search.update_sliced_find_path(query, SHORT_SEARCH)?;
             search.finalize_sliced_find_path_into(query, &mut self.path)?;
             if status == Status::Found {
@@ -112,7 +112,7 @@ impl RouteSearch {
         let (query, scratch) = worker.split(agent.params.mesh);
         let (corridor, straight) = (&agent.corridor, &mut scratch.search.straight);
         let mut cost = |end: Vec3, path: &[PolyRef]| {
-            query.path_cost(corridor.position(), end, path, ground.filter, straight).ok()
+            query.path_cost(corridor.position(), end, path, &ground.filter, straight).ok()
         };
         let costs = cost(corridor.target(), corridor.path()).zip(cost(self.end, &self.path));
         let is_same_end = corridor.target().distance(self.end) < 0.1 * agent.params.radius;
@@ -144,11 +144,11 @@ fn locate_goal(
     query: &NavMeshQuery<'_>,
 ) -> (PolyRef, Vec3) {
     let (goal, here) = (&agent.goal, agent.corridor.position());
-    if query.is_valid_poly_ref(goal.poly, ground.filter) {
+    if query.is_valid_poly_ref(goal.poly, &ground.filter) {
         return (goal.poly, goal.requested);
     }
     let far = ground.search.way_out + (goal.requested - here).abs().max_element();
-    let anywhere = || query.find_nearest_poly(goal.requested, far, ground.filter).ok();
+    let anywhere = || query.find_nearest_poly(goal.requested, far, &ground.filter).ok();
     let found = ground.snap(query, goal.requested).or_else(anywhere);
     found.unwrap_or((agent.corridor.first_poly(), here))
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
-use waymark::{NavMesh, PolyFlags, PolyRef, QueryFilter, Snap};
+use waymark::{Keys, NavMesh, PolyFlags, PolyRef, QueryFilter, Snap};
 
 use super::{require, unusable};
 use crate::flat::raised;
@@ -63,6 +63,8 @@ struct Agent {
     velocity: Vec2,
     order: Order,
     behaviors: Vec<(f32, SavedBehavior)>,
+    #[serde(default, skip_serializing_if = "Keys::is_empty")]
+    keys: Keys,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -94,6 +96,7 @@ impl Description {
                 velocity,
                 order: Order::of(agent),
                 behaviors: behaviors.collect::<Result<_>>()?,
+                keys: agent.keys.clone(),
             })
         };
         let slots = crowd.agents.iter().map(|agent| {
@@ -145,7 +148,9 @@ impl Description {
                     .and(crowd.filter(agent.params.filter))
                     .and(crowd.nav_mesh_of(agent.params.mesh))?;
                 (agent.is_present, agent.behaviors) = (true, described.load_behaviors(load)?);
+                agent.keys = described.keys.clone();
             }
+            crowd.keys.push(agent.keys.clone());
             crowd.agents.push(agent);
         }
         let mut vacant = self.vacant.clone();

@@ -40,10 +40,16 @@ pub(super) fn of_mesh(mesh: &NavMesh) -> u64 {
         poly.corners().iter().for_each(|&corner| hasher.point(corner));
         poly.detail_triangles().flatten().for_each(|corner| hasher.number(corner.y));
         poly.links().iter().for_each(|link| hasher.word(link.target().to_bits()));
+        poly.gates().iter().for_each(|&gate| hasher.word(gate));
         if let Some(link) = poly.off_mesh_connection() {
             hasher.word(link.id.into());
             hasher.number(link.cost);
         }
+    }
+    for (number, gate) in mesh.gates() {
+        hasher.word(number);
+        hasher.word((gate.key().len() as u64) << 1 | u64::from(gate.is_locked()));
+        gate.key().bytes().for_each(|byte| hasher.word(byte.into()));
     }
     hasher.0
 }

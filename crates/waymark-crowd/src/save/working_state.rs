@@ -11,7 +11,7 @@ use crate::planner::Planner;
 use crate::{Crowd, CrowdAgent, Result, check};
 
 /// Raise this when a field of any of those types changes. Older saves then load by their description.
-pub(super) const LAYOUT: u32 = 1;
+pub(super) const LAYOUT: u32 = 2;
 
 /// The layout of a save that holds no working state.
 pub(super) const NO_LAYOUT: u32 = 0;
@@ -51,6 +51,7 @@ impl<'a> WorkingState<'a> {
             *agent = CrowdAgent {
                 params: agent.params,
                 behaviors: core::mem::take(&mut agent.behaviors),
+                keys: core::mem::take(&mut agent.keys),
                 ..saved
             };
         }

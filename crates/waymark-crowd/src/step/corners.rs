@@ -112,9 +112,9 @@ impl CrowdAgent {
         if is_time
             && core::mem::take(&mut self.corners.has_strayed)
             && flags.contains(UpdateFlags::OPTIMIZE_TOPO)
-            && query.is_valid_poly_ref(self.corridor.last_poly(), ground.filter)
+            && query.is_valid_poly_ref(self.corridor.last_poly(), &ground.filter)
         {
-            self.corridor.optimize_path_topology(query, ground.filter)?;
+            self.corridor.optimize_path_topology(query, &ground.filter)?;
         }
         self.find_corners(query, found)?;
         if is_time {
@@ -124,7 +124,7 @@ impl CrowdAgent {
             let range = self.params.path_optimization_range;
             if let [_, second, ..] = found[..]
                 && flags.contains(UpdateFlags::OPTIMIZE_VIS)
-                && self.corridor.optimize_path_visibility(query, second, range, ground.filter)?
+                && self.corridor.optimize_path_visibility(query, second, range, &ground.filter)?
             {
                 self.find_corners(query, found)?;
             }

@@ -162,7 +162,7 @@ impl CrowdAgent {
         let way = flat(point - self.position).clamp_length_max(3.0 * self.params.radius);
         let (from, end) = (self.corridor.first_poly(), self.position + raised(way, 0.0));
         let is_brushed = |normal: Vec3| flat(normal).dot(way).abs() < 0.1 * way.length();
-        query.raycast_into(from, self.position, end, step.ground(self).filter, hit).is_ok()
+        query.raycast_into(from, self.position, end, &step.ground(self).filter, hit).is_ok()
             && (hit.t() > 0.95 || hit.normal().is_none_or(is_brushed))
     }
 

@@ -30,7 +30,7 @@ mod walls;
 
 use alloc::vec::Vec;
 
-use waymark::{NavMesh, QueryFilter};
+use waymark::{Keys, NavMesh, QueryFilter};
 
 pub(crate) use body::{Body, Stance};
 pub(crate) use corners::Corners;
@@ -41,7 +41,7 @@ pub(crate) use progress::Progress;
 pub(crate) use right_of_way::Ticket;
 pub(crate) use speed_profile::braking_speed;
 
-use crate::agent::{GroundFinder, GroundSearch};
+use crate::agent::{AgentFilter, GroundFinder, GroundSearch};
 use crate::workers::Workers;
 use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result};
 use contacts::{ContactScratch, ContactSolver, Motion};
@@ -55,6 +55,8 @@ pub(crate) struct Step<'a> {
     pub config: &'a CrowdConfig,
     pub meshes: &'a [NavMesh],
     pub filters: &'a [QueryFilter],
+    /// By slot.
+    pub keys: &'a [Keys],
     pub search: GroundSearch,
     /// Whether any area costs more or less than the others, in a mesh or in a filter.
     pub has_costs: bool,
@@ -63,10 +65,13 @@ pub(crate) struct Step<'a> {
     pub number: u64,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     #[inline]
-    pub(crate) fn ground(&self, agent: &CrowdAgent) -> GroundFinder<'_> {
-        GroundFinder { filter: &self.filters[agent.params.filter.0], search: self.search }
+    pub(crate) fn ground(&self, agent: &CrowdAgent) -> GroundFinder<'a> {
+        GroundFinder {
+            filter: AgentFilter::of(agent, self.meshes, self.filters, self.keys),
+            search: self.search,
+        }
     }
 
     #[inline]

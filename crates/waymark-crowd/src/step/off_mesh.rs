@@ -128,7 +128,7 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
     ) -> Result<()> {
         let Some(crossing) = self.crossing else { return Ok(()) };
-        if !query.is_valid_poly_ref(crossing.connection, step.ground(self).filter) {
+        if !query.is_valid_poly_ref(crossing.connection, &step.ground(self).filter) {
             return self.lose_link(crossing, query, step.ground(self));
         }
         if self.is_carried_by_game() {

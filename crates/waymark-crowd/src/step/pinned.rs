@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use waymark::{Cut, NavMesh, NavMeshQuery, SlicedPathfindingQuery, Status};
 
 use super::{Body, Neighbors, Stance, Step, Stepper};
+use crate::agent::AgentFilter;
 use crate::flat::{flat, raised};
 use crate::{CrowdAgent, MoveState, Result, Vec3};
 
@@ -90,11 +91,12 @@ impl CrowdAgent {
 
     /// The corners of a way over `mesh` to a point further along the route, up to the first link.
     fn search_detour(&self, mesh: &NavMesh, step: &Step<'_>) -> Option<Vec<Vec3>> {
-        let (query, filter) = (NavMeshQuery::new(mesh), step.ground(self).filter);
+        let (query, filter) =
+            (NavMeshQuery::new(mesh), &AgentFilter { mesh, ..step.ground(self).filter });
         let near = Vec3::splat(2.0 * self.params.radius).with_y(0.5 * self.params.height);
         let (from, start) = query.find_nearest_poly(self.position, near, filter).ok()?;
         let (to, end) = query.find_nearest_poly(self.rejoining_point(step)?, near, filter).ok()?;
-        let mut search = SlicedPathfindingQuery::new();
+        let mut search = SlicedPathfindingQuery::default();
         search.init_sliced_find_path(&query, from, to, start, end, filter).ok()?;
         (search.update_sliced_find_path(&query, SEARCH_BUDGET).ok()? == Status::Found)
             .then_some(())?;

@@ -153,7 +153,7 @@ impl Search<'_> {
     /// Tries the way to each corner of the polygons around, since corners are the furthest from a route.
     fn run(&self, step: &Step<'_>, query: &mut NavMeshQuery<'_>) -> Result<Retreat> {
         let (agent, range) = (self.agent, RANGE * self.agent.params.radius);
-        let (here, filter) = (agent.position, step.ground(agent).filter);
+        let (here, filter) = (agent.position, &step.ground(agent).filter);
         let around =
             query.find_polys_around_circle(agent.corridor.first_poly(), here, range, filter)?;
         let (mut nearest, mut shortest) = (None, range);

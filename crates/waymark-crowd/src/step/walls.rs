@@ -2,9 +2,10 @@
 //! dodge or push takes it into a swamp that it was walking round.
 
 use landmark_common::Vec2;
-use waymark::{MAX_AREAS, PolyFilter, PolyInfo, QueryFilter};
+use waymark::{MAX_AREAS, PolyFilter, PolyInfo};
 
 use super::Step;
+use crate::agent::AgentFilter;
 use crate::flat::{flat, raised};
 use crate::workers::{Scratch, Worker};
 use crate::{CrowdAgent, Result};
@@ -14,7 +15,7 @@ const PRICED_AHEAD: usize = 8;
 
 /// Admits what a filter does, up to a cost.
 pub(crate) struct UpToCost<'a> {
-    filter: &'a QueryFilter,
+    filter: AgentFilter<'a>,
     mesh_costs: &'a [f32; MAX_AREAS],
     limit: f32,
 }
@@ -31,6 +32,11 @@ impl PolyFilter for UpToCost<'_> {
     fn passes(&self, poly: PolyInfo) -> bool {
         self.filter.passes(poly) & (self.cost_of(poly.area) <= self.limit)
     }
+
+    #[inline]
+    fn admits(&self, poly: PolyInfo) -> bool {
+        self.passes(poly)
+    }
 }
 
 impl CrowdAgent {
@@ -38,7 +44,7 @@ impl CrowdAgent {
     #[inline]
     pub(super) fn step_filter<'a>(&self, step: &Step<'a>) -> UpToCost<'a> {
         UpToCost {
-            filter: &step.filters[self.params.filter.0],
+            filter: step.ground(self).filter,
             mesh_costs: step.meshes[self.params.mesh.0].area_costs(),
             limit: self.cost_limit,
         }

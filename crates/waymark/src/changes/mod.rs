@@ -4,9 +4,10 @@
 //! outline if there is one. Storage that the snapshots share is skipped and the rest is compared by
 //! content, so the answer does not depend on the edits or the files that led to either.
 //!
-//! `openings` finds where routes may have become cheaper, and `way_out` where a walker goes whose
+//! `openings` finds where routes may have become cheaper, `gates` where only with keys, and `way_out` where a walker goes whose
 //! ground was taken. Both compare old and new ground by `overlap`.
 
+mod gates;
 mod openings;
 mod overlap;
 mod way_out;

@@ -38,6 +38,8 @@ pub(crate) struct Gates {
     table: RedBlackTreeMapSync<u64, Gate>,
     /// Each gate with each polygon and connection that belongs to it.
     members: RedBlackTreeSetSync<(u64, PolyRef)>,
+    /// How many locked gates each key opens.
+    lock_counts: RedBlackTreeMapSync<Arc<str>, usize>,
 }
 
 /// A polygon or a connection that an edit has added to a gate, or taken from it.
@@ -63,6 +65,21 @@ impl Gates {
     pub(super) fn apply_to(&self, tile: &mut TileData) {
         for (polygon, _) in tile.gates.pairs() {
             tile.tags[polygon].is_locked = self.lock(tile.gates.of(polygon));
+        }
+    }
+
+    fn replace(&mut self, gate: u64, entry: Option<Gate>) {
+        let old = self.table.get(&gate).cloned();
+        for (gate, change) in [(old, -1), (entry.clone(), 1)] {
+            let Some(Gate { key, is_locked: true }) = gate else { continue };
+            match self.lock_counts.get(&key).unwrap_or(&0).saturating_add_signed(change) {
+                0 => _ = self.lock_counts.remove_mut(&key),
+                count => self.lock_counts.insert_mut(key, count),
+            }
+        }
+        match entry {
+            Some(entry) => self.table.insert_mut(gate, entry),
+            None => _ = self.table.remove_mut(&gate),
         }
     }
 
@@ -93,7 +110,7 @@ impl NavMesh {
         }
         let entry = Gate { key: key.into(), is_locked };
         if self.gate(gate) != Some(&entry) {
-            Arc::make_mut(&mut self.0).gates.table.insert_mut(gate, entry);
+            Arc::make_mut(&mut self.0).gates.replace(gate, Some(entry));
             self.renew_locks(gate);
         }
         Ok(())
@@ -102,7 +119,7 @@ impl NavMesh {
     /// Forgets a gate and returns it. Whatever still belongs to it is then shut to everybody.
     pub fn remove_gate(&mut self, gate: u64) -> Option<Gate> {
         let old = self.gate(gate)?.clone();
-        Arc::make_mut(&mut self.0).gates.table.remove_mut(&gate);
+        Arc::make_mut(&mut self.0).gates.replace(gate, None);
         self.renew_locks(gate);
         Some(old)
     }
@@ -115,6 +132,11 @@ impl NavMesh {
     /// Each gate that was set, in the order of their numbers.
     pub fn gates(&self) -> impl ExactSizeIterator<Item = (u64, &Gate)> {
         self.0.gates.table.iter().map(|(&number, gate)| (number, gate))
+    }
+
+    /// Whether any locked gate asks for this key.
+    pub fn is_locked_by(&self, key: &str) -> bool {
+        self.0.gates.lock_counts.contains_key(key)
     }
 
     /// The polygons and off-mesh connections that belong to a gate, in the order of their handles.
@@ -131,7 +153,7 @@ impl NavMesh {
 
     /// The lowest gate that was set, or that anything belongs to.
     pub(crate) fn first_gate(&self) -> Option<u64> {
-        let Gates { table, members } = &self.0.gates;
+        let Gates { table, members, .. } = &self.0.gates;
         let used = members.first().map(|&(gate, _)| gate);
         table.first().map(|(&gate, _)| gate).into_iter().chain(used).min()
     }
