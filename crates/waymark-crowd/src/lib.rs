@@ -1,7 +1,7 @@
 //! Crowds of agents that find their way over a navigation mesh and steer round each other.
 //!
 //! ```
-//! use waymark::{Keys, NavMesh, NavMeshCreateParamsBuilder};
+//! use waymark::{NavMesh, NavMeshCreateParamsBuilder};
 //! use waymark_crowd::{AgentParams, Crowd, MoveState};
 //!
 //! // A square room. Meshes usually come from `NavMesh::bake` or `NavMesh::load_from_binary`.
@@ -81,4 +81,4 @@ pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
 pub use local_boundary::LocalBoundary;
 pub use params::{AgentParams, AgentParamsBuilder, FilterId, MeshId, UpdateFlags};
 pub use proximity_grid::ProximityGrid;
-pub use waymark::{NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};
+pub use waymark::{Keys, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};

@@ -49,5 +49,5 @@ pub use navigator::{
 };
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
-pub use waymark::{NavMesh, QueryFilter, WallHit};
+pub use waymark::{Keys, NavMesh, QueryFilter, WallHit};
 pub use waymark_dynamic::{Geometry, Obstacle, Rotation, Shape, Transform};

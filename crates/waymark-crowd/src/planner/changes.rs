@@ -126,6 +126,7 @@ impl Planner {
         // The end of the route that it has must not count, whatever the rounding.
         let nearer = (shortfall - 0.05 * agent.params.radius).max(0.0);
         Ok(agent.has_ground(mesh)
-            && pathfinder.islands().can_come_within(from, agent.goal.requested, nearer)?)
+            && (!agent.keys.is_empty()
+                || pathfinder.islands().can_come_within(from, agent.goal.requested, nearer)?))
     }
 }

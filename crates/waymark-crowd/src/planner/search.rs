@@ -95,6 +95,16 @@ impl RouteSearch {
                 return Ok(());
             }
         }
+        if !agent.keys.is_empty() {
+            return Ok(query.find_path_into(
+                from,
+                to,
+                start,
+                end,
+                &ground.filter,
+                &mut self.path,
+            )?);
+        }
         let own = pathfinders.entry(Graph::of(&agent.params)).or_insert_with(|| shared.clone());
         own.clone_from(shared);
         // A partial route should end nearest to the target, not to the ground that the target found.

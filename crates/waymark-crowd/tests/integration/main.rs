@@ -7,6 +7,7 @@ mod edits;
 mod formations;
 mod goals;
 mod hard;
+mod keys;
 mod links;
 mod meetings;
 mod orders;

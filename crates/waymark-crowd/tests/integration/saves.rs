@@ -127,6 +127,27 @@ fn on_a_patched_level_agents_keep_their_ids_and_orders_and_plan_again() {
     assert_at(&loaded, walker, at(55.0, 5.0), 0.2);
 }
 
+#[test]
+fn a_save_without_routes_is_smaller_and_its_agents_plan_again() {
+    let meshes = meshes();
+    let (mut crowd, ids) = busy_crowd(&meshes);
+    assert!(crowd.set_max_agent_radius(f32::NAN).is_err());
+    crowd.set_max_agent_radius(3.0).unwrap();
+    run(&mut crowd, 0.5);
+    let bytes = crowd.to_bytes_without_routes().unwrap();
+    assert!(bytes.len() < crowd.to_bytes().unwrap().len());
+    let mut loaded = load(&bytes, &meshes).unwrap();
+    assert!(
+        loaded.nav_meshes().zip(&meshes).all(|((_, ours), given)| ours.is_same_snapshot(given))
+    );
+    assert_at(&loaded, ids[12], position(&crowd, ids[12]), 1e-3);
+    assert_eq!(state(&loaded, ids[12]), MoveState::WaitingForPath);
+    run(&mut loaded, 60.0);
+    assert_at(&loaded, ids[12], at(50.0, 8.0), 1.2);
+    let far_too_small = load(&bytes, &[rectangle(1.0, 1.0), rectangle(1.0, 1.0)]).unwrap();
+    assert_eq!(far_too_small.get_agent(ids[12]).unwrap().get_state(), AgentState::Invalid);
+}
+
 /// The sample is the `busy_crowd` after two seconds, as version 1 wrote it. It must never be written again.
 #[test]
 fn the_sample_of_version_1_opens() {
@@ -136,7 +157,9 @@ fn the_sample_of_version_1_opens() {
     assert_eq!((crowd.config(), crowd.agent_count()), (fresh.config(), 30));
     for (agent, as_given) in crowd.agents().zip(fresh.agents()) {
         assert_eq!((agent.id(), agent.params()), (as_given.id(), as_given.params()));
-        assert!(gap(agent.get_pos(), as_given.get_pos()) <= 2.0 * 3.5);
+        // One who was on the link is put down where that ends.
+        let has_landed = [26.0, 34.0].iter().any(|&x| gap(agent.get_pos(), at(x, 4.0)) < 0.01);
+        assert!(has_landed || gap(agent.get_pos(), as_given.get_pos()) <= 2.0 * 3.5);
         assert!(agent.target() == as_given.target() || ids[1..4].contains(&agent.id()));
     }
     assert_eq!(crowd.formation_members(&crowd.formation_of(ids[0]).unwrap()), &ids[..4]);

@@ -19,7 +19,7 @@ pub(super) fn current<'a>(
     worker: &mut Worker,
 ) -> Result<Cow<'a, PathCorridor>> {
     if checked == worker.version
-        || route.is_valid(&worker.query, usize::MAX, worker.profile.filter())
+        || route.is_valid(&worker.query, usize::MAX, &worker.profile.filter_for(request))
     {
         return Ok(Cow::Borrowed(route));
     }
@@ -43,7 +43,7 @@ fn mended(
     if start.0 != route.first_poly() {
         route.fix_path_start(start.0, start.1)?;
     }
-    if route.mend(&mut worker.query, usize::MAX, GAP_SEARCH, worker.profile.filter())? {
+    if route.mend(&mut worker.query, usize::MAX, GAP_SEARCH, &worker.profile.filter_for(request))? {
         return Ok(Some(route));
     }
     let found = worker.route(start, end.1, request)?;
@@ -56,12 +56,12 @@ fn mended(
 }
 
 /// Where an end of the route is now.
-fn ground_now(
+pub(super) fn ground_now(
     (poly, point): (PolyRef, Vec3),
     request: &Request,
     worker: &Worker,
 ) -> Result<Option<Ground>> {
-    match worker.query.is_valid_poly_ref(poly, worker.profile.filter()) {
+    match worker.query.is_valid_poly_ref(poly, &worker.profile.filter_for(request)) {
         true => Ok(Some((poly, point))),
         false => worker.snap(point, request),
     }

@@ -119,10 +119,8 @@ impl NavCorridor {
         let goal = finite("goal", goal)?;
         self.navigator.with_session(|session| {
             let (worker, route) = (&mut session.workers[self.profile], &mut self.route);
-            let start = match worker.query.nav_mesh().is_valid_poly_ref(route.first_poly()) {
-                true => Some((route.first_poly(), route.position())),
-                false => worker.snap(route.position(), &self.request)?,
-            };
+            let start =
+                mend::ground_now((route.first_poly(), route.position()), &self.request, worker)?;
             let Some(start) = start else { return Ok(PathStatus::NoPath) };
             route.reset(start.0, start.1)?;
             self.checked = worker.version;
@@ -139,7 +137,7 @@ impl NavCorridor {
     /// # Errors
     /// [`SceneError::CorridorInvalid`].
     pub fn corners(&mut self, max: usize) -> Result<&[Corner]> {
-        self.on_route(|route, Worker { query, straight, profile, .. }, corners| {
+        self.on_route(|route, Worker { query, straight, profile, .. }, _, corners| {
             route.find_corners_into(query, max, straight)?;
             let link = straight.links().first().and_then(|&number| profile.link_name(number));
             corners.clear();
@@ -157,9 +155,9 @@ impl NavCorridor {
     /// # Errors
     /// [`SceneError::CorridorInvalid`], or a number is not finite.
     pub fn move_position(&mut self, to: impl IntoVec3) -> Result<Vec3> {
-        self.on_route(|route, worker, _| {
+        self.on_route(|route, worker, request, _| {
             route.pass_reached_corner(&worker.query);
-            route.move_position(&mut worker.query, to, worker.profile.filter())?;
+            route.move_position(&mut worker.query, to, &worker.profile.filter_for(request))?;
             Ok(route.position())
         })
     }
@@ -169,8 +167,8 @@ impl NavCorridor {
     /// # Errors
     /// [`SceneError::CorridorInvalid`], or a number is not finite.
     pub fn move_target(&mut self, to: impl IntoVec3) -> Result<Vec3> {
-        self.on_route(|route, worker, _| {
-            route.move_target(&mut worker.query, to, worker.profile.filter())?;
+        self.on_route(|route, worker, request, _| {
+            route.move_target(&mut worker.query, to, &worker.profile.filter_for(request))?;
             Ok(route.target())
         })
     }
@@ -181,7 +179,7 @@ impl NavCorridor {
     /// # Errors
     /// [`SceneError::CorridorInvalid`].
     pub fn cross_link(&mut self) -> Result<Option<String>> {
-        self.on_route(|route, Worker { query, straight, profile, .. }, _| {
+        self.on_route(|route, Worker { query, straight, profile, .. }, _, _| {
             route.find_corners_into(query, 1, straight)?;
             let reach = profile.agent().radius + profile.agent().cell_size;
             match (straight.first(), straight.polygons().first()) {
@@ -199,7 +197,7 @@ impl NavCorridor {
     #[inline]
     fn on_route<T>(
         &mut self,
-        work: impl FnOnce(&mut PathCorridor, &mut Worker, &mut Vec<Corner>) -> Result<T>,
+        work: impl FnOnce(&mut PathCorridor, &mut Worker, &Request, &mut Vec<Corner>) -> Result<T>,
     ) -> Result<T> {
         self.navigator.with_session(|session| {
             let worker = &mut session.workers[self.profile];
@@ -211,7 +209,7 @@ impl NavCorridor {
                 }
                 self.checked = worker.version;
             }
-            work(&mut self.route, worker, &mut self.corners)
+            work(&mut self.route, worker, &self.request, &mut self.corners)
         })
     }
 }

@@ -13,8 +13,8 @@ impl NavCorridor {
     /// # Errors
     /// [`SceneError::CorridorInvalid`](crate::SceneError::CorridorInvalid).
     pub fn optimize(&mut self) -> Result<bool> {
-        self.on_route(|route, Worker { query, straight, profile, .. }, _| {
-            let (filter, mut has_changed) = (profile.filter(), false);
+        self.on_route(|route, Worker { query, straight, profile, .. }, request, _| {
+            let (filter, mut has_changed) = (&profile.filter_for(request), false);
             for by_search in [true, false] {
                 let mut rival = route.clone();
                 route.find_corners_into(query, 2, straight)?;

@@ -87,7 +87,12 @@ impl Navigator {
             let Some((worker, (poly, at))) = session.nearest(point, request)? else {
                 return Ok(None);
             };
-            Ok(worker.query.find_distance_to_wall(poly, at, reach, &worker.profile.filter)?)
+            Ok(worker.query.find_distance_to_wall(
+                poly,
+                at,
+                reach,
+                &worker.profile.filter_for(request),
+            )?)
         })
     }
 
@@ -110,7 +115,7 @@ impl Navigator {
                     baked.swap_remove(pick)
                 }
             };
-            Ok(worker.query.find_random_point(&worker.profile.filter, &mut rng)?.1)
+            Ok(worker.query.find_random_point(&worker.profile.filter_for(request), &mut rng)?.1)
         })
     }
 
@@ -138,7 +143,7 @@ impl Navigator {
             if let Some((Worker { query, profile, .. }, (poly, at))) =
                 session.nearest(center, request)?
             {
-                let (center, filter) = (center.with_y(at.y), &profile.filter);
+                let (center, filter) = (center.with_y(at.y), &profile.filter_for(request));
                 while points.len() < count {
                     let point = query
                         .find_random_point_around_circle(poly, center, radius, filter, &mut rng);
@@ -159,7 +164,7 @@ impl Worker {
             ground => ground?,
         };
         let Self { query, profile, hit, .. } = self;
-        query.raycast_into(poly, start, goal, &profile.filter, hit)?;
+        query.raycast_into(poly, start, goal, &profile.filter_for(request), hit)?;
         let last = hit.path().last().copied().unwrap_or(poly);
         let position = query.closest_point_on_poly(last, hit.position())?.0;
         let off_floor = if position.y < goal.y { Vec3::NEG_Y } else { Vec3::Y };

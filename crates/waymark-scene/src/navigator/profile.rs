@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 
 use rpds::RedBlackTreeSetSync;
-use waymark::{NavMesh, QueryFilter, Snap};
+use waymark::{NavMesh, QueryFilter, Snap, WithKeys};
 
 use super::hierarchy::SharedHierarchy;
-use crate::{AgentProfile, Result, Vec3};
+use crate::{AgentProfile, Request, Result, Vec3};
 
 /// The mesh of all the bounds with one profile. It is a snapshot: later bakes do not change it.
 #[derive(Clone)]
@@ -54,6 +54,12 @@ impl BakedProfile {
     #[inline]
     pub fn filter(&self) -> &QueryFilter {
         &self.filter
+    }
+
+    /// That filter, with the keys of a request.
+    #[inline]
+    pub(crate) fn filter_for<'a>(&'a self, request: &'a Request) -> WithKeys<'a, &'a QueryFilter> {
+        WithKeys::new(&self.mesh, &request.keys, &self.filter)
     }
 
     /// The id in the scene of the link that the mesh knows by this number.

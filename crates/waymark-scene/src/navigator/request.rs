@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{AgentProfile, IntoVec3, Vec3};
+use crate::{AgentProfile, IntoVec3, Keys, Vec3};
 
 /// Names a profile. A `&str` or an [`AgentProfile`] converts into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +62,8 @@ pub struct Request {
     /// Finds the shortest path even far across a large mesh. By default a much quicker search is used
     /// there, whose paths are a few percent longer.
     pub always_shortest: bool,
+    /// The keys that open locked gates. Any other gate is closed ground. Default: none.
+    pub keys: Keys,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -81,6 +83,12 @@ impl Request {
     #[must_use]
     pub fn with_snap_extents(self, half_extents: impl IntoVec3) -> Self {
         Self { snap_extents: Some(half_extents.into_vec3()), ..self }
+    }
+
+    /// Sets [`keys`](Self::keys).
+    #[must_use]
+    pub fn with_keys(self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { keys: keys.into_iter().collect(), ..self }
     }
 
     landmark_common::setters! {

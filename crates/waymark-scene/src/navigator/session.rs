@@ -93,7 +93,11 @@ impl Worker {
 
     #[inline(always)]
     pub(super) fn find_nearest(&self, point: Vec3, request: &Request) -> waymark::Result<Ground> {
-        Snap::from(request.snap_extents).ground(&self.profile.mesh, point, &self.profile.filter)
+        Snap::from(request.snap_extents).ground(
+            &self.profile.mesh,
+            point,
+            &self.profile.filter_for(request),
+        )
     }
 }
 
