@@ -91,9 +91,10 @@ impl<'a, F: PolyFilter> WithKeys<'a, F> {
 
     #[cold]
     fn opens(&self, poly: PolyInfo) -> bool {
-        !self.keys.is_empty()
-            && self.filter.passes(poly.unlocked())
-            && self.mesh.keys_open(self.keys, poly.reference)
+        let has_the_keys =
+            || !self.keys.is_empty() && self.mesh.keys_open(self.keys, poly.reference);
+        // The inner filter can have keys of its own.
+        self.filter.admits(poly) || (self.filter.passes(poly.unlocked()) && has_the_keys())
     }
 }
 
@@ -121,5 +122,25 @@ impl<F: PolyFilter> PolyFilter for WithKeys<'_, F> {
     #[inline]
     fn validate(&self) -> Result<()> {
         self.filter.validate()
+    }
+}
+
+/// A filter as it would be if no gate were locked.
+pub(crate) struct Unlocked<F>(pub F);
+
+impl<F: PolyFilter> PolyFilter for Unlocked<F> {
+    #[inline]
+    fn passes(&self, poly: PolyInfo) -> bool {
+        self.0.passes(poly.unlocked())
+    }
+
+    #[inline]
+    fn admits(&self, poly: PolyInfo) -> bool {
+        self.passes(poly)
+    }
+
+    #[inline]
+    fn cost(&self, step: &Step) -> f32 {
+        self.0.cost(step)
     }
 }

@@ -1,51 +1,21 @@
-//! The search over portals, and the cached costs of crossing a cluster that it runs on.
+//! The search over portals.
 //!
 //! Its route is not walked. It becomes a few subgoals for the search over polygons to steer by: each
 //! cluster on the route aims at the furthest portal to which the route is still nearly straight.
 
 use alloc::collections::BinaryHeap;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Islands;
-use super::clusters::{ClusterIndex, Clusters, Way};
-use crate::search::{Flood, Nodes};
-use crate::{PolyFilter, PolyRef, Result, Vec3};
+use super::clusters::{Cluster, ClusterIndex};
+use super::reach::Access;
+use crate::search::Nodes;
+use crate::{DetourError, Keys, PolyFilter, PolyRef, Result, Vec3};
 
 /// A stretch of the route counts as straight up to this many times the cost of a straight line.
 /// Going from portal to portal over open ground costs about that much by itself.
 const NEARLY_STRAIGHT: f32 = 1.35;
-
-impl<F: PolyFilter> Islands<F> {
-    /// Floods a cluster from each of its portals.
-    pub(super) fn measure(&mut self, id: u32, nodes: &mut Nodes) -> Result<()> {
-        let (world, clusters) = (&*self.mesh.0, &self.clusters);
-        let cluster = clusters.get(id);
-        let width = cluster.portals.len();
-        let mut ways = vec![Way { exit: Vec3::ZERO, cost: 0.0 }; cluster.polys.len() * width];
-        for (column, portal) in cluster.portals.iter().enumerate() {
-            let mut flood =
-                Flood::new(world, nodes, world.argument("mesh", portal.from)?, portal.position);
-            while let Some(current @ (index, poly)) = flood.pop() {
-                let (node, row) = (
-                    flood.nodes.list[index as usize],
-                    clusters.index_of(poly.node()).map_or(0, |index| index.place),
-                );
-                ways[row as usize * width + column] = Way { exit: node.position, cost: node.cost };
-                flood.spread(current, &self.filter, |link, _, _| {
-                    clusters.index_of(link.node()).is_some_and(|index| index.cluster == id)
-                })?;
-            }
-        }
-        let polys = cluster.polys.iter().filter_map(|&poly| world.poly(poly));
-        let areas = polys.fold(0, |areas, poly| areas | 1 << poly.area());
-        if let Some(cluster) = self.clusters.get_mut(id) {
-            (cluster.ways, cluster.areas) = (ways, areas);
-        }
-        Ok(())
-    }
-}
 
 /// A point to head for, and the cost from there to the goal.
 #[derive(Debug, Clone, Copy)]
@@ -97,21 +67,22 @@ impl Guide {
         if arrival.search == self.search { arrival.aim } else { 0 }
     }
 
-    /// `rate` is the cost of a unit of distance within a polygon of a cluster, and `estimate` what
-    /// to assume for one of the distance to the goal.
-    pub(super) fn plan(
+    /// `least` is the least cost of a unit of distance, and `estimate` what to assume for one of the
+    /// distance to the goal. `nodes` is memory for measuring clusters.
+    pub(super) fn plan<F: PolyFilter>(
         &mut self,
-        clusters: &Clusters,
-        start: Terminal,
-        goal: Terminal,
-        rate: impl Fn(&super::Cluster, u32) -> f32,
+        (islands, keys): (&Islands<F>, &Keys),
+        [start, goal]: [Terminal; 2],
         [least, estimate]: [f32; 2],
-    ) {
+        nodes: &mut Nodes,
+    ) -> Result<()> {
+        let (clusters, access) = (&islands.clusters, Access::new(islands, keys));
         if self.search == u32::MAX {
             *self = Self::default();
         }
         self.search += 1;
-        self.arrivals.resize(clusters.id_limit as usize, Arrival::default());
+        let len = self.arrivals.len().max(clusters.id_limit as usize);
+        self.arrivals.resize(len, Arrival::default());
         let (search, (position, ClusterIndex { cluster: first, place })) = (self.search, start);
         self.arrivals[first as usize] =
             Arrival { search, position, place, previous: first, ..Arrival::default() };
@@ -124,11 +95,12 @@ impl Guide {
             if core::mem::replace(&mut self.arrivals[id as usize].is_closed, true) {
                 continue;
             }
-            let (ways, rate) = (
-                &cluster.ways[here.place as usize * cluster.portals.len()..],
-                rate(cluster, here.place),
-            );
+            let ways = islands.ways_from(cluster, here.place, nodes)?;
+            let rate = islands.rate_of_connection(cluster).unwrap_or(least);
             for (portal, way) in cluster.portals.iter().zip(ways) {
+                if portal.is_locked && !access.may_enter(portal.cluster) {
+                    continue;
+                }
                 let cost = here.cost + here.position.distance(way.exit) * rate + way.cost;
                 let total = |cost: f32, position: Vec3| cost + position.distance(goal.0) * estimate;
                 let (known, bound) =
@@ -149,7 +121,11 @@ impl Guide {
                 }
             }
         }
+        if self.arrivals[goal.1.cluster as usize].search != search {
+            return Err(DetourError::PathNotFound);
+        }
         self.place_subgoals(first, goal, least);
+        Ok(())
     }
 
     /// Subgoal `i` is where the route enters its cluster `i`, and the last is the goal.
@@ -182,5 +158,15 @@ impl Guide {
             aim += self.subgoals[aim + 1..].iter().take_while(|to| is_straight(to)).count();
             arrivals[id as usize].aim = aim as u32;
         }
+    }
+}
+
+impl<F: PolyFilter> Islands<F> {
+    /// The cost of a unit of distance in a cluster that is an off-mesh connection.
+    #[inline]
+    fn rate_of_connection(&self, cluster: &Cluster) -> Option<f32> {
+        let world = &*self.mesh.0;
+        let poly = world.poly(*cluster.polys.first().filter(|poly| poly.is_off_mesh())?)?;
+        Some(self.filter.cost_range(poly.area()).0 * world.cost_factor(poly))
     }
 }

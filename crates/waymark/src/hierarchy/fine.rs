@@ -6,13 +6,16 @@
 
 use alloc::vec::Vec;
 
-use super::Islands;
+use super::clusters::Clusters;
 use super::coarse::Guide;
+use crate::nav_mesh::World;
 use crate::search::{Node, Nodes, Request};
 use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
 
 pub(super) struct Fine<'a, F> {
-    pub islands: &'a Islands<F>,
+    pub world: &'a World,
+    pub clusters: &'a Clusters,
+    pub filter: &'a F,
     pub guide: &'a Guide,
     pub nodes: &'a mut Nodes,
     /// By node: the subgoal that it heads for.
@@ -29,7 +32,7 @@ impl<F: PolyFilter> Fine<'_, F> {
         request: Request<'_>,
         path: &mut Vec<PolyRef>,
     ) -> Result<Option<f32>> {
-        let world = &*self.islands.mesh.0;
+        let world = self.world;
         self.nodes.restart(world, request.from, request.start);
         self.nodes.open.push_new(0.0);
         self.aims.clear();
@@ -45,7 +48,7 @@ impl<F: PolyFilter> Fine<'_, F> {
                     previous: self.nodes.previous(&node),
                     next: PolyRef::NULL,
                 };
-                return Ok(Some(node.cost + world.cost(&self.islands.filter, request.to, &last)?));
+                return Ok(Some(node.cost + world.cost(self.filter, request.to, &last)?));
             }
             self.expand(index, node)?;
         }
@@ -54,21 +57,20 @@ impl<F: PolyFilter> Fine<'_, F> {
 
     #[inline]
     fn expand(&mut self, index: u32, from: Node) -> Result<()> {
-        let (filter, previous) = (&self.islands.filter, self.nodes.previous(&from));
-        let world = &*self.islands.mesh.0;
+        let (filter, previous) = (self.filter, self.nodes.previous(&from));
+        let world = self.world;
         let Some(poly) = world.poly(from.poly) else { return Ok(()) };
         let mut aim = self.aims[index as usize];
         if aim as usize + 1 < self.guide.subgoals.len() {
             aim = aim.max(
-                self.islands
-                    .clusters
+                self.clusters
                     .index_of(poly.node())
                     .map_or(0, |index| self.guide.aim(index.cluster)),
             );
         }
         let subgoal = self.guide.subgoals[aim as usize];
         for link in
-            poly.links().iter().filter(|link| link.target != previous && filter.passes(link.info()))
+            poly.links().iter().filter(|link| link.target != previous && filter.admits(link.info()))
         {
             let known = self.nodes.find(link.node());
             if known.is_some_and(|node| !self.nodes.open.contains(node)) {

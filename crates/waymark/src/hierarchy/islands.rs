@@ -3,19 +3,22 @@
 use core::fmt;
 use core::ops::ControlFlow;
 
-use super::clusters::{Changes, ClusterIndex, Clusters};
-use super::reach::Reach;
+use super::clusters::{ClusterIndex, Clusters};
+use super::reach::{Access, Reach, Reachable};
 use crate::bounds::Bounds;
-use crate::{IntoVec3, NavMesh, Poly, PolyFilter, PolyRef, QueryFilter, Result, Vec3, check};
+use crate::{IntoVec3, Keys, NavMesh, Poly, PolyFilter, PolyRef, QueryFilter, Result, Vec3, check};
 
 /// Blocks of this size keep both a block's repair and the graph of all of them small.
 pub(super) const DEFAULT_CLUSTER_SIZE: f32 = 48.0;
 
 /// The pieces of a mesh, under one filter, within which everything can reach everything else.
 ///
+/// Islands are those of the ground that is not locked. The calls `_with_keys` also pass the gates
+/// that some keys open, and nothing is kept for any set of keys.
+///
 /// It describes a snapshot. Call [`update`](Self::update) after edits: that costs nothing if there
-/// were none, and otherwise looks only at the polygons near them. Only an edit that may have joined or
-/// parted islands has it go through all clusters, of which a square kilometre has a few thousand.
+/// were none, and otherwise looks only at the polygons near them. An edit that joins or parts islands
+/// also goes through the clusters of the smaller one.
 #[derive(Clone)]
 pub struct Islands<F = QueryFilter> {
     pub(super) mesh: NavMesh,
@@ -49,25 +52,14 @@ impl<F: PolyFilter + Clone> Islands<F> {
 
     /// Catches up with `mesh`.
     pub fn update(&mut self, mesh: &NavMesh) -> Result<()> {
-        self.repair(mesh, |_, _| Ok(()))
-    }
-
-    /// `finish` is told which clusters have changed. An error leaves the old snapshot.
-    pub(super) fn repair(
-        &mut self,
-        mesh: &NavMesh,
-        finish: impl FnOnce(&mut Self, Changes) -> Result<()>,
-    ) -> Result<()> {
-        if self.mesh.is_same_snapshot(mesh) {
-            return Ok(());
+        if !self.mesh.is_same_snapshot(mesh) {
+            self.reprice(mesh);
+            let change = self.clusters.regroup([&self.mesh.0, &mesh.0], &self.filter);
+            let sources = self.reach.remove(&change);
+            let beside = self.clusters.connect(&mesh.0, &change, &sources, &self.filter);
+            self.reach.insert(&self.clusters, &change, &beside);
+            self.mesh = mesh.clone();
         }
-        let mut next = Self { mesh: mesh.clone(), ..self.clone() };
-        let changes = next.clusters.update(&self.mesh.0, &mesh.0, &self.filter);
-        if next.reach.patch([&self.clusters, &next.clusters], &changes).is_none() {
-            next.reach = Reach::new(&next.clusters)?;
-        }
-        finish(&mut next, changes)?;
-        *self = next;
         Ok(())
     }
 
@@ -76,17 +68,26 @@ impl<F: PolyFilter + Clone> Islands<F> {
         self.reach.count()
     }
 
-    /// The polygon's island, below [`count`](Self::count); `None` if the filter refuses it. An
-    /// update may number islands afresh.
+    /// The polygon's island, below [`count`](Self::count); `None` if the filter refuses it or it is
+    /// locked. An update may number islands afresh.
     pub fn island(&self, poly: PolyRef) -> Result<Option<usize>> {
-        Ok(self.index_of("poly", poly)?.map(|index| self.reach.island(index.cluster)))
+        let cluster = self.index_of("poly", poly)?.map(|index| index.cluster);
+        let open = cluster.filter(|&id| Access::new(self, &Keys::default()).may_enter(id));
+        Ok(open.map(|id| self.reach.island(id)))
     }
 
     /// Whether a path leads from one polygon to the other, in constant time. One-way connections
     /// count in their direction only. It is false if the filter refuses either polygon.
     pub fn can_reach(&self, from: PolyRef, to: PolyRef) -> Result<bool> {
-        let indices = self.index_of("from", from)?.zip(self.index_of("to", to)?);
-        Ok(indices.is_some_and(|(from, to)| self.reach.leads(from.cluster, to.cluster)))
+        self.can_reach_with_keys(from, to, &Keys::default())
+    }
+
+    /// Like [`can_reach`](Self::can_reach), for somebody who holds `keys`. Unless there is a way
+    /// without them, it searches the graph of islands and gates from both ends.
+    #[inline]
+    pub fn can_reach_with_keys(&self, from: PolyRef, to: PolyRef, keys: &Keys) -> Result<bool> {
+        let ends = self.reachable_from(from, keys)?.zip(self.index_of("to", to)?);
+        Ok(ends.is_some_and(|(mut reachable, to)| reachable.contains(to.cluster)))
     }
 
     /// Whether a path leads from a polygon to any ground that is less than `distance` from `point`.
@@ -97,17 +98,38 @@ impl<F: PolyFilter + Clone> Islands<F> {
         point: impl IntoVec3,
         distance: f32,
     ) -> Result<bool> {
+        self.can_come_within_with_keys(from, point, distance, &Keys::default())
+    }
+
+    /// Like [`can_come_within`](Self::can_come_within), for somebody who holds `keys`.
+    pub fn can_come_within_with_keys(
+        &self,
+        from: PolyRef,
+        point: impl IntoVec3,
+        distance: f32,
+        keys: &Keys,
+    ) -> Result<bool> {
         let point = check::position("point", point.into_vec3())?;
         let area = Bounds::around(point, Vec3::splat(check::non_negative("distance", distance)?));
-        let Some(from) = self.index_of("from", from)? else { return Ok(false) };
+        let Some(mut reachable) = self.reachable_from(from, keys)? else { return Ok(false) };
         let found = self.mesh.0.polys_within(&area, |tile, index| {
-            let (poly, leads) =
-                (Poly::ground(tile, index), |to| self.reach.leads(from.cluster, to));
-            let is_found = self.clusters.index_of(poly.node()).is_some_and(|to| leads(to.cluster))
+            let poly = Poly::ground(tile, index);
+            let index = self.clusters.index_of(poly.node());
+            let is_found = index.is_some_and(|to| reachable.contains(to.cluster))
                 && poly.closest_point(point).0.distance(point) < distance;
             if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         Ok(found.is_break())
+    }
+
+    #[inline]
+    fn reachable_from<'a>(
+        &'a self,
+        from: PolyRef,
+        keys: &'a Keys,
+    ) -> Result<Option<Reachable<'a>>> {
+        let index = self.index_of("from", from)?;
+        Ok(index.and_then(|from| Access::new(self, keys).reachable_from(from.cluster)))
     }
 
     fn index_of(&self, argument: &'static str, poly: PolyRef) -> Result<Option<ClusterIndex>> {

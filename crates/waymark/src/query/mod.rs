@@ -29,7 +29,7 @@ pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;
 use crate::search::Nodes;
-use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Snap, Vec3, shortest};
+use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Snap, Vec3, hierarchy, shortest};
 
 /// Asks a mesh questions, and keeps the memory that the answers need.
 ///
@@ -43,6 +43,7 @@ pub struct NavMeshQuery<'a> {
     /// The short run of polygons that a corridor is about to splice in.
     pub(crate) run: PolyPath,
     pub(crate) shortest: Option<Box<shortest::Scratch>>,
+    pub(crate) hierarchical: hierarchy::Scratch,
     snap: Snap,
     sampler: random::Sampler,
 }
@@ -59,6 +60,7 @@ impl<'a> NavMeshQuery<'a> {
             nodes: Nodes::default(),
             run: PolyPath::default(),
             shortest: None,
+            hierarchical: hierarchy::Scratch::default(),
             snap: Snap::default(),
             sampler: Default::default(),
         }

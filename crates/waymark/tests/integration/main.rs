@@ -15,6 +15,7 @@ mod formats;
 mod goals;
 mod hierarchy;
 mod islands;
+mod keyed_paths;
 mod link_scale;
 mod living_mesh;
 mod nearest;
