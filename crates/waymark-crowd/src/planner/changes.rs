@@ -125,8 +125,8 @@ impl Planner {
         };
         // The end of the route that it has must not count, whatever the rounding.
         let nearer = (shortfall - 0.05 * agent.params.radius).max(0.0);
+        let (islands, target) = (pathfinder.islands(), agent.goal.requested);
         Ok(agent.has_ground(mesh)
-            && (!agent.keys.is_empty()
-                || pathfinder.islands().can_come_within(from, agent.goal.requested, nearer)?))
+            && islands.can_come_within_with_keys(from, target, nearer, &agent.keys)?)
     }
 }

@@ -1,13 +1,10 @@
 //! Finds one agent's route by the cheapest means: a shared field, a short search, or the hierarchy.
 
-use alloc::collections::BTreeMap;
-
 use waymark::{
     HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, SlicedPathfindingQuery, Status,
     StraightPath,
 };
 
-use super::Graph;
 use super::fields::{Destination, Fields};
 use crate::agent::{GroundFinder, OwnedFilter, RouteCost};
 use crate::workers::Worker;
@@ -23,8 +20,6 @@ const NEAR: f32 = 40.0;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SearchScratch {
     short: SlicedPathfindingQuery<OwnedFilter>,
-    /// Each has its own memory, and shares what the planner's has prepared.
-    pathfinders: BTreeMap<Graph, HierarchicalPathfinder>,
     /// For measuring routes.
     pub(super) straight: StraightPath,
 }
@@ -86,7 +81,7 @@ impl RouteSearch {
         worker: &mut Worker,
     ) -> Result<()> {
         let (query, scratch) = worker.split(agent.params.mesh);
-        let SearchScratch { short: search, pathfinders, .. } = &mut scratch.search;
+        let search = &mut scratch.search.short;
         if start.distance(end) < NEAR * agent.params.radius {
             search.init_sliced_find_path(query, from, to, start, end, &ground.filter.owned())?;
             let status = search.update_sliced_find_path(query, SHORT_SEARCH)?;
@@ -95,21 +90,12 @@ impl RouteSearch {
                 return Ok(());
             }
         }
-        if !agent.keys.is_empty() {
-            return Ok(query.find_path_into(
-                from,
-                to,
-                start,
-                end,
-                &ground.filter,
-                &mut self.path,
-            )?);
-        }
-        let own = pathfinders.entry(Graph::of(&agent.params)).or_insert_with(|| shared.clone());
-        own.clone_from(shared);
         // A partial route should end nearest to the target, not to the ground that the target found.
-        let end = if shared.islands().can_reach(from, to)? { end } else { agent.goal.requested };
-        Ok(own.find_path_into(query, from, to, start, end, &mut self.path)?)
+        let is_reachable = shared.islands().can_reach_with_keys(from, to, &agent.keys)?;
+        let end = if is_reachable { end } else { agent.goal.requested };
+        // A clone that outlived the search would have the next repair copy what it changes.
+        let (mut own, path) = (shared.clone(), &mut self.path);
+        Ok(own.find_path_with_keys_into(query, from, to, start, end, &agent.keys, path)?)
     }
 
     /// Searches are not exact, so one that looked for a shortcut may have found a longer way.

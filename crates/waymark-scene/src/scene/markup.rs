@@ -79,9 +79,11 @@ impl Area {
     pub(crate) fn check(&self) -> Result<(), String> {
         check_key(self.key.as_deref())?;
         if self.blocked && self.key.is_some() {
-            return Err("it is blocked and has a key, which would open nothing; unblock it to make \
+            return Err(
+                "it is blocked and has a key, which would open nothing; unblock it to make \
                         a gate, or take the key away"
-                .into());
+                    .into(),
+            );
         }
         check::obstacle(&self.volume()).and(check::cost(self.cost))
     }
