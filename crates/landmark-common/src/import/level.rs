@@ -109,6 +109,11 @@ pub struct LevelLink {
 }
 
 impl LevelLink {
+    /// A two-way link for walking, in area 0.
+    pub fn new(id: u32, start: Vec3, end: Vec3, radius: f32) -> Self {
+        Self { id, start, end, radius, bidirectional: true, area: 0, flags: WALK }
+    }
+
     /// Whether a path may take it: it has a flag, and not the one for "disabled".
     pub fn is_open(&self) -> bool {
         self.flags != 0 && self.flags & DISABLED == 0
@@ -132,6 +137,11 @@ pub struct LevelVolume {
 impl LevelVolume {
     /// The area id of RecastDemo's Jump.
     pub const JUMP_AREA: u8 = 5;
+
+    /// The prism over `outline` from `min_y` to `max_y`.
+    pub fn new(outline: Vec<Vec3>, min_y: f32, max_y: f32, area: u8) -> Self {
+        Self { outline, min_y, max_y, area }
+    }
 
     /// The polygon flags of ground with this area id, as bits of `waymark::PolyFlags`. Water (1)
     /// is for swimming and a door (3) is a door too. Jump (5) has none, so that no path crosses it,

@@ -38,6 +38,17 @@ impl Default for AgentProfile {
 }
 
 impl AgentProfile {
+    /// An agent of this size, with a climb and cells in the proportions of the default one: it steps up
+    /// 0.45 of its height, and a cell is half its radius wide and a tenth of its height tall.
+    ///
+    /// A cell is never narrower than a twentieth of the height, which keeps a thin agent quick to bake,
+    /// nor wider than the climb, which keeps slopes whole for a wide one.
+    pub fn sized(radius: f32, height: f32) -> Self {
+        let (max_climb, cell_height) = (0.45 * height, height / 10.0);
+        let cell_size = (radius / 2.0).max(height / 20.0).min(max_climb);
+        Self { radius, height, max_climb, cell_size, cell_height, ..Self::default() }
+    }
+
     landmark_common::setters! {
         with_radius => radius: f32,
         with_height => height: f32,
