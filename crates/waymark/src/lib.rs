@@ -106,7 +106,7 @@ pub use hierarchy::{
 pub use keys::{Keys, WithKeys};
 pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};
-pub use nav_mesh::{Gate, Link, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
+pub use nav_mesh::{Gate, Link, MeshHandles, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;
 pub use poly_ref::{PolyRef, TileRef, decode_poly_ref, encode_poly_ref};
 pub use query::{

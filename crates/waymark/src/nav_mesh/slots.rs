@@ -41,7 +41,6 @@ pub(super) struct Place {
 }
 
 /// A slot on the free stack, with the salt that its next occupant gets.
-#[cfg(feature = "serialization")]
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {
     pub slot: u32,
@@ -185,7 +184,6 @@ impl<T: Clone> Slots<T> {
 }
 
 /// The occupants and the free stack together decide every handle that is issued later.
-#[cfg(feature = "serialization")]
 impl<T: Clone> Slots<T> {
     /// The free stack, from the bottom up.
     pub(crate) fn vacancies(&self) -> impl Iterator<Item = Vacancy> {
