@@ -18,7 +18,7 @@ use core::fmt;
 
 use landmark::{Rebaker, RecastConfig};
 use landmark_common::{DebugDraw, DebugVisualize};
-use waymark::{IslandFilter, NavMesh};
+use waymark::{IslandFilter, MeshHandles, NavMesh};
 
 use crate::{Result, TileCacheBuilder, TileCacheLayer, TileCacheParams};
 use markings::Markings;
@@ -97,6 +97,17 @@ impl TileCache {
     pub fn nav_mesh_mut(&mut self) -> &mut NavMesh {
         self.mesh_as_lent.get_or_insert_with(|| self.mesh.clone());
         &mut self.mesh
+    }
+
+    /// Gives the mesh the [handles](NavMesh::handles) of one with the same tiles and off-mesh
+    /// connections, so that a cache that was built again from saved ground and obstacles goes on as
+    /// the saved one does. Update it first. No ground changes, so no tile is reported as changed.
+    ///
+    /// # Errors
+    /// Those of [`NavMesh::restore_handles`].
+    pub fn restore_handles(&mut self, handles: &MeshHandles) -> Result<()> {
+        self.note_edits_of_mesh();
+        Ok(self.mesh.restore_handles(handles)?)
     }
 
     /// The grid.

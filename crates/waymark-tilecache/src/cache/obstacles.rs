@@ -9,11 +9,14 @@ use super::tiles::Layer;
 use crate::obstacle::Placed;
 use crate::{IntoVec3, Obstacle, ObstacleRef, Result, TileCache, TileCacheError};
 
+/// Handles from here up are the caller's own.
+const FIRST_OWN_HANDLE: u64 = 1 << 63;
+
 #[derive(Clone)]
 pub(crate) struct Obstacles {
     by_handle: BTreeMap<ObstacleRef, Arc<Placed>>,
     index: BoxIndex<ObstacleRef>,
-    /// The highest handle so far.
+    /// The highest handle so far, but for the caller's own.
     pub(crate) last_handle: u64,
 }
 
@@ -68,10 +71,28 @@ impl TileCache {
 
     /// Adds any obstacle: a prism, say, or one that sets an area.
     pub fn insert_obstacle(&mut self, obstacle: Obstacle) -> Result<ObstacleRef> {
-        let spent = TileCacheError::OutOfMemory { resource: "obstacle handles; there are 2^64" };
-        let handle = ObstacleRef(self.obstacles.last_handle.checked_add(1).ok_or(spent)?);
-        self.place(Placed::new(handle, obstacle)?);
-        Ok(handle)
+        let spent = TileCacheError::OutOfMemory { resource: "obstacle handles; there are 2^63" };
+        let next =
+            self.obstacles.last_handle.checked_add(1).filter(|&next| next < FIRST_OWN_HANDLE);
+        let handle = ObstacleRef(next.ok_or(spent)?);
+        self.set_obstacle(handle, obstacle).map(|()| handle)
+    }
+
+    /// Adds an obstacle under a handle of your choice, in the place of any that has it.
+    ///
+    /// Handles from 2^63 up are yours: the cache never issues them, and they do not change which ones it
+    /// issues. After a lower one, it issues only higher ones.
+    ///
+    /// # Errors
+    /// The handle is 0, or the obstacle is not valid.
+    pub fn set_obstacle(&mut self, handle: ObstacleRef, obstacle: Obstacle) -> Result<()> {
+        if handle.0 == 0 {
+            return Err(TileCacheError::invalid("handle", "is 0, which stands for no obstacle"));
+        }
+        if self.obstacle(handle).ok() != Some(&obstacle) {
+            self.place(Placed::new(handle, obstacle)?);
+        }
+        Ok(())
     }
 
     /// Moves an obstacle's [position](Obstacle::position).
@@ -82,10 +103,8 @@ impl TileCache {
 
     /// Gives a handle another obstacle: to turn it, resize it or change its area.
     pub fn replace_obstacle(&mut self, obstacle: ObstacleRef, new: Obstacle) -> Result<()> {
-        if *self.obstacle(obstacle)? != new {
-            self.place(Placed::new(obstacle, new)?);
-        }
-        Ok(())
+        self.obstacle(obstacle)?;
+        self.set_obstacle(obstacle, new)
     }
 
     /// Removes an obstacle.
@@ -128,7 +147,7 @@ impl TileCache {
         Ok(&placed.obstacle)
     }
 
-    /// Every obstacle, oldest first.
+    /// Every obstacle in the order of their handles, which for those that the cache issued is oldest first.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (ObstacleRef, &Obstacle)> {
         self.obstacles.by_handle.iter().map(|(&handle, placed)| (handle, &placed.obstacle))
     }
@@ -137,7 +156,9 @@ impl TileCache {
     fn place(&mut self, placed: Placed) {
         self.take_away(placed.handle);
         self.tiles.disturb_under(&placed);
-        self.obstacles.last_handle = self.obstacles.last_handle.max(placed.handle.0);
+        if placed.handle.0 < FIRST_OWN_HANDLE {
+            self.obstacles.last_handle = self.obstacles.last_handle.max(placed.handle.0);
+        }
         self.obstacles.index.insert(placed.handle, placed.bounds());
         self.obstacles.by_handle.insert(placed.handle, Arc::new(placed));
     }

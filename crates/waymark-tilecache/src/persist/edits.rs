@@ -66,6 +66,7 @@ impl Edits {
             cache.layers_at(tile.header().x, tile.header().z).next().is_some()
         };
         self.last_obstacle == 0
+            && self.obstacles.is_empty()
             && self.markings.is_empty()
             && mesh.off_mesh_connections().next().is_none()
             && mesh.connection_names().next().is_none()
