@@ -55,6 +55,7 @@ mod error;
 mod geometry;
 mod jobs;
 mod mesh;
+mod shared_map;
 mod solids;
 mod voxels;
 mod zone;
@@ -63,7 +64,7 @@ pub use config::DynamicNavMeshConfig;
 #[cfg(feature = "std")]
 pub use drivers::SharedNavMesh;
 pub use error::{DynamicError, Result};
-pub use geometry::Geometry;
+pub use geometry::{Geometry, GeometryTable};
 pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
 pub use landmark::AgentProfile;
 pub use landmark_common::{IntoVec3, Rotation, Transform, Vec3};
@@ -71,6 +72,6 @@ pub use mesh::{
     Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileSnapshot,
 };
 pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};
-pub use waymark::TileChanges;
+pub use waymark::{MeshHandles, TileChanges};
 pub use waymark_tilecache::{Obstacle, ObstacleRef, Scope, Shape, TileCache, TileCacheError};
-pub use zone::{BakedPiece, Block, PieceHash, Zone, ZoneBounds, ZoneGrid};
+pub use zone::{BakedPiece, Block, PieceHash, Zone, ZoneBounds, ZoneGrid, ZoneSources};

@@ -1,6 +1,11 @@
 //! Triangles, and their place in the world.
 
+mod blockers;
+mod identity;
 mod markup;
+mod shapes;
+mod table;
+mod walls;
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -11,9 +16,12 @@ use landmark_common::geometry::{bounds, boxes_touch};
 use landmark_common::{
     ImportOptions, Level, LevelLink, LevelVolume, Placement, Sides, TriMesh, validate_triangles,
 };
+use once_cell::race::OnceBox;
 use waymark::MAX_COORDINATE;
 
 use crate::{DynamicError, Result, Transform, Vec3};
+pub(crate) use identity::Identity;
+pub use table::GeometryTable;
 
 /// Triangles that follow each other in a file mostly lie together. So a box around each run of this many
 /// spares a small zone most of a large level.
@@ -37,7 +45,7 @@ pub struct Geometry {
 }
 
 /// What goes with a mesh, in its own space. It is found once, and not for each bake.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default)]
 struct Details {
     /// For each triangle; empty if none is double-sided.
     sides: Vec<Sides>,
@@ -48,22 +56,14 @@ struct Details {
     extent: Option<(Vec3, Vec3)>,
     /// What is wrong with the mesh or the volumes. There are no runs then.
     problem: Option<String>,
+    /// That of all this and the mesh, once it has been asked for.
+    identity: OnceBox<Identity>,
 }
 
 /// One triangle in the world.
 pub(crate) struct Face {
     pub(crate) corners: [Vec3; 3],
     pub(crate) sides: Sides,
-}
-
-/// While two geometries live, they bake alike if they have the same one. No result depends on its order.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Identity {
-    mesh_address: usize,
-    details_address: Option<usize>,
-    scale: [u32; 3],
-    placement: [u64; 12],
-    solid: bool,
 }
 
 impl Geometry {
@@ -90,7 +90,14 @@ impl Geometry {
         let extent = bounds(runs.iter().flat_map(|&(min, max)| [min, max]));
         Self {
             mesh,
-            details: Arc::new(Details { sides, volumes, runs, extent, problem }),
+            details: Arc::new(Details {
+                sides,
+                volumes,
+                runs,
+                extent,
+                problem,
+                identity: OnceBox::new(),
+            }),
             links: Arc::default(),
             file: None,
             scale: Vec3::ONE,
@@ -195,17 +202,6 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn identity(&self) -> Identity {
-        let has_own_details = !(self.details.sides.is_empty() && self.details.volumes.is_empty());
-        Identity {
-            mesh_address: Arc::as_ptr(&self.mesh).addr(),
-            details_address: has_own_details.then(|| Arc::as_ptr(&self.details).addr()),
-            scale: self.scale.to_array().map(f32::to_bits),
-            placement: Placement::of(&self.transform).to_bits(),
-            solid: self.solid,
-        }
-    }
-
     fn triangles_of_run(&self, run: usize) -> core::ops::Range<u32> {
         (run * RUN) as u32..(self.mesh.indices.len() / 3).min((run + 1) * RUN) as u32
     }
@@ -231,6 +227,13 @@ impl PartialEq for Geometry {
             && same(&self.links, &other.links)
             && same(&self.details, &other.details)
             && same(&self.mesh, &other.mesh)
+    }
+}
+
+/// The other fields follow from these and the mesh.
+impl PartialEq for Details {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.sides, &self.volumes) == (&other.sides, &other.volumes)
     }
 }
 

@@ -22,7 +22,7 @@ use core::fmt;
 use landmark::{Rebaker, RecastBuilder, RecastConfig, TileGrid};
 use landmark_common::geometry::bounds;
 use landmark_common::validate_triangles;
-use waymark::{NavMesh, NavMeshParams};
+use waymark::{MeshHandles, NavMesh, NavMeshParams};
 use waymark_tilecache::{TileCache, TileCacheBuilder};
 
 use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
@@ -164,6 +164,12 @@ impl DynamicNavMesh {
     /// polygons stay with their ground, through every rebuild and save.
     pub fn nav_mesh_mut(&mut self) -> &mut NavMesh {
         self.cache.nav_mesh_mut()
+    }
+
+    /// Gives the mesh the [handles](NavMesh::handles) of one with the same content; see
+    /// [`TileCache::restore_handles`].
+    pub fn restore_handles(&mut self, handles: &MeshHandles) -> Result<()> {
+        Ok(self.cache.restore_handles(handles)?)
     }
 
     /// The cache that holds its base tiles and its obstacles.

@@ -9,6 +9,12 @@ impl DynamicNavMesh {
         Ok(self.cache.insert_obstacle(obstacle)?)
     }
 
+    /// Adds or replaces an obstacle under a handle of your choice; see
+    /// [`TileCache::set_obstacle`](crate::TileCache::set_obstacle).
+    pub fn set_obstacle(&mut self, handle: ObstacleRef, obstacle: Obstacle) -> Result<()> {
+        Ok(self.cache.set_obstacle(handle, obstacle)?)
+    }
+
     /// Moves an obstacle's [position](Obstacle::position).
     pub fn move_obstacle(&mut self, obstacle: ObstacleRef, position: impl IntoVec3) -> Result<()> {
         Ok(self.cache.move_obstacle(obstacle, position)?)

@@ -4,12 +4,15 @@
 //! ranks have gaps, so that one can come, go or move ahead while the others keep theirs.
 
 use alloc::collections::{BTreeMap, VecDeque};
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use waymark_tilecache::Scope;
 
 use super::zones::HeldZone;
+use crate::geometry::Identity;
+use crate::shared_map::SharedMap;
 use crate::{DynamicNavMesh, Obstacle, ObstacleRef, Result, Vec3, Zone};
 
 const RANK_GAP: u64 = 1 << 20;
@@ -22,6 +25,9 @@ pub(super) struct HeldObstacle {
     rank: Option<u64>,
 }
 
+/// For each geometry that was added to a ready-made zone, its blockers in the cache.
+pub(super) type HeldBlockers = SharedMap<Identity, Vec<HeldObstacle>>;
+
 /// The least and the greatest corner.
 type Bounds = (Vec3, Vec3);
 
@@ -32,7 +38,10 @@ impl DynamicNavMesh {
         old: Option<&HeldZone>,
         new: &Zone,
         scope: Scope,
-    ) -> Result<(Vec<HeldObstacle>, Vec<Bounds>)> {
+    ) -> Result<(Arc<[HeldObstacle]>, Vec<Bounds>)> {
+        if let Some(old) = old.filter(|old| Arc::ptr_eq(&old.zone.obstacles, &new.obstacles)) {
+            return Ok((old.obstacles.clone(), Vec::new()));
+        }
         let (old, held) =
             old.map_or((&[][..], &[][..]), |old| (&old.zone.obstacles, &old.obstacles));
         let twins = twins(old, &new.obstacles);
@@ -61,7 +70,32 @@ impl DynamicNavMesh {
             self.withdraw_obstacle(&held[gone]);
             disturbed.push(old[gone].bounds());
         }
-        Ok((now_held, disturbed))
+        Ok((now_held.into(), disturbed))
+    }
+
+    /// Returns the blockers of `new` as the cache has them, and adds to `disturbed` likewise.
+    pub(super) fn exchange_blockers(
+        &mut self,
+        old: Option<&HeldZone>,
+        new: &Zone,
+        scope: Scope,
+        disturbed: &mut Vec<Bounds>,
+    ) -> Result<HeldBlockers> {
+        let mut held = old.map(|old| old.blockers.clone()).unwrap_or_default();
+        let before = old.map(|old| old.zone.ground.blockers.clone()).unwrap_or_default();
+        for (identity, pair) in new.ground.blockers.differences(&before) {
+            let ([Some(blockers), None] | [None, Some(blockers)]) = pair else { continue };
+            disturbed.extend(blockers.value.iter().map(Obstacle::bounds));
+            held.get(identity).into_iter().flatten().for_each(|gone| self.withdraw_obstacle(gone));
+            let mut insert = |blocker: &Obstacle| {
+                let handle = self.insert_obstacle(blocker.clone().within(scope))?;
+                Ok(HeldObstacle { handle, rank: None })
+            };
+            let added =
+                pair[0].map(|_| blockers.value.iter().map(&mut insert).collect::<Result<_>>());
+            held.set(identity, added.transpose()?);
+        }
+        Ok(held)
     }
 
     pub(super) fn withdraw_obstacle(&mut self, held: &HeldObstacle) {

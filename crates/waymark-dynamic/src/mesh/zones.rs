@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use waymark_tilecache::Scope;
 
 use super::Place;
-use super::zone_obstacles::HeldObstacle;
+use super::zone_obstacles::{HeldBlockers, HeldObstacle};
 use crate::zone::{ZoneTile, is_same_ground};
 use crate::{DynamicError, DynamicNavMesh, Result, Zone, ZoneGrid};
 
@@ -21,7 +21,8 @@ pub(crate) struct HeldZone {
     /// That of its base tiles and of its obstacles in the cache.
     pub(super) scope: Scope,
     /// One for each of the zone's.
-    pub(super) obstacles: Vec<HeldObstacle>,
+    pub(super) obstacles: Arc<[HeldObstacle]>,
+    pub(super) blockers: HeldBlockers,
 }
 
 /// What one zone adds to the contents of a tile.
@@ -64,8 +65,9 @@ impl DynamicNavMesh {
         let old = self.zones.get(&zone.name).cloned();
         self.last_scope += u64::from(old.is_none());
         let scope = old.as_ref().map_or(Scope(self.last_scope), |old| old.scope);
-        let (obstacles, disturbed) = self.exchange_obstacles(old.as_deref(), zone, scope)?;
-        let new = Arc::new(HeldZone { zone: zone.clone(), scope, obstacles });
+        let (obstacles, mut disturbed) = self.exchange_obstacles(old.as_deref(), zone, scope)?;
+        let blockers = self.exchange_blockers(old.as_deref(), zone, scope, &mut disturbed)?;
+        let new = Arc::new(HeldZone { zone: zone.clone(), scope, obstacles, blockers });
         self.exchange_ground(old.as_deref(), Some(&new));
         if self.zones.len() > usize::from(old.is_some()) {
             let tiles =
@@ -81,6 +83,7 @@ impl DynamicNavMesh {
         let Some(old) = self.zones.remove(name) else { return false };
         self.exchange_ground(Some(&old), None);
         old.obstacles.iter().for_each(|held| self.withdraw_obstacle(held));
+        old.blockers.iter().flat_map(|(_, all)| all).for_each(|held| self.withdraw_obstacle(held));
         true
     }
 
@@ -88,7 +91,7 @@ impl DynamicNavMesh {
     /// can cover all of it, and its islands can all be too small.
     pub fn zone_has_ground(&self, name: &str) -> bool {
         let Some(held) = self.zones.get(name) else { return false };
-        held.zone.ground.tiles.iter().any(|(&place @ [x, z], own)| {
+        held.zone.ground.tiles.iter().any(|(place @ [x, z], own)| {
             let parts = self.tiles.contents(place).into_iter().flat_map(|contents| &contents.zones);
             let mut shown = parts
                 .flat_map(|part| part.tile.baked())
@@ -131,15 +134,15 @@ impl DynamicNavMesh {
     /// Both have the same scope.
     fn exchange_ground(&mut self, old: Option<&HeldZone>, new: Option<&HeldZone>) {
         let Some(either) = new.or(old) else { return };
-        let places = match old.zip(new).map(|(old, new)| (&old.zone, &new.zone)) {
+        let places: Vec<Place> = match old.zip(new).map(|(old, new)| (&old.zone, &new.zone)) {
             Some((old, new)) if old.keeps_small_islands == new.keeps_small_islands => {
-                new.ground.differences(&old.ground)
+                new.ground.tiles.differences(&old.ground.tiles).map(|(place, _)| place).collect()
             }
             _ => old
                 .iter()
                 .chain(&new)
-                .flat_map(|held| held.zone.ground.tiles.keys())
-                .copied()
+                .flat_map(|held| held.zone.ground.tiles.iter())
+                .map(|(place, _)| place)
                 .collect(),
         };
         places.into_iter().for_each(|place| self.set_part(place, either.scope, new));
@@ -155,7 +158,7 @@ impl DynamicNavMesh {
 
     fn set_part(&mut self, place: Place, scope: Scope, new: Option<&HeldZone>) {
         let part = new.and_then(|HeldZone { zone, .. }| {
-            let (grid, tile) = (zone.grid.clone(), zone.ground.tiles.get(&place)?.clone());
+            let (grid, tile) = (zone.grid.clone(), zone.ground.tiles.get(place)?.clone());
             Some(ZonePart { grid, scope, keeps_small_islands: zone.keeps_small_islands, tile })
         });
         self.edit_tile(place, |contents| {

@@ -57,6 +57,29 @@ impl Block {
     pub fn at_all_heights(self) -> Self {
         Self { rect: self.rect, ..Self::EVERYWHERE }
     }
+
+    /// Its least x, y and z and then its greatest, in cells, to store it.
+    pub fn to_array(self) -> [i32; 6] {
+        let Self { rect: Rect { min, max }, floors } = self;
+        [min[0], floors[0], min[1], max[0], floors[1], max[1]]
+    }
+
+    /// The block that [`to_array`](Self::to_array) gave these numbers for.
+    ///
+    /// # Errors
+    /// It is empty, or reaches beyond any grid.
+    pub fn from_array(cells: [i32; 6]) -> Result<Self> {
+        // A block of whole tiles can end one tile beyond the farthest cell.
+        const LIMIT: i32 = FARTHEST_CELL + 4 * MAX_RADIUS_CELLS;
+        let [min_x, lowest, min_z, max_x, highest, max_z] = cells;
+        let is_in_range = cells.iter().all(|cell| (-LIMIT..=LIMIT).contains(cell));
+        if is_in_range && min_x < max_x && min_z < max_z && lowest <= highest {
+            let rect = Rect { min: [min_x, min_z], max: [max_x, max_z] };
+            return Ok(Self { rect, floors: [lowest, highest] });
+        }
+        let problem = format_args!("are {cells:?}; give a box that is not empty, within ±{LIMIT}");
+        Err(DynamicError::invalid("cells", problem))
+    }
 }
 
 /// The cells and tiles that all [zones](crate::Zone) for one agent share. Tile (0, 0) starts at the

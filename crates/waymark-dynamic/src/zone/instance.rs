@@ -21,7 +21,7 @@ const MAX_TILES: usize = 1 << 24;
 /// A geometry in a zone.
 #[derive(Debug)]
 pub(super) struct Instance {
-    geometry: Geometry,
+    pub(super) geometry: Geometry,
     /// Its bottom if it is solid, and else infinite.
     solid_from: f32,
     pub(super) volumes: Vec<ConvexVolume>,
@@ -106,6 +106,12 @@ impl Instance {
         let share = |all: Vec<u32>| Share { instance: instance.clone(), triangles: all.into() };
         let shares = by_tile.into_iter().map(|(place, all)| (place, share(all))).collect();
         Ok((instance, shares))
+    }
+
+    /// Whether it can bear on the ground of the block that it was made for.
+    pub(super) fn reaches(&self, grid: &ZoneGrid, block: Block) -> bool {
+        let reach = grid.reach(block.at_all_heights());
+        !self.tiles.is_empty() || self.volume_bounds.is_some_and(|area| boxes_touch(area, reach))
     }
 }
 

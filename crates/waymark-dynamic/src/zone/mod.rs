@@ -2,8 +2,9 @@
 //!
 //! Each geometry is sorted into the tiles of the `grid` (`instance`, `ground`). Where zones overlap, a
 //! `tile` is divided into pieces (`overlaps`). Each `piece` has a hash of all that it reads, by which a
-//! later version of the zone keeps its polygons.
+//! later version of the zone keeps its polygons. Its geometry (`sources`) can change a few at a time (`edits`).
 
+mod edits;
 mod grid;
 mod ground;
 mod hash;
@@ -12,6 +13,7 @@ mod overlaps;
 mod piece;
 mod sharing;
 mod solid;
+mod sources;
 mod storeys;
 mod tile;
 mod volumes;
@@ -31,6 +33,7 @@ pub(crate) use ground::Ground;
 pub use hash::PieceHash;
 pub use overlaps::ZoneBounds;
 pub(crate) use sharing::is_same_ground;
+pub use sources::ZoneSources;
 use tile::Piece;
 pub(crate) use tile::{ZoneTile, colliders_beside};
 
@@ -95,7 +98,7 @@ impl Zone {
         let earlier = earlier.filter(|earlier| earlier.grid == *grid);
         let earlier = earlier.map_or_else(Arc::default, |earlier| earlier.ground.clone());
         let name = bounds.name.clone();
-        Ok(Self::of(grid, name, Ground::new(grid, bounds, neighbours, geometry, &earlier)?))
+        Ok(Self::of(grid, name, Ground::new(grid, bounds, neighbours, &geometry, &earlier)?))
     }
 
     /// A zone of the [`pieces`](Self::pieces) that one gave. It has no triangles, so obstacles act
@@ -120,10 +123,11 @@ impl Zone {
         Ok(Self::of(grid, name.into(), Arc::new(Ground::ready_made(tiles))))
     }
 
-    /// The same zone with other ground, as in [`from_pieces`](Self::from_pieces).
+    /// The same zone with other ground, as in [`from_pieces`](Self::from_pieces). What was
+    /// [added](Self::edited) to ready-made ground goes on blocking.
     pub fn with_pieces(&self, pieces: impl IntoIterator<Item = BakedPiece>) -> Result<Self> {
         let ground = Self::from_pieces(&self.grid, self.name.clone(), pieces)?.ground;
-        Ok(Self { ground, ..self.clone() })
+        Ok(Self { ground: ground.with_blockers(self.ground.blockers.clone()), ..self.clone() })
     }
 
     fn of(grid: &ZoneGrid, name: Arc<str>, ground: Arc<Ground>) -> Self {
@@ -160,7 +164,7 @@ impl Zone {
 
     /// The hash of each piece, by tile. It needs no bake.
     pub fn hashes(&self) -> impl Iterator<Item = PieceHash> {
-        self.ground.tiles.values().flat_map(|tile| &tile.pieces).map(|piece| piece.hash)
+        self.ground.tiles.iter().flat_map(|(_, tile)| &tile.pieces).map(|piece| piece.hash)
     }
 
     /// Its polygons, to store them.
@@ -168,15 +172,7 @@ impl Zone {
     /// # Errors
     /// Those of [`bake`](Self::bake).
     pub fn pieces(&self) -> Result<Vec<BakedPiece>> {
-        self.bake()?;
-        let pieces = self.ground.tiles.iter().flat_map(|(&tile, contents)| {
-            contents.pieces.iter().map(move |Piece { hash, baked, .. }| BakedPiece {
-                tile,
-                hash: *hash,
-                polygons: baked.get().cloned().unwrap_or_default(),
-            })
-        });
-        Ok(pieces.collect())
+        self.bake().map(|()| self.baked_pieces())
     }
 }
 

@@ -1,6 +1,7 @@
 //! What one zone has in one tile: triangles, and the pieces that are baked from them.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use landmark::Rebaker;
@@ -26,13 +27,13 @@ pub(super) struct Piece {
     pub(super) hash: PieceHash,
     /// `None` if it was loaded ready-made.
     outline: Option<PieceOutline>,
-    /// Its polygons without colliders, once they are baked.
-    pub(super) baked: OnceBox<Vec<TileData>>,
+    /// Its polygons without colliders, once they are baked. The versions of a zone share them.
+    pub(super) baked: Arc<OnceBox<Vec<TileData>>>,
 }
 
 impl Piece {
     pub(super) fn ready_made(hash: PieceHash, tiles: Vec<TileData>) -> Self {
-        Self { hash, outline: None, baked: OnceBox::with_value(Box::new(tiles)) }
+        Self { hash, outline: None, baked: Arc::new(OnceBox::with_value(Box::new(tiles))) }
     }
 }
 
@@ -47,12 +48,23 @@ impl ZoneTile {
         let piece = |outline: PieceOutline| {
             let inputs = PieceInputs::new(grid, &outline, &shares);
             let hash = inputs.has_triangles().then(|| inputs.hash())?;
-            let same =
-                earlier.into_iter().flat_map(|tile| &tile.pieces).find(|old| old.hash == hash);
-            let baked = same.map_or_else(OnceBox::new, |old| old.baked.clone());
+            let same = earlier.and_then(|tile| tile.pieces_with(hash).next());
+            let baked = same.map_or_else(Arc::default, |old| old.baked.clone());
             Some(Piece { hash, outline: Some(outline), baked })
         };
         Self { pieces: outlines.into_iter().filter_map(piece).collect(), shares }
+    }
+
+    pub(super) fn pieces_with(&self, hash: PieceHash) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(move |piece| piece.hash == hash)
+    }
+
+    pub(super) fn take_polygons_from(&self, other: &Self) {
+        for Piece { hash, baked, .. } in &self.pieces {
+            if let Some(polygons) = other.pieces_with(*hash).find_map(|same| same.baked.get()) {
+                baked.get_or_init(|| Box::new(polygons.clone()));
+            }
+        }
     }
 
     /// The polygons of its pieces, with these colliders among their triangles.

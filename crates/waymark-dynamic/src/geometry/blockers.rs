@@ -1,0 +1,108 @@
+//! A geometry and an agent in, a few obstacles that block what a bake of it would block out.
+//!
+//! Something from `bottom` to `top` blocks the ground that is too close below it to stand on, and too
+//! far below its top to step up from. A thin shelf has such ground too, all of it beneath the shelf,
+//! so each blocker is an area that spans those heights of ground, and not a body.
+//!
+//! ```text
+//!   +-----+  top
+//!   |     |  top - climb       ---+
+//!   +-----+  bottom               |  blocked ground
+//!            bottom - height   ---+
+//! ```
+
+use alloc::vec::Vec;
+
+use glam::DVec3;
+use landmark::{ConvexVolume, RecastConfig};
+use landmark_common::geometry::{bounds, convex_hull_xz};
+
+use super::Geometry;
+use super::walls::{Panel, panels_of};
+use crate::{AgentProfile, Obstacle, Vec3};
+
+const MAX_BLOCKERS: usize = 256;
+
+/// Each face is compared with this many corners at most, which keeps the test for convexity linear.
+/// A face in a hollow has much of the mesh on either side, so a sample finds it.
+const MAX_WITNESSES: usize = 192;
+
+impl Geometry {
+    /// At most 256 obstacles that block what this will block once it is baked for `agent`, to stand
+    /// in for it until then. There are none if either is not valid.
+    ///
+    /// A convex solid gives one upright prism. Anything else gives its largest walls, which are the
+    /// faces that are too steep to walk, so a doorway stays open and gentle terrain gives none. Ground
+    /// from which the agent can step onto a top stays open, so a kerb or a floor slab is in nobody's way.
+    ///
+    /// Each is a blocked [area](Obstacle::into_area) over the heights of the ground that it blocks.
+    pub fn blockers(&self, agent: AgentProfile) -> Vec<Obstacle> {
+        if self.validate().is_err() || agent.validate().is_err() {
+            return Vec::new();
+        }
+        let config = RecastConfig::for_agent(agent);
+        let least_upward = libm::cos(f64::from(agent.max_slope).to_radians());
+        let is_steep =
+            |&corners: &[Vec3; 3]| normal_of(corners).is_some_and(|up| up.y.abs() < least_upward);
+        let steep: Vec<_> = self.triangles().filter(is_steep).collect();
+        if !steep.is_empty() && self.solid && self.is_convex(f64::from(config.cs) / 16.0) {
+            let corners: Vec<_> = self.triangles().flatten().collect();
+            return blocker(&corners, &config).into_iter().collect();
+        }
+        let mut panels = panels_of(steep, config.ch);
+        panels.sort_by(|a, b| b.area.total_cmp(&a.area));
+        let blockers = panels.iter().filter_map(|Panel { points, .. }| blocker(points, &config));
+        blockers.take(MAX_BLOCKERS).collect()
+    }
+
+    /// Whether no face has corners of the mesh on both of its sides.
+    fn is_convex(&self, tolerance: f64) -> bool {
+        let stride = self.mesh.indices.len().div_ceil(MAX_WITNESSES).max(1);
+        let witnesses: Vec<_> =
+            self.triangles().flatten().step_by(stride).map(|corner| corner.as_dvec3()).collect();
+        self.triangles().all(|corners| {
+            let (normal, origin) = (normal_of(corners).unwrap_or_default(), corners[0].as_dvec3());
+            let distances = witnesses.iter().map(|witness| (*witness - origin).dot(normal));
+            distances.clone().all(|distance| distance <= tolerance) || { distances }
+                .all(|distance| distance >= -tolerance)
+        })
+    }
+}
+
+/// `None` for a triangle with no area.
+pub(super) fn normal_of(corners: [Vec3; 3]) -> Option<DVec3> {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    (b - a).cross(c - a).try_normalize()
+}
+
+/// The area that blocks what the upright prism around these points would. Heights are rounded to cells
+/// as a bake rounds them.
+fn blocker(points: &[Vec3], config: &RecastConfig) -> Option<Obstacle> {
+    let (min, max) = bounds(points)?;
+    let ceiling = config.floor_at(-min.y).saturating_neg();
+    let lowest = ceiling.saturating_sub(config.walkable_height - 1);
+    let highest = config.floor_at(max.y).saturating_sub(config.climb_in_cells() + 1);
+    let [min_y, max_y] = [lowest, highest].map(|floor| floor as f32 * config.ch);
+
+    let hull = convex_hull_xz(points);
+    let stride = hull.len().div_ceil(ConvexVolume::MAX_VERTICES).max(1);
+    let prism = Obstacle::prism(hull.iter().step_by(stride), min_y, max_y);
+    let obstacle = if prism.validate().is_ok() { prism } else { flat_wall(&hull, min_y, max_y)? };
+    obstacle.validate().is_ok().then(|| obstacle.into_area(0))
+}
+
+/// For an outline that is too thin for a prism: a box of no thickness between its ends.
+fn flat_wall(outline: &[Vec3], min_y: f32, max_y: f32) -> Option<Obstacle> {
+    let farthest_from = |from: Vec3| {
+        let distance = |to: &Vec3| (*to - from).with_y(0.0).length_squared();
+        outline.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b)))
+    };
+    let start = farthest_from(*outline.first()?)?;
+    let end = farthest_from(start)?;
+    let (along, half_height) = (end - start, (max_y - min_y) / 2.0);
+    Some(Obstacle::oriented_box(
+        start.midpoint(end).with_y(min_y + half_height),
+        [libm::hypotf(along.x, along.z) / 2.0, half_height, 0.0],
+        libm::atan2f(-along.z, along.x),
+    ))
+}
