@@ -21,6 +21,8 @@ use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
+/// It has the layout of the latest schema, as far as that is used without keys.
+const SCHEMA_WITHOUT_KEYS: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Payload {
@@ -62,7 +64,10 @@ impl Artifact {
         let mut mesh = NavMesh::new(zone.grid().nav_mesh_params())?;
         mesh.add_tiles(baked.into_iter().flat_map(|piece| piece.polygons))?;
         payload.extend(mesh.to_postcard_bytes()?);
-        let numbers = [MAGIC, Self::SCHEMA.to_le_bytes(), generator.to_le_bytes()];
+        let has_keys =
+            markup.gates().next().is_some() || head.links.iter().any(|link| link.key.is_some());
+        let schema = if has_keys { Self::SCHEMA } else { SCHEMA_WITHOUT_KEYS };
+        let numbers = [MAGIC, schema.to_le_bytes(), generator.to_le_bytes()];
         let header = [numbers.as_flattened(), &self.fingerprint().0].concat();
         Ok([&header[..], &hash(&header, &payload), &payload].concat())
     }
@@ -84,7 +89,7 @@ impl Artifact {
         }
         let (Payload { head, markup, pieces }, tiles) = match schema {
             1 => schema_1::read(payload)?,
-            Self::SCHEMA => read(payload)?,
+            SCHEMA_WITHOUT_KEYS | Self::SCHEMA => read(payload)?,
             _ => return Err(SceneError::UnsupportedSchema(schema)),
         };
         let (grid, _) = head.bounds().check().map_err(malformed)?;

@@ -15,6 +15,7 @@ pub(crate) struct Head {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredLink", into = "StoredLink")]
 pub(crate) struct BakedLink {
     pub(crate) id: String,
     pub(crate) ends: [[f32; 3]; 2],
@@ -23,6 +24,25 @@ pub(crate) struct BakedLink {
     pub(crate) enabled: bool,
     /// For an end that is outside this bounds, another of the profile that holds it.
     pub(crate) elsewhere: [Option<String>; 2],
+    pub(crate) key: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLink {
+    id: String,
+    ends: [[f32; 3]; 2],
+    bidirectional: bool,
+    cost: f32,
+    access: StoredAccess,
+    elsewhere: [Option<String>; 2],
+}
+
+/// The first two have the bytes of the `bool` that schemas 1 and 2 have here.
+#[derive(Serialize, Deserialize)]
+enum StoredAccess {
+    Disabled,
+    Enabled,
+    Gate { enabled: bool, key: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,13 +108,38 @@ impl BakedLink {
     pub(crate) fn new(link: &Link, elsewhere: [Option<String>; 2]) -> Self {
         let Link { bidirectional, cost, enabled, .. } = *link;
         let (id, ends) = (link.id.clone(), plain([link.start, link.end]));
-        Self { id, ends, bidirectional, cost, enabled, elsewhere }
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key: link.key.clone() }
     }
 
     pub(crate) fn link(&self) -> Link {
-        Link::new(&self.id, self.ends[0], self.ends[1])
+        let link = Link::new(&self.id, self.ends[0], self.ends[1])
             .with_bidirectional(self.bidirectional)
             .with_cost(self.cost)
-            .with_enabled(self.enabled)
+            .with_enabled(self.enabled);
+        Link { key: self.key.clone(), ..link }
+    }
+}
+
+impl From<BakedLink> for StoredLink {
+    fn from(link: BakedLink) -> Self {
+        let BakedLink { id, ends, bidirectional, cost, enabled, elsewhere, key } = link;
+        let access = match key {
+            Some(key) => StoredAccess::Gate { enabled, key },
+            None if enabled => StoredAccess::Enabled,
+            None => StoredAccess::Disabled,
+        };
+        Self { id, ends, bidirectional, cost, access, elsewhere }
+    }
+}
+
+impl From<StoredLink> for BakedLink {
+    fn from(link: StoredLink) -> Self {
+        let StoredLink { id, ends, bidirectional, cost, access, elsewhere } = link;
+        let (enabled, key) = match access {
+            StoredAccess::Disabled => (false, None),
+            StoredAccess::Enabled => (true, None),
+            StoredAccess::Gate { enabled, key } => (enabled, Some(key)),
+        };
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key }
     }
 }

@@ -66,8 +66,9 @@ pub enum Freshness {
 }
 
 impl Artifact {
-    /// The version of the bytes' layout.
-    pub const SCHEMA: u32 = 2;
+    /// The version of the bytes' layout. An artifact without keys is written as schema 2, which
+    /// earlier releases read.
+    pub const SCHEMA: u32 = 3;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
     pub const GENERATOR: u32 = 2;
 

@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use super::text::BACKSLASH_ADVICE;
 
-/// The latest. In version 1, every obstacle and area is a box.
-pub(super) const VERSION: u32 = 2;
+/// The latest. In version 1, every obstacle and area is a box, and before version 3 nothing has a `key`.
+pub(super) const VERSION: u32 = 3;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,7 +77,7 @@ tables! {
         end: Point,
         enabled: Option<bool>,
     }
-    /// An area, or without a name, a cost and `blocked` an obstacle.
+    /// An area, or without a name, a cost, `blocked` and `key` an obstacle.
     #[derive(Default)]
     Volume {
         name: Option<String>,
@@ -93,6 +93,7 @@ tables! {
         rotation: Option<Numbers>,
         cost: Option<f32>,
         blocked: Option<bool>,
+        key: Option<String>,
     }
     Link {
         id: String,
@@ -102,6 +103,7 @@ tables! {
         cost: Option<f32>,
         enabled: Option<bool>,
         max_radius: Option<f32>,
+        key: Option<String>,
     }
 }
 

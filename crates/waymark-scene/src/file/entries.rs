@@ -96,6 +96,9 @@ impl TryFrom<document::Volume> for Obstacle {
         if entry.name.is_some() || entry.cost.is_some() || entry.blocked.is_some() {
             return Err(invalid("`name`, `cost` and `blocked` are keys of [[areas]]".into()));
         }
+        if entry.key.is_some() {
+            return Err(invalid("no `key` opens it; to make a gate, move it to [[areas]]".into()));
+        }
         let (shape, transform) = placed_shape(entry).map_err(invalid)?;
         let obstacle = Self::from(shape).with_transform(transform);
         check::obstacle(&obstacle).map(|()| obstacle).map_err(invalid)
@@ -109,15 +112,18 @@ impl TryFrom<document::Volume> for Area {
         let name = entry.name.clone().unwrap_or_default();
         let invalid = |problem| SceneError::invalid(format!("area {name:?}"), problem);
         match (entry.cost, entry.blocked) {
-            (None, None) => return Err(invalid("give it a cost, or blocked = true".into())),
+            (None, None) if entry.key.is_none() => {
+                return Err(invalid("give it a cost, or blocked = true, or a key".into()));
+            }
             (Some(_), Some(true)) => {
                 return Err(invalid("it has a cost and is blocked; keep one of the two".into()));
             }
             _ => {}
         }
         let (cost, blocked) = (entry.cost.unwrap_or(1.0), entry.blocked.unwrap_or(false));
+        let key = entry.key.clone();
         let (shape, transform) = placed_shape(entry).map_err(invalid)?;
-        let area = Self { transform, cost, blocked, ..Self::of_shape(&name, shape) };
+        let area = Self { transform, cost, blocked, key, ..Self::of_shape(&name, shape) };
         area.check().map(|()| area).map_err(invalid)
     }
 }
@@ -132,6 +138,7 @@ impl TryFrom<document::Link> for Link {
             cost: entry.cost.unwrap_or(usual.cost),
             enabled: entry.enabled.unwrap_or(usual.enabled),
             max_radius: entry.max_radius,
+            key: entry.key,
             ..usual
         };
         link.check()

@@ -27,12 +27,8 @@ impl Scene {
     /// The scene is not valid, or has geometry or an include without a file.
     pub fn to_toml(&self) -> Result<String> {
         self.validate()?;
-        let is_box = |shape: &Shape| matches!(shape, Shape::Box { .. });
-        let has_only_boxes = self.obstacles.iter().all(|obstacle| is_box(&obstacle.shape()))
-            && self.areas.iter().all(|area| is_box(&area.shape));
         let document = Document {
-            // The lowest that can hold it, so that earlier releases read what they can.
-            version: if has_only_boxes { 1 } else { VERSION },
+            version: self.lowest_version(),
             geometry: list(self.geometry.iter().map(geometry).collect::<Result<_>>()?),
             include: list(self.includes.iter().map(include).collect::<Result<_>>()?),
             bounds: list(self.bounds.iter().map(bounds).collect()),
@@ -41,6 +37,20 @@ impl Scene {
             links: list(self.links.iter().map(link).collect()),
         };
         toml::to_string(&document).map_err(|error| SceneError::invalid("the scene", error))
+    }
+
+    /// The lowest that can hold it, so that earlier releases read what they can.
+    fn lowest_version(&self) -> u32 {
+        let has_keys = self.areas.iter().any(|area| area.key.is_some())
+            || self.links.iter().any(|link| link.key.is_some());
+        let is_box = |shape: &Shape| matches!(shape, Shape::Box { .. });
+        let has_only_boxes = self.obstacles.iter().all(|obstacle| is_box(&obstacle.shape()))
+            && self.areas.iter().all(|area| is_box(&area.shape));
+        match (has_keys, has_only_boxes) {
+            (true, _) => VERSION,
+            (false, false) => 2,
+            (false, true) => 1,
+        }
     }
 }
 
@@ -170,6 +180,7 @@ fn area(area: &Area) -> document::Volume {
         name: Some(area.name.clone()),
         cost: (!area.blocked).then_some(area.cost),
         blocked: unless(area.blocked, false),
+        key: area.key.clone(),
         ..obstacle(&area.volume())
     }
 }
@@ -183,5 +194,6 @@ fn link(link: &Link) -> document::Link {
         cost: unless(link.cost, 1.0),
         enabled: unless(link.enabled, true),
         max_radius: link.max_radius,
+        key: link.key.clone(),
     }
 }

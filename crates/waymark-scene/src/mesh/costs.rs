@@ -57,7 +57,7 @@ impl AreaIds {
     /// The artifact's ground, with its obstacles and with these ids for its areas.
     pub(super) fn marked_zone(&self, artifact: &Artifact) -> Result<Zone, DynamicError> {
         let markup = artifact.markup();
-        let area = |BakedArea { volume, effect }: &BakedArea| {
+        let area = |BakedArea { volume, effect, .. }: &BakedArea| {
             let area = volume.clone().into_area(0);
             match *effect {
                 Effect::Block => area,

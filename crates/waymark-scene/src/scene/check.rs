@@ -67,7 +67,7 @@ pub(super) fn repeated<T: Ord + Copy>(mut items: impl Iterator<Item = T>) -> Opt
     items.find(|&item| !seen.insert(item))
 }
 
-pub(super) fn name(key: &str, name: &str) -> Result<(), String> {
+pub(crate) fn name(key: &str, name: &str) -> Result<(), String> {
     if name.trim().is_empty() || name.chars().any(char::is_control) {
         return Err(format!("{key} is {name:?}; give it one line of text"));
     }

@@ -35,7 +35,11 @@ impl Scene {
         }
         for area in &scene.areas {
             area.check().map_err(invalid("area", prefix, &area.name))?;
-            let placed = area.clone().with_transform(outer.after(&area.transform));
+            let mut placed = area.clone().with_transform(outer.after(&area.transform));
+            // A gate is known by its name, as a link is by its id, so each prefab's gets its own.
+            if area.key.is_some() {
+                placed.name.insert_str(0, prefix);
+            }
             self.areas.push(placed.with_cost(area.cost + 0.0));
         }
         for link in &scene.links {
