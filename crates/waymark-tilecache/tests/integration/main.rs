@@ -3,6 +3,7 @@
 mod crowd;
 mod cutting;
 mod editing;
+mod gates;
 mod ground;
 mod markings;
 mod ready_made;

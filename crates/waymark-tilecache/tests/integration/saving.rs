@@ -141,7 +141,7 @@ fn other_kinds_versions_and_damage_are_named() {
     let mut flipped = sample().to_postcard_bytes().unwrap();
     flipped[300] ^= 1;
     let cases = [
-        (json.replace("\"version\":2", "\"version\":3").into_bytes(), "version 3 is not supported"),
+        (json.replace("\"version\":2", "\"version\":4").into_bytes(), "version 4 is not supported"),
         (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
         (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
         (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),

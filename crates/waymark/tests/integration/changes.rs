@@ -6,11 +6,11 @@ use waymark::{Cut, Islands, NavMesh, PolyFlags, QueryFilter, Vec3};
 use crate::islands::edit_at_random;
 use crate::support::*;
 
-fn block([x0, z0]: [f32; 2], [x1, z1]: [f32; 2]) -> Cut {
+pub(crate) fn block([x0, z0]: [f32; 2], [x1, z1]: [f32; 2]) -> Cut {
     Cut::new([at(x0, z0), at(x0, z1), at(x1, z1), at(x1, z0)]).unwrap()
 }
 
-fn with_cuts(base: &NavMesh, cuts: &[Cut]) -> NavMesh {
+pub(crate) fn with_cuts(base: &NavMesh, cuts: &[Cut]) -> NavMesh {
     let mut mesh = base.clone();
     let tiles = base.tiles().filter_map(|tile| tile.data().cut(cuts).unwrap());
     mesh.exchange_ground(base.tiles().map(|tile| tile.reference()), tiles).unwrap();
@@ -18,7 +18,7 @@ fn with_cuts(base: &NavMesh, cuts: &[Cut]) -> NavMesh {
 }
 
 /// Two by two squares of 32.
-fn squares() -> NavMesh {
+pub(crate) fn squares() -> NavMesh {
     let mut mesh = NavMesh::new(Default::default()).unwrap();
     mesh.add_tiles((0..4).map(|i| square_tile(i % 2, i / 2, 0, 0.0))).unwrap();
     mesh

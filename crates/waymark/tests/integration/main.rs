@@ -12,6 +12,7 @@ mod filters;
 mod flow;
 mod foreign_files;
 mod formats;
+mod gates;
 mod goals;
 mod hierarchy;
 mod islands;

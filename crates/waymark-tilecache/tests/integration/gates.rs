@@ -1,0 +1,84 @@
+//! Gates in a cache: locking rebuilds nothing, and no cut or save unlocks one.
+
+use waymark::{Keys, NavMeshQuery, QueryFilter, WithKeys};
+use waymark_tilecache::{Obstacle, ObstacleRef, TileCache};
+
+use crate::support::*;
+
+/// A floor of 30 by 12, and across it from x 14 to 16 the locked gate 1.
+fn gatehouse() -> (TileCache, ObstacleRef) {
+    let mut cache = cache_of(floor(30.0, 12.0));
+    let band = Obstacle::new([14.0, -1.0, -1.0], [16.0, 1.0, 13.0]).with_area(63).into_area(0);
+    let band = cache.insert_obstacle(band.with_gate(1)).unwrap();
+    cache.nav_mesh_mut().set_gate(1, "red", true).unwrap();
+    cache.update().unwrap();
+    (cache, band)
+}
+
+/// Whether one gets across with no key, and with the red one.
+fn who_passes(cache: &TileCache) -> [bool; 2] {
+    [Keys::default(), Keys::from(["red"])].map(|keys| {
+        let mut query = NavMeshQuery::new(cache.nav_mesh());
+        let filter = WithKeys::new(cache.nav_mesh(), &keys, QueryFilter::default());
+        let [(from, start), (to, end)] =
+            [3.0, 27.0].map(|x| query.snap([x, 0.0, 6.0], &filter).unwrap());
+        !query.find_path(from, to, start, end, &filter).unwrap().is_partial()
+    })
+}
+
+#[test]
+fn a_lock_replaces_no_tile_leaves_no_marking_and_outlasts_other_cuts() {
+    let (mut cache, band) = gatehouse();
+    for (round, is_locked) in [false, true, true, false, true].into_iter().enumerate() {
+        let before = cache.nav_mesh().clone();
+        cache.nav_mesh_mut().set_gate(1, "red", is_locked).unwrap();
+        assert!(cache.update().unwrap().tiles().is_empty());
+        assert_eq!(cache.nav_mesh().tiles_gone_since(&before).count(), 0);
+        assert_eq!(who_passes(&cache), [!is_locked, true]);
+        let rug = Obstacle::cylinder([15.0, 0.0, 2.0 + 2.0 * round as f32], 3.0, 1.0).with_area(9);
+        let rug = cache.insert_obstacle(rug).unwrap();
+        cache.update().unwrap();
+        assert_eq!(who_passes(&cache), [!is_locked, true]);
+        cache.remove_obstacle(rug).and(cache.update()).unwrap();
+    }
+    cache.remove_obstacle(band).and(cache.update()).unwrap();
+    assert!(polygons(cache.nav_mesh()) == polygons(cache_of(floor(30.0, 12.0)).nav_mesh()));
+}
+
+#[test]
+fn an_obstacle_that_blocks_ignores_its_gate() {
+    let mut cache = cache_of(floor(30.0, 12.0));
+    cache
+        .insert_obstacle(Obstacle::new([14.0, 0.0, -1.0], [16.0, 1.0, 13.0]).with_gate(1))
+        .unwrap();
+    cache.nav_mesh_mut().set_gate(1, "red", false).unwrap();
+    cache.update().unwrap();
+    assert_eq!(who_passes(&cache), [false; 2]);
+}
+
+/// The samples hold the `gatehouse`. They must never be written again.
+#[test]
+#[cfg(feature = "serialization")]
+fn saves_keep_gates_in_version_3() {
+    let (cache, band) = gatehouse();
+    let (json, postcard) = (cache.to_json_bytes().unwrap(), cache.to_postcard_bytes().unwrap());
+    let edits = cache.edits_to_bytes().unwrap().unwrap();
+    assert_eq!([postcard[4], edits[4]], [3, 2]);
+    let samples =
+        [&include_bytes!("../samples/v3.json")[..], include_bytes!("../samples/v3.postcard")];
+    let whole = [&json[..], &postcard]
+        .into_iter()
+        .chain(samples)
+        .map(|bytes| TileCache::from_bytes(bytes).unwrap());
+    let restored = [&edits[..], include_bytes!("../samples/v2.edits")].map(|bytes| {
+        let mut cache = cache_of(floor(30.0, 12.0));
+        cache.restore_edits(bytes).and(cache.update()).unwrap();
+        cache
+    });
+    for mut loaded in whole.chain(restored) {
+        assert!(loaded.obstacles().map(|(handle, one)| (handle, one.gate())).eq([(band, Some(1))]));
+        assert_eq!(who_passes(&loaded), [false, true]);
+        loaded.nav_mesh_mut().set_gate(1, "red", false).unwrap();
+        assert_eq!(who_passes(&loaded), [true; 2]);
+    }
+}
