@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use waymark::{
-    HierarchicalConfig, HierarchicalPathfinder, NavMesh, NavMeshQuery, QueryFilter,
+    HierarchicalConfig, HierarchicalPathfinder, Keys, NavMesh, NavMeshQuery, QueryFilter,
     SlicedPathfindingQuery, Status,
 };
 
@@ -89,6 +89,7 @@ impl LocalHierarchy {
         query: &NavMeshQuery<'_>,
         cell_size: f32,
         [from, to]: [Ground; 2],
+        keys: &Keys,
     ) -> Result<Option<&mut HierarchicalPathfinder>> {
         let is_far = from.1.distance(to.1) > 4.0 * CLUSTER_CELLS * cell_size;
         let is_outdated = !self.is_current && !shared.is_current;
@@ -102,11 +103,11 @@ impl LocalHierarchy {
             self.is_current = true;
         }
         let Some(pathfinder) = &mut self.pathfinder else { return Ok(None) };
-        let is_wanted = is_far || !pathfinder.islands().can_reach(from.0, to.0)?;
+        let is_wanted = is_far || !pathfinder.islands().can_reach_with_keys(from.0, to.0, keys)?;
         Ok(is_wanted.then_some(pathfinder))
     }
 
-    /// Whether a short search finds a way.
+    /// Whether a short search finds a way without keys, which is then one for everybody.
     fn probe(
         &mut self,
         query: &NavMeshQuery<'_>,

@@ -126,15 +126,16 @@ impl Worker {
         let Some((to, end)) = self.snap(goal, request)? else { return Ok(None) };
         let Self { query, profile, hierarchy, shortest, quick, .. } = self;
         let (ends, cell_size) = ([(from, start), (to, end)], profile.agent.cell_size);
-        let shared = profile
-            .hierarchy
-            .as_ref()
-            .filter(|_| !request.always_shortest && request.keys.is_empty());
-        let pathfinder = shared.map(|shared| hierarchy.for_route(shared, query, cell_size, ends));
+        let keys = &request.keys;
+        let shared = profile.hierarchy.as_ref().filter(|_| !request.always_shortest);
+        let pathfinder =
+            shared.map(|shared| hierarchy.for_route(shared, query, cell_size, ends, keys));
         let pathfinder = pathfinder.transpose()?.flatten();
         let is_quick = pathfinder.is_some();
         match pathfinder {
-            Some(pathfinder) => pathfinder.find_path_into(query, from, to, start, end, quick)?,
+            Some(pathfinder) => {
+                pathfinder.find_path_with_keys_into(query, from, to, start, end, keys, quick)?
+            }
             None => {
                 query.find_shortest_path_into(
                     from,

@@ -62,7 +62,7 @@ impl<'a> MeshChanges<'a> {
     /// have. There are none if ground was only taken away, or replaced by the same.
     pub fn openings(&self, filter: &impl PolyFilter) -> Vec<Opening> {
         let (mut openings, mut gains) = (Vec::new(), Vec::new());
-        for &arrival in self.arrivals.iter().filter(|one| filter.passes(one.poly.info())) {
+        for &arrival in self.arrivals.iter().filter(|one| filter.admits(one.poly.info())) {
             if arrival.poly.tile().is_some() {
                 gains.extend(self.gain(arrival, filter));
             } else if self.is_better_connection(arrival, filter) {
@@ -112,7 +112,7 @@ impl<'a> MeshChanges<'a> {
     /// The arrival's predecessor, if that was open and no dearer.
     fn as_good(&self, arrival: Arrival<'a>, filter: &impl PolyFilter) -> Option<Poly<'a>> {
         arrival.predecessor.filter(|&old| {
-            filter.passes(old.info()) && self.rate(old, filter) <= self.rate(arrival.poly, filter)
+            filter.admits(old.info()) && self.rate(old, filter) <= self.rate(arrival.poly, filter)
         })
     }
 
@@ -227,7 +227,7 @@ fn polys_round_corner(
 ) -> Vec<PolyRef> {
     let (mut fan, mut next, tolerance) = (alloc::vec![first], 0, 2.0 * rounding(corner));
     while let Some(poly) = fan.get(next).and_then(|&poly| world.poly(poly)) {
-        for link in poly.links().iter().filter(|link| filter.passes(link.info())) {
+        for link in poly.links().iter().filter(|link| filter.admits(link.info())) {
             let edge = link.edge().map(|edge| poly.outline().edge(edge));
             let touches = |(a, b)| plan::to_segment(corner, a, b).0 <= tolerance * tolerance;
             if edge.is_some_and(touches) && !fan.contains(&link.target) {
