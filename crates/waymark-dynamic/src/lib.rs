@@ -31,6 +31,7 @@
 //! | rebuild while others query and edit | `SharedNavMesh`, on any executor or on `tokio` |
 //! | rebuild in a job system of your own | [`DynamicNavMesh::snapshots`], [`TileSnapshot::rebuild`], [`DynamicNavMesh::apply`] |
 //! | keep triangles as the ground, in parts that come and go | [`Zone`], [`DynamicNavMesh::set_zone`] |
+//! | make a box, a heightmap or any collider part of a zone | [`Geometry::cuboid`], [`Geometry::heightmap`], [`Geometry::from_collider`] |
 //! | queue edits | [`JobProcessor::push`] a [`ColliderAdditionJob`] or a [`ColliderRemovalJob`] |
 //! | go back to an earlier state | [`CheckpointManager`], [`Checkpoint`] |
 //! | cast rays through the voxels | [`DynamicNavMesh::voxel_query`]; through your own, [`VoxelQuery::from_single_heightfield`] |

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use landmark::{Heightfield, Rebaker, RecastConfig, TileGrid};
+use landmark::{Heightfield, NULL_AREA, Rebaker, RecastConfig, TileGrid};
 use landmark_common::geometry::bounds;
 
-use crate::colliders::Canvas;
+use crate::colliders::{Canvas, Surface};
 use crate::mesh::{Colliders, Place};
 use crate::{Result, Vec3, VoxelTile};
 
@@ -13,6 +13,8 @@ use crate::{Result, Vec3, VoxelTile};
 pub(crate) struct Solids<'a> {
     /// Three corners for each triangle.
     pub(crate) corners: Vec<Vec3>,
+    /// Triangles that only block, as a collider with area 0 does.
+    pub(crate) barriers: Vec<[Vec3; 3]>,
     pub(crate) voxels: Option<&'a VoxelTile>,
     pub(crate) colliders: &'a Colliders,
 }
@@ -22,8 +24,8 @@ impl Solids<'_> {
     pub(crate) fn heights(&self, config: &RecastConfig) -> [f32; 2] {
         let cell_under = |y: f32| config.floor_at(y).saturating_sub(1) as f32 * config.ch;
         let cell_above = |y: f32| config.floor_at(y).saturating_add(1) as f32 * config.ch;
-        let triangles =
-            bounds(&self.corners).map(|(min, max)| [cell_under(min.y), cell_above(max.y)]);
+        let triangles = bounds(self.corners.iter().chain(self.barriers.as_flattened()))
+            .map(|(min, max)| [cell_under(min.y), cell_above(max.y)]);
         let voxels = self.voxels.map(|voxels| [voxels.bounds().0.y, voxels.bounds().1.y]);
         let colliders = self
             .colliders
@@ -49,6 +51,7 @@ impl Solids<'_> {
         };
         self.voxels.iter().try_for_each(|voxels| voxels.add_to(&mut field))?;
         let mut canvas = Canvas::new(config, grid, place, field);
+        canvas.triangles(self.barriers.iter().copied(), Surface::new(NULL_AREA, 0.0))?;
         self.colliders
             .values()
             .try_for_each(|placed| canvas.draw(&*placed.collider, placed.offset))?;

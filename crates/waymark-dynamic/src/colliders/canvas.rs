@@ -56,16 +56,20 @@ impl<'a> Canvas<'a> {
         Self { config, grid, tile, field, offset: Vec3::ZERO, fragments: Vec::new() }
     }
 
-    pub(crate) fn draw(&mut self, collider: &dyn Collider, offset: Vec3) -> Result<()> {
+    pub(crate) fn draw(&mut self, collider: &(impl Collider + ?Sized), offset: Vec3) -> Result<()> {
         self.offset = offset;
         collider.rasterize(self)
     }
 
+    /// What was drawn, each with its cell, and not joined to anything.
+    pub(super) fn into_spans(self) -> impl Iterator<Item = ([i32; 2], Span, Surface)> {
+        self.fragments.into_iter().map(|Fragment { cell, span, surface }| (cell, span, surface))
+    }
+
     pub(crate) fn finish(mut self) -> Result<Heightfield> {
-        self.fragments.sort_by_key(|fragment| fragment.surface.area == NULL_AREA);
+        self.fragments.sort_by_key(|fragment| fragment.surface.only_blocks());
         for &Fragment { cell: cell @ [x, z], span, surface } in &self.fragments {
-            let span =
-                if surface.area == NULL_AREA { self.down_to_ground(cell, span) } else { span };
+            let span = if surface.only_blocks() { self.down_to_ground(cell, span) } else { span };
             self.field.add_span(x, z, span, self.step_onto(surface))?;
         }
         self.fragments.retain(|fragment| !matches!(fragment.span.area, NULL_AREA | WALKABLE_AREA));
@@ -212,7 +216,7 @@ impl<'a> Canvas<'a> {
 
     /// How many cells a steep part of a collider may rise above walkable ground, and be a step.
     fn step_onto(&self, surface: Surface) -> i32 {
-        if surface.area == NULL_AREA { 0 } else { self.config.walkable_climb }
+        if surface.only_blocks() { 0 } else { self.config.walkable_climb }
     }
 
     /// Keeps what lies within the world's height. A top that was cut off is not walkable.

@@ -3,14 +3,20 @@
 //! A capsule is a sphere swept along a line. Over one cell, the height that the sphere reaches is a
 //! concave function of its place on the line, so a ternary search finds the highest.
 
+use alloc::vec::Vec;
+use core::f32::consts::FRAC_PI_2;
+
 use landmark_common::Vec2;
 use landmark_common::math::sqrt;
 
-use super::{Canvas, Collider, Column, Rod, Surface};
+use super::{Canvas, Collider, Column, Rod, Surface, Tessellation};
 use crate::{IntoVec3, Result, Vec3, check};
 
 /// Each leaves two thirds of the line, and 36 leave less than an `f32` tells apart.
 const SEARCH_STEPS: usize = 36;
+
+/// That makes 65,000 triangles.
+const MAX_SIDES: u16 = 256;
 
 /// A solid sphere.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +37,10 @@ impl Collider for SphereCollider {
 
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()> {
         self.0.rasterize(canvas)
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        self.0.tessellate(mesh)
     }
 
     fn validate(&self) -> Result<()> {
@@ -96,6 +106,29 @@ impl Collider for CapsuleCollider {
                 normal_y: rise / self.rod.radius,
             })
         });
+        Ok(())
+    }
+
+    /// Rings of latitude, from the pole at its start to that at its end.
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        let Rod { start, end, radius } = self.rod;
+        // A face is curved both ways, and each takes half of the tolerance.
+        let sides = self.rod.sides(mesh.tolerance() / 2.0).min(MAX_SIDES);
+        let (equator, bands) = (self.rod.ring(sides), sides.div_ceil(4));
+        let ring = |centre: Vec3, towards: Vec3, band: u16| -> Vec<Vec3> {
+            let (sin, cos) = libm::sincosf(FRAC_PI_2 * f32::from(band) / f32::from(bands));
+            equator.iter().map(|spoke| centre + towards * (radius * cos) + spoke * sin).collect()
+        };
+        let lower = (0..=bands).map(|band| ring(start, -self.rod.axis(), band));
+        let upper = (0..=bands).rev().map(|band| ring(end, self.rod.axis(), band));
+        let rings: Vec<_> = lower.chain(upper).collect();
+        for (below, above) in rings.iter().zip(&rings[1..]) {
+            let edges = (0..equator.len()).map(|at| (at, (at + 1) % equator.len()));
+            let faces = edges.flat_map(|(a, b)| {
+                [[below[a], below[b], above[b]], [below[a], above[b], above[a]]]
+            });
+            mesh.solid(faces.filter(|[a, b, c]| a != b && b != c && c != a), self.surface);
+        }
         Ok(())
     }
 

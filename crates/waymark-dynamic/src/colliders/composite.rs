@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use landmark_common::geometry::bounds;
 
-use super::{Canvas, Collider};
+use super::{Canvas, Collider, Tessellation};
 use crate::{Result, Vec3, check};
 
 /// Colliders that are added, moved and removed together. Each keeps its own area.
@@ -31,6 +31,10 @@ impl Collider for CompositeCollider {
             }
         }
         Ok(())
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        self.0.iter().try_for_each(|(_, part)| part.tessellate(mesh))
     }
 
     fn validate(&self) -> Result<()> {

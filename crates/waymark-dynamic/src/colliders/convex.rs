@@ -1,12 +1,11 @@
 //! Boxes and cylinders, as prisms whose faces go to the rasterizer.
 
 use alloc::vec::Vec;
-use core::f32::consts::{PI, TAU};
 
 use glam::Quat;
 use landmark_common::math::sqrt;
 
-use super::{Canvas, Collider, Rod, Surface};
+use super::{Canvas, Collider, Rod, Surface, Tessellation};
 use crate::{DynamicError, IntoVec3, Result, Vec3, check};
 
 /// How far a cylinder's flat sides may lie inside it, in cells.
@@ -47,6 +46,11 @@ impl BoxCollider {
         let turned = |v: Vec3| v + axis.cross(axis.cross(v) + v * w) * scale;
         Vec3::AXES.map(|unit| turned(unit * self.half_extents))
     }
+
+    fn faces(&self) -> Vec<[Vec3; 3]> {
+        let [x, y, z] = self.half_axes();
+        prism(&[x + z, x - z, -x - z, z - x], self.center - y, self.center + y)
+    }
 }
 
 impl Collider for BoxCollider {
@@ -56,9 +60,12 @@ impl Collider for BoxCollider {
     }
 
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let [x, y, z] = self.half_axes();
-        let ring = [x + z, x - z, -x - z, z - x];
-        canvas.convex_solid(prism(&ring, self.center - y, self.center + y), self.surface)
+        canvas.convex_solid(self.faces(), self.surface)
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        mesh.solid(self.faces(), self.surface);
+        Ok(())
     }
 
     fn validate(&self) -> Result<()> {
@@ -96,30 +103,25 @@ impl CylinderCollider {
         Self { rod, surface: Surface::new(area, flag_merge_threshold) }
     }
 
-    /// One of no length is a level disc.
-    fn axis(&self) -> Vec3 {
-        (self.rod.end - self.rod.start).normalize_or(Vec3::Y)
+    /// Its sides lie at most `tolerance` inside it. One of no length is a level disc.
+    fn faces(&self, tolerance: f32) -> Vec<[Vec3; 3]> {
+        prism(&self.rod.ring(self.rod.sides(tolerance)), self.rod.start, self.rod.end)
     }
 }
 
 impl Collider for CylinderCollider {
     fn bounds(&self) -> (Vec3, Vec3) {
-        let across = (Vec3::ONE - self.axis() * self.axis()).max(Vec3::ZERO).map(sqrt);
+        let across = (Vec3::ONE - self.rod.axis() * self.rod.axis()).max(Vec3::ZERO).map(sqrt);
         self.rod.bounds(across * self.rod.radius)
     }
 
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let Rod { start, end, radius } = self.rod;
-        // A side of a regular polygon lies about r (π / n)² / 2 inside its circle.
-        let sides = (PI * sqrt(radius / (2.0 * ROUNDNESS * canvas.cell_size())) + 1.0)
-            .clamp(8.0, 1024.0) as u16;
-        let across = self.axis().any_orthonormal_vector();
-        let corner = |side: u16| {
-            let (sin, cos) = libm::sincosf(TAU * f32::from(side) / f32::from(sides));
-            (across * cos + self.axis().cross(across) * sin) * radius
-        };
-        let ring: Vec<Vec3> = (0..sides).map(corner).collect();
-        canvas.convex_solid(prism(&ring, start, end), self.surface)
+        canvas.convex_solid(self.faces(ROUNDNESS * canvas.cell_size()), self.surface)
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        mesh.solid(self.faces(mesh.tolerance()), self.surface);
+        Ok(())
     }
 
     fn validate(&self) -> Result<()> {
@@ -128,15 +130,13 @@ impl Collider for CylinderCollider {
 }
 
 /// The faces of a convex `ring` that is swept from `start` to `end`, and wound to face that way.
-fn prism(ring: &[Vec3], start: Vec3, end: Vec3) -> impl Iterator<Item = [Vec3; 3]> {
+fn prism(ring: &[Vec3], start: Vec3, end: Vec3) -> Vec<[Vec3; 3]> {
     let fan = ring[1..].windows(2).map(|edge| [ring[0], edge[0], edge[1]]);
     let caps = fan.flat_map(move |[a, b, c]| {
         [[end + a, end + b, end + c], [start + a, start + c, start + b]]
     });
     let edges = ring.iter().zip(ring.iter().cycle().skip(1));
-    caps.chain(
-        edges.flat_map(move |(a, b)| {
-            [[start + a, start + b, end + b], [start + a, end + b, end + a]]
-        }),
-    )
+    let sides =
+        edges.flat_map(|(a, b)| [[start + a, start + b, end + b], [start + a, end + b, end + a]]);
+    caps.chain(sides).collect()
 }

@@ -13,7 +13,10 @@ mod composite;
 mod convex;
 mod rod;
 mod surface;
+mod tessellation;
 mod trimesh;
+mod voxel_mesh;
+mod voxelize;
 
 use core::fmt::Debug;
 
@@ -25,6 +28,7 @@ pub use convex::{BoxCollider, CylinderCollider};
 pub use landmark_common::Vec2;
 use rod::Rod;
 pub use surface::Surface;
+pub use tessellation::Tessellation;
 pub use trimesh::{ConvexTrimeshCollider, TrimeshCollider};
 
 /// A shape that can be turned into voxels. It must give the same ones every time.
@@ -34,6 +38,12 @@ pub trait Collider: Debug + Send + Sync {
 
     /// Draws its part of one tile.
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()>;
+
+    /// Adds its triangles, for [`Geometry::from_collider`](crate::Geometry::from_collider). Unless it
+    /// knows better ones, they are the faces of its voxels.
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        mesh.voxelize(self)
+    }
 
     /// Checks its fields, and names the first that is out of range.
     fn validate(&self) -> Result<()> {

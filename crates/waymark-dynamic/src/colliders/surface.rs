@@ -1,6 +1,6 @@
 //! The two settings that every collider has.
 
-use landmark::WALKABLE_AREA;
+use landmark::{NULL_AREA, WALKABLE_AREA};
 
 use crate::{DynamicError, Result, check};
 
@@ -15,6 +15,10 @@ impl Surface {
     /// With `area` 0 it only blocks.
     pub fn new(area: u8, flag_merge_threshold: f32) -> Self {
         Self { area, flag_merge_threshold }
+    }
+
+    pub(super) fn only_blocks(self) -> bool {
+        self.area == NULL_AREA
     }
 
     /// Checks both values.

@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use landmark_common::geometry::bounds;
 use landmark_common::validate_triangles;
 
-use super::{Canvas, Collider, Surface};
+use super::{Canvas, Collider, Surface, Tessellation};
+use crate::geometry::is_convex;
 use crate::{DynamicError, Result, Vec3};
 
 /// Triangles in a row are usually near each other, so a tile can pass over this many at once.
@@ -35,8 +36,12 @@ impl TrimeshCollider {
         Self { triangles, chunk_bounds, surface: Surface::new(area, flag_merge_threshold) }
     }
 
+    fn faces(&self) -> &[[Vec3; 3]] {
+        self.triangles.as_deref().unwrap_or_default()
+    }
+
     fn near(&self, canvas: &Canvas<'_>) -> Vec<[Vec3; 3]> {
-        let chunks = self.triangles.iter().flat_map(|triangles| triangles.chunks(CHUNK));
+        let chunks = self.faces().chunks(CHUNK);
         let near = chunks.zip(&self.chunk_bounds).filter(|&(_, &bounds)| canvas.reaches(bounds));
         near.flat_map(|(chunk, _)| chunk).copied().collect()
     }
@@ -49,6 +54,11 @@ impl Collider for TrimeshCollider {
 
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()> {
         canvas.triangles(self.near(canvas), self.surface)
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        mesh.triangles(self.faces().iter().copied(), self.surface);
+        Ok(())
     }
 
     fn validate(&self) -> Result<()> {
@@ -92,6 +102,15 @@ impl Collider for ConvexTrimeshCollider {
 
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()> {
         canvas.convex_solid(self.0.near(canvas), self.0.surface)
+    }
+
+    fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
+        // Only voxels show what any other mesh fills.
+        if !is_convex(self.0.faces(), mesh.tolerance()) {
+            return mesh.voxelize(self);
+        }
+        mesh.solid(self.0.faces().iter().copied(), self.0.surface);
+        Ok(())
     }
 
     fn validate(&self) -> Result<()> {

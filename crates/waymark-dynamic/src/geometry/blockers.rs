@@ -17,8 +17,8 @@ use glam::DVec3;
 use landmark::{ConvexVolume, RecastConfig};
 use landmark_common::geometry::{bounds, convex_hull_xz};
 
-use super::Geometry;
-use super::walls::{Panel, panels_of};
+use super::walls::panels_of;
+use super::{Face, Geometry};
 use crate::{AgentProfile, Obstacle, Vec3};
 
 const MAX_BLOCKERS: usize = 256;
@@ -42,31 +42,46 @@ impl Geometry {
         }
         let config = RecastConfig::for_agent(agent);
         let least_upward = libm::cos(f64::from(agent.max_slope).to_radians());
-        let is_steep =
-            |&corners: &[Vec3; 3]| normal_of(corners).is_some_and(|up| up.y.abs() < least_upward);
-        let steep: Vec<_> = self.triangles().filter(is_steep).collect();
-        if !steep.is_empty() && self.solid && self.is_convex(f64::from(config.cs) / 16.0) {
-            let corners: Vec<_> = self.triangles().flatten().collect();
-            return blocker(&corners, &config).into_iter().collect();
+        let is_wall =
+            |face: &Face| normal_of(face.corners).is_some_and(|up| up.y.abs() < least_upward);
+        let climb_onto = |only_blocks: bool| if only_blocks { 0 } else { config.climb_in_cells() };
+        let only_blocks = self.all_faces().all(|face| face.role.only_blocks);
+        if self.solid && (only_blocks || self.all_faces().any(|face| is_wall(&face))) {
+            let faces: Vec<_> = self.triangles().collect();
+            if is_convex(&faces, config.cs / 16.0) {
+                return Vec::from_iter(blocker(
+                    faces.as_flattened(),
+                    climb_onto(only_blocks),
+                    &config,
+                ));
+            }
         }
-        let mut panels = panels_of(steep, config.ch);
-        panels.sort_by(|a, b| b.area.total_cmp(&a.area));
-        let blockers = panels.iter().filter_map(|Panel { points, .. }| blocker(points, &config));
+        let mut panels = Vec::new();
+        for only_blocks in [false, true] {
+            let walls = self
+                .all_faces()
+                .filter(|face| face.role.only_blocks == only_blocks && is_wall(face));
+            let found = panels_of(walls.map(|face| face.corners).collect(), config.ch);
+            panels.extend(found.into_iter().map(|panel| (panel, climb_onto(only_blocks))));
+        }
+        panels.sort_by(|(a, _), (b, _)| b.area.total_cmp(&a.area));
+        let blockers =
+            panels.iter().filter_map(|(panel, climb)| blocker(&panel.points, *climb, &config));
         blockers.take(MAX_BLOCKERS).collect()
     }
+}
 
-    /// Whether no face has corners of the mesh on both of its sides.
-    fn is_convex(&self, tolerance: f64) -> bool {
-        let stride = self.mesh.indices.len().div_ceil(MAX_WITNESSES).max(1);
-        let witnesses: Vec<_> =
-            self.triangles().flatten().step_by(stride).map(|corner| corner.as_dvec3()).collect();
-        self.triangles().all(|corners| {
-            let (normal, origin) = (normal_of(corners).unwrap_or_default(), corners[0].as_dvec3());
-            let distances = witnesses.iter().map(|witness| (*witness - origin).dot(normal));
-            distances.clone().all(|distance| distance <= tolerance) || { distances }
-                .all(|distance| distance >= -tolerance)
-        })
-    }
+/// Whether no face has corners of the mesh on both of its sides.
+pub(crate) fn is_convex(faces: &[[Vec3; 3]], tolerance: f32) -> bool {
+    let (corners, tolerance) = (faces.as_flattened(), f64::from(tolerance));
+    let witnesses = corners.iter().step_by(corners.len().div_ceil(MAX_WITNESSES).max(1));
+    let witnesses: Vec<_> = witnesses.map(|corner| corner.as_dvec3()).collect();
+    faces.iter().all(|&face| {
+        let (normal, origin) = (normal_of(face).unwrap_or_default(), face[0].as_dvec3());
+        let mut distances = witnesses.iter().map(|witness| (*witness - origin).dot(normal));
+        distances.clone().all(|distance| distance <= tolerance)
+            || distances.all(|distance| distance >= -tolerance)
+    })
 }
 
 /// `None` for a triangle with no area.
@@ -75,13 +90,13 @@ pub(super) fn normal_of(corners: [Vec3; 3]) -> Option<DVec3> {
     (b - a).cross(c - a).try_normalize()
 }
 
-/// The area that blocks what the upright prism around these points would. Heights are rounded to cells
-/// as a bake rounds them.
-fn blocker(points: &[Vec3], config: &RecastConfig) -> Option<Obstacle> {
+/// The area that blocks what the upright prism around these points would, for an agent who steps `climb`
+/// cells onto it. Heights are rounded to cells as a bake rounds them.
+fn blocker(points: &[Vec3], climb: i32, config: &RecastConfig) -> Option<Obstacle> {
     let (min, max) = bounds(points)?;
     let ceiling = config.floor_at(-min.y).saturating_neg();
     let lowest = ceiling.saturating_sub(config.walkable_height - 1);
-    let highest = config.floor_at(max.y).saturating_sub(config.climb_in_cells() + 1);
+    let highest = config.floor_at(max.y).saturating_sub(climb + 1);
     let [min_y, max_y] = [lowest, highest].map(|floor| floor as f32 * config.ch);
 
     let hull = convex_hull_xz(points);

@@ -52,12 +52,13 @@ impl Geometry {
 
     /// That of its mesh and its [`Details`].
     pub(super) fn identity_of_shape(&self) -> Identity {
-        let Details { sides, volumes, identity, .. } = &*self.details;
+        let Details { sides, roles, volumes, identity, .. } = &*self.details;
         *identity.get_or_init(|| {
             let mut hasher = Hasher::default();
             hasher.floats(&self.mesh.vertices);
             hasher.list(&self.mesh.indices, u32::to_le_bytes);
             hasher.list(sides, |sides| [sides as u8]);
+            hasher.list(roles, |role| [role.only_blocks, role.is_sheet].map(u8::from));
             for volume in volumes {
                 hasher.length(volume.outline.len());
                 volume.outline.iter().for_each(|corner| hasher.floats(&corner.to_array()));

@@ -20,6 +20,7 @@ use once_cell::race::OnceBox;
 use waymark::MAX_COORDINATE;
 
 use crate::{DynamicError, Result, Transform, Vec3};
+pub(crate) use blockers::is_convex;
 pub(crate) use identity::Identity;
 pub use table::GeometryTable;
 
@@ -49,6 +50,8 @@ pub struct Geometry {
 struct Details {
     /// For each triangle; empty if none is double-sided.
     sides: Vec<Sides>,
+    /// For each triangle; empty if all have the default.
+    roles: Vec<Role>,
     volumes: Vec<LevelVolume>,
     /// The box around each [`RUN`] of triangles.
     runs: Vec<(Vec3, Vec3)>,
@@ -60,26 +63,41 @@ struct Details {
     identity: OnceBox<Identity>,
 }
 
+/// How a triangle that came from a collider differs from others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Role {
+    /// Nobody walks on it or steps over it.
+    pub(crate) only_blocks: bool,
+    /// It encloses nothing, though its geometry is solid.
+    pub(crate) is_sheet: bool,
+}
+
 /// One triangle in the world.
 pub(crate) struct Face {
     pub(crate) corners: [Vec3; 3],
     pub(crate) sides: Sides,
+    pub(crate) role: Role,
 }
 
 impl Geometry {
     /// These triangles where they stand, hollow.
     pub fn new(mesh: impl Into<Arc<TriMesh>>) -> Self {
-        Self::of_parts(mesh.into(), Vec::new(), Vec::new())
+        Self::of_parts(mesh.into(), Vec::new(), Vec::new(), Vec::new())
     }
 
     /// All that a level file holds but its settings: the triangles, which of them are double-sided,
     /// and a `.gset`'s volumes and links. They are scaled and placed together.
     pub fn from_level(level: Level) -> Self {
         let links = level.links.into();
-        Self { links, ..Self::of_parts(level.mesh.into(), level.sides, level.volumes) }
+        Self { links, ..Self::of_parts(level.mesh.into(), level.sides, Vec::new(), level.volumes) }
     }
 
-    fn of_parts(mesh: Arc<TriMesh>, sides: Vec<Sides>, volumes: Vec<LevelVolume>) -> Self {
+    fn of_parts(
+        mesh: Arc<TriMesh>,
+        sides: Vec<Sides>,
+        roles: Vec<Role>,
+        volumes: Vec<LevelVolume>,
+    ) -> Self {
         let problem = markup::check_volumes(&volumes).err().or_else(|| {
             validate_triangles(&mesh.vertices, &mesh.indices).err().map(|error| error.to_string())
         });
@@ -92,6 +110,7 @@ impl Geometry {
             mesh,
             details: Arc::new(Details {
                 sides,
+                roles,
                 volumes,
                 runs,
                 extent,
@@ -138,9 +157,7 @@ impl Geometry {
     /// The corners of each triangle, after the scale and the transform. Double-sided ones face up.
     /// There are none if the mesh is not [valid](Self::validate).
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let face = self.faces();
-        let all = (0..self.details.runs.len()).flat_map(|run| self.triangles_of_run(run));
-        all.map(move |triangle| face(triangle).corners)
+        self.all_faces().map(|face| face.corners)
     }
 
     /// The volumes of its `.gset`, after the scale and the transform.
@@ -195,11 +212,16 @@ impl Geometry {
             let order = if is_mirrored { [a, c, b] } else { [a, b, c] };
             let corners @ [a, b, c] = order.map(|index| place(points[index as usize].into()));
             let sides = self.details.sides.get(triangle as usize).copied().unwrap_or(Sides::Front);
+            let role = self.details.roles.get(triangle as usize).copied().unwrap_or_default();
             match sides.turned_up(corners) {
-                Some(sides) => Face { corners: [a, c, b], sides },
-                None => Face { corners, sides },
+                Some(sides) => Face { corners: [a, c, b], sides, role },
+                None => Face { corners, sides, role },
             }
         }
+    }
+
+    fn all_faces(&self) -> impl Iterator<Item = Face> {
+        (0..self.details.runs.len()).flat_map(|run| self.triangles_of_run(run)).map(self.faces())
     }
 
     fn triangles_of_run(&self, run: usize) -> core::ops::Range<u32> {
@@ -233,7 +255,7 @@ impl PartialEq for Geometry {
 /// The other fields follow from these and the mesh.
 impl PartialEq for Details {
     fn eq(&self, other: &Self) -> bool {
-        (&self.sides, &self.volumes) == (&other.sides, &other.volumes)
+        (&self.sides, &self.roles, &self.volumes) == (&other.sides, &other.roles, &other.volumes)
     }
 }
 

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use landmark_common::{ImportOptions, LevelLink, LevelVolume, Sides, TriMesh, UpAxis};
 use serde::{Deserialize, Serialize};
 
-use super::{Geometry, Identity};
+use super::{Geometry, Identity, Role};
 use crate::{DynamicError, Result, Rotation, Transform, Vec3};
 
 /// Geometries in the form in which a save holds them. Each mesh is stored once, however many copies of
@@ -35,6 +35,7 @@ struct StoredShape {
     vertices: Vec<f32>,
     indices: Vec<u32>,
     sides: Vec<StoredSides>,
+    roles: Vec<StoredRole>,
     volumes: Vec<StoredVolume>,
 }
 
@@ -43,6 +44,12 @@ enum StoredSides {
     Front,
     Both,
     BothReversed,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct StoredRole {
+    only_blocks: bool,
+    is_sheet: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -169,6 +176,10 @@ impl StoredShape {
             Sides::Both => StoredSides::Both,
             Sides::BothReversed => StoredSides::BothReversed,
         });
+        let roles = details
+            .roles
+            .iter()
+            .map(|&Role { only_blocks, is_sheet }| StoredRole { only_blocks, is_sheet });
         let volumes = details.volumes.iter().map(|volume| StoredVolume {
             outline: volume.outline.iter().map(Vec3::to_array).collect(),
             min_y: volume.min_y,
@@ -176,22 +187,31 @@ impl StoredShape {
             area: volume.area,
         });
         let (vertices, indices) = (mesh.vertices.clone(), mesh.indices.clone());
-        Self { vertices, indices, sides: sides.collect(), volumes: volumes.collect() }
+        Self {
+            vertices,
+            indices,
+            sides: sides.collect(),
+            roles: roles.collect(),
+            volumes: volumes.collect(),
+        }
     }
 
     fn restore(self) -> Geometry {
-        let Self { vertices, indices, sides, volumes } = self;
+        let Self { vertices, indices, sides, roles, volumes } = self;
         let sides = sides.into_iter().map(|sides| match sides {
             StoredSides::Front => Sides::Front,
             StoredSides::Both => Sides::Both,
             StoredSides::BothReversed => Sides::BothReversed,
         });
+        let roles = roles
+            .into_iter()
+            .map(|StoredRole { only_blocks, is_sheet }| Role { only_blocks, is_sheet });
         let volumes = volumes.into_iter().map(|StoredVolume { outline, min_y, max_y, area }| {
             LevelVolume::new(outline.into_iter().map(Vec3::from).collect(), min_y, max_y, area)
         });
         let (vert_count, tri_count) = (vertices.len() / 3, indices.len() / 3);
         let mesh = TriMesh { vertices, indices, vert_count, tri_count };
-        Geometry::of_parts(mesh.into(), sides.collect(), volumes.collect())
+        Geometry::of_parts(mesh.into(), sides.collect(), roles.collect(), volumes.collect())
     }
 }
 

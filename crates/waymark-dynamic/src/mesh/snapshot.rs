@@ -68,8 +68,12 @@ impl TileSnapshot {
 
     fn voxelize(&self, corners: Vec<Vec3>, rebaker: &mut Rebaker) -> Result<Heightfield> {
         let (contents, config) = (&self.version.contents, &self.space.recast);
-        let solids =
-            Solids { corners, voxels: contents.ground.as_ref(), colliders: &contents.colliders };
+        let solids = Solids {
+            corners,
+            barriers: Vec::new(),
+            voxels: contents.ground.as_ref(),
+            colliders: &contents.colliders,
+        };
         let grid = self.space.grid_of_tile(self.place, solids.heights(config))?;
         solids.heightfield(config, grid, self.place, rebaker)
     }

@@ -47,6 +47,8 @@ pub(super) struct Triangle {
     pub(super) solid_from: f32,
     /// It is double-sided and has been turned to face up, so its solid's outside is at its back.
     pub(super) is_reversed: bool,
+    /// Nobody walks on it or steps over it.
+    pub(super) only_blocks: bool,
 }
 
 impl Triangle {
@@ -67,7 +69,8 @@ impl Share {
         let Instance { geometry, solid_from, .. } = &*self.instance;
         self.triangles.iter().copied().map(geometry.faces()).map(|face| Triangle {
             corners: face.corners,
-            solid_from: *solid_from,
+            solid_from: if face.role.is_sheet { f32::INFINITY } else { *solid_from },
+            only_blocks: face.role.only_blocks,
             is_reversed: geometry.solid && face.sides == Sides::BothReversed,
         })
     }

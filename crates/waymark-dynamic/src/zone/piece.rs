@@ -48,7 +48,8 @@ impl<'a> Part<'a> {
         for triangle in &triangles {
             words.floats(triangle.corners.iter().flat_map(|corner| corner.to_array()));
             words.floats([triangle.solid_from.max(reach.0.y)]);
-            words.integers([triangle.is_reversed.into()]);
+            words
+                .integers([i32::from(triangle.is_reversed) | i32::from(triangle.only_blocks) << 1]);
         }
         for volume in &volumes {
             words.integers([volume.vertices().len() as i32, volume.area().into()]);
@@ -99,8 +100,11 @@ impl<'a> PieceInputs<'a> {
             min_region_area: 0,
             ..space.recast.clone()
         };
-        let corners = self.triangles().flat_map(|triangle| triangle.corners).collect();
-        let solids = Solids { corners, voxels: None, colliders };
+        let of_kind =
+            |only_blocks| self.triangles().filter(move |one| one.only_blocks == only_blocks);
+        let corners = of_kind(false).flat_map(|triangle| triangle.corners).collect();
+        let barriers = of_kind(true).map(|triangle| triangle.corners).collect();
+        let solids = Solids { corners, barriers, voxels: None, colliders };
         // No more heights than there is use for, so that a zone and its solids may be of any height.
         let (lowest, highest) = self.grid.reach(self.outline.block());
         let heights = solids.heights(&config).map(|y| y.min(highest.y).max(lowest.y));
