@@ -55,7 +55,8 @@ fn a_throng_with_keys_pushes_nobody_through_who_has_none() {
 
 #[test]
 fn whatever_opens_the_way_sets_those_going_who_wait_at_it() {
-    let events: [(&str, fn(&mut Crowd, AgentId)); 3] = [
+    type Event = fn(&mut Crowd, AgentId);
+    let events: [(&str, Event); 3] = [
         ("a key", |crowd, id| crowd.set_keys(id, ["red"]).unwrap()),
         ("unlocking", |crowd, _| set_gate(crowd, "red", false)),
         ("another lock", |crowd, _| set_gate(crowd, "blue", true)),
