@@ -10,6 +10,7 @@
 mod gates;
 mod openings;
 mod overlap;
+mod walls;
 mod way_out;
 
 use alloc::vec::Vec;

@@ -2,27 +2,17 @@
 //!
 //! A new polygon is a gain if it lies where there was no ground, lies across an old wall, or costs
 //! less than the ground that it replaces. Gains that touch make one opening.
-//!
-//! A route enters and leaves new ground across old walls. If those walls form one chain, it could
-//! have walked along them before, so it saves no more than their length:
-//!
-//! ```text
-//!    +---+                     ====+- - -+====
-//!    |   |   a crate has gone:     .     .        a door has opened:
-//!    +---+   one chain         ====+- - -+====    two chains, and no limit
-//! ```
+//! `walls` finds the limit of what it saves.
 
 use alloc::vec::Vec;
 
-use super::overlap::{
-    bounds_of_surface, clip, covers, is_level_with, polys_near, rounding, shared_ground,
-};
+use super::overlap::{bounds_of_surface, covers, for_each_poly_near, rounding, shared_ground};
+use super::walls::{Breach, cost_of_way_round, for_each_wall, lies_behind};
 use super::{Arrival, MeshChanges};
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
-use crate::query::for_each_segment;
 use crate::union_find::UnionFind;
-use crate::{Poly, PolyFilter, PolyRef, Vec3, plan};
+use crate::{Poly, PolyFilter, PolyRef, Vec3};
 
 /// With more old walls than this, an opening is not worth the search for a limit.
 const MOST_WALLS: usize = 64;
@@ -47,14 +37,6 @@ struct Gain<'a> {
     breaches: Vec<Breach>,
     /// Whether it offers more than a way across those: a lower cost, or an off-mesh connection.
     is_unlimited: bool,
-}
-
-/// An old wall, and the cost of a walk along it.
-#[derive(Clone, Copy, PartialEq)]
-struct Breach {
-    poly: PolyRef,
-    ends: [Vec3; 2],
-    cost: f32,
 }
 
 impl<'a> MeshChanges<'a> {
@@ -95,11 +77,9 @@ impl<'a> MeshChanges<'a> {
             }
             is_unlimited |= gain.is_unlimited;
         }
-        let saving = if !is_unlimited && is_one_chain(self.old, &breaches, filter) {
-            breaches.iter().map(|breach| breach.cost).sum()
-        } else {
-            f32::INFINITY
-        };
+        let way_round =
+            || cost_of_way_round(self.old, &breaches, filter, |poly| self.rate(poly, filter));
+        let saving = (!is_unlimited).then(way_round).flatten().unwrap_or(f32::INFINITY);
         Opening { min: bounds.min, max: bounds.max, saving }
     }
 
@@ -139,45 +119,29 @@ impl<'a> MeshChanges<'a> {
         }
         let (mut breaches, mut was_ground, mut is_cheaper) = (Vec::new(), false, false);
         let center = poly.on_surface(poly.center());
-        for old in polys_near(self.old, poly, filter) {
+        let near = bounds_of_surface(poly).grown(2.0 * rounding(center));
+        for_each_poly_near(self.old, poly, filter, |old| {
             let rate = self.rate(old, filter);
             was_ground = was_ground || covers(old, center);
             is_cheaper |= rate > self.rate(poly, filter) && shared_ground(old, poly).is_some();
             for_each_wall(old, filter, |ends| {
-                if lies_behind(poly, ends) {
+                let (low, high) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+                let is_near = low.x <= near.max.x
+                    && low.z <= near.max.z
+                    && high.x >= near.min.x
+                    && high.z >= near.min.z;
+                if is_near && lies_behind(poly, ends) {
                     let cost = ends[0].distance(ends[1]) * rate;
                     breaches.push(Breach { poly: old.reference(), ends, cost });
                 }
             });
-        }
+        });
         (!was_ground || is_cheaper || !breaches.is_empty()).then(|| Gain {
             poly,
             breaches,
             is_unlimited: is_cheaper || bears_connection(self.new, poly),
         })
     }
-}
-
-fn for_each_wall(poly: Poly<'_>, filter: &impl PolyFilter, mut visit: impl FnMut([Vec3; 2])) {
-    for_each_segment(poly, filter, |edge, segment| {
-        // A portal between tiles is stored in 255ths of its edge, which leaves stubs that are no walls.
-        let (from, to) = poly.outline().edge(edge);
-        let is_stub = segment.start.distance(segment.end) < from.distance(to) * (1.5 / 255.0);
-        if segment.neighbor.is_none() && !is_stub {
-            visit([segment.start, segment.end]);
-        }
-    });
-}
-
-/// Whether `poly` has ground just outside an old wall, along more of it than rounding explains.
-fn lies_behind(poly: Poly<'_>, [start, end]: [Vec3; 2]) -> bool {
-    let nudge = rounding(start);
-    let outward = plan::inward_normal(start, end) * -nudge;
-    let inside = clip(&[start + outward, end + outward], poly);
-    let is_long = |&(from, to): &(Vec3, Vec3)| from.distance(to) > 8.0 * nudge;
-    plan::edges(&inside)
-        .find(is_long)
-        .is_some_and(|(from, to)| is_level_with(poly, from.midpoint(to)))
 }
 
 /// One that goes one way leaves no link on the polygon where it lands.
@@ -199,42 +163,4 @@ fn group_by_links(gains: &[Gain<'_>]) -> Vec<(u32, usize)> {
     let mut grouped: Vec<_> = (0..gains.len()).map(|at| (groups.root(at as u32), at)).collect();
     grouped.sort_unstable();
     grouped
-}
-
-/// Whether a walker can get from each of the walls to each other by following them.
-fn is_one_chain(old: &World, walls: &[Breach], filter: &impl PolyFilter) -> bool {
-    let mut chains = UnionFind::new(walls.len());
-    for (wall, index) in walls.iter().zip(0..) {
-        let (corner, tolerance) = (wall.ends[1], 2.0 * rounding(wall.ends[1]));
-        // Two pieces of ground can touch in a corner without being joined there.
-        let fan = polys_round_corner(old, wall.poly, corner, filter);
-        let goes_on = |next: &Breach| {
-            plan::distance_squared(next.ends[0], corner) <= tolerance * tolerance
-                && fan.contains(&next.poly)
-        };
-        let following = walls.iter().zip(0..).filter(|(next, _)| goes_on(next));
-        following.for_each(|(_, next)| chains.join(index, next));
-    }
-    !walls.is_empty() && (0..walls.len() as u32).all(|wall| chains.root(wall) == 0)
-}
-
-/// `first`, and the polygons that are joined to it by edges which touch `corner`.
-fn polys_round_corner(
-    world: &World,
-    first: PolyRef,
-    corner: Vec3,
-    filter: &impl PolyFilter,
-) -> Vec<PolyRef> {
-    let (mut fan, mut next, tolerance) = (alloc::vec![first], 0, 2.0 * rounding(corner));
-    while let Some(poly) = fan.get(next).and_then(|&poly| world.poly(poly)) {
-        for link in poly.links().iter().filter(|link| filter.admits(link.info())) {
-            let edge = link.edge().map(|edge| poly.outline().edge(edge));
-            let touches = |(a, b)| plan::to_segment(corner, a, b).0 <= tolerance * tolerance;
-            if edge.is_some_and(touches) && !fan.contains(&link.target) {
-                fan.push(link.target);
-            }
-        }
-        next += 1;
-    }
-    fan
 }

@@ -37,25 +37,27 @@ pub(super) fn bounds_of_surface(poly: Poly<'_>) -> Bounds {
     Bounds { min: corners.min.with_y(low), max: corners.max.with_y(high) }
 }
 
-/// The polygons of `other` that pass the filter, and whose bounds come within a step of `poly`'s.
-pub(super) fn polys_near<'a>(
+/// Visits the polygons of `other` that pass the filter, and whose bounds come within a step of `poly`'s.
+pub(super) fn for_each_poly_near<'a>(
     other: &'a World,
     poly: Poly<'_>,
     filter: &impl PolyFilter,
-) -> Vec<Poly<'a>> {
+    mut visit: impl FnMut(Poly<'a>),
+) {
     let margin = Vec3::splat(2.0 * rounding(poly.center())).with_y(step_height(poly));
     let Bounds { min, max } = bounds_of_surface(poly);
     let area = Bounds { min: min - margin, max: max + margin };
-    let mut near = Vec::new();
     let _ = other.polys_within::<()>(&area, |tile, index| {
-        near.extend(Some(Poly::ground(tile, index)).filter(|poly| filter.admits(poly.info())));
+        let near = Poly::ground(tile, index);
+        if filter.admits(near.info()) {
+            visit(near);
+        }
         ControlFlow::Continue(())
     });
-    near
 }
 
-/// The part of a convex outline, or of a segment, that is over or under `poly`.
-pub(super) fn clip(outline: &[Vec3], poly: Poly<'_>) -> Vec<Vec3> {
+/// The part of a convex outline that is over or under `poly`.
+fn clip(outline: &[Vec3], poly: Poly<'_>) -> Vec<Vec3> {
     let mut clipper = Clipper::default();
     clipper.start(outline.iter().map(|corner| corner.as_dvec3()));
     for (from, to) in plan::edges(&poly.corners()) {

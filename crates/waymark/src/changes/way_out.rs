@@ -7,7 +7,7 @@ use alloc::collections::{BTreeSet, BinaryHeap};
 use alloc::vec;
 use core::cmp::Reverse;
 
-use super::overlap::{polys_near, shared_ground};
+use super::overlap::{for_each_poly_near, shared_ground};
 use crate::{IntoVec3, NavMesh, Poly, PolyFilter, PolyRef, Result, Vec3, check, plan};
 
 /// A polygon of the earlier snapshot, and the walk to its nearest point.
@@ -43,8 +43,8 @@ impl NavMesh {
             if walked > limit || poly.tile().is_none() || !closed.insert(poly.reference()) {
                 continue;
             }
-            for new in polys_near(&self.0, poly, filter) {
-                let Some(shared) = shared_ground(poly, new) else { continue };
+            for_each_poly_near(&self.0, poly, filter, |new| {
+                let Some(shared) = shared_ground(poly, new) else { return };
                 let is_inside = poly.outline().contains(start) && new.outline().contains(start);
                 let rim = plan::nearest_on(start, plan::edges(&shared)).filter(|_| !is_inside);
                 let point = new.closest_point(rim.unwrap_or(start)).0;
@@ -52,7 +52,7 @@ impl NavMesh {
                 if walked < limit || (nearest.is_none() && walked == limit) {
                     (limit, nearest) = (walked, Some((new.reference(), point)));
                 }
-            }
+            });
             for link in poly.links().iter().filter(|link| earlier_filter.admits(link.info())) {
                 let portal @ (left, right) = link.portal(poly.outline());
                 let entry = plan::lerp(left, right, plan::to_segment(start, left, right).1);

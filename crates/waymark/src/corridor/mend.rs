@@ -1,5 +1,7 @@
 //! Bridges the gaps that an edit of the mesh leaves in a corridor, with a short search across each.
 
+use core::ops::Range;
+
 use super::repair::usable_len;
 use super::{PathCorridor, merge};
 use crate::search::{AStar, Request};
@@ -26,29 +28,58 @@ impl PathCorridor {
         budget: usize,
         filter: &impl PolyFilter,
     ) -> Result<bool> {
-        let mut sound = 0;
+        Ok(self.mend_from(0, |_| look_ahead, query, budget, filter)?.is_some())
+    }
+
+    /// Like [`mend`](Self::mend), for the polygons that are now at `places` of the path, wherever the
+    /// mending moves them. Returns about the most that it has added to the cost of the route, or
+    /// `None` if it failed.
+    pub fn mend_stretch(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        places: Range<usize>,
+        budget: usize,
+        filter: &impl PolyFilter,
+    ) -> Result<Option<f32>> {
+        let behind = self.path.len().saturating_sub(places.end);
+        self.mend_from(places.start, |len| len.saturating_sub(behind), query, budget, filter)
+    }
+
+    /// `end_of` says where to stop in a path of some length.
+    fn mend_from(
+        &mut self,
+        mut sound: usize,
+        end_of: impl Fn(usize) -> usize,
+        query: &mut NavMeshQuery<'_>,
+        budget: usize,
+        filter: &impl PolyFilter,
+    ) -> Result<Option<f32>> {
+        let mut added = 0.0;
         loop {
-            let end = look_ahead.min(self.path.len());
+            let end = end_of(self.path.len()).min(self.path.len());
             let gap = sound + usable_len(&self.path[sound.min(end)..end], query, filter);
             if gap >= end {
-                return Ok(true);
+                return Ok(Some(added));
             }
-            let is_crossed = self.search_across(gap, query, budget, filter)?;
-            match is_crossed.then(|| merge::bridge(&mut self.path, gap, &query.run)).flatten() {
-                Some(rejoined) => sound = rejoined,
-                None => return Ok(false),
-            }
+            let Some(detour) = self.search_across(gap, query, budget, filter)? else {
+                return Ok(None);
+            };
+            let Some(rejoined) = merge::bridge(&mut self.path, gap, &query.run) else {
+                return Ok(None);
+            };
+            (sound, added) = (rejoined, added + detour);
         }
     }
 
-    /// Leaves a way from the ground before `gap` to the ground after it in the query's `run`.
+    /// Leaves a way from the ground before `gap` to the ground after it in the query's `run`, and
+    /// returns how much more it costs than a straight line could.
     fn search_across(
         &self,
         gap: usize,
         query: &mut NavMeshQuery<'_>,
         budget: usize,
         filter: &impl PolyFilter,
-    ) -> Result<bool> {
+    ) -> Result<Option<f32>> {
         let (world, nodes) = (&*query.mesh.0, &mut query.nodes);
         let ground = |&poly: &PolyRef| {
             world.poly(poly).filter(|poly| poly.tile().is_some() && filter.admits(poly.info()))
@@ -56,13 +87,14 @@ impl PathCorridor {
         // One polygon more on each side lets the new stretch join the old ones without a kink.
         let from = self.path[..gap].iter().rev().filter_map(ground).take(2).last();
         let to = self.path[gap..].iter().filter_map(ground).take(2).last();
-        let Some((from, to)) = from.zip(to) else { return Ok(false) };
+        let Some((from, to)) = from.zip(to) else { return Ok(None) };
         let start =
             if from.reference() == self.first_poly() { self.position } else { from.center() };
         let end = if to.reference() == self.last_poly() { self.target } else { to.center() };
         let mut search = AStar::start(world, nodes, Request { from, to, start, end }, filter)?;
         search.advance(world, nodes, filter, budget)?;
         search.write_path(nodes, &mut query.run);
-        Ok(!query.run.is_partial())
+        let straight = start.distance(end) * world.cheapest_cost(filter);
+        Ok((!query.run.is_partial()).then(|| (query.run.cost() - straight).max(0.0)))
     }
 }

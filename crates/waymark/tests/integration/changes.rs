@@ -120,3 +120,45 @@ fn the_way_out_is_the_nearest_ground_on_the_walkers_side_of_a_wall() {
     before.polys().for_each(|p| locked.set_poly_flags(p.reference(), PolyFlags::DISABLED).unwrap());
     assert_eq!(way_out(&locked, at(5.0, 5.0), 100.0), None);
 }
+
+#[test]
+fn no_route_saves_more_than_the_limits_of_the_openings() {
+    let (base, mut random, mut gains) = (squares(), Random::new(5), 0);
+    for _ in 0..150 {
+        // A plank across the gap between two others leaves two chains of walls when it goes.
+        let [x, z, half] =
+            [(25.0, 35.0), (25.0, 35.0), (2.0, 9.0)].map(|(a, b)| random.range(a, b));
+        let posts =
+            [block([x - half, z], [x - 1.0, z + 1.0]), block([x + 1.0, z], [x + half, z + 1.0])];
+        let plank = |x: f32| block([x - 1.5, z + 0.2], [x + 1.5, z + 0.8]);
+        let [before, after] = [x, x + random.range(-4.0, 4.0)]
+            .map(|x| with_cuts(&base, &[posts[0].clone(), posts[1].clone(), plank(x)]));
+        let limit: f32 = savings(&before, &after).iter().sum();
+        assert!(limit < 200.0, "the way round is near");
+        let [from, to] = [-0.1, 1.1].map(|side| at(x + random.range(-1.0, 1.0), z + side));
+        let [old, new] = [&before, &after].map(|mesh| {
+            let [(from, start), (to, end)] = [from, to].map(|point| snap(mesh, point));
+            let (mut query, filter) = (waymark::NavMeshQuery::new(mesh), QueryFilter::default());
+            plan_length(query.find_shortest_path(from, to, start, end, &filter).unwrap().straight())
+        });
+        assert!(old - new <= limit + 0.01, "{old} became {new}, and the limit was {limit}");
+        gains += usize::from(old - new > 2.0);
+    }
+    assert!(gains > 100, "{gains}");
+}
+
+#[test]
+fn a_stretch_of_a_corridor_is_mended_alone() {
+    let (mut mesh, filter) = (NavMesh::new(Default::default()).unwrap(), QueryFilter::default());
+    mesh.add_tiles((0..40).map(|i| square_tile(i % 20, i / 20, 0, 0.0))).unwrap();
+    let row: Vec<_> = (0..20).map(|x| snap(&mesh, at(32.0 * x as f32 + 16.0, 16.0))).collect();
+    let mut corridor = waymark::PathCorridor::new(row[0].0, row[0].1).unwrap();
+    corridor.set_corridor(row[19].1, &Vec::from_iter(row.iter().map(|spot| spot.0))).unwrap();
+    mesh.replace_tiles([3, 8, 12, 17].map(|x| [x, 0]), []).unwrap();
+    let mut query = waymark::NavMeshQuery::new(&mesh);
+    let added = corridor.mend_stretch(&mut query, 7..14, 100, &filter).unwrap().unwrap();
+    assert!(added > 0.0);
+    let stale = corridor.path().iter().filter(|&&poly| !mesh.is_valid_poly_ref(poly));
+    assert!(stale.eq([&row[3].0, &row[17].0]));
+    assert!(query.is_valid_path(&corridor.path()[4..corridor.path().len() - 3], &filter));
+}
