@@ -23,7 +23,7 @@ pub(crate) use filter::{AgentFilter, OwnedFilter};
 pub(crate) use goal::Goal;
 pub(crate) use ground::{GroundChange, GroundFinder, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
-pub(crate) use upkeep::{LOOK_AHEAD, RouteCost, Upkeep};
+pub(crate) use upkeep::{IN_VIEW, LOOK_AHEAD, RouteCost, Upkeep};
 
 use crate::event::Signals;
 use crate::flat::raised;

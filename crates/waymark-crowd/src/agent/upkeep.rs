@@ -1,6 +1,8 @@
 //! Mends an agent's route where the mesh has changed: a short search bridges each gap, and the agent
 //! asks for a new route if that fails.
 
+use core::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use waymark::{NavMeshQuery, PolyRef, Snap};
 
@@ -11,6 +13,9 @@ use crate::{CrowdAgent, MoveState, Result, Vec3};
 /// The polygons of a route that an agent is about to walk on.
 pub(crate) const LOOK_AHEAD: usize = 8;
 
+/// An agent's next corners are seldom more polygons ahead than this.
+pub(crate) const IN_VIEW: usize = 16;
+
 /// The polygons that the search across one gap may expand.
 const MEND_BUDGET: usize = 128;
 
@@ -19,11 +24,11 @@ const MEND_BUDGET: usize = 128;
 pub(crate) struct Upkeep {
     /// The changes of the meshes that its route has been held against.
     pub revision: u64,
-    /// `None` since the route was mended.
+    /// `None` if nothing is known.
     pub cost: Option<RouteCost>,
 }
 
-/// What the rest of a route cost from some point on it.
+/// The most that the rest of a route cost from some point on it.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct RouteCost {
     pub cost: f32,
@@ -41,13 +46,33 @@ impl CrowdAgent {
         if self.corridor.is_valid(query, look_ahead, &ground.filter) {
             return Ok(());
         }
-        self.forget_surroundings();
-        self.upkeep.cost = None;
+        self.mend_route(query, ground, 0..look_ahead)
+    }
+
+    /// Makes the polygons at some places of the route valid, unless there is no ground at all.
+    pub(crate) fn mend_route(
+        &mut self,
+        query: &mut NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+        mut places: Range<usize>,
+    ) -> Result<()> {
+        let (known, len) = (self.upkeep.cost.take(), self.corridor.path().len());
         if !query.is_valid_poly_ref(self.corridor.first_poly(), &ground.filter) {
+            self.forget_surroundings();
             return self.look_for_ground(query, ground);
         }
         self.keep_end(query, ground)?;
-        if !self.corridor.mend(query, look_ahead, MEND_BUDGET, &ground.filter)? {
+        if places.end >= len {
+            places.end = usize::MAX;
+        }
+        let is_in_view = places.start < IN_VIEW;
+        let added = self.corridor.mend_stretch(query, places, MEND_BUDGET, &ground.filter)?;
+        self.upkeep.cost =
+            known.zip(added).map(|(known, added)| RouteCost { cost: known.cost + added, ..known });
+        if is_in_view || added.is_none() {
+            self.forget_surroundings();
+        }
+        if added.is_none() {
             let (first, here) = (self.corridor.first_poly(), self.corridor.position());
             self.corridor.trim_invalid_path(query, first, here, &ground.filter)?;
             self.wait_for_route();

@@ -5,9 +5,9 @@
 
 use alloc::vec::Vec;
 
-use landmark_common::Vec2;
 use waymark::{Keys, MeshChanges, NavMesh, PolyRef, QueryFilter};
 
+use super::vicinity::Vicinity;
 use crate::agent::{AgentFilter, GroundFinder};
 use crate::event::Signals;
 use crate::flat::flat;
@@ -17,33 +17,6 @@ use crate::{AgentState, Crowd, CrowdAgent, CrowdError, CrowdEvent, MeshId, Resul
 /// An agent is near a change within this many times the crowd's range. One who is further off does
 /// not get there before its audit, at any usual speed.
 const NEAR: f32 = 4.0;
-
-/// More changed places than this are taken as one.
-const MOST_PLACES: usize = 32;
-
-/// The rectangles, each as its lowest and highest corner, in which agents are near a change.
-struct Vicinity(Vec<[Vec2; 2]>);
-
-impl Vicinity {
-    fn of(changes: &MeshChanges<'_>, margin: f32) -> Self {
-        let grown = changes.places().map(|(min, max)| {
-            // An agent on the rim of a tile can be outside it by rounding, also if the range is 0.
-            let margin = 0.01 * flat(max - min) + margin;
-            [flat(min) - margin, flat(max) + margin]
-        });
-        if grown.len() <= MOST_PLACES {
-            let mut places: Vec<_> = grown.collect();
-            places.dedup();
-            return Self(places);
-        }
-        Self(grown.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).into_iter().collect())
-    }
-
-    #[inline]
-    fn contains(&self, point: Vec2) -> bool {
-        self.0.iter().any(|&[min, max]| (point.cmpge(min) & point.cmple(max)).all())
-    }
-}
 
 impl Crowd {
     /// The snapshot of the mesh that the crowd was made with.
@@ -112,8 +85,7 @@ impl Crowd {
         let changes = mesh.changes_since(&old);
         if !changes.is_empty() {
             self.squads.forget_polygons();
-            // Positions and filters were checked when they came in. A hierarchy that the new mesh is
-            // too much for fails again, and says so, when a route is next asked of it.
+            // Positions and filters were checked when they came in.
             let _ = self.follow_changes(id, &old, &changes);
         }
     }
@@ -126,7 +98,8 @@ impl Crowd {
     ) -> Result<()> {
         let is_all_due =
             self.planner.note_changes((id, &self.meshes[id.0]), changes, &self.filters);
-        let near = self.agents_near(id, &Vicinity::of(changes, NEAR * self.search.range()));
+        let near =
+            self.agents_near(id, &Vicinity::of(changes.places(), NEAR * self.search.range()));
         for &slot in &near {
             let agent = &self.agents[slot];
             let (first, keys) = (agent.corridor.first_poly(), &agent.keys.clone());

@@ -7,6 +7,7 @@ mod meshes;
 mod orders;
 mod roster;
 mod settings;
+mod vicinity;
 
 use alloc::vec::Vec;
 

@@ -4,19 +4,18 @@
 //! other is mended. The audit then says whether an opening is worth a search: a route through it
 //! costs at least the straight way there and on to the end, which bounds an ellipse.
 
+use core::ops::Range;
+
 use waymark::{NavMeshQuery, PolyRef, StraightPath};
 
 use super::Graph;
 use super::journal::{Journal, Opening};
-use crate::agent::{GroundFinder, RouteCost};
+use crate::agent::{GroundFinder, IN_VIEW, RouteCost};
 use crate::workers::Worker;
 use crate::{AgentState, CrowdAgent, MoveState, Result};
 
 /// A shortcut must be able to save this part of what is left. Searches are no more exact than that.
 const WORTHWHILE: f32 = 0.05;
-
-/// An agent's next corners are seldom more polygons ahead than this.
-const IN_VIEW: usize = 16;
 
 /// What the openings may do for an agent.
 #[derive(Debug, Clone, Copy, Default)]
@@ -42,10 +41,12 @@ impl CrowdAgent {
             return Ok(Prospects::default());
         }
         let (query, scratch) = worker.split(self.params.mesh);
-        if !self.renew_handles(journal, seen, query, ground)
-            || !self.corridor.is_valid(query, look_ahead, &ground.filter)
-        {
-            self.keep_route(query, ground, usize::MAX)?;
+        let broken = self.renew_handles(journal, seen, query, ground);
+        if !self.corridor.is_valid(query, look_ahead, &ground.filter) {
+            let end = broken.map_or(look_ahead, |broken| broken.end.max(look_ahead));
+            self.mend_route(query, ground, 0..end)?;
+        } else if let Some(broken) = broken {
+            self.mend_route(query, ground, broken)?;
         }
         if self.state == AgentState::Invalid || self.move_state == MoveState::WaitingForPath {
             return Ok(Prospects::default());
@@ -59,19 +60,20 @@ impl CrowdAgent {
         Ok(Prospects { may_get_nearer, shortcut })
     }
 
-    /// Returns whether all that changed on the route is still open, and linked as it was.
+    /// Returns the places on the route from the first to the last that is no longer open, or not
+    /// linked as it was.
     fn renew_handles(
         &mut self,
         journal: &Journal,
         seen: u64,
         query: &NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
-    ) -> bool {
+    ) -> Option<Range<usize>> {
         let mesh = self.params.mesh;
         let replacement = |poly: PolyRef| journal.replacement(poly, seen, mesh);
         self.goal.poly = replacement(self.goal.poly).unwrap_or(self.goal.poly);
         let path = self.corridor.path_mut();
-        let (mut is_valid, mut is_in_view, mut next) = (true, false, 1);
+        let (mut broken, mut is_in_view, mut next) = (None::<Range<usize>>, false, 1);
         while let Some(skipped) = path[next..].iter().position(|&poly| replacement(poly).is_some())
         {
             let first = next + skipped;
@@ -79,15 +81,17 @@ impl CrowdAgent {
             while let Some(new) = path.get(next).and_then(|&poly| replacement(poly)) {
                 (path[next], next) = (new, next + 1);
             }
-            is_valid &=
-                query.is_valid_path(&path[first - 1..path.len().min(next + 1)], &ground.filter);
+            let Range { start, end } = first - 1..path.len().min(next + 1);
+            if !query.is_valid_path(&path[start..end], &ground.filter) {
+                broken = Some(broken.map_or(start, |earlier| earlier.start)..end);
+            }
             is_in_view |= first < IN_VIEW;
         }
         // The search for corners stops short at an old handle.
         if is_in_view {
             self.corners.expire();
         }
-        is_valid
+        broken
     }
 
     /// How far its route ends from its target, if that is enough to matter.
@@ -113,19 +117,14 @@ impl CrowdAgent {
             let saving = (most - through).min(opening.saving.unwrap_or(f32::INFINITY));
             saving > (WORTHWHILE * least).max(radius * rate)
         };
-        // Measuring a route takes as long as it is, so what is known of it is used while that is recent.
-        let (mut cost, mut is_recent) = (f32::INFINITY, false);
-        if let Some(known) = self.upkeep.cost {
-            let (walked, drift) = (known.from.distance(here) * rate, self.goal.drift * rate);
-            (cost, is_recent) =
-                (known.cost - walked + drift, walked + drift < WORTHWHILE * known.cost);
-        }
-        if !is_recent {
-            openings.clone().find(|opening| helps(opening, direct, cost))?;
-            cost =
-                query.path_cost(here, end, self.corridor.path(), &ground.filter, straight).ok()?;
-            self.upkeep.cost = Some(RouteCost { cost, from: here });
-        }
+        // Measuring a route takes as long as it is, so what is known of it first rules out most openings.
+        let most = self.upkeep.cost.map_or(f32::INFINITY, |known| {
+            known.cost + (self.goal.drift - known.from.distance(here)) * rate
+        });
+        openings.clone().find(|opening| helps(opening, direct, most))?;
+        let cost =
+            query.path_cost(here, end, self.corridor.path(), &ground.filter, straight).ok()?;
+        self.upkeep.cost = Some(RouteCost { cost, from: here });
         let helpful = openings.filter(|opening| helps(opening, cost, cost));
         helpful.map(|opening| opening.distance(here)).min_by(f32::total_cmp)
     }

@@ -28,6 +28,7 @@ impl Planner {
     ) -> bool {
         self.fields.forget(|graph| graph.mesh == id);
         self.fields.wait_for_rest(mesh);
+        self.hierarchies.note_changes((id, mesh), changes.places().len());
         self.journal.record(id, changes, filters);
         // Until its audit an agent holds old handles, which is safe only while those are refused.
         changes.reuses_handles() || self.journal.len() >= LONGEST_JOURNAL

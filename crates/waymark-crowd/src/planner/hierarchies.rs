@@ -1,4 +1,5 @@
-//! One hierarchical pathfinder for each mesh and filter in use, repaired when it is next needed.
+//! One hierarchical pathfinder for each mesh and filter in use, repaired when it is next needed or
+//! has fallen far behind.
 //!
 //! Its routes depend only on the mesh, the filter and the size of its clusters. So that size is the
 //! state, and the pathfinder a cache.
@@ -10,7 +11,10 @@ use waymark::{HierarchicalConfig, HierarchicalPathfinder, NavMesh, QueryFilter};
 
 use super::Graph;
 use crate::agent::GroundFinder;
-use crate::{FilterId, Result};
+use crate::{FilterId, MeshId, Result};
+
+/// A repair waits for no more changed places than this, so that no step pays for a long wait.
+const MOST_BACKLOG: usize = 24;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Hierarchy {
@@ -19,6 +23,9 @@ struct Hierarchy {
     cluster_size: f32,
     #[serde(skip)]
     pathfinder: Option<HierarchicalPathfinder>,
+    /// The places that have changed since its last repair.
+    #[serde(skip)]
+    backlog: usize,
 }
 
 impl Hierarchy {
@@ -26,6 +33,11 @@ impl Hierarchy {
         let config = HierarchicalConfig::default().with_cluster_size(self.cluster_size);
         self.pathfinder = Some(HierarchicalPathfinder::new(mesh, filter, config)?);
         Ok(())
+    }
+
+    fn repair(&mut self, mesh: &NavMesh) -> Result<()> {
+        self.backlog = 0;
+        Ok(self.pathfinder.as_mut().map_or(Ok(()), |pathfinder| pathfinder.update(mesh))?)
     }
 }
 
@@ -47,7 +59,7 @@ impl Hierarchies {
         if self.get(graph).is_none() {
             // A mesh that starts as a few large polygons may fill up as its tiles stream in.
             let cluster_size = cluster_size(mesh).min(32.0 * ground.search.range().max(2.0));
-            let mut hierarchy = Hierarchy { graph, cluster_size, pathfinder: None };
+            let mut hierarchy = Hierarchy { graph, cluster_size, pathfinder: None, backlog: 0 };
             hierarchy.build(mesh, ground.filter.shared)?;
             self.0.push(hierarchy);
         }
@@ -62,9 +74,19 @@ impl Hierarchies {
         ground: GroundFinder<'_>,
     ) -> Result<()> {
         self.prepare(graph, mesh, ground)?;
-        let wanted = self.0.iter_mut().filter(|hierarchy| hierarchy.graph == graph);
-        let mut wanted = wanted.filter_map(|hierarchy| hierarchy.pathfinder.as_mut());
-        Ok(wanted.try_for_each(|pathfinder| pathfinder.update(mesh))?)
+        let mut wanted = self.0.iter_mut().filter(|hierarchy| hierarchy.graph == graph);
+        wanted.try_for_each(|hierarchy| hierarchy.repair(mesh))
+    }
+
+    /// `mesh` is the new snapshot, in which so many places have changed.
+    pub(super) fn note_changes(&mut self, (id, mesh): (MeshId, &NavMesh), places: usize) {
+        for hierarchy in self.0.iter_mut().filter(|hierarchy| hierarchy.graph.mesh == id) {
+            hierarchy.backlog += places;
+            if hierarchy.backlog > MOST_BACKLOG {
+                // One that fails does so again, and says so, when a route is next asked of it.
+                let _ = hierarchy.repair(mesh);
+            }
+        }
     }
 
     pub(super) fn forget(&mut self, filter: FilterId) {

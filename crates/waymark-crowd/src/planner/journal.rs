@@ -11,8 +11,8 @@ use waymark::{MeshChanges, NavMesh, PolyRef, QueryFilter, Replacement};
 use super::Graph;
 use crate::{FilterId, MeshId, Result, Vec3};
 
-/// The bits of a handle's hash.
-const HASH_BITS: u32 = 16;
+/// The bits of a tile's hash.
+const HASH_BITS: u32 = 12;
 
 /// A box through which routes may have become cheaper by up to `saving`, under one filter.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -42,6 +42,19 @@ struct Entry {
     /// Sorted by the old handle.
     replacements: Vec<Replacement>,
     openings: Vec<Opening>,
+    /// A bit for the hash of each tile that has replacements.
+    #[serde(skip)]
+    tiles: u64,
+}
+
+impl Entry {
+    fn mark_tiles(&mut self, last_changed: &mut Vec<u64>) {
+        last_changed.resize(1 << HASH_BITS, 0);
+        for hash in self.replacements.iter().map(|one| hash_of_tile(one.old, self.mesh)) {
+            last_changed[hash] = self.revision;
+            self.tiles |= 1 << (hash % 64);
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -50,9 +63,10 @@ pub(super) struct Journal {
     revision: u64,
     /// Oldest first.
     entries: Vec<Entry>,
-    /// A bit for the hash of each old handle in the entries. It rules out most of a route at a glance.
+    /// By the hash of a tile: the last revision that replaced anything in a tile with that hash. It
+    /// rules out most of a route at a glance.
     #[serde(skip)]
-    mentioned: Vec<u64>,
+    last_changed: Vec<u64>,
 }
 
 impl Journal {
@@ -86,29 +100,18 @@ impl Journal {
         }
         self.revision = self.revision.saturating_add(1);
         let replacements = changes.replacements().to_vec();
-        self.entries.push(Entry { revision: self.revision, mesh, age: 0, replacements, openings });
-        self.mark_handles();
+        let mut entry =
+            Entry { revision: self.revision, mesh, age: 0, replacements, openings, tiles: 0 };
+        entry.mark_tiles(&mut self.last_changed);
+        self.entries.push(entry);
     }
 
     /// Counts some rounds of the audit, and drops the entries that have been through `lifetime`.
     pub(super) fn age(&mut self, rounds: usize, lifetime: usize) {
-        let before = self.entries.len();
         self.entries.retain_mut(|entry| {
             entry.age = entry.age.saturating_add(rounds);
             entry.age < lifetime
         });
-        if self.entries.len() < before {
-            self.mark_handles();
-        }
-    }
-
-    fn mark_handles(&mut self) {
-        self.mentioned.clear();
-        self.mentioned.resize((1 << HASH_BITS) / 64, 0);
-        for replacement in self.entries.iter().flat_map(|entry| &entry.replacements) {
-            let bit = hash(replacement.old);
-            self.mentioned[bit / 64] |= 1 << (bit % 64);
-        }
     }
 
     fn since(&self, revision: u64, mesh: MeshId) -> impl Iterator<Item = &Entry> + Clone {
@@ -124,13 +127,22 @@ impl Journal {
         revision: u64,
         mesh: MeshId,
     ) -> Option<PolyRef> {
-        let bit = hash(poly);
-        self.mentioned.get(bit / 64).filter(|&word| word >> (bit % 64) & 1 == 1)?;
-        self.since(revision, mesh).fold(None, |replaced, entry| {
+        let last = self.last_changed.get(hash_of_tile(poly, mesh));
+        last.filter(|&&last| last > revision).and_then(|_| self.follow(poly, revision, mesh))
+    }
+
+    fn follow(&self, poly: PolyRef, revision: u64, mesh: MeshId) -> Option<PolyRef> {
+        let (mut replaced, mut hash) = (None, hash_of_tile(poly, mesh));
+        for entry in self.since(revision, mesh) {
             let now = replaced.unwrap_or(poly);
-            let found = entry.replacements.binary_search_by_key(&now, |one| one.old);
-            found.map_or(replaced, |at| Some(entry.replacements[at].new))
-        })
+            if entry.tiles >> (hash % 64) & 1 == 1
+                && let Ok(at) = entry.replacements.binary_search_by_key(&now, |one| one.old)
+            {
+                let new = entry.replacements[at].new;
+                (replaced, hash) = (Some(new), hash_of_tile(new, mesh));
+            }
+        }
+        replaced
     }
 
     pub(super) fn openings(
@@ -152,12 +164,13 @@ impl Journal {
                 Graph { mesh: entry.mesh, filter }.look_up(meshes, filters)?;
             }
         }
-        self.mark_handles();
+        self.entries.iter_mut().for_each(|entry| entry.mark_tiles(&mut self.last_changed));
         Ok(())
     }
 }
 
 #[inline]
-fn hash(poly: PolyRef) -> usize {
-    (poly.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - HASH_BITS)) as usize
+fn hash_of_tile(poly: PolyRef, mesh: MeshId) -> usize {
+    let bits = poly.tile().to_bits().wrapping_add(mesh.0 as u64);
+    (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - HASH_BITS)) as usize
 }
