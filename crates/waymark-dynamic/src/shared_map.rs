@@ -169,3 +169,38 @@ fn walk<V>(
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::{BTreeMap, BTreeSet};
+    use alloc::vec::Vec;
+
+    use recast_test_levels::Random;
+
+    use super::*;
+
+    #[test]
+    fn it_follows_a_btree_and_tells_exactly_the_keys_that_were_set_since_any_version() {
+        let (mut random, edges) = (Random::new(1), [i32::MIN, -17, -1, 0, 1, 15, 16, i32::MAX]);
+        let (mut map, mut model) = (SharedMap::default(), BTreeMap::new());
+        let mut versions = Vec::new();
+        for step in 0..600 {
+            let [key, low, high] = [(); 3].map(|()| [(); 2].map(|()| edges[random.below(8)]));
+            let value = random.chance(0.5).then_some(step);
+            map.set(key, value);
+            model.remove(&key);
+            model.extend(value.map(|value| (key, value)));
+            versions.push((map.clone(), model.clone()));
+
+            assert_eq!(map.get(low), model.get(&low));
+            let within = model.iter().filter(|(key, _)| (low..=high).contains(*key));
+            assert!(map.range(low..=high).eq(within.map(|(&key, value)| (key, value))));
+            let (old_map, old) = &versions[random.below(versions.len())];
+            let keys: BTreeSet<_> = model.keys().chain(old.keys()).collect();
+            let pairs = keys.into_iter().map(|key| (*key, [model.get(key), old.get(key)]));
+            assert!(map.differences(old_map).eq(pairs.filter(|(_, [now, then])| now != then)));
+        }
+        model.keys().for_each(|&key| map.set(key, None));
+        assert!(map.root.is_none());
+    }
+}

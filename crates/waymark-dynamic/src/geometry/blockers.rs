@@ -35,7 +35,8 @@ impl Geometry {
     /// faces that are too steep to walk, so a doorway stays open and gentle terrain gives none. Ground
     /// from which the agent can step onto a top stays open, so a kerb or a floor slab is in nobody's way.
     ///
-    /// Each is a blocked [area](Obstacle::into_area) over the heights of the ground that it blocks.
+    /// Walls are found among the 16,384 largest steep triangles. Each blocker is a blocked
+    /// [area](Obstacle::into_area) over the heights of the ground that it blocks.
     pub fn blockers(&self, agent: AgentProfile) -> Vec<Obstacle> {
         if self.validate().is_err() || agent.validate().is_err() {
             return Vec::new();

@@ -82,17 +82,30 @@ impl Geometry {
 }
 
 /// Each list goes in with its length, so that no two contents give the same bytes.
-#[derive(Default)]
-struct Hasher(blake3::Hasher);
+struct Hasher {
+    /// When it is full, its hash takes the place of its content. One call of BLAKE3 then does for a
+    /// placed copy, and a mesh goes in long pieces, on which that is several times as fast.
+    buffer: Vec<u8>,
+}
+
+impl Default for Hasher {
+    fn default() -> Self {
+        Self { buffer: Vec::with_capacity(128) }
+    }
+}
 
 impl Hasher {
+    const FULL: usize = 1 << 16;
+
     fn list<T: Copy, const N: usize>(&mut self, items: &[T], bytes: impl Fn(T) -> [u8; N]) {
-        // BLAKE3 is several times as fast on long pieces.
-        const PIECE: usize = 4096;
         self.length(items.len());
-        for piece in items.chunks(PIECE) {
-            let piece: Vec<_> = piece.iter().copied().map(&bytes).collect();
-            self.0.update(piece.as_flattened());
+        for piece in items.chunks(Self::FULL / N) {
+            self.buffer.extend(piece.iter().copied().flat_map(&bytes));
+            if self.buffer.len() >= Self::FULL {
+                let hash = blake3::hash(&self.buffer);
+                self.buffer.clear();
+                self.buffer.extend(hash.as_bytes());
+            }
         }
     }
 
@@ -102,21 +115,19 @@ impl Hasher {
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
-        self.length(bytes.len());
-        self.0.update(bytes);
+        self.list(bytes, |byte| [byte]);
     }
 
     fn length(&mut self, length: usize) {
-        self.0.update(&(length as u32).to_le_bytes());
+        self.buffer.extend((length as u32).to_le_bytes());
     }
 
     fn identity(&mut self, identity: Identity) {
-        self.0.update(&identity.0.to_le_bytes());
+        self.buffer.extend(identity.0.to_le_bytes());
     }
 
     fn finish(self) -> Identity {
-        let mut bytes = [0; 16];
-        self.0.finalize_xof().fill(&mut bytes);
-        Identity(u128::from_le_bytes(bytes))
+        let hash = blake3::hash(&self.buffer);
+        Identity(u128::from_le_bytes(hash.as_bytes().as_chunks().0[0]))
     }
 }

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use landmark_common::{Level, LevelLink, LevelVolume, Sides};
 use recast_test_levels::{Random, Scene};
 use waymark::{NavMesh, NavMeshQuery, QueryFilter, TileData};
 use waymark_dynamic::colliders::{
     BoxCollider, CapsuleCollider, Collider, CylinderCollider, SphereCollider,
 };
-use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Vec3, VoxelFile};
+use waymark_dynamic::{
+    AgentProfile, Block, DynamicNavMesh, DynamicNavMeshConfig, Geometry, Vec3, VoxelFile, Zone,
+    ZoneBounds, ZoneGrid,
+};
 
 pub(crate) fn config() -> DynamicNavMeshConfig {
     DynamicNavMeshConfig::default().with_bounds([0.0, -2.0, 0.0], [40.0, 10.0, 20.0])
@@ -20,6 +24,35 @@ pub(crate) fn banks() -> DynamicNavMesh {
         .floor([23.0, 0.0], [40.0, 20.0], 0.0)
         .build();
     DynamicNavMesh::from_triangles(config(), &level.vertices, &level.indices).unwrap()
+}
+
+pub(crate) fn grid() -> ZoneGrid {
+    ZoneGrid::new(AgentProfile::default()).unwrap()
+}
+
+/// The zone `all`, which has no bounds.
+pub(crate) fn zone_of(geometry: &[Geometry]) -> Zone {
+    let bounds = ZoneBounds { name: "all".into(), block: Block::EVERYWHERE };
+    Zone::new(&grid(), bounds, Vec::new(), geometry.into(), None).unwrap()
+}
+
+pub(crate) fn world_of(zone: &Zone) -> DynamicNavMesh {
+    let mut world = DynamicNavMesh::on_grid(&grid()).unwrap();
+    world.set_zone(zone).and(world.update()).unwrap();
+    world
+}
+
+/// A double-sided deck with a link, and a closed volume in a tile where it has no triangles.
+pub(crate) fn level_with_markup() -> Geometry {
+    let mut level = Level::default();
+    level.mesh = Scene::new().floor([2.0; 2], [8.0; 2], 3.0).build();
+    level.sides = vec![Sides::Both, Sides::BothReversed];
+    let mut link = LevelLink::new(1000, Vec3::new(5.0, 3.0, 5.0), Vec3::new(12.0, 0.0, 5.0), 0.5);
+    (link.bidirectional, link.area, link.flags) = (false, 5, 8);
+    level.links.push(link);
+    let outline = [[24.0, 0.0, 4.0], [24.0, 0.0, 9.0], [29.0, 0.0, 4.0]].map(Vec3::from);
+    level.volumes.push(LevelVolume::new(outline.into(), -1.0, 1.0, 0));
+    Geometry::from_level(level)
 }
 
 pub(crate) fn block(x: f32, z: f32) -> Arc<dyn Collider> {

@@ -6,15 +6,10 @@ use recast_test_levels::{Random, Scene};
 use waymark::{PolyFlags, TileData};
 use waymark_dynamic::colliders::BoxCollider;
 use waymark_dynamic::{
-    AgentProfile, Block, CheckpointManager, DynamicNavMesh, Geometry, Obstacle, Transform, Zone,
-    ZoneBounds, ZoneGrid,
+    Block, CheckpointManager, DynamicNavMesh, Geometry, Obstacle, Transform, Zone, ZoneBounds,
 };
 
 use crate::support::*;
-
-fn grid() -> ZoneGrid {
-    ZoneGrid::new(AgentProfile::default()).unwrap()
-}
 
 fn zone(name: &str, geometry: &[Geometry], earlier: Option<&Zone>) -> Zone {
     let bounds = ZoneBounds { name: name.into(), block: Block::EVERYWHERE };
@@ -25,12 +20,6 @@ fn zone(name: &str, geometry: &[Geometry], earlier: Option<&Zone>) -> Zone {
 fn two_banks() -> Vec<Geometry> {
     let bank = Geometry::new(Scene::new().floor([0.0; 2], [17.0, 20.0], 0.0).build());
     vec![bank.clone(), bank.with_transform(Transform::at([23.0, 0.0, 0.0]))]
-}
-
-fn world_of(zone: &Zone) -> DynamicNavMesh {
-    let mut world = DynamicNavMesh::on_grid(&grid()).unwrap();
-    world.set_zone(zone).and(world.update()).unwrap();
-    world
 }
 
 fn sorted(world: &DynamicNavMesh) -> Vec<TileData> {

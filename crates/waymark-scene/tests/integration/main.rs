@@ -8,6 +8,7 @@ mod corridor;
 mod files;
 mod generator;
 mod includes;
+mod keys;
 mod levels;
 mod paths;
 mod probes;
