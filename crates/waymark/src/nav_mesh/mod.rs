@@ -105,11 +105,21 @@ pub(crate) struct World {
     pub gates: Gates,
 }
 
+/// A mesh without tiles, on the default grid.
+impl Default for NavMesh {
+    fn default() -> Self {
+        Self::empty(NavMeshParams::default())
+    }
+}
+
 impl NavMesh {
     /// A mesh without tiles.
     pub fn new(params: NavMeshParams) -> Result<Self> {
-        params.validate()?;
-        Ok(Self(Arc::new(World {
+        params.validate().map(|()| Self::empty(params))
+    }
+
+    fn empty(params: NavMeshParams) -> Self {
+        Self(Arc::new(World {
             params,
             grid: Grid::new(&params),
             tiles: Slots::new("tiles", OFF_MESH_SLOT),
@@ -127,7 +137,7 @@ impl NavMesh {
             area_flags: None,
             labels: Arc::default(),
             gates: Gates::default(),
-        })))
+        }))
     }
 
     /// The grid.
