@@ -57,6 +57,11 @@ impl Layout {
         artifact.zone().bake().map_err(|error| SceneError::in_bounds(bounds, error))?;
         Ok(artifact)
     }
+
+    /// The same before any tile is baked.
+    pub(crate) fn unbaked(&self, bounds: &str) -> Result<Artifact> {
+        Plan::new(self, bounds)?.unbaked(None)
+    }
 }
 
 /// A bounds, and what bears on its ground.
@@ -117,8 +122,7 @@ impl<'a> Plan<'a> {
     fn links(&self) -> Vec<BakedLink> {
         let bounds = &self.own.bounds;
         let belongs = |link: &&Link| {
-            link.max_radius.is_none_or(|radius| bounds.agent.radius <= radius)
-                && (bounds.contains(link.start) || bounds.contains(link.end))
+            link.admits(bounds.agent) && (bounds.contains(link.start) || bounds.contains(link.end))
         };
         let elsewhere = |end: Vec3| {
             if bounds.contains(end) {

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use landmark::BuildError;
 use landmark_common::{MeshError, Vec3};
 use waymark::DetourError;
+use waymark_crowd::CrowdError;
+use waymark_dynamic::DynamicError;
 
-use crate::Artifact;
+use crate::{Artifact, GateName, ItemId};
 
 /// The result of this crate's calls.
 pub type Result<T, E = SceneError> = std::result::Result<T, E>;
@@ -63,6 +65,23 @@ pub enum SceneError {
     /// No baked bounds has such a link.
     #[error("no baked bounds has a link {0:?}; an included link's id starts with its prefix")]
     UnknownLink(String),
+    /// No area or link with a key goes by this name or id.
+    #[error("{0} is not a gate; that is an area or a link with a key")]
+    UnknownGate(GateName),
+    /// The item has been removed, or is of another navigator.
+    #[error("there is no {0}; it has been removed or has failed, or is of another world")]
+    UnknownItem(ItemId),
+    /// The meshes could not take an edit of an item.
+    #[error("{item} could not be applied: {error}")]
+    ItemFailed {
+        /// The item.
+        item: ItemId,
+        /// Why not.
+        error: Box<SceneError>,
+    },
+    /// The bytes are not a whole save, or not one for this level.
+    #[error("not a usable saved world: {0}")]
+    MalformedSave(String),
     /// A query asked for a profile that has no mesh.
     #[error("no mesh is baked for {asked}; baked: {}", list(baked))]
     ProfileNotBaked {
@@ -114,6 +133,12 @@ pub enum SceneError {
     /// The mesh refused a tile or a query's argument.
     #[error(transparent)]
     Detour(#[from] DetourError),
+    /// The crowd refused an agent, an order or a step.
+    #[error(transparent)]
+    Crowd(#[from] CrowdError),
+    /// A collider cannot be made into geometry.
+    #[error(transparent)]
+    Dynamic(#[from] DynamicError),
 }
 
 impl SceneError {

@@ -1,20 +1,26 @@
-//! From a level file to a path: scenes, baked artifacts and a navigator.
+//! The front door: a [`World`] with a level, items that come and go, and agents of every size.
 //!
 //! ```
 //! # std::env::set_current_dir(recast_test_levels::mesh_path(""))?;
-//! use waymark_scene::{Navigator, Request, Scene};
+//! use waymark_scene::{Request, Scene, World};
 //!
-//! let scene = Scene::from_level("village.obj")?;
-//! let navigator = Navigator::from_scene(&scene)?;
-//! let path = navigator.find_path([10.0, 0.0, 32.0], [80.0, 6.0, 15.0], &Request::default())?;
+//! let mut world = World::from_scene(&Scene::from_level("village.obj")?)?;
+//! let path = world.navigator().find_path([10.0, 0.0, 32.0], [80.0, 6.0, 15.0], &Request::default())?;
 //! println!("{:?}: {:.1} m through {:?}", path.status, path.length, path.points);
 //! # assert_eq!(path.status, waymark_scene::PathStatus::Full);
+//!
+//! let guard = world.add_agent("default", [10.0, 0.0, 32.0])?;
+//! world.crowd_mut().move_to(guard, [80.0, 6.0, 15.0])?;
+//! world.step(1.0 / 60.0)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | describe a world, in code or as TOML | [`Scene`] |
+//! | add, move and remove things | [`World::add`], or [`Navigator::add`] without a crowd |
+//! | lock a door | [`Area::with_key`], [`Request::with_keys`], [`Crowd::set_keys`] |
+//! | save a game | [`World::to_bytes`], [`World::progress_to_bytes`] |
+//! | describe a level, in code or as TOML | [`Scene`] |
 //! | bake it, now or in the background, and again after an edit | [`Navigator::bake`], [`Navigator::bake_async`] |
 //! | ask where and which way | [`Navigator::find_path`] and its neighbours, with a [`Request`] |
 //! | walk a route frame by frame | [`NavCorridor`] |
@@ -34,14 +40,17 @@ mod bake;
 mod corridor;
 mod error;
 mod file;
+mod item;
 mod mesh;
 mod navigator;
 mod scene;
 mod validate;
+mod world;
 
 pub use artifact::{Artifact, Fingerprint, Freshness};
 pub use corridor::{Corner, NavCorridor};
 pub use error::{Result, SceneError};
+pub use item::{GateName, Item, ItemId, ItemKind};
 pub use landmark::{AgentProfile, in_background_pool};
 pub use landmark_common::{ImportOptions, IntoVec3, Level, LevelVolume, TriMesh, UpAxis, Vec3};
 pub use navigator::{
@@ -50,4 +59,12 @@ pub use navigator::{
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
 pub use waymark::{Keys, NavMesh, QueryFilter, WallHit};
-pub use waymark_dynamic::{Geometry, Obstacle, Rotation, Shape, Transform};
+pub use waymark_crowd::{
+    self as crowd, AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError,
+    CrowdEvent, CrowdEventKind, Formation, FormationShape, MeshId, MoveState, SavedBehavior,
+    SteeringBehavior,
+};
+pub use waymark_dynamic::{
+    DynamicError, Geometry, Obstacle, Rotation, Shape, Transform, colliders,
+};
+pub use world::{World, WorldConfig, WorldEvent};

@@ -13,7 +13,7 @@ use waymark_dynamic::Zone;
 pub(crate) use head::{BakedLink, Head};
 pub(crate) use markup::{BakedArea, Effect, Markup};
 
-use crate::mesh::ProfileMesh;
+use crate::mesh::{Numbering, ProfileMesh};
 use crate::{Bounds, Link, Result, Scene};
 
 /// One baked bounds, with its obstacles, areas, links and samples. A clone costs a reference count.
@@ -109,8 +109,9 @@ impl Artifact {
 
     fn polygons_in_a_mesh(&self) -> Option<usize> {
         let count = || {
-            let mut mesh = ProfileMesh::new(self.zone().grid())?;
-            mesh.replace(&self.bounds().name, Some(self))?;
+            let mut mesh = ProfileMesh::new(self.zone().grid(), &Numbering::default())?;
+            mesh.set_bounds(&self.bounds().name, Some((self, self.zone())))?;
+            mesh.update()?;
             Result::<_>::Ok(mesh.nav_mesh().poly_count())
         };
         *self.0.poly_count.get_or_init(|| landmark::on_this_thread(count).ok())
@@ -132,6 +133,16 @@ impl Artifact {
             (Self::GENERATOR, false) => Freshness::Stale,
             _ => Freshness::OtherGenerator,
         })
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The same with other ground.
+    pub(crate) fn with_zone(&self, zone: Zone) -> Self {
+        Self::new(self.0.head.clone(), zone, self.0.markup.clone())
     }
 
     pub(crate) fn baked_links(&self) -> &[BakedLink] {

@@ -1,96 +1,185 @@
-//! The artifacts of one profile in, one mesh out.
+//! The artifacts of one profile and the game's `items` in, one mesh out.
 //!
 //! Each artifact is a zone of a [`DynamicNavMesh`], which changes only the tiles that differ. What is
-//! left to do here is to give `costs` area ids, and to keep one copy of the `links` that bounds share.
+//! left to do here is to give `costs` area ids, to keep one copy of the `links` that bounds share, and
+//! to number the `gates`.
 
 mod costs;
+mod gates;
+mod items;
 mod links;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use waymark::NavMesh;
+use serde::{Deserialize, Serialize};
+use waymark::{MeshHandles, NavMesh};
 use waymark_dynamic::{DynamicNavMesh, Zone, ZoneGrid};
 
-use crate::{Artifact, Link, Result, SceneError};
+use crate::{AgentProfile, Artifact, GateName, Item, ItemId, Link, Result, SceneError};
 use costs::AreaIds;
-use links::Links;
+use gates::{Gate, Gates};
+use links::{Links, only_in};
+pub(crate) use links::{Owner, Wanted};
 
 pub(crate) struct ProfileMesh {
+    agent: AgentProfile,
     world: DynamicNavMesh,
-    /// By the names of their bounds.
-    artifacts: BTreeMap<String, Artifact>,
+    /// By their names.
+    bounds: BTreeMap<String, MarkedBounds>,
+    /// The obstacles, areas and links among them.
+    items: BTreeMap<ItemId, Arc<Item>>,
     area_ids: AreaIds,
     links: Links,
+    gates: Gates,
+}
+
+struct MarkedBounds {
+    artifact: Artifact,
+    /// Its ground, with its obstacles and areas.
+    zone: Zone,
+}
+
+/// The numbers in a mesh that follow from the order of edits, and not from its content. A crowd's
+/// routes hold them, so a world that is loaded must get the same. These types are part of a save.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Numbering {
+    area_costs: Vec<Option<f32>>,
+    links: Vec<(String, u32)>,
+    handles: Option<MeshHandles>,
 }
 
 impl ProfileMesh {
-    pub(crate) fn new(grid: &ZoneGrid) -> Result<Self> {
-        let world =
+    /// An empty mesh, whose areas and links will get the numbers of `numbering`.
+    pub(crate) fn new(grid: &ZoneGrid, numbering: &Numbering) -> Result<Self> {
+        let mut world =
             DynamicNavMesh::on_grid(grid).map_err(|why| SceneError::invalid("profile", why))?;
-        let (artifacts, area_ids, links) = Default::default();
-        Ok(Self { world, artifacts, area_ids, links })
+        let links = Links::reserved_for(world.nav_mesh_mut(), &numbering.links)?;
+        let area_ids = AreaIds::reserved_for(&numbering.area_costs);
+        let (bounds, items, gates) = Default::default();
+        Ok(Self { agent: grid.agent(), world, bounds, items, area_ids, links, gates })
     }
 
     pub(crate) fn nav_mesh(&self) -> &NavMesh {
         self.world.nav_mesh()
     }
 
-    pub(crate) fn artifact(&self, bounds: &str) -> Option<&Artifact> {
-        self.artifacts.get(bounds)
-    }
-
-    /// Sets or clears a bounds, wholly or not at all. One that gives the mesh no ground is cleared.
-    /// Returns how many tiles have changed.
-    pub(crate) fn replace(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {
-        let old = self.artifacts.get(name).cloned();
-        match self.exchange(name, new) {
-            Err(error) => self.exchange(name, old.as_ref()).and(Err(error)),
-            Ok(changed) if new.is_none() || self.world.zone_has_ground(name) => Ok(changed),
-            Ok(changed) => Ok(changed + self.exchange(name, None)?),
+    pub(crate) fn numbering(&self) -> Numbering {
+        Numbering {
+            area_costs: self.area_ids.reservations(),
+            links: self.links.reservations(),
+            handles: Some(self.nav_mesh().handles()),
         }
     }
 
-    /// Each with the name of its bounds.
-    pub(crate) fn links_with_id(&self, id: &str) -> &[(String, Link)] {
+    /// Another release may cut the same content into other tiles. The mesh then keeps the handles that
+    /// it has, and a crowd on it plans again.
+    pub(crate) fn restore_handles(&mut self, numbering: &Numbering) {
+        if numbering.handles.as_ref().is_some_and(|saved| self.world.restore_handles(saved).is_ok())
+        {
+            self.links.renew_handles(self.world.nav_mesh());
+        }
+    }
+
+    /// Sets or clears a bounds: the markup and the links of an artifact, on some ground. After an
+    /// error, set what it had.
+    pub(crate) fn set_bounds(&mut self, name: &str, new: Option<(&Artifact, &Zone)>) -> Result<()> {
+        let invalid = |problem: &dyn std::fmt::Display| SceneError::in_bounds(name, problem);
+        let old = self.bounds.get(name).map(|held| held.artifact.clone());
+        let artifact = new.map(|(artifact, _)| artifact);
+        let area_ids =
+            self.area_ids.after_exchange(old.as_ref(), artifact).map_err(|why| invalid(&why))?;
+        match new {
+            Some((artifact, ground)) => {
+                let zone = area_ids.marked_zone(artifact, ground).map_err(|why| invalid(&why))?;
+                self.world.set_zone(&zone).map_err(|why| invalid(&why))?;
+                self.bounds.insert(name.into(), MarkedBounds { artifact: artifact.clone(), zone });
+            }
+            None => {
+                self.bounds.remove(name);
+                self.world.remove_zone(name);
+            }
+        }
+        self.area_ids = area_ids;
+        self.show_costs()?;
+        self.exchange_links_and_gates(name, old.as_ref(), artifact)
+    }
+
+    fn exchange_links_and_gates(
+        &mut self,
+        name: &str,
+        old: Option<&Artifact>,
+        new: Option<&Artifact>,
+    ) -> Result<()> {
+        for gate in new.into_iter().flat_map(Gate::all_of) {
+            self.gates.hold(self.world.nav_mesh_mut(), gate)?;
+        }
+        for gate in old.into_iter().flat_map(Gate::all_of) {
+            self.gates.release(self.world.nav_mesh_mut(), &gate);
+        }
+        let [old, new] = [old, new].map(|held| held.map_or(&[][..], Artifact::baked_links));
+        if old == new {
+            return Ok(());
+        }
+        let (mesh, owner) = (self.world.nav_mesh_mut(), Owner::Bounds(name.into()));
+        self.links.exchange(mesh, &owner, only_in(old, new), only_in(new, old))
+    }
+
+    /// Gives a bounds other ground under the same obstacles and areas.
+    pub(crate) fn set_ground(&mut self, name: &str, ground: &Zone) -> Result<()> {
+        let invalid = |why| SceneError::in_bounds(name, why);
+        let Some(held) = self.bounds.get_mut(name) else { return Ok(()) };
+        held.zone = match held.artifact.markup().ground_costs.is_empty() {
+            true => held.zone.with_ground_of(ground),
+            false => self.area_ids.marked_zone(&held.artifact, ground).map_err(invalid)?,
+        };
+        self.world.set_zone(&held.zone).map_err(invalid)
+    }
+
+    /// How many tiles the next update will rebuild.
+    pub(crate) fn pending_tiles(&self) -> usize {
+        self.world.pending_tiles()
+    }
+
+    /// Returns the tiles that have changed.
+    pub(crate) fn update(&mut self) -> Result<Vec<[i32; 2]>, waymark_dynamic::DynamicError> {
+        Ok(self.world.update()?.tiles().into())
+    }
+
+    /// Whether any of a bounds' own ground is in the mesh, as of the last update.
+    pub(crate) fn has_ground(&self, bounds: &str) -> bool {
+        self.world.zone_has_ground(bounds)
+    }
+
+    pub(crate) fn links_with_id(&self, id: &str) -> &[(Owner, Link)] {
         self.links.with_id(id)
     }
 
     /// Opens and closes the links with this id.
-    pub(crate) fn open_links(&mut self, id: &str, is_open: impl Fn(&Link) -> bool) -> Result<()> {
-        for (connection, flags) in self.links.flags(id, is_open) {
-            if self.nav_mesh().poly(connection)?.flags() != flags {
-                self.world.nav_mesh_mut().set_poly_flags(connection, flags)?;
-            }
+    pub(crate) fn open_links(&mut self, id: &str, is_open: impl Fn(&Wanted) -> bool) -> Result<()> {
+        self.links.open(self.world.nav_mesh_mut(), id, is_open)
+    }
+
+    pub(crate) fn has_gate(&self, name: &GateName) -> bool {
+        self.gates.named(name).next().is_some()
+    }
+
+    pub(crate) fn set_locked(&mut self, name: &GateName, is_locked: bool) -> Result<()> {
+        for gate in self.gates.named(name) {
+            self.world.nav_mesh_mut().set_gate(gate.number(), &gate.key, is_locked)?;
         }
         Ok(())
     }
 
-    fn exchange(&mut self, name: &str, new: Option<&Artifact>) -> Result<usize> {
-        let invalid = |problem: &dyn std::fmt::Display| SceneError::in_bounds(name, problem);
-        let old = self.artifacts.get(name);
-        let area_ids = self.area_ids.after_exchange(old, new).map_err(|why| invalid(&why))?;
-        let zone: Option<Zone> =
-            new.map(|new| area_ids.marked_zone(new)).transpose().map_err(|why| invalid(&why))?;
-
-        let [old_links, new_links] =
-            [old, new].map(|held| held.map_or(&[][..], Artifact::baked_links));
-        if old_links != new_links {
-            self.links.exchange(self.world.nav_mesh_mut(), name, old_links, new_links)?;
+    fn show_costs(&mut self) -> Result<()> {
+        if *self.nav_mesh().area_costs() != self.area_ids.costs() {
+            self.world.nav_mesh_mut().set_area_costs(self.area_ids.costs())?;
         }
-        if *self.nav_mesh().area_costs() != area_ids.costs() {
-            self.world.nav_mesh_mut().set_area_costs(area_ids.costs())?;
-        }
-        self.area_ids = area_ids;
-        match new.zip(zone) {
-            Some((new, zone)) => {
-                self.artifacts.insert(name.into(), new.clone());
-                self.world.set_zone(&zone).map_err(|why| invalid(&why))?;
-            }
-            None => {
-                self.artifacts.remove(name);
-                self.world.remove_zone(name);
-            }
-        }
-        Ok(self.world.update().map_err(|why| invalid(&why))?.tiles().len())
+        Ok(())
     }
+}
+
+/// The names of an artifact's gates.
+pub(crate) fn gates_of(artifact: &Artifact) -> impl Iterator<Item = GateName> {
+    Gate::all_of(artifact).map(|gate| gate.name)
 }

@@ -1,11 +1,14 @@
 //! Putting bounds into a navigator and taking them out. Of two calls for one bounds, the later wins.
 
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
 
+use super::edits::State;
 use super::ticket::Ticket;
+use crate::scene::Layout;
 use crate::{Artifact, Navigator, Result, Scene, SceneError};
 
 /// How the bake of one bounds ended.
@@ -72,10 +75,12 @@ impl Navigator {
         let (navigator, layout) = (Self::new(), scene.layout()?);
         let artifacts = scene.bounds.iter().map(|bounds| layout.bake(&bounds.name, None));
         let artifacts = artifacts.collect::<Result<Vec<_>>>()?;
-        navigator.change(|registry| {
-            artifacts
-                .iter()
-                .try_for_each(|one| registry.put(&one.bounds().name, Some(one)).map(drop))
+        navigator.change(|State { registry, .. }| {
+            for artifact in &artifacts {
+                registry.put(&artifact.bounds().name, Some(artifact))?;
+            }
+            registry.level = Some(layout);
+            Ok(())
         })?;
         if !navigator.profiles().is_empty() {
             return Ok(navigator);
@@ -91,7 +96,7 @@ impl Navigator {
     /// Bakes one bounds of `scene`, in the place of any of that name. Only the tiles near which
     /// the geometry has changed are baked again, and a changed obstacle or area is only cut anew.
     pub fn bake(&self, scene: &Scene, bounds: &str) -> BakeOutcome {
-        self.bake_in_turn(scene, &self.shared.tickets.issue(bounds))
+        self.bake_in_turn(scene, &self.0.shared.tickets.issue(bounds))
     }
 
     /// Starts a [`bake`](Self::bake) of the scene as it is now, on threads of its own. Queries and crowds
@@ -99,7 +104,7 @@ impl Navigator {
     pub fn bake_async(&self, scene: &Scene, bounds: &str) -> BakeTask {
         let (sender, receiver) = oneshot::channel();
         let (navigator, scene, ticket) =
-            (self.clone(), scene.clone(), self.shared.tickets.issue(bounds));
+            (self.clone(), scene.clone(), self.0.shared.tickets.issue(bounds));
         let bake = move || navigator.bake_in_turn(&scene, &ticket);
         let work = move || drop(sender.send(landmark::in_background_pool(bake)));
         if cfg!(target_family = "wasm") {
@@ -116,7 +121,8 @@ impl Navigator {
     /// # Errors
     /// With it, the areas of its profile would have too many different costs. Nothing then changes.
     pub fn load(&self, artifact: &Artifact) -> Result<()> {
-        self.install(artifact, &self.shared.tickets.issue(&artifact.bounds().name)).map(drop)
+        self.install(artifact, None, &self.0.shared.tickets.issue(&artifact.bounds().name))
+            .map(drop)
     }
 
     /// Removes a bounds and its links. Returns whether it had a mesh.
@@ -124,30 +130,38 @@ impl Navigator {
     /// # Errors
     /// The mesh cannot be joined up without it. Nothing then changes.
     pub fn clear(&self, bounds: &str) -> Result<bool> {
-        self.change(|registry| {
-            let was_baked = registry.artifact(bounds).is_some();
-            self.shared
-                .tickets
-                .issue(bounds)
-                .redeem(|| registry.put(bounds, None))
-                .map(|_| was_baked)
+        self.change(|state| {
+            let was_baked = state.registry.artifact(bounds).is_some();
+            self.0.shared.tickets.issue(bounds).redeem(|| state.registry.put(bounds, None))?;
+            state.note_change_of_level();
+            Ok(was_baked)
         })
     }
 
     fn bake_in_turn(&self, scene: &Scene, ticket: &Ticket) -> BakeOutcome {
-        let artifact = scene.rebake(&ticket.bounds, self.artifact(&ticket.bounds).as_ref());
-        artifact
-            .and_then(|artifact| self.install(&artifact, ticket))
-            .unwrap_or_else(BakeOutcome::Failed)
+        let bake = |layout: Arc<Layout>| {
+            let artifact = layout.bake(&ticket.bounds, self.artifact(&ticket.bounds).as_ref())?;
+            self.install(&artifact, Some(layout), ticket)
+        };
+        scene.layout().and_then(bake).unwrap_or_else(BakeOutcome::Failed)
     }
 
-    fn install(&self, artifact: &Artifact, ticket: &Ticket) -> Result<BakeOutcome> {
-        self.change(|registry| {
-            let changed_tiles = ticket.redeem(|| registry.put(&ticket.bounds, Some(artifact)))?;
-            Ok(match registry.artifact(&ticket.bounds) {
-                Some(_) => BakeOutcome::Baked { changed_tiles },
-                None => BakeOutcome::Empty,
-            })
+    /// `level` is the scene that the artifact was baked from.
+    fn install(
+        &self,
+        artifact: &Artifact,
+        level: Option<Arc<Layout>>,
+        ticket: &Ticket,
+    ) -> Result<BakeOutcome> {
+        self.change(|state| {
+            let changed_tiles =
+                ticket.redeem(|| state.registry.put(&ticket.bounds, Some(artifact)))?;
+            state.note_change_of_level();
+            if state.registry.artifact(&ticket.bounds).is_none() {
+                return Ok(BakeOutcome::Empty);
+            }
+            state.registry.level = level.or(state.registry.level.take());
+            Ok(BakeOutcome::Baked { changed_tiles })
         })
     }
 }

@@ -1,23 +1,24 @@
 //! The baked world, and the questions that a game asks of it.
 //!
-//! Changes go through the `registry`, one at a time, and each publishes a new snapshot of the
-//! `profile`s. Queries run in a `session` on the latest snapshot, so they never wait for a bake.
+//! The level's bounds (`baking`) and the game's `items` (by way of `edits`) go into the `registry`, one
+//! change at a time, and each publishes a new snapshot of the `profile`s. Queries run in a `session` on the latest snapshot, so they never wait for a bake.
 
 mod arguments;
 mod baking;
+pub(crate) mod edits;
 mod hierarchy;
+mod items;
 mod path;
 mod probe;
 mod profile;
-mod registry;
+pub(crate) mod registry;
 mod request;
 mod session;
-mod switches;
 mod ticket;
 
 use std::cell::RefCell;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arc_swap::ArcSwap;
 use thread_local::ThreadLocal;
@@ -27,15 +28,15 @@ pub use baking::{BakeOutcome, BakeTask};
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
-use registry::Registry;
 pub use request::{Profile, Request};
 pub(crate) use session::{Ground, Worker};
 use session::{Session, Snapshot};
 use ticket::Tickets;
 
-use crate::{Artifact, Result};
+use crate::{Artifact, Result, WorldEvent};
+use edits::State;
 
-/// Holds baked bounds, and finds the way in them.
+/// Holds a level's baked bounds and the items that a game adds, and finds the way in them.
 ///
 /// It is a handle: clones share one world, cost a reference count, and can be used on any threads at
 /// once. A query sees the world wholly before or wholly after a bake.
@@ -43,7 +44,10 @@ use crate::{Artifact, Result};
 /// Each thread that asks keeps its search memory, and the meshes as it last saw them, until it asks
 /// again after a change. When it ends, the next thread to ask takes them over.
 #[derive(Clone, Default)]
-pub struct Navigator {
+pub struct Navigator(Arc<View>);
+
+#[derive(Default)]
+struct View {
     shared: Arc<Shared>,
     /// What its queries see, if that is not the latest.
     pinned: Option<Arc<Snapshot>>,
@@ -51,7 +55,7 @@ pub struct Navigator {
 
 #[derive(Default)]
 struct Shared {
-    registry: Mutex<Registry>,
+    state: Mutex<State>,
     latest: Arc<ArcSwap<Snapshot>>,
     /// One for each thread, so that a query takes no lock.
     sessions: ThreadLocal<RefCell<Session>>,
@@ -64,16 +68,16 @@ impl Navigator {
         Self::default()
     }
 
-    /// A handle whose queries all see the world as it is now, whatever changes follow. It costs a
-    /// reference count, and keeps the meshes of this moment in memory. Edits through it go to the
+    /// A handle whose queries all see the world as it is now, whatever changes follow. It copies
+    /// nothing, and keeps the meshes of this moment in memory. Edits through it go to the
     /// living world, as through any clone.
     #[must_use]
     pub fn pinned(&self) -> Self {
-        Self { shared: self.shared.clone(), pinned: Some(self.snapshot()) }
+        Self(Arc::new(View { shared: self.0.shared.clone(), pinned: Some(self.snapshot()) }))
     }
 
     fn snapshot(&self) -> Arc<Snapshot> {
-        self.pinned.clone().unwrap_or_else(|| self.shared.latest.load_full())
+        self.0.pinned.clone().unwrap_or_else(|| self.0.shared.latest.load_full())
     }
 
     /// Whether the bounds of this name has a mesh.
@@ -96,42 +100,49 @@ impl Navigator {
         Ok(snapshot.profiles[snapshot.find(&profile.into())?].clone())
     }
 
-    /// What is baked or loaded under this name, to save it.
+    /// What is baked or loaded under this name, to save it. It holds none of the game's items.
     pub fn artifact(&self, bounds: &str) -> Option<Artifact> {
-        self.shared
-            .registry
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .artifact(bounds)
-            .cloned()
+        self.state().registry.artifact(bounds).cloned()
     }
 
-    /// Opens or closes a link for every profile, also for those that are baked later. It stays so while
-    /// its bounds is cleared and loaded, until a bake changes that link.
-    ///
-    /// # Errors
-    /// [`SceneError::UnknownLink`](crate::SceneError::UnknownLink).
-    pub fn set_link_enabled(&self, id: &str, enabled: bool) -> Result<()> {
-        self.change(|registry| registry.set_link_enabled(id, enabled))
+    /// For what changes no mesh.
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        self.0.shared.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Registry) -> Result<T>) -> Result<T> {
-        let mut registry = self.shared.registry.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Runs `change` under the lock, and then shows queries what it has made of the meshes.
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+        let mut state = self.state();
         landmark::on_this_thread(|| {
-            let result = change(&mut registry);
-            let (version, profiles) = (self.shared.latest.load().version + 1, registry.publish()?);
-            self.shared.latest.store(Arc::new(Snapshot { version, profiles }));
+            let (result, mut events) = (change(&mut state), Vec::new());
+            let tell = |profile, tiles| events.push(WorldEvent::TilesChanged { profile, tiles });
+            let (profiles, latest) = (state.registry.publish(tell)?, self.0.shared.latest.load());
+            state.tell(events);
+            if !profiles.iter().map(Arc::as_ptr).eq(latest.profiles.iter().map(Arc::as_ptr)) {
+                let version = latest.version + 1;
+                self.0.shared.latest.store(Arc::new(Snapshot { version, profiles }));
+            }
             result
         })
+    }
+
+    /// Every profile in its place, with or without bounds.
+    pub(crate) fn slots(&self) -> Vec<Arc<BakedProfile>> {
+        self.snapshot().profiles.clone()
+    }
+
+    /// The place of a profile among the [`slots`](Self::slots).
+    pub(crate) fn slot_of(&self, profile: &Profile) -> Result<usize> {
+        self.snapshot().find(profile)
     }
 
     /// `work` must not call the navigator, since the thread's session is in use meanwhile.
     #[inline(always)]
     pub(crate) fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
         let session =
-            self.shared.sessions.get_or(|| Session::new(self.shared.latest.clone()).into());
+            self.0.shared.sessions.get_or(|| Session::new(self.0.shared.latest.clone()).into());
         let mut session = session.borrow_mut();
-        session.follow(self.pinned.as_ref());
+        session.follow(self.0.pinned.as_ref());
         work(&mut session)
     }
 }

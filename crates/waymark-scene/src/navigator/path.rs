@@ -134,7 +134,7 @@ impl Worker {
         let is_quick = pathfinder.is_some();
         match pathfinder {
             Some(pathfinder) => {
-                pathfinder.find_path_with_keys_into(query, from, to, start, end, keys, quick)?
+                pathfinder.find_path_with_keys_into(query, from, to, start, end, keys, quick)?;
             }
             None => {
                 query.find_shortest_path_into(

@@ -11,10 +11,8 @@ use arc_swap::ArcSwapOption;
 use landmark_common::geometry::boxes_touch;
 use waymark_dynamic::{ZoneBounds, ZoneGrid};
 
+use crate::item::Extent;
 use crate::{Area, Bounds, Geometry, LevelVolume, Link, Obstacle, Result, Scene, SceneError, Vec3};
-
-/// The least and the greatest corner of a box.
-type Extent = (Vec3, Vec3);
 
 pub(crate) struct Layout {
     /// The scene as it was given.
@@ -153,7 +151,7 @@ impl PlacedBounds {
 }
 
 /// A `.gset`'s volumes act on all ground, also where their own level has no triangles.
-fn extent_with_volumes(geometry: &Geometry) -> Option<Extent> {
+pub(crate) fn extent_with_volumes(geometry: &Geometry) -> Option<Extent> {
     let volumes: Vec<_> = geometry.volumes().collect();
     let triangles = geometry.bounds().into_iter().flat_map(<[Vec3; 2]>::from);
     landmark_common::geometry::bounds(

@@ -1,7 +1,7 @@
 //! What a designer adds to the triangles and the obstacles: areas and links.
 
 use super::check;
-use crate::{IntoVec3, Obstacle, Shape, Transform, Vec3};
+use crate::{AgentProfile, IntoVec3, Obstacle, Shape, Transform, Vec3};
 
 /// A shape whose ground has its own cost, or is blocked.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,6 +140,11 @@ impl Link {
     #[must_use]
     pub fn with_key(self, key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..self }
+    }
+
+    /// Whether a profile gets it.
+    pub(crate) fn admits(&self, agent: AgentProfile) -> bool {
+        self.max_radius.is_none_or(|radius| agent.radius <= radius)
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {

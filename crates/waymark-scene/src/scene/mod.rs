@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use bounds::{Bounds, Sample};
 pub(crate) use flatten::{MAX_DEPTH, numbered};
 use layout::LastLayout;
-pub(crate) use layout::{Layout, PlacedBounds};
+pub(crate) use layout::{Layout, PlacedBounds, extent_with_volumes};
 pub use markup::{Area, Link};
 
 use crate::{Geometry, Obstacle, Result, Transform};

@@ -145,7 +145,7 @@ fn a_profile_that_is_not_baked_is_an_error_that_lists_those_that_are() {
 }
 
 /// It is large enough for the hierarchical search, and has an island at x = 300.
-fn pillared_hall() -> Scene {
+pub(crate) fn pillared_hall() -> Scene {
     let pillar = |k: u16| {
         let corner = at(f32::from(k % 48), f32::from(k / 48)) * 5.0
             + at(f32::from(k % 7), f32::from(k % 5)) * 0.3;

@@ -7,12 +7,12 @@ use crate::{Artifact, Link};
 
 /// By the id of a link.
 #[derive(Default)]
-pub(super) struct Switches(BTreeMap<String, Switch>);
+pub(crate) struct Switches(pub(crate) BTreeMap<String, Switch>);
 
-struct Switch {
-    enabled: bool,
+pub(crate) struct Switch {
+    pub(crate) enabled: bool,
     /// The links that it acts on, each with the name of a bounds that has or had it.
-    links: Vec<(String, Link)>,
+    pub(crate) links: Vec<(String, Link)>,
 }
 
 impl Switches {
