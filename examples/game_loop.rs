@@ -1,14 +1,14 @@
-//! A whole game in small: bakes a glTF level for two sizes of agent, saves and loads the meshes,
-//! sends a crowd of each size across, and drops a crate in their way.
+//! A frame loop on your own level: bakes it for two sizes of agent, saves and loads the meshes, sends
+//! some of each size across, and drops a crate in their way.
 //!
 //! Takes the path of an OBJ, glTF or GLB level in metres, or uses the courtyard.
 
 use std::error::Error;
 use std::process::ExitCode;
 
-use waymark_crowd::{AgentParams, Crowd, MoveState};
 use waymark_scene::{
-    AgentProfile, Artifact, Bounds, Navigator, Obstacle, Path, PathStatus, Request, Scene, Vec3,
+    AgentProfile, Artifact, Bounds, MoveState, Navigator, Obstacle, Path, PathStatus, Request,
+    Scene, Vec3, World, WorldEvent,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -42,30 +42,32 @@ fn play(level: &str) -> Result<Outcome> {
         let agent = AgentProfile::default().with_radius(radius).with_height(height);
         Bounds::everywhere(name).with_agent(agent)
     }));
-    let navigator = bake_save_and_load(&scene)?;
-    let route = long_route(&navigator)?;
-    let mut crowds = [send(&navigator, SIZES[0].0, &route)?, send(&navigator, SIZES[1].0, &route)?];
+    let mut world = bake_save_and_load(&scene)?;
+    let route = long_route(world.navigator())?;
+    for (name, ..) in SIZES.repeat(4) {
+        let agent = world.add_agent(name, route[0])?;
+        world.crowd_mut().move_to(agent, route[route.len() - 1])?;
+    }
 
     let longest = route.windows(2).max_by_key(|leg| leg[0].distance(leg[1]) as u32);
     let spot = longest.map_or(route[0], |leg| leg[0].midpoint(leg[1]));
     let mut outcome = Outcome { arrived: 0, clearance: f32::INFINITY };
     for frame in 0..180 * 60 {
         if frame == 30 {
-            // Only the tiles near it are baked again. `bake_async` would keep that off this thread.
-            scene.obstacles.push(Obstacle::new(spot - Vec3::ONE, spot + Vec3::ONE));
-            for (name, ..) in SIZES {
-                navigator.bake(&scene, name).into_result()?;
+            world.add(Obstacle::new(spot - Vec3::ONE, spot + Vec3::ONE))?;
+        }
+        world.step(FRAME)?;
+        for event in world.events() {
+            if let WorldEvent::Crowd(event) = event {
+                println!(
+                    "{:5.1} s: agent {} {:?}",
+                    frame as f32 * FRAME,
+                    event.agent.index(),
+                    event.kind
+                );
             }
         }
-        for (crowd, (name, ..)) in crowds.iter_mut().zip(SIZES) {
-            crowd.set_nav_mesh(navigator.profile(name)?.nav_mesh());
-            crowd.update(FRAME)?;
-            for event in crowd.events() {
-                let (time, number) = (frame as f32 * FRAME, event.agent.index());
-                println!("{time:5.1} s: {name} {number} {:?}", event.kind);
-            }
-        }
-        let agents = crowds.iter().flat_map(Crowd::agents);
+        let agents = world.crowd().agents();
         let gaps = agents.clone().map(|agent| agent.get_pos().distance(spot));
         outcome.clearance = gaps.fold(outcome.clearance, f32::min);
         outcome.arrived = agents.filter(|agent| agent.move_state() == MoveState::Arrived).count();
@@ -77,8 +79,8 @@ fn play(level: &str) -> Result<Outcome> {
 }
 
 /// A game bakes and saves when it is built, and loads when it runs.
-fn bake_save_and_load(scene: &Scene) -> Result<Navigator> {
-    let navigator = Navigator::new();
+fn bake_save_and_load(scene: &Scene) -> Result<World> {
+    let world = World::new();
     for Bounds { name, .. } in &scene.bounds {
         let file = std::env::temp_dir().join(format!("{name}-{}.nav", std::process::id()));
         let artifact = scene.bake(name)?;
@@ -86,10 +88,10 @@ fn bake_save_and_load(scene: &Scene) -> Result<Navigator> {
             return Err(format!("no ground for the {name}: {}", scene.explain_empty(name)?).into());
         }
         artifact.save(&file)?;
-        navigator.load(&Artifact::load(&file)?)?;
+        world.navigator().load(&Artifact::load(&file)?)?;
         std::fs::remove_file(file)?;
     }
-    Ok(navigator)
+    Ok(world)
 }
 
 /// The longest of a few walks that an ogre can take, so that any level will do.
@@ -108,19 +110,6 @@ fn long_route(navigator: &Navigator) -> Result<Vec<Vec3>> {
     } else {
         Ok(longest.points)
     }
-}
-
-/// Four agents of one size, on their way from one end of the route to the other.
-fn send(navigator: &Navigator, name: &str, route: &[Vec3]) -> Result<Crowd> {
-    let profile = navigator.profile(name)?;
-    let AgentProfile { radius, height, .. } = profile.agent();
-    let params = AgentParams::builder().radius(radius).height(height).build()?;
-    let mut crowd = Crowd::new(profile.nav_mesh(), 100, radius);
-    for _ in 0..4 {
-        let agent = crowd.add_agent(route[0], params)?;
-        crowd.move_to(agent, route[route.len() - 1])?;
-    }
-    Ok(crowd)
 }
 
 #[test]

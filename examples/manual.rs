@@ -50,5 +50,6 @@ pages! {
     queries: "queries.md",
     scenes: "scenes.md",
     tile_cache: "tile-cache.md",
+    world: "world.md",
     readme: "../../README.md",
 }
