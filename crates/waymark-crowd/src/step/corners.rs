@@ -109,8 +109,11 @@ impl CrowdAgent {
             return Ok(());
         }
         let is_time = self.corners.until_optimized <= 0.0 && self.corridor.path().len() > 2;
+        // With the end in view there is no better way, but the search, which goes by the middles of
+        // edges, could take a cheap link round to it and miss it again.
         if is_time
             && core::mem::take(&mut self.corners.has_strayed)
+            && self.corners.beyond > 0.0
             && flags.contains(UpdateFlags::OPTIMIZE_TOPO)
             && query.is_valid_poly_ref(self.corridor.last_poly(), &ground.filter)
         {

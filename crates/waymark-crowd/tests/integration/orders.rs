@@ -160,7 +160,7 @@ fn a_run_has_the_same_hash_everywhere() {
         run(&mut crowd, 6.0);
         crowd.state_hash()
     });
-    assert_eq!(hashes, [0x104fd8855a436567, 0x07a55e77ab138a82]);
+    assert_eq!(hashes, [0x33929af75a5bab73, 0xd17e4ff7f426c622]);
 }
 
 #[test]

@@ -132,7 +132,8 @@ impl Game {
 fn after_any_calls_everybody_is_on_its_mesh_and_comes_to_rest() {
     let town = trips(small_town(), 400, 0.0).concat();
     let rounds = std::env::var("RECAST_SEEDS").map_or(1, |rounds| rounds.parse().unwrap());
-    for seed in 0..16 * rounds {
+    // In 123, an agent strays just beside its target, to which a link that costs nothing also leads.
+    for seed in (0..16 * rounds).chain([123]) {
         println!("seed {seed}");
         let mut game = Game::new(seed, &town);
         for _ in 0..1_000 {
