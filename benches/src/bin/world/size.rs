@@ -16,6 +16,10 @@ pub fn print() {
             town.add_cart(trips[0][0]);
             (0..60).for_each(|_| town.frame());
             frames.add_round(trips.iter().map(|&[from, to]| {
+                // What a cut costs depends on the place, so the cart visits many.
+                if town.frame.is_multiple_of(10) {
+                    town.carts[0].1 = from;
+                }
                 time(|| {
                     town.frame();
                     town.world.navigator().find_path(from, to, &Request::default())
