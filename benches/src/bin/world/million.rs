@@ -47,6 +47,6 @@ pub fn print() {
         let steps =
             || landmark::on_this_thread(|| (0..100_000 / EDITS_A_STEP).for_each(|_| step()));
         bytes += allocation_counter::measure(|| elapsed = time(steps).as_secs_f64()).bytes_current;
-        println!("| {tenth}00,000 | {:.0} | {:.2} |", elapsed * 10.0, bytes as f64 / 1e6);
+        println!("| {} | {:.0} | {:.2} |", tenth * 100_000, elapsed * 10.0, bytes as f64 / 1e6);
     }
 }
