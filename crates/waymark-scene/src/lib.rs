@@ -51,14 +51,17 @@ pub use artifact::{Artifact, Fingerprint, Freshness};
 pub use corridor::{Corner, NavCorridor};
 pub use error::{Result, SceneError};
 pub use item::{GateName, Item, ItemId, ItemKind};
-pub use landmark::{AgentProfile, in_background_pool};
-pub use landmark_common::{ImportOptions, IntoVec3, Level, LevelVolume, TriMesh, UpAxis, Vec3};
+pub use landmark::{AgentProfile, BuildError, ConfigError, in_background_pool};
+pub use landmark_common::{
+    ImportOptions, IntoVec3, Level, LevelLink, LevelVolume, MeshError, TransformError, TriMesh,
+    UpAxis, Vec3,
+};
 pub use navigator::{
     BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Trace,
 };
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
-pub use waymark::{Keys, NavMesh, QueryFilter, WallHit};
+pub use waymark::{DetourError, Keys, NavMesh, PolyRef, QueryFilter, WallHit};
 pub use waymark_crowd::{
     self as crowd, AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError,
     CrowdEvent, CrowdEventKind, Formation, FormationShape, MeshId, MoveState, SavedBehavior,

@@ -23,6 +23,9 @@ use crate::{AgentProfile, Obstacle, Vec3};
 
 const MAX_BLOCKERS: usize = 256;
 
+/// A ramp or a leaning wall has few faces. Slicing something round would cost more than it gains.
+const MAX_SLICED_FACES: usize = 64;
+
 /// Each face is compared with this many corners at most, which keeps the test for convexity linear.
 /// A face in a hollow has much of the mesh on either side, so a sample finds it.
 const MAX_WITNESSES: usize = 192;
@@ -31,9 +34,11 @@ impl Geometry {
     /// At most 256 obstacles that block what this will block once it is baked for `agent`, to stand
     /// in for it until then. There are none if either is not valid.
     ///
-    /// A convex solid gives one upright prism. Anything else gives its largest walls, which are the
-    /// faces that are too steep to walk, so a doorway stays open and gentle terrain gives none. Ground
-    /// from which the agent can step onto a top stays open, so a kerb or a floor slab is in nobody's way.
+    /// A convex solid gives one upright prism. If it slopes and has at most 64 triangles, it gives one
+    /// for each height of ground, so a ramp leaves open what is on it and what is far enough below it.
+    /// Anything else gives its largest walls, which are the faces that are too steep to walk, so a doorway
+    /// stays open and gentle terrain gives none. Ground from which the agent can step onto a top stays
+    /// open, so a kerb or a floor slab is in nobody's way.
     ///
     /// Walls are found among the 16,384 largest steep triangles. Each blocker is a blocked
     /// [area](Obstacle::into_area) over the heights of the ground that it blocks.
@@ -50,11 +55,7 @@ impl Geometry {
         if self.solid && (only_blocks || self.all_faces().any(|face| is_wall(&face))) {
             let faces: Vec<_> = self.triangles().collect();
             if is_convex(&faces, config.cs / 16.0) {
-                return Vec::from_iter(blocker(
-                    faces.as_flattened(),
-                    climb_onto(only_blocks),
-                    &config,
-                ));
+                return blockers_of_convex(&faces, climb_onto(only_blocks), &config);
             }
         }
         let mut panels = Vec::new();
@@ -91,15 +92,60 @@ pub(super) fn normal_of(corners: [Vec3; 3]) -> Option<DVec3> {
     (b - a).cross(c - a).try_normalize()
 }
 
+fn blockers_of_convex(faces: &[[Vec3; 3]], climb: i32, config: &RecastConfig) -> Vec<Obstacle> {
+    let slopes = |face: &[Vec3; 3]| {
+        let rise = bounds(face).map_or(0.0, |(min, max)| max.y - min.y);
+        let run = normal_of(*face).map_or(0.0, |normal| normal.y.abs() as f32 * rise);
+        rise > config.ch / 4.0 && run > config.cs / 64.0
+    };
+    let corners = faces.as_flattened();
+    if faces.len() > MAX_SLICED_FACES || !faces.iter().any(slopes) {
+        return Vec::from_iter(blocker(corners, climb, config));
+    }
+    let Some([lowest, highest]) = blocked_floors(corners, climb, config) else { return Vec::new() };
+    let stride = highest.abs_diff(lowest) as usize / MAX_BLOCKERS + 1;
+    let slice = |first: i32| {
+        let last = first.saturating_add(stride as i32 - 1).min(highest);
+        let knee = first.saturating_add(climb);
+        let head = last.saturating_add(config.walkable_height).max(knee);
+        let points = points_between(faces, [knee, head].map(|floor| floor as f32 * config.ch));
+        area_over(&points, [first, last], config)
+    };
+    (lowest..=highest).step_by(stride).filter_map(slice).collect()
+}
+
+/// The corners of the part of a convex solid that lies between two heights.
+fn points_between(faces: &[[Vec3; 3]], [bottom, top]: [f32; 2]) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    for [from, to] in faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+        points.extend((bottom..=top).contains(&from.y).then_some(from));
+        // Each edge is cut from its lower end, so both of its faces give the same point.
+        let [low, high] = if from.y < to.y { [from, to] } else { [to, from] };
+        for y in [bottom, top].into_iter().filter(|&y| low.y < y && y < high.y) {
+            points.push(low + (high - low) * ((y - low.y) / (high.y - low.y)));
+        }
+    }
+    points
+}
+
 /// The area that blocks what the upright prism around these points would, for an agent who steps `climb`
-/// cells onto it. Heights are rounded to cells as a bake rounds them.
+/// cells onto it.
 fn blocker(points: &[Vec3], climb: i32, config: &RecastConfig) -> Option<Obstacle> {
+    area_over(points, blocked_floors(points, climb, config)?, config)
+}
+
+/// The lowest and the highest, in cells, rounded as a bake rounds them.
+fn blocked_floors(points: &[Vec3], climb: i32, config: &RecastConfig) -> Option<[i32; 2]> {
     let (min, max) = bounds(points)?;
     let ceiling = config.floor_at(-min.y).saturating_neg();
     let lowest = ceiling.saturating_sub(config.walkable_height - 1);
-    let highest = config.floor_at(max.y).saturating_sub(climb + 1);
-    let [min_y, max_y] = [lowest, highest].map(|floor| floor as f32 * config.ch);
+    Some([lowest, config.floor_at(max.y).saturating_sub(climb + 1)])
+}
 
+/// Blocks these floors within the outline of the points.
+fn area_over(points: &[Vec3], floors: [i32; 2], config: &RecastConfig) -> Option<Obstacle> {
+    // An area's heights are rounded up to floors, so this gives even a single floor some thickness.
+    let [min_y, max_y] = [floors[0] as f32 - 0.5, floors[1] as f32].map(|floor| floor * config.ch);
     let hull = convex_hull_xz(points);
     let stride = hull.len().div_ceil(ConvexVolume::MAX_VERTICES).max(1);
     let prism = Obstacle::prism(hull.iter().step_by(stride), min_y, max_y);

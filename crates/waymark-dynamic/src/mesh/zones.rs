@@ -1,6 +1,7 @@
 //! Adding, replacing and removing zones. Each costs the tiles and obstacles in which it differs.
 
 use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -107,6 +108,26 @@ impl DynamicNavMesh {
         })
     }
 
+    /// The x and z of each tile that several zones have, with their names in the order in which they
+    /// have changed there. It decides whose copy of shared ground shows, so a save needs it.
+    pub fn zone_orders(&self) -> Vec<([i32; 2], Vec<String>)> {
+        let names: BTreeMap<_, _> =
+            self.zones.iter().map(|(name, held)| (held.scope, name)).collect();
+        let name_of = |part: &ZonePart| names.get(&part.scope).map(ToString::to_string);
+        let orders = self.orders_of_zones().into_iter();
+        orders.map(|(place, parts)| (place, parts.iter().filter_map(name_of).collect())).collect()
+    }
+
+    /// Gives the zones of one tile an order from [`zone_orders`](Self::zone_orders). Names of zones
+    /// that do not have the tile are ignored. The tile is then pending if its order was another.
+    pub fn set_zone_order(&mut self, tile: [i32; 2], names: &[String]) {
+        for name in names {
+            if let Some(held) = self.zones.get(name.as_str()).cloned() {
+                self.bring_to_front(tile, &held);
+            }
+        }
+    }
+
     pub(super) fn orders_of_zones(&self) -> Orders {
         let tiles = (self.zones.len() > 1).then(|| self.tiles.all()).into_iter().flatten();
         let shared = tiles.filter(|(_, version)| version.contents.zones.len() > 1);
@@ -150,9 +171,10 @@ impl DynamicNavMesh {
 
     /// An obstacle of a zone shows only on the copy of shared ground that is the zone's own.
     fn bring_to_front(&mut self, place: Place, held: &HeldZone) {
-        let last = self.tiles.contents(place).and_then(|contents| contents.zones.last());
-        if last.is_some_and(|last| last.scope != held.scope) {
-            self.set_part(place, held.scope, Some(held));
+        let parts = self.tiles.contents(place).map_or(&[][..], |contents| &contents.zones);
+        let at = parts.iter().position(|part| part.scope == held.scope);
+        if let Some(at) = at.filter(|at| at + 1 < parts.len()) {
+            self.edit_tile(place, |contents| contents.zones[at..].rotate_left(1));
         }
     }
 
@@ -162,8 +184,15 @@ impl DynamicNavMesh {
             Some(ZonePart { grid, scope, keeps_small_islands: zone.keeps_small_islands, tile })
         });
         self.edit_tile(place, |contents| {
-            contents.zones.retain(|part| part.scope != scope);
-            contents.zones.extend(part);
+            // An equal part keeps its turn, or that would depend on which versions share memory.
+            let equal = contents.zones.iter_mut().find(|old| Some(&**old) == part.as_ref());
+            match (equal, part) {
+                (Some(old), Some(part)) => *old = part,
+                (_, part) => {
+                    contents.zones.retain(|old| old.scope != scope);
+                    contents.zones.extend(part);
+                }
+            }
         });
     }
 }

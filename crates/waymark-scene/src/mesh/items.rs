@@ -51,6 +51,7 @@ impl ProfileMesh {
 
     /// Blocks what an item will block, while it waits for its turn.
     pub(crate) fn set_stand_in(&mut self, id: ItemId, item: Option<&Item>) -> Result<()> {
+        self.set_stand_in_gate(id, item.and_then(Item::gate).map(|(_, key)| Gate::new(id, key)))?;
         let cuts = item.map_or(Vec::new(), |item| self.stand_ins_for(id, item));
         let mut numbers = 1..1 << CUT_BITS;
         for (cut, number) in cuts.into_iter().zip(&mut numbers) {
@@ -61,12 +62,24 @@ impl ProfileMesh {
         Ok(())
     }
 
+    /// A gate that waits admits the same agents as it will later.
+    fn set_stand_in_gate(&mut self, id: ItemId, gate: Option<Gate>) -> Result<()> {
+        let earlier = match gate {
+            Some(gate) => {
+                self.gates.hold(self.world.nav_mesh_mut(), gate.clone())?;
+                self.stand_in_gates.insert(id, gate)
+            }
+            None => self.stand_in_gates.remove(&id),
+        };
+        earlier.inspect(|gate| self.gates.release(self.world.nav_mesh_mut(), gate));
+        Ok(())
+    }
+
     fn stand_ins_for(&self, id: ItemId, item: &Item) -> Vec<Obstacle> {
         match &item.kind {
             ItemKind::Geometry(geometry) => geometry.blockers(self.agent),
             ItemKind::Obstacle(obstacle) => vec![obstacle.clone()],
             ItemKind::Area(area) if area.blocked => vec![area.volume().into_area(0)],
-            // A gate that the mesh does not know yet is shut to everybody.
             ItemKind::Area(area) if area.key.is_some() => {
                 vec![area.volume().into_area(0).with_area(WALKABLE_AREA).with_gate(id.to_bits())]
             }

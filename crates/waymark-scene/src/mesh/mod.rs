@@ -32,6 +32,8 @@ pub(crate) struct ProfileMesh {
     area_ids: AreaIds,
     links: Links,
     gates: Gates,
+    /// Those among the `gates` that are held for items that wait.
+    stand_in_gates: BTreeMap<ItemId, Gate>,
 }
 
 struct MarkedBounds {
@@ -47,6 +49,9 @@ pub(crate) struct Numbering {
     area_costs: Vec<Option<f32>>,
     links: Vec<(String, u32)>,
     handles: Option<MeshHandles>,
+    /// For each tile that bounds share, the order in which they have changed there.
+    #[serde(default)]
+    bounds_orders: Vec<([i32; 2], Vec<String>)>,
 }
 
 impl ProfileMesh {
@@ -56,8 +61,17 @@ impl ProfileMesh {
             DynamicNavMesh::on_grid(grid).map_err(|why| SceneError::invalid("profile", why))?;
         let links = Links::reserved_for(world.nav_mesh_mut(), &numbering.links)?;
         let area_ids = AreaIds::reserved_for(&numbering.area_costs);
-        let (bounds, items, gates) = Default::default();
-        Ok(Self { agent: grid.agent(), world, bounds, items, area_ids, links, gates })
+        let (bounds, items, gates, stand_in_gates) = Default::default();
+        Ok(Self {
+            agent: grid.agent(),
+            world,
+            bounds,
+            items,
+            area_ids,
+            links,
+            gates,
+            stand_in_gates,
+        })
     }
 
     pub(crate) fn nav_mesh(&self) -> &NavMesh {
@@ -69,6 +83,14 @@ impl ProfileMesh {
             area_costs: self.area_ids.reservations(),
             links: self.links.reservations(),
             handles: Some(self.nav_mesh().handles()),
+            bounds_orders: self.world.zone_orders(),
+        }
+    }
+
+    /// It shows after the next update.
+    pub(crate) fn restore_order_of_bounds(&mut self, numbering: &Numbering) {
+        for (tile, names) in &numbering.bounds_orders {
+            self.world.set_zone_order(*tile, names);
         }
     }
 
@@ -149,6 +171,15 @@ impl ProfileMesh {
     /// Whether any of a bounds' own ground is in the mesh, as of the last update.
     pub(crate) fn has_ground(&self, bounds: &str) -> bool {
         self.world.zone_has_ground(bounds)
+    }
+
+    /// Whether it would have any if the game had added nothing. It costs a cut of all its tiles.
+    pub(crate) fn has_ground_alone(artifact: &Artifact) -> Result<bool> {
+        let (name, zone) = (&artifact.bounds().name, artifact.zone());
+        let mut mesh = Self::new(zone.grid(), &Numbering::default())?;
+        mesh.set_bounds(name, Some((artifact, zone)))?;
+        mesh.update().map_err(|why| SceneError::in_bounds(name, why))?;
+        Ok(mesh.has_ground(name))
     }
 
     pub(crate) fn links_with_id(&self, id: &str) -> &[(Owner, Link)] {

@@ -75,7 +75,7 @@ impl BakedProfile {
     }
 
     #[inline]
-    pub(super) fn is_baked(&self) -> bool {
+    pub(crate) fn is_baked(&self) -> bool {
         !self.bounds.is_empty()
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{BakedProfile, Crowd, MeshId, NavMesh, Result};
+use crate::{AgentProfile, BakedProfile, Crowd, MeshId, NavMesh, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct CrowdMeshes {
@@ -12,18 +12,46 @@ pub(super) struct CrowdMeshes {
     leases: Vec<Arc<()>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Follower {
     pub(super) mesh: MeshId,
     /// The profile's place in the navigator. Without one, the mesh is empty.
     pub(super) slot: Option<usize>,
+    /// What a save had it follow, for as long as the navigator has nothing like that.
+    pub(super) awaited: Option<SavedProfile>,
+}
+
+/// What a profile is known by in another version of the level.
+#[derive(Clone, Debug)]
+pub(super) struct SavedProfile {
+    pub(super) agent: AgentProfile,
+    pub(super) bounds: Vec<String>,
+}
+
+impl SavedProfile {
+    /// A patch may have renamed its bounds or changed its agent, but hardly both.
+    pub(super) fn slot_in(&self, profiles: &[Arc<BakedProfile>]) -> Option<usize> {
+        let is_same = |one: &Arc<BakedProfile>| one.agent() == self.agent && one.is_baked();
+        let by_name = |name: &String| profiles.iter().position(|one| one.has_bounds(name));
+        profiles.iter().position(is_same).or_else(|| self.bounds.iter().find_map(by_name))
+    }
+}
+
+impl Follower {
+    /// The place of the profile that it has been waiting for, if that has come.
+    fn awaited_slot(&self, profiles: &[Arc<BakedProfile>]) -> Option<usize> {
+        self.awaited.as_ref()?.slot_in(profiles)
+    }
 }
 
 impl CrowdMeshes {
-    /// `slots` has an entry for each of the crowd's meshes.
-    pub(super) fn new(crowd: &Crowd, slots: impl IntoIterator<Item = Option<usize>>) -> Self {
-        let followers =
-            crowd.nav_meshes().zip(slots).map(|((mesh, _), slot)| Follower { mesh, slot });
+    /// `followed` has the `slot` and the `awaited` of each of the crowd's meshes.
+    pub(super) fn new(
+        crowd: &Crowd,
+        followed: impl IntoIterator<Item = (Option<usize>, Option<SavedProfile>)>,
+    ) -> Self {
+        let meshes = crowd.nav_meshes().zip(followed);
+        let followers = meshes.map(|((mesh, _), (slot, awaited))| Follower { mesh, slot, awaited });
         Self { followers: followers.collect(), leases: Vec::new() }
     }
 
@@ -32,10 +60,11 @@ impl CrowdMeshes {
     }
 
     pub(super) fn is_following(&self, crowd: &Crowd, profiles: &[Arc<BakedProfile>]) -> bool {
-        profiles.iter().enumerate().all(|(slot, profile)| {
-            let mesh = self.mesh_of(slot).and_then(|mesh| crowd.nav_mesh_of(mesh).ok());
-            mesh.is_some_and(|mesh| mesh.is_same_snapshot(profile.nav_mesh()))
-        })
+        self.followers.iter().all(|one| one.awaited_slot(profiles).is_none())
+            && profiles.iter().enumerate().all(|(slot, profile)| {
+                let mesh = self.mesh_of(slot).and_then(|mesh| crowd.nav_mesh_of(mesh).ok());
+                mesh.is_some_and(|mesh| mesh.is_same_snapshot(profile.nav_mesh()))
+            })
     }
 
     /// Puts the crowd on these profiles. It costs nothing if it is on them already.
@@ -44,17 +73,26 @@ impl CrowdMeshes {
         crowd: &mut Crowd,
         profiles: &[Arc<BakedProfile>],
     ) -> Result<()> {
+        let mut has_new_profile = false;
+        for follower in &mut self.followers {
+            if let Some(slot) = follower.awaited_slot(profiles) {
+                (follower.slot, follower.awaited, has_new_profile) = (Some(slot), None, true);
+            }
+        }
         for (slot, profile) in profiles.iter().enumerate() {
             if self.mesh_of(slot).is_none() {
                 self.add(crowd, slot, profile.nav_mesh());
-                let radii = profiles.iter().map(|profile| profile.agent().radius);
-                crowd.set_max_agent_radius(radii.fold(0.0, f32::max))?;
+                has_new_profile = true;
             }
+        }
+        if has_new_profile {
+            let radii = profiles.iter().map(|profile| profile.agent().radius);
+            crowd.set_max_agent_radius(radii.fold(0.0, f32::max))?;
         }
         if self.leases.len() < profiles.len() {
             self.leases = profiles.iter().filter_map(|profile| profile.lease.upgrade()).collect();
         }
-        for &Follower { mesh, slot } in &self.followers {
+        for &Follower { mesh, slot, .. } in &self.followers {
             if let Some(profile) = slot.and_then(|slot| profiles.get(slot)) {
                 crowd.set_nav_mesh_of(mesh, profile.nav_mesh())?;
             }
@@ -67,9 +105,10 @@ impl CrowdMeshes {
             one.slot.is_none() && crowd.agents().all(|agent| agent.params().mesh != one.mesh)
         };
         match self.followers.iter_mut().find(is_spare) {
-            Some(spare) => spare.slot = Some(slot),
+            Some(spare) => (spare.slot, spare.awaited) = (Some(slot), None),
             None => {
-                self.followers.push(Follower { mesh: crowd.add_nav_mesh(mesh), slot: Some(slot) });
+                let mesh = crowd.add_nav_mesh(mesh);
+                self.followers.push(Follower { mesh, slot: Some(slot), awaited: None });
             }
         }
     }

@@ -76,7 +76,7 @@ impl World {
     fn around(navigator: Navigator) -> Self {
         navigator.state().events = Some(Vec::new());
         let crowd = Crowd::new(&NavMesh::default(), usize::MAX, 0.0);
-        let meshes = CrowdMeshes::new(&crowd, [None]);
+        let meshes = CrowdMeshes::new(&crowd, [(None, None)]);
         Self { navigator, crowd, meshes, config: WorldConfig::default(), events: Arc::default() }
     }
 
@@ -165,7 +165,7 @@ impl World {
     }
 
     /// What [`add_agent`](Self::add_agent) gives an agent of this profile: its size and its mesh.
-    /// Change the rest, and pass them to [`Crowd::add_agent`].
+    /// Its speed and acceleration suit metres. Change the rest, and pass them to [`Crowd::add_agent`].
     ///
     /// # Errors
     /// The profile has no mesh. One whose bounds was just added has none before an update.

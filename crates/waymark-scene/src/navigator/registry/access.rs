@@ -32,6 +32,10 @@ impl Access {
         if let Some(link) = item.link() {
             self.apply_to_links(mesh, &link.id)?;
         }
+        self.apply_to_gate(mesh, id)
+    }
+
+    pub(super) fn apply_to_gate(&self, mesh: &mut ProfileMesh, id: ItemId) -> Result<()> {
         let gate = GateName::Item(id);
         if self.unlocked.contains(&gate) { mesh.set_locked(&gate, false) } else { Ok(()) }
     }
@@ -88,8 +92,10 @@ impl Registry {
             .try_for_each(|gate| self.set_locked(gate, false))
     }
 
+    /// One that stays unlocked while its bounds is cleared counts, so that it can be locked again.
     pub(crate) fn has_gate(&self, name: &GateName) -> bool {
-        self.slots.iter().any(|slot| slot.mesh.has_gate(name))
+        self.access.unlocked.contains(name)
+            || self.slots.iter().any(|slot| slot.mesh.has_gate(name))
     }
 
     pub(crate) fn set_locked(&mut self, name: &GateName, is_locked: bool) -> Result<()> {

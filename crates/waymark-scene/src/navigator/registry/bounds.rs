@@ -9,6 +9,7 @@ use waymark_dynamic::{Zone, ZoneBounds, ZoneSources};
 
 use super::{Edit, Registry};
 use crate::item::Extent;
+use crate::mesh::ProfileMesh;
 use crate::scene::extent_with_volumes;
 use crate::{Artifact, Bounds, Geometry, Item, ItemId, Result, Scene, SceneError};
 
@@ -97,7 +98,7 @@ impl Registry {
         };
         if let Some(new) = new {
             self.follow_links_of(new)?;
-            if self.slot_of(new.bounds().agent).is_some_and(|slot| !slot.mesh.has_ground(name)) {
+            if self.is_empty(new)? {
                 changed += self.show_bounds(name, None)?;
             }
         }
@@ -105,6 +106,16 @@ impl Registry {
             self.level = None;
         }
         Ok(changed)
+    }
+
+    /// Ground that only the game's items cover comes back when they go, so its bounds has to stay.
+    fn is_empty(&mut self, shown: &Artifact) -> Result<bool> {
+        let Bounds { name, agent, .. } = shown.bounds();
+        if self.slot_of(*agent).is_none_or(|slot| slot.mesh.has_ground(name)) {
+            return Ok(false);
+        }
+        let has_items = !self.items.is_empty() || !self.stand_ins.is_empty();
+        Ok(!has_items || !ProfileMesh::has_ground_alone(shown)?)
     }
 
     fn with_items(&self, artifact: &Artifact, old: Option<&HeldBounds>) -> Result<HeldBounds> {

@@ -71,7 +71,11 @@ impl Registry {
             mesh.set_item(id, Some(item))?;
             self.access.apply_to_item(mesh, id, item)?;
         }
-        self.stand_ins.iter().try_for_each(|(&id, item)| mesh.set_stand_in(id, Some(item)))
+        for (&id, item) in &self.stand_ins {
+            mesh.set_stand_in(id, Some(item))?;
+            self.access.apply_to_gate(mesh, id)?;
+        }
+        Ok(())
     }
 
     /// Sets or clears what stands in for an item. It shows after the next commit.
@@ -83,6 +87,10 @@ impl Registry {
             Some(item) => self.stand_ins.insert(*id, item.clone()),
             None => self.stand_ins.remove(id),
         };
-        self.meshes_mut().try_for_each(|mesh| mesh.set_stand_in(*id, item.as_deref()))
+        for slot in &mut self.slots {
+            slot.mesh.set_stand_in(*id, item.as_deref())?;
+            self.access.apply_to_gate(&mut slot.mesh, *id)?;
+        }
+        Ok(())
     }
 }

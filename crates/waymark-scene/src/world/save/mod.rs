@@ -11,15 +11,17 @@ mod situation;
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use waymark::file_kit::Envelope;
 use waymark_dynamic::GeometryTable;
 
-use super::meshes::{CrowdMeshes, Follower};
+use super::meshes::CrowdMeshes;
 use crate::navigator::edits::Inventory;
 use crate::{
-    Crowd, ItemId, NavMesh, Navigator, Result, SavedBehavior, SceneError, SteeringBehavior, World,
+    BakedProfile, Crowd, ItemId, NavMesh, Navigator, Result, SavedBehavior, SceneError,
+    SteeringBehavior, World,
 };
 use progress::{MeshRecord, Progress};
 use records::{ItemRecord, Reader, Writer};
@@ -151,12 +153,10 @@ impl World {
         if !meshes.is_following(&crowd, &profiles) {
             meshes.follow(crowd.to_mut(), &profiles)?;
         }
-        let record =
-            |&Follower { slot, .. }: &Follower| Some(MeshRecord::of(slot?, profiles.get(slot?)?));
         let progress = Progress::of(
             &state,
             self.config,
-            meshes.followers.iter().map(record).collect(),
+            meshes.followers.iter().map(|one| MeshRecord::of(one, &profiles)).collect(),
             &mut writer,
         );
         let situation =
@@ -188,8 +188,7 @@ impl World {
             if let SceneError::MalformedSave(_) = error { error } else { malformed(error) }
         })?;
         let mut world = Self::around(navigator);
-        let slots = progress.meshes.iter().map(|mesh| Some(mesh.as_ref()?.slot)).collect();
-        world.read_crowd(crowd, slots, load)?;
+        world.read_crowd(crowd, &progress.meshes, |record, _| Some(record.slot), load)?;
         world.config = progress.config;
         Ok(world)
     }
@@ -224,24 +223,34 @@ impl World {
             }
             Err(error) => return Err(error),
         }
-        let slots = progress.meshes.iter().map(|mesh| mesh.as_ref()?.slot_in(&self.navigator));
-        self.read_crowd(crowd, slots.collect(), load)?;
+        self.read_crowd(
+            crowd,
+            &progress.meshes,
+            |record, all| record.profile().slot_in(all),
+            load,
+        )?;
         self.config = progress.config;
         Ok(())
     }
 
-    /// `slots` says which profile each of the crowd's meshes follows.
+    /// `slot_of` says which profile each of the crowd's meshes follows.
     fn read_crowd(
         &mut self,
         bytes: &[u8],
-        mut slots: Vec<Option<usize>>,
+        records: &[Option<MeshRecord>],
+        slot_of: impl Fn(&MeshRecord, &[Arc<BakedProfile>]) -> Option<usize>,
         load: &mut Loader<'_>,
     ) -> Result<()> {
         let (profiles, empty) = (self.navigator.slots(), NavMesh::default());
-        slots.iter_mut().for_each(|slot| *slot = slot.filter(|&slot| slot < profiles.len()));
-        let meshes = slots.iter().map(|slot| slot.map_or(&empty, |slot| profiles[slot].nav_mesh()));
+        let followed = records.iter().map(Option::as_ref).map(|record| {
+            let slot = record.and_then(|record| slot_of(record, &profiles));
+            let slot = slot.filter(|&slot| slot < profiles.len());
+            (slot, record.filter(|_| slot.is_none()).map(MeshRecord::profile))
+        });
+        let meshes =
+            followed.clone().map(|(slot, _)| slot.map_or(&empty, |slot| profiles[slot].nav_mesh()));
         self.crowd = Crowd::from_bytes_with(bytes, meshes, load)?;
-        self.meshes = CrowdMeshes::new(&self.crowd, slots);
+        self.meshes = CrowdMeshes::new(&self.crowd, followed);
         self.meshes.follow(&mut self.crowd, &profiles)
     }
 }

@@ -2,6 +2,7 @@
 //! unlocked. Both kinds of save hold this. The names of these fields are the format.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,8 @@ use super::records::{LinkRecord, ProfileRecord, Reader, Writer};
 use super::{checked_id, malformed};
 use crate::navigator::edits::{Entry, Inventory, State};
 use crate::navigator::registry::{Access, Switch};
-use crate::{BakedProfile, GateName, ItemId, Navigator, Profile, Result, Vec3, WorldConfig};
+use crate::world::meshes::{Follower, SavedProfile};
+use crate::{BakedProfile, GateName, ItemId, Result, Vec3, WorldConfig};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Progress {
@@ -47,19 +49,21 @@ pub(super) struct MeshRecord {
 }
 
 impl MeshRecord {
-    pub(super) fn of(slot: usize, profile: &BakedProfile) -> Self {
-        Self {
-            slot,
-            bounds: profile.bounds().map(String::from).collect(),
-            agent: profile.agent().into(),
+    /// The `slot` of a profile that the navigator does not have. It fits 32 bits.
+    const NO_SLOT: usize = u32::MAX as usize;
+
+    pub(super) fn of(follower: &Follower, profiles: &[Arc<BakedProfile>]) -> Option<Self> {
+        if let Some(SavedProfile { agent, bounds }) = follower.awaited.clone() {
+            return Some(Self { slot: Self::NO_SLOT, bounds, agent: agent.into() });
         }
+        let slot = follower.slot?;
+        let profile = profiles.get(slot)?;
+        let bounds = profile.bounds().map(String::from).collect();
+        Some(Self { slot, bounds, agent: profile.agent().into() })
     }
 
-    /// A patch may have renamed its bounds or changed its agent, but hardly both.
-    pub(super) fn slot_in(&self, navigator: &Navigator) -> Option<usize> {
-        let by_names = self.bounds.iter().map(|name| Profile::from(name.as_str()));
-        let mut profiles = [Profile::Agent(self.agent.into())].into_iter().chain(by_names);
-        profiles.find_map(|profile| navigator.slot_of(&profile).ok())
+    pub(super) fn profile(&self) -> SavedProfile {
+        SavedProfile { agent: self.agent.into(), bounds: self.bounds.clone() }
     }
 }
 

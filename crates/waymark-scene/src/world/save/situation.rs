@@ -98,7 +98,11 @@ impl Situation {
             let held = record.held(&added, reader)?;
             plan.insert(held.base.bounds().name.clone(), Some(held));
         }
-        registry.show(&[], &plan)?;
+        plan.iter().try_for_each(|(name, held)| registry.stage_bounds(name, held.as_ref()))?;
+        for (mesh, (_, numbering)) in registry.meshes_mut().zip(&self.slots) {
+            mesh.restore_order_of_bounds(numbering);
+        }
+        registry.show(&[], &Plan::new())?;
         for (mesh, (_, numbering)) in registry.meshes_mut().zip(&self.slots) {
             mesh.restore_handles(numbering);
         }

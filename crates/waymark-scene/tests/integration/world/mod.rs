@@ -6,6 +6,8 @@ mod gates;
 mod items;
 mod saves;
 mod steps;
+mod streaming;
+mod waiting;
 
 pub(crate) use crate::worlds::*;
 
