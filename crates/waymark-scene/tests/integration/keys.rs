@@ -60,7 +60,7 @@ fn only_an_artifact_with_a_key_needs_the_third_schema_and_each_key_is_in_its_fin
         |scene| scene.areas[0].key = Some("red".into()),
         |scene| scene.areas[0].key = Some("green".into()),
         |scene| {
-            scene.areas[0] = Area { name: "door".into(), ..scene.areas[0].clone() }.with_key("red")
+            scene.areas[0] = Area { name: "door".into(), ..scene.areas[0].clone() }.with_key("red");
         },
         |scene| scene.links[0].key = Some("red".into()),
         |scene| scene.links[0] = scene.links[0].clone().with_key("red").with_enabled(false),
