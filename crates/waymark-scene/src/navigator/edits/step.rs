@@ -140,10 +140,12 @@ impl State {
     /// Whatever was edited for this step and still waits, blocks already.
     fn raise_stand_ins(&mut self, edited: &[ItemId]) {
         let stand_in = |&id: &ItemId| {
-            let latest = self.latest(id);
+            // One that is removed while it is being baked will show once more, so it goes on blocking.
+            let in_rebuild = self.rebuild.as_ref().and_then(|rebuild| rebuild.version_of(id));
+            let coming = Edit { id, item: self.inventory.get(id).or(in_rebuild).cloned() };
             let waits =
-                !latest.gives(self.registry.items.get(&id)) && !self.queue.moves.contains_key(&id);
-            let stand_in = Edit { id, item: latest.item.filter(|_| waits) };
+                !coming.gives(self.registry.items.get(&id)) && !self.queue.moves.contains_key(&id);
+            let stand_in = Edit { id, item: coming.item.filter(|_| waits) };
             (!stand_in.gives(self.registry.stand_ins.get(&id))).then_some(stand_in)
         };
         let stand_ins: Vec<_> = edited.iter().filter_map(stand_in).collect();

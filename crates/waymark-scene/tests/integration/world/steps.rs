@@ -125,12 +125,14 @@ fn a_later_edit_never_overtakes_one_that_it_builds_on() {
 }
 
 #[test]
-fn a_wall_that_is_removed_while_it_is_baked_leaves_nothing() {
+fn a_wall_that_is_removed_while_it_is_baked_goes_once_and_leaves_nothing() {
     let mut world = with_budget(yard(40.0, 20.0), 1);
     let barrier = world.add(wall(30.0, -1.0, 21.0)).unwrap();
     world.step(FRAME).and_then(|()| world.remove(barrier)).unwrap();
-    settle(&mut world, |_| {});
-    assert!(PROFILES.iter().all(|profile| crossing(&world, profile, 10.0).is_some()));
+    settle(&mut world, |world| {
+        let is_gone = world.navigator().is_up_to_date();
+        assert!(PROFILES.iter().all(|profile| crossing(world, profile, 10.0).is_some() == is_gone));
+    });
 }
 
 fn applied(world: &World) -> impl Iterator<Item = ItemId> + use<> {
