@@ -182,7 +182,8 @@ fn assert_all(crowd: &Crowd, holds: impl Fn(Vec3) -> bool) {
 #[test]
 fn fifty_cross_the_ravine_of_the_village_and_form_up() {
     use AvoidanceMethod::{GridSampling, Orca, Sampling};
-    let mesh = bake_mesh(&TriMesh::from_obj(mesh_path("village.obj")).unwrap(), 0);
+    let village = std::fs::read_to_string(mesh_path("village.obj")).unwrap();
+    let mesh = bake_mesh(&TriMesh::from_obj_str(&village).unwrap(), 0);
     for (row, shape) in large_shapes().into_iter().enumerate() {
         for (column, method) in [Sampling, Orca, GridSampling].into_iter().enumerate() {
             let mut crowd = empty_crowd(&mesh);
