@@ -138,3 +138,18 @@ fn the_samples_of_version_1_load() {
     world.load_progress(include_bytes!("../../samples/progress-v1.bin")).unwrap();
     assert_plays_on(world);
 }
+
+#[test]
+fn a_heightmap_and_a_collider_are_saved_while_they_wait() {
+    let mut world = with_budget(yard(20.0, 20.0), 1);
+    let slope = Geometry::heightmap([0.0, 4.0, 0.0, 4.0], [2, 2], [20.0, 20.0]);
+    world.add(slope.with_transform(Transform::at([20.0, 0.0, 0.0]))).unwrap();
+    let boulder = colliders::BoxCollider::new([10.0, 1.0, 10.0], [2.0, 1.0, 2.0], 0, 0.0);
+    world.add(Geometry::from_collider(&boulder).unwrap()).unwrap();
+    world.step(FRAME).unwrap();
+    let mut world = World::from_bytes(&world.to_bytes().unwrap()).unwrap();
+    assert!(settle(&mut world, |_| {}) > 1);
+    assert!(connects(&world, "human", at(3.0, 10.0), Vec3::new(35.0, 3.0, 10.0)));
+    // With area 0 it only blocks, so there is ground neither in it nor on it.
+    assert!([0.0, 2.0].iter().all(|&y| !has_ground(&world, "human", Vec3::new(10.0, y, 10.0))));
+}
