@@ -1,6 +1,6 @@
 //! Runs the code samples of the README and the manual as doctests, and gives them their setting.
 
-pub use landmark::{AgentProfile, RecastBuilder, RecastConfig};
+pub use landmark::{AgentProfile, Precision, RecastBuilder, RecastConfig};
 pub use landmark_common::{ImportOptions, TriMesh, UpAxis};
 pub use waymark::*;
 

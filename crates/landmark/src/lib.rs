@@ -81,7 +81,9 @@ pub use area::{
 };
 pub use builder::RecastBuilder;
 pub use compact::{CompactHeightfield, CompactSpan};
-pub use config::{AgentProfile, AgentSize, ConfigWarning, GridLimits, Partition, RecastConfig};
+pub use config::{
+    AgentProfile, AgentSize, ConfigWarning, GridLimits, Partition, Precision, RecastConfig,
+};
 pub use context::{LogLevel, RecastContext, TimerCategory};
 pub use contour::{Contour, ContourSet, ContourVertex};
 pub use debug::SpanColor;

@@ -31,8 +31,8 @@ pub struct DynamicNavMeshConfig {
     pub walkable_climb: f32,
     /// The steepest walkable slope, in degrees. 0 to 90. Default: 45.
     pub walkable_slope_angle: f32,
-    /// The settings of regions, contours, polygons and detail, and the limits. Its own bounds,
-    /// cells, agent, tile size and `compat` are not used.
+    /// The precision, the settings of regions, contours, polygons and detail, and the limits. Its own
+    /// bounds, cells, agent, tile size and `compat` are not used.
     pub recast: RecastConfig,
     /// The flags for each area id of the mesh, where plain ground is 0. Default: `WALK` for all.
     pub area_flags: [PolyFlags; MAX_AREAS],
@@ -58,7 +58,7 @@ impl DynamicNavMeshConfig {
             walkable_radius: agent.radius,
             walkable_climb: agent.max_climb,
             walkable_slope_angle: agent.max_slope,
-            recast: RecastConfig::default(),
+            recast: RecastConfig::default().with_precision(agent.precision),
             area_flags: [PolyFlags::WALK; MAX_AREAS],
             _more: (),
         }
@@ -133,6 +133,7 @@ impl DynamicNavMeshConfig {
             RecastConfig { cs: cells.cs, ch: cells.ch, compat: false, ..self.recast.clone() }
                 .with_walkable_slope_angle(cells.walkable_slope_angle)
                 .with_walkable_height(cells.walkable_height)
+                .with_true_height(cells.true_height)
                 .with_walkable_climb(cells.climb_in_cells())
                 .with_true_climb(None)
                 .with_walkable_radius(cells.walkable_radius)

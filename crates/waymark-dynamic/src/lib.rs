@@ -67,7 +67,7 @@ pub use drivers::SharedNavMesh;
 pub use error::{DynamicError, Result};
 pub use geometry::{Geometry, GeometryTable};
 pub use jobs::{ColliderAdditionJob, ColliderRemovalJob, Job, JobProcessor};
-pub use landmark::AgentProfile;
+pub use landmark::{AgentProfile, Precision};
 pub use landmark_common::{IntoVec3, Rotation, Transform, Vec3};
 pub use mesh::{
     Checkpoint, CheckpointManager, ColliderId, DynamicNavMesh, RebuiltTile, TileSnapshot,

@@ -51,7 +51,7 @@ pub use artifact::{Artifact, Fingerprint, Freshness};
 pub use corridor::{Corner, NavCorridor};
 pub use error::{Result, SceneError};
 pub use item::{GateName, Item, ItemId, ItemKind};
-pub use landmark::{AgentProfile, BuildError, ConfigError, in_background_pool};
+pub use landmark::{AgentProfile, BuildError, ConfigError, Precision, in_background_pool};
 pub use landmark_common::{
     ImportOptions, IntoVec3, Level, LevelLink, LevelVolume, MeshError, TransformError, TriMesh,
     UpAxis, Vec3,

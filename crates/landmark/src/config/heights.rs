@@ -1,6 +1,6 @@
 //! How heights become cells: the floor that ground gets, what is a step, and what a slope rises.
 
-use landmark_common::math::{ceil, floor};
+use landmark_common::math::ceil;
 
 use super::profile::to_cells;
 use crate::RecastConfig;
@@ -22,8 +22,7 @@ impl RecastConfig {
     /// starts. So that no step within the climb is refused, [`true_climb`](Self::true_climb) is
     /// rounded up. It counts only while `walkable_climb` agrees with it, and not under `compat`.
     pub fn climb_in_cells(&self) -> i32 {
-        let agrees = |&climb: &f32| to_cells(climb, self.ch, floor) == self.walkable_climb;
-        match self.true_climb.filter(agrees) {
+        match self.agreeing_true_climb() {
             Some(climb) if !Quirks::of(self).rounds_climb_down() => to_cells(climb, self.ch, ceil),
             _ => self.walkable_climb,
         }

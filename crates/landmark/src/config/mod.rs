@@ -30,6 +30,16 @@ pub enum Partition {
     Layers,
 }
 
+/// What the outlines and heights of a mesh follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Precision {
+    /// The level's triangles. Voxels only find the storeys, and what connects.
+    #[default]
+    Exact,
+    /// The voxels, as in Recast. It is quicker, and true to within about a cell.
+    Voxel,
+}
+
 /// The settings of a bake. Lengths are in cells; [`for_agent`](Self::for_agent) takes world units.
 ///
 /// The defaults suit a person 2 m tall and 0.6 m in radius who climbs 0.9 m, in a level in metres.
@@ -50,6 +60,9 @@ pub struct RecastConfig {
     pub walkable_slope_angle: f32,
     /// The headroom that the agent needs, in `ch`. 1 or more.
     pub walkable_height: i32,
+    /// The same in world units, if `walkable_height` was rounded up from it. See
+    /// [`agent_height`](Self::agent_height).
+    pub true_height: Option<f32>,
     /// The highest step that the agent takes, in `ch`. 0 or more.
     pub walkable_climb: i32,
     /// The same in world units, if `walkable_climb` was rounded down from it. See
@@ -86,6 +99,8 @@ pub struct RecastConfig {
     pub bmin: Vec3,
     /// The highest corner of what is baked.
     pub bmax: Vec3,
+    /// What outlines and heights follow. See [`is_exact`](Self::is_exact).
+    pub precision: Precision,
     /// How regions are found.
     pub partition: Partition,
     /// The side of a tile in a [tiled](crate::RecastBuilder::tiled) bake, in cells. 0 is one tile.
@@ -105,6 +120,7 @@ impl Default for RecastConfig {
             ch: 0.2,
             walkable_slope_angle: 45.0,
             walkable_height: 10,
+            true_height: Some(2.0),
             walkable_climb: 4,
             true_climb: Some(0.9),
             walkable_radius: 2,
@@ -121,6 +137,7 @@ impl Default for RecastConfig {
             height: 0,
             bmin: Vec3::ZERO,
             bmax: Vec3::ZERO,
+            precision: Precision::Exact,
             partition: Partition::Watershed,
             tile_size: 0,
             compat: false,
@@ -135,6 +152,7 @@ impl RecastConfig {
         with_walkable_slope_angle => walkable_slope_angle: f32,
         with_cell_height => ch: f32,
         with_walkable_height => walkable_height: i32,
+        with_true_height => true_height: Option<f32>,
         with_walkable_climb => walkable_climb: i32,
         with_true_climb => true_climb: Option<f32>,
         with_walkable_radius => walkable_radius: i32,
@@ -147,6 +165,7 @@ impl RecastConfig {
         with_max_vertices_per_polygon => max_vertices_per_polygon: i32,
         with_detail_sample_dist => detail_sample_dist: f32,
         with_detail_sample_max_error => detail_sample_max_error: f32,
+        with_precision => precision: Precision,
         with_partition => partition: Partition,
         with_tile_size => tile_size: i32,
         with_compat => compat: bool,
@@ -196,6 +215,11 @@ impl RecastConfig {
     /// enough that borders cost little, and small enough to keep every core busy.
     pub fn automatic_tile_size(&self) -> i32 {
         (4 * self.walkable_radius.clamp(0, 256)).max(128)
+    }
+
+    /// Whether the mesh follows the level's triangles: the precision is exact, and `compat` is off.
+    pub fn is_exact(&self) -> bool {
+        self.precision == Precision::Exact && !self.compat
     }
 
     pub(crate) fn has_bounds(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use landmark_common::math::{ceil, floor, round};
 
-use crate::{ConfigError, RecastConfig};
+use crate::{ConfigError, Precision, RecastConfig};
 
 /// Who walks the mesh, in world units. [`RecastConfig::for_agent`] turns it into cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub struct AgentProfile {
     pub cell_size: f32,
     /// The height of a cell. A quarter of the climb or less works well.
     pub cell_height: f32,
+    /// What the outlines and heights of its mesh follow.
+    pub precision: Precision,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -32,6 +34,7 @@ impl Default for AgentProfile {
             max_slope: 45.0,
             cell_size: 0.3,
             cell_height: 0.2,
+            precision: Precision::Exact,
             _more: (),
         }
     }
@@ -56,6 +59,7 @@ impl AgentProfile {
         with_max_slope => max_slope: f32,
         with_cell_size => cell_size: f32,
         with_cell_height => cell_height: f32,
+        with_precision => precision: Precision,
     }
 
     /// Checks every field, and names the first that is out of range.
@@ -95,10 +99,12 @@ impl RecastConfig {
             ch: agent.cell_height,
             walkable_slope_angle: agent.max_slope,
             walkable_height: to_cells(agent.height, agent.cell_height, ceil),
+            true_height: Some(agent.height),
             walkable_climb: to_cells(agent.max_climb, agent.cell_height, floor),
             true_climb: Some(agent.max_climb),
             walkable_radius: to_cells(agent.radius, agent.cell_size, ceil),
             true_radius: Some(agent.radius),
+            precision: agent.precision,
             ..Self::default()
         }
     }
@@ -108,6 +114,23 @@ impl RecastConfig {
     pub fn agent_radius(&self) -> f32 {
         let agrees = |&radius: &f32| to_cells(radius, self.cs, ceil) == self.walkable_radius;
         self.true_radius.filter(agrees).unwrap_or(self.agent_size().radius)
+    }
+
+    /// The agent's height in world units: the [`true_height`](Self::true_height) while
+    /// `walkable_height` agrees with it, and else those cells.
+    pub fn agent_height(&self) -> f32 {
+        let agrees = |&height: &f32| to_cells(height, self.ch, ceil) == self.walkable_height;
+        self.true_height.filter(agrees).unwrap_or(self.agent_size().height)
+    }
+
+    /// The agent's climb in world units: the [`true_climb`](Self::true_climb) while
+    /// `walkable_climb` agrees with it, and else those cells.
+    pub fn agent_climb(&self) -> f32 {
+        self.agreeing_true_climb().unwrap_or(self.walkable_climb as f32 * self.ch)
+    }
+
+    pub(super) fn agreeing_true_climb(&self) -> Option<f32> {
+        self.true_climb.filter(|&climb| to_cells(climb, self.ch, floor) == self.walkable_climb)
     }
 
     pub(crate) fn agent_size(&self) -> AgentSize {

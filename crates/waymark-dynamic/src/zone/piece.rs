@@ -76,10 +76,19 @@ impl<'a> PieceInputs<'a> {
     /// Inputs with equal hashes give equal polygons.
     pub(super) fn hash(&self) -> PieceHash {
         let PieceOutline { rect, own, storeys } = self.outline;
-        let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, _more } =
-            self.grid.agent();
+        let AgentProfile {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision,
+            _more,
+        } = self.grid.agent();
         let mut head = Words::of_place(*rect, storeys.iter().chain([own]));
         head.floats([radius, height, max_climb, max_slope, cell_size, cell_height]);
+        head.integers([precision as i32]);
         Words::digest([&head].into_iter().chain(self.parts.iter().map(|part| &part.words)))
     }
 

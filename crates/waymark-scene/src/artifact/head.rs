@@ -59,8 +59,16 @@ fn plain(points: [Vec3; 2]) -> [[f32; 3]; 2] {
 
 /// Every field is named, so that a new setting cannot be left out of the fingerprint unseen.
 fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
-    let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, _more } =
-        agent;
+    let AgentProfile {
+        radius,
+        height,
+        max_climb,
+        max_slope,
+        cell_size,
+        cell_height,
+        precision: _,
+        _more,
+    } = agent;
     [radius, height, max_climb, max_slope, cell_size, cell_height].map(|number| number + 0.0)
 }
 
@@ -95,6 +103,7 @@ impl Head {
                 max_slope,
                 cell_size,
                 cell_height,
+                precision: crate::Precision::Exact,
                 _more,
             },
             samples: self.samples.iter().map(sample).collect(),

@@ -80,8 +80,16 @@ pub(super) struct LinkRecord {
 
 impl From<AgentProfile> for ProfileRecord {
     fn from(agent: AgentProfile) -> Self {
-        let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, _more } =
-            agent;
+        let AgentProfile {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision: _,
+            _more,
+        } = agent;
         Self { radius, height, max_climb, max_slope, cell_size, cell_height }
     }
 }
@@ -89,7 +97,7 @@ impl From<AgentProfile> for ProfileRecord {
 impl From<ProfileRecord> for AgentProfile {
     fn from(record: ProfileRecord) -> Self {
         let ProfileRecord { radius, height, max_climb, max_slope, cell_size, cell_height } = record;
-        Self { radius, height, max_climb, max_slope, cell_size, cell_height, _more: () }
+        Self { radius, height, max_climb, max_slope, cell_size, cell_height, ..Self::default() }
     }
 }
 
