@@ -60,7 +60,7 @@ pub use mesh3d::{Mesh3dBackend, NavmeshSource};
 pub use navmesh::{NavmeshError, NavmeshFailed, NavmeshReady, NavmeshSettings};
 pub use plugin::{NavmeshSystems, RecastPlugin};
 pub use query::{FindPathRequest, FindPathResult, NavmeshPath, NavmeshQuery, NavmeshTrace};
-pub use waymark_scene::PathStatus;
+pub use waymark_scene::{PathStatus, Precision};
 
 // The manual is not in the package, and only the doctests read it.
 #[cfg(doctest)]

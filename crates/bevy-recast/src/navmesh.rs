@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_math::bounding::Aabb3d;
-use waymark_scene::{AgentProfile, Bounds, Navigator, Request, SceneError};
+use waymark_scene::{AgentProfile, Bounds, Navigator, Precision, Request, SceneError};
 
 /// Makes its entity a navigation mesh that is baked from the world, and again when that or these
 /// settings change. Despawning it removes the mesh.
@@ -25,6 +25,8 @@ pub struct NavmeshSettings {
     pub cell_size: f32,
     /// The height of a cell. Default: 0.2.
     pub cell_height: f32,
+    /// What the mesh's outlines and heights follow. Default: the triangles, exactly.
+    pub precision: Precision,
     /// The part of the world to bake. Default: all of it.
     pub bounds: Option<Aabb3d>,
     /// How long the geometry must rest before a bake starts. If it never does, one starts after ten
@@ -44,6 +46,7 @@ impl Default for NavmeshSettings {
             max_slope: agent.max_slope,
             cell_size: agent.cell_size,
             cell_height: agent.cell_height,
+            precision: agent.precision,
             bounds: None,
             debounce: Duration::from_millis(100),
             _more: (),
@@ -59,7 +62,8 @@ impl NavmeshSettings {
             .with_max_climb(self.max_climb)
             .with_max_slope(self.max_slope)
             .with_cell_size(self.cell_size)
-            .with_cell_height(self.cell_height);
+            .with_cell_height(self.cell_height)
+            .with_precision(self.precision);
         let name = format!("entity {entity}");
         let bounds = match self.bounds {
             Some(Aabb3d { min, max }) => Bounds::new(name, min.to_array(), max.to_array()),

@@ -11,6 +11,7 @@ mod output;
 mod pairs;
 mod picture;
 mod point;
+mod precision;
 mod route;
 
 use std::process::ExitCode;
@@ -67,8 +68,18 @@ enum Command {
     Completions(completions::Args),
 }
 
+impl Cli {
+    /// Refuses the wrong usage that depends on a flag's value, which clap cannot express.
+    fn checked(self) -> Result<Self, clap::Error> {
+        if let Command::Build(args) = &self.command {
+            args.check_usage()?;
+        }
+        Ok(self)
+    }
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|usage| {
+    let cli = Cli::try_parse().and_then(Cli::checked).unwrap_or_else(|usage| {
         if usage.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
             let text = usage.to_string();
             let cause = text.split("\n\n").next().unwrap_or_default();

@@ -44,6 +44,7 @@ mod item;
 mod mesh;
 mod navigator;
 mod scene;
+mod stored_precision;
 mod validate;
 mod world;
 

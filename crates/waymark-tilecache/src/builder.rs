@@ -30,9 +30,6 @@ impl TileCacheBuilder {
             cells => cells,
         };
         let config = RecastConfig { tile_size, compat: false, ..config };
-        // A saved cache holds the climb in cells alone.
-        let config =
-            config.clone().with_walkable_climb(config.climb_in_cells()).with_true_climb(None);
         Self { config, volumes: Vec::new(), area_flags: [PolyFlags::WALK; MAX_AREAS] }
     }
 

@@ -198,3 +198,14 @@ fn advice_is_in_the_keys_of_a_scene() {
     let run = shop.run("bake scene.toml").succeeds().says(&["max_climb", "above height"]);
     assert!(!run.stderr.contains("walkable_"), "{}", run.stderr);
 }
+
+#[test]
+fn the_precision_flag_stands_for_the_key_of_every_bounds() {
+    let shop = Workshop::with(crate::workshop::floor(20.0, 20.0));
+    let scene = "[[geometry]]\nfile = 'level.obj'\n[[bounds]]\nname = 'all'\noutput = 'all.nav'\n";
+    shop.write("scene.toml", scene);
+    shop.run("bake scene.toml --precision voxel").succeeds();
+    shop.run("bake scene.toml --check").exits(1);
+    shop.write("scene.toml", format!("{scene}agent = {{ precision = 'voxel' }}"));
+    shop.run("bake scene.toml --check").succeeds();
+}

@@ -1,4 +1,4 @@
-use landmark::{Partition, RecastBuilder, RecastConfig};
+use landmark::{Partition, Precision, RecastBuilder, RecastConfig};
 use recast_test_levels::{TriMesh, mesh_path};
 use waymark::NavMesh;
 
@@ -36,7 +36,7 @@ fn the_summary_gives_area_polygons_islands_and_time() {
 
 #[test]
 fn each_flag_reaches_its_setting() {
-    let default = RecastConfig::default;
+    let default = || RecastConfig::default().with_precision(Precision::Voxel);
     let cases = [
         (
             "--ch 0.1",
@@ -72,7 +72,7 @@ fn each_flag_reaches_its_setting() {
     };
     let plain = bake(default());
     for (flags, config) in cases {
-        shop.build(flags).succeeds();
+        shop.build(&format!("--precision voxel {flags}")).succeeds();
         assert!(shop.read("mesh.bin") == bake(config), "{flags}");
         assert!(shop.read("mesh.bin") != plain, "{flags} changes nothing in this level");
     }
@@ -147,6 +147,8 @@ fn wrong_usage_exits_with_2() {
         "--shard 5/4",
         "--threads 0",
         "--up x",
+        "--precision fine",
+        "--compat --precision exact",
         "--agent-radius 1 --walkable-radius 2",
     ] {
         shop.build(flags).exits(2).says(&[flags.split(' ').next().unwrap()]);
@@ -201,4 +203,36 @@ fn the_tool_works_on_its_own_thread_where_no_other_can_start() {
     let run = Run::of(build.env("RUST_MIN_STACK", (usize::MAX / 2).to_string()));
     assert_eq!(run.succeeds().json()["threads"], 1);
     assert!(shop.read("one.bin") == shop.read("mesh.bin"));
+}
+
+#[test]
+fn flags_that_only_a_voxel_mesh_uses_get_one_note_if_the_mesh_is_exact() {
+    let shop = Workshop::with(floor(20.0, 20.0));
+    let flags = "--partition monotone --merge-region-area 9 --max-simplification-error 1 \
+                 --detail-sample-dist 3 --detail-sample-max-error 2";
+    let names: Vec<_> = flags.split_whitespace().step_by(2).collect();
+    let run = shop.build(flags).succeeds().says(&["note:", "--precision voxel"]).says(&names);
+    assert_eq!(run.stderr.lines().count(), 1);
+    for voxel in ["--precision voxel", "--compat", "--compat --precision voxel"] {
+        shop.build(&format!("{voxel} {flags}")).succeeds().says_nothing();
+    }
+    shop.build("--precision exact").succeeds().says_nothing();
+}
+
+#[test]
+fn only_a_voxel_mesh_is_warned_of_its_simplification_error() {
+    let shop = Workshop::with(floor(20.0, 20.0));
+    let flags = "--max-simplification-error 5";
+    shop.build(&format!("--precision voxel {flags}")).succeeds().says(&["warning:"]);
+    assert!(!shop.build(flags).succeeds().stderr.contains("warning:"));
+}
+
+#[test]
+fn shards_of_different_precision_are_not_merged() {
+    let shop = Workshop::with(floor(40.0, 40.0));
+    for (shard, precision) in [(1, "exact"), (2, "voxel")] {
+        let flags = format!("--tile-size 32 --shard {shard}/2 --precision {precision}");
+        shop.run(&format!("build --input level.obj --output {shard}.bin {flags}")).succeeds();
+    }
+    shop.run("convert --input 1.bin --input 2.bin --output all.bin").refuses(&["settings"]);
 }

@@ -37,7 +37,7 @@ pub enum ConfigWarning {
         /// `walkable_height`.
         height: i32,
     },
-    /// Simplified walls can cut through the clearance that erosion made.
+    /// In a voxel mesh, simplified walls can cut through the clearance that erosion made.
     #[error(
         "max_simplification_error ({error} cells) is above walkable_radius ({radius} cells), so \
          polygons can reach into walls; lower the error or the cell size"
@@ -81,7 +81,7 @@ impl RecastConfig {
         [
             self.slope_warning(),
             (climb > height).then_some(ConfigWarning::ClimbAboveHeight { climb, height }),
-            (radius > 0 && error > radius as f32 + 0.5)
+            (!self.is_exact() && radius > 0 && error > radius as f32 + 0.5)
                 .then_some(ConfigWarning::ErrorAboveRadius { error, radius }),
             (tile_size > 0 && tile_size / 2 < border)
                 .then_some(ConfigWarning::TileMostlyBorder { tile_size, border }),

@@ -1,7 +1,7 @@
 //! The settings of a bake in world units, and what they are in cells and on a command line.
 
 use anyhow::Result;
-use landmark::{AgentProfile, Partition, RecastConfig};
+use landmark::{AgentProfile, Partition, Precision, RecastConfig};
 use landmark_common::{DemoSettings, ImportOptions, UpAxis, Vec3};
 
 /// What the settings panel edits. All lengths are in world units.
@@ -106,6 +106,8 @@ impl Settings {
         words.extend((self.import.up == UpAxis::Z).then(|| "--up z".into()));
         words.extend((self.import.scale != 1.0).then(|| format!("--scale {}", self.import.scale)));
         words.extend(self.import.flip.then(|| "--flip".into()));
+        words
+            .extend((self.agent.precision == Precision::Voxel).then(|| "--precision voxel".into()));
         words.extend(self.compat.then(|| "--compat".into()));
         Ok(words.join(" "))
     }

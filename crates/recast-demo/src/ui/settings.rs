@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use landmark::{AgentProfile, Partition};
+use landmark::{AgentProfile, Partition, Precision};
 use landmark_common::{ImportOptions, UpAxis};
 use three_d::egui::{Button, Frame, Label, ProgressBar, RichText, Ui};
 
@@ -80,7 +80,9 @@ fn agent(ui: &mut Ui, agent: &mut AgentProfile) {
 }
 
 fn grid(ui: &mut Ui, Settings { agent, tile_size, .. }: &mut Settings) {
-    let AgentProfile { cell_size, cell_height, .. } = agent;
+    let AgentProfile { cell_size, cell_height, precision, .. } = agent;
+    choice(ui, precision, [(Precision::Exact, "Exact mesh"), (Precision::Voxel, "Voxel mesh")]);
+    help(ui, "True to the triangles, or to the cells.");
     let settings = [
         ("Cell size", cell_size, 0.05..=1.0, "A half or a third of the radius works well."),
         ("Cell height", cell_height, 0.05..=1.0, "A quarter of the climb or less works well."),

@@ -4,7 +4,8 @@
 //!
 //! | Field | Holds |
 //! |---|---|
-//! | magic, version | `WVOX`, 1 |
+//! | magic, version | `WVOX`; 1, or 2 if the precision is not the default |
+//! | precision | only in version 2: 0 for exact, and 1 for voxel |
 //! | cell height | VOXL has it only in the tiles, and there may be none |
 //! | area flags | one for each of the 64 area ids |
 //! | endless | 1 if the world has no bounds; then the x and z of the tile that the file calls (0, 0) |
@@ -16,10 +17,9 @@ use waymark::file_kit::Reader;
 use waymark::{DetourError, MAX_AREAS, PolyFlags};
 
 use super::write::words;
-use crate::{DynamicNavMeshConfig, Result, VoxelFile};
+use crate::{DynamicNavMeshConfig, Precision, Result, VoxelFile};
 
 const MAGIC: [u8; 4] = *b"WVOX";
-const VERSION: u32 = 1;
 
 #[derive(Default)]
 pub(super) struct Trailer {
@@ -32,7 +32,9 @@ pub(super) fn write(file: &VoxelFile, first_tile: Option<[i32; 2]>, out: &mut Ve
     let VoxelFile { config, tiles, edits, .. } = file;
     let assumed = DynamicNavMeshConfig::default();
     let has_cell_height = !tiles.is_empty() || config.cell_height == assumed.cell_height;
+    let has_usual_precision = config.recast.precision == assumed.recast.precision;
     if has_cell_height
+        && has_usual_precision
         && config.area_flags == assumed.area_flags
         && edits.is_none()
         && first_tile.is_none()
@@ -41,7 +43,11 @@ pub(super) fn write(file: &VoxelFile, first_tile: Option<[i32; 2]>, out: &mut Ve
     }
     let edits = edits.as_deref().unwrap_or_default();
     out.extend(MAGIC);
-    words(out, [VERSION, config.cell_height.to_bits()]);
+    match has_usual_precision {
+        true => words(out, [1]),
+        false => words(out, [2, (config.recast.precision == Precision::Voxel).into()]),
+    }
+    words(out, [config.cell_height.to_bits()]);
     words(out, config.area_flags.map(|flags| flags.bits().into()));
     words(out, [first_tile.is_some().into()]);
     words(out, first_tile.unwrap_or_default().map(i32::cast_unsigned));
@@ -55,10 +61,16 @@ pub(super) fn read(after_tiles: Reader, config: &mut DynamicNavMeshConfig) -> Re
     let Some(mut file) = Reader::with_magic(after_tiles.rest, MAGIC) else {
         return Ok(Trailer::default());
     };
-    let found = file.take(WHAT, 8)?.skip(4).u32();
-    if found != VERSION {
-        let format = "voxel file trailer";
-        return Err(DetourError::WrongVersion { format, found, supported: "1" }.into());
+    match file.take(WHAT, 8)?.skip(4).u32() {
+        1 => {}
+        2 => {
+            let is_voxel = file.take("the precision", 4)?.u32() != 0;
+            config.recast.precision = if is_voxel { Precision::Voxel } else { Precision::Exact };
+        }
+        found => {
+            let format = "voxel file trailer";
+            return Err(DetourError::WrongVersion { format, found, supported: "1 and 2" }.into());
+        }
     }
     let mut head = file.take(WHAT, 4 * (MAX_AREAS as u64 + 5))?;
     config.cell_height = head.f32();

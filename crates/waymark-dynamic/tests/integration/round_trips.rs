@@ -1,6 +1,6 @@
 //! Whatever is saved as voxels loads as the same world, or the save is refused.
 
-use landmark::{GridLimits, RecastConfig};
+use landmark::{AgentProfile, GridLimits, Precision, RecastConfig};
 use recast_test_levels::{Random, Scene};
 use waymark::{OffMeshConnection, PolyFlags};
 use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, Obstacle, VoxelFile};
@@ -122,4 +122,14 @@ fn a_file_with_a_trailer_still_loads() {
     );
     assert!(mesh.off_mesh_connections().map(|(_, link)| link.id).eq([3]));
     assert_eq!(mesh.area_costs()[4], 2.5);
+}
+
+#[test]
+fn the_second_version_of_the_trailer_keeps_the_precision() {
+    let agent = AgentProfile::default().with_precision(Precision::Voxel);
+    let world = DynamicNavMesh::new(DynamicNavMeshConfig::for_agent(agent)).unwrap();
+    let written = world.to_voxel_file().to_bytes().unwrap();
+    for bytes in [&written[..], include_bytes!("../samples/trailer-v2.voxels")] {
+        assert_eq!(VoxelFile::from_bytes(bytes).unwrap().config.recast.precision, Precision::Voxel);
+    }
 }

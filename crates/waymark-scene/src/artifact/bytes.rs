@@ -7,6 +7,8 @@
 //! | 12 | the fingerprint |
 //! | 44 | BLAKE3 of all the other bytes |
 //! | 76 | the payload: the head, the markup and the pieces as postcard, then their tiles as a postcard navmesh |
+//!
+//! In schema 4, the payload starts with the precision.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -17,11 +19,14 @@ use waymark::{NavMesh, TileData};
 use waymark_dynamic::{BakedPiece, PieceHash, Zone, ZoneGrid};
 
 use super::{Artifact, Contents, Fingerprint, Head, Markup, schema_1};
+use crate::stored_precision::StoredPrecision;
 use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
-/// It has the layout of the latest schema, as far as that is used without keys.
+/// It has the layout of the latest schema, less the precision.
+const SCHEMA_WITHOUT_PRECISION: u32 = 3;
+/// It has the layout of schema 3, as far as that is used without keys.
 const SCHEMA_WITHOUT_KEYS: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -59,17 +64,30 @@ impl Artifact {
             tiles: piece.polygons.len() as u32,
         };
         let pieces = baked.iter().map(record).collect();
+        let schema = self.lowest_schema();
         let mut payload =
-            encode(&Payload { head: head.clone(), markup: markup.in_stored_order(), pieces })?;
+            if schema == Self::SCHEMA { encode(&head.precision)? } else { Vec::new() };
+        payload.extend(encode(&Payload {
+            head: head.clone(),
+            markup: markup.in_stored_order(),
+            pieces,
+        })?);
         let mut mesh = NavMesh::new(zone.grid().nav_mesh_params())?;
         mesh.add_tiles(baked.into_iter().flat_map(|piece| piece.polygons))?;
         payload.extend(mesh.to_postcard_bytes()?);
-        let has_keys =
-            markup.gates().next().is_some() || head.links.iter().any(|link| link.key.is_some());
-        let schema = if has_keys { Self::SCHEMA } else { SCHEMA_WITHOUT_KEYS };
         let numbers = [MAGIC, schema.to_le_bytes(), generator.to_le_bytes()];
         let header = [numbers.as_flattened(), &self.fingerprint().0].concat();
         Ok([&header[..], &hash(&header, &payload), &payload].concat())
+    }
+
+    fn lowest_schema(&self) -> u32 {
+        let Contents { head, markup, .. } = &*self.0;
+        if head.precision != StoredPrecision::default() {
+            return Self::SCHEMA;
+        }
+        let has_keys =
+            markup.gates().next().is_some() || head.links.iter().any(|link| link.key.is_some());
+        if has_keys { SCHEMA_WITHOUT_PRECISION } else { SCHEMA_WITHOUT_KEYS }
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave, in this version or an older one.
@@ -89,7 +107,8 @@ impl Artifact {
         }
         let (Payload { head, markup, pieces }, tiles) = match schema {
             1 => schema_1::read(payload)?,
-            SCHEMA_WITHOUT_KEYS | Self::SCHEMA => read(payload)?,
+            SCHEMA_WITHOUT_KEYS | SCHEMA_WITHOUT_PRECISION => read(payload)?,
+            Self::SCHEMA => read_with_precision(payload)?,
             _ => return Err(SceneError::UnsupportedSchema(schema)),
         };
         let (grid, _) = head.bounds().check().map_err(malformed)?;
@@ -128,6 +147,13 @@ impl Artifact {
 fn read(bytes: &[u8]) -> Result<(Payload, Vec<TileData>)> {
     let (payload, mesh): (Payload, _) = postcard::take_from_bytes(bytes).map_err(malformed)?;
     let tiles = tiles_of(mesh, payload.pieces.iter().map(|piece| piece.tiles))?;
+    Ok((payload, tiles))
+}
+
+fn read_with_precision(bytes: &[u8]) -> Result<(Payload, Vec<TileData>)> {
+    let (precision, rest) = postcard::take_from_bytes(bytes).map_err(malformed)?;
+    let (mut payload, tiles) = read(rest)?;
+    payload.head.precision = precision;
     Ok((payload, tiles))
 }
 

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stored_precision::StoredPrecision;
 use crate::{AgentProfile, Bounds, Link, Sample, Vec3};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +11,9 @@ pub(crate) struct Head {
     pub(super) name: String,
     extent: Option<[[f32; 3]; 2]>,
     agent: [f32; 6],
+    /// Schema 4 stores it before the head, whose layout is the same in every schema.
+    #[serde(skip)]
+    pub(super) precision: StoredPrecision,
     pub(super) links: Vec<BakedLink>,
     samples: Vec<BakedSample>,
 }
@@ -57,21 +61,6 @@ fn plain(points: [Vec3; 2]) -> [[f32; 3]; 2] {
     points.map(|point| (point + Vec3::ZERO).into())
 }
 
-/// Every field is named, so that a new setting cannot be left out of the fingerprint unseen.
-fn agent_numbers(agent: AgentProfile) -> [f32; 6] {
-    let AgentProfile {
-        radius,
-        height,
-        max_climb,
-        max_slope,
-        cell_size,
-        cell_height,
-        precision: _,
-        _more,
-    } = agent;
-    [radius, height, max_climb, max_slope, cell_size, cell_height].map(|number| number + 0.0)
-}
-
 impl Head {
     pub(crate) fn new(bounds: &Bounds, links: Vec<BakedLink>) -> Self {
         let sample = |sample: &Sample| BakedSample {
@@ -79,10 +68,23 @@ impl Head {
             ends: plain([sample.start, sample.end]),
             enabled: sample.enabled,
         };
+        // Every field is named, so that a new setting cannot be left out of the fingerprint unseen.
+        let AgentProfile {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision,
+            _more,
+        } = bounds.agent;
         Self {
             name: bounds.name.clone(),
             extent: bounds.extent.map(|(min, max)| plain([min, max])),
-            agent: agent_numbers(bounds.agent),
+            agent: [radius, height, max_climb, max_slope, cell_size, cell_height]
+                .map(|number| number + 0.0),
+            precision: precision.into(),
             links,
             samples: bounds.samples.iter().map(sample).collect(),
         }
@@ -103,7 +105,7 @@ impl Head {
                 max_slope,
                 cell_size,
                 cell_height,
-                precision: crate::Precision::Exact,
+                precision: self.precision.into(),
                 _more,
             },
             samples: self.samples.iter().map(sample).collect(),

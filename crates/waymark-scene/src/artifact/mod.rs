@@ -66,11 +66,11 @@ pub enum Freshness {
 }
 
 impl Artifact {
-    /// The version of the bytes' layout. An artifact without keys is written as schema 2, which
-    /// earlier releases read.
-    pub const SCHEMA: u32 = 3;
+    /// The version of the bytes' layout. An artifact is written in the lowest that holds it, so that
+    /// earlier releases read what they can: 4 for a voxel mesh, else 3 with keys, and else 2.
+    pub const SCHEMA: u32 = 4;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
-    pub const GENERATOR: u32 = 2;
+    pub const GENERATOR: u32 = 3;
 
     pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
         Self(Arc::new(Contents::new(Self::GENERATOR, head, zone, markup)))
@@ -96,7 +96,8 @@ impl Artifact {
         *self.0.fingerprint.get_or_init(|| {
             let Contents { head, zone, markup, .. } = &*self.0;
             // Only a serializer that runs out of room fails, and this one grows.
-            let mut bytes = bytes::encode(&(head, markup.in_stored_order())).unwrap_or_default();
+            let mut bytes = bytes::encode(&(head.precision, head, markup.in_stored_order()))
+                .unwrap_or_default();
             bytes.extend(zone.hashes().flatten());
             Fingerprint(blake3::hash(&bytes).into())
         })

@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::text::BACKSLASH_ADVICE;
+use crate::stored_precision::StoredPrecision;
 
-/// The latest. In version 1, every obstacle and area is a box, and before version 3 nothing has a `key`.
-pub(super) const VERSION: u32 = 3;
+/// The latest. In version 1, every obstacle and area is a box, before version 3 nothing has a `key`,
+/// and before version 4 no agent has a `precision`.
+pub(super) const VERSION: u32 = 4;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,6 +72,7 @@ tables! {
         max_slope: Option<f32>,
         cell_size: Option<f32>,
         cell_height: Option<f32>,
+        precision: Option<StoredPrecision>,
     }
     Sample {
         name: String,

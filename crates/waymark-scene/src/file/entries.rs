@@ -63,6 +63,7 @@ fn agent(entry: document::Agent) -> AgentProfile {
         max_slope: entry.max_slope.unwrap_or(usual.max_slope),
         cell_size: entry.cell_size.unwrap_or(usual.cell_size),
         cell_height: entry.cell_height.unwrap_or(usual.cell_height),
+        precision: entry.precision.map_or(usual.precision, Into::into),
         ..usual
     }
 }

@@ -5,8 +5,8 @@ use toml::Spanned;
 
 use super::document::{self, Corner, Numbers, Point, VERSION};
 use crate::{
-    Area, Bounds, Geometry, Include, Link, Obstacle, Result, Rotation, Sample, Scene, SceneError,
-    Shape, Transform, UpAxis, Vec3,
+    Area, Bounds, Geometry, Include, Link, Obstacle, Precision, Result, Rotation, Sample, Scene,
+    SceneError, Shape, Transform, UpAxis, Vec3,
 };
 
 #[derive(Serialize)]
@@ -41,13 +41,16 @@ impl Scene {
 
     /// The lowest that can hold it, so that earlier releases read what they can.
     fn lowest_version(&self) -> u32 {
+        if self.bounds.iter().any(|bounds| bounds.agent.precision != Precision::default()) {
+            return VERSION;
+        }
         let has_keys = self.areas.iter().any(|area| area.key.is_some())
             || self.links.iter().any(|link| link.key.is_some());
         let is_box = |shape: &Shape| matches!(shape, Shape::Box { .. });
         let has_only_boxes = self.obstacles.iter().all(|obstacle| is_box(&obstacle.shape()))
             && self.areas.iter().all(|area| is_box(&area.shape));
         match (has_keys, has_only_boxes) {
-            (true, _) => VERSION,
+            (true, _) => 3,
             (false, false) => 2,
             (false, true) => 1,
         }
@@ -125,6 +128,7 @@ fn bounds(bounds: &Bounds) -> document::Bounds {
         max_slope: Some(agent.max_slope),
         cell_size: Some(agent.cell_size),
         cell_height: Some(agent.cell_height),
+        precision: unless(agent.precision, Precision::default()).map(Into::into),
     });
     let sample = |sample: &Sample| document::Sample {
         name: sample.name.clone(),

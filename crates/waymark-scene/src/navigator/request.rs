@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{AgentProfile, IntoVec3, Keys, Vec3};
+use crate::{AgentProfile, IntoVec3, Keys, Precision, Vec3};
 
 /// Names a profile. A `&str` or an [`AgentProfile`] converts into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,11 @@ impl fmt::Display for Profile {
         let AgentProfile { radius, height, max_climb, max_slope, cell_size, cell_height, .. } =
             agent;
         write!(f, "radius {radius}, height {height}, max_climb {max_climb}, ")?;
-        write!(f, "max_slope {max_slope}, cells {cell_size} x {cell_height}")
+        write!(f, "max_slope {max_slope}, cells {cell_size} x {cell_height}")?;
+        match agent.precision {
+            Precision::Exact => Ok(()),
+            Precision::Voxel => f.write_str(", voxel precision"),
+        }
     }
 }
 

@@ -4,7 +4,11 @@ use crate::worlds::*;
 
 /// The hash of the reference bake under each generator, from 1. When the output changes, raise
 /// `Artifact::GENERATOR` and add a line. Never edit one.
-const HISTORY: [&str; 2] = ["20b4a4961df6a0e7f4c264e2ab1f4861", "88007c30feefb793c46069cc5ff2f59c"];
+const HISTORY: [&str; 3] = [
+    "20b4a4961df6a0e7f4c264e2ab1f4861",
+    "88007c30feefb793c46069cc5ff2f59c",
+    "7ef4dbd428a9bcefca08acb08632d150",
+];
 
 /// Real levels with every kind of markup, in bounds that touch, overlap and stack.
 fn reference() -> Scene {

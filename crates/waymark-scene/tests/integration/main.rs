@@ -12,6 +12,7 @@ mod keyed_queries;
 mod keys;
 mod levels;
 mod paths;
+mod precision;
 mod probes;
 mod refusals;
 mod shapes;

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use landmark::{ConvexVolume, Partition, RecastConfig};
+use landmark::{ConvexVolume, Partition, Precision, RecastConfig};
 use serde::{Deserialize, Serialize};
 use waymark::{OffMeshConnection, PolyFlags};
 
@@ -28,6 +28,21 @@ pub(super) struct Document {
     volumes: Vec<Volume>,
     edits: Edits,
     layers: Vec<Blob>,
+}
+
+/// What version 4 has beside a [`Document`]. The default is what earlier versions stand for.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct Accuracy {
+    precision: SavedPrecision,
+    true_height: Option<f32>,
+    true_climb: Option<f32>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SavedPrecision {
+    Exact,
+    Voxel,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +110,25 @@ struct Connection {
     area: u8,
 }
 
+impl Accuracy {
+    pub(super) fn of(config: &RecastConfig) -> Self {
+        Self {
+            precision: match config.precision {
+                Precision::Exact => SavedPrecision::Exact,
+                Precision::Voxel => SavedPrecision::Voxel,
+            },
+            true_height: config.true_height.filter(|height| height.is_finite()),
+            true_climb: config.true_climb.filter(|climb| climb.is_finite()),
+        }
+    }
+}
+
+impl Default for Accuracy {
+    fn default() -> Self {
+        Self::of(&RecastConfig::default().with_true_climb(None))
+    }
+}
+
 impl Document {
     pub(super) fn of(cache: &TileCache) -> Result<Self> {
         let TileCacheParams { origin, cs, ch, width, height, max_obstacles } = *cache.params();
@@ -127,8 +161,14 @@ impl Document {
         })
     }
 
-    pub(super) fn into_cache(self) -> Result<TileCache> {
+    pub(super) fn into_cache(self, accuracy: Accuracy) -> Result<TileCache> {
         let config = RecastConfig {
+            precision: match accuracy.precision {
+                SavedPrecision::Exact => Precision::Exact,
+                SavedPrecision::Voxel => Precision::Voxel,
+            },
+            true_height: accuracy.true_height,
+            true_climb: accuracy.true_climb,
             true_radius: self.true_radius,
             partition: match self.partition {
                 SavedPartition::Watershed => Partition::Watershed,

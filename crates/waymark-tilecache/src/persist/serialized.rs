@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 use waymark::file_kit::{Envelope, is_json};
 
-use super::document::{Document, Version1};
+use super::document::{Accuracy, Document, Version1};
 use super::edits::Edits;
 use crate::{Result, TileCache};
 
 pub(super) const ENVELOPE: Envelope = Envelope {
     name: "waymark-tilecache",
     magic: *b"WAYC",
-    newest: 3,
-    supported: "1 to 3",
+    newest: 4,
+    supported: "1 to 4",
     as_json: "tile cache in JSON",
     as_postcard: "a postcard tile cache",
 };
@@ -30,6 +30,8 @@ const EDITS: Envelope = Envelope {
 #[derive(Serialize, Deserialize)]
 struct Body<D> {
     cache: D,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accuracy: Option<Accuracy>,
 }
 
 #[derive(Deserialize)]
@@ -46,9 +48,18 @@ pub(super) fn read_any(bytes: &[u8]) -> Option<Result<TileCache>> {
 }
 
 impl TileCache {
-    /// Without gates, a cache keeps the bytes that earlier releases read.
+    /// The lowest that holds the cache, so that earlier releases read what they can.
     fn version(&self) -> u32 {
-        if self.has_gates() { 3 } else { 2 }
+        match (self.accuracy(), self.has_gates()) {
+            (Some(_), _) => 4,
+            (None, true) => 3,
+            (None, false) => 2,
+        }
+    }
+
+    /// `None` if it goes without saying.
+    fn accuracy(&self) -> Option<Accuracy> {
+        Some(Accuracy::of(self.settings().config())).filter(|own| *own != Accuracy::default())
     }
 
     fn has_gates(&self) -> bool {
@@ -61,27 +72,41 @@ impl TileCache {
     /// The whole cache, with a checksum. Obstacles and off-mesh connections keep their handles. Only
     /// base tiles are stored: loading cuts them again, pending edits included.
     pub fn to_postcard_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_postcard(self.version(), &Document::of(self)?)?)
+        let (version, document) = (self.version(), Document::of(self)?);
+        Ok(match self.accuracy() {
+            Some(accuracy) => ENVELOPE.to_postcard(version, &(document, accuracy))?,
+            None => ENVELOPE.to_postcard(version, &document)?,
+        })
     }
 
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
         match ENVELOPE.open_postcard(bytes)? {
             (1, body) => ENVELOPE.read_postcard::<Version1>(body)?.into_cache(),
-            (_, body) => ENVELOPE.read_postcard::<Document>(body)?.into_cache(),
+            (2 | 3, body) => {
+                ENVELOPE.read_postcard::<Document>(body)?.into_cache(Accuracy::default())
+            }
+            (_, body) => {
+                let (document, accuracy) = ENVELOPE.read_postcard::<(Document, Accuracy)>(body)?;
+                document.into_cache(accuracy)
+            }
         }
     }
 
     /// The same as [`to_postcard_bytes`](Self::to_postcard_bytes), as JSON.
     pub fn to_json_bytes(&self) -> Result<Vec<u8>> {
-        Ok(ENVELOPE.to_json(self.version(), &Body { cache: Document::of(self)? })?)
+        let body = Body { cache: Document::of(self)?, accuracy: self.accuracy() };
+        Ok(ENVELOPE.to_json(self.version(), &body)?)
     }
 
     /// Reads what [`to_json_bytes`](Self::to_json_bytes) wrote.
     pub fn from_json_bytes(bytes: &[u8]) -> Result<Self> {
         match ENVELOPE.read_json::<Head>(bytes)?.version {
             1 => ENVELOPE.read_json::<Body<Version1>>(bytes)?.cache.into_cache(),
-            _ => ENVELOPE.read_json::<Body<Document>>(bytes)?.cache.into_cache(),
+            _ => {
+                let Body { cache, accuracy } = ENVELOPE.read_json::<Body<Document>>(bytes)?;
+                cache.into_cache(accuracy.unwrap_or_default())
+            }
         }
     }
 

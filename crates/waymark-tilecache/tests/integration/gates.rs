@@ -59,11 +59,11 @@ fn an_obstacle_that_blocks_ignores_its_gate() {
 /// The samples hold the `gatehouse`. They must never be written again.
 #[test]
 #[cfg(feature = "serialization")]
-fn saves_keep_gates_in_version_3() {
+fn saves_keep_gates_from_version_3_on() {
     let (cache, band) = gatehouse();
     let (json, postcard) = (cache.to_json_bytes().unwrap(), cache.to_postcard_bytes().unwrap());
     let edits = cache.edits_to_bytes().unwrap().unwrap();
-    assert_eq!([postcard[4], edits[4]], [3, 2]);
+    assert_eq!([postcard[4], edits[4]], [4, 2]);
     let samples =
         [&include_bytes!("../samples/v3.json")[..], include_bytes!("../samples/v3.postcard")];
     let whole = [&json[..], &postcard]

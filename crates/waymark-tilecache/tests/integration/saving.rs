@@ -1,6 +1,6 @@
 //! JSON and postcard.
 
-use landmark::{ConvexVolume, Partition, RecastConfig};
+use landmark::{AgentProfile, ConvexVolume, Partition, Precision, RecastConfig};
 use recast_test_levels::Random;
 use waymark::{OffMeshConnection, PolyFlags};
 use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, TileCacheLayer};
@@ -102,6 +102,23 @@ fn files_of_version_2_still_load() {
 }
 
 #[test]
+fn version_4_keeps_the_precision_and_the_agents_true_size() {
+    let agent = AgentProfile::default().with_height(1.7).with_max_climb(0.45);
+    let config = RecastConfig::for_agent(agent.with_precision(Precision::Voxel)).with_tile_size(48);
+    let level = floor(9.0, 9.0).build();
+    let cache = TileCacheBuilder::new(config.clone()).build(&level.vertices, &level.indices);
+    let cache = cache.unwrap();
+    for bytes in [
+        &cache.to_postcard_bytes().unwrap()[..],
+        &cache.to_json_bytes().unwrap(),
+        include_bytes!("../samples/v4.json"),
+        include_bytes!("../samples/v4.postcard"),
+    ] {
+        assert_eq!(TileCache::from_bytes(bytes).unwrap().settings().config(), &config);
+    }
+}
+
+#[test]
 fn links_keep_their_handles_and_the_settings_their_volumes() {
     let pond = ConvexVolume::new([[2.0, 0.0, 2.0], [9.0, 0.0, 2.0], [5.0, 0.0, 9.0]], -1.0, 1.0, 4);
     let (level, config) =
@@ -141,7 +158,7 @@ fn other_kinds_versions_and_damage_are_named() {
     let mut flipped = sample().to_postcard_bytes().unwrap();
     flipped[300] ^= 1;
     let cases = [
-        (json.replace("\"version\":2", "\"version\":4").into_bytes(), "version 4 is not supported"),
+        (json.replace("\"version\":2", "\"version\":5").into_bytes(), "version 5 is not supported"),
         (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
         (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
         (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),

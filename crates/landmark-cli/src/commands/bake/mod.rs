@@ -16,6 +16,7 @@ use landmark::RecastConfig;
 use waymark_scene::{Artifact, Freshness};
 
 use crate::output::{Content, OutputFile, Replacing, report, tell, warn};
+use crate::precision::PrecisionFlag;
 use scenes::SceneFile;
 use summary::{Row, Status, Summary};
 use targets::Target;
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// Only warn of a sample without a route, a link off the mesh, or a scene without ground
     #[arg(long)]
     skip_validation: bool,
+    /// What the mesh of every bounds follows [default: what its scene says, or else exact]
+    #[arg(long, value_enum)]
+    precision: Option<PrecisionFlag>,
 }
 
 /// What became of one bounds.
@@ -47,7 +51,10 @@ struct Outcome<'a> {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
-    let scenes = scenes::read(&args.scenes)?;
+    let mut scenes = scenes::read(&args.scenes)?;
+    for bounds in scenes.iter_mut().flat_map(|file| &mut file.scene.bounds) {
+        bounds.agent.precision = args.precision.map_or(bounds.agent.precision, Into::into);
+    }
     let targets = targets::of(&scenes)?;
     for target in targets.iter().filter(|_| !args.check && !args.force) {
         OutputFile::check_kind(&target.output, Content::Artifact).with_context(|| {

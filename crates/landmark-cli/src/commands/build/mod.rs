@@ -8,8 +8,9 @@ mod summary;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use clap::error::ErrorKind;
 use landmark::{
-    Diagnosis, LogLevel, NULL_AREA, RecastConfig, diagnose_empty_bake, diagnose_level,
+    Diagnosis, LogLevel, NULL_AREA, Precision, RecastConfig, diagnose_empty_bake, diagnose_level,
     mark_walkable_triangles,
 };
 use landmark_common::Level;
@@ -17,7 +18,8 @@ use waymark::binary_format::RefWidth;
 
 use crate::level::LevelArgs;
 use crate::mesh_file::{self, SetOptions};
-use crate::output::{Replacing, report, warn};
+use crate::output::{Replacing, note, report, warn};
+use crate::precision::PrecisionFlag;
 use bake::{Baked, Job, Shard};
 use settings::Settings;
 use summary::Summary;
@@ -31,6 +33,9 @@ pub(crate) struct Args {
     /// The file to write: .json, .postcard, or any other name for a C++ navmesh set
     #[arg(long, value_name = "MESH")]
     output: PathBuf,
+    /// What the mesh follows [default: exact, or voxel with --compat]
+    #[arg(long, value_enum)]
+    precision: Option<PrecisionFlag>,
     /// Give the output of Recast 1.6.0 bit for bit, its faults included
     #[arg(long)]
     compat: bool,
@@ -45,10 +50,34 @@ pub(crate) struct Args {
     settings: Settings,
 }
 
+impl Args {
+    pub(crate) fn check_usage(&self) -> Result<(), clap::Error> {
+        if self.compat && self.precision == Some(PrecisionFlag::Exact) {
+            let problem = "--compat gives Recast's voxel mesh, so it cannot be used with \
+                           --precision exact; leave out one of them\n";
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, problem));
+        }
+        Ok(())
+    }
+
+    fn precision(&self) -> Precision {
+        let usual = if self.compat { Precision::Voxel } else { Precision::Exact };
+        self.precision.map_or(usual, Precision::from)
+    }
+}
+
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let level = args.level.read(&args.input, args.compat)?;
     let output = mesh_file::output(&args.output, level.files(), args.replacing)?;
-    let config = args.settings.config(level.settings.as_ref())?.with_compat(args.compat);
+    let config = args.settings.config(level.settings.as_ref())?;
+    let config = config.with_compat(args.compat).with_precision(args.precision());
+    let unused = args.settings.voxel_flags();
+    if config.is_exact() && !unused.is_empty() {
+        note(format_args!(
+            "an exact mesh does not use {}; give --precision voxel for a mesh that does",
+            unused.join(", ")
+        ));
+    }
     config.warnings().iter().map(|doubt| args.settings.advice(doubt, &config)).for_each(warn);
 
     let baked = bake(args, &level, &config).with_context(|| args.input.display().to_string())?;

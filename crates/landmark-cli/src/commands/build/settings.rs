@@ -55,25 +55,25 @@ struct Cells {
     /// The longest edge along a wall; 0 is any length [default: 40]
     #[arg(long, value_name = "CELLS")]
     max_edge_len: Option<i32>,
-    /// How far a wall may stray from its cells [default: 1.3]
+    /// Voxel only: how far a wall may stray from its cells [default: 1.3]
     #[arg(long, value_name = "CELLS")]
     max_simplification_error: Option<f32>,
     /// Drop islands of fewer cells [default: 64]
     #[arg(long, value_name = "CELLS")]
     min_region_area: Option<i32>,
-    /// Join regions of fewer cells to a neighbour [default: 400]
+    /// Voxel only: join regions of fewer cells to a neighbour [default: 400]
     #[arg(long, value_name = "CELLS")]
     merge_region_area: Option<i32>,
     /// The most corners of a polygon, 3 to 6 [default: 6]
     #[arg(long, value_name = "N")]
     max_vertices_per_polygon: Option<i32>,
-    /// The spacing of height samples; below 0.9 is none [default: 6]
+    /// Voxel only: the spacing of height samples; below 0.9 is none [default: 6]
     #[arg(long, value_name = "CELLS")]
     detail_sample_dist: Option<f32>,
-    /// How far the surface may stray from a sample [default: 1]
+    /// Voxel only: how far the surface may stray from a sample [default: 1]
     #[arg(long, value_name = "CELLS")]
     detail_sample_max_error: Option<f32>,
-    /// How ground is divided into regions [default: watershed]
+    /// Voxel only: how ground is divided into regions [default: watershed]
     #[arg(long, value_enum)]
     partition: Option<Partitioning>,
     /// The side of a tile; 0 is one tile [default: one tile if the level fits, else tiles]
@@ -118,6 +118,18 @@ impl Settings {
         self.cells.tile_size.is_some()
     }
 
+    /// The flags that were given and that only a voxel mesh uses.
+    pub(super) fn voxel_flags(&self) -> Vec<&'static str> {
+        let flags = [
+            ("--partition", self.cells.partition.is_some()),
+            ("--merge-region-area", self.cells.merge_region_area.is_some()),
+            ("--max-simplification-error", self.cells.max_simplification_error.is_some()),
+            ("--detail-sample-dist", self.cells.detail_sample_dist.is_some()),
+            ("--detail-sample-max-error", self.cells.detail_sample_max_error.is_some()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag)).collect()
+    }
+
     pub(super) fn config(&self, saved: Option<&DemoSettings>) -> Result<RecastConfig> {
         let mut config = self.agent.config(saved).map_err(|error| anyhow!(with_flags(error)))?;
         overlay!(config, self.cells;
@@ -125,6 +137,7 @@ impl Settings {
             max_simplification_error, min_region_area, merge_region_area, max_vertices_per_polygon,
             detail_sample_dist, detail_sample_max_error, tile_size);
         config.true_climb.take_if(|_| self.cells.walkable_climb.is_some());
+        config.true_height.take_if(|_| self.cells.walkable_height.is_some());
         config.partition = match self.cells.partition {
             None => config.partition,
             Some(Partitioning::Watershed) => Partition::Watershed,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use waymark_dynamic::GeometryTable;
 
 use super::malformed;
+use crate::stored_precision::StoredPrecision;
 use crate::{
     AgentProfile, Area, Bounds, Geometry, Item, ItemKind, Link, Obstacle, Result, Sample, Vec3,
 };
@@ -62,6 +63,8 @@ pub(super) struct ProfileRecord {
     max_slope: f32,
     cell_size: f32,
     cell_height: f32,
+    #[serde(default)]
+    precision: StoredPrecision,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -87,17 +90,34 @@ impl From<AgentProfile> for ProfileRecord {
             max_slope,
             cell_size,
             cell_height,
-            precision: _,
+            precision,
             _more,
         } = agent;
-        Self { radius, height, max_climb, max_slope, cell_size, cell_height }
+        Self {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision: precision.into(),
+        }
     }
 }
 
 impl From<ProfileRecord> for AgentProfile {
     fn from(record: ProfileRecord) -> Self {
-        let ProfileRecord { radius, height, max_climb, max_slope, cell_size, cell_height } = record;
-        Self { radius, height, max_climb, max_slope, cell_size, cell_height, ..Self::default() }
+        let ProfileRecord {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision,
+        } = record;
+        let precision = precision.into();
+        Self { radius, height, max_climb, max_slope, cell_size, cell_height, precision, _more: () }
     }
 }
 
