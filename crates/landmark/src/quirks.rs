@@ -60,6 +60,8 @@ predicates! {
     makes_one_way_links,
     /// The agent's radius is measured in a byte.
     wraps_wide_radius,
+    /// Erosion counts a diagonal as 1.5 cells, so ground stays nearer than the radius to a turned wall.
+    overrates_diagonal_distances,
     /// A shape's cells are rounded towards zero, so one just before the grid marks its first cells.
     truncates_marked_cells,
     /// A volume of area 0 is marked after erosion, so agents come right up to it.

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod builder;
+mod erosion;
 mod geometry;
 mod open_floor;
 mod reference;
