@@ -8,6 +8,7 @@ use crate::frame::Frame;
 use crate::input::Triangles;
 use crate::pipeline::Pipeline;
 use crate::quirks::Quirks;
+use crate::solid::LevelSolids;
 use crate::{
     BuildError, ConvexVolume, Heightfield, HeightfieldLayer, PolyMesh, PolyMeshDetail,
     RecastConfig, RecastContext, TileGrid, TiledBake, build_heightfield_layers,
@@ -188,7 +189,9 @@ impl RecastBuilder {
     }
 
     pub(crate) fn pipeline(&self, ctx: RecastContext, border_size: i32) -> Pipeline<'_> {
-        Pipeline::new(ctx, &self.config, &self.volumes, border_size)
+        let mut pipeline = Pipeline::new(ctx, &self.config, &self.volumes, border_size);
+        pipeline.solids = LevelSolids::Wanted;
+        pipeline
     }
 
     fn one_piece<'a>(

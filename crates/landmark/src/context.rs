@@ -44,6 +44,8 @@ macro_rules! categories {
 categories! {
     /// Triangles to spans.
     Rasterize = "rasterize",
+    /// Finding closed solids, and filling them.
+    Solids = "solids",
     /// The three span filters.
     Filter = "filter",
     /// Spans to the compact heightfield.

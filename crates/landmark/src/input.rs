@@ -11,12 +11,15 @@ use crate::quirks::Quirks;
 pub(crate) struct Triangles<'a> {
     points: &'a [[f32; 3]],
     pub(crate) indices: &'a [[u32; 3]],
+    /// All that the caller gave, of which these may be a subset.
+    level: &'a [[u32; 3]],
 }
 
 impl<'a> Triangles<'a> {
     pub(crate) fn new(vertices: &'a [f32], indices: &'a [u32]) -> Result<Self, BuildError> {
         validate_triangles(vertices, indices)?;
-        let triangles = Self { points: vertices.as_chunks().0, indices: indices.as_chunks().0 };
+        let level = indices.as_chunks().0;
+        let triangles = Self { points: vertices.as_chunks().0, indices: level, level };
         let too_far =
             |values: &[f32]| values.iter().fold(false, |far, v| far | (v.abs() > MAX_COORDINATE));
         if too_far(vertices)
@@ -36,7 +39,16 @@ impl<'a> Triangles<'a> {
     where
         'a: 'b,
     {
-        Triangles { points: self.points, indices }
+        Triangles { indices, ..self }
+    }
+
+    /// The triangles that these are a subset of.
+    pub(crate) fn level(self) -> Self {
+        self.subset(self.level)
+    }
+
+    pub(crate) fn points(self) -> &'a [[f32; 3]] {
+        self.points
     }
 
     pub(crate) fn len(self) -> usize {

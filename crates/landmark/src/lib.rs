@@ -73,6 +73,7 @@ mod quirks;
 mod rasterize;
 mod rebake;
 mod region;
+mod solid;
 mod tiling;
 
 pub use area::{
@@ -104,6 +105,7 @@ pub use rebake::{GroundLayer, Rebaker};
 pub use region::{
     build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
 };
+pub use solid::{Extremes, FillRule, MeshPieces, Shell, SolidFace, block_inside_solids};
 pub use tiling::{BakedTile, Progress, ShardLabel, TileGrid, TiledBake};
 
 /// The area of ground that cannot be walked on.

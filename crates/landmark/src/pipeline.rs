@@ -14,6 +14,7 @@ use crate::parallel::ranges;
 use crate::poly_mesh::Polygonizer;
 use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, distance_field};
+use crate::solid::LevelSolids;
 use crate::{
     BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition, PolyMesh,
     PolyMeshDetail, RecastConfig, RecastContext, build_layer_regions, erode_walkable_area,
@@ -84,6 +85,7 @@ pub(crate) struct Pipeline<'a> {
     climb: i32,
     /// The config's, unless small islands are to stay.
     pub(crate) min_region_area: i32,
+    pub(crate) solids: LevelSolids,
     pub(crate) scratch: Scratch,
 }
 
@@ -101,6 +103,7 @@ impl<'a> Pipeline<'a> {
             border_size,
             climb: config.climb_in_cells(),
             min_region_area: config.min_region_area,
+            solids: LevelSolids::Ignored,
             scratch: Scratch::default(),
         }
     }
@@ -157,6 +160,7 @@ impl<'a> Pipeline<'a> {
         let areas = Areas::BySlope(SlopeLimit::new(self.config.walkable_slope_angle));
         rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, self.climb);
         filter_low_steep_faces(&self.ctx, &mut field, self.climb);
+        self.solids.fill(&self.ctx, (&frame, rows.start, &mut field.rows), triangles);
         field
     }
 

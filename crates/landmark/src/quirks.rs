@@ -48,6 +48,8 @@ predicates! {
     clips_incrementally,
     /// A joined span keeps the newer area, however deeply that is buried.
     keeps_buried_areas,
+    /// Closed pieces are hollow, so the ground inside a box stays.
+    keeps_ground_inside_solids,
     /// The climb is rounded down to whole cells, so a step within it can be refused.
     rounds_climb_down,
     /// A smooth slope counts as a ledge once it rises more than the climb over two cells.

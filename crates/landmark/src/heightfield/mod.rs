@@ -6,6 +6,7 @@ mod plane;
 mod row;
 mod runs;
 mod steep_faces;
+mod windings;
 
 use alloc::vec::Vec;
 
@@ -19,6 +20,7 @@ pub(crate) use plane::{BLOCK, Plane, SKY, Spans, simd_level};
 pub(crate) use row::Row;
 pub use steep_faces::filter_low_steep_faces;
 pub(crate) use steep_faces::widest_steep_face;
+pub(crate) use windings::Windings;
 
 /// A solid stretch of one column, in cell heights above the grid's floor.
 #[doc(alias = "rcSpan")]

@@ -7,6 +7,7 @@ mod geometry;
 mod open_floor;
 mod reference;
 mod reference_cases;
+mod solids;
 mod soundness;
 mod spans;
 mod stages;

@@ -3,6 +3,7 @@
 mod blockers;
 mod identity;
 mod markup;
+mod pieces;
 mod shapes;
 mod table;
 mod walls;
@@ -41,7 +42,8 @@ pub struct Geometry {
     /// Where it stands.
     pub transform: Transform,
     /// Whether it is filled, so that ground inside it gets no mesh. Its top is still walkable. It
-    /// need not be convex, and may lack a bottom.
+    /// need not be convex, and may lack a bottom. If not, only its closed pieces that face outwards
+    /// and hold no other piece are filled.
     pub solid: bool,
 }
 
@@ -61,6 +63,7 @@ struct Details {
     problem: Option<String>,
     /// That of all this and the mesh, once it has been asked for.
     identity: OnceBox<Identity>,
+    pieces: pieces::Pieces,
 }
 
 /// How a triangle that came from a collider differs from others.
@@ -77,10 +80,12 @@ pub(crate) struct Face {
     pub(crate) corners: [Vec3; 3],
     pub(crate) sides: Sides,
     pub(crate) role: Role,
+    /// It is double-sided, and its transform made it face down, so it is wound against its mesh.
+    pub(crate) is_turned: bool,
 }
 
 impl Geometry {
-    /// These triangles where they stand, hollow.
+    /// These triangles where they stand.
     pub fn new(mesh: impl Into<Arc<TriMesh>>) -> Self {
         Self::of_parts(mesh.into(), Vec::new(), Vec::new(), Vec::new())
     }
@@ -116,6 +121,7 @@ impl Geometry {
                 extent,
                 problem,
                 identity: OnceBox::new(),
+                pieces: pieces::Pieces::default(),
             }),
             links: Arc::default(),
             file: None,
@@ -214,8 +220,8 @@ impl Geometry {
             let sides = self.details.sides.get(triangle as usize).copied().unwrap_or(Sides::Front);
             let role = self.details.roles.get(triangle as usize).copied().unwrap_or_default();
             match sides.turned_up(corners) {
-                Some(sides) => Face { corners: [a, c, b], sides, role },
-                None => Face { corners, sides, role },
+                Some(sides) => Face { corners: [a, c, b], sides, role, is_turned: true },
+                None => Face { corners, sides, role, is_turned: false },
             }
         }
     }

@@ -14,6 +14,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use landmark::Rebaker;
 use landmark_common::geometry::boxes_touch;
 
+use super::covers::Covers;
 use super::grid::{Block, ZoneGrid};
 use super::instance::{Instance, Share, TileFinder};
 use super::overlaps::ZoneBounds;
@@ -44,6 +45,7 @@ struct Sources {
     instances: Multiset<Instance>,
     /// Those of the instances that have volumes.
     with_volumes: SharedMap<Identity, Arc<Instance>>,
+    covers: Covers,
 }
 
 impl Ground {
@@ -66,8 +68,9 @@ impl Ground {
             return earlier.changed(grid, sources, changes_to(&sources.instances, geometry));
         }
         // With other bounds every tile is made anew, and only takes polygons from the earlier one.
-        let (instances, with_volumes) = Default::default();
-        let sources = Sources { own, neighbours: neighbours.into(), instances, with_volumes };
+        let (instances, with_volumes, covers) = Default::default();
+        let sources =
+            Sources { own, neighbours: neighbours.into(), instances, with_volumes, covers };
         let empty = Arc::new(Self { sources: Some(sources.clone()), ..Self::default() });
         let ground = empty.changed(grid, &sources, changes_to(&sources.instances, geometry))?;
         ground.take_polygons_from(earlier);
@@ -123,6 +126,14 @@ impl Ground {
             exchanged.push(held.value.clone());
         }
         self.add_remaining_shares(grid, exchanged, &mut by_tile);
+        for identity in sources.covers.update(&by_tile) {
+            for &place in sources.instances.get(identity).iter().flat_map(|held| &held.value.tiles)
+            {
+                by_tile
+                    .entry(place)
+                    .or_insert_with(|| self.shares_with_triangles(place).cloned().collect());
+            }
+        }
 
         let shares = Vec::from_iter(by_tile);
         let made = Rebaker::new().map(&shares, |_, (place, shares)| {
@@ -150,12 +161,16 @@ impl Ground {
         exchanged.sort_unstable_by_key(Arc::as_ptr);
         let stays = |share: &&Share| {
             let found = exchanged.binary_search_by_key(&Arc::as_ptr(&share.instance), Arc::as_ptr);
-            found.is_err() && !share.triangles.is_empty()
+            found.is_err()
         };
         for (&place, shares) in by_tile {
-            let present = self.tiles.get(place).into_iter().flat_map(|tile| &tile.shares);
-            shares.extend(present.filter(stays).cloned());
+            shares.extend(self.shares_with_triangles(place).filter(stays).cloned());
         }
+    }
+
+    fn shares_with_triangles(&self, place: Place) -> impl Iterator<Item = &Share> {
+        let shares = self.tiles.get(place).into_iter().flat_map(|tile| &tile.shares);
+        shares.filter(|share| !share.triangles.is_empty())
     }
 
     /// Those of its tiles on which something in `area` can bear.
@@ -229,9 +244,12 @@ impl Sources {
             instance.volume_bounds.is_some_and(|volumes| boxes_touch(volumes, reach))
                 && instance.tiles.binary_search(&place).is_err()
         };
-        let only_volumes = (self.with_volumes.iter().map(|(_, one)| one).filter(lacks_share))
-            .map(|instance| Share { instance: instance.clone(), triangles: Arc::default() });
-        let shares = shares.iter().cloned().chain(only_volumes).collect();
+        let only_volumes =
+            (self.with_volumes.iter().map(|(_, one)| one).filter(lacks_share)).map(|instance| {
+                Share { instance: instance.clone(), triangles: Arc::default(), covers: None }
+            });
+        let shares =
+            shares.iter().map(|share| self.covers.marked(share)).chain(only_volumes).collect();
         let outlines = self.own.pieces_in(rect, &self.neighbours);
         Some(ZoneTile::new(grid, outlines, shares, earlier.map(Arc::as_ref)))
     }

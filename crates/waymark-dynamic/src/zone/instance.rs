@@ -6,10 +6,11 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use landmark::ConvexVolume;
+use landmark::{ConvexVolume, FillRule};
 use landmark_common::Sides;
 use landmark_common::geometry::{bounds, boxes_touch};
 
+use super::covers::Shells;
 use super::grid::{Block, ZoneGrid};
 use super::volumes::closing_volumes;
 use crate::mesh::Place;
@@ -24,6 +25,9 @@ pub(super) struct Instance {
     pub(super) geometry: Geometry,
     /// Its bottom if it is solid, and else infinite.
     solid_from: f32,
+    /// The bottom of each piece that is solid by its shape alone.
+    closed_solids: BTreeMap<usize, f32>,
+    pub(super) shells: Shells,
     pub(super) volumes: Vec<ConvexVolume>,
     /// The box around those, if there are any.
     pub(super) volume_bounds: Option<(Vec3, Vec3)>,
@@ -36,6 +40,8 @@ pub(super) struct Instance {
 pub(super) struct Share {
     pub(super) instance: Arc<Instance>,
     pub(super) triangles: Arc<[u32]>,
+    /// Its keys are the closed pieces that are not solid, because of what other geometry they hold.
+    pub(super) covers: Option<Arc<BTreeMap<usize, usize>>>,
 }
 
 /// Each with its tile.
@@ -45,6 +51,7 @@ pub(super) struct Triangle {
     pub(super) corners: [Vec3; 3],
     /// The bottom of the solid that it belongs to; infinite if it belongs to none.
     pub(super) solid_from: f32,
+    pub(super) fill_rule: FillRule,
     /// It is double-sided and has been turned to face up, so its solid's outside is at its back.
     pub(super) is_reversed: bool,
     /// Nobody walks on it or steps over it.
@@ -67,12 +74,28 @@ impl Triangle {
 impl Share {
     pub(super) fn triangles(&self) -> impl Iterator<Item = Triangle> {
         let Instance { geometry, solid_from, .. } = &*self.instance;
-        self.triangles.iter().copied().map(geometry.faces()).map(|face| Triangle {
-            corners: face.corners,
-            solid_from: if face.role.is_sheet { f32::INFINITY } else { *solid_from },
-            only_blocks: face.role.only_blocks,
-            is_reversed: geometry.solid && face.sides == Sides::BothReversed,
+        let faces = geometry.faces();
+        self.triangles.iter().map(move |&triangle| {
+            let face = faces(triangle);
+            let (solid_from, fill_rule, is_reversed) = match self.closed_solid_from(triangle) {
+                Some(bottom) => (bottom, FillRule::Positive, face.is_turned),
+                None => (
+                    if face.role.is_sheet { f32::INFINITY } else { *solid_from },
+                    FillRule::NonZero,
+                    geometry.solid && face.sides == Sides::BothReversed,
+                ),
+            };
+            let only_blocks = face.role.only_blocks;
+            Triangle { corners: face.corners, solid_from, fill_rule, is_reversed, only_blocks }
         })
+    }
+
+    /// The bottom of a triangle's piece, if that is solid by its shape alone.
+    fn closed_solid_from(&self, triangle: u32) -> Option<f32> {
+        let Instance { geometry, closed_solids, .. } = &*self.instance;
+        let piece = (!closed_solids.is_empty()).then(|| geometry.piece_of(triangle))??;
+        let is_cover = self.covers.as_ref().is_some_and(|covers| covers.contains_key(&piece));
+        closed_solids.get(&piece).copied().filter(|_| !is_cover)
     }
 }
 
@@ -99,14 +122,21 @@ impl Instance {
             });
         }
         let volumes = closing_volumes(geometry, grid.config())?;
+        let closed_solids = closed_solids(geometry, by_tile.values().flatten());
         let instance = Arc::new(Self {
+            shells: Shells::of(closed_solids.keys().copied()),
+            closed_solids,
             geometry: geometry.clone(),
             solid_from: if geometry.solid { min.y } else { f32::INFINITY },
             volume_bounds: bounds(volumes.iter().flat_map(|one| <[_; 2]>::from(one.bounds()))),
             volumes,
             tiles: by_tile.keys().copied().collect(),
         });
-        let share = |all: Vec<u32>| Share { instance: instance.clone(), triangles: all.into() };
+        let share = |all: Vec<u32>| Share {
+            instance: instance.clone(),
+            triangles: all.into(),
+            covers: None,
+        };
         let shares = by_tile.into_iter().map(|(place, all)| (place, share(all))).collect();
         Ok((instance, shares))
     }
@@ -116,6 +146,25 @@ impl Instance {
         let reach = grid.reach(block.at_all_heights());
         !self.tiles.is_empty() || self.volume_bounds.is_some_and(|area| boxes_touch(area, reach))
     }
+}
+
+/// The bottom of each piece with some of these triangles that is solid by its shape alone.
+fn closed_solids<'a>(
+    geometry: &Geometry,
+    triangles: impl Iterator<Item = &'a u32>,
+) -> BTreeMap<usize, f32> {
+    if !geometry.has_closed_solids() {
+        return BTreeMap::new();
+    }
+    let mut pieces: Vec<_> =
+        triangles.filter_map(|&triangle| geometry.piece_of(triangle)).collect();
+    pieces.dedup();
+    pieces.sort_unstable();
+    pieces.dedup();
+    pieces
+        .into_iter()
+        .filter_map(|piece| Some((piece, geometry.solid_bounds(piece)?.0.y)))
+        .collect()
 }
 
 /// Finds the tiles of a block on which something bears.

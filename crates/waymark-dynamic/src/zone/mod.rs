@@ -4,6 +4,7 @@
 //! `tile` is divided into pieces (`overlaps`). Each `piece` has a hash of all that it reads, by which a
 //! later version of the zone keeps its polygons. Its geometry (`sources`) can change a few at a time (`edits`).
 
+mod covers;
 mod edits;
 mod grid;
 mod ground;

@@ -96,12 +96,14 @@ fn wide_colliders(random: &mut Random) -> [Arc<dyn Collider>; 7] {
         BoxCollider::new(at, [5.0, 2.0, 3.0], 63, 0.0).with_rotation([0.05, 0.3, 0.05, 0.95]);
     let tower = |x: f32| Scene::new().cuboid([x, 0.0, 5.0], [x + 6.0, 3.0, 12.0]);
     let (one, two) = (tower(at.x).build(), tower(at.x).place(tower(4.0), 0.0, [0.0; 3]).build());
+    // Closed triangles are solid as geometry and hollow as a collider, so these lack half a bottom.
+    let open = &one.indices[3..];
     [
         Arc::new(tilted),
         Arc::new(SphereCollider::new(at, 5.0, 4, 0.0)),
         Arc::new(CapsuleCollider::new(at, at + along, 4.0, 63, 0.0)),
         Arc::new(CylinderCollider::new(at - lean, at + lean, 4.0, 63, 0.0)),
-        Arc::new(TrimeshCollider::new(&one.vertices, &one.indices, 63, 0.0)),
+        Arc::new(TrimeshCollider::new(&one.vertices, open, 63, 0.0)),
         Arc::new(ConvexTrimeshCollider::new(&one.vertices, &one.indices, 63, 0.0)),
         Arc::new(ConvexTrimeshCollider::new(&two.vertices, &two.indices, 63, 0.0)),
     ]

@@ -24,7 +24,9 @@ fn mirrored_geometry_still_faces_up() {
 
 #[test]
 fn solid_geometry_has_no_mesh_inside_but_has_a_roof() {
-    let block = geometry(Shapes::new().cuboid([10.0, 0.0, 10.0], [40.0, 6.0, 40.0]));
+    // With the rug in it, the block is not solid by its shape alone.
+    let rug = Shapes::new().floor([30.0; 2], [32.0; 2], 0.0);
+    let block = geometry(rug.cuboid([10.0, 0.0, 10.0], [40.0, 6.0, 40.0]));
     let with = |block| baked(&scene_of(floor(50.0, 50.0)).with_geometry(block));
     assert!(is_on_mesh(&with(block.clone()), at(25.0, 25.0)));
 

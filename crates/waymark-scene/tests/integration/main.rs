@@ -16,6 +16,7 @@ mod precision;
 mod probes;
 mod refusals;
 mod shapes;
+mod solids;
 mod stitching;
 mod validation;
 mod world;

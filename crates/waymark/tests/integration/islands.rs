@@ -84,7 +84,9 @@ fn a_chain_of_drops_leads_down_and_never_up() {
 
 #[test]
 fn pruning_removes_a_roof_and_a_sealed_room_and_keeps_every_route() {
-    let full = bake(floor(40.0, 40.0).cuboid([10.0, 0.0, 10.0], [24.0, 4.0, 24.0]), 32);
+    // The rug makes the box a room, and not a solid.
+    let level = floor(40.0, 40.0).floor([16.0; 2], [18.0; 2], 0.0);
+    let full = bake(level.cuboid([10.0, 0.0, 10.0], [24.0, 4.0, 24.0]), 32);
     let (mut mesh, filter) = (full.clone(), QueryFilter::default());
     assert_eq!(mesh.summary().islands, 3);
     let removed = mesh.prune_unreachable(&[snap(&mesh, at(2.0, 2.0)).0], &filter).unwrap();

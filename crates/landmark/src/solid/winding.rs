@@ -1,0 +1,174 @@
+//! The faces of solids in, the spans inside them taken away.
+//!
+//! A ray goes straight up from each span and counts the faces that it leaves through, less those that
+//! it enters through. That winding number is zero outside, for any shape and for overlapping shells.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use glam::DVec3;
+use landmark_common::Vec3;
+
+use crate::frame::Frame;
+use crate::heightfield::{Row, Windings};
+use crate::parallel::map_parts;
+use crate::{CompactHeightfield, RecastContext};
+
+/// A triangle of a solid's surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SolidFace {
+    /// They run counter-clockwise when seen from outside.
+    pub corners: [Vec3; 3],
+    /// The height below which nothing is inside the solid. All its faces must have the same.
+    pub bottom: f32,
+}
+
+/// Which winding numbers are inside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FillRule {
+    /// Those above zero, so a part that faces inwards is a room.
+    Positive,
+    /// All but zero, so it does not matter which way a solid faces.
+    NonZero,
+}
+
+/// Makes the spans unwalkable that are inside the solids with these faces. Only the faces over the
+/// field are needed.
+pub fn block_inside_solids(
+    field: &mut CompactHeightfield,
+    faces: impl IntoIterator<Item = SolidFace>,
+    rule: FillRule,
+) {
+    let mut windings = Vec::new();
+    for face in faces {
+        windings.resize(field.span_count(), 0);
+        for_each_strip(&field.frame, 0..field.height(), &face, |strip| {
+            for x in strip.columns.clone() {
+                let below = strip.bottom..strip.height_at(x);
+                for span in field.column(x, strip.z).filter(|span| below.contains(&span.y.into())) {
+                    windings[span.index] += i32::from(strip.sign);
+                }
+            }
+        });
+    }
+    for (span, &winding) in windings.iter().enumerate() {
+        if winding > 0 || (winding < 0 && rule == FillRule::NonZero) {
+            field.block_span(span);
+        }
+    }
+}
+
+/// Closes the gaps inside closed solids in `rows`, which are those of `frame` from row `z` on.
+///
+/// The spans there are raised as well as made unwalkable, or a filter could take one for a kerb.
+pub(crate) fn fill_solids(
+    ctx: &RecastContext,
+    (frame, z, rows): (&Frame, usize, &mut [Row]),
+    faces: &[SolidFace],
+) {
+    if faces.is_empty() {
+        return;
+    }
+    let bands = ctx.parts(rows.len() * frame.width, 1 << 16);
+    let top = libm::ceilf((frame.bmax.y - frame.bmin.y) / frame.lattice.ch) as u16;
+    map_parts(rows, bands, |first, rows| {
+        let (first, mut windings) = (z + first, alloc::vec![Windings::default(); rows.len()]);
+        for face in faces {
+            for_each_strip(frame, first..first + rows.len(), face, |strip| {
+                let (row, columns) = (strip.z - first, strip.columns.clone());
+                windings[row]
+                    .cross(&rows[row], columns, strip.bottom, strip.sign, |x| strip.height_at(x));
+            });
+        }
+        rows.iter_mut().zip(&windings).for_each(|(row, windings)| windings.fill(row, top));
+    });
+}
+
+/// Where a face passes over the middles of one row's cells. Heights are in cells, less a half, so a
+/// ray starts half a cell above its span.
+struct Strip {
+    z: usize,
+    columns: Range<usize>,
+    sign: i16,
+    bottom: f32,
+    /// The first column under the face, which may lie before the frame, and the face's height there.
+    start: (i32, f32),
+    slope: f32,
+}
+
+impl Strip {
+    #[inline(always)]
+    fn height_at(&self, x: usize) -> f32 {
+        self.start.1 + self.slope * (x as i32).wrapping_sub(self.start.0) as f32
+    }
+}
+
+/// It measures from the level's origin and not from the tile's, so that tiles agree on every cell.
+#[inline(always)]
+fn for_each_strip(
+    frame: &Frame,
+    rows: Range<usize>,
+    face: &SolidFace,
+    mut visit: impl FnMut(&Strip),
+) {
+    let lattice = frame.lattice;
+    let cell = DVec3::new(lattice.cs.into(), lattice.ch.into(), lattice.cs.into());
+    let in_cells = |point: Vec3| (point.as_dvec3() - lattice.origin.as_dvec3()) / cell - 0.5;
+    let corners @ [a, b, c] = face.corners.map(in_cells);
+    if upward_area(corners) == 0.0 {
+        return;
+    }
+    let bottom = in_cells(Vec3::Y * face.bottom).y as f32;
+    let [west, south] = lattice.offset.map(f64::from);
+    let cells = |from: f64, to: f64, offset: f64, limits: Range<usize>| {
+        let [from, to] = [from, to].map(|at| (libm::ceil(at) - offset) as usize);
+        from.max(limits.start)..to.min(limits.end)
+    };
+    for z in cells(a.z.min(b.z).min(c.z), a.z.max(b.z).max(c.z), south, rows) {
+        let Some(section) = Section::of(corners, z as f64 + south) else { continue };
+        let Section { left, right, sign } = section;
+        let columns = cells(left.x, right.x, west, 0..frame.width);
+        if !columns.is_empty() {
+            // The clamp keeps the numbers small under a face that is far larger than any level.
+            let first = libm::ceil(left.x).max(f64::from(i32::MIN / 2));
+            let start = ((first - west) as i32, section.height_at(first) as f32);
+            let slope = ((right.y - left.y) / (right.x - left.x)) as f32;
+            visit(&Strip { z, columns, sign, bottom, start, slope });
+        }
+    }
+}
+
+/// Where a face meets the plane of one z. It is over the points from `left` up to but not including `right`.
+#[derive(Clone, Copy)]
+pub(super) struct Section {
+    pub(super) left: DVec3,
+    pub(super) right: DVec3,
+    /// 1 if the face looks up, and -1 if down.
+    pub(super) sign: i16,
+}
+
+impl Section {
+    /// Two faces get the same point from an edge that they share, so no ray slips between them.
+    #[inline]
+    pub(super) fn of([a, b, c]: [DVec3; 3], z: f64) -> Option<Self> {
+        let cut = |(low, high): (DVec3, DVec3)| {
+            (low.z <= z && z < high.z)
+                .then(|| low + (high - low) * ((z - low.z) / (high.z - low.z)))
+        };
+        let rising = cut((a, b)).or_else(|| cut((b, c))).or_else(|| cut((c, a)))?;
+        let falling = cut((b, a)).or_else(|| cut((c, b))).or_else(|| cut((a, c)))?;
+        Some(match rising.x < falling.x {
+            true => Self { left: rising, right: falling, sign: 1 },
+            false => Self { left: falling, right: rising, sign: -1 },
+        })
+    }
+
+    pub(super) fn height_at(&self, x: f64) -> f64 {
+        let Self { left, right, .. } = *self;
+        left.y + (right.y - left.y) * (x - left.x) / (right.x - left.x)
+    }
+}
+
+fn upward_area([a, b, c]: [DVec3; 3]) -> f64 {
+    (b - a).cross(c - a).y
+}
