@@ -20,8 +20,10 @@ pub fn erode_walkable_area(ctx: &RecastContext, field: &mut CompactHeightfield, 
     if radius == 0 {
         return;
     }
-    let measure =
-        if quirks.overrates_diagonal_distances() { chamfer_depths } else { euclidean_depths };
+    // At two cells the exact disc is a square, which would narrow every diagonal passage by most of the
+    // radius. The chamfer differs only in keeping its corner cells, whose middles are 2.12 cells away.
+    let by_chamfer = radius == 2 || quirks.overrates_diagonal_distances();
+    let measure = if by_chamfer { chamfer_depths } else { euclidean_depths };
     ctx.timed(TimerCategory::Erode, || {
         // Nothing beyond the radius matters to a band, so each measures that much more on its own.
         let measured = map(field.bands(ctx), |band| {
@@ -127,11 +129,6 @@ fn marked(marks: &[u16], first: usize) -> Vec<usize> {
 
 /// The rows on each side in which a cell is within `radius` of one that is `gap` whole cells away on x.
 fn half_chord(radius: u16, gap: u16) -> u16 {
-    // A disc of two cells would become a square, and narrow every diagonal passage by most of the
-    // radius. Its corner cells stay, since their middles are 2.12 cells away.
-    if (radius, gap) == (2, 1) {
-        return 1;
-    }
     let square = u32::from(radius).pow(2) - u32::from(gap).pow(2);
     (square - 1).isqrt() as u16 + 1
 }

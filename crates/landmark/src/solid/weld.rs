@@ -23,7 +23,7 @@ pub(super) fn weld(triangles: Triangles) -> Welded {
     let points = triangles.points();
     let hashes: Vec<u64> = points.iter().map(|&point| hash(point)).collect();
     let mut parents = first_at_each_position(points, &hashes);
-    let (mut areas, mut is_used) = (vec![0_i64; points.len()], vec![false; points.len()]);
+    let (mut areas, mut is_used) = (vec![0_u32; points.len()], vec![false; points.len()]);
     for corners in triangles.indices {
         let [a, b, c] = corners.map(|corner| root(&mut parents, corner));
         let lowest = a.min(b).min(c);
@@ -32,7 +32,7 @@ pub(super) fn weld(triangles: Triangles) -> Welded {
         (areas[lowest], is_used[lowest]) = (areas[lowest].wrapping_add(area), true);
     }
     // A parent comes before its children, so it has its piece by the time that they ask.
-    let mut totals = Vec::<i64>::new();
+    let mut totals = Vec::<u32>::new();
     for vertex in 0..parents.len() {
         let parent = parents[vertex] as usize;
         parents[vertex] = if parent != vertex {
@@ -52,7 +52,7 @@ pub(super) fn weld(triangles: Triangles) -> Welded {
 
 /// For each vertex, the first that has its position.
 fn first_at_each_position(points: &[[f32; 3]], hashes: &[u64]) -> Vec<u32> {
-    let mask = (2 * points.len()).next_power_of_two() - 1;
+    let mask = (points.len() + points.len() / 2 + 1).next_power_of_two() - 1;
     let mut table = vec![NONE; mask + 1];
     let first = |(vertex, &hash): (usize, &u64)| {
         let mut slot = hash as usize & mask;
@@ -96,9 +96,10 @@ fn hash(point: [f32; 3]) -> u64 {
     mix(mix((x << 32 | z) ^ 0x2545_f491_4f6c_dd1d) ^ y)
 }
 
-/// Twice that of the triangle whose corners have the halves of these hashes for coordinates.
+/// Twice that of the triangle whose corners have the halves of these hashes for coordinates, modulo 2³².
 #[inline]
-fn signed_area(hashes: [u64; 3]) -> i64 {
-    let [a, b, c] = hashes.map(|hash| [(hash >> 32) as i64, i64::from(hash as u32)]);
-    (b[0] - a[0]).wrapping_mul(c[1] - a[1]).wrapping_sub((c[0] - a[0]).wrapping_mul(b[1] - a[1]))
+fn signed_area(hashes: [u64; 3]) -> u32 {
+    let [a, b, c] = hashes.map(|hash| [(hash >> 32) as u32, hash as u32]);
+    let [b, c] = [b, c].map(|corner| [0, 1].map(|axis| corner[axis].wrapping_sub(a[axis])));
+    b[0].wrapping_mul(c[1]).wrapping_sub(c[0].wrapping_mul(b[1]))
 }

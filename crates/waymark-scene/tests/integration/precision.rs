@@ -11,7 +11,7 @@ fn voxel_agent() -> AgentProfile {
 }
 
 fn scene(precision: &str) -> Scene {
-    read_sample(&FOURTH_VERSION.replace("voxel", precision)).unwrap()
+    read_sample(FOURTH_VERSION.replace("voxel", precision)).unwrap()
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn a_scene_file_keeps_the_precision_and_names_a_wrong_one() {
     let written = scene("voxel").to_toml().unwrap();
     assert!(written.starts_with("version = 4"));
     assert_eq!(read_sample(&written).unwrap().bounds[0].agent, voxel_agent());
-    let wrong = read_sample(&FOURTH_VERSION.replace("voxel", "fine"));
+    let wrong = read_sample(FOURTH_VERSION.replace("voxel", "fine"));
     assert_says(wrong, &["line 9", "fine", "exact", "voxel"]);
 }
 
