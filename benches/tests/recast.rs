@@ -57,8 +57,11 @@ fn compare(name: &str, mesh: &TriMesh, config: &RecastConfig, marks: Option<&Mar
     if marks.is_none() {
         let builder = RecastBuilder::new(config.clone());
         let tiles = builder.tiled(&mesh.vertices, &mesh.indices).unwrap().build_all().unwrap();
-        let ours: Vec<Stage> =
-            tiles.iter().flat_map(|tile| stages::meshes(&tile.poly_mesh, &tile.detail)).collect();
+        let ours: Vec<Stage> = tiles
+            .iter()
+            .map(|tile| tile.voxel_meshes().unwrap())
+            .flat_map(|(mesh, detail)| stages::meshes(mesh, detail))
+            .collect();
         assert_same(&ours, &expected, &|| format!("{name}, through the builder, {config:?}"));
     }
     polygons
@@ -208,7 +211,7 @@ fn merged_tiles_equal_recast() {
             layout.jobs.iter().map(bake).filter(|tile| tile.polygons.npolys > 0).collect();
         let builder = RecastBuilder::new(config.clone());
         let tiles = builder.tiled(&mesh.vertices, &mesh.indices).unwrap().build_all().unwrap();
-        let tiles = tiles.iter().map(|tile| (&tile.poly_mesh, &tile.detail));
+        let tiles = tiles.iter().map(|tile| tile.voxel_meshes().unwrap());
         let (polygons, detail) = MeshMerger::default().merge(&RecastContext::new(), tiles).unwrap();
         assert_same(&stages::meshes(&polygons, &detail), &merge(&theirs), &|| name.to_owned());
     }

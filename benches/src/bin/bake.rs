@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use landmark::{RecastBuilder, RecastConfig, TimerCategory};
+use landmark::{Precision, RecastBuilder, RecastConfig, TimerCategory};
 use landmark_common::TriMesh;
 use recast_rs_benches::recast::{Layout, Observer, bake_layout};
 use recast_rs_benches::timing::{race, threads, time};
@@ -14,8 +14,9 @@ use recast_test_levels::town;
 use waymark::NavMesh;
 
 /// Our timers, each with the names that the oracle gives its part of the C++.
-const STAGES: [(TimerCategory, &[&str]); 9] = [
+const STAGES: [(TimerCategory, &[&str]); 10] = [
     (TimerCategory::Rasterize, &["rasterize"]),
+    (TimerCategory::Solids, &[]),
     (TimerCategory::Filter, &["low obstacles", "ledges", "low ceilings"]),
     (TimerCategory::Compact, &["compact"]),
     (TimerCategory::Erode, &["erode"]),
@@ -47,10 +48,10 @@ impl Observer for Stopwatch {
 
 struct Row {
     name: &'static str,
-    /// Milliseconds: C++, `rerecast`, `compat`, the default mode, and that on two threads.
-    totals: [f64; 5],
-    /// The C++, and the default mode.
-    stages: [StageTimes; 2],
+    /// Milliseconds: C++, `rerecast`, `compat`, the voxel mesh, the exact one, and that on two threads.
+    totals: [f64; 6],
+    /// The C++, the voxel mesh and the exact one.
+    stages: [StageTimes; 3],
 }
 
 fn keep_best(best: &mut StageTimes, times: StageTimes) {
@@ -60,9 +61,11 @@ fn keep_best(best: &mut StageTimes, times: StageTimes) {
 fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) -> Row {
     let config = RecastConfig::default().with_tile_size(tile_size);
     let (layout, one, two) = (Layout::new(mesh, &config), threads(1), threads(2));
-    let [mut their_stages, mut our_stages] = [[Duration::MAX; STAGES.len()]; 2];
-    let ours = |compat: bool| {
-        let builder = RecastBuilder::new(config.clone().with_compat(compat));
+    let [mut their_stages, mut voxel_stages, mut exact_stages] = [[Duration::MAX; STAGES.len()]; 3];
+    let voxels = config.clone().with_precision(Precision::Voxel);
+    let recasts = config.clone().with_compat(true);
+    let ours = |config: &RecastConfig| {
+        let builder = RecastBuilder::new(config.clone());
         let total = time(|| NavMesh::bake(&builder, &mesh.vertices, &mesh.indices).unwrap());
         (total, STAGES.map(|(stage, _)| builder.context().elapsed(stage)))
     };
@@ -76,14 +79,17 @@ fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) ->
         let inputs = rerecast::inputs(mesh, &layout);
         time(|| rerecast::bake(inputs, &layout, &config))
     };
-    let mut default = || {
-        let (total, stages) = one.install(|| ours(false));
-        keep_best(&mut our_stages, stages);
+    let on_one_thread = |config: &RecastConfig, best: &mut StageTimes| {
+        let (total, stages) = one.install(|| ours(config));
+        keep_best(best, stages);
         total
     };
-    let (mut compat, mut shared) =
-        (|| one.install(|| ours(true).0), || two.install(|| ours(false).0));
-    let totals = race(rounds, [&mut cpp, &mut peer, &mut compat, &mut default, &mut shared]);
+    let mut voxel = || on_one_thread(&voxels, &mut voxel_stages);
+    let mut exact = || on_one_thread(&config, &mut exact_stages);
+    let mut compat = || one.install(|| ours(&recasts).0);
+    let mut shared = || two.install(|| ours(&config).0);
+    let totals =
+        race(rounds, [&mut cpp, &mut peer, &mut compat, &mut voxel, &mut exact, &mut shared]);
     let failures = rerecast::bake(rerecast::inputs(mesh, &layout), &layout, &config)
         .iter()
         .filter(|tile| tile.is_none())
@@ -94,24 +100,24 @@ fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) ->
             layout.jobs.len()
         );
     }
-    Row { name, totals, stages: [their_stages, our_stages] }
+    Row { name, totals, stages: [their_stages, voxel_stages, exact_stages] }
 }
 
 fn print_totals(rows: &[Row]) {
     println!(
-        "| Level | C++, ms | Ours, ms | Ours | Ours, `compat` | `rerecast` | Two threads over one |"
+        "| Level | C++, ms | Ours, ms | Ours | Ours, voxel | Ours, `compat` | `rerecast` | Two threads over one |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
-    let ratios = |&Row { totals: [cpp, peer, compat, ours, two], .. }: &Row| {
-        [cpp / ours, cpp / compat, cpp / peer, ours / two]
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    let ratios = |&Row { totals: [cpp, peer, compat, voxel, ours, two], .. }: &Row| {
+        [cpp / ours, cpp / voxel, cpp / compat, cpp / peer, ours / two]
     };
-    let cells = |ratios: [f64; 4]| ratios.map(|ratio| format!("{ratio:.2}")).join(" | ");
+    let cells = |ratios: [f64; 5]| ratios.map(|ratio| format!("{ratio:.2}")).join(" | ");
     for row in rows {
         println!(
             "| {} | {:.1} | {:.1} | {} |",
             row.name,
             row.totals[0],
-            row.totals[3],
+            row.totals[4],
             cells(ratios(row))
         );
     }
@@ -123,7 +129,7 @@ fn print_totals(rows: &[Row]) {
 
 fn print_stages(rows: &[Row]) {
     println!(
-        "\n| Stage: C++ / ours, ms | {} |",
+        "\n| Stage: C++ / voxel / exact, ms | {} |",
         rows.iter().map(|row| row.name).collect::<Vec<_>>().join(" | ")
     );
     println!("|---|{}", "--:|".repeat(rows.len()));

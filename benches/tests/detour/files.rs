@@ -92,8 +92,11 @@ fn a_compat_bake_gives_the_bytes_of_detours_tiles() {
 #[test]
 fn detour_finds_the_same_paths_on_our_default_bake() {
     for (name, level) in crate::levels() {
-        let builder = RecastBuilder::new(RecastConfig { tile_size: 48, ..Default::default() });
-        let mesh = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
-        assert_same_paths(name, &Twins::saved_by_us(mesh), &QueryFilter::default(), 10_000);
+        for tile_size in [0, 48] {
+            let builder = RecastBuilder::new(RecastConfig { tile_size, ..Default::default() });
+            let mesh = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
+            let name = format!("{name}, tiles of {tile_size}");
+            assert_same_paths(&name, &Twins::saved_by_us(mesh), &QueryFilter::default(), 10_000);
+        }
     }
 }

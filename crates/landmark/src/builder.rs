@@ -77,7 +77,7 @@ impl RecastBuilder {
         indices: &[u32],
     ) -> Result<(PolyMesh, PolyMeshDetail), BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
-        self.pipeline(self.context.clone(), self.config.border_size).bake(frame, triangles)
+        self.pipeline_for(triangles, self.config.border_size).bake(frame, triangles)
     }
 
     /// [`build_mesh`](Self::build_mesh), marking the ground inside `volumes` too.
@@ -103,7 +103,7 @@ impl RecastBuilder {
         indices: &[u32],
     ) -> Result<Heightfield, BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
-        let mut pipeline = self.pipeline(self.context.clone(), 0);
+        let mut pipeline = self.pipeline_for(triangles, 0);
         let mut field = pipeline.voxels(frame, 0..frame.height, triangles);
         pipeline.filter(&mut field);
         Ok(field)
@@ -119,7 +119,7 @@ impl RecastBuilder {
         indices: &[u32],
     ) -> Result<Vec<HeightfieldLayer>, BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
-        let field = self.pipeline(self.context.clone(), 0).walkable_ground(frame, triangles)?;
+        let field = self.pipeline_for(triangles, 0).walkable_ground(frame, triangles)?;
         build_heightfield_layers(
             &self.context,
             &field,
@@ -188,10 +188,19 @@ impl RecastBuilder {
         Ok(TiledBake::new(self, grid, Triangles::new(vertices, indices)?))
     }
 
-    pub(crate) fn pipeline(&self, ctx: RecastContext, border_size: i32) -> Pipeline<'_> {
+    pub(crate) fn pipeline(
+        &self,
+        ctx: RecastContext,
+        solids: LevelSolids,
+        border_size: i32,
+    ) -> Pipeline<'_> {
         let mut pipeline = Pipeline::new(ctx, &self.config, &self.volumes, border_size);
-        pipeline.solids = LevelSolids::Wanted;
+        pipeline.solids = solids;
         pipeline
+    }
+
+    fn pipeline_for(&self, level: Triangles, border_size: i32) -> Pipeline<'_> {
+        self.pipeline(self.context.clone(), LevelSolids::of(self, level), border_size)
     }
 
     fn one_piece<'a>(

@@ -46,7 +46,7 @@ categories! {
     Rasterize = "rasterize",
     /// Finding closed solids, and filling them.
     Solids = "solids",
-    /// The three span filters.
+    /// The span filters; for an exact mesh, also the check of spans against the triangles.
     Filter = "filter",
     /// Spans to the compact heightfield.
     Compact = "compact",
@@ -56,7 +56,7 @@ categories! {
     MarkAreas = "mark_areas",
     /// The distance field.
     DistanceField = "distance_field",
-    /// Regions, by any partition.
+    /// Regions, by any partition; for an exact mesh, its sheets.
     Regions = "regions",
     /// Heightfield layers.
     Layers = "layers",

@@ -11,15 +11,12 @@ use crate::quirks::Quirks;
 pub(crate) struct Triangles<'a> {
     points: &'a [[f32; 3]],
     pub(crate) indices: &'a [[u32; 3]],
-    /// All that the caller gave, of which these may be a subset.
-    level: &'a [[u32; 3]],
 }
 
 impl<'a> Triangles<'a> {
     pub(crate) fn new(vertices: &'a [f32], indices: &'a [u32]) -> Result<Self, BuildError> {
         validate_triangles(vertices, indices)?;
-        let level = indices.as_chunks().0;
-        let triangles = Self { points: vertices.as_chunks().0, indices: level, level };
+        let triangles = Self { points: vertices.as_chunks().0, indices: indices.as_chunks().0 };
         let too_far =
             |values: &[f32]| values.iter().fold(false, |far, v| far | (v.abs() > MAX_COORDINATE));
         if too_far(vertices)
@@ -39,12 +36,7 @@ impl<'a> Triangles<'a> {
     where
         'a: 'b,
     {
-        Triangles { indices, ..self }
-    }
-
-    /// The triangles that these are a subset of.
-    pub(crate) fn level(self) -> Self {
-        self.subset(self.level)
+        Triangles { points: self.points, indices }
     }
 
     pub(crate) fn points(self) -> &'a [[f32; 3]] {
@@ -84,5 +76,14 @@ impl<'a> Triangles<'a> {
         // Which of two zeros is the least depends on their order and on the platform.
         let zero = if of_all_vertices { Vec3A::splat(-0.0) } else { Vec3A::ZERO };
         (self.len() > 0).then(|| ((min + zero).into(), (max + zero).into()))
+    }
+}
+
+/// Refuses triangles that are given by their corners, if one of those is not finite or too far out.
+pub(crate) fn check_corners(triangles: impl Iterator<Item = [Vec3; 3]>) -> Result<(), BuildError> {
+    let is_near = |corner: &Vec3| corner.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    match (0..).zip(triangles.flatten()).find(|(_, corner)| !is_near(corner)) {
+        Some((index, position)) => Err(BuildError::VertexTooFar { index, position }),
+        None => Ok(()),
     }
 }

@@ -10,8 +10,9 @@
 //! # Ok::<(), landmark::BuildError>(())
 //! ```
 //!
-//! [`RecastBuilder`] runs the stages, on a whole level or [tile by tile](TiledBake). Each can also
-//! be called alone:
+//! A [`TiledBake`] gives an [`ExactMesh`] for each tile, which is true to the triangles.
+//! [`build_mesh`](RecastBuilder::build_mesh) and [`Precision::Voxel`] run Recast's stages, whose mesh
+//! follows whole cells. Each of those can also be called alone:
 //!
 //! | Stage | Makes or changes |
 //! |---|---|
@@ -59,6 +60,7 @@ mod demo_settings;
 mod detail;
 mod diagnose;
 mod error;
+mod exact;
 mod frame;
 mod heightfield;
 mod input;
@@ -91,6 +93,7 @@ pub use debug::SpanColor;
 pub use detail::{PolyMeshDetail, SubMesh};
 pub use diagnose::{Diagnosis, diagnose_empty_bake, diagnose_level};
 pub use error::{BuildError, ConfigError, ConvexVolumeError};
+pub use exact::{ExactMesh, ExactPolygon};
 pub use heightfield::{
     Heightfield, Span, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
     filter_low_steep_faces, filter_walkable_low_height_spans,
@@ -101,12 +104,12 @@ pub use layers::{HeightfieldLayer, build_heightfield_layers};
 pub use parallel::{in_background_pool, on_this_thread, thread_count};
 pub use poly_mesh::{MeshMergeConfig, MeshMerger, Neighbor, PolyMesh, Polygon, copy_poly_mesh};
 pub use rasterize::{mark_walkable_triangles, rasterize_triangles};
-pub use rebake::{GroundLayer, Rebaker};
+pub use rebake::{GroundLayer, Rebaker, TileTriangles};
 pub use region::{
     build_distance_field, build_layer_regions, build_regions_monotone, build_regions_watershed,
 };
 pub use solid::{Extremes, FillRule, MeshPieces, Shell, SolidFace, block_inside_solids};
-pub use tiling::{BakedTile, Progress, ShardLabel, TileGrid, TiledBake};
+pub use tiling::{BakedTile, Progress, ShardLabel, TileGrid, TileMesh, TiledBake};
 
 /// The area of ground that cannot be walked on.
 #[doc(alias = "RC_NULL_AREA")]

@@ -7,6 +7,7 @@ use core::ops::Range;
 use crate::compact::Spans;
 use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Fitted, Sampling};
+use crate::exact::{ExactMesher, Extent, Sources, lenient_height_and_climb, slope_limit};
 use crate::frame::Frame;
 use crate::heightfield::{Row, cells, widest_steep_face};
 use crate::input::Triangles;
@@ -16,10 +17,10 @@ use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, distance_field};
 use crate::solid::LevelSolids;
 use crate::{
-    BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition, PolyMesh,
-    PolyMeshDetail, RecastConfig, RecastContext, build_layer_regions, erode_walkable_area,
-    filter_ledge_spans, filter_low_hanging_walkable_obstacles, filter_low_steep_faces,
-    filter_walkable_low_height_spans, mark_convex_poly_area,
+    BakedTile, BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition,
+    PolyMesh, PolyMeshDetail, Precision, RecastConfig, RecastContext, build_layer_regions,
+    erode_walkable_area, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
+    filter_low_steep_faces, filter_walkable_low_height_spans, mark_convex_poly_area,
 };
 
 /// A large grid is rasterized in a few slabs of rows, so that its solid spans are never all in
@@ -40,6 +41,7 @@ pub(crate) struct Scratch {
     distances: Vec<u16>,
     partitioner: Partitioner,
     pub(crate) mesher: Mesher,
+    exact: ExactMesher,
 }
 
 /// The stages after regions.
@@ -108,6 +110,35 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    /// In the config's precision; `None` if nothing is walkable.
+    pub(crate) fn bake_tile(
+        &mut self,
+        frame: Frame,
+        triangles: Triangles,
+    ) -> Result<Option<BakedTile>, BuildError> {
+        if self.config.is_exact() {
+            let sources = Sources { triangles, barriers: &[], volumes: self.volumes };
+            return self.bake_exact(frame, sources, |_| ());
+        }
+        self.bake(frame, triangles).map(BakedTile::of_voxels)
+    }
+
+    pub(crate) fn bake_exact(
+        &mut self,
+        frame: Frame,
+        sources: Sources,
+        block: impl FnOnce(&mut CompactHeightfield),
+    ) -> Result<Option<BakedTile>, BuildError> {
+        let mut field = self.open_ground(frame, sources.triangles, Precision::Exact)?;
+        block(&mut field);
+        let extent = Extent { border: self.border_size, min_island_cells: self.min_region_area };
+        let mesh = self.scratch.exact.build(&self.ctx, self.config, &mut field, sources, extent);
+        self.scratch.spans = field.spans;
+        self.release(&frame);
+        mesh.map(BakedTile::of_exact)
+    }
+
+    /// By Recast's stages, whatever the config's precision.
     pub(crate) fn bake(&mut self, frame: Frame, triangles: Triangles) -> Meshes {
         let field = self.walkable_ground(frame, triangles)?;
         self.partition_and_mesh(field)
@@ -153,11 +184,21 @@ impl<'a> Pipeline<'a> {
         rows: Range<usize>,
         triangles: Triangles,
     ) -> Heightfield {
+        self.voxels_with(SlopeLimit::new(self.config.walkable_slope_angle), frame, rows, triangles)
+    }
+
+    fn voxels_with(
+        &mut self,
+        slope: SlopeLimit,
+        frame: Frame,
+        rows: Range<usize>,
+        triangles: Triangles,
+    ) -> Heightfield {
         let mut field = Heightfield::reusing(
             Frame { height: rows.len(), ..frame },
             take(&mut self.scratch.rows),
         );
-        let areas = Areas::BySlope(SlopeLimit::new(self.config.walkable_slope_angle));
+        let areas = Areas::BySlope(slope);
         rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, self.climb);
         filter_low_steep_faces(&self.ctx, &mut field, self.climb);
         self.solids.fill(&self.ctx, (&frame, rows.start, &mut field.rows), triangles);
@@ -177,7 +218,7 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
     ) -> Result<CompactHeightfield, BuildError> {
-        let mut field = self.open_ground(frame, triangles)?;
+        let mut field = self.open_ground(frame, triangles, Precision::Voxel)?;
         self.erode_and_mark(&mut field);
         Ok(field)
     }
@@ -186,16 +227,30 @@ impl<'a> Pipeline<'a> {
         &mut self,
         frame: Frame,
         triangles: Triangles,
+        precision: Precision,
     ) -> Result<CompactHeightfield, BuildError> {
-        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
+        let [walkable_height, walkable_climb] = match precision {
+            Precision::Exact => lenient_height_and_climb(self.config, &frame),
+            Precision::Voxel => [self.config.walkable_height, self.climb],
+        };
+        let slope = match precision {
+            Precision::Exact => slope_limit(self.config),
+            Precision::Voxel => SlopeLimit::new(self.config.walkable_slope_angle),
+        };
         let mut field =
             CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
             // The ledge filter reads the row on either side, where a steep face may start.
-            let overlap = 2 + widest_steep_face(&frame, cells(walkable_climb));
+            let overlap = 2 + widest_steep_face(&frame, cells(self.climb));
             let rows = slab.start.saturating_sub(overlap)..frame.height.min(slab.end + overlap);
-            let mut solid = self.voxels(frame, rows.clone(), triangles);
-            self.filter(&mut solid);
+            let mut solid = self.voxels_with(slope, frame, rows.clone(), triangles);
+            match precision {
+                Precision::Exact => {
+                    filter_low_hanging_walkable_obstacles(&self.ctx, &mut solid, self.climb);
+                    filter_walkable_low_height_spans(&self.ctx, &mut solid, walkable_height);
+                }
+                Precision::Voxel => self.filter(&mut solid),
+            }
             field.gather(
                 &self.ctx,
                 slab.start,

@@ -2,8 +2,11 @@
 
 use std::hint::black_box;
 
-use platform_tests::{bake, crowd, journeys, march, waypoints};
+use landmark::{Precision, RecastBuilder, RecastConfig};
+use landmark_common::TriMesh;
+use platform_tests::{crowd, journeys, march, waypoints};
 use recast_test_levels::town;
+use waymark::NavMesh;
 use web_time::Instant;
 
 fn main() {
@@ -20,6 +23,12 @@ fn main() {
     wasm_bindgen_test::console_log!("{row}");
     #[cfg(not(target_family = "wasm"))]
     println!("{row}");
+}
+
+/// The voxel stages are those that use SIMD.
+fn bake(level: &TriMesh) -> NavMesh {
+    let config = RecastConfig::default().with_tile_size(64).with_precision(Precision::Voxel);
+    NavMesh::bake(&RecastBuilder::new(config), &level.vertices, &level.indices).unwrap()
 }
 
 /// In milliseconds.

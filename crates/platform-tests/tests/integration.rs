@@ -50,7 +50,7 @@ fn a_town_bakes_and_survives_every_format() {
     assert!(mesh.summary().area > 60.0 * 60.0 / 2.0);
     assert_pinned(
         files.map(|file| hash(&file)),
-        [0x1624103e2b4ddc45, 0x3803d210afb93607, 0x432afe9f2352eb7e],
+        [0xc824de3fc2793b28, 0x7a8c03d21a0a2c0f, 0xf1e12400d08dc1da],
     );
 }
 
@@ -66,7 +66,7 @@ fn paths_are_found() {
     let paths = [shortest.collect(), waypoints(&mesh, &journeys)];
     assert_pinned(
         paths.map(|points| hash_points(&points)),
-        [0x65af95561c89bf40, 0x83b2b6a21479f5f8],
+        [0x9eb5761b1cefd859, 0x336e5127676cc28e],
     );
 }
 
@@ -83,7 +83,7 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0xff04b0200b798b1f, 0x7ca0b49be4ff273b]);
+    assert_pinned(hashes, [0x8235777832f7eb37, 0x0010d1001543db2d]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn an_obstacle_is_cut_and_saved() {
     cache.update().unwrap();
     let file = cache.to_postcard_bytes().unwrap();
     assert!(crossing(TileCache::from_postcard_bytes(&file).unwrap().nav_mesh()) > 28.0);
-    assert_pinned([hash_of(cache.nav_mesh())], [0xdfa61484017eb203]);
+    assert_pinned([hash_of(cache.nav_mesh())], [0x23e691bd65592e55]);
 }
 
 #[cfg_attr(target_family = "wasm", test)]
@@ -111,7 +111,7 @@ async fn a_dynamic_rebuild_is_awaited() {
     world.add_collider(Arc::new(wall)).unwrap();
     world.update_async().await.unwrap();
     assert!(crossing(world.nav_mesh()) > 28.0);
-    assert_pinned([hash_of(world.nav_mesh())], [0xc34993ba37f04390]);
+    assert_pinned([hash_of(world.nav_mesh())], [0x72b8118286a4f652]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_scene_becomes_an_artifact_that_a_navigator_loads() {
     navigator.load(&Artifact::from_bytes(&file).unwrap()).unwrap();
     let path = navigator.find_path([3.0, 0.0, 15.0], [27.0, 0.0, 15.0], &Request::default());
     assert!(path.is_ok_and(|path| path.status == PathStatus::Full && path.length > 31.0));
-    assert_pinned([hash(&file)], [0x3ed4e850f5ab4228]);
+    assert_pinned([hash(&file)], [0x48b1ac50decbb34a]);
 }
 
 #[test]

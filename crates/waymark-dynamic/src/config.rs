@@ -134,8 +134,8 @@ impl DynamicNavMeshConfig {
                 .with_walkable_slope_angle(cells.walkable_slope_angle)
                 .with_walkable_height(cells.walkable_height)
                 .with_true_height(cells.true_height)
-                .with_walkable_climb(cells.climb_in_cells())
-                .with_true_climb(None)
+                .with_walkable_climb(cells.walkable_climb)
+                .with_true_climb(cells.true_climb)
                 .with_walkable_radius(cells.walkable_radius)
                 .with_true_radius(cells.true_radius)
                 .with_bounds(min, max);

@@ -19,8 +19,9 @@
 //! # Ok::<(), waymark_dynamic::DynamicError>(())
 //! ```
 //!
-//! Static geometry is voxelised once and kept. A tile is rebuilt by rasterizing its colliders on top
-//! of those voxels and running the rest of a bake. That gives a base tile for the mesh's
+//! Each tile keeps its static triangles, and is rebuilt by baking them with those of its colliders. With
+//! [`Precision::Voxel`], and where a voxel file or a collider has no triangles, it keeps voxels and
+//! rasterizes its colliders on top of them. Either gives a base tile for the mesh's
 //! [`TileCache`], which cuts [obstacles](DynamicNavMesh::insert_obstacle) from it. Where things only
 //! block or mark ground, those are several times as fast.
 //!

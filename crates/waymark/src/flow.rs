@@ -15,7 +15,8 @@ use crate::{
 /// The polygons that a direction looks ahead.
 const LOOK_AHEAD: usize = 24;
 
-/// The way to the nearest of some goals, from anywhere on a mesh.
+/// The way to the nearest of some goals, from anywhere on a mesh. On a polygon that holds a goal, it
+/// leads to that one.
 ///
 /// It describes the snapshot that it was made from. After an edit, make a new one.
 #[derive(Debug, Clone)]

@@ -74,8 +74,9 @@ fn an_agents_state_follows_its_orders_its_place_and_its_mesh() {
 #[test]
 fn an_agent_takes_the_mesh_that_fits_it() {
     let (mut game, _) = Game::with_floor();
-    game.spawn_wall(7.7);
-    game.spawn_wall(-7.7);
+    // They leave a gap of 1.
+    game.spawn_wall(7.5);
+    game.spawn_wall(-7.5);
     let small =
         game.spawn(NavmeshSettings { agent_radius: 0.3, cell_size: 0.15, ..Default::default() });
     game.wait_for::<NavmeshReady>();

@@ -29,7 +29,7 @@ fn the_summary_gives_area_polygons_islands_and_time() {
     let run = Workshop::with(floor(9.0, 9.0).floor([12.0, 0.0], [21.0, 9.0], 0.0))
         .build("")
         .says_nothing();
-    for part in ["4 triangles", " ms", "mesh.bin", "2 polygons", "2 islands", "area 10"] {
+    for part in ["4 triangles", " ms", "mesh.bin", "2 polygons", "2 islands", "area 121."] {
         assert!(run.stdout.contains(part), "{part} in {}", run.stdout);
     }
 }

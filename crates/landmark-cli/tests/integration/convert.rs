@@ -8,9 +8,9 @@ fn info_gives_the_counts_and_sizes_of_a_mesh() {
         ["tiles", "polygons", "vertices", "links", "islands"].map(|k| &info[k]),
         [1, 2, 8, 0, 2]
     );
-    // Each side loses the agent's radius and one cell of ledge.
-    assert_near(&info["area"], 2.0 * 7.2 * 7.2, 0.01);
-    assert_near(&info["bounds"][0][0], 0.9, 0.01);
+    // Each side loses the agent's radius, and up to a centimetre more.
+    assert_near(&info["area"], 2.0 * 7.79 * 7.79, 0.32);
+    assert_near(&info["bounds"][0][0], 0.605, 0.006);
     assert_near(&info["bounds"][1][1], 10.0, 0.01);
     assert!(info["format"].as_str().unwrap().contains("32"));
     assert!(shop.run("info --mesh mesh.bin").stdout.contains("islands   2"));

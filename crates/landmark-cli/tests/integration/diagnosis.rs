@@ -32,7 +32,7 @@ fn the_flag_that_an_empty_bake_names_mends_it() {
             "angle 29)",
             "--walkable-slope-angle 29",
         ),
-        (Workshop::with(floor(30.0, 1.5)), "", "(--agent-radius)", "--agent-radius 0.2"),
+        (Workshop::with(floor(30.0, 1.1)), "", "(--agent-radius)", "--agent-radius 0.2"),
         (Workshop::with(floor(9.0, 9.0)), "--min-region-area 900", "--min-region-area", ""),
     ];
     for (shop, flags, advice, mended) in cases {

@@ -18,8 +18,9 @@ fn its_settings_and_bounds_apply_unless_a_flag_replaces_them() {
     let build =
         |flags| shop.run(&format!("build --input level.gset --output m --json {flags}")).json();
     assert_eq!([&build("")["grid_width"], &build("--cs 0.5")["grid_width"]], [96, 48]);
-    assert_near(&build("")["area"], 22.5 * 8.5, 0.1);
-    assert_near(&build("--agent-radius 1")["area"], 21.5 * 7.5, 0.1);
+    // Each side loses the radius, and up to 2 cm more.
+    assert_near(&build("")["area"], 22.98 * 8.98, 0.65);
+    assert_near(&build("--agent-radius 1")["area"], 21.98 * 7.98, 0.65);
 }
 
 #[test]

@@ -79,9 +79,9 @@ fn an_overlay_lies_on_the_level_in_the_levels_own_axes_and_units() {
             .says_nothing();
         let overlay = TriMesh::load(shop.path(name), &ImportOptions::default()).unwrap();
         let (min, max) = overlay.calculate_bounds();
-        assert!(min.abs_diff_eq([90.0, 90.0, 0.0].into(), 0.1), "{min}");
-        assert!(max.abs_diff_eq([810.0, 810.0, 0.0].into(), 0.1), "{max}");
-        assert!((overlay.surface_area() - 720.0 * 720.0).abs() < 10.0);
+        assert!(min.abs_diff_eq([60.5, 60.5, 0.0].into(), 0.6), "{min}");
+        assert!(max.abs_diff_eq([839.5, 839.5, 0.0].into(), 0.6), "{max}");
+        assert!((overlay.surface_area().sqrt() - 779.0).abs() < 1.1);
     }
     assert!(shop.text("p.obj").contains("o path\n"));
 }

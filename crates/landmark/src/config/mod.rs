@@ -83,7 +83,7 @@ pub struct RecastConfig {
     pub min_region_area: i32,
     /// Regions with no more cells than this join a neighbour where they can.
     pub merge_region_area: i32,
-    /// The most corners of a polygon. 3 to 12; a `NavMesh` takes up to 6.
+    /// The most corners of a polygon. 3 to 12; a `NavMesh` takes up to 6, and an exact mesh has no more.
     pub max_vertices_per_polygon: i32,
     /// The narrowest bump that the height surface follows, in `cs`: the ground is sampled at half this
     /// spacing, and under `compat` at this spacing. Below 0.9 means no sampling.

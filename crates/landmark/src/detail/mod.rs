@@ -84,6 +84,12 @@ impl PolyMeshDetail {
         self.ends.push([self.vertices.len() as u32, self.triangles.len() as u32]);
     }
 
+    pub(crate) fn add_sub_mesh(&mut self, vertices: &[Vec3], triangles: &[[u8; 4]]) {
+        self.vertices.extend_from_slice(vertices);
+        self.triangles.extend_from_slice(triangles);
+        self.end_sub_mesh();
+    }
+
     pub(crate) fn append(&mut self, other: &Self) {
         let (vertices, triangles) = (self.vertices.len() as u32, self.triangles.len() as u32);
         self.ends.extend(other.ends.iter().map(|[v, t]| [v + vertices, t + triangles]));

@@ -16,10 +16,10 @@ use crate::{
 };
 
 /// Vertex indices have 16 bits, and Recast keeps two values back.
-pub(super) const MAX_VERTICES: usize = 0xfffd;
+pub(crate) const MAX_VERTICES: usize = 0xfffd;
 
 /// In a tile, the highest bit of a neighbour's index marks a portal.
-pub(super) const MAX_POLYGONS: usize = 0x7fff;
+pub(crate) const MAX_POLYGONS: usize = 0x7fff;
 
 /// Contours' corners this many cells apart in height, or fewer, are one vertex.
 pub(super) const WELD_HEIGHT: u16 = 2;

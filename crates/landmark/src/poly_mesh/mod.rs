@@ -17,6 +17,7 @@ use crate::frame::Frame;
 use crate::quirks::Quirks;
 use crate::{AgentSize, Lattice};
 pub(crate) use build::Polygonizer;
+pub(crate) use build::{MAX_POLYGONS, MAX_VERTICES};
 pub use merger::{MeshMergeConfig, MeshMerger};
 pub(crate) use polygon::{MAX_CORNERS, Poly};
 pub use polygon::{Neighbor, Polygon};

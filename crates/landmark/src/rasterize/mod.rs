@@ -105,7 +105,7 @@ impl SlopeLimit {
     }
 
     #[inline]
-    fn area(self, [a, b, c]: [Vec3A; 3]) -> u8 {
+    pub(crate) fn area(self, [a, b, c]: [Vec3A; 3]) -> u8 {
         let normal = (b - a).cross(c - a);
         let squares = normal * normal;
         let scale = 1.0 / landmark_common::math::sqrt(squares.x + squares.y + squares.z);

@@ -9,22 +9,41 @@ use core::fmt;
 use core::mem::take;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::input::Triangles;
+use crate::exact::Sources;
+use crate::input::{Triangles, check_corners};
 use crate::parallel::{map, workers_for};
 use crate::pipeline::{Pipeline, Scratch};
 use crate::region::Pieces;
+use crate::solid::LevelSolids;
 use crate::{
-    BakedTile, BuildError, CompactHeightfield, Heightfield, RecastConfig, RecastContext, TileGrid,
+    BakedTile, BuildError, CompactHeightfield, ConvexVolume, Heightfield, RecastConfig,
+    RecastContext, SolidFace, TileGrid, Vec3,
 };
 pub use layer::GroundLayer;
 use unpack::Unpacker;
 
+/// What stands in one tile and its border, for [`Rebaker::bake_exact`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TileTriangles<'a> {
+    /// x, y and z for each vertex.
+    pub vertices: &'a [f32],
+    /// Three vertices for each triangle.
+    pub indices: &'a [u32],
+    /// Those of them that bound closed solids, which are filled.
+    pub solids: &'a [SolidFace],
+    /// Triangles that nobody walks on or steps over.
+    pub barriers: &'a [[Vec3; 3]],
+    /// As in [`RecastBuilder::with_volumes`](crate::RecastBuilder::with_volumes).
+    pub volumes: &'a [ConvexVolume],
+}
+
 /// Bakes tiles again from what an earlier bake kept, in memory that it reuses.
 ///
 /// ```
-/// # use landmark::{Rebaker, RecastBuilder, RecastConfig};
+/// # use landmark::{Precision, Rebaker, RecastBuilder, RecastConfig};
 /// let floor = [0.0, 0.0, 0.0, 0.0, 0.0, 12.0, 12.0, 0.0, 12.0, 12.0, 0.0, 0.0];
-/// let builder = RecastBuilder::new(RecastConfig::default().with_tile_size(48));
+/// let config = RecastConfig::default().with_tile_size(48).with_precision(Precision::Voxel);
+/// let builder = RecastBuilder::new(config);
 /// let bake = builder.tiled(&floor, &[0, 1, 2, 0, 2, 3])?;
 /// let voxels = bake.voxelize_each(|_, field| field.clone())?.remove(0);
 ///
@@ -62,8 +81,31 @@ impl Rebaker {
         self.go_on(config, |pipeline| Ok(pipeline.voxels(frame, 0..frame.height, triangles)))
     }
 
+    /// The exact mesh of one tile of `grid`; `None` if nothing is walkable. `block` may make spans
+    /// unwalkable, and where no triangle says why, the border then follows their cells.
+    ///
+    /// # Errors
+    /// Bad settings or triangles, there is no such tile, or it holds too much for one.
+    pub fn bake_exact(
+        &mut self,
+        config: &RecastConfig,
+        grid: &TileGrid,
+        [x, z]: [i32; 2],
+        TileTriangles { vertices, indices, solids, barriers, volumes }: TileTriangles<'_>,
+        block: impl FnOnce(&mut CompactHeightfield),
+    ) -> Result<Option<BakedTile>, BuildError> {
+        let frame = grid.frame(grid.check(x, z)?);
+        check_corners(barriers.iter().copied().chain(solids.iter().map(|face| face.corners)))?;
+        let sources = Sources { triangles: Triangles::new(vertices, indices)?, barriers, volumes };
+        self.go_on(config, |pipeline| {
+            pipeline.solids = LevelSolids::Given(solids.into());
+            pipeline.bake_exact(frame, sources, block)
+        })
+    }
+
     /// Filters, erodes and meshes the spans of one tile of a [`TileGrid`]; `None`
-    /// if nothing is walkable. Unchanged spans give the tile that a whole bake gives.
+    /// if nothing is walkable. Spans have no triangles to be true to, so the mesh is that of
+    /// [`Precision::Voxel`](crate::Precision::Voxel).
     ///
     /// # Errors
     /// Bad settings, or the tile holds too much for one.
@@ -86,7 +128,7 @@ impl Rebaker {
         before_erosion: impl FnOnce(&mut CompactHeightfield),
     ) -> Result<Option<BakedTile>, BuildError> {
         self.go_on(config, |pipeline| pipeline.bake_voxels(field, before_erosion))
-            .map(BakedTile::unless_empty)
+            .map(BakedTile::of_voxels)
     }
 
     /// Meshes ground that is eroded and marked already, and has a border of
@@ -99,8 +141,7 @@ impl Rebaker {
         config: &RecastConfig,
         field: CompactHeightfield,
     ) -> Result<Option<BakedTile>, BuildError> {
-        self.go_on(config, |pipeline| pipeline.partition_and_mesh(field))
-            .map(BakedTile::unless_empty)
+        self.go_on(config, |pipeline| pipeline.partition_and_mesh(field)).map(BakedTile::of_voxels)
     }
 
     /// Meshes a stored layer. Of `config` only the settings of contours, polygons and detail count.
@@ -116,7 +157,7 @@ impl Rebaker {
         let mut unpacker = Unpacker::default();
         let mut field = unpacker.unpack(layer, take(&mut self.scratch.spans))?;
         Pieces::default().label(&mut field, &unpacker.stretches)?;
-        self.scratch.mesher.build(&self.ctx, config, &mut field).map(BakedTile::unless_empty)
+        self.scratch.mesher.build(&self.ctx, config, &mut field).map(BakedTile::of_voxels)
     }
 
     fn go_on<T>(

@@ -1,39 +1,56 @@
-//! The solids of the one level that a pipeline bakes, found when it first needs them.
+//! The solids of the one level that a pipeline bakes.
 
-use super::MeshPieces;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
 use super::winding::fill_solids;
+use super::{MeshPieces, SolidFace};
 use crate::frame::Frame;
 use crate::heightfield::Row;
 use crate::input::Triangles;
-use crate::{RecastContext, TimerCategory};
+use crate::quirks::Quirks;
+use crate::{RecastBuilder, RecastContext, TimerCategory};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum LevelSolids {
-    /// The triangles are not a whole level, so nothing can be told from them.
     #[default]
     Ignored,
-    Wanted,
-    Found(MeshPieces),
+    Found(Arc<MeshPieces>),
+    /// Those of one tile, which an earlier bake of the whole level found.
+    Given(Vec<SolidFace>),
 }
 
 impl LevelSolids {
+    /// Only a whole level tells what is closed.
+    pub(crate) fn of(builder: &RecastBuilder, level: Triangles) -> Self {
+        if Quirks::of(builder.config()).keeps_ground_inside_solids() {
+            return Self::Ignored;
+        }
+        builder
+            .context()
+            .timed(TimerCategory::Solids, || Self::Found(Arc::new(MeshPieces::of(level))))
+    }
+
     /// Fills those that `triangles` bound in some rows of a frame, from the given row on.
     pub(crate) fn fill(
-        &mut self,
+        &self,
         ctx: &RecastContext,
         rows: (&Frame, usize, &mut [Row]),
         triangles: Triangles,
     ) {
-        if rows.0.quirks.keeps_ground_inside_solids() {
-            return;
+        if !rows.0.quirks.keeps_ground_inside_solids() {
+            ctx.timed(TimerCategory::Solids, || {
+                fill_solids(ctx, rows, &self.faces_among(triangles));
+            });
         }
-        ctx.timed(TimerCategory::Solids, || {
-            if let Self::Wanted = self {
-                *self = Self::Found(MeshPieces::of(triangles.level()));
-            }
-            if let Self::Found(pieces) = self {
-                fill_solids(ctx, rows, &pieces.solid_faces(triangles));
-            }
-        });
+    }
+
+    /// Those of `triangles` that bound a solid.
+    pub(crate) fn faces_among(&self, triangles: Triangles) -> Vec<SolidFace> {
+        match self {
+            Self::Ignored => Vec::new(),
+            Self::Found(pieces) => pieces.solid_faces(triangles),
+            Self::Given(faces) => faces.clone(),
+        }
     }
 }

@@ -25,7 +25,8 @@ pub(super) fn weld(triangles: Triangles) -> Welded {
     let mut parents = first_at_each_position(points, &hashes);
     let (mut areas, mut is_used) = (vec![0_u32; points.len()], vec![false; points.len()]);
     for corners in triangles.indices {
-        let [a, b, c] = corners.map(|corner| root(&mut parents, corner));
+        let mut root_of = |corner: usize| root(&mut parents, corners[corner]);
+        let [a, b, c] = [root_of(0), root_of(1), root_of(2)];
         let lowest = a.min(b).min(c);
         (parents[a], parents[b], parents[c]) = (lowest as u32, lowest as u32, lowest as u32);
         let area = signed_area(corners.map(|corner| hashes[corner as usize]));

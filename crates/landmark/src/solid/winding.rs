@@ -12,7 +12,7 @@ use landmark_common::Vec3;
 use crate::frame::Frame;
 use crate::heightfield::{Row, Windings};
 use crate::parallel::map_parts;
-use crate::{CompactHeightfield, RecastContext};
+use crate::{CompactHeightfield, Heightfield, RecastContext};
 
 /// A triangle of a solid's surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +55,14 @@ pub fn block_inside_solids(
         if winding > 0 || (winding < 0 && rule == FillRule::NonZero) {
             field.block_span(span);
         }
+    }
+}
+
+impl Heightfield {
+    /// Closes the gaps inside the closed solids with these faces, as a bake of a whole level does. Only
+    /// the faces over the field are needed.
+    pub fn fill_solids(&mut self, faces: &[SolidFace]) {
+        fill_solids(&RecastContext::new(), (&self.frame, 0, &mut self.rows), faces);
     }
 }
 

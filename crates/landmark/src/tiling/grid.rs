@@ -204,6 +204,15 @@ impl TileGrid {
         [0, 1].map(|axis| self.first[axis]..self.first[axis] + self.counts[axis])
     }
 
+    /// The box around the cells of one tile and its border.
+    ///
+    /// # Errors
+    /// There is no such tile.
+    pub fn tile_bounds(&self, x: i32, z: i32) -> Result<(Vec3, Vec3), BuildError> {
+        let frame = self.frame(self.check(x, z)?);
+        Ok((frame.bmin, frame.bmax))
+    }
+
     /// An empty heightfield for one tile and its border.
     ///
     /// # Errors

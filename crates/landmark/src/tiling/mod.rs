@@ -1,5 +1,6 @@
 //! Bakes a level tile by tile: any size, on all cores, with the same result on any number of them.
 
+mod baked;
 mod buckets;
 mod grid;
 mod shard;
@@ -11,35 +12,17 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{ControlFlow, Range};
 
-use landmark_common::IntoVec3;
+use landmark_common::geometry::boxes_touch;
+use landmark_common::{IntoVec3, Vec3};
 
 use crate::input::Triangles;
-use crate::{BuildError, Heightfield, PolyMesh, PolyMeshDetail, RecastBuilder, RecastConfig};
+use crate::solid::LevelSolids;
+use crate::{BuildError, Heightfield, RecastBuilder, RecastConfig, SolidFace};
+pub use baked::{BakedTile, TileMesh};
 use buckets::Buckets;
 pub use grid::TileGrid;
 pub use shard::ShardLabel;
 use worker::Worker;
-
-/// The meshes of one tile.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BakedTile {
-    /// Its place in the grid on x.
-    pub x: i32,
-    /// Its place in the grid on z.
-    pub z: i32,
-    /// Its polygons.
-    pub poly_mesh: PolyMesh,
-    /// Their height surface.
-    pub detail: PolyMeshDetail,
-}
-
-impl BakedTile {
-    pub(crate) fn unless_empty((poly_mesh, detail): (PolyMesh, PolyMeshDetail)) -> Option<Self> {
-        let [x, z] = poly_mesh.tile();
-        (!poly_mesh.is_empty()).then_some(Self { x, z, poly_mesh, detail })
-    }
-}
 
 /// How far a tiled bake has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +52,7 @@ pub struct TiledBake<'a> {
     grid: TileGrid,
     /// `None` for a grid of one tile.
     buckets: Option<Arc<Buckets>>,
+    solids: LevelSolids,
     /// The tiles to bake lie in this rectangle and belong to this shard, counted from 1.
     rectangle: [Range<i32>; 2],
     shard: (u32, u32),
@@ -95,6 +79,7 @@ impl<'a> TiledBake<'a> {
             triangles,
             grid,
             buckets,
+            solids: LevelSolids::of(builder, triangles),
             rectangle,
             shard: (1, 1),
             keeps_small_islands: false,
@@ -138,6 +123,7 @@ impl<'a> TiledBake<'a> {
     pub fn keeping_small_islands(&self) -> TiledBake<'_> {
         TiledBake {
             buckets: self.buckets.clone(),
+            solids: self.solids.clone(),
             rectangle: self.rectangle.clone(),
             keeps_small_islands: true,
             on_progress: self.on_progress.as_ref().map(|report| Box::new(report) as OnProgress<'_>),
@@ -171,7 +157,7 @@ impl<'a> TiledBake<'a> {
     pub fn build_tile(&self, x: i32, z: i32) -> Result<Option<BakedTile>, BuildError> {
         let mut worker = Worker::new(self, self.builder.context().clone());
         worker.run(self.grid.check(x, z)?, |pipeline, frame, triangles| {
-            pipeline.bake(frame, triangles).map(BakedTile::unless_empty)
+            pipeline.bake_tile(frame, triangles)
         })
     }
 
@@ -193,7 +179,30 @@ impl<'a> TiledBake<'a> {
         finish: impl Fn(BakedTile) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
         self.run_all(|pipeline, frame, triangles| {
-            BakedTile::unless_empty(pipeline.bake(frame, triangles)?).map(&finish).transpose()
+            pipeline.bake_tile(frame, triangles)?.map(&finish).transpose()
+        })
+    }
+
+    /// Bakes nothing: hands `keep` the x and z of each tile that has triangles near it, those
+    /// triangles, and the ones among them that bound closed solids.
+    /// [`Rebaker::bake_exact`](crate::Rebaker::bake_exact) goes on from there.
+    ///
+    /// # Errors
+    /// The shard does not exist, or the bake was cancelled.
+    pub fn triangles_of_each<T: Send>(
+        &self,
+        keep: impl Fn([i32; 2], &[[Vec3; 3]], &[SolidFace]) -> T + Sync,
+    ) -> Result<Vec<T>, BuildError> {
+        self.run_all(|pipeline, frame, triangles| {
+            let margin = Vec3::new(frame.lattice.cs, f32::INFINITY, frame.lattice.cs);
+            let area = (frame.bmin - margin, frame.bmax + margin);
+            let is_near =
+                |&[a, b, c]: &[Vec3; 3]| boxes_touch((a.min(b).min(c), a.max(b).max(c)), area);
+            let near: Vec<_> =
+                triangles.iter().map(|corners| corners.map(Vec3::from)).filter(is_near).collect();
+            let mut solids = pipeline.solids.faces_among(triangles);
+            solids.retain(|face| is_near(&face.corners));
+            Ok((!near.is_empty()).then(|| keep(frame.tile, &near, &solids)))
         })
     }
 

@@ -49,7 +49,7 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(bake: &'a TiledBake<'a>, ctx: RecastContext) -> Self {
-        let mut pipeline = bake.builder.pipeline(ctx, bake.grid.border);
+        let mut pipeline = bake.builder.pipeline(ctx, bake.solids.clone(), bake.grid.border);
         if bake.keeps_small_islands {
             pipeline.min_region_area = 0;
         }

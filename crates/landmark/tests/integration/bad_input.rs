@@ -4,7 +4,7 @@ use landmark::*;
 use landmark_common::TriMesh;
 use recast_test_levels::{Random, Scene};
 
-use crate::geometry::seeds;
+use crate::geometry::{Ground, seeds};
 
 fn floor() -> TriMesh {
     Scene::new().floor([0.0; 2], [20.0; 2], 0.0).build()
@@ -208,6 +208,10 @@ fn extreme_config(random: &mut Random) -> RecastConfig {
 
 #[test]
 fn extreme_settings_and_triangles_never_panic() {
+    [Precision::Voxel, Precision::Exact].into_iter().for_each(bake_extremes);
+}
+
+fn bake_extremes(precision: Precision) {
     let mut polygons = 0;
     for seed in seeds(400) {
         let mut random = Random::new(seed);
@@ -221,11 +225,13 @@ fn extreme_settings_and_triangles_never_panic() {
         let mut level = scene.build();
         level.transform(|point| point + origin);
         let builder = RecastBuilder::new(
-            extreme_config(&mut random).with_bounds([origin; 3], [origin + 12.0; 3]),
+            extreme_config(&mut random)
+                .with_precision(precision)
+                .with_bounds([origin; 3], [origin + 12.0; 3]),
         );
         let tiles =
             builder.tiled(&level.vertices, &level.indices).and_then(|bake| bake.build_all());
-        polygons += tiles.iter().flatten().map(|tile| tile.poly_mesh.poly_count()).sum::<usize>();
+        polygons += Ground::of_tiles(&tiles.unwrap_or_default()).0.len();
         drop(builder.build_layered_heightfield(&level.vertices, &level.indices));
     }
     assert!(polygons > 1000, "{polygons}");

@@ -1,7 +1,14 @@
 //! Measurements of baked meshes, by plain geometry.
 
-use landmark::{BakedTile, PolyMesh, Polygon, RecastBuilder, RecastConfig, Vec3};
+use landmark::{
+    BakedTile, PolyMesh, Polygon, Precision, RecastBuilder, RecastConfig, TileMesh, Vec3,
+    WALKABLE_AREA,
+};
 use landmark_common::TriMesh;
+
+pub(crate) fn voxel() -> RecastConfig {
+    RecastConfig::default().with_precision(Precision::Voxel)
+}
 
 pub(crate) fn bake(level: &TriMesh, config: RecastConfig) -> Vec<BakedTile> {
     RecastBuilder::new(config).tiled(&level.vertices, &level.indices).unwrap().build_all().unwrap()
@@ -33,7 +40,19 @@ impl Ground {
     }
 
     pub(crate) fn baked(level: &TriMesh, config: RecastConfig) -> Self {
-        Self::of(bake(level, config).iter().map(|tile| &tile.poly_mesh))
+        Self::of_tiles(&bake(level, config))
+    }
+
+    pub(crate) fn of_tiles(tiles: &[BakedTile]) -> Self {
+        let polygons = |tile: &BakedTile| match &tile.mesh {
+            TileMesh::Voxel(mesh, _) => Self::of([mesh]).0,
+            TileMesh::Exact(mesh) => {
+                let corners =
+                    |of: &[u16]| of.iter().map(|&at| mesh.vertices()[usize::from(at)]).collect();
+                mesh.polygons().map(|polygon| (corners(polygon.vertices), WALKABLE_AREA)).collect()
+            }
+        };
+        Self(tiles.iter().flat_map(polygons).collect())
     }
 
     /// The height and area id of each polygon over a point.

@@ -3,14 +3,15 @@
 use landmark::RecastConfig;
 use recast_test_levels::town;
 
-use crate::geometry::bake;
+use crate::geometry::{bake, voxel};
 use crate::reference_cases::{HEADER, cases, row};
 use crate::stages::{self, Stage};
 
 fn final_stages(level: &landmark_common::TriMesh, config: RecastConfig) -> Vec<Stage> {
     bake(level, config)
         .iter()
-        .flat_map(|tile| stages::meshes(&tile.poly_mesh, &tile.detail))
+        .map(|tile| tile.voxel_meshes().unwrap())
+        .flat_map(|(mesh, detail)| stages::meshes(mesh, detail))
         .collect()
 }
 
@@ -39,10 +40,9 @@ fn every_stage_equals_what_recast_recorded() {
 
 /// The default mode has no oracle, so its output is pinned: the same on every platform.
 #[test]
-fn the_default_mode_gives_the_same_bits_everywhere() {
+fn voxel_precision_gives_the_same_bits_everywhere() {
     let hashes = [0, 48].map(|tile_size| {
-        let stages =
-            final_stages(&town(90.0, 1), RecastConfig::default().with_tile_size(tile_size));
+        let stages = final_stages(&town(90.0, 1), voxel().with_tile_size(tile_size));
         stages::hash(&stages.into_iter().flat_map(|stage| stage.1).collect::<Vec<_>>())
     });
     assert_eq!(hashes, [14_658_649_038_725_469_297, 8_352_658_103_693_014_314]);

@@ -4,7 +4,7 @@ use landmark::{BakedTile, Neighbor, Partition, PolyMesh, RecastConfig, SubMesh, 
 use landmark_common::TriMesh;
 use recast_test_levels::{Random, Scene, town};
 
-use crate::geometry::{area, area2, bake, corners, seeds};
+use crate::geometry::{area, area2, bake, corners, seeds, voxel};
 
 fn polygon_fault(mesh: &PolyMesh, index: usize) -> Option<&'static str> {
     let polygon = mesh.polygon(index).unwrap();
@@ -57,7 +57,8 @@ fn detail_fault(
 
 fn faults(tiles: &[BakedTile]) -> Vec<String> {
     assert!(!tiles.is_empty());
-    let of_tile = |BakedTile { poly_mesh: mesh, detail, .. }: &BakedTile| -> Vec<String> {
+    let of_tile = |tile: &BakedTile| -> Vec<String> {
+        let (mesh, detail) = tile.voxel_meshes().unwrap();
         let fault = |(index, polygon)| {
             let corners = corners(mesh, polygon);
             let fault = polygon_fault(mesh, index)
@@ -99,7 +100,7 @@ fn random_config(random: &mut Random) -> RecastConfig {
         tile_size: [0, 32][random.below(2)],
         max_simplification_error: [1.3, 1.3, 0.7, 2.5][random.below(4)],
         detail_sample_dist: [6.0, 6.0, 2.0, 0.0][random.below(4)],
-        ..RecastConfig::default()
+        ..voxel()
     }
 }
 
@@ -134,8 +135,8 @@ fn meshes_are_sound_100_km_from_the_origin() {
     assert_slivers_are_sound(100_000.0);
     let mut level = town(120.0, 5);
     level.transform(|point| point + Vec3::new(100_000.0, 0.0, 100_000.0));
-    assert_eq!(faults(&bake(&level, RecastConfig::default())), [""; 0]);
-    assert!(!faults(&bake(&level, RecastConfig::default().with_compat(true))).is_empty());
+    assert_eq!(faults(&bake(&level, voxel())), [""; 0]);
+    assert!(!faults(&bake(&level, voxel().with_compat(true))).is_empty());
 }
 
 #[test]
@@ -144,13 +145,14 @@ fn no_sampling_gives_only_corners_in_both_modes() {
         .terrain([0.0; 2], [20.0; 2], 1.0, |x, z| (x * 0.4).sin() + (z * 0.3).cos())
         .build();
     for compat in [false, true] {
-        let config = RecastConfig::default().with_compat(compat);
+        let config = voxel().with_compat(compat);
         let [sampled, plain] = [6.0, 0.0]
             .map(|spacing| bake(&hill, config.clone().with_detail_sample_dist(spacing)).remove(0));
-        let corners: usize =
-            plain.poly_mesh.polygons().map(|polygon| polygon.vertices().len()).sum();
-        assert!(sampled.detail.vert_count() > corners);
-        assert_eq!(plain.detail.vert_count(), corners);
-        assert_eq!(plain.detail.tri_count(), corners - 2 * plain.poly_mesh.poly_count());
+        let [(_, sampled), (mesh, plain)] =
+            [&sampled, &plain].map(|tile| tile.voxel_meshes().unwrap());
+        let corners: usize = mesh.polygons().map(|polygon| polygon.vertices().len()).sum();
+        assert!(sampled.vert_count() > corners);
+        assert_eq!(plain.vert_count(), corners);
+        assert_eq!(plain.tri_count(), corners - 2 * mesh.poly_count());
     }
 }

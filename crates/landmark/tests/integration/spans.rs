@@ -4,7 +4,7 @@ use landmark::*;
 use landmark_common::TriMesh;
 use recast_test_levels::{Random, Scene, town};
 
-use crate::geometry::{Ground, bake, seeds};
+use crate::geometry::{Ground, bake, seeds, voxel};
 
 fn unit_cells(min: [f32; 3], max: [f32; 3]) -> RecastConfig {
     RecastConfig::default().with_cell_size(1.0).with_cell_height(1.0).with_bounds(min, max)
@@ -143,7 +143,7 @@ fn spans_agree_with_points_on_the_triangle() {
 
 #[test]
 fn a_wall_on_the_side_of_a_cell_or_tile_never_vanishes() {
-    let config = RecastConfig::default().with_walkable_radius(0).with_tile_size(32);
+    let config = voxel().with_walkable_radius(0).with_tile_size(32);
     for at in (5..62).map(|cell| cell as f32 * 0.3).chain([9.6, 9.599_999, 9.600_001, 19.2]) {
         for turned in [false, true] {
             let place = |across: f32, along: f32| {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use landmark::*;
 use recast_test_levels::{Random, Scene, town};
 
-use crate::geometry::{Ground, bake, seeds};
+use crate::geometry::{Ground, bake, seeds, voxel};
 
 fn tiled(tile_size: i32) -> RecastConfig {
     RecastConfig::default().with_tile_size(tile_size)
@@ -16,7 +16,14 @@ fn tiled(tile_size: i32) -> RecastConfig {
 #[test]
 fn any_number_of_threads_gives_the_same_meshes() {
     let level = town(130.0, 3);
-    for config in [tiled(0), tiled(0).with_compat(true), tiled(48), tiled(250)] {
+    for config in [
+        tiled(0),
+        voxel(),
+        tiled(0).with_compat(true),
+        tiled(48),
+        voxel().with_tile_size(48),
+        tiled(250),
+    ] {
         let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let [one, two, seven] =
             [1, 2, 7].map(|threads| pool(threads).install(|| bake(&level, config.clone())));
@@ -36,12 +43,13 @@ fn tiles_cover_the_ground_of_one_tile() {
 #[test]
 fn tiles_share_the_corners_on_their_seams_exactly() {
     let level = Scene::new().floor([1000.1, -333.3], [1060.1, -300.0], 0.0).build();
-    let tiles = bake(&level, tiled(32));
+    let tiles = bake(&level, voxel().with_tile_size(32));
     let pairs: Vec<_> = tiles.windows(2).filter(|pair| pair[0].z == pair[1].z).collect();
     assert!(pairs.len() >= 18);
     for pair in pairs {
-        assert_eq!(pair[0].poly_mesh.bounds().1.x, pair[1].poly_mesh.bounds().0.x);
-        assert_eq!(pair[0].poly_mesh.lattice().origin(), pair[1].poly_mesh.lattice().origin());
+        let [west, east] = [0, 1].map(|at| pair[at].voxel_meshes().unwrap().0);
+        assert_eq!(west.bounds().1.x, east.bounds().0.x);
+        assert_eq!(west.lattice().origin(), east.lattice().origin());
     }
 }
 
@@ -126,8 +134,9 @@ fn a_strip_25_km_long_needs_tiles_and_is_whole_in_them() {
 
 #[test]
 fn merged_tiles_are_one_connected_mesh() {
-    let tiles = bake(&Scene::new().floor([0.0; 2], [19.2, 9.6], 0.0).build(), tiled(32));
-    let meshes = tiles.iter().map(|tile| (&tile.poly_mesh, &tile.detail));
+    let tiles =
+        bake(&Scene::new().floor([0.0; 2], [19.2, 9.6], 0.0).build(), voxel().with_tile_size(32));
+    let meshes = tiles.iter().map(|tile| tile.voxel_meshes().unwrap());
     let (mesh, detail) = MeshMerger::default().merge(&RecastContext::new(), meshes).unwrap();
     assert_eq!((mesh.poly_count(), mesh.vert_count(), detail.mesh_count()), (2, 6, 2));
     assert!(mesh.polygon(0).unwrap().neighbors().any(|neighbor| neighbor == Neighbor::Polygon(1)));
@@ -138,12 +147,12 @@ fn merged_tiles_are_one_connected_mesh() {
 #[test]
 fn merging_keeps_heights_and_refuses_other_cells() {
     let floor = |y: f32, cs: f32| {
-        bake(&Scene::new().floor([y; 2], [y + 9.0; 2], y).build(), tiled(0).with_cell_size(cs))
+        bake(&Scene::new().floor([y; 2], [y + 9.0; 2], y).build(), voxel().with_cell_size(cs))
             .remove(0)
     };
     let merge = |tiles: &[BakedTile]| {
         MeshMerger::default()
-            .merge(&RecastContext::new(), tiles.iter().map(|tile| (&tile.poly_mesh, &tile.detail)))
+            .merge(&RecastContext::new(), tiles.iter().map(|tile| tile.voxel_meshes().unwrap()))
     };
     let (mesh, _) = merge(&[floor(0.0, 0.3), floor(12.0, 0.3)]).unwrap();
     assert!(Ground::of([&mesh]).at(16.0, 16.5).any(|(y, _)| (y - 12.0).abs() < 0.01));

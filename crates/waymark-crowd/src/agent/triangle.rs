@@ -30,18 +30,18 @@ impl GroundTriangle {
 
     /// The triangle that holds `point`, or else the one that it is least outside of.
     pub(crate) fn under(poly: Poly<'_>, point: Vec3) -> Self {
-        let (mut best, mut best_weight) = (Self::NONE, f32::MIN);
-        for triangle in poly.detail_triangles().filter_map(Self::new) {
+        let least_weight = |triangle: &Self| {
             let weights = triangle.weights(flat(point));
-            let least = weights.min_element().min(1.0 - weights.element_sum());
-            if least > MARGIN {
-                return triangle;
-            }
-            if least > best_weight {
-                (best, best_weight) = (triangle, least);
-            }
-        }
-        best
+            weights.min_element().min(1.0 - weights.element_sum())
+        };
+        let holding =
+            |corners| Self::new(corners).filter(|triangle| least_weight(triangle) > MARGIN);
+        poly.find_in_detail(point, holding).unwrap_or_else(|| {
+            let all =
+                poly.detail_triangles().filter_map(Self::new).map(|one| (one, least_weight(&one)));
+            all.fold((Self::NONE, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
+                .0
+        })
     }
 
     /// `None` if it has no area.

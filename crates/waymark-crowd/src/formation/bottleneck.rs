@@ -20,6 +20,9 @@ use crate::flat::flat;
 /// Ground is narrow if it is no wider than this many times the distance between two who stand.
 const NARROW: f32 = 3.0;
 
+/// Widths that differ by less than this share of that distance are the same, as along a passage.
+const SAME_WIDTH: f32 = 0.05;
+
 /// A line across the trail, from wall to wall.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Gate {
@@ -83,7 +86,7 @@ impl Bottlenecks {
             let widest = widest.insert(gate.width.max(widest.unwrap_or(0.0)));
             // A gate in the mouth of a door can reach into the room, so it goes on to the narrowest.
             let is_narrower = match found.rear {
-                Some(rear) => gate.width < rear.width,
+                Some(rear) => gate.width < rear.width - SAME_WIDTH * pitch,
                 None => gate.width <= NARROW * pitch && *widest > 2.0 * gate.width + pitch,
             };
             if is_narrower {

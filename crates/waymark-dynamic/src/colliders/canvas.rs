@@ -83,8 +83,9 @@ impl<'a> Canvas<'a> {
     /// A span that only blocks, grown down to any ground from which its top is within a step. If it
     /// floated over that, the filters would take it for a kerb.
     fn down_to_ground(&self, cell: [i32; 2], span: Span) -> Span {
-        let is_near =
-            |below: &Span| i32::from(span.max) - i32::from(below.max) <= self.config.walkable_climb;
+        let is_near = |below: &Span| {
+            i32::from(span.max) - i32::from(below.max) <= self.config.climb_in_cells()
+        };
         let below = self
             .field
             .column(cell[0] as usize, cell[1] as usize)
@@ -97,7 +98,7 @@ impl<'a> Canvas<'a> {
     fn mark_ground_above(&mut self, Fragment { cell, span, surface }: Fragment) -> Result<()> {
         let [x, z] = cell.map(|at| at as usize);
         let reach = (surface.flag_merge_threshold / self.config.ch + 1e-3) as i32;
-        let reach = reach.min(self.config.walkable_climb);
+        let reach = reach.min(self.config.climb_in_cells());
         let joined = self.field.column(x, z).find(|joined| joined.max >= span.max);
         match joined.filter(|top| top.area != NULL_AREA && i32::from(top.max - span.max) <= reach) {
             Some(top) => Ok(self.field.set_area(x, z, top.max, span.area)?),
@@ -216,7 +217,7 @@ impl<'a> Canvas<'a> {
 
     /// How many cells a steep part of a collider may rise above walkable ground, and be a step.
     fn step_onto(&self, surface: Surface) -> i32 {
-        if surface.only_blocks() { 0 } else { self.config.walkable_climb }
+        if surface.only_blocks() { 0 } else { self.config.climb_in_cells() }
     }
 
     /// Keeps what lies within the world's height. A top that was cut off is not walkable.

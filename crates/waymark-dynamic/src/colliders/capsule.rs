@@ -122,13 +122,13 @@ impl Collider for CapsuleCollider {
         let lower = (0..=bands).map(|band| ring(start, -self.rod.axis(), band));
         let upper = (0..=bands).rev().map(|band| ring(end, self.rod.axis(), band));
         let rings: Vec<_> = lower.chain(upper).collect();
-        for (below, above) in rings.iter().zip(&rings[1..]) {
-            let edges = (0..equator.len()).map(|at| (at, (at + 1) % equator.len()));
-            let faces = edges.flat_map(|(a, b)| {
-                [[below[a], below[b], above[b]], [below[a], above[b], above[a]]]
-            });
-            mesh.solid(faces.filter(|[a, b, c]| a != b && b != c && c != a), self.surface);
-        }
+        let sides = equator.len();
+        let faces = rings.iter().zip(&rings[1..]).flat_map(|(below, above)| {
+            (0..sides)
+                .map(move |at| (at, (at + 1) % sides))
+                .flat_map(|(a, b)| [[below[a], below[b], above[b]], [below[a], above[b], above[a]]])
+        });
+        mesh.solid(faces.filter(|[a, b, c]| a != b && b != c && c != a), self.surface);
         Ok(())
     }
 

@@ -11,6 +11,8 @@ mod canvas;
 mod capsule;
 mod composite;
 mod convex;
+mod marks;
+mod mesh;
 mod rod;
 mod surface;
 mod tessellation;
@@ -26,12 +28,13 @@ pub use capsule::{CapsuleCollider, SphereCollider};
 pub use composite::CompositeCollider;
 pub use convex::{BoxCollider, CylinderCollider};
 pub use landmark_common::Vec2;
+pub(crate) use mesh::ColliderMesh;
 use rod::Rod;
 pub use surface::Surface;
 pub use tessellation::Tessellation;
 pub use trimesh::{ConvexTrimeshCollider, TrimeshCollider};
 
-/// A shape that can be turned into voxels. It must give the same ones every time.
+/// A shape that can be turned into voxels, and perhaps into triangles. It must give the same ones every time.
 pub trait Collider: Debug + Send + Sync {
     /// The lowest and the highest corner of a box around it.
     fn bounds(&self) -> (Vec3, Vec3);
@@ -39,8 +42,9 @@ pub trait Collider: Debug + Send + Sync {
     /// Draws its part of one tile.
     fn rasterize(&self, canvas: &mut Canvas<'_>) -> Result<()>;
 
-    /// Adds its triangles, for [`Geometry::from_collider`](crate::Geometry::from_collider). Unless it
-    /// knows better ones, they are the faces of its voxels.
+    /// Adds its triangles, for an exact mesh and for
+    /// [`Geometry::from_collider`](crate::Geometry::from_collider). Unless it knows any, the tiles that it
+    /// lies on are baked with voxel precision, and a geometry gets the faces of its voxels.
     fn tessellate(&self, mesh: &mut Tessellation) -> Result<()> {
         mesh.voxelize(self)
     }

@@ -1,4 +1,4 @@
-//! What a collider turns itself into when it becomes [`Geometry`]: triangles, each with its role.
+//! What a collider turns itself into for an exact mesh, or when it becomes [`Geometry`]: triangles.
 
 use alloc::vec::Vec;
 
@@ -10,8 +10,27 @@ use crate::{DynamicError, Geometry, Result, Vec3};
 #[derive(Debug)]
 pub struct Tessellation {
     cell_size: f32,
-    triangles: Vec<[Vec3; 3]>,
-    roles: Vec<Role>,
+    parts: Vec<Part>,
+    voxels: Voxels,
+}
+
+/// Triangles that were added together.
+#[derive(Debug)]
+pub(super) struct Part {
+    pub(super) faces: Vec<[Vec3; 3]>,
+    pub(super) surface: Surface,
+    /// It encloses nothing.
+    pub(super) is_sheet: bool,
+}
+
+/// What becomes of a shape that has no triangles of its own.
+#[derive(Debug, PartialEq)]
+enum Voxels {
+    /// The faces of its voxels are added.
+    AsFaces,
+    /// It is left out. None has been so far.
+    Unwanted,
+    LeftOut,
 }
 
 impl Geometry {
@@ -37,14 +56,26 @@ impl Geometry {
             return Err(DynamicError::invalid("cell_size", problem));
         }
         collider.validate()?;
-        let mut mesh = Tessellation { cell_size, triangles: Vec::new(), roles: Vec::new() };
+        let mut mesh = Tessellation { cell_size, parts: Vec::new(), voxels: Voxels::AsFaces };
         collider.tessellate(&mut mesh)?;
-        let geometry = Self::of_triangles(&mesh.triangles, mesh.roles);
+        let (mut triangles, mut roles) = (Vec::new(), Vec::new());
+        for Part { faces, surface, is_sheet } in mesh.parts {
+            triangles.extend(faces);
+            roles.resize(triangles.len(), Role { only_blocks: surface.only_blocks(), is_sheet });
+        }
+        let geometry = Self::of_triangles(&triangles, roles);
         geometry.validate().map(|()| geometry)
     }
 }
 
 impl Tessellation {
+    /// `None` if some of the collider has no triangles of its own.
+    pub(super) fn true_parts(collider: &dyn Collider, cell_size: f32) -> Result<Option<Vec<Part>>> {
+        let mut mesh = Self { cell_size, parts: Vec::new(), voxels: Voxels::Unwanted };
+        collider.tessellate(&mut mesh)?;
+        Ok((mesh.voxels != Voxels::LeftOut).then_some(mesh.parts))
+    }
+
     /// The size of the least detail that matters.
     pub fn cell_size(&self) -> f32 {
         self.cell_size
@@ -53,13 +84,13 @@ impl Tessellation {
     /// Adds the solid whose faces these are, wound to face outwards. It need not be convex, and may
     /// overlap others.
     pub fn solid(&mut self, faces: impl IntoIterator<Item = [Vec3; 3]>, surface: Surface) {
-        self.add(faces, Role { only_blocks: surface.only_blocks(), is_sheet: false });
+        self.parts.push(Part { faces: faces.into_iter().collect(), surface, is_sheet: false });
     }
 
     /// Adds triangles with nothing behind them. Each is walkable from the side on which its corners run
     /// anticlockwise.
     pub fn triangles(&mut self, triangles: impl IntoIterator<Item = [Vec3; 3]>, surface: Surface) {
-        self.add(triangles, Role { only_blocks: surface.only_blocks(), is_sheet: true });
+        self.parts.push(Part { faces: triangles.into_iter().collect(), surface, is_sheet: true });
     }
 
     /// Adds the solid that a collider [rasterizes](Collider::rasterize).
@@ -67,12 +98,11 @@ impl Tessellation {
     /// # Errors
     /// It is too large for the [cells](Self::cell_size), or it fails to draw itself.
     pub fn voxelize(&mut self, collider: &(impl Collider + ?Sized)) -> Result<()> {
-        voxel_mesh::tessellate(collider, self)
-    }
-
-    pub(super) fn add(&mut self, triangles: impl IntoIterator<Item = [Vec3; 3]>, role: Role) {
-        self.triangles.extend(triangles);
-        self.roles.resize(self.triangles.len(), role);
+        if self.voxels == Voxels::AsFaces {
+            return voxel_mesh::tessellate(collider, self);
+        }
+        self.voxels = Voxels::LeftOut;
+        Ok(())
     }
 
     /// How far flat sides may lie inside a round shape.

@@ -13,7 +13,7 @@ use crate::{DynamicError, Result, Vec3};
 /// Triangles in a row are usually near each other, so a tile can pass over this many at once.
 const CHUNK: usize = 64;
 
-/// Any triangles. They have no inside: ground that they enclose stays walkable, as in a static bake.
+/// Any triangles. They have no inside: ground that they enclose stays walkable.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrimeshCollider {
     /// Or what is wrong with the arrays.

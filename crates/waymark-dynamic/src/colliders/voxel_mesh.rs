@@ -6,10 +6,11 @@
 
 use alloc::vec::Vec;
 
+use landmark::{NULL_AREA, WALKABLE_AREA};
+
 use super::voxelize::{FineSpan, FineVoxels};
-use super::{Collider, Tessellation};
+use super::{Collider, Surface, Tessellation};
 use crate::Result;
-use crate::geometry::Role;
 
 /// A side that shows no more levels than this is only the rounding of two tops.
 const ROUNDING: i32 = 1;
@@ -65,10 +66,8 @@ pub(super) fn tessellate(
     rectangles.sort_by_key(|rectangle| (rectangle.min.map(|at| at >> 4), rectangle.min));
     for rectangle in rectangles {
         let [a, b, c, d] = rectangle.corners().map(|(at, level)| voxels.position(at, level));
-        mesh.add(
-            [[a, b, c], [a, c, d]],
-            Role { only_blocks: rectangle.only_blocks, is_sheet: false },
-        );
+        let area = if rectangle.only_blocks { NULL_AREA } else { WALKABLE_AREA };
+        mesh.solid([[a, b, c], [a, c, d]], Surface::new(area, 0.0));
     }
     Ok(())
 }

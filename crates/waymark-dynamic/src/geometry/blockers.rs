@@ -50,7 +50,7 @@ impl Geometry {
         let least_upward = libm::cos(f64::from(agent.max_slope).to_radians());
         let is_wall =
             |face: &Face| normal_of(face.corners).is_some_and(|up| up.y.abs() < least_upward);
-        let climb_onto = |only_blocks: bool| if only_blocks { 0 } else { config.climb_in_cells() };
+        let climb_onto = |only_blocks: bool| if only_blocks { 0.0 } else { climb_of(&config) };
         let only_blocks = self.all_faces().all(|face| face.role.only_blocks);
         if self.solid && (only_blocks || self.all_faces().any(|face| is_wall(&face))) {
             let faces: Vec<_> = self.triangles().collect();
@@ -87,12 +87,12 @@ pub(crate) fn is_convex(faces: &[[Vec3; 3]], tolerance: f32) -> bool {
 }
 
 /// `None` for a triangle with no area.
-pub(super) fn normal_of(corners: [Vec3; 3]) -> Option<DVec3> {
+pub(crate) fn normal_of(corners: [Vec3; 3]) -> Option<DVec3> {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     (b - a).cross(c - a).try_normalize()
 }
 
-fn blockers_of_convex(faces: &[[Vec3; 3]], climb: i32, config: &RecastConfig) -> Vec<Obstacle> {
+fn blockers_of_convex(faces: &[[Vec3; 3]], climb: f32, config: &RecastConfig) -> Vec<Obstacle> {
     let slopes = |face: &[Vec3; 3]| {
         let rise = bounds(face).map_or(0.0, |(min, max)| max.y - min.y);
         let run = normal_of(*face).map_or(0.0, |normal| normal.y.abs() as f32 * rise);
@@ -106,16 +106,16 @@ fn blockers_of_convex(faces: &[[Vec3; 3]], climb: i32, config: &RecastConfig) ->
     let stride = highest.abs_diff(lowest) as usize / MAX_BLOCKERS + 1;
     let slice = |first: i32| {
         let last = first.saturating_add(stride as i32 - 1).min(highest);
-        let knee = first.saturating_add(climb);
-        let head = last.saturating_add(config.walkable_height).max(knee);
-        let points = points_between(faces, [knee, head].map(|floor| floor as f32 * config.ch));
+        let knee = first as f32 * config.ch + climb;
+        let head = (last as f32 * config.ch + height_of(config)).max(knee);
+        let points = points_between(faces, [knee, head]);
         area_over(&points, [first, last], config)
     };
     (lowest..=highest).step_by(stride).filter_map(slice).collect()
 }
 
 /// The corners of the part of a convex solid that lies between two heights.
-fn points_between(faces: &[[Vec3; 3]], [bottom, top]: [f32; 2]) -> Vec<Vec3> {
+pub(crate) fn points_between(faces: &[[Vec3; 3]], [bottom, top]: [f32; 2]) -> Vec<Vec3> {
     let mut points = Vec::new();
     for [from, to] in faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
         points.extend((bottom..=top).contains(&from.y).then_some(from));
@@ -128,18 +128,35 @@ fn points_between(faces: &[[Vec3; 3]], [bottom, top]: [f32; 2]) -> Vec<Vec3> {
     points
 }
 
-/// The area that blocks what the upright prism around these points would, for an agent who steps `climb`
-/// cells onto it.
-fn blocker(points: &[Vec3], climb: i32, config: &RecastConfig) -> Option<Obstacle> {
+/// The area that blocks what the upright prism around these points would, for an agent who steps up to
+/// `climb` onto it.
+fn blocker(points: &[Vec3], climb: f32, config: &RecastConfig) -> Option<Obstacle> {
     area_over(points, blocked_floors(points, climb, config)?, config)
 }
 
-/// The lowest and the highest, in cells, rounded as a bake rounds them.
-fn blocked_floors(points: &[Vec3], climb: i32, config: &RecastConfig) -> Option<[i32; 2]> {
+/// The lowest and the highest, in cells, of the floors at whole cell heights that a bake would block.
+fn blocked_floors(points: &[Vec3], climb: f32, config: &RecastConfig) -> Option<[i32; 2]> {
     let (min, max) = bounds(points)?;
-    let ceiling = config.floor_at(-min.y).saturating_neg();
-    let lowest = ceiling.saturating_sub(config.walkable_height - 1);
-    Some([lowest, config.floor_at(max.y).saturating_sub(climb + 1)])
+    let with_headroom = config.floor_at(height_of(config) - min.y).saturating_neg();
+    Some([with_headroom.saturating_add(1), config.floor_at(max.y - climb).saturating_sub(1)])
+}
+
+/// The highest step that a bake lets the agent take.
+fn climb_of(config: &RecastConfig) -> f32 {
+    if config.is_exact() {
+        config.agent_climb()
+    } else {
+        config.climb_in_cells() as f32 * config.ch
+    }
+}
+
+/// The headroom that a bake asks for.
+fn height_of(config: &RecastConfig) -> f32 {
+    if config.is_exact() {
+        config.agent_height()
+    } else {
+        config.walkable_height as f32 * config.ch
+    }
 }
 
 /// Blocks these floors within the outline of the points.

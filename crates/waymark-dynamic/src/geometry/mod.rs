@@ -21,7 +21,7 @@ use once_cell::race::OnceBox;
 use waymark::MAX_COORDINATE;
 
 use crate::{DynamicError, Result, Transform, Vec3};
-pub(crate) use blockers::is_convex;
+pub(crate) use blockers::{is_convex, normal_of, points_between};
 pub(crate) use identity::Identity;
 pub use table::GeometryTable;
 

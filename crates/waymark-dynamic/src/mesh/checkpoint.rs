@@ -1,21 +1,19 @@
-//! Earlier states of a mesh, which share their colliders and voxels with it.
+//! Earlier states of a mesh, which share their colliders and ground with it.
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::zones::Orders;
-use super::{Colliders, Place, Space, Zones};
-use crate::{
-    ColliderId, DynamicError, DynamicNavMesh, Obstacle, ObstacleRef, Result, TileChanges, VoxelTile,
-};
+use super::{Colliders, Place, Space, StaticGround, Zones};
+use crate::{ColliderId, DynamicError, DynamicNavMesh, Obstacle, ObstacleRef, Result, TileChanges};
 
-/// A mesh's colliders, obstacles, zones and static voxels at one moment, pending edits included. It takes a
+/// A mesh's colliders, obstacles, zones and static ground at one moment, pending edits included. It takes a
 /// pointer for each collider. Off-mesh connections, and what was set on polygons, are not part of it.
 #[derive(Debug, Clone)]
 pub struct Checkpoint {
     space: Arc<Space>,
-    ground: Arc<BTreeMap<Place, VoxelTile>>,
+    ground: Arc<BTreeMap<Place, StaticGround>>,
     zones: Zones,
     orders_of_zones: Orders,
     colliders: Colliders,

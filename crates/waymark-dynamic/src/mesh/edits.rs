@@ -1,11 +1,15 @@
 //! Adding, moving and removing colliders. Each costs what its own tiles cost, in any size of world.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use core::ops::Range;
 
+use landmark::RecastConfig;
+use once_cell::race::OnceBox;
+
 use super::Place;
-use crate::colliders::Collider;
+use crate::colliders::{Collider, ColliderMesh};
 use crate::{DynamicError, DynamicNavMesh, IntoVec3, Result, Vec3, check};
 
 /// The handle of a collider. A mesh never gives out the same one twice.
@@ -33,9 +37,19 @@ pub(crate) struct Placed {
     pub(crate) bounds: (Vec3, Vec3),
     /// Those on x and z that it bears on.
     tiles: [Range<i32>; 2],
+    mesh: LazyMesh,
 }
 
+/// A collider's triangles, once a bake has asked for them. They stay when it moves.
+type LazyMesh = Arc<OnceBox<Option<ColliderMesh>>>;
+
 impl Placed {
+    /// `None` if some of it exists only as voxels.
+    pub(crate) fn mesh(&self, config: &RecastConfig) -> Result<Option<&ColliderMesh>> {
+        let make = || ColliderMesh::of(&*self.collider, config).map(Box::new);
+        self.mesh.get_or_try_init(make).map(Option::as_ref)
+    }
+
     /// Equal ones have the same. No result depends on it.
     pub(super) fn checksum(&self) -> usize {
         let offset = (self.offset + 0.0).to_array().map(|by| by.to_bits() as usize);
@@ -98,7 +112,10 @@ impl DynamicNavMesh {
         let (min, max) = (min + offset, max + offset);
         check::position("bounds", min).and(check::position("bounds", max))?;
         let tiles = self.space.tiles_under((min, max))?;
-        self.set(id, Some(Arc::new(Placed { id, collider, offset, bounds: (min, max), tiles })));
+        let same = self.colliders.get(&id).filter(|old| Arc::ptr_eq(&old.collider, &collider));
+        let mesh = same.map_or_else(LazyMesh::default, |old| old.mesh.clone());
+        let placed = Placed { id, collider, offset, bounds: (min, max), tiles, mesh };
+        self.set(id, Some(Arc::new(placed)));
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod edits;
 mod obstacles;
 mod snapshot;
 mod space;
+mod static_ground;
 mod tiles;
 mod zone_obstacles;
 mod zones;
@@ -19,18 +20,17 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use core::fmt;
 
-use landmark::{Rebaker, RecastBuilder, RecastConfig, TileGrid};
-use landmark_common::geometry::bounds;
-use landmark_common::validate_triangles;
+use landmark::{Rebaker, RecastConfig, TileGrid};
 use waymark::{MeshHandles, NavMesh, NavMeshParams};
 use waymark_tilecache::{TileCache, TileCacheBuilder};
 
-use crate::{DynamicError, DynamicNavMeshConfig, Result, VoxelTile};
+use crate::{DynamicError, DynamicNavMeshConfig, Result};
 pub use checkpoint::{Checkpoint, CheckpointManager};
 pub use edits::ColliderId;
 use edits::Placed;
 pub use snapshot::{RebuiltTile, TileSnapshot};
 pub(crate) use space::Space;
+pub(crate) use static_ground::StaticGround;
 use tiles::{Contents, Tiles};
 use zones::Zones;
 
@@ -42,14 +42,14 @@ pub(crate) type Place = [i32; 2];
 /// Those in a mesh, or in one tile of it.
 pub(crate) type Colliders = BTreeMap<ColliderId, Arc<Placed>>;
 
-/// A navigation mesh of static voxels, [zones](crate::Zone) of triangles, colliders and obstacles.
+/// A navigation mesh of static ground, [zones](crate::Zone) of triangles, colliders and obstacles.
 ///
 /// Edits take effect in the next [`update`](Self::update). The mesh is then the same, whatever edits
 /// led to its colliders and obstacles.
 pub struct DynamicNavMesh {
     pub(crate) space: Arc<Space>,
     pub(crate) cache: TileCache,
-    pub(crate) ground: Arc<BTreeMap<Place, VoxelTile>>,
+    pub(crate) ground: Arc<BTreeMap<Place, StaticGround>>,
     colliders: Colliders,
     last_collider: u64,
     pub(crate) zones: Zones,
@@ -123,22 +123,15 @@ impl DynamicNavMesh {
         Ok(mesh)
     }
 
-    /// Voxelises triangles on all cores, and keeps those voxels in place of the earlier ones. What
-    /// lies outside the world's bounds, if it has any, is left out. Only tiles whose voxels differ become pending.
+    /// Sorts triangles into tiles, and keeps them in place of the earlier ones. With voxel precision it
+    /// keeps their voxels. What lies outside the world's bounds, if it has any, is left out. Only tiles
+    /// whose ground differs become pending.
     pub fn set_static_geometry(&mut self, vertices: &[f32], indices: &[u32]) -> Result<()> {
-        validate_triangles(vertices, indices).map_err(landmark::BuildError::from)?;
-        let (points, recast) = (vertices.as_chunks::<3>().0, &self.space.recast);
-        let extent =
-            bounds(indices.iter().map(|&index| points[index as usize])).unwrap_or_default();
-        let (builder, border) = (RecastBuilder::new(recast.clone()), recast.tile_border());
-        let bake = builder.tiled_on(self.space.grid_around(extent)?, vertices, indices)?;
-        let tiles =
-            bake.voxelize_each(|place, field| (place, VoxelTile::of(place, border, field)))?;
-        self.set_ground(Arc::new(tiles.into_iter().collect()));
+        self.set_ground(Arc::new(StaticGround::by_tile(&self.space, vertices, indices)?));
         Ok(())
     }
 
-    pub(crate) fn set_ground(&mut self, ground: Arc<BTreeMap<Place, VoxelTile>>) {
+    pub(crate) fn set_ground(&mut self, ground: Arc<BTreeMap<Place, StaticGround>>) {
         let old = core::mem::replace(&mut self.ground, ground.clone());
         if Arc::ptr_eq(&old, &ground) {
             return;

@@ -10,10 +10,10 @@ use waymark_tilecache::{BaseTile, Scope};
 
 use super::tiles::{Contents, Version};
 use super::zones::ZonePart;
-use super::{Place, Space};
+use super::{Place, Space, StaticGround};
 use crate::solids::Solids;
 use crate::zone::{colliders_beside, is_same_ground};
-use crate::{DynamicError, DynamicNavMesh, Result, Vec3, VoxelQuery, VoxelTile};
+use crate::{DynamicError, DynamicNavMesh, Result, VoxelQuery, VoxelTile};
 
 /// That of ground which colliders make beside the zones of a tile. No zone's obstacle acts on it.
 const BETWEEN_ZONES: Scope = Scope(u64::MAX);
@@ -62,27 +62,36 @@ impl TileSnapshot {
 
     /// The tile's static voxels and triangles with its colliders on top, border included.
     pub fn heightfield(&self) -> Result<Heightfield> {
-        let corners = self.version.contents.zones.iter().flat_map(|part| part.tile.corners());
-        self.voxelize(corners.collect(), &mut Rebaker::new())
-    }
-
-    fn voxelize(&self, corners: Vec<Vec3>, rebaker: &mut Rebaker) -> Result<Heightfield> {
-        let (contents, config) = (&self.version.contents, &self.space.recast);
-        let solids = Solids {
-            corners,
-            barriers: Vec::new(),
-            voxels: contents.ground.as_ref(),
-            colliders: &contents.colliders,
-        };
+        let (mut solids, config) = (self.solids(), &self.space.recast);
+        solids
+            .corners
+            .extend(self.version.contents.zones.iter().flat_map(|part| part.tile.corners()));
         let grid = self.space.grid_of_tile(self.place, solids.heights(config))?;
-        solids.heightfield(config, grid, self.place, rebaker)
+        solids.heightfield(config, grid, self.place, &mut Rebaker::new())
     }
 
-    /// The same, packed; `None` if the tile holds nothing.
+    /// Its static ground and its colliders.
+    fn solids(&self) -> Solids<'_> {
+        let Contents { ground, colliders, .. } = &*self.version.contents;
+        Solids {
+            corners: ground.iter().flat_map(StaticGround::corners).copied().collect(),
+            filled: ground.as_ref().map_or(&[], StaticGround::solids),
+            barriers: Vec::new(),
+            volumes: Vec::new(),
+            voxels: ground.as_ref().and_then(StaticGround::voxels),
+            colliders,
+        }
+    }
+
+    /// Its [`heightfield`](Self::heightfield), packed; `None` if the tile holds nothing.
     pub(crate) fn voxel_tile(&self) -> Result<Option<VoxelTile>> {
         let contents = &self.version.contents;
         if contents.colliders.is_empty() {
-            return Ok(contents.ground.clone());
+            match &contents.ground {
+                None => return Ok(None),
+                Some(StaticGround::Voxels(voxels)) => return Ok(Some(voxels.clone())),
+                Some(StaticGround::Triangles { .. }) => {}
+            }
         }
         let field = self.heightfield().map_err(|error| DynamicError::rebuild(self.place, error))?;
         Ok(Some(VoxelTile::of(self.place, self.space.recast.tile_border(), &field)))
@@ -93,7 +102,7 @@ impl TileSnapshot {
         self.version.contents.voxels.get_or_try_init(|| self.heightfield().map(Box::new)).ok()
     }
 
-    /// Colliders are baked into each zone that has triangles here, and with the static voxels. Where
+    /// Colliders are baked into each zone that has triangles here, and with the static ground. Where
     /// there are neither, they are baked by themselves.
     fn base_tiles(&self, rebaker: &mut Rebaker) -> Result<Vec<BaseTile>> {
         let Contents { ground, zones, colliders, .. } = &*self.version.contents;
@@ -116,8 +125,9 @@ impl TileSnapshot {
                 tiles.into_iter().map(|tile| BaseTile { scope: BETWEEN_ZONES, ..tile.into() }),
             );
         } else {
-            let field = self.voxelize(Vec::new(), rebaker)?;
-            if let Some(baked) = rebaker.bake_voxels(&self.space.recast, field)? {
+            let (solids, config) = (self.solids(), &self.space.recast);
+            let grid = self.space.grid_of_tile(self.place, solids.heights(config))?;
+            if let Some(baked) = solids.bake(config, grid, self.place, rebaker, |_| ())? {
                 let flags_of = |area| self.space.config.area_flags[usize::from(area)];
                 base.push(TileData::try_from(&baked)?.with_area_flags(flags_of).into());
             }
@@ -144,7 +154,7 @@ impl DynamicNavMesh {
         self.tiles.all().map(|tile| self.snapshot(tile))
     }
 
-    /// Rays against the static voxels, the zones' triangles and the colliders as they are now, updated or not. Making
+    /// Rays against the voxels of the static ground, the zones' triangles and the colliders as they are now, updated or not. Making
     /// one takes a pointer to each tile.
     pub fn voxel_query(&self) -> VoxelQuery {
         VoxelQuery::of_snapshots(&self.space.grid, self.all_snapshots())

@@ -8,13 +8,12 @@ use landmark::Heightfield;
 use once_cell::race::OnceBox;
 
 use super::zones::ZonePart;
-use super::{ColliderId, Colliders, Place, Placed};
-use crate::VoxelTile;
+use super::{ColliderId, Colliders, Place, Placed, StaticGround};
 
 /// All that a tile is baked from. An edit leaves the contents that a snapshot holds as they are.
 #[derive(Debug, Default)]
 pub(super) struct Contents {
-    pub(super) ground: Option<VoxelTile>,
+    pub(super) ground: Option<StaticGround>,
     /// The one that has changed last is last, and wins where they share ground.
     pub(super) zones: Vec<ZonePart>,
     pub(super) colliders: Colliders,

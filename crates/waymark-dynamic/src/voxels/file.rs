@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use landmark::{RecastConfig, TileGrid};
 use landmark_common::math::{ceil, round};
 
-use crate::mesh::Space;
+use crate::mesh::{Space, StaticGround};
 use crate::{DynamicError, DynamicNavMesh, DynamicNavMeshConfig, Result, VoxelTile};
 
 /// Each tile is rebuilt with a border of the agent's radius. Above this many cells the file must
@@ -19,6 +19,9 @@ const MAX_RADIUS_WITHOUT_BORDER: i32 = 100;
 ///
 /// Colliders are in it as voxels, so they load as static ground. Obstacles, links, flags and costs
 /// follow the last tile, where those ports do not look.
+///
+/// It holds no triangles, so its ground gives a mesh of [voxel precision](crate::Precision::Voxel), even
+/// if the world that was saved had an exact one.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct VoxelFile {
@@ -125,10 +128,8 @@ impl DynamicNavMesh {
             let (place @ [x, z], (min, max)) = (tile.tile(), tile.bounds());
             let mut field = space.grid_of_tile(place, [min.y, max.y])?.heightfield(x, z)?;
             tile.add_shifted_to(&mut field)?;
-            if ground
-                .insert(place, VoxelTile::of(place, space.recast.tile_border(), &field))
-                .is_some()
-            {
+            let voxels = VoxelTile::of(place, space.recast.tile_border(), &field);
+            if ground.insert(place, StaticGround::Voxels(voxels)).is_some() {
                 return Err(DynamicError::bad_spans(place, "the file has it twice"));
             }
         }

@@ -156,7 +156,8 @@ impl ZoneGrid {
 
     /// The box in which things bear on the mesh of a block: its border, steps below and headroom above.
     pub fn reach(&self, Block { rect, floors }: Block) -> (Vec3, Vec3) {
-        let RecastConfig { cs, ch, walkable_height, walkable_climb, .. } = *self.config();
+        let RecastConfig { cs, ch, walkable_height, .. } = *self.config();
+        let walkable_climb = self.config().climb_in_cells();
         let corner = |[x, z]: [i32; 2], pad: i32, y: i32| {
             Vec3::new((x + pad) as f32 * cs, y as f32 * ch, (z + pad) as f32 * cs)
         };

@@ -6,13 +6,13 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use landmark::{ConvexVolume, FillRule};
+use landmark::FillRule;
 use landmark_common::Sides;
 use landmark_common::geometry::{bounds, boxes_touch};
 
 use super::covers::Shells;
 use super::grid::{Block, ZoneGrid};
-use super::volumes::closing_volumes;
+use super::volumes::{ClosedVolume, closed_volumes};
 use crate::mesh::Place;
 use crate::{DynamicError, Geometry, Result, Vec3};
 
@@ -28,7 +28,7 @@ pub(super) struct Instance {
     /// The bottom of each piece that is solid by its shape alone.
     closed_solids: BTreeMap<usize, f32>,
     pub(super) shells: Shells,
-    pub(super) volumes: Vec<ConvexVolume>,
+    pub(super) volumes: Vec<ClosedVolume>,
     /// The box around those, if there are any.
     pub(super) volume_bounds: Option<(Vec3, Vec3)>,
     /// The tiles that have a share of it.
@@ -47,19 +47,20 @@ pub(super) struct Share {
 /// Each with its tile.
 pub(super) type Shares = Vec<(Place, Share)>;
 
-pub(super) struct Triangle {
-    pub(super) corners: [Vec3; 3],
+#[derive(Debug)]
+pub(crate) struct Triangle {
+    pub(crate) corners: [Vec3; 3],
     /// The bottom of the solid that it belongs to; infinite if it belongs to none.
-    pub(super) solid_from: f32,
-    pub(super) fill_rule: FillRule,
+    pub(crate) solid_from: f32,
+    pub(crate) fill_rule: FillRule,
     /// It is double-sided and has been turned to face up, so its solid's outside is at its back.
-    pub(super) is_reversed: bool,
+    pub(crate) is_reversed: bool,
     /// Nobody walks on it or steps over it.
-    pub(super) only_blocks: bool,
+    pub(crate) only_blocks: bool,
 }
 
 impl Triangle {
-    pub(super) fn bounds(&self) -> (Vec3, Vec3) {
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
         let [a, b, c] = self.corners;
         (a.min(b).min(c), a.max(b).max(c))
     }
@@ -121,7 +122,7 @@ impl Instance {
                 by_tile.entry(place).or_default().push(triangle);
             });
         }
-        let volumes = closing_volumes(geometry, grid.config())?;
+        let volumes = closed_volumes(geometry, grid.config())?;
         let closed_solids = closed_solids(geometry, by_tile.values().flatten());
         let instance = Arc::new(Self {
             shells: Shells::of(closed_solids.keys().copied()),

@@ -32,11 +32,14 @@ use crate::{DynamicError, Geometry, Obstacle, Result};
 pub use grid::{Block, ZoneGrid};
 pub(crate) use ground::Ground;
 pub use hash::PieceHash;
+pub(crate) use instance::Triangle;
 pub use overlaps::ZoneBounds;
 pub(crate) use sharing::is_same_ground;
+pub(crate) use solid::block_insides;
 pub use sources::ZoneSources;
 use tile::Piece;
 pub(crate) use tile::{ZoneTile, colliders_beside};
+pub(crate) use volumes::ClosedVolume;
 
 /// A box of the world with ground, obstacles and areas of its own, for
 /// [`DynamicNavMesh::set_zone`](crate::DynamicNavMesh::set_zone).

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use landmark::{CompactHeightfield, ConvexVolume, Partition, Rebaker, RecastConfig};
+use landmark::{CompactHeightfield, Partition, Rebaker, RecastConfig};
 use landmark_common::geometry::boxes_touch;
 use landmark_common::math::round;
 use waymark::TileData;
@@ -13,7 +13,7 @@ use super::instance::{Share, Triangle};
 use super::overlaps::PieceOutline;
 use super::solid::block_insides;
 use super::storeys::divide_among_storeys;
-use super::volumes::block_closed_ground;
+use super::volumes::ClosedVolume;
 use super::{PieceHash, block_spans};
 use crate::mesh::{Colliders, Place};
 use crate::solids::Solids;
@@ -33,7 +33,7 @@ pub(super) struct PieceInputs<'a> {
 /// What one geometry gives to a piece.
 struct Part<'a> {
     triangles: Vec<Triangle>,
-    volumes: Vec<&'a ConvexVolume>,
+    volumes: Vec<&'a ClosedVolume>,
     /// Both of those, to sort and to hash by.
     words: Words,
 }
@@ -51,8 +51,8 @@ impl<'a> Part<'a> {
             words
                 .integers([i32::from(triangle.is_reversed) | i32::from(triangle.only_blocks) << 1]);
         }
-        for volume in &volumes {
-            words.integers([volume.vertices().len() as i32, volume.area().into()]);
+        for ClosedVolume { exact: volume, .. } in &volumes {
+            words.integers([volume.vertices().len() as i32]);
             words.floats([volume.bounds().0.y, volume.bounds().1.y]);
             words.floats(volume.vertices().iter().flat_map(|corner| [corner.x, corner.z]));
         }
@@ -113,16 +113,15 @@ impl<'a> PieceInputs<'a> {
             |only_blocks| self.triangles().filter(move |one| one.only_blocks == only_blocks);
         let corners = of_kind(false).flat_map(|triangle| triangle.corners).collect();
         let barriers = of_kind(true).map(|triangle| triangle.corners).collect();
-        let solids = Solids { corners, barriers, voxels: None, colliders };
+        let volumes = self.parts.iter().flat_map(|part| part.volumes.iter().copied()).collect();
+        let solids = Solids { corners, filled: &[], barriers, volumes, voxels: None, colliders };
         // No more heights than there is use for, so that a zone and its solids may be of any height.
         let (lowest, highest) = self.grid.reach(self.outline.block());
         let heights = solids.heights(&config).map(|y| y.min(highest.y).max(lowest.y));
         let grid = space.grid_of_tile(place, heights)?.cropped(cells);
-        let field = solids.heightfield(&config, grid, place, rebaker)?;
-        let baked = rebaker.bake_voxels_with(&config, field, |field| {
+        let baked = solids.bake(&config, grid, place, rebaker, |field| {
             self.block_other_floors(field);
             block_insides(field, self.triangles(), self.grid.agent().max_climb + config.ch);
-            self.parts.iter().for_each(|part| block_closed_ground(field, &part.volumes));
         })?;
         baked.map_or(Ok(Vec::new()), |baked| divide_among_storeys(self.grid, self.outline, &baked))
     }

@@ -7,7 +7,7 @@ use landmark::{CompactHeightfield, FillRule, SolidFace, block_inside_solids};
 use super::instance::Triangle;
 
 /// Ground up to `slack` below a solid is its floor: one with no bottom may hover that much.
-pub(super) fn block_insides<'a>(
+pub(crate) fn block_insides<'a>(
     field: &mut CompactHeightfield,
     triangles: impl Iterator<Item = &'a Triangle>,
     slack: f32,

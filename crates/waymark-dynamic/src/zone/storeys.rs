@@ -32,7 +32,7 @@ pub(super) fn divide_among_storeys(
     }
     let mut by_owners = BTreeMap::<Vec<&Storey>, Vec<bool>>::new();
     for patch in patches.values() {
-        let [low, high] = floors_of(patch.iter().map(|(_, poly)| poly), grid);
+        let [low, high] = floors_of(patch.iter().map(|(_, poly)| poly), grid, baked);
         let is_owner = |storey: &&Storey| low <= storey.floors[1] && storey.floors[0] <= high;
         let owners = storeys.iter().filter(is_owner).collect();
         let kept = by_owners.entry(owners).or_insert_with(|| vec![false; whole.poly_count()]);
@@ -46,10 +46,16 @@ pub(super) fn divide_among_storeys(
         .collect()
 }
 
-fn floors_of<'a>(patch: impl Iterator<Item = &'a Poly<'a>>, grid: &ZoneGrid) -> Floors {
+fn floors_of<'a>(
+    patch: impl Iterator<Item = &'a Poly<'a>>,
+    grid: &ZoneGrid,
+    of: &BakedTile,
+) -> Floors {
     let config = grid.config();
+    // A voxel mesh lies on whole cell heights already, give or take rounding.
+    let lift = if of.voxel_meshes().is_some() { config.ch / 2.0 } else { 0.0 };
     let points = patch.flat_map(Poly::detail_triangles).flatten();
-    let floors = points.map(|point| config.floor_at(point.y - config.ch / 2.0));
+    let floors = points.map(|point| config.floor_at(point.y - lift));
     floors.fold([i32::MAX, i32::MIN], |[low, high], floor| [low.min(floor), high.max(floor)])
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use recast_test_levels::Scene;
 use waymark_dynamic::colliders::BoxCollider;
-use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig};
+use waymark_dynamic::{AgentProfile, DynamicNavMesh, DynamicNavMeshConfig, Precision};
 
 use crate::support::*;
 
@@ -16,9 +16,17 @@ fn world_of(scene: Scene) -> DynamicNavMesh {
 
 #[test]
 fn ground_and_colliders_count_wherever_they_are_and_come_back_from_a_file() {
-    let mut world = world_of(
-        Scene::new().floor([-150.0, -20.0], [150.0, 0.0], 0.0).floor([0.0; 2], [9.0; 2], 90.0),
-    );
+    [Precision::Exact, Precision::Voxel].into_iter().for_each(assert_is_endless);
+}
+
+fn assert_is_endless(precision: Precision) {
+    let level = Scene::new()
+        .floor([-150.0, -20.0], [150.0, 0.0], 0.0)
+        .floor([0.0; 2], [9.0; 2], 90.0)
+        .build();
+    let config = DynamicNavMeshConfig::for_agent(AgentProfile::default().with_precision(precision));
+    let mut world =
+        DynamicNavMesh::from_triangles(config, &level.vertices, &level.indices).unwrap();
     let rafts = [[0.0, -300.0, -10.0], [-50_000.0, 20_000.0, 70_000.0]];
     for [x, y, z] in rafts {
         world
@@ -31,8 +39,11 @@ fn ground_and_colliders_count_wherever_they_are_and_come_back_from_a_file() {
         [[-148.0, 0.0, -10.0], [148.0, 0.0, -10.0], [4.0, 90.0, 4.0]].into_iter().chain(rafts)
     {
         assert_eq!(area_at(world.nav_mesh(), spot), Some(0), "{spot:?}");
+        assert_eq!(area_at(loaded.nav_mesh(), spot), Some(0), "{spot:?}");
     }
-    assert!(polygons(loaded.nav_mesh()) == polygons(world.nav_mesh()));
+    assert!(
+        precision == Precision::Exact || polygons(loaded.nav_mesh()) == polygons(world.nav_mesh())
+    );
     assert_eq!(loaded.config(), world.config());
     let hit = world.voxel_query().raycast([0.0, -100.0, -10.0], [0.0, -400.0, -10.0]).unwrap();
     assert!((hit.position.y + 300.0).abs() < 0.21);

@@ -11,7 +11,7 @@ fn mesh_of(bytes: &[u8]) -> Result<DynamicNavMesh, DynamicError> {
 
 #[test]
 fn saved_voxels_give_the_same_mesh_under_the_same_colliders() {
-    let (mut original, file) = (banks(), banks().to_voxel_file());
+    let (mut original, file) = (banks_in(with_voxel_precision(config())), banks().to_voxel_file());
     original.add_collider(block(14.0, 7.0)).and(original.update()).unwrap();
     let (packed, plain) = (file.to_bytes().unwrap(), file.to_uncompressed_bytes().unwrap());
     assert!(packed.len() * 20 < plain.len());
@@ -33,7 +33,7 @@ fn a_stored_file_gives_the_same_ground_at_its_own_height() {
     };
     let stored = mesh_of(include_bytes!("../samples/banks.voxels")).unwrap();
     assert_eq!(stored.config(), banks().config());
-    assert_eq!(corners(stored, 0.2), corners(banks(), 0.0));
+    assert_eq!(corners(stored, 0.2), corners(banks_in(with_voxel_precision(config())), 0.0));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod asynchronous;
 mod blockers;
 mod editing;
 mod endless;
+mod exact;
 mod files;
 mod geometry;
 mod handles;

@@ -1,4 +1,4 @@
-//! Whatever is saved as voxels loads as the same world, or the save is refused.
+//! Whatever is saved as voxels, with voxel precision, loads as the same world, or the save is refused.
 
 use landmark::{AgentProfile, GridLimits, Precision, RecastConfig};
 use recast_test_levels::{Random, Scene};
@@ -9,6 +9,7 @@ use crate::support::*;
 
 fn random_world(random: &mut Random) -> DynamicNavMesh {
     let recast = RecastConfig::default()
+        .with_precision(landmark::Precision::Voxel)
         .with_max_edge_len(random.below(60) as i32)
         .with_min_region_area(random.below(200) as i32)
         .with_merge_region_area(random.below(900) as i32)
@@ -85,7 +86,7 @@ fn colliders_load_as_the_ground_that_they_made() {
 fn a_world_for_an_agent_of_over_100_cells_loads() {
     let level = Scene::new().floor([0.0; 2], [12.0, 12.0], 0.0).build();
     let config = DynamicNavMeshConfig::default().with_bounds_around(&level.vertices, 3.0);
-    let config = config.with_cell_size(0.05).with_walkable_radius(5.1);
+    let config = with_voxel_precision(config).with_cell_size(0.05).with_walkable_radius(5.1);
     let mut world = DynamicNavMesh::with_tile_grid(config, 2, 2).unwrap();
     world.set_static_geometry(&level.vertices, &level.indices).and(world.update()).unwrap();
     let loaded = saved_and_loaded(&world, true);

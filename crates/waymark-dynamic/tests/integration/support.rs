@@ -9,21 +9,31 @@ use waymark_dynamic::colliders::{
     BoxCollider, CapsuleCollider, Collider, CylinderCollider, SphereCollider,
 };
 use waymark_dynamic::{
-    AgentProfile, Block, DynamicNavMesh, DynamicNavMeshConfig, Geometry, Vec3, VoxelFile, Zone,
-    ZoneBounds, ZoneGrid,
+    AgentProfile, Block, DynamicNavMesh, DynamicNavMeshConfig, Geometry, Precision, Vec3,
+    VoxelFile, Zone, ZoneBounds, ZoneGrid,
 };
 
 pub(crate) fn config() -> DynamicNavMeshConfig {
     DynamicNavMeshConfig::default().with_bounds([0.0, -2.0, 0.0], [40.0, 10.0, 20.0])
 }
 
+/// A world with these settings has the mesh that its voxel file gives.
+pub(crate) fn with_voxel_precision(mut config: DynamicNavMeshConfig) -> DynamicNavMeshConfig {
+    config.recast.precision = Precision::Voxel;
+    config
+}
+
 /// Two banks, with a gap from x = 17 to 23.
 pub(crate) fn banks() -> DynamicNavMesh {
+    banks_in(config())
+}
+
+pub(crate) fn banks_in(config: DynamicNavMeshConfig) -> DynamicNavMesh {
     let level = Scene::new()
         .floor([0.0, 0.0], [17.0, 20.0], 0.0)
         .floor([23.0, 0.0], [40.0, 20.0], 0.0)
         .build();
-    DynamicNavMesh::from_triangles(config(), &level.vertices, &level.indices).unwrap()
+    DynamicNavMesh::from_triangles(config, &level.vertices, &level.indices).unwrap()
 }
 
 pub(crate) fn grid() -> ZoneGrid {

@@ -138,7 +138,7 @@ impl NavCorridor {
     /// [`SceneError::CorridorInvalid`].
     pub fn corners(&mut self, max: usize) -> Result<&[Corner]> {
         self.on_route(|route, Worker { query, straight, profile, .. }, _, corners| {
-            route.find_corners_into(query, max, straight)?;
+            route.find_exact_corners_into(query, max, straight)?;
             let link = straight.links().first().and_then(|&number| profile.link_name(number));
             corners.clear();
             corners.extend(straight.iter().zip(straight.polygons()).map(|(&position, poly)| {
@@ -180,7 +180,7 @@ impl NavCorridor {
     /// [`SceneError::CorridorInvalid`].
     pub fn cross_link(&mut self) -> Result<Option<String>> {
         self.on_route(|route, Worker { query, straight, profile, .. }, _, _| {
-            route.find_corners_into(query, 1, straight)?;
+            route.find_exact_corners_into(query, 1, straight)?;
             let reach = profile.agent().radius + profile.agent().cell_size;
             match (straight.first(), straight.polygons().first()) {
                 (Some(at), Some(&link))

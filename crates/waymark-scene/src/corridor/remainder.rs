@@ -17,7 +17,7 @@ impl NavCorridor {
             let (filter, mut has_changed) = (&profile.filter_for(request), false);
             for by_search in [true, false] {
                 let mut rival = route.clone();
-                route.find_corners_into(query, 2, straight)?;
+                route.find_exact_corners_into(query, 2, straight)?;
                 let Some(&next) = straight.last() else { break };
                 let differs = match by_search {
                     true => rival.optimize_path_topology(query, filter)?,

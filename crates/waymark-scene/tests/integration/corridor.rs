@@ -44,8 +44,8 @@ fn a_walker_comes_ever_nearer_round_corners_and_over_links() {
 fn position_and_target_slide_along_walls_and_reset_drops_the_route() {
     let navigator = baked(&scene_of(floor(30.0, 10.0)));
     let mut corridor = corridor(&navigator, at(3.0, 2.0), at(27.0, 8.0));
-    assert!(corridor.move_position(at(4.0, -1.0)).unwrap().abs_diff_eq(at(4.0, 0.75), 0.2));
-    assert!(corridor.move_target(at(25.0, 11.0)).unwrap().abs_diff_eq(at(25.0, 9.1), 0.2));
+    assert!(corridor.move_position(at(4.0, -1.0)).unwrap().abs_diff_eq(at(4.0, 0.6), 0.02));
+    assert!(corridor.move_target(at(25.0, 11.0)).unwrap().abs_diff_eq(at(25.0, 9.4), 0.02));
     assert_eq!(corridor.corners(4).unwrap().len(), 1);
 
     assert!(matches!(corridor.reset(at(90.0, 0.0)), Err(SceneError::NotOnNavMesh(_))));

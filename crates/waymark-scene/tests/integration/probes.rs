@@ -11,7 +11,7 @@ fn a_trace_is_reached_blocked_or_off_the_mesh() {
     assert_eq!(trace(at(-9.0, 0.0), start), Trace::NotOnNavMesh);
 
     let Trace::Blocked { position, normal } = trace(start, at(45.0, 15.0)) else { panic!() };
-    assert!(position.abs_diff_eq(at(29.25, 15.0), 0.2) && normal.abs_diff_eq(Vec3::NEG_X, 1e-5));
+    assert!(position.abs_diff_eq(at(29.4, 15.0), 0.02) && normal.abs_diff_eq(Vec3::NEG_X, 1e-5));
     let upstairs = trace(start, Vec3::new(5.0, 5.0, 5.0));
     assert_eq!(upstairs, Trace::Blocked { position: at(5.0, 5.0), normal: Vec3::NEG_Y });
 }
@@ -40,7 +40,7 @@ fn the_nearest_wall_has_a_distance_and_a_normal_and_seams_are_no_walls() {
     let navigator = baked(&Scene { bounds, ..scene_of(floor(60.0, 30.0)) });
     let wall = |reach| navigator.distance_to_wall(at(30.5, 6.0), reach, &Request::default());
     let hit = wall(f32::INFINITY).unwrap().unwrap();
-    assert_near(hit.distance, 5.25, 0.2);
+    assert_near(hit.distance, 5.4, 0.02);
     assert!(hit.normal.abs_diff_eq(Vec3::Z, 1e-5));
     assert_eq!(wall(4.0).unwrap(), None);
     assert_says(wall(-1.0), &["max_distance"]);

@@ -79,9 +79,8 @@ impl Reach {
     /// The heights of the mesh on which an obstacle from `bottom` to `top` acts.
     fn heights_of(self, obstacle: &Obstacle, bottom: f32, top: f32) -> [f32; 2] {
         if obstacle.area_rank.is_some() {
-            // A bake lifts each floor to the next whole cell, so an area's heights go there too.
-            let half_a_cell = self.cell_height / 2.0;
-            return [self.floor_at(bottom) - half_a_cell, self.floor_at(top) + half_a_cell];
+            // A voxel bake lifts each floor to the next whole cell, so an area's top goes there too.
+            return [bottom - self.slack(), self.floor_at(top) + self.cell_height / 2.0];
         }
         // A floor that has just the headroom stays.
         let lowest = bottom - (self.agent_height - self.slack()).max(0.0);

@@ -8,10 +8,13 @@ use waymark_tilecache::{Obstacle, TileCache, TileCacheBuilder, TileCacheLayer};
 use crate::support::*;
 
 fn sample() -> TileCache {
-    let (level, config) = (
-        floor_with_deck().build(),
-        RecastConfig::default().with_max_edge_len(20).with_true_climb(None).with_true_radius(None),
-    );
+    sample_with(Precision::Exact)
+}
+
+fn sample_with(precision: Precision) -> TileCache {
+    let (level, config) =
+        (floor_with_deck().build(), RecastConfig::default().with_precision(precision));
+    let config = config.with_max_edge_len(20).with_true_climb(None).with_true_radius(None);
     let builder = TileCacheBuilder::new(config).with_area_flags(|area| {
         if area == 3 { PolyFlags::WALK | PolyFlags::DOOR } else { PolyFlags::WALK }
     });
@@ -27,15 +30,16 @@ fn sample() -> TileCache {
     cache
 }
 
-fn assert_is_sample(loaded: TileCache) {
-    let [loaded, sample] = edited_beside_the_sample(loaded);
+/// Its base tiles were baked with this precision.
+fn assert_is_sample(loaded: TileCache, precision: Precision) {
+    let [loaded, sample] = edited_beside_the_sample(loaded, precision);
     assert!(polygons(loaded.nav_mesh()) == polygons(sample.nav_mesh()));
 }
 
 /// The samples of version 1 have their floors a cell above the level's, and keep them there. That moves the
 /// foot of the ramp, so their polygons are not quite those of a fresh bake.
 fn assert_is_stored_sample(loaded: TileCache) {
-    let [loaded, sample] = edited_beside_the_sample(loaded);
+    let [loaded, sample] = edited_beside_the_sample(loaded, Precision::Voxel);
     let areas = [&loaded, &sample].map(|cache| cache.nav_mesh().summary().area);
     assert!((areas[0] - areas[1]).abs() < 0.01 * areas[1], "{areas:?}");
     // Plain floor, the deck, the pond, and each obstacle.
@@ -51,12 +55,12 @@ fn assert_is_stored_sample(loaded: TileCache) {
 }
 
 /// Compares all but the polygons, and gives both the same edit.
-fn edited_beside_the_sample(mut loaded: TileCache) -> [TileCache; 2] {
-    let mut sample = sample();
+fn edited_beside_the_sample(mut loaded: TileCache, precision: Precision) -> [TileCache; 2] {
+    let mut sample = sample_with(precision);
     assert!(loaded.obstacles().eq(sample.obstacles()));
     assert_eq!(
         (loaded.params(), loaded.settings().config()),
-        (sample.params(), sample.settings().config())
+        (sample.params(), &sample.settings().config().clone().with_precision(Precision::Exact))
     );
     assert!(loaded.nav_mesh().off_mesh_connections().eq(sample.nav_mesh().off_mesh_connections()));
     let added = [&mut loaded, &mut sample].map(|cache| {
@@ -69,7 +73,7 @@ fn edited_beside_the_sample(mut loaded: TileCache) -> [TileCache; 2] {
 #[test]
 fn a_saved_cache_comes_back_with_its_obstacles_links_and_flags() {
     for bytes in [sample().to_postcard_bytes().unwrap(), sample().to_json_bytes().unwrap()] {
-        assert_is_sample(TileCache::from_bytes(&bytes).unwrap());
+        assert_is_sample(TileCache::from_bytes(&bytes).unwrap(), Precision::Exact);
     }
 }
 
@@ -93,12 +97,13 @@ fn files_of_version_2_still_load() {
         assert_eq!((poly.area(), loaded.nav_mesh().area_costs()[3]), (6, 7.5));
         let poly = poly.reference();
         loaded.nav_mesh_mut().set_poly_area(poly, 0).unwrap();
-        assert_is_sample(loaded);
+        assert_is_sample(loaded, Precision::Voxel);
     }
     let layer = TileCacheLayer::from_bytes(include_bytes!("../samples/v2.layer")).unwrap();
-    let mut cache = sample();
+    let [mut cache, mut sample] = [Precision::Voxel; 2].map(sample_with);
     cache.remove_tile(0, 0).and(cache.add_tiles([layer])).unwrap();
-    assert_is_sample(cache);
+    cache.update().and(sample.update()).unwrap();
+    assert!(polygons(cache.nav_mesh()) == polygons(sample.nav_mesh()));
 }
 
 #[test]
@@ -149,7 +154,7 @@ fn json_loads_as_editors_save_it() {
     [text.as_bytes(), &wide]
         .map(|bytes| TileCache::from_bytes(bytes).unwrap())
         .into_iter()
-        .for_each(assert_is_sample);
+        .for_each(|cache| assert_is_sample(cache, Precision::Exact));
 }
 
 #[test]
@@ -186,9 +191,9 @@ fn a_file_that_is_cut_short_is_refused() {
 fn files_on_disk_load_and_a_missing_one_is_named() {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("tile-cache");
     sample().save_to_postcard(&path).unwrap();
-    assert_is_sample(TileCache::load(&path).unwrap());
+    assert_is_sample(TileCache::load(&path).unwrap(), Precision::Exact);
     sample().save_to_json(&path).unwrap();
-    assert_is_sample(TileCache::load(&path).unwrap());
+    assert_is_sample(TileCache::load(&path).unwrap(), Precision::Exact);
     let error = TileCache::load("no-such-cache").unwrap_err();
     assert!(matches!(error, waymark_tilecache::TileCacheError::Io { .. }));
     assert!(error.to_string().contains("no-such-cache"));

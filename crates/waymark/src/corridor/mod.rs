@@ -131,11 +131,35 @@ impl PathCorridor {
         max_corners: usize,
         corners: &mut StraightPath,
     ) -> Result<()> {
+        self.pull_corners(query, max_corners, false, corners)
+    }
+
+    /// Like [`find_corners_into`](Self::find_corners_into), for a walker that goes right along the
+    /// edges of polygons. Detour's funnel can send one of those back to the far end of a portal that
+    /// it sees edge on. This is a little slower, and does not.
+    pub fn find_exact_corners_into(
+        &self,
+        query: &NavMeshQuery<'_>,
+        max_corners: usize,
+        corners: &mut StraightPath,
+    ) -> Result<()> {
+        self.pull_corners(query, max_corners, true, corners)
+    }
+
+    #[inline]
+    fn pull_corners(
+        &self,
+        query: &NavMeshQuery<'_>,
+        max_corners: usize,
+        is_exact: bool,
+        corners: &mut StraightPath,
+    ) -> Result<()> {
         let world = query.world();
         world.argument("corridor", self.first_poly())?;
         let (mut path, mut limit) = (&self.path[..], max_corners.saturating_add(1));
         let behind = loop {
             if let Err(broken) = Funnel::new(world, path, Crossings::None, limit, corners)
+                .exact(is_exact)
                 .run(self.position, self.target)
             {
                 path = &path[..broken];

@@ -1,7 +1,7 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use landmark::{RecastBuilder, RecastConfig};
+use landmark::{Precision, RecastBuilder, RecastConfig};
 use landmark_common::geometry::polygon_area_xz;
 use landmark_common::{Color, DebugDraw, DebugLine};
 use recast_test_levels::Scene;
@@ -9,11 +9,12 @@ use recast_test_levels::Scene;
 use crate::{ColorBy, NavMesh, NavMeshQuery, OffMeshConnection, QueryFilter};
 
 fn bake(scene: Scene, tile_size: i32) -> NavMesh {
-    let (level, config) = (scene.build(), RecastConfig::default().with_tile_size(tile_size));
+    let config = RecastConfig::default().with_precision(Precision::Voxel).with_tile_size(tile_size);
+    let level = scene.build();
     NavMesh::bake(&RecastBuilder::new(config), &level.vertices, &level.indices).unwrap()
 }
 
-/// Each side loses 0.9, which leaves squares of 13.2 and of 4.2.
+/// Each side loses three whole cells, which leaves squares of 13.2 and of 4.2.
 fn two_floors() -> NavMesh {
     bake(Scene::new().floor([0.0; 2], [15.0; 2], 0.0).floor([0.0; 2], [6.0; 2], 5.0), 32)
 }

@@ -135,17 +135,6 @@ pub(super) fn tile_of(tile: &BakedTile, flags_of: &dyn Fn(u8) -> PolyFlags) -> R
     Ok(TileData::try_from(tile)?.with_area_flags(flags_of))
 }
 
-/// Every polygon gets `WALK`.
-impl TryFrom<&BakedTile> for TileData {
-    type Error = DetourError;
-
-    fn try_from(tile: &BakedTile) -> Result<Self> {
-        NavMeshCreateParamsBuilder::from_recast(&tile.poly_mesh, &tile.detail)
-            .build()
-            .map(Self::from)
-    }
-}
-
 fn ends_of(links: &[OffMeshConnection]) -> impl Iterator<Item = Vec3> {
     links.iter().flat_map(|link| [link.start, link.end])
 }

@@ -92,6 +92,18 @@ impl<'a> Poly<'a> {
         surface.into_iter().flat_map(|surface| surface.triangles())
     }
 
+    /// The first result of `test` on its [detail triangles](Self::detail_triangles). Those that cannot
+    /// hold `point` in plan view may be skipped, which is quicker than trying them all.
+    #[inline]
+    pub fn find_in_detail<T>(
+        &self,
+        point: Vec3,
+        test: impl FnMut([Vec3; 3]) -> Option<T>,
+    ) -> Option<T> {
+        let surface = self.place().map(|(tile, index)| tile.geometry().surface(index));
+        surface?.find_near(point, test)
+    }
+
     /// Its tile; `None` for an off-mesh connection.
     #[inline]
     pub fn tile(&self) -> Option<&'a MeshTile> {

@@ -1,13 +1,17 @@
 //! Lays a path on the detail surface.
 //!
 //! Each leg of the input stays in one polygon. It is cut wherever it crosses an edge of that
-//! polygon's detail triangles, so every new leg lies in one triangle.
+//! polygon's detail triangles, so every new leg lies in one triangle. At a step the surface jumps, so
+//! the path gets a waypoint on either side of that, a hair apart.
 
 use crate::nav_mesh::World;
 use crate::{Crossings, Poly, PolyRef, StraightPath, StraightPathFlags, Vec3, plan};
 
 /// A bump lower than this many cells is no change of slope: a millimetre at the default cell size.
 const FLATNESS: f32 = 1.0 / 300.0;
+
+/// A difference of more than this many cells between the two sides of a waypoint is a step: 3 cm.
+const LEAST_STEP: f32 = 0.1;
 
 /// The new path is written behind the old one, which is then dropped, so nothing is allocated.
 pub(super) fn drape(
@@ -17,11 +21,16 @@ pub(super) fn drape(
     crossings: Crossings,
 ) {
     let count = path.len();
+    let mut ground_before = None;
     for index in 0..count {
         let (point, entered) = (path.waypoints[index], path.polygons[index]);
         let ground = world.poly(entered).or_else(|| world.poly(*corridor.last()?));
         let ground = ground.filter(|poly| poly.tile().is_some());
         path.waypoints.push(ground.map_or(point, |poly| poly.on_surface(point)));
+        if let Some((poly, first)) = ground_before {
+            add_steps(path, poly, first);
+        }
+        ground_before = ground.map(|poly| (poly, path.waypoints.len() - 1));
         path.flags.push(path.flags[index]);
         path.polygons.push(entered);
         let is_cut = |poly: &Poly<'_>| {
@@ -66,9 +75,38 @@ fn is_on_leg(point: Vec3, [from, to]: [Vec3; 2], flatness: f32) -> bool {
         && (plan::lerp(from, to, along).y - point.y).abs() <= flatness.max(slack)
 }
 
+/// Waypoints that are nearer than this in plan view count as one.
+fn least_gap(near: Vec3) -> f32 {
+    (4.0 * plan::slack(near)).max(1e-3)
+}
+
+/// The waypoints from `first` on cross `poly`, and the last of them has no flags or polygon yet. Where
+/// one of them is at a step, this adds another just beside it, at the height of the other side.
+fn add_steps(path: &mut StraightPath, poly: Poly<'_>, first: usize) {
+    let inset = 2.0 * least_gap(path.waypoints[first]);
+    let cell_size = poly.tile().map_or(0.0, |tile| tile.header().cell_size());
+    let least_step = (LEAST_STEP * cell_size).max(3.0 * inset);
+    for leg in (first..path.waypoints.len() - 1).rev() {
+        let [from, to] = [path.waypoints[leg], path.waypoints[leg + 1]];
+        let length = (to - from).with_y(0.0).length();
+        if length <= 3.0 * inset {
+            continue;
+        }
+        for (end, other) in [(to, from), (from, to)] {
+            let beside = plan::lerp(end, other, inset / length);
+            let height = poly.on_surface(beside).y;
+            if (height - end.y).abs() > least_step {
+                path.waypoints.insert(leg + 1, beside.with_y(height));
+            }
+        }
+    }
+    path.flags.resize(path.waypoints.len() - 1, StraightPathFlags::empty());
+    path.polygons.resize(path.waypoints.len() - 1, poly.reference());
+}
+
 fn cut_leg(path: &mut StraightPath, poly: Poly<'_>, from: Vec3, to: Vec3) {
     let first = path.len();
-    let gap = (4.0 * plan::slack(from)).max(1e-3);
+    let gap = least_gap(from);
     let apart = |a: Vec3, b: Vec3| plan::distance_squared(a, b) > gap * gap;
     for (a, b) in poly.detail_triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
         let Some(t) = plan::crossing(from, to, a, b).filter(|t| (0.0..=1.0).contains(t)) else {

@@ -1,4 +1,4 @@
-use landmark::{ConvexVolume, RecastBuilder, RecastConfig};
+use landmark::{ConvexVolume, Precision, RecastBuilder, RecastConfig};
 use waymark::{
     DetourError, NavMesh, NavMeshFlags, NavMeshParams, NavMeshQuery, OffMeshConnection, PolyFlags,
     QueryFilter,
@@ -24,15 +24,18 @@ fn a_mesh_without_a_bv_tree_finds_the_same_points() {
 }
 
 #[test]
-fn polygons_of_more_than_six_corners_are_refused_with_the_setting_to_change() {
+fn voxel_polygons_of_more_than_six_corners_are_refused_with_the_setting_to_change() {
     let ring: Vec<_> = (0..12)
         .map(|i| (i as f32 * std::f32::consts::TAU / 12.0).sin_cos())
         .map(|(x, z)| [9.0 * x, 0.0, 9.0 * z])
         .collect();
     let level = recast_test_levels::Scene::new().face(&ring).build();
-    let builder =
-        RecastBuilder::new(RecastConfig { max_vertices_per_polygon: 12, ..Default::default() });
-    let error = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap_err();
+    let bake = |precision| {
+        let config = RecastConfig { max_vertices_per_polygon: 12, precision, ..Default::default() };
+        NavMesh::bake(&RecastBuilder::new(config), &level.vertices, &level.indices)
+    };
+    assert!(bake(Precision::Exact).unwrap().polys().all(|poly| poly.corners().len() <= 6));
+    let error = bake(Precision::Voxel).unwrap_err();
     assert!(error.to_string().contains("max_vertices_per_polygon"), "{error}");
 }
 

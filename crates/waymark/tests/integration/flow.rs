@@ -9,6 +9,12 @@ fn following_the_directions_leads_to_a_goal_within_the_distance_given() {
         let (mut query, filter, goals) =
             (NavMeshQuery::new(mesh), QueryFilter::default(), spots(mesh, 3, 1));
         let field = FlowField::new(mesh, &goals, &filter).unwrap();
+        // The way goes through the middles of edges, and in a goal's polygon to that goal.
+        let diagonal = |poly: waymark::Poly| {
+            let (min, max) = landmark_common::geometry::bounds(poly.corners().iter()).unwrap();
+            min.distance(max)
+        };
+        let widest = mesh.polys().map(diagonal).fold(0.0, f32::max);
         for (mut poly, mut position) in spots(mesh, 150, 2) {
             let paths = goals.iter().map(|goal| {
                 query.find_shortest_path(poly, goal.0, position, goal.1, &filter).unwrap()
@@ -22,7 +28,7 @@ fn following_the_directions_leads_to_a_goal_within_the_distance_given() {
                 continue;
             };
             assert!(
-                best - 0.05 <= distance && distance <= 1.5 * best + 15.0,
+                best - 0.05 <= distance && distance <= 1.5 * best + widest,
                 "{distance} against {best}"
             );
             let mut walked = 0.0;

@@ -8,6 +8,7 @@ mod corridor;
 mod costs;
 mod cutting;
 mod damaged_files;
+mod exact;
 mod filters;
 mod flow;
 mod foreign_files;

@@ -19,7 +19,7 @@ fn an_empty_box_finds_nothing_even_with_detours_spare_bv_node() {
 }
 
 fn touches(poly: Poly<'_>, center: Vec3, extents: Vec3) -> bool {
-    let points: Vec<_> = poly.detail_triangles().flatten().collect();
+    let points: Vec<_> = poly.detail_triangles().flatten().chain(poly.corners().to_vec()).collect();
     (0..3).all(|axis| {
         points.iter().any(|p| p[axis] <= center[axis] + extents[axis])
             && points.iter().any(|p| p[axis] >= center[axis] - extents[axis])

@@ -206,3 +206,26 @@ fn a_partial_path_under_its_goal_ends_on_the_ground() {
     assert_eq!(shortest.straight().waypoints(), [start, end.with_y(start.y)]);
     assert_eq!(route(&mesh, start, end).1.waypoints(), [start, end.with_y(start.y)]);
 }
+
+#[test]
+fn a_ground_path_rises_at_each_step_and_lies_on_the_treads() {
+    let tread = |scene: recast_test_levels::Scene, step: u8| {
+        let step = f32::from(step);
+        scene.cuboid([8.0 + 0.7 * step, 0.0, 0.0], [24.0, 0.3 * step, 8.0])
+    };
+    let level = (1..=8).fold(floor(24.0, 8.0), tread).build();
+    for tile_size in [0, 32] {
+        let mesh = bake_mesh(&level, landmark::RecastConfig { tile_size, ..Default::default() });
+        let (corridor, straight) = route(&mesh, at(3.0, 2.0), Vec3::new(20.0, 2.4, 6.0));
+        let (start, end) = (straight[0], straight[straight.len() - 1]);
+        for crossings in [Crossings::Ground, Crossings::Slopes] {
+            let query = NavMeshQuery::new(&mesh);
+            let path = query.find_straight_path_with(start, end, &corridor, crossings).unwrap();
+            assert_near(path.length(), plan_length(&straight) + 2.4, 0.03);
+            for leg in path.windows(2).filter(|leg| flat(leg[1] - leg[0]).length() > 0.01) {
+                let step = ((leg[0].midpoint(leg[1]).x - 8.0) / 0.7).floor().clamp(0.0, 8.0);
+                leg.iter().for_each(|point| assert_near(point.y, 0.3 * step, 0.01));
+            }
+        }
+    }
+}

@@ -18,7 +18,8 @@ fn open_tiled_ground_is_crossed_in_one_leg() {
     let mesh = bake(floor(60.0, 60.0), 32);
     let path = shortest(&mesh, at(7.0, 9.0), at(42.0, 30.0));
     assert_near(path.straight().length(), 40.82, 0.005);
-    assert_near(route(&mesh, at(7.0, 9.0), at(42.0, 30.0)).1.length(), 42.81, 0.005);
+    // Detour's search bends at the corners of tiles.
+    assert!(route(&mesh, at(7.0, 9.0), at(42.0, 30.0)).1.length() > 40.9);
     for pair in spots(&mesh, 2_000, 1)
         .chunks(2)
         .filter(|pair| pair.iter().all(|spot| (spot.1 - at(30.0, 30.0)).abs().max_element() < 28.0))

@@ -1,6 +1,7 @@
 //! Every way from triangles to a mesh must give the same ground, and that must be the level's.
 
 mod agreement;
+mod clearance;
 mod extent;
 mod heights;
 mod islands;

@@ -24,8 +24,8 @@ fn every_profile_follows_each_kind_of_item() {
         let barrier = world.add(barrier).unwrap();
         assert!(connects(&world, "human", west, east), "it shows before the update");
         assert_eq!(open(&mut world), [false, false]);
-        // That leaves a gap of 1.5 at the floor's edge.
-        world.set_transform(barrier, Transform::at([0.0, 0.0, 2.5])).unwrap();
+        // That leaves a gap of 0.95 at the floor's edge.
+        world.set_transform(barrier, Transform::at([0.0, 0.0, 1.95])).unwrap();
         assert_eq!(open(&mut world), [true, false]);
         world.set_transform(barrier, Transform::default()).unwrap();
         let vault = world.add(Link::new("vault", at(28.0, 5.0), at(33.0, 5.0))).unwrap();

@@ -1,0 +1,152 @@
+//! The spans as the exact mesh reads them: where each is, how high, and how to get from one to another.
+
+use glam::{DVec2, IVec2};
+
+use super::space::{Rules, Space, cell_of};
+use crate::compact::NONE;
+use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, STEPS};
+use crate::{CompactHeightfield, NULL_AREA};
+
+#[inline]
+pub(super) fn step(direction: usize) -> IVec2 {
+    STEPS[direction].into()
+}
+
+/// A span with its cell. It says which storey a point near it is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Foothold {
+    pub(super) span: u32,
+    cell: [u16; 2],
+}
+
+impl Foothold {
+    #[inline]
+    pub(super) fn new(span: usize, cell: IVec2) -> Self {
+        Self { span: span as u32, cell: [cell.x as u16, cell.y as u16] }
+    }
+
+    #[inline]
+    pub(super) fn cell(self) -> IVec2 {
+        IVec2::new(self.cell[0].into(), self.cell[1].into())
+    }
+
+    #[inline]
+    pub(super) fn centre(self) -> DVec2 {
+        self.cell().as_dvec2() + 0.5
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub(super) field: &'a CompactHeightfield,
+    pub(super) space: &'a Space,
+    pub(super) rules: &'a Rules,
+}
+
+impl Ground<'_> {
+    #[inline]
+    pub(super) fn size(&self) -> IVec2 {
+        IVec2::new(self.field.width() as i32, self.field.height() as i32)
+    }
+
+    #[inline]
+    pub(super) fn has_cell(&self, cell: IVec2) -> bool {
+        cell.as_uvec2().cmplt(self.size().as_uvec2()).all()
+    }
+
+    /// The walkable spans of a cell; none outside the grid.
+    #[inline]
+    pub(super) fn column(&self, cell: IVec2) -> impl Iterator<Item = Foothold> {
+        let spans = if self.has_cell(cell) {
+            self.field.cell(cell.x as usize, cell.y as usize)
+        } else {
+            0..0
+        };
+        let walkable = spans.filter(|&span| self.field.spans.areas[span] != NULL_AREA);
+        walkable.map(move |span| Foothold::new(span, cell))
+    }
+
+    /// This searches for the span's cell.
+    pub(super) fn foothold(&self, span: usize) -> Foothold {
+        let cell = self.field.spans.starts.partition_point(|&start| start as usize <= span) - 1;
+        let width = self.field.width();
+        Foothold::new(span, IVec2::new((cell % width) as i32, (cell / width) as i32))
+    }
+
+    /// Visits the walkable spans of some rows, in order.
+    #[inline]
+    pub(super) fn for_each_span(
+        &self,
+        rows: core::ops::Range<usize>,
+        mut visit: impl FnMut(Foothold),
+    ) {
+        let (width, spans) = (self.field.width(), &self.field.spans);
+        for z in rows {
+            for (x, ends) in spans.starts[z * width..=(z + 1) * width].windows(2).enumerate() {
+                for span in ends[0] as usize..ends[1] as usize {
+                    if spans.areas[span] != NULL_AREA {
+                        visit(Foothold::new(span, IVec2::new(x as i32, z as i32)));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn neighbour(&self, from: Foothold, direction: usize) -> Option<Foothold> {
+        let span = self.field.spans.links[from.span as usize][direction];
+        (span != NONE).then(|| Foothold::new(span as usize, from.cell() + step(direction)))
+    }
+
+    /// The least and the greatest height that the ground in a span's cell can have. Its floor is the
+    /// highest point there, rounded up, and a slope or a step may lead up to that.
+    #[inline]
+    pub(super) fn heights(&self, at: Foothold) -> [f64; 2] {
+        let (floor, cell_height) = (self.floor(at), self.space.cell_height);
+        [
+            floor - self.rules.climb - self.rules.slope.min(2.0) - 2.0 * cell_height,
+            floor + cell_height / 8.0,
+        ]
+    }
+
+    #[inline]
+    pub(super) fn floor(&self, at: Foothold) -> f64 {
+        f64::from(self.field.floor(at.span as usize)) * self.space.cell_height
+    }
+
+    /// The span at `target`, on the storey of `from`, or as near to it as the links lead. The way
+    /// there must be straight and on the mesh.
+    #[inline]
+    pub(super) fn walk(&self, from: Foothold, target: DVec2) -> Foothold {
+        let goal = cell_of(target);
+        let mut column = self.column(goal);
+        match (column.next(), column.next()) {
+            (Some(only), None) if self.rules.keeps_off_border_cells() => only,
+            _ => self.follow_links(from, goal),
+        }
+    }
+
+    fn follow_links(&self, from: Foothold, goal: IVec2) -> Foothold {
+        let (mut at, whole_way) = (from, (goal - from.cell()).abs().as_i64vec2());
+        // Steps round a post lead away from the goal, so only their count ends the walk for certain.
+        for _ in 0..2 * whole_way.element_sum() {
+            let left = goal - at.cell();
+            let along_x = (left.x != 0).then_some(if left.x < 0 { NEG_X } else { POS_X });
+            let along_z = (left.y != 0).then_some(if left.y < 0 { NEG_Z } else { POS_Z });
+            let behind =
+                (2 * left.abs().as_i64vec2() - 1) * glam::I64Vec2::new(whole_way.y, whole_way.x);
+            let order = if behind.x >= behind.y { [along_x, along_z] } else { [along_z, along_x] };
+            let mut ways = order.into_iter().flatten();
+            let round_a_post = || {
+                let forward = order[0].or(order[1]).filter(|_| left.abs().max_element() > 2)?;
+                let sidestep = |side: usize| self.neighbour(self.neighbour(at, side)?, forward);
+                sidestep(forward ^ 1).or_else(|| sidestep(forward ^ 3))
+            };
+            match ways.find_map(|direction| self.neighbour(at, direction)).or_else(round_a_post) {
+                Some(next) => at = next,
+                None => break,
+            }
+        }
+        at
+    }
+}

@@ -1,0 +1,165 @@
+//! A convex polygon in, the surface of the level's own triangles under it out.
+//!
+//! The faces of its storey are clipped to it, [`facets`] covers it with as few flat pieces as follow
+//! those, and [`surface`] stores them.
+
+mod facets;
+mod surface;
+
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use glam::{DVec2, DVec3};
+
+use super::convex::{Convex, Line, Plane, area, edges, extremes, lesser, middle};
+use super::face::{Face, Kind};
+use super::faces::{FaceId, Faces};
+use super::ground::{Foothold, Ground};
+use facets::{Facets, Fragment, MIN_FRAGMENT_AREA};
+pub(super) use surface::Surface;
+use surface::{CAPACITY, Welder};
+
+/// A polygon of no more cells than this is never divided for the sake of its heights.
+const MIN_POLYGON_AREA: f64 = 32.0;
+
+/// A polygon needs more triangles than it can hold. Parts of this area, in cells, will probably do.
+pub(super) struct TooRough {
+    pub(super) max_area: f64,
+}
+
+pub(super) struct Heights<'a> {
+    faces: &'a Faces,
+    near: Vec<FaceId>,
+    sides: Vec<Line>,
+    facets: Facets<'a>,
+}
+
+impl<'a> Heights<'a> {
+    pub(super) fn new(ground: Ground<'a>, faces: &'a Faces) -> Self {
+        Self { faces, near: Vec::new(), sides: Vec::new(), facets: Facets::new(ground) }
+    }
+
+    /// The height of the ground at a point near a foothold.
+    pub(super) fn at(&self, point: DVec2, foothold: Foothold) -> f64 {
+        let ground = self.facets.ground;
+        let [low, high] = ground.heights(foothold);
+        let is_in_its_cell = (point - foothold.centre()).abs().max_element() <= 0.5;
+        let range = [low, if is_in_its_cell { high } else { high + ground.rules.climb }];
+        let height = self.faces.highest_at(point, range, Kind::faces_up);
+        height.unwrap_or_else(|| ground.floor(foothold))
+    }
+
+    /// `foothold` is that of one of the `corners`.
+    pub(super) fn surface(
+        &mut self,
+        corners: &[DVec3],
+        foothold: Foothold,
+    ) -> Result<Surface, TooRough> {
+        let ground = self.facets.ground;
+        self.sides.clear();
+        self.sides
+            .extend(edges(corners).map(|[from, to]| Line::through(from.truncate(), to.truncate())));
+        self.facets.arena.truncate(0);
+        self.facets.foothold = foothold;
+        let polygon = self.facets.arena.add(corners.iter().copied());
+        self.find_fragments(polygon);
+        let mut tolerance = ground.rules.height_error;
+        loop {
+            self.facets.cover(polygon, tolerance);
+            let welder = Welder::new(ground.space, &self.sides, ground.rules.height_error / 4.0);
+            if let Some(surface) = welder.weld(corners, self.facets.iter()) {
+                return Ok(surface);
+            }
+            if area(corners) > MIN_POLYGON_AREA {
+                let needed: usize = self.facets.iter().map(<[_]>::len).sum();
+                let share = (CAPACITY as f64 / needed as f64).min(0.6);
+                return Err(TooRough { max_area: (area(corners) * share).max(MIN_POLYGON_AREA) });
+            }
+            tolerance *= 2.0;
+        }
+    }
+
+    /// The ground in a polygon seldom strays far from the heights of its corners, so the faces of other
+    /// storeys need not be clipped.
+    fn find_fragments(&mut self, polygon: Convex) {
+        let Facets { ground: Ground { rules, .. }, ref arena, .. } = self.facets;
+        let [low, high] = extremes(arena[polygon].iter().map(|corner| corner.z));
+        let margin = 0.4 * rules.height;
+        let likely = [low - margin - rules.climb, high + margin + rules.climb];
+        let [lowest, highest] =
+            self.find_fragments_within(polygon, likely, low..=low + rules.climb);
+        if lowest < low - margin || highest > high + margin {
+            self.find_fragments_within(polygon, [f64::MIN, f64::MAX], f64::MAX..=f64::MAX);
+        }
+    }
+
+    /// A face is either above the polygon's storey all over it, or nowhere, since it would otherwise
+    /// pass through the agent. So one point of each tells. One at a `certain` height is taken to
+    /// be ground. Returns the extremes of the ground found.
+    fn find_fragments_within(
+        &mut self,
+        polygon: Convex,
+        heights: [f64; 2],
+        certain: RangeInclusive<f64>,
+    ) -> [f64; 2] {
+        let Facets { ground, arena, fragments, foothold, .. } = &mut self.facets;
+        self.faces.facing_up_at(&arena[polygon], heights, &mut self.near);
+        self.near.dedup_by(|a, b| self.faces[*a].has_corners_of(&self.faces[*b]));
+        fragments.clear();
+        let (centre, mut lowest) =
+            (middle(&arena[polygon]).truncate(), ground.heights(*foothold)[0]);
+        let headroom =
+            ground.rules.climb.midpoint(ground.rules.height).min(0.9 * ground.rules.height);
+        let mut found = extremes(arena[polygon].iter().map(|corner| corner.z));
+        for face in self.near.iter().map(|&id| &self.faces[id]) {
+            let mark = arena.len();
+            let part = arena.add_inside(face.corners(), &self.sides);
+            let part_area = area(&arena[part]);
+            if part_area > MIN_FRAGMENT_AREA {
+                let point = middle(&arena[part]);
+                let is_certain = certain.contains(&(point.z + 1e-6));
+                if !is_certain {
+                    *foothold = ground.walk(*foothold, point.truncate());
+                }
+                if is_certain || point.z <= ground.floor(*foothold) + headroom {
+                    let deepest = if is_certain {
+                        point.z - ground.rules.climb
+                    } else {
+                        ground.heights(*foothold)[0]
+                    };
+                    lowest = lesser(lowest, deepest);
+                    if point.z >= deepest {
+                        found = extremes(arena[part].iter().map(|corner| corner.z).chain(found));
+                    }
+                    let plane_id = plane_id(face.plane(), centre, ground.rules.height_error);
+                    fragments.push(Fragment {
+                        polygon: part,
+                        plane: face.plane(),
+                        area: part_area,
+                        is_speck: is_speck(face),
+                        plane_id,
+                    });
+                    continue;
+                }
+            }
+            arena.truncate(mark);
+        }
+        fragments
+            .retain(|fragment| arena[fragment.polygon].iter().any(|corner| corner.z >= lowest));
+        found
+    }
+}
+
+fn is_speck(face: &Face) -> bool {
+    edges(face.corners()).all(|[from, to]| (to - from).truncate().length_squared() < 1.0)
+}
+
+fn plane_id(plane: Plane, centre: DVec2, tolerance: f64) -> u32 {
+    // The offset keeps round numbers, which levels are full of, away from the steps of the rounding.
+    let rounded =
+        (plane.gradient * 64.0).extend(plane.height(centre)) * (4.0 / tolerance) + 1e6 + 0.37;
+    let mix = |hash: u32, value: f64| {
+        (hash.rotate_left(11) ^ value as i64 as u32).wrapping_mul(0x9e37_79b1)
+    };
+    rounded.to_array().into_iter().fold(0, mix)
+}
