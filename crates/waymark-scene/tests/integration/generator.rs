@@ -7,7 +7,7 @@ use crate::worlds::*;
 const HISTORY: [&str; 3] = [
     "20b4a4961df6a0e7f4c264e2ab1f4861",
     "88007c30feefb793c46069cc5ff2f59c",
-    "c2983a6de17a89beae04c38bdd79ed09",
+    "454285a948eb145b0fa3d075f50f52a6",
 ];
 
 /// Real levels with every kind of markup, in bounds that touch, overlap and stack.

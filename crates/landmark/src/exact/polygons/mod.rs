@@ -158,6 +158,7 @@ pub(super) fn triangulate(
         let mut mesh = seams::join(meshes, &seams, ground);
         refine::drop_small_islands(&mut mesh, limits.min_island_area * unit * unit);
         simplify::simplify_walls(&mut mesh, ground);
+        refine::close_short_portals(&mut mesh, ground);
         if limits.max_wall_length > 0.0 {
             refine::split_long_walls(&mut mesh, limits.max_wall_length * unit, ground);
         }

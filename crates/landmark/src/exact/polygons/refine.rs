@@ -1,11 +1,11 @@
-//! Drops the islands that are too small, and divides the walls and triangles that are too large.
+//! Drops the islands and portals that are too small, and divides the walls and triangles that are too large.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::mesh::{Beyond, Mesh, Vertex};
 use crate::exact::ground::Ground;
-use crate::exact::space::to_cells;
+use crate::exact::space::{UNITS_PER_CELL, to_cells};
 
 /// An island that reaches the tile's side stays, since only the joined tiles can measure it.
 pub(super) fn drop_small_islands(mesh: &mut Mesh, min_area: f64) {
@@ -43,6 +43,19 @@ pub(super) fn split_long_walls(mesh: &mut Mesh, max_length: f64, ground: Ground)
         mesh.edges[edge].beyond == Beyond::Wall
             && mesh.length_squared(edge) as f64 > max_length * max_length
     });
+}
+
+/// Detour joins no tiles along less than 0.02 of the world's units, and must find the routes that we do.
+/// Such a portal is a scrap beside a tile's corner, or a gap that the agent only just fits.
+pub(super) fn close_short_portals(mesh: &mut Mesh, ground: Ground) {
+    let least = ground.space.length(0.021).min(0.1) * f64::from(UNITS_PER_CELL);
+    for edge in 0..mesh.edges.len() {
+        if matches!(mesh.edges[edge].beyond, Beyond::Portal(_))
+            && (mesh.length_squared(edge) as f64) < least * least
+        {
+            mesh.edges[edge].beyond = Beyond::Wall;
+        }
+    }
 }
 
 /// Halves triangles across their longest edge until none is larger than its own limit.
