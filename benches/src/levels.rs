@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use landmark_common::{ImportOptions, TriMesh};
+use landmark_common::{ImportOptions, TriMesh, Vec3};
 
 /// The levels that ship with the C++.
 pub const DEMO_LEVELS: [&str; 3] = ["nav_test", "dungeon", "undulating"];
@@ -23,6 +23,25 @@ pub fn own(name: &str) -> TriMesh {
 pub fn external(name: &str) -> TriMesh {
     let data = data_dir().expect("set RECAST_DATA to the folder of third-party files");
     read(&data.join(format!("levels/{name}.obj")), if name == "zdm2" { 0.125 } else { 1.0 })
+}
+
+/// The town and race track of Godot's demo "Truck Town", from `$RECAST_DATA/levels`.
+///
+/// Its storeys are 2.2 units high, so it is enlarged to suit a person. It stands on a flat apron
+/// 2 km wide, which would be nearly all of the bake, so that is drawn in to the bounds of the rest.
+pub fn truck_town() -> TriMesh {
+    const SCALE: f32 = 1.5;
+    const APRON_STARTS: f32 = 500.0 * SCALE;
+    let data = data_dir().expect("set RECAST_DATA to the folder of third-party files");
+    let mut level = read(&data.join("levels/town_model.gltf"), SCALE);
+    let vertices = level.vertices.as_chunks_mut::<3>().0;
+    let town = vertices.iter().map(|&vertex| Vec3::from(vertex));
+    let town = town.filter(|vertex| vertex.abs().max_element() < APRON_STARTS);
+    let (min, max) = (town.clone().fold(Vec3::MAX, Vec3::min), town.fold(Vec3::MIN, Vec3::max));
+    for vertex in vertices {
+        *vertex = Vec3::from(*vertex).clamp(min, max).to_array();
+    }
+    level
 }
 
 /// The folder of third-party files, if `RECAST_DATA` names one.

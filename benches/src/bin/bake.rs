@@ -48,11 +48,33 @@ impl Observer for Stopwatch {
 
 struct Row {
     name: &'static str,
-    /// Milliseconds: C++, `rerecast`, `compat`, the voxel mesh, the exact one, and that on two threads.
-    totals: [f64; 6],
+    totals: Totals,
     /// The C++, the voxel mesh and the exact one.
     stages: [StageTimes; 3],
 }
+
+/// The time of a whole bake, in milliseconds.
+struct Totals {
+    cpp: f64,
+    rerecast: f64,
+    compat: f64,
+    voxel: f64,
+    exact: f64,
+    voxel_on_two: f64,
+    exact_on_two: f64,
+}
+
+/// A column's title, and its ratio.
+type Column = (&'static str, fn(&Totals) -> f64);
+
+const COLUMNS: [Column; 6] = [
+    ("Ours", |ms| ms.cpp / ms.exact),
+    ("Ours, voxel", |ms| ms.cpp / ms.voxel),
+    ("Ours, `compat`", |ms| ms.cpp / ms.compat),
+    ("`rerecast`", |ms| ms.cpp / ms.rerecast),
+    ("Two threads over one", |ms| ms.exact / ms.exact_on_two),
+    ("The same, voxel", |ms| ms.voxel / ms.voxel_on_two),
+];
 
 fn keep_best(best: &mut StageTimes, times: StageTimes) {
     best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
@@ -87,9 +109,13 @@ fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) ->
     let mut voxel = || on_one_thread(&voxels, &mut voxel_stages);
     let mut exact = || on_one_thread(&config, &mut exact_stages);
     let mut compat = || one.install(|| ours(&recasts).0);
-    let mut shared = || two.install(|| ours(&config).0);
-    let totals =
-        race(rounds, [&mut cpp, &mut peer, &mut compat, &mut voxel, &mut exact, &mut shared]);
+    let mut voxel_on_two = || two.install(|| ours(&voxels).0);
+    let mut exact_on_two = || two.install(|| ours(&config).0);
+    let [cpp, rerecast, compat, voxel, exact, voxel_on_two, exact_on_two] = race(
+        rounds,
+        [&mut cpp, &mut peer, &mut compat, &mut voxel, &mut exact, &mut voxel_on_two, &mut exact_on_two],
+    );
+    let totals = Totals { cpp, rerecast, compat, voxel, exact, voxel_on_two, exact_on_two };
     let failures = rerecast::bake(rerecast::inputs(mesh, &layout), &layout, &config)
         .iter()
         .filter(|tile| tile.is_none())
@@ -103,28 +129,26 @@ fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) ->
     Row { name, totals, stages: [their_stages, voxel_stages, exact_stages] }
 }
 
-fn print_totals(rows: &[Row]) {
-    println!(
-        "| Level | C++, ms | Ours, ms | Ours | Ours, voxel | Ours, `compat` | `rerecast` | Two threads over one |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let ratios = |&Row { totals: [cpp, peer, compat, voxel, ours, two], .. }: &Row| {
-        [cpp / ours, cpp / voxel, cpp / compat, cpp / peer, ours / two]
+/// The mean and the worst are those of `rows`, without `extra`.
+fn print_totals(rows: &[Row], extra: Option<&Row>) {
+    println!("| Level | C++, ms | Ours, ms | {} |", COLUMNS.map(|(title, _)| title).join(" | "));
+    println!("|---|--:|--:|{}", "--:|".repeat(COLUMNS.len()));
+    let print_row = |Row { name, totals, .. }: &Row| {
+        let ratios = COLUMNS.map(|(_, ratio)| format!("{:.2}", ratio(totals))).join(" | ");
+        println!("| {name} | {:.1} | {:.1} | {ratios} |", totals.cpp, totals.exact);
     };
-    let cells = |ratios: [f64; 5]| ratios.map(|ratio| format!("{ratio:.2}")).join(" | ");
-    for row in rows {
-        println!(
-            "| {} | {:.1} | {:.1} | {} |",
-            row.name,
-            row.totals[0],
-            row.totals[4],
-            cells(ratios(row))
-        );
-    }
-    let mean = |column: usize| {
-        rows.iter().map(|row| ratios(row)[column]).product::<f64>().powf(1.0 / rows.len() as f64)
+    let print_summary = |name: &str, summarize: fn(Vec<f64>) -> f64| {
+        let cells = COLUMNS.map(|(_, ratio)| {
+            format!("{:.2}", summarize(rows.iter().map(|row| ratio(&row.totals)).collect()))
+        });
+        println!("| {name} | | | {} |", cells.join(" | "));
     };
-    println!("| Geometric mean | | | {} |", cells(std::array::from_fn(mean)));
+    rows.iter().for_each(print_row);
+    print_summary("Geometric mean", |ratios| {
+        ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
+    });
+    print_summary("Worst level", |ratios| ratios.into_iter().fold(f64::INFINITY, f64::min));
+    extra.into_iter().for_each(print_row);
 }
 
 fn print_stages(rows: &[Row]) {
@@ -154,10 +178,12 @@ fn main() {
         .collect();
     match levels::data_dir() {
         Some(_) => rows.push(measure("zdm2", &levels::external("zdm2"), 0, 4 * rounds)),
-        None => eprintln!("zdm2 is left out: RECAST_DATA is not set"),
+        None => eprintln!("zdm2 and Truck Town are left out: RECAST_DATA is not set"),
     }
     let town = town(320.0, 1);
     rows.extend([measure("town", &town, 0, rounds), measure("town, tiled", &town, 64, rounds)]);
-    print_totals(&rows);
+    let extra = levels::data_dir().map(|_| measure("Truck Town", &levels::truck_town(), 0, rounds));
+    print_totals(&rows, extra.as_ref());
+    rows.extend(extra);
     print_stages(&rows);
 }

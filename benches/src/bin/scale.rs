@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use landmark::{RecastBuilder, RecastConfig};
+use landmark::{Precision, RecastBuilder, RecastConfig};
 use landmark_common::TriMesh;
 use recast_rs_benches::recast;
 use recast_rs_benches::timing::{race, threads, time};
@@ -19,8 +19,9 @@ fn config(tile_size: i32) -> RecastConfig {
     RecastConfig::default().with_tile_size(tile_size)
 }
 
-fn bake(mesh: &TriMesh, tile_size: i32) -> NavMesh {
-    NavMesh::bake(&RecastBuilder::new(config(tile_size)), &mesh.vertices, &mesh.indices).unwrap()
+fn bake(mesh: &TriMesh, tile_size: i32, precision: Precision) -> NavMesh {
+    let builder = RecastBuilder::new(config(tile_size).with_precision(precision));
+    NavMesh::bake(&builder, &mesh.vertices, &mesh.indices).unwrap()
 }
 
 fn this_program() -> Command {
@@ -48,18 +49,23 @@ fn whole_process() {
     std::fs::write(&level, to_obj(&town(1000.0, 1))).unwrap();
     let flags = ["build", "--tile-size", "64", "--threads", "2", "--input"];
     let mut theirs = || run(this_program().arg("cpp-tool").args([&level, &output]));
-    let mut ours = || run(Command::new(&tool).args(flags).arg(&level).arg("--output").arg(&output));
-    let [theirs, ours] = race(ROUNDS, [&mut theirs, &mut ours]);
-    println!(
-        "1 km² from file to file: C++ {theirs:.0} ms, landmark-cli on two threads {ours:.0} ms: {:.2} times",
-        theirs / ours
-    );
+    let ours = |precision: &str| {
+        let mut command = Command::new(&tool);
+        command.args(flags).arg(&level).arg("--output").arg(&output);
+        run(command.args(["--precision", precision]))
+    };
+    let [theirs, exact, voxel] =
+        race(ROUNDS, [&mut theirs, &mut || ours("exact"), &mut || ours("voxel")]);
+    println!("1 km² from file to file: C++ {theirs:.0} ms");
+    for (precision, ours) in [("exact", exact), ("voxel", voxel)] {
+        println!("  landmark-cli, {precision}, on two threads {ours:.0} ms: {:.2} times", theirs / ours);
+    }
 }
 
 fn ten_times_the_area() {
     let ([small, large], pool) =
         ([1000.0, 1000.0 * 10f32.sqrt()].map(|side| town(side, 1)), threads(2));
-    let timed = |mesh| pool.install(|| time(|| bake(mesh, 64)));
+    let timed = |mesh| pool.install(|| time(|| bake(mesh, 64, Precision::Exact)));
     let [small, large] = race(ROUNDS, [&mut || timed(&small), &mut || timed(&large)]);
     println!("1 km² {small:.0} ms, 10 km² {large:.0} ms: {:.2} times", large / small);
 }
@@ -73,24 +79,14 @@ fn status_megabytes(field: &str) -> f64 {
 fn peak_memory(side: &str, metres: f32, tile_size: i32) {
     let mesh = town(metres, 1);
     let input = status_megabytes("VmRSS:");
-    let file = match side {
-        "C++" => recast::bake(&mesh, &config(tile_size)).tiles.iter().map(Vec::len).sum(),
-        _ => {
-            let baked = threads(2).install(|| bake(&mesh, tile_size));
-            let peak = status_megabytes("VmHWM:");
-            return report_memory(
-                side,
-                metres,
-                tile_size,
-                [input, peak],
-                baked.to_binary_bytes().unwrap().len(),
-            );
-        }
+    let (peak, file) = if side == "C++" {
+        let baked = recast::bake(&mesh, &config(tile_size));
+        (status_megabytes("VmHWM:"), baked.tiles.iter().map(Vec::len).sum())
+    } else {
+        let precision = if side == "voxel" { Precision::Voxel } else { Precision::Exact };
+        let baked = threads(2).install(|| bake(&mesh, tile_size, precision));
+        (status_megabytes("VmHWM:"), baked.to_binary_bytes().unwrap().len())
     };
-    report_memory(side, metres, tile_size, [input, status_megabytes("VmHWM:")], file);
-}
-
-fn report_memory(side: &str, metres: f32, tile_size: i32, [input, peak]: [f64; 2], file: usize) {
     let file = file as f64 / f64::from(1 << 20);
     println!(
         "{side}, {metres} m, tile size {tile_size}: peak {peak:.1} MB, of which input {input:.1} MB; the file is {file:.1} MB"
@@ -109,7 +105,7 @@ fn main() {
         }
         _ => {
             for (metres, tile_size) in [("100", "0"), ("320", "0"), ("1000", "64")] {
-                for side in ["C++", "ours"] {
+                for side in ["C++", "exact", "voxel"] {
                     assert!(
                         this_program()
                             .args(["memory", side, metres, tile_size])

@@ -1,4 +1,4 @@
-//! Times three jobs on one thread, natively or in Node. `.ci/measure-wasm` runs it.
+//! Times four jobs on one thread, natively or in Node. `.ci/measure-wasm` runs it.
 
 use std::hint::black_box;
 
@@ -11,10 +11,11 @@ use web_time::Instant;
 
 fn main() {
     let level = town(160.0, 1);
-    let mesh = bake(&level);
+    let mesh = bake(&level, Precision::Voxel);
     let journeys = journeys(&mesh, 2000);
     let times = [
-        best_of_five(|| bake(&level)),
+        best_of_five(|| bake(&level, Precision::Exact)),
+        best_of_five(|| bake(&level, Precision::Voxel)),
         best_of_five(|| waypoints(&mesh, &journeys)),
         best_of_five(|| march(&mut crowd(&mesh, &journeys[..250]), 120)),
     ];
@@ -25,9 +26,8 @@ fn main() {
     println!("{row}");
 }
 
-/// The voxel stages are those that use SIMD.
-fn bake(level: &TriMesh) -> NavMesh {
-    let config = RecastConfig::default().with_tile_size(64).with_precision(Precision::Voxel);
+fn bake(level: &TriMesh, precision: Precision) -> NavMesh {
+    let config = RecastConfig::default().with_tile_size(64).with_precision(precision);
     NavMesh::bake(&RecastBuilder::new(config), &level.vertices, &level.indices).unwrap()
 }
 
