@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem::take;
 use core::ops::Range;
 
-use crate::compact::Spans;
+use crate::compact::{Chamfer, Spans};
 use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Fitted, Sampling};
 use crate::exact::{ExactMesher, Extent, Sources, lenient_height_and_climb, slope_limit};
@@ -38,7 +38,7 @@ pub(crate) type Meshes = Result<(PolyMesh, PolyMeshDetail), BuildError>;
 pub(crate) struct Scratch {
     pub(crate) rows: Vec<Row>,
     pub(crate) spans: Spans,
-    distances: Vec<u16>,
+    chamfer: Chamfer,
     partitioner: Partitioner,
     pub(crate) mesher: Mesher,
     exact: ExactMesher,
@@ -279,7 +279,7 @@ impl<'a> Pipeline<'a> {
             (self.border_size, [self.min_region_area, self.config.merge_region_area]);
         match self.config.partition {
             Partition::Watershed => {
-                distance_field(&self.ctx, field, &mut self.scratch.distances);
+                distance_field(&self.ctx, field, &mut self.scratch.chamfer);
                 self.release(&field.frame);
                 self.scratch.partitioner.watershed(&self.ctx, field, border, sizes)
             }

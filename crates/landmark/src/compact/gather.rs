@@ -21,6 +21,7 @@ impl CompactHeightfield {
         frame.bmax.y += walkable_height as f32 * frame.lattice.ch;
         resize(&mut spans.starts, frame.cell_count() + 1);
         spans.starts[0] = 1;
+        spans.packets.clear();
         spans.distances.clear();
         spans.regions.clear();
         Self { frame, spans, two_way: true, border_size: 0, max_distance: None, max_region: 0 }

@@ -7,7 +7,7 @@
 mod chamfer;
 mod gather;
 mod link;
-mod sides;
+mod packets;
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -17,7 +17,8 @@ use landmark_common::Vec3;
 use crate::frame::Frame;
 use crate::{BuildError, Direction, Heightfield, Lattice, RecastContext};
 
-pub(crate) use sides::compare_sides;
+pub(crate) use chamfer::{Boundary, Chamfer};
+pub(crate) use packets::{LANES, Packet, Packets, read_lanes, share_packets, write_lanes};
 
 /// The index that stands for no span.
 pub(crate) const NONE: u32 = 0;
@@ -71,7 +72,8 @@ pub(crate) struct Spans {
     pub(crate) gaps: Vec<[u16; 2]>,
     pub(crate) areas: Vec<u8>,
     pub(crate) links: Vec<[u32; 4]>,
-    /// These two are empty until their stages run.
+    /// These three are empty until their stages run.
+    pub(crate) packets: Packets,
     pub(crate) distances: Vec<u16>,
     pub(crate) regions: Vec<u16>,
 }
