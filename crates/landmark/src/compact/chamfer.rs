@@ -1,137 +1,171 @@
-//! Distances across the spans, by a chamfer transform: a step costs 2 and a diagonal 3.
+//! The spans inside a boundary in, each span's distance from that boundary out, in half cells.
 //!
-//! One sweep goes up the spans and one goes down (Borgefors, "Distance transformations in digital
-//! images", 1986). Both start from 0 on the boundary and [`FAR`](CompactHeightfield::FAR) elsewhere.
+//! This is a chamfer transform, in which a step costs 2 and a diagonal 3 (Borgefors, "Distance
+//! transformations in digital images", 1986). One sweep goes up the spans and one goes down. Each
+//! takes a packet's distances from the row before all at once, and then hands them along the row.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::CompactHeightfield;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x16};
+
+use super::{CompactHeightfield, NONE, Packet, read_lanes, write_lanes};
 use crate::RecastContext;
+use crate::buffer::refill;
+use crate::heightfield::simd_level;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn_back};
-use crate::parallel::{map, take};
+use crate::parallel::{map, ranges};
 
-const BEHIND: [usize; 2] = [NEG_X, NEG_Z];
-const AHEAD: [usize; 2] = [POS_X, POS_Z];
+const STEP: u16 = 2;
+const DIAGONAL: u16 = 3;
+const FAR: u16 = u16::MAX;
 
-impl CompactHeightfield {
-    pub(crate) const FAR: u16 = u16::MAX;
+/// Which spans have distance 0, besides those that lack a link.
+#[derive(Clone, Copy)]
+pub(crate) enum Boundary {
+    /// Those that are unwalkable, or beside one that is.
+    OfWalkable,
+    /// Those beside another area.
+    OfAreas,
+}
 
-    /// Lets every span take its distance from the spans that the sweep has passed.
-    ///
-    /// Bands of rows are swept apart. What they miss from each other reaches only as far as the
-    /// widest open space, so the rows after a seam are swept again until one stays as it is.
-    pub(crate) fn chamfer(&self, ctx: &RecastContext, distances: &mut [u16]) {
-        let bands: Vec<_> = self.bands(ctx).collect();
-        distances[0] = Self::FAR;
-        if bands.len() == 1 {
-            sweep_in_whole::<false>(&self.spans.links, 1..self.len(), distances);
-            return sweep_in_whole::<true>(&self.spans.links, 1..self.len(), distances);
-        }
-        self.sweep_bands::<false>(&bands, distances);
-        for band in &bands[1..] {
-            self.sweep_until_settled::<false>(band.start..self.height(), distances);
-        }
-        self.sweep_bands::<true>(&bands, distances);
-        for band in bands[1..].iter().rev() {
-            self.sweep_until_settled::<true>((0..band.start).rev(), distances);
-        }
-    }
+/// Distances from a boundary, and the memory for them.
+#[derive(Default)]
+pub(crate) struct Chamfer {
+    /// By span.
+    pub(crate) distances: Vec<u16>,
+    /// The spans that are not on the boundary. Their diagonal neighbours follow each other too.
+    pub(crate) interior: Vec<Packet>,
+}
 
-    fn sweep_bands<const BACK: bool>(&self, bands: &[Range<usize>], distances: &mut [u16]) {
-        let mut rest = &mut distances[1..];
-        let jobs = bands
-            .iter()
-            .map(|band| self.rows(band.clone()))
-            .map(|spans| (take(&mut rest, spans.len()), spans));
-        map(jobs, |(distances, spans)| {
-            sweep::<BACK>(&self.spans.links, spans.clone(), distances, spans.start);
-        });
-    }
-
-    fn sweep_until_settled<const BACK: bool>(
-        &self,
-        rows: impl Iterator<Item = usize>,
-        distances: &mut [u16],
+impl Chamfer {
+    /// The packets of `field` must have been found.
+    pub(crate) fn measure(
+        &mut self,
+        ctx: &RecastContext,
+        field: &CompactHeightfield,
+        boundary: Boundary,
     ) {
-        for spans in rows.map(|z| self.rows(z..z + 1)) {
-            let before = distances[spans.clone()].to_vec();
-            sweep_in_whole::<BACK>(&self.spans.links, spans.clone(), distances);
-            if before == distances[spans] {
-                break;
+        self.find_interior(ctx, field, boundary);
+        refill(&mut self.distances, field.len(), 0);
+        let (links, distances) = (&field.spans.links[..], &mut self.distances[..]);
+        distances[NONE as usize] = FAR;
+        dispatch!(simd_level(), simd => {
+            for packet in &self.interior {
+                sweep_up(simd, links, packet, distances);
             }
-        }
+            for packet in self.interior.iter().rev() {
+                sweep_down(simd, links, packet, distances);
+            }
+        });
+        distances[NONE as usize] = 0;
     }
 
-    /// Sweeps only `spans`, whose `distances` these are, and is right only below `limit`.
-    ///
-    /// Spans hand their distance on instead of asking for it, so open ground costs one comparison.
-    pub(crate) fn chamfer_below(&self, spans: Range<usize>, distances: &mut [u16], limit: u16) {
-        let (links, reach, first) = (&self.spans.links[..], limit.saturating_sub(2), spans.start);
-        if !self.two_way {
-            sweep::<false>(links, spans.clone(), distances, first);
-            return sweep::<true>(links, spans, distances, first);
-        }
-        let mut next = 0;
-        while let Some(skipped) = distances[next..].iter().position(|&distance| distance < reach) {
-            push(links, distances, first, next + skipped, BEHIND);
-            next += skipped + 1;
-        }
-        let mut end = distances.len();
-        while let Some(at) = distances[..end].iter().rposition(|&distance| distance < reach) {
-            push(links, distances, first, at, AHEAD);
-            end = at;
-        }
-    }
-}
-
-/// Sweeps `spans` among the `distances` of all spans, where one bounds check serves both arrays.
-fn sweep_in_whole<const BACK: bool>(
-    links: &[[u32; 4]],
-    spans: Range<usize>,
-    distances: &mut [u16],
-) {
-    sweep::<BACK>(links, spans, &mut distances[..links.len()], 0);
-}
-
-/// Sweeps `spans`. `distances` starts at span `first`, and spans outside it count as far away.
-#[inline(always)]
-fn sweep<const BACK: bool>(
-    links: &[[u32; 4]],
-    spans: Range<usize>,
-    distances: &mut [u16],
-    first: usize,
-) {
-    let ([along_row, across_row], own) = (if BACK { AHEAD } else { BEHIND }, &links[spans.clone()]);
-    for step in 0..own.len() {
-        let at = if BACK { own.len() - 1 - step } else { step };
-        let (sides, place) = (&own[at], spans.start + at - first);
-        // Only a span on the boundary lacks a side, and it has nothing to gain.
-        if distances[place] == 0 {
-            continue;
-        }
-        let distance = |span: u32| {
-            let known = distances.get((span as usize).wrapping_sub(first));
-            known.map_or(CompactHeightfield::FAR.into(), |&distance| u32::from(distance))
+    fn find_interior(&mut self, ctx: &RecastContext, field: &CompactHeightfield, boundary: Boundary) {
+        let (packets, areas) = (&field.spans.packets, &field.spans.areas[..]);
+        let add_interior = |linked: &[Packet], interior: &mut Vec<Packet>| {
+            dispatch!(simd_level(), simd => for packet in linked {
+                let lanes = match boundary {
+                    Boundary::OfWalkable => packet.within_walkable(simd, areas),
+                    Boundary::OfAreas => packet.within_one_area(simd, areas),
+                };
+                packets.split(*packet, lanes, interior);
+            });
         };
-        let corner = |dir: usize| distance(links[sides[dir] as usize][turn_back(dir)]);
-        let least = u32::from(distances[place])
-            .min(corner(along_row).min(corner(across_row)) + 3)
-            .min(distance(sides[across_row]).min(distance(sides[along_row])) + 2);
-        distances[place] = least as u16;
-    }
-}
-
-/// Gives the distance at `at` to each span that would take it from `sources`.
-#[inline(always)]
-fn push(links: &[[u32; 4]], distances: &mut [u16], first: usize, at: usize, sources: [usize; 2]) {
-    let (own, sides) = (distances[at], links[first + at]);
-    for dir in sources {
-        let corner = links[sides[turn_back(dir) ^ 2] as usize][dir ^ 2];
-        for (span, step) in [(sides[dir ^ 2], 2), (corner, 3)] {
-            if let Some(distance) = distances.get_mut((span as usize).wrapping_sub(first)) {
-                *distance = (*distance).min(own + step);
+        self.interior.clear();
+        match field.packet_parts(ctx) {
+            1 => add_interior(&packets.linked, &mut self.interior),
+            parts => {
+                let shares = map(ranges(packets.linked.len(), parts), |part| {
+                    let mut share = Vec::with_capacity(part.len());
+                    add_interior(&packets.linked[part], &mut share);
+                    share
+                });
+                self.interior = shares.concat();
             }
         }
     }
+}
+
+/// Gives a packet its distances by way of lower x and z. The spans after it have none yet.
+#[inline(always)]
+fn sweep_up<S: Simd>(simd: S, links: &[[u32; 4]], packet: &Packet, distances: &mut [u16]) {
+    let mut own = by_other_row(simd, links, packet, [NEG_X, NEG_Z], distances);
+    let (lane, behind) = (u16x16::from_fn(simd, |lane| lane as u16), packet.sides[NEG_X]);
+    let is_only_storey = behind + 1 == packet.first;
+    if is_only_storey {
+        let from_behind = u16x16::splat(simd, distances[behind as usize]);
+        own = spread_up(simd, own).min(from_behind.saturating_add((lane + 1) * STEP));
+    }
+    let own = lane.simd_lt(packet.len as u16).select(own, u16x16::splat(simd, 0));
+    write_lanes(distances, packet.first, own.to_array());
+    if !is_only_storey {
+        (0..packet.len).for_each(|lane| relax(distances, packet.first + lane, behind + lane));
+    }
+}
+
+/// Lowers a packet's distances by way of higher x and z.
+#[inline(always)]
+fn sweep_down<S: Simd>(simd: S, links: &[[u32; 4]], packet: &Packet, distances: &mut [u16]) {
+    let old = load(simd, distances, packet.first);
+    let mut own = old.min(by_other_row(simd, links, packet, [POS_X, POS_Z], distances));
+    let (lane, ahead) = (u16x16::from_fn(simd, |lane| lane as u16), packet.sides[POS_X]);
+    let len = u16x16::splat(simd, packet.len as u16);
+    let is_only_storey = ahead == packet.first + 1;
+    if is_only_storey {
+        let from_ahead = u16x16::splat(simd, distances[(packet.first + packet.len) as usize]);
+        own = spread_down(simd, lane.simd_lt(len).select(own, u16x16::splat(simd, FAR)));
+        own = own.min(from_ahead.saturating_add((len - lane) * STEP));
+    }
+    write_lanes(distances, packet.first, lane.simd_lt(len).select(own, old).to_array());
+    if !is_only_storey {
+        (0..packet.len).rev().for_each(|lane| relax(distances, packet.first + lane, ahead + lane));
+    }
+}
+
+/// The least distances by way of the three neighbours in the row that a sweep has finished.
+#[inline(always)]
+fn by_other_row<S: Simd>(
+    simd: S,
+    links: &[[u32; 4]],
+    packet: &Packet,
+    [along_row, across_row]: [usize; 2],
+    distances: &[u16],
+) -> u16x16<S> {
+    let corner = |dir: usize| links[packet.sides[dir] as usize][turn_back(dir)];
+    let diagonal =
+        load(simd, distances, corner(along_row)).min(load(simd, distances, corner(across_row)));
+    let straight = load(simd, distances, packet.sides[across_row]);
+    diagonal.saturating_add(DIAGONAL).min(straight.saturating_add(STEP))
+}
+
+/// Lets each lane take its distance from the lower lanes, in strides that double.
+#[inline(always)]
+fn spread_up<S: Simd>(simd: S, mut own: u16x16<S>) -> u16x16<S> {
+    let far = u16x16::splat(simd, FAR);
+    own = own.min(far.slide::<15>(own).saturating_add(STEP));
+    own = own.min(far.slide::<14>(own).saturating_add(2 * STEP));
+    own = own.min(far.slide::<12>(own).saturating_add(4 * STEP));
+    own.min(far.slide::<8>(own).saturating_add(8 * STEP))
+}
+
+/// The same from the higher lanes.
+#[inline(always)]
+fn spread_down<S: Simd>(simd: S, mut own: u16x16<S>) -> u16x16<S> {
+    let far = u16x16::splat(simd, FAR);
+    own = own.min(own.slide::<1>(far).saturating_add(STEP));
+    own = own.min(own.slide::<2>(far).saturating_add(2 * STEP));
+    own = own.min(own.slide::<4>(far).saturating_add(4 * STEP));
+    own.min(own.slide::<8>(far).saturating_add(8 * STEP))
+}
+
+#[inline(always)]
+fn relax(distances: &mut [u16], span: u32, beside: u32) {
+    let by_beside = distances[beside as usize].saturating_add(STEP);
+    distances[span as usize] = distances[span as usize].min(by_beside);
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, distances: &[u16], first: u32) -> u16x16<S> {
+    u16x16::load_array(simd, read_lanes(distances, first))
 }

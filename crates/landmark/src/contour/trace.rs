@@ -2,17 +2,21 @@
 
 use alloc::vec::Vec;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x16};
+
 use super::corner::{neighbor_detours, vertex};
 use super::outlines::{Outlines, Side};
 use super::simplify::Tolerance;
 use super::{ContourSet, Entry, holes, untangle};
 use crate::buffer::resize;
-use crate::compact::{Spans, compare_sides};
+use crate::compact::{LANES, NONE, Packet, Spans, read_lanes, share_packets, write_lanes};
+use crate::heightfield::simd_level;
 use crate::lattice::STEPS;
 use crate::outline::after;
-use crate::parallel::{map, map_parts};
+use crate::parallel::map;
 use crate::plan::Point;
-use crate::region::is_region;
+use crate::region::{BORDER, is_region};
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
 
 /// The corner of a cell where its side in each direction ends.
@@ -45,10 +49,7 @@ impl Tracer {
         tolerance: Tolerance,
     ) -> ContourSet {
         ctx.timed(TimerCategory::Contours, || {
-            resize(&mut self.walker.untraced, field.len());
-            map_parts(&mut self.walker.untraced, field.parts(ctx), |first, untraced| {
-                mark_sides(&field.spans, first, untraced);
-            });
+            mark_sides(ctx, field, &mut self.walker.untraced);
             match ctx.threads(field.len(), 8192) {
                 1 => self.walker.walk_all(field, tolerance),
                 threads => self.walk_on_threads(field, tolerance, if threads < 4 { 2 } else { 4 }),
@@ -157,11 +158,34 @@ impl Walker {
     }
 }
 
-fn mark_sides(Spans { links, regions, .. }: &Spans, first: usize, untraced: &mut [u8]) {
-    compare_sides(links, regions, first, untraced, |own, sides, _| {
-        let differs = |dir: usize| u8::from(sides[dir] != own) << dir;
-        if is_region(own) { differs(0) | differs(1) | differs(2) | differs(3) } else { 0 }
+/// Sets a bit for each side at which a span's region ends.
+fn mark_sides(ctx: &RecastContext, field: &CompactHeightfield, untraced: &mut Vec<u8>) {
+    let Spans { links, regions, packets, .. } = &field.spans;
+    resize(untraced, field.len());
+    share_packets(&packets.linked, untraced, field.packet_parts(ctx), |packets, untraced, first| {
+        dispatch!(simd_level(), simd => for packet in packets {
+            write_lanes(untraced, packet.first - first, sides_on_edge(simd, packet, regions));
+        });
     });
+    untraced[NONE as usize] = 0;
+    for span in packets.rim.iter().map(|&span| span as usize) {
+        let own = regions[span];
+        let differs = |dir: usize| u8::from(regions[links[span][dir] as usize] != own) << dir;
+        untraced[span] = if is_region(own) { (0..4).map(differs).sum() } else { 0 };
+    }
+}
+
+#[inline(always)]
+fn sides_on_edge<S: Simd>(simd: S, packet: &Packet, regions: &[u16]) -> [u8; LANES] {
+    let own = u16x16::load_array(simd, read_lanes(regions, packet.first));
+    let none = u16x16::splat(simd, 0);
+    let mut sides = none;
+    for (dir, &side) in packet.sides.iter().enumerate() {
+        let beside = u16x16::load_array(simd, read_lanes(regions, side));
+        sides |= beside.simd_eq(own).select(none, u16x16::splat(simd, 1 << dir));
+    }
+    let is_region = (own - 1).simd_lt(BORDER - 1);
+    is_region.select(sides, none).to_array().map(|sides| sides as u8)
 }
 
 /// Skips zeros sixteen at a time.

@@ -62,6 +62,7 @@ fn place_columns(body: &Body, cells: usize, spans: &mut Spans) {
     refill(&mut spans.areas, spans.gaps.len(), 0);
     resize(&mut spans.links, spans.gaps.len());
     spans.links[0] = [NONE; 4];
+    spans.packets.clear();
     spans.distances.clear();
 }
 

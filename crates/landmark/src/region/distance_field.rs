@@ -1,11 +1,12 @@
-//! The distance from each span to the edge of its area, smoothed: the terrain that watershed floods.
+//! Spans and their areas in, each span's distance from the edge of its area out: the terrain that
+//! the watershed floods. It is a chamfer distance, smoothed by a box blur.
 
-use alloc::vec::Vec;
+use fearless_simd::dispatch;
 
-use crate::buffer::resize;
-use crate::compact::{Spans, compare_sides};
+use crate::buffer::refill;
+use crate::compact::{Boundary, Chamfer, LANES, Packet, read_lanes, share_packets, write_lanes};
+use crate::heightfield::simd_level;
 use crate::lattice::turn;
-use crate::parallel::map_parts;
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
 
 /// Distances up to this are not smoothed, which keeps the edge sharp.
@@ -14,47 +15,46 @@ const SHARP: u16 = 2;
 /// Stores each span's [`distance`](crate::CompactSpan::distance) from the edge of its area.
 #[doc(alias = "rcBuildDistanceField")]
 pub fn build_distance_field(ctx: &RecastContext, field: &mut CompactHeightfield) {
-    distance_field(ctx, field, &mut Vec::new());
+    distance_field(ctx, field, &mut Chamfer::default());
 }
 
 pub(crate) fn distance_field(
     ctx: &RecastContext,
     field: &mut CompactHeightfield,
-    raw: &mut Vec<u16>,
+    chamfer: &mut Chamfer,
 ) {
     ctx.timed(TimerCategory::DistanceField, || {
-        let (len, parts) = (field.len(), field.parts(ctx));
-        resize(raw, len);
-        map_parts(raw, parts, |first, raw| mark_edges(&field.spans, first, raw));
-        field.chamfer(ctx, raw);
-        raw[0] = 0;
+        field.find_packets(ctx);
+        chamfer.measure(ctx, field, Boundary::OfAreas);
+        let (raw, parts) = (&chamfer.distances[..], field.packet_parts(ctx));
         field.max_distance = Some(raw.iter().fold(0, |max, &distance| max.max(distance)));
-        let Spans { links, distances, .. } = &mut field.spans;
-        resize(distances, len);
-        map_parts(distances, parts, |first, smooth| blur(links, raw, first, smooth));
+
+        let (links, smooth) = (&field.spans.links[..], &mut field.spans.distances);
+        refill(smooth, raw.len(), 0);
+        share_packets(&chamfer.interior, smooth, parts, |packets, smooth, first| {
+            dispatch!(simd_level(), _simd => for packet in packets {
+                write_lanes(smooth, packet.first - first, blur(links, raw, packet));
+            });
+        });
     });
 }
 
-fn mark_edges(Spans { areas, links, .. }: &Spans, first: usize, raw: &mut [u16]) {
-    compare_sides(links, areas, first, raw, |own, sides, linked| {
-        let inside = sides.iter().fold(linked, |inside, &side| inside & (side == own));
-        if inside { CompactHeightfield::FAR } else { 0 }
-    });
-}
-
-/// The mean of each span and its eight neighbours.
-fn blur(links: &[[u32; 4]], raw: &[u16], first: usize, smooth: &mut [u16]) {
-    let raw = &raw[..links.len()];
-    for ((smooth, sides), &own) in smooth.iter_mut().zip(&links[first..]).zip(&raw[first..]) {
-        *smooth = own;
-        if own > SHARP {
-            // This far from an edge, all eight exist: a side without a link would be on the edge.
-            let mut sum = u32::from(own);
-            for (dir, &side) in sides.iter().enumerate() {
-                let corner = links[side as usize][turn(dir)];
-                sum += u32::from(raw[side as usize]) + u32::from(raw[corner as usize]);
-            }
-            *smooth = ((sum + 5) / 9) as u16;
+/// The mean of each span and its eight neighbours; 0 in the lanes after the packet.
+#[inline(always)]
+fn blur(links: &[[u32; 4]], raw: &[u16], packet: &Packet) -> [u16; LANES] {
+    let own = read_lanes(raw, packet.first);
+    let mut sums = own.map(u32::from);
+    for (dir, &side) in packet.sides.iter().enumerate() {
+        let corner = links[side as usize][turn(dir)];
+        let (sides, corners) = (read_lanes(raw, side), read_lanes(raw, corner));
+        for lane in 0..LANES {
+            sums[lane] += u32::from(sides[lane]) + u32::from(corners[lane]);
         }
     }
+    let mut smooth = [0; LANES];
+    for lane in 0..LANES {
+        let mean = if own[lane] > SHARP { ((sums[lane] + 5) / 9) as u16 } else { own[lane] };
+        smooth[lane] = if (lane as u32) < packet.len { mean } else { 0 };
+    }
+    smooth
 }

@@ -94,6 +94,7 @@ pub(super) fn number(ctx: &RecastContext, field: &mut CompactHeightfield, groups
     };
     let by_label: Vec<u16> = groups.iter().map(&mut number_of).collect();
     field.max_region = count;
+    field.find_packets(ctx);
     let parts = field.parts(ctx);
     crate::parallel::map_parts(&mut field.spans.regions, parts, |_, regions| {
         for region in regions {
