@@ -14,7 +14,7 @@ use crate::input::Triangles;
 use crate::parallel::ranges;
 use crate::poly_mesh::Polygonizer;
 use crate::rasterize::{Areas, SlopeLimit, rasterize};
-use crate::region::{Partitioner, distance_field};
+use crate::region::{Partitioner, RegionSizes, distance_field};
 use crate::solid::LevelSolids;
 use crate::{
     BakedTile, BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition,
@@ -275,8 +275,8 @@ impl<'a> Pipeline<'a> {
     }
 
     fn partition(&mut self, field: &mut CompactHeightfield) -> Result<(), BuildError> {
-        let (border, sizes) =
-            (self.border_size, [self.min_region_area, self.config.merge_region_area]);
+        let border = self.border_size;
+        let sizes = RegionSizes::new(self.min_region_area, self.config.merge_region_area);
         match self.config.partition {
             Partition::Watershed => {
                 distance_field(&self.ctx, field, &mut self.scratch.chamfer);
@@ -286,7 +286,9 @@ impl<'a> Pipeline<'a> {
             Partition::Monotone => {
                 self.scratch.partitioner.monotone(&self.ctx, field, border, sizes)
             }
-            Partition::Layers => build_layer_regions(&self.ctx, field, border, sizes[0]),
+            Partition::Layers => {
+                build_layer_regions(&self.ctx, field, border, self.min_region_area)
+            }
         }
     }
 

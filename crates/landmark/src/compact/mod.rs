@@ -18,7 +18,9 @@ use crate::frame::Frame;
 use crate::{BuildError, Direction, Heightfield, Lattice, RecastContext};
 
 pub(crate) use chamfer::{Boundary, Chamfer};
-pub(crate) use packets::{LANES, Packet, Packets, read_lanes, share_packets, write_lanes};
+pub(crate) use packets::{
+    LANES, Packet, Packets, read_lanes, set_bits, share_packets, write_lanes,
+};
 
 /// The index that stands for no span.
 pub(crate) const NONE: u32 = 0;
@@ -172,13 +174,6 @@ impl CompactHeightfield {
         start..end
     }
 
-    /// The spans of each cell in `rows` that has several.
-    pub(crate) fn stacks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let cells =
-            self.spans.starts[rows.start * self.width()..=rows.end * self.width()].windows(2);
-        cells.filter(|cell| cell[1] - cell[0] > 1).map(|cell| cell[0] as usize..cell[1] as usize)
-    }
-
     #[inline]
     pub(crate) fn floor(&self, span: usize) -> u16 {
         self.spans.gaps[span][0]
@@ -194,13 +189,5 @@ impl CompactHeightfield {
     /// How many parts of the span arrays to share between threads.
     pub(crate) fn parts(&self, ctx: &RecastContext) -> usize {
         ctx.parts(self.len(), 2048)
-    }
-
-    /// One band of rows for each thread, for work in which every seam costs something.
-    pub(crate) fn bands(
-        &self,
-        ctx: &RecastContext,
-    ) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
-        crate::parallel::ranges(self.height(), ctx.threads(self.len(), 4096))
     }
 }
