@@ -113,7 +113,15 @@ fn measure(name: &'static str, mesh: &TriMesh, tile_size: i32, rounds: usize) ->
     let mut exact_on_two = || two.install(|| ours(&config).0);
     let [cpp, rerecast, compat, voxel, exact, voxel_on_two, exact_on_two] = race(
         rounds,
-        [&mut cpp, &mut peer, &mut compat, &mut voxel, &mut exact, &mut voxel_on_two, &mut exact_on_two],
+        [
+            &mut cpp,
+            &mut peer,
+            &mut compat,
+            &mut voxel,
+            &mut exact,
+            &mut voxel_on_two,
+            &mut exact_on_two,
+        ],
     );
     let totals = Totals { cpp, rerecast, compat, voxel, exact, voxel_on_two, exact_on_two };
     let failures = rerecast::bake(rerecast::inputs(mesh, &layout), &layout, &config)

@@ -58,7 +58,10 @@ fn whole_process() {
         race(ROUNDS, [&mut theirs, &mut || ours("exact"), &mut || ours("voxel")]);
     println!("1 km² from file to file: C++ {theirs:.0} ms");
     for (precision, ours) in [("exact", exact), ("voxel", voxel)] {
-        println!("  landmark-cli, {precision}, on two threads {ours:.0} ms: {:.2} times", theirs / ours);
+        println!(
+            "  landmark-cli, {precision}, on two threads {ours:.0} ms: {:.2} times",
+            theirs / ours
+        );
     }
 }
 

@@ -8,7 +8,7 @@ use core::iter::successors;
 
 use fearless_simd::dispatch;
 
-use crate::compact::{Boundary, Chamfer, NONE, Spans};
+use crate::compact::{Boundary, Chamfer, NONE, Spans, set_bits};
 use crate::heightfield::simd_level;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn};
 use crate::{CompactHeightfield, NULL_AREA, RecastContext, TimerCategory};
@@ -38,11 +38,8 @@ fn boundary(Spans { packets, areas, .. }: &Spans) -> Vec<u32> {
     let mut spans = packets.rim.clone();
     if areas[1..].contains(&NULL_AREA) {
         dispatch!(simd_level(), simd => for packet in &packets.linked {
-            let mut lanes = packet.lanes() & !packet.within_walkable(simd, areas);
-            while lanes != 0 {
-                spans.push(packet.first + lanes.trailing_zeros());
-                lanes &= lanes - 1;
-            }
+            let lanes = packet.lanes() & !packet.within_walkable(simd, areas);
+            spans.extend(set_bits(lanes.into()).map(|lane| packet.first + lane as u32));
         });
     }
     spans

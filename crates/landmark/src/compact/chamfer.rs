@@ -20,6 +20,10 @@ const STEP: u16 = 2;
 const DIAGONAL: u16 = 3;
 const FAR: u16 = u16::MAX;
 
+/// The sides that each sweep has passed: along the row, and across it.
+const BEHIND: [usize; 2] = [NEG_X, NEG_Z];
+const AHEAD: [usize; 2] = [POS_X, POS_Z];
+
 /// Which spans have distance 0, besides those that lack a link.
 #[derive(Clone, Copy)]
 pub(crate) enum Boundary {
@@ -52,16 +56,27 @@ impl Chamfer {
         distances[NONE as usize] = FAR;
         dispatch!(simd_level(), simd => {
             for packet in &self.interior {
-                sweep_up(simd, links, packet, distances);
+                match packet.len {
+                    1 => sweep_one(links, packet, BEHIND, FAR, distances),
+                    _ => sweep_up(simd, links, packet, distances),
+                }
             }
             for packet in self.interior.iter().rev() {
-                sweep_down(simd, links, packet, distances);
+                match packet.len {
+                    1 => sweep_one(links, packet, AHEAD, distances[packet.first as usize], distances),
+                    _ => sweep_down(simd, links, packet, distances),
+                }
             }
         });
         distances[NONE as usize] = 0;
     }
 
-    fn find_interior(&mut self, ctx: &RecastContext, field: &CompactHeightfield, boundary: Boundary) {
+    fn find_interior(
+        &mut self,
+        ctx: &RecastContext,
+        field: &CompactHeightfield,
+        boundary: Boundary,
+    ) {
         let (packets, areas) = (&field.spans.packets, &field.spans.areas[..]);
         let add_interior = |linked: &[Packet], interior: &mut Vec<Packet>| {
             dispatch!(simd_level(), simd => for packet in linked {
@@ -90,14 +105,14 @@ impl Chamfer {
 /// Gives a packet its distances by way of lower x and z. The spans after it have none yet.
 #[inline(always)]
 fn sweep_up<S: Simd>(simd: S, links: &[[u32; 4]], packet: &Packet, distances: &mut [u16]) {
-    let mut own = by_other_row(simd, links, packet, [NEG_X, NEG_Z], distances);
+    let mut own = by_other_row(simd, links, packet, BEHIND, distances);
     let (lane, behind) = (u16x16::from_fn(simd, |lane| lane as u16), packet.sides[NEG_X]);
     let is_only_storey = behind + 1 == packet.first;
     if is_only_storey {
         let from_behind = u16x16::splat(simd, distances[behind as usize]);
         own = spread_up(simd, own).min(from_behind.saturating_add((lane + 1) * STEP));
     }
-    let own = lane.simd_lt(packet.len as u16).select(own, u16x16::splat(simd, 0));
+    let own = packet.mask(simd).select(own, u16x16::splat(simd, 0));
     write_lanes(distances, packet.first, own.to_array());
     if !is_only_storey {
         (0..packet.len).for_each(|lane| relax(distances, packet.first + lane, behind + lane));
@@ -108,19 +123,39 @@ fn sweep_up<S: Simd>(simd: S, links: &[[u32; 4]], packet: &Packet, distances: &m
 #[inline(always)]
 fn sweep_down<S: Simd>(simd: S, links: &[[u32; 4]], packet: &Packet, distances: &mut [u16]) {
     let old = load(simd, distances, packet.first);
-    let mut own = old.min(by_other_row(simd, links, packet, [POS_X, POS_Z], distances));
+    let mut own = old.min(by_other_row(simd, links, packet, AHEAD, distances));
     let (lane, ahead) = (u16x16::from_fn(simd, |lane| lane as u16), packet.sides[POS_X]);
     let len = u16x16::splat(simd, packet.len as u16);
     let is_only_storey = ahead == packet.first + 1;
     if is_only_storey {
         let from_ahead = u16x16::splat(simd, distances[(packet.first + packet.len) as usize]);
-        own = spread_down(simd, lane.simd_lt(len).select(own, u16x16::splat(simd, FAR)));
+        own = spread_down(simd, packet.mask(simd).select(own, u16x16::splat(simd, FAR)));
         own = own.min(from_ahead.saturating_add((len - lane) * STEP));
     }
-    write_lanes(distances, packet.first, lane.simd_lt(len).select(own, old).to_array());
+    write_lanes(distances, packet.first, packet.mask(simd).select(own, old).to_array());
     if !is_only_storey {
         (0..packet.len).rev().for_each(|lane| relax(distances, packet.first + lane, ahead + lane));
     }
+}
+
+/// Either sweep for a packet of one span, whose distance is at most `known`. There are many where
+/// a storey ends above another.
+#[inline(always)]
+fn sweep_one(
+    links: &[[u32; 4]],
+    packet: &Packet,
+    passed: [usize; 2],
+    known: u16,
+    distances: &mut [u16],
+) {
+    let mut least = u32::from(known);
+    for dir in passed {
+        let side = packet.sides[dir] as usize;
+        let corner = links[side][turn_back(dir)] as usize;
+        least = least.min(u32::from(distances[side]) + u32::from(STEP));
+        least = least.min(u32::from(distances[corner]) + u32::from(DIAGONAL));
+    }
+    distances[packet.first as usize] = least as u16;
 }
 
 /// The least distances by way of the three neighbours in the row that a sweep has finished.

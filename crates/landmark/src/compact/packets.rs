@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u32x16};
+use fearless_simd::{dispatch, mask16x16, u8x16, u16x16, u32x16};
 
 use super::{CompactHeightfield, NONE};
 use crate::RecastContext;
@@ -90,6 +90,18 @@ impl Packets {
         self.follows.clear();
     }
 
+    /// The last of the spans from `span` on that follow each other, however many they are.
+    #[inline]
+    pub(crate) fn end_of_run(&self, mut span: u32) -> u32 {
+        loop {
+            let followers = (bits_from(&self.follows, span as usize + 1) as u16).trailing_ones();
+            span += followers;
+            if followers < LANES as u32 {
+                return span;
+            }
+        }
+    }
+
     /// Adds to `pieces` the `lanes` of `packet`, as packets whose diagonal neighbours follow each
     /// other too.
     #[inline(always)]
@@ -113,6 +125,12 @@ impl Packet {
     #[inline(always)]
     pub(crate) fn lanes(&self) -> u32 {
         (1 << self.len) - 1
+    }
+
+    /// The same as a mask.
+    #[inline(always)]
+    pub(crate) fn mask<S: Simd>(&self, simd: S) -> mask16x16<S> {
+        u16x16::from_fn(simd, |lane| lane as u16).simd_lt(self.len as u16)
     }
 
     /// A bit for each lane whose span has the area of all four neighbours.
@@ -162,6 +180,16 @@ pub(crate) fn write_lanes<T: Copy>(values: &mut [T], first: u32, lanes: [T; LANE
         Some(chunk) => *chunk = lanes,
         None => truncated(rest, lanes),
     }
+}
+
+/// The places of the bits that are set, from the lowest up.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Cuts `packets` into `parts`, and gives `work` each with the part of `output` that has its spans,

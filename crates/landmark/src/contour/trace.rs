@@ -162,11 +162,16 @@ impl Walker {
 fn mark_sides(ctx: &RecastContext, field: &CompactHeightfield, untraced: &mut Vec<u8>) {
     let Spans { links, regions, packets, .. } = &field.spans;
     resize(untraced, field.len());
-    share_packets(&packets.linked, untraced, field.packet_parts(ctx), |packets, untraced, first| {
-        dispatch!(simd_level(), simd => for packet in packets {
-            write_lanes(untraced, packet.first - first, sides_on_edge(simd, packet, regions));
-        });
-    });
+    share_packets(
+        &packets.linked,
+        untraced,
+        field.packet_parts(ctx),
+        |packets, untraced, first| {
+            dispatch!(simd_level(), simd => for packet in packets {
+                write_lanes(untraced, packet.first - first, sides_on_edge(simd, packet, regions));
+            });
+        },
+    );
     untraced[NONE as usize] = 0;
     for span in packets.rim.iter().map(|&span| span as usize) {
         let own = regions[span];

@@ -5,7 +5,7 @@
 //! the walk leaves them it goes on at the height of the nearest ground.
 
 use crate::CompactHeightfield;
-use crate::compact::NONE;
+use crate::compact::{NONE, Spans};
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, STEPS};
 use crate::plan::Point;
 
@@ -102,6 +102,41 @@ impl Cursor<'_> {
             let dir = if balance > 0 { along_x } else { along_z };
             balance += if balance > 0 { -2 * dz.abs() } else { 2 * dx.abs() };
             self.step(dir);
+        }
+    }
+
+    /// Goes towards higher x, `first` cells and then `stride` at a time, and stores the floor at each
+    /// stop, or `missing`.
+    #[inline(always)]
+    pub(super) fn read_row(
+        &mut self,
+        first: usize,
+        stride: usize,
+        mut floors: &mut [f32],
+        missing: f32,
+    ) {
+        let Spans { links, gaps, packets, .. } = &self.ground.field.spans;
+        let mut cells = first;
+        while let Some(stop) = floors.split_off_first_mut() {
+            (0..cells).for_each(|_| self.step(POS_X));
+            *stop = self.floor().map_or(missing, f32::from);
+            cells = stride;
+            let next = links[self.span as usize][POS_X];
+            if next == NONE {
+                continue;
+            }
+            // As far as spans follow each other, each step is as long as this one.
+            let (leap, last) =
+                ((next - self.span) as usize * stride, packets.end_of_run(self.span));
+            let mut span = self.span as usize;
+            while span + leap <= last as usize
+                && let Some(stop) = floors.split_off_first_mut()
+            {
+                span += leap;
+                *stop = gaps[span][0].into();
+                self.cell[0] += stride as i32;
+            }
+            (self.span, self.floor) = (span as u32, gaps[span][0]);
         }
     }
 

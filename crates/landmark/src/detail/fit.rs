@@ -13,7 +13,7 @@ use landmark_common::math::ceil;
 use landmark_common::{Vec2, Vec3};
 
 use super::cursor::Ground;
-use super::inner_samples::{InnerSamples, Outlier, extent};
+use super::inner_samples::{Extent, InnerSamples, Outlier};
 use super::triangulation::{Triangle, Triangulation, Vertex};
 use super::{PolyMeshDetail, Sampling};
 use crate::outline::{after, before, edges, squared_distance_to_segment};
@@ -98,10 +98,8 @@ impl Fitter {
         }
         self.inner.read(settings.ground, &self.outline, settings.stride);
 
-        let (rim, inside) = (extent(self.outline.iter().map(|p| p.y)), self.inner.height_range());
-        if self.outline.len() == count
-            && rim.1.max(inside.1) - rim.0.min(inside.0) <= settings.tolerance
-        {
+        let heights = Extent::of(self.outline.iter().map(|p| p.y)).union(self.inner.height_range());
+        if self.outline.len() == count && heights.high - heights.low <= settings.tolerance {
             return Fit::Close;
         }
         self.triangulation.relax();

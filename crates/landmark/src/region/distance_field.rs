@@ -1,7 +1,8 @@
 //! Spans and their areas in, each span's distance from the edge of its area out: the terrain that
 //! the watershed floods. It is a chamfer distance, smoothed by a box blur.
 
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x16};
 
 use crate::buffer::refill;
 use crate::compact::{Boundary, Chamfer, LANES, Packet, read_lanes, share_packets, write_lanes};
@@ -32,8 +33,8 @@ pub(crate) fn distance_field(
         let (links, smooth) = (&field.spans.links[..], &mut field.spans.distances);
         refill(smooth, raw.len(), 0);
         share_packets(&chamfer.interior, smooth, parts, |packets, smooth, first| {
-            dispatch!(simd_level(), _simd => for packet in packets {
-                write_lanes(smooth, packet.first - first, blur(links, raw, packet));
+            dispatch!(simd_level(), simd => for packet in packets {
+                write_lanes(smooth, packet.first - first, blur(simd, links, raw, packet));
             });
         });
     });
@@ -41,7 +42,7 @@ pub(crate) fn distance_field(
 
 /// The mean of each span and its eight neighbours; 0 in the lanes after the packet.
 #[inline(always)]
-fn blur(links: &[[u32; 4]], raw: &[u16], packet: &Packet) -> [u16; LANES] {
+fn blur<S: Simd>(simd: S, links: &[[u32; 4]], raw: &[u16], packet: &Packet) -> [u16; LANES] {
     let own = read_lanes(raw, packet.first);
     let mut sums = own.map(u32::from);
     for (dir, &side) in packet.sides.iter().enumerate() {
@@ -51,10 +52,11 @@ fn blur(links: &[[u32; 4]], raw: &[u16], packet: &Packet) -> [u16; LANES] {
             sums[lane] += u32::from(sides[lane]) + u32::from(corners[lane]);
         }
     }
-    let mut smooth = [0; LANES];
+    let mut means = [0; LANES];
     for lane in 0..LANES {
-        let mean = if own[lane] > SHARP { ((sums[lane] + 5) / 9) as u16 } else { own[lane] };
-        smooth[lane] = if (lane as u32) < packet.len { mean } else { 0 };
+        means[lane] = ((sums[lane] + 5) / 9) as u16;
     }
-    smooth
+    let (own, means) = (u16x16::load_array(simd, own), u16x16::load_array(simd, means));
+    let smooth = own.simd_gt(SHARP).select(means, own);
+    packet.mask(simd).select(smooth, u16x16::splat(simd, 0)).to_array()
 }

@@ -10,6 +10,9 @@ use crate::{BuildError, CompactHeightfield, NULL_AREA, RecastContext};
 /// The bit that marks the four regions of the border, which get no contours.
 pub(crate) const BORDER: u16 = 0x8000;
 
+/// Those four are the first labels, with [`BORDER`] added.
+const BORDER_SIDES: u16 = 4;
+
 /// Whether a label stands for ground inside the border.
 #[inline]
 pub(crate) fn is_region(label: u16) -> bool {
@@ -23,7 +26,7 @@ pub(crate) struct Labels {
 
 impl Labels {
     pub(super) fn after_border(field: &CompactHeightfield) -> Self {
-        Self { next: if field.border_size > 0 { 5 } else { 1 } }
+        Self { next: if field.border_size > 0 { BORDER_SIDES + 1 } else { 1 } }
     }
 
     pub(crate) fn from_one() -> Self {
@@ -44,40 +47,40 @@ impl Labels {
     }
 }
 
-/// Visits the walkable spans of the border with their regions. Later visits win.
-pub(super) fn paint_border(field: &CompactHeightfield, mut paint: impl FnMut(usize, u16)) {
+/// Takes the memory of the regions of `field`, and gives it back with a label for each walkable span
+/// of the border, and 0 for the rest. The corners go to the sides along x.
+pub(super) fn border_labels(field: &mut CompactHeightfield) -> Vec<u16> {
+    let mut labels = core::mem::take(&mut field.spans.regions);
+    refill(&mut labels, field.len(), 0);
     let (width, height) = (field.width(), field.height());
     let (across, down) = (field.border_size.min(width), field.border_size.min(height));
     if across == 0 {
-        return;
+        return labels;
     }
-    let sides: [[Range<usize>; 2]; 4] = [
-        [0..across, 0..height],
-        [width - across..width, 0..height],
-        [0..width, 0..down],
-        [0..width, height - down..height],
-    ];
-    for (side, [columns, rows]) in (1..).zip(sides) {
-        for z in rows {
-            let walkable =
-                field.run(columns.clone(), z).filter(|&span| field.spans.areas[span] != NULL_AREA);
-            walkable.for_each(|span| paint(span, BORDER | side));
+    let mut paint = |spans: Range<usize>, side: u16| {
+        for (label, &area) in labels[spans.clone()].iter_mut().zip(&field.spans.areas[spans]) {
+            *label = if area == NULL_AREA { 0 } else { BORDER | side };
         }
+    };
+    for z in down..height - down {
+        paint(field.run(0..across, z), 1);
+        paint(field.run(width - across..width, z), 2);
     }
+    paint(field.rows(0..down), 3);
+    paint(field.rows(height - down..height), 4);
+    labels
 }
 
+/// Fills the regions of `field` with the labels of a [`sweep`].
 pub(super) fn label_by_sweep(
     field: &mut CompactHeightfield,
     border_size: i32,
-) -> Result<usize, BuildError> {
+) -> Result<Labels, BuildError> {
     field.border_size = border_size.max(0) as usize;
-    let (mut regions, mut labels) =
-        (core::mem::take(&mut field.spans.regions), Labels::after_border(field));
-    refill(&mut regions, field.len(), 0);
-    paint_border(field, |span, region| regions[span] = region);
+    let (mut regions, mut labels) = (border_labels(field), Labels::after_border(field));
     sweep(field, field.border_size, &field.spans.areas, &mut regions, &mut labels)?;
     field.spans.regions = regions;
-    Ok(labels.table_len())
+    Ok(labels)
 }
 
 /// Replaces each label by the number of its group. Groups count from 1 in the order of their
@@ -92,13 +95,17 @@ pub(super) fn number(ctx: &RecastContext, field: &mut CompactHeightfield, groups
         }
         *number
     };
-    let by_label: Vec<u16> = groups.iter().map(&mut number_of).collect();
+    let mut by_label: Vec<u16> = groups.iter().map(&mut number_of).collect();
+    if field.border_size > 0 {
+        (1..=BORDER_SIDES).for_each(|side| by_label[usize::from(side)] = BORDER | side);
+    }
+    let by_label = &by_label[..];
     field.max_region = count;
     field.find_packets(ctx);
-    let parts = field.parts(ctx);
-    crate::parallel::map_parts(&mut field.spans.regions, parts, |_, regions| {
+    let parts = field.packet_parts(ctx);
+    crate::parallel::map_parts(&mut field.spans.regions, parts, move |_, regions| {
         for region in regions {
-            *region = by_label.get(usize::from(*region)).copied().unwrap_or(*region);
+            *region = by_label[usize::from(*region & !BORDER)];
         }
     });
 }

@@ -1,4 +1,4 @@
-//! Drops small islands, and joins small regions to their neighbours.
+//! Labels in, groups of labels out: drops small islands, and joins small regions to their neighbours.
 //!
 //! Each region knows the ring of regions round it. Two may join if they touch along one stretch
 //! only and neither lies above the other, so that the result still has one outline.
@@ -9,6 +9,24 @@ use super::stacks::share_a_stack;
 use super::survey::{Region, close, survey};
 use super::{BORDER, is_region};
 use crate::{CompactHeightfield, RecastContext};
+
+/// The limits on regions, in spans.
+#[derive(Clone, Copy)]
+pub(crate) struct RegionSizes {
+    /// A smaller island is dropped.
+    min_island: usize,
+    /// A region of up to this size joins a neighbour where it can.
+    merge_up_to: usize,
+}
+
+impl RegionSizes {
+    pub(crate) fn new(min_region_area: i32, merge_region_area: i32) -> Self {
+        Self {
+            min_island: min_region_area.max(0) as usize,
+            merge_up_to: merge_region_area.max(0) as usize,
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Merger {
@@ -41,9 +59,9 @@ impl Merger {
     }
 
     /// The group of each surveyed label.
-    pub(super) fn group(&mut self, [min_size, merge_size]: [i32; 2]) -> &[u16] {
-        self.drop_islands(min_size.max(0) as usize);
-        while self.join_all(merge_size.max(0) as usize) {}
+    pub(super) fn group(&mut self, sizes: RegionSizes) -> &[u16] {
+        self.drop_islands(sizes.min_island);
+        while self.join_all(sizes.merge_up_to) {}
         for label in 0..self.groups.len() {
             self.groups[label] = self.group_of(label as u16);
         }
@@ -91,14 +109,15 @@ impl Merger {
             {
                 continue;
             }
-            let mut best = (usize::MAX, 0);
+            let size_of = |label: u16| self.regions[usize::from(label)].size;
+            let mut smallest = None;
             for &beside in region.ring.iter().filter(|&&beside| is_region(beside)) {
-                let size = self.regions[usize::from(beside)].size;
-                if (1..best.0).contains(&size) && self.can_join(label, beside) {
-                    best = (size, beside);
+                let sizes = 1..smallest.map_or(usize::MAX, size_of);
+                if sizes.contains(&size_of(beside)) && self.can_join(label, beside) {
+                    smallest = Some(beside);
                 }
             }
-            joined |= best.1 != 0 && self.join(label, best.1);
+            joined |= smallest.is_some_and(|target| self.join(label, target));
         }
         joined
     }
@@ -136,6 +155,11 @@ impl Merger {
         into.stacks.sort();
         into.size += core::mem::take(&mut from.size);
         self.groups[usize::from(label)] = target;
+        self.rename_in_rings(label, target);
+        true
+    }
+
+    fn rename_in_rings(&mut self, label: u16, target: u16) {
         while let Some(watcher) = self.regions[usize::from(label)].seen_by.pop() {
             let watcher = self.group_of(watcher);
             let ring = &mut self.regions[usize::from(watcher)].ring;
@@ -147,7 +171,6 @@ impl Merger {
                 self.regions[usize::from(target)].seen_by.push(watcher);
             }
         }
-        true
     }
 
     fn group_of(&self, mut label: u16) -> u16 {

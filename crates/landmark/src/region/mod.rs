@@ -5,6 +5,7 @@
 mod distance_field;
 mod labels;
 mod layer;
+mod levels;
 mod merge;
 mod monotone;
 mod pieces;
@@ -21,9 +22,10 @@ use crate::{BuildError, CompactHeightfield, NULL_AREA, RecastContext, TimerCateg
 pub use distance_field::build_distance_field;
 pub(crate) use distance_field::distance_field;
 pub(crate) use labels::{BORDER, Labels, is_region};
-use labels::{label_by_sweep, number, paint_border};
+use labels::{border_labels, label_by_sweep, number};
 pub(crate) use layer::{RegionGraph, add_new};
 use merge::Merger;
+pub(crate) use merge::RegionSizes;
 pub(crate) use monotone::sweep;
 pub(crate) use pieces::{Pieces, Stretch};
 use watershed::Watershed;
@@ -47,7 +49,12 @@ pub fn build_regions_watershed(
     if field.max_distance.is_none() {
         build_distance_field(ctx, field);
     }
-    Partitioner::default().watershed(ctx, field, border_size, [min_region_area, merge_region_area])
+    Partitioner::default().watershed(
+        ctx,
+        field,
+        border_size,
+        RegionSizes::new(min_region_area, merge_region_area),
+    )
 }
 
 /// Sweeps regions row by row, so that none has a hole. The arguments are those of
@@ -63,7 +70,12 @@ pub fn build_regions_monotone(
     min_region_area: i32,
     merge_region_area: i32,
 ) -> Result<(), BuildError> {
-    Partitioner::default().monotone(ctx, field, border_size, [min_region_area, merge_region_area])
+    Partitioner::default().monotone(
+        ctx,
+        field,
+        border_size,
+        RegionSizes::new(min_region_area, merge_region_area),
+    )
 }
 
 /// Sweeps regions row by row, then joins all that touch and do not overlap. The arguments are
@@ -80,7 +92,7 @@ pub fn build_layer_regions(
 ) -> Result<(), BuildError> {
     ctx.timed(TimerCategory::Regions, || {
         let labels = label_by_sweep(field, border_size)?;
-        let groups = layer::group(field, labels, min_region_area);
+        let groups = layer::group(field, labels.table_len(), min_region_area);
         number(ctx, field, &groups);
         Ok(())
     })
@@ -99,7 +111,7 @@ impl Partitioner {
         ctx: &RecastContext,
         field: &mut CompactHeightfield,
         border_size: i32,
-        sizes: [i32; 2],
+        sizes: RegionSizes,
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             field.border_size = border_size.max(0) as usize;
@@ -118,11 +130,11 @@ impl Partitioner {
         ctx: &RecastContext,
         field: &mut CompactHeightfield,
         border_size: i32,
-        sizes: [i32; 2],
+        sizes: RegionSizes,
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             let labels = label_by_sweep(field, border_size)?;
-            self.merger.survey(ctx, field, labels);
+            self.merger.survey(ctx, field, labels.table_len());
             number(ctx, field, self.merger.group(sizes));
             Ok(())
         })

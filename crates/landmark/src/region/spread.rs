@@ -5,10 +5,10 @@
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
-use core::ops::Range;
 
+use super::levels::SpansByLevel;
 use crate::NULL_AREA;
-use crate::buffer::{refill, resize};
+use crate::buffer::resize;
 use crate::compact::Spans;
 
 /// A span's label in the low half, and in the high half how many steps that label has spread.
@@ -21,61 +21,52 @@ pub(super) const IDLE: Claim = !LABEL;
 /// Links are fetched for this many spans before any is used, so that their cache misses overlap.
 const FETCH: usize = 64;
 
-/// Aligned so that two threads' bands share no cache line.
+/// A span that has got a label in this step.
+#[derive(Clone, Copy, Default)]
+struct Win {
+    span: u32,
+    claim: Claim,
+}
+
+/// One thread's share of the spans. Aligned so that two bands share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Band {
-    spans: Range<usize>,
-    /// Its spans by level, and where each level ends.
-    sorted: Vec<u32>,
-    level_ends: Vec<u32>,
+    first_span: usize,
+    pub(super) by_level: SpansByLevel,
     /// The uncovered spans that may still lack a label.
     open: Vec<u32>,
-    /// The first `wins` are the spans that got a label in this step, with their claims.
-    won: Vec<[u32; 2]>,
-    wins: usize,
+    /// Only the first `win_count` are of this step.
+    wins: Vec<Win>,
+    win_count: usize,
 }
 
 impl Band {
-    /// Takes those of `share` that wait for a label, by a counting sort into `levels`.
-    pub(super) fn sort(
+    /// Takes the spans from `first_span` on, and gives them their first `claims`.
+    ///
+    /// `labels` comes with those of the border, and is used up. A span's level is half its distance,
+    /// and below `level_count`.
+    pub(super) fn start(
         &mut self,
         spans: &Spans,
-        claims: &[Claim],
-        share: Range<usize>,
-        levels: usize,
+        first_span: usize,
+        labels: &mut [u16],
+        claims: &mut [Claim],
+        level_count: u16,
     ) {
-        let (distances, areas, claims) =
-            (&spans.distances[share.clone()], &spans.areas[share.clone()], &claims[share.clone()]);
-        let top = levels.saturating_sub(1);
-        let waiting =
-            distances.iter().zip(areas).zip(claims).map(|((&distance, &area), &claim)| {
-                (usize::from(distance / 2).min(top), (area != NULL_AREA) & (claim == IDLE))
-            });
-        refill(&mut self.level_ends, top + 1, 0);
-        let ends = &mut self.level_ends[..];
-        waiting.clone().for_each(|(level, waits)| ends[level] += u32::from(waits));
-        let total =
-            ends.iter_mut().fold(0, |start, end| start + core::mem::replace(end, start)) as usize;
-        resize(&mut self.sorted, total + 1);
-        let sorted = &mut self.sorted[..];
-        for (span, (level, waits)) in (share.start as u32..).zip(waiting) {
-            // The spans that need no label all go into one spare place, which spares a branch.
-            sorted[select_unpredictable(waits, ends[level] as usize, total)] = span;
-            ends[level] += u32::from(waits);
+        for (claim, &label) in claims.iter_mut().zip(&*labels) {
+            *claim = IDLE | Claim::from(label);
         }
-        self.spans = share;
+        // The spans that need no label get a level that is never uncovered.
+        let (top, never, levels) = (level_count.saturating_sub(1), level_count.max(1), labels);
+        let ground = spans.distances[first_span..].iter().zip(&spans.areas[first_span..]);
+        for (level, (&distance, &area)) in levels.iter_mut().zip(ground) {
+            let needs_label = (area != NULL_AREA) & (*level == 0);
+            *level = if needs_label { (distance / 2).min(top) } else { never };
+        }
+        self.by_level.sort(first_span, levels, never);
+        self.first_span = first_span;
         self.open.clear();
-    }
-
-    /// Makes room for [`sort`](Self::sort) on this thread, where the heightfield's memory is free.
-    pub(super) fn reserve(&mut self, spans: usize) {
-        self.sorted.clear();
-        self.sorted.reserve_exact(spans + 1);
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.spans.len()
     }
 
     pub(super) fn open(&self) -> &[u32] {
@@ -83,12 +74,11 @@ impl Band {
     }
 
     pub(super) fn has_wins(&self) -> bool {
-        self.wins > 0
+        self.win_count > 0
     }
 
     pub(super) fn uncover(&mut self, level: usize) {
-        let start = level.checked_sub(1).map_or(0, |below| self.level_ends[below]);
-        self.open.extend_from_slice(&self.sorted[start as usize..self.level_ends[level] as usize]);
+        self.open.extend_from_slice(self.by_level.at(level));
     }
 
     /// Picks for each open span the claim beside it that has come the least far.
@@ -97,17 +87,19 @@ impl Band {
         Spans { links, areas, .. }: &Spans,
         claims: &[Claim],
     ) {
-        if self.won.len() < self.open.len() {
-            resize(&mut self.won, self.open.len());
+        if self.wins.len() < self.open.len() {
+            resize(&mut self.wins, self.open.len());
         }
-        let (open, won) = (&mut self.open[..], &mut self.won[..]);
-        let (mut still_open, mut wins, mut fetched) = (0, 0, [(0, [0; 4]); FETCH]);
+        let (open, claims) = (&mut self.open[..], &claims[..links.len()]);
+        let wins = &mut self.wins[..open.len()];
+        let (mut still_open, mut win_count, mut fetched) = (0, 0, [[0; 4]; FETCH]);
         for first in (0..open.len()).step_by(FETCH) {
             let fetched = &mut fetched[..FETCH.min(open.len() - first)];
-            for (fetched, &span) in fetched.iter_mut().zip(&open[first..]) {
-                *fetched = (span, links[span as usize]);
+            for (sides, &span) in fetched.iter_mut().zip(&open[first..]) {
+                *sides = links[span as usize];
             }
-            for &(span, sides) in &*fetched {
+            for (at, sides) in (first..).zip(&*fetched) {
+                let span = open[at];
                 let mut best = IDLE;
                 for side in sides.map(|side| side as usize) {
                     let foreign = ON_EDGE && areas[side] != areas[span as usize];
@@ -116,19 +108,19 @@ impl Band {
                 }
                 // Writing to both lists and advancing one spares a branch that is close to random.
                 let waits = claims[span as usize] == IDLE;
-                (open[still_open], won[wins]) = (span, [span, best]);
+                (open[still_open], wins[win_count]) = (span, Win { span, claim: best });
                 still_open += usize::from(waits & (best == IDLE));
-                wins += usize::from(waits & (best != IDLE));
+                win_count += usize::from(waits & (best != IDLE));
             }
         }
         self.open.truncate(still_open);
-        self.wins = wins;
+        self.win_count = win_count;
     }
 
     /// Writes what [`compete`](Self::compete) picked into this band's share of the claims.
     pub(super) fn award(&self, claims: &mut [Claim]) {
-        for &[span, claim] in &self.won[..self.wins] {
-            claims[span as usize - self.spans.start] =
+        for &Win { span, claim } in &self.wins[..self.win_count] {
+            claims[span as usize - self.first_span] =
                 if claim < IDLE - STEP { claim + STEP } else { claim };
         }
     }

@@ -1,12 +1,17 @@
-//! Finds out how large each label is, and which labels lie round it, above it and below it.
+//! Labelled spans in; how large each label is, and which lie round it, above it and below it, out.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::is_region;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x16};
+
 use super::stacks::{regions_in, stacks};
+use super::{BORDER, is_region};
+use crate::compact::{LANES, read_lanes, set_bits};
+use crate::heightfield::simd_level;
 use crate::lattice::NEG_X;
-use crate::parallel::{map, map_parts};
+use crate::parallel::{map, map_parts, ranges};
 use crate::{CompactHeightfield, RecastContext};
 
 #[derive(Default)]
@@ -32,15 +37,33 @@ pub(super) fn survey(ctx: &RecastContext, field: &CompactHeightfield, regions: &
         region.stacks.clear();
         region.seen_by.clear();
     }
-    let (labelled, labels) = (&field.spans.regions, regions.len());
-    let bands = map(field.bands(ctx), |rows| {
-        (count(labelled, field.rows(rows.clone()), labels), stacks(field, labelled, rows))
+    count_spans_and_stacks(ctx, field, regions);
+    map_parts(regions, field.parts(ctx), |_, regions| {
+        for region in regions.iter_mut().filter(|region| region.size > 0) {
+            region.trace_ring(field);
+        }
+    });
+    for label in 0..regions.len() {
+        let ring = core::mem::take(&mut regions[label].ring);
+        for &beside in ring.iter().filter(|&&beside| is_region(beside)) {
+            regions[usize::from(beside)].seen_by.push(label as u16);
+        }
+        regions[label].ring = ring;
+    }
+}
+
+fn count_spans_and_stacks(ctx: &RecastContext, field: &CompactHeightfield, regions: &mut [Region]) {
+    let (labelled, label_count) = (&field.spans.regions, regions.len());
+    let bands = map(ranges(field.height(), field.packet_parts(ctx)), |rows| {
+        let spans = field.rows(rows.clone());
+        let tallies = dispatch!(simd_level(), simd => tally(simd, labelled, spans, label_count));
+        (tallies, stacks(field, labelled, rows))
     });
     let mut numbers = 0..;
-    for (counts, stacks) in bands {
-        for (region, [size, first_span]) in regions.iter_mut().zip(counts) {
-            region.first_span = if region.size == 0 { first_span } else { region.first_span };
-            region.size += size;
+    for (tallies, stacks) in bands {
+        for (region, tally) in regions.iter_mut().zip(tallies) {
+            region.first_span = if region.size == 0 { tally.first_span } else { region.first_span };
+            region.size += tally.size;
         }
         for (stack, number) in stacks.into_iter().zip(&mut numbers) {
             for label in regions_in(stack) {
@@ -49,33 +72,48 @@ pub(super) fn survey(ctx: &RecastContext, field: &CompactHeightfield, regions: &
             }
         }
     }
-    map_parts(regions, field.parts(ctx), |_, regions| {
-        regions
-            .iter_mut()
-            .filter(|region| region.size > 0)
-            .for_each(|region| region.trace_ring(field));
-    });
-    for label in 0..labels {
-        let ring = core::mem::take(&mut regions[label].ring);
-        ring.iter()
-            .filter(|&&beside| is_region(beside))
-            .for_each(|&beside| regions[usize::from(beside)].seen_by.push(label as u16));
-        regions[label].ring = ring;
-    }
 }
 
-/// How many of `spans` each label has, and the first of them.
-fn count(labelled: &[u16], spans: Range<usize>, labels: usize) -> Vec<[usize; 2]> {
-    let (mut counts, mut span) = (alloc::vec![[0; 2]; labels], spans.start);
-    for run in labelled[spans].chunk_by(|a, b| a == b) {
-        if is_region(run[0]) {
-            let [size, first] = &mut counts[usize::from(run[0])];
-            *first = if *size == 0 { span } else { *first };
-            *size += run.len();
+/// How many spans a label has, and the first of them.
+#[derive(Clone, Copy)]
+struct Tally {
+    size: usize,
+    first_span: usize,
+}
+
+/// By label. It goes from one change of label to the next.
+#[inline(always)]
+fn tally<S: Simd>(
+    simd: S,
+    labelled: &[u16],
+    spans: Range<usize>,
+    label_count: usize,
+) -> Vec<Tally> {
+    let mut tallies = alloc::vec![Tally { size: 0, first_span: usize::MAX }; label_count];
+    let mut run_start = spans.start;
+    let mut end_run = |end: usize| {
+        // Label 0 takes those of the border too, and is cleared at the end.
+        let label = labelled[end - 1];
+        let tally = &mut tallies[usize::from(if label < BORDER { label } else { 0 })];
+        tally.size += end - run_start;
+        tally.first_span = tally.first_span.min(core::mem::replace(&mut run_start, end));
+    };
+    for first in (spans.start + 1..spans.end).step_by(64) {
+        let mut changes = 0;
+        for offset in (0..64).step_by(LANES) {
+            let own = u16x16::load_array(simd, read_lanes(labelled, (first + offset) as u32));
+            let before =
+                u16x16::load_array(simd, read_lanes(labelled, (first + offset - 1) as u32));
+            changes |= own.simd_ne(before).to_bitmask() << offset;
         }
-        span += run.len();
+        changes &= u64::MAX >> (first + 64).saturating_sub(spans.end);
+        set_bits(changes).for_each(|lane| end_run(first + lane));
     }
-    counts
+    if !spans.is_empty() {
+        end_run(spans.end);
+    }
+    tallies[0].size = 0;
+    tallies
 }
 
 impl Region {

@@ -1,4 +1,5 @@
-//! Labels spans by flooding the distance field from its peaks down.
+//! The distance field in, a label for each span out, by flooding the field from its peaks down
+//! (after Vincent and Soille, "Watersheds in digital spaces", 1991).
 //!
 //! At each level, the labels that exist spread over the spans that the level uncovers, and what
 //! they do not reach starts a new label. The spans are sorted into levels once, and a span leaves
@@ -7,11 +8,11 @@
 use alloc::vec::Vec;
 
 use super::spread::{Band, Claim, IDLE};
-use super::{BORDER, Labels, paint_border};
+use super::{BORDER, Labels, border_labels};
 use crate::buffer::resize;
 use crate::compact::Spans;
 use crate::lattice::turn;
-use crate::parallel::{for_each_if, map_parts, ranges};
+use crate::parallel::{for_each_if, map_parts};
 use crate::{BuildError, CompactHeightfield, RecastContext};
 
 /// How many cells a label spreads at one level, before the rest may start labels of their own.
@@ -23,11 +24,21 @@ const LEVELS_PER_SORT: usize = 8;
 /// A step over fewer spans than this is done before another thread would wake.
 const SHARED_STEP: usize = 1024;
 
+/// An open span that may start a label. They are tried in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Seed {
+    level: u16,
+    span: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Watershed {
+    /// By span.
     claims: Vec<Claim>,
     bands: Vec<Band>,
-    seeds: Vec<u64>,
+    spans_per_band: usize,
+    seeds: Vec<Seed>,
+    /// The spans from which a new label has yet to flood on.
     stack: Vec<u32>,
 }
 
@@ -38,47 +49,54 @@ impl Watershed {
         ctx: &RecastContext,
         field: &mut CompactHeightfield,
     ) -> Result<Labels, BuildError> {
-        let levels = usize::from(field.max_distance.unwrap_or(0)).div_ceil(2);
-        let levels = if field.frame.quirks.skips_narrow_ground() { levels } else { levels.max(1) };
-        let (mut labels, parts) = (Labels::after_border(field), ctx.threads(field.len(), 4096));
-        self.prepare(field, levels, parts);
-        for (turn, level) in (0..levels).rev().enumerate() {
+        let least_levels = u16::from(!field.frame.quirks.skips_narrow_ground());
+        let level_count = field.max_distance.unwrap_or(0).div_ceil(2).max(least_levels);
+        let mut labels = Labels::after_border(field);
+        self.sort_into_levels(ctx, field, level_count);
+        for (turn, level) in (0..usize::from(level_count)).rev().enumerate() {
             self.bands.iter_mut().for_each(|band| band.uncover(level));
             self.spread(&field.spans, level);
             self.find_seeds(&field.spans, level + turn % LEVELS_PER_SORT);
             self.start_labels(&field.spans, level, &mut labels)?;
         }
         self.spread(&field.spans, 0);
-        if !field.frame.reuses_memory() {
-            self.bands = Vec::new();
-        }
-        resize(&mut field.spans.regions, self.claims.len());
-        map_parts(&mut field.spans.regions, parts, |first, regions| {
-            regions
-                .iter_mut()
-                .zip(&self.claims[first..])
-                .for_each(|(region, &claim)| *region = claim as u16);
-        });
+        self.store_labels(field);
         Ok(labels)
     }
 
-    fn prepare(&mut self, field: &CompactHeightfield, levels: usize, parts: usize) {
+    fn sort_into_levels(
+        &mut self,
+        ctx: &RecastContext,
+        field: &mut CompactHeightfield,
+        level_count: u16,
+    ) {
+        let mut labels = border_labels(field);
         resize(&mut self.claims, field.len());
-        map_parts(&mut self.claims, parts, |_, claims| claims.fill(IDLE));
-        paint_border(field, |span, region| self.claims[span] = IDLE | Claim::from(region));
-        let shares = ranges(field.len(), parts);
-        self.bands.resize_with(shares.clone().count(), Band::default);
-        self.bands
-            .iter_mut()
-            .zip(shares.clone())
-            .for_each(|(band, share)| band.reserve(share.len()));
-        for_each_if(parts > 1, self.bands.iter_mut().zip(shares), |(band, share)| {
-            band.sort(&field.spans, &self.claims, share, levels);
+        let len = field.len().div_ceil(ctx.threads(field.len(), 4096));
+        self.spans_per_band = len;
+        self.bands.resize_with(field.len().div_ceil(len), Band::default);
+        self.bands.iter_mut().for_each(|band| band.by_level.reserve(len));
+        let shares = labels.chunks_mut(len).zip(self.claims.chunks_mut(len));
+        let jobs = self.bands.iter_mut().zip(shares).enumerate();
+        for_each_if(len < field.len(), jobs, |(index, (band, (labels, claims)))| {
+            band.start(&field.spans, index * len, labels, claims, level_count);
         });
+        field.spans.regions = labels;
     }
 
+    fn store_labels(&mut self, field: &mut CompactHeightfield) {
+        map_parts(&mut field.spans.regions, self.bands.len(), |first, labels| {
+            for (label, &claim) in labels.iter_mut().zip(&self.claims[first..]) {
+                *label = claim as u16;
+            }
+        });
+        if !field.frame.reuses_memory() {
+            *self = Self::default();
+        }
+    }
+
+    /// Lets the labels spread over the open spans, step by step.
     fn spread(&mut self, spans: &Spans, level: usize) {
-        let share = self.bands[0].len();
         for _ in 0..if level > 0 { SPREAD_PER_LEVEL } else { usize::MAX } {
             let shared = self.bands.len() > 1
                 && self.bands.iter().map(|band| band.open().len()).sum::<usize>() > SHARED_STEP;
@@ -90,7 +108,7 @@ impl Watershed {
             }
             for_each_if(
                 shared,
-                self.bands.iter().zip(self.claims.chunks_mut(share)),
+                self.bands.iter().zip(self.claims.chunks_mut(self.spans_per_band)),
                 |(band, claims)| band.award(claims),
             );
         }
@@ -99,12 +117,12 @@ impl Watershed {
     /// Lists the open spans in Recast's order: the newest level first, and those of `last_sorted`
     /// and above as one.
     fn find_seeds(&mut self, spans: &Spans, last_sorted: usize) {
-        let level =
-            |span: u32| usize::from(spans.distances[span as usize] / 2).min(last_sorted) as u64;
+        let seed = |&span: &u32| Seed {
+            level: usize::from(spans.distances[span as usize] / 2).min(last_sorted) as u16,
+            span,
+        };
         self.seeds.clear();
-        self.seeds.extend(
-            self.bands.iter().flat_map(Band::open).map(|&span| level(span) << 32 | u64::from(span)),
-        );
+        self.seeds.extend(self.bands.iter().flat_map(Band::open).map(seed));
         self.seeds.sort_unstable();
     }
 
@@ -115,7 +133,7 @@ impl Watershed {
         labels: &mut Labels,
     ) -> Result<(), BuildError> {
         for at in 0..self.seeds.len() {
-            let seed = self.seeds[at] as u32;
+            let seed = self.seeds[at].span;
             if self.claims[seed as usize] == IDLE && !self.touches_other(spans, seed, 0) {
                 self.flood(spans, seed, labels.take()?, (2 * level as u16).saturating_sub(2));
             }

@@ -2,7 +2,8 @@
 //!
 //! There is a grid of buckets with one tile each, one with 4 x 4 tiles each, and so on. A triangle
 //! goes into the finest grid in which it spans few buckets. So memory grows with the triangles
-//! and the tiles, not with their product, however large the triangles are.
+//! and the tiles, not with their product, however large the triangles are. Triangles that follow each
+//! other in the input mostly share their buckets, so a bucket lists runs of them.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -26,53 +27,65 @@ impl Tier {
     }
 }
 
+/// Triangles that follow each other, in one bucket.
+#[derive(Debug)]
+struct Run {
+    triangles: Range<u32>,
+    /// The bucket's run before this one, or [`NO_RUN`].
+    previous: u32,
+}
+
+const NO_RUN: u32 = u32::MAX;
+
 #[derive(Debug)]
 pub(super) struct Buckets {
     /// The lowest x and z of the grid's tiles, from which buckets are counted.
     first: [i32; 2],
     tiers: Vec<Tier>,
-    /// Where each bucket's triangles end.
-    ends: Vec<usize>,
-    triangles: Vec<u32>,
+    /// By bucket.
+    last_runs: Vec<u32>,
+    runs: Vec<Run>,
 }
 
 impl Buckets {
     pub(super) fn new(grid: &TileGrid, triangles: Triangles) -> Self {
         let (tiers, count) = tiers(grid.counts);
         let reach = grid.reach();
-        let mut entries: Vec<(u32, u32)> = Vec::with_capacity(triangles.len() * 2);
+        let (mut last_runs, mut runs) = (alloc::vec![NO_RUN; count], Vec::<Run>::new());
+        let mut add = |bucket: usize, triangle: u32| match runs.get_mut(last_runs[bucket] as usize)
+        {
+            Some(run) if run.triangles.end == triangle => run.triangles.end += 1,
+            _ => {
+                let previous = core::mem::replace(&mut last_runs[bucket], runs.len() as u32);
+                runs.push(Run { triangles: triangle..triangle + 1, previous });
+            }
+        };
         for (triangle, [a, b, c]) in (0..).zip(triangles.iter()) {
             let tiles = reach(a.min(b).min(c).into(), a.max(b).max(c).into());
-            let fitting = tiers.iter().map(|tier| (tier, coarsen(&tiles, tier.shift)));
-            if let Some((tier, [xs, zs])) =
-                { fitting }.find(|(_, [xs, zs])| xs.len() * zs.len() <= MAX_BUCKETS_A_TRIANGLE)
-            {
-                zs.for_each(|z| {
-                    xs.clone().for_each(|x| entries.push((tier.bucket(x, z) as u32, triangle)));
-                });
+            let mut by_tier = tiers.iter().map(|tier| (tier, coarsen(&tiles, tier.shift)));
+            let finest =
+                by_tier.find(|(_, [xs, zs])| xs.len() * zs.len() <= MAX_BUCKETS_A_TRIANGLE);
+            let Some((tier, [xs, zs])) = finest else { continue };
+            for z in zs {
+                xs.clone().for_each(|x| add(tier.bucket(x, z), triangle));
             }
         }
-        let mut ends = alloc::vec![0; count];
-        entries.iter().for_each(|&(bucket, _)| ends[bucket as usize] += 1);
-        ends.iter_mut().fold(0, |start, end| start + core::mem::replace(end, start));
-        let mut sorted = alloc::vec![0; entries.len()];
-        for (bucket, triangle) in entries {
-            sorted[ends[bucket as usize]] = triangle;
-            ends[bucket as usize] += 1;
-        }
-        Self { first: grid.first, tiers, ends, triangles: sorted }
+        runs.shrink_to_fit();
+        Self { first: grid.first, tiers, last_runs, runs }
     }
 
-    /// Fills `near` with the triangles that may reach tile (`x`, `z`), in order.
-    pub(super) fn near(&self, [x, z]: [i32; 2], near: &mut Vec<u32>) {
+    /// Fills `near` with the runs of triangles that may reach tile (`x`, `z`), in order.
+    pub(super) fn near(&self, [x, z]: [i32; 2], near: &mut Vec<Range<u32>>) {
         let [x, z] = [x - self.first[0], z - self.first[1]];
         near.clear();
         for tier in &self.tiers {
-            let bucket = tier.bucket(x >> tier.shift, z >> tier.shift);
-            let start = bucket.checked_sub(1).map_or(0, |before| self.ends[before]);
-            near.extend_from_slice(&self.triangles[start..self.ends[bucket]]);
+            let mut next = self.last_runs[tier.bucket(x >> tier.shift, z >> tier.shift)];
+            while let Some(run) = self.runs.get(next as usize) {
+                near.push(run.triangles.clone());
+                next = run.previous;
+            }
         }
-        near.sort();
+        near.sort_by_key(|run| run.start);
     }
 }
 

@@ -264,7 +264,11 @@ impl TileGrid {
             [0, 2].map(|axis| if self.tile_size == WHOLE { 0.0 } else { 1.0 / self.side(axis) });
         move |min, max| {
             [(0, counts[0]), (2, counts[1])].map(|(axis, count)| {
-                let tile = |at: f32| floor((at - origin[axis]) * per_side[axis / 2]) as i32;
+                // Rounding towards zero is quicker than `floor`, and differs only before the grid.
+                let tile = |at: f32| {
+                    let tiles = (at - origin[axis]) * per_side[axis / 2];
+                    if tiles < 0.0 { -1 } else { tiles as i32 }
+                };
                 tile(min[axis] - pad).clamp(0, count)
                     ..tile(max[axis] + pad).clamp(-1, count - 1) + 1
             })

@@ -1,6 +1,7 @@
 //! The threads of a tiled bake: each takes the next tile, picks its triangles and runs some stages.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 
@@ -43,7 +44,7 @@ struct Queue {
 pub(super) struct Worker<'a> {
     bake: &'a TiledBake<'a>,
     pipeline: Pipeline<'a>,
-    near: Vec<u32>,
+    near: Vec<Range<u32>>,
     indices: Vec<[u32; 3]>,
 }
 
@@ -87,8 +88,10 @@ impl<'a> Worker<'a> {
         if let Some(buckets) = &self.bake.buckets {
             buckets.near(tile, &mut self.near);
             self.indices.clear();
-            self.indices
-                .extend(self.near.iter().map(|&triangle| triangles.indices[triangle as usize]));
+            for run in &self.near {
+                self.indices
+                    .extend_from_slice(&triangles.indices[run.start as usize..run.end as usize]);
+            }
             triangles = triangles.subset(&self.indices);
         }
         if triangles.len() == 0 {

@@ -63,7 +63,7 @@ pub(crate) struct BoxTree {
 impl BoxTree {
     /// Indexes the polygons in `order`, in which neighbours should be near each other.
     pub(super) fn new(order: &[u32], bounds: &[Bounds]) -> (Self, Bounds) {
-        let mut tree = Self { nodes: Vec::with_capacity(2 * order.len() / 3 + 1) };
+        let mut tree = Self { nodes: Vec::with_capacity(node_count(order.len())) };
         let all = tree.push_node(order, bounds);
         (tree, all)
     }
@@ -178,4 +178,10 @@ fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         lane
     })
+}
+
+/// The nodes in a tree over this many polygons.
+fn node_count(polygons: usize) -> usize {
+    let quarters = (0..4).map(|quarter| (polygons + quarter) / 4);
+    1 + quarters.filter(|&quarter| quarter > 1).map(node_count).sum::<usize>()
 }

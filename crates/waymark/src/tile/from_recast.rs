@@ -102,6 +102,7 @@ fn parts(
         parts.detail_triangles.extend_from_slice(surface.triangles);
         bounds.push(Bounds::of(surface.vertices.iter().copied()));
     }
+    parts.detail_vertices.shrink_to_fit();
     Ok((parts, bounds))
 }
 
