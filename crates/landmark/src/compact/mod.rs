@@ -18,9 +18,7 @@ use crate::frame::Frame;
 use crate::{BuildError, Direction, Heightfield, Lattice, RecastContext};
 
 pub(crate) use chamfer::{Boundary, Chamfer};
-pub(crate) use packets::{
-    LANES, Packet, Packets, read_lanes, set_bits, share_packets, write_lanes,
-};
+pub(crate) use packets::{LANES, Packet, Packets, read_lanes, set_bits, write_lanes};
 
 /// The index that stands for no span.
 pub(crate) const NONE: u32 = 0;
