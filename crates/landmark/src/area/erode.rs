@@ -22,11 +22,11 @@ pub fn erode_walkable_area(ctx: &RecastContext, field: &mut CompactHeightfield, 
         return;
     }
     ctx.timed(TimerCategory::Erode, || {
-        field.find_packets(ctx);
+        field.find_packets();
         if radius == 2 && field.two_way {
             erode_two_cells(field);
         } else if quirks.overrates_diagonal_distances() {
-            erode_by_chamfer(ctx, field, radius);
+            erode_by_chamfer(field, radius);
         } else {
             erode_by_disc(field, radius);
         }
@@ -64,9 +64,9 @@ fn erode_two_cells(field: &mut CompactHeightfield) {
     }
 }
 
-fn erode_by_chamfer(ctx: &RecastContext, field: &mut CompactHeightfield, radius: u16) {
+fn erode_by_chamfer(field: &mut CompactHeightfield, radius: u16) {
     let mut chamfer = Chamfer::default();
-    chamfer.measure(ctx, field, Boundary::OfWalkable);
+    chamfer.measure(field, Boundary::OfWalkable);
     for (area, half_cells) in field.areas_mut().iter_mut().zip(chamfer.distances) {
         *area = if half_cells < 2 * radius { NULL_AREA } else { *area };
     }

@@ -10,11 +10,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 
 use super::{CompactHeightfield, NONE, Packet, read_lanes, write_lanes};
-use crate::RecastContext;
 use crate::buffer::refill;
 use crate::heightfield::simd_level;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn_back};
-use crate::parallel::{map, ranges};
 
 const STEP: u16 = 2;
 const DIAGONAL: u16 = 3;
@@ -44,13 +42,8 @@ pub(crate) struct Chamfer {
 
 impl Chamfer {
     /// The packets of `field` must have been found.
-    pub(crate) fn measure(
-        &mut self,
-        ctx: &RecastContext,
-        field: &CompactHeightfield,
-        boundary: Boundary,
-    ) {
-        self.find_interior(ctx, field, boundary);
+    pub(crate) fn measure(&mut self, field: &CompactHeightfield, boundary: Boundary) {
+        self.find_interior(field, boundary);
         refill(&mut self.distances, field.len(), 0);
         let (links, distances) = (&field.spans.links[..], &mut self.distances[..]);
         distances[NONE as usize] = FAR;
@@ -71,34 +64,17 @@ impl Chamfer {
         distances[NONE as usize] = 0;
     }
 
-    fn find_interior(
-        &mut self,
-        ctx: &RecastContext,
-        field: &CompactHeightfield,
-        boundary: Boundary,
-    ) {
+    fn find_interior(&mut self, field: &CompactHeightfield, boundary: Boundary) {
         let (packets, areas) = (&field.spans.packets, &field.spans.areas[..]);
-        let add_interior = |linked: &[Packet], interior: &mut Vec<Packet>| {
-            dispatch!(simd_level(), simd => for packet in linked {
-                let lanes = match boundary {
-                    Boundary::OfWalkable => packet.within_walkable(simd, areas),
-                    Boundary::OfAreas => packet.within_one_area(simd, areas),
-                };
-                packets.split(*packet, lanes, interior);
-            });
-        };
         self.interior.clear();
-        match field.packet_parts(ctx) {
-            1 => add_interior(&packets.linked, &mut self.interior),
-            parts => {
-                let shares = map(ranges(packets.linked.len(), parts), |part| {
-                    let mut share = Vec::with_capacity(part.len());
-                    add_interior(&packets.linked[part], &mut share);
-                    share
-                });
-                self.interior = shares.concat();
-            }
-        }
+        self.interior.reserve(packets.linked.len());
+        dispatch!(simd_level(), simd => for packet in &packets.linked {
+            let lanes = match boundary {
+                Boundary::OfWalkable => packet.within_walkable(simd, areas),
+                Boundary::OfAreas => packet.within_one_area(simd, areas),
+            };
+            packets.split(*packet, lanes, &mut self.interior);
+        });
     }
 }
 

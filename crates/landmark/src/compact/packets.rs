@@ -11,22 +11,16 @@
 //! ```
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask16x16, u8x16, u16x16, u32x16};
 
 use super::{CompactHeightfield, NONE};
-use crate::RecastContext;
 use crate::buffer::refill;
 use crate::heightfield::simd_level;
-use crate::parallel::{map, map_parts, ranges, take};
 
 /// The most spans in a packet.
 pub(crate) const LANES: usize = 16;
-
-/// A pass over fewer spans than this is done before another thread would wake.
-const SHARED_SPANS: usize = 1 << 15;
 
 /// Spans with all four links, each of which is one more than that of the span before.
 #[derive(Clone, Copy, Debug)]
@@ -51,38 +45,31 @@ pub(crate) struct Packets {
 
 impl CompactHeightfield {
     /// Groups the spans into packets, unless that has been done since they were linked.
-    pub(crate) fn find_packets(&mut self, ctx: &RecastContext) {
-        let parts = self.packet_parts(ctx);
+    pub(crate) fn find_packets(&mut self) {
         let (packets, links) = (&mut self.spans.packets, &self.spans.links[..]);
-        if !packets.follows.is_empty() {
-            return;
+        if packets.follows.is_empty() {
+            refill(&mut packets.follows, links.len() / LANES + 2, 0);
+            dispatch!(simd_level(), simd => mark_followers(simd, links, &mut packets.follows));
+            packets.group(links);
         }
-        refill(&mut packets.follows, links.len() / LANES + 2, 0);
-        map_parts(&mut packets.follows, parts, |first, words| {
-            dispatch!(simd_level(), simd => mark_followers(simd, links, first * LANES, words));
-        });
-        if parts == 1 {
-            let Packets { linked, rim, follows } = packets;
-            return group(links, follows, 0..links.len(), linked, rim);
-        }
-        let shares = map(ranges(links.len(), parts), |spans| {
-            let mut share = Packets::default();
-            group(links, &packets.follows, spans, &mut share.linked, &mut share.rim);
-            share
-        });
-        for share in shares {
-            packets.linked.extend(share.linked);
-            packets.rim.extend(share.rim);
-        }
-    }
-
-    /// How many parts to make of a pass over the packets.
-    pub(crate) fn packet_parts(&self, ctx: &RecastContext) -> usize {
-        ctx.threads(self.len(), SHARED_SPANS / 2)
     }
 }
 
 impl Packets {
+    fn group(&mut self, links: &[[u32; 4]]) {
+        let mut span = 1;
+        while let Some(&sides) = links.get(span) {
+            let followers = (bits_from(&self.follows, span) >> 1).trailing_ones() as usize;
+            let len = (1 + followers).min(LANES);
+            if sides.iter().fold(false, |lacks, &side| lacks | (side == NONE)) {
+                self.rim.push(span as u32);
+            } else {
+                self.linked.push(Packet { first: span as u32, len: len as u32, sides });
+            }
+            span += len;
+        }
+    }
+
     /// For a field with new links.
     pub(crate) fn clear(&mut self) {
         self.linked.clear();
@@ -192,23 +179,6 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Cuts `packets` into `parts`, and gives `work` each with the part of `output` that has its spans,
-/// and the first span of that.
-pub(crate) fn share_packets<T: Send>(
-    packets: &[Packet],
-    mut output: &mut [T],
-    parts: usize,
-    work: impl Fn(&[Packet], &mut [T], u32) + Send + Sync,
-) {
-    let mut start = 0;
-    let jobs = ranges(packets.len(), parts).map(|part| {
-        let last = packets[part.end - 1];
-        let first = core::mem::replace(&mut start, last.first + last.len);
-        (&packets[part], take(&mut output, (start - first) as usize), first)
-    });
-    map(jobs, |(packets, output, first)| work(packets, output, first));
-}
-
 /// At least [`LANES`] bits, from that of `span` on.
 #[inline(always)]
 fn bits_from(words: &[u16], span: usize) -> u32 {
@@ -216,10 +186,10 @@ fn bits_from(words: &[u16], span: usize) -> u32 {
     (u32::from(pair[0]) | u32::from(pair[1]) << LANES) >> (span % LANES)
 }
 
-/// Fills the `words` of [`Packets::follows`] from that of span `first` on.
+/// Fills the `words` of [`Packets::follows`].
 #[inline(always)]
-fn mark_followers<S: Simd>(simd: S, links: &[[u32; 4]], first: usize, words: &mut [u16]) {
-    for (word, first) in words.iter_mut().zip((first..).step_by(LANES)) {
+fn mark_followers<S: Simd>(simd: S, links: &[[u32; 4]], words: &mut [u16]) {
+    for (word, first) in words.iter_mut().zip((0_usize..).step_by(LANES)) {
         let Some(window) = links.get(first.wrapping_sub(1)..first + LANES) else {
             *word = (0..LANES).map(|lane| u16::from(follows(links, first + lane)) << lane).sum();
             continue;
@@ -249,24 +219,4 @@ fn full_nibbles(mut bits: u64) -> u16 {
     bits = (bits | bits >> 6) & 0x000f_000f_000f_000f;
     bits = (bits | bits >> 12) & 0x0000_00ff_0000_00ff;
     (bits | bits >> 24) as u16
-}
-
-fn group(
-    links: &[[u32; 4]],
-    follows: &[u16],
-    spans: Range<usize>,
-    linked: &mut Vec<Packet>,
-    rim: &mut Vec<u32>,
-) {
-    let mut span = spans.start.max(1);
-    while span < spans.end {
-        let followers = (bits_from(follows, span) >> 1).trailing_ones() as usize;
-        let (len, sides) = ((1 + followers).min(LANES).min(spans.end - span), links[span]);
-        if sides.iter().fold(false, |lacks, &side| lacks | (side == NONE)) {
-            rim.push(span as u32);
-        } else {
-            linked.push(Packet { first: span as u32, len: len as u32, sides });
-        }
-        span += len;
-    }
 }

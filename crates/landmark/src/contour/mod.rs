@@ -1,11 +1,13 @@
 //! Contours: the outline of each region, traced along its cells and then simplified.
 
 mod corner;
+mod edges;
 mod holes;
 mod outlines;
 mod simplify;
 mod trace;
 mod untangle;
+mod walk;
 
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -156,7 +156,7 @@ impl Rebaker {
         config.validate()?;
         let mut unpacker = Unpacker::default();
         let mut field = unpacker.unpack(layer, take(&mut self.scratch.spans))?;
-        field.find_packets(&self.ctx);
+        field.find_packets();
         Pieces::default().label(&mut field, &unpacker.stretches)?;
         self.scratch.mesher.build(&self.ctx, config, &mut field).map(BakedTile::of_voxels)
     }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 
 use crate::buffer::refill;
-use crate::compact::{Boundary, Chamfer, LANES, Packet, read_lanes, share_packets, write_lanes};
+use crate::compact::{Boundary, Chamfer, LANES, Packet, read_lanes, write_lanes};
 use crate::heightfield::simd_level;
 use crate::lattice::turn;
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
@@ -25,18 +25,17 @@ pub(crate) fn distance_field(
     chamfer: &mut Chamfer,
 ) {
     ctx.timed(TimerCategory::DistanceField, || {
-        field.find_packets(ctx);
-        chamfer.measure(ctx, field, Boundary::OfAreas);
-        let (raw, parts) = (&chamfer.distances[..], field.packet_parts(ctx));
-        field.max_distance = Some(raw.iter().fold(0, |max, &distance| max.max(distance)));
-
-        let (links, smooth) = (&field.spans.links[..], &mut field.spans.distances);
+        field.find_packets();
+        chamfer.measure(field, Boundary::OfAreas);
+        let (links, raw) = (&field.spans.links[..], &chamfer.distances[..]);
+        let smooth = &mut field.spans.distances;
         refill(smooth, raw.len(), 0);
-        share_packets(&chamfer.interior, smooth, parts, |packets, smooth, first| {
-            dispatch!(simd_level(), simd => for packet in packets {
-                write_lanes(smooth, packet.first - first, blur(simd, links, raw, packet));
-            });
-        });
+        field.max_distance = Some(dispatch!(simd_level(), simd => {
+            for packet in &chamfer.interior {
+                write_lanes(smooth, packet.first, blur(simd, links, raw, packet));
+            }
+            raw.iter().fold(0, |max, &distance| max.max(distance))
+        }));
     });
 }
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::sweep;
 use crate::buffer::refill;
-use crate::{BuildError, CompactHeightfield, NULL_AREA, RecastContext};
+use crate::{BuildError, CompactHeightfield, NULL_AREA};
 
 /// The bit that marks the four regions of the border, which get no contours.
 pub(crate) const BORDER: u16 = 0x8000;
@@ -85,7 +85,7 @@ pub(super) fn label_by_sweep(
 
 /// Replaces each label by the number of its group. Groups count from 1 in the order of their
 /// first labels; group 0 is dropped.
-pub(super) fn number(ctx: &RecastContext, field: &mut CompactHeightfield, groups: &[u16]) {
+pub(super) fn number(field: &mut CompactHeightfield, groups: &[u16]) {
     let (mut numbers, mut count) = (alloc::vec![0; groups.len()], 0);
     let mut number_of = |&group: &u16| {
         let number = &mut numbers[usize::from(group)];
@@ -99,13 +99,9 @@ pub(super) fn number(ctx: &RecastContext, field: &mut CompactHeightfield, groups
     if field.border_size > 0 {
         (1..=BORDER_SIDES).for_each(|side| by_label[usize::from(side)] = BORDER | side);
     }
-    let by_label = &by_label[..];
     field.max_region = count;
-    field.find_packets(ctx);
-    let parts = field.packet_parts(ctx);
-    crate::parallel::map_parts(&mut field.spans.regions, parts, move |_, regions| {
-        for region in regions {
-            *region = by_label[usize::from(*region & !BORDER)];
-        }
-    });
+    field.find_packets();
+    for region in &mut field.spans.regions {
+        *region = by_label[usize::from(*region & !BORDER)];
+    }
 }

@@ -42,7 +42,7 @@ impl<'a> RegionGraph<'a> {
                 }
             }
         }
-        let stacks = stacks(field, labelled, 0..field.height());
+        let stacks = stacks(field, labelled);
         for (stack, number) in stacks.iter().zip(0..) {
             regions_in(stack).for_each(|label| patches[label].stacks.push(number));
         }

@@ -1,4 +1,4 @@
-//! Distances in, spans in the order in which the watershed uncovers them out, by a counting sort.
+//! A level for each span in, spans in the order in which the watershed uncovers them out, by a counting sort.
 
 use alloc::vec::Vec;
 
@@ -16,13 +16,9 @@ pub(super) struct SpansByLevel {
 }
 
 impl SpansByLevel {
-    /// Makes room on this thread, where the heightfield's memory is free, for a sort on another.
-    pub(super) fn reserve(&mut self, spans: usize) {
-        resize(&mut self.spans, spans);
-    }
-
-    /// Sorts the spans from `first` on, which have these `levels`. None is above `highest`.
-    pub(super) fn sort(&mut self, first: usize, levels: &[u16], highest: u16) {
+    /// Sorts the spans that have these `levels`. None is above `highest`.
+    pub(super) fn sort(&mut self, levels: &[u16], highest: u16) {
+        resize(&mut self.spans, levels.len());
         refill(&mut self.ends, usize::from(highest) + 1, [0; STREAMS]);
         let (ends, spans) = (&mut self.ends[..], &mut self.spans[..]);
         in_turns(levels, |stream, _, level| ends[level][stream] += 1);
@@ -31,7 +27,7 @@ impl SpansByLevel {
             .fold(0, |start, end| start + core::mem::replace(end, start));
         in_turns(levels, |stream, at, level| {
             let end = &mut ends[level][stream];
-            spans[*end as usize] = (first + at) as u32;
+            spans[*end as usize] = at as u32;
             *end += 1;
         });
     }

@@ -28,6 +28,7 @@ use merge::Merger;
 pub(crate) use merge::RegionSizes;
 pub(crate) use monotone::sweep;
 pub(crate) use pieces::{Pieces, Stretch};
+pub(crate) use rings::{SPANS_PER_WALKER, SpanSide};
 use watershed::Watershed;
 
 /// Grows regions from the middle of open spaces outwards. Builds the distance field if `field`
@@ -93,7 +94,7 @@ pub fn build_layer_regions(
     ctx.timed(TimerCategory::Regions, || {
         let labels = label_by_sweep(field, border_size)?;
         let groups = layer::group(field, labels.table_len(), min_region_area);
-        number(ctx, field, &groups);
+        number(field, &groups);
         Ok(())
     })
 }
@@ -115,12 +116,12 @@ impl Partitioner {
     ) -> Result<(), BuildError> {
         ctx.timed(TimerCategory::Regions, || {
             field.border_size = border_size.max(0) as usize;
-            let mut labels = self.watershed.label(ctx, field)?;
+            let mut labels = self.watershed.label(field)?;
             self.merger.survey(ctx, field, labels.table_len());
             if !field.frame.quirks.keeps_overlapping_regions() && self.merger.has_overlaps() {
                 self.sweep_overlaps(ctx, field, &mut labels)?;
             }
-            number(ctx, field, self.merger.group(sizes));
+            number(field, self.merger.group(sizes));
             Ok(())
         })
     }
@@ -135,7 +136,7 @@ impl Partitioner {
         ctx.timed(TimerCategory::Regions, || {
             let labels = label_by_sweep(field, border_size)?;
             self.merger.survey(ctx, field, labels.table_len());
-            number(ctx, field, self.merger.group(sizes));
+            number(field, self.merger.group(sizes));
             Ok(())
         })
     }

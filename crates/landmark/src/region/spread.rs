@@ -1,13 +1,11 @@
 //! One step of the watershed: every open span takes a label from beside it, all at once.
 //!
-//! A step reads only what the steps before it wrote, so bands of spans can take it on threads of
-//! their own.
+//! The spans first pick from what the steps before have written, and only then write what they
+//! picked. So their order does not matter.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::levels::SpansByLevel;
-use crate::NULL_AREA;
 use crate::buffer::resize;
 use crate::compact::Spans;
 
@@ -28,69 +26,36 @@ struct Win {
     claim: Claim,
 }
 
-/// One thread's share of the spans. Aligned so that two bands share no cache line.
+/// Where the labels are spreading.
 #[derive(Default)]
-#[repr(align(128))]
-pub(super) struct Band {
-    first_span: usize,
-    pub(super) by_level: SpansByLevel,
+pub(super) struct Front {
     /// The uncovered spans that may still lack a label.
-    open: Vec<u32>,
-    /// Only the first `win_count` are of this step.
+    pub(super) open: Vec<u32>,
     wins: Vec<Win>,
-    win_count: usize,
 }
 
-impl Band {
-    /// Takes the spans from `first_span` on, and gives them their first `claims`.
-    ///
-    /// `labels` comes with those of the border, and is used up. A span's level is half its distance,
-    /// and below `level_count`.
-    pub(super) fn start(
+impl Front {
+    /// Returns whether any span got a label. Unless `ON_EDGE`, no open span lies beside another area.
+    pub(super) fn step<const ON_EDGE: bool>(
         &mut self,
         spans: &Spans,
-        first_span: usize,
-        labels: &mut [u16],
         claims: &mut [Claim],
-        level_count: u16,
-    ) {
-        for (claim, &label) in claims.iter_mut().zip(&*labels) {
-            *claim = IDLE | Claim::from(label);
+    ) -> bool {
+        let win_count = self.pick::<ON_EDGE>(spans, claims);
+        for &Win { span, claim } in &self.wins[..win_count] {
+            claims[span as usize] = if claim < IDLE - STEP { claim + STEP } else { claim };
         }
-        // The spans that need no label get a level that is never uncovered.
-        let (top, never, levels) = (level_count.saturating_sub(1), level_count.max(1), labels);
-        let ground = spans.distances[first_span..].iter().zip(&spans.areas[first_span..]);
-        for (level, (&distance, &area)) in levels.iter_mut().zip(ground) {
-            let needs_label = (area != NULL_AREA) & (*level == 0);
-            *level = if needs_label { (distance / 2).min(top) } else { never };
-        }
-        self.by_level.sort(first_span, levels, never);
-        self.first_span = first_span;
-        self.open.clear();
+        win_count > 0
     }
 
-    pub(super) fn open(&self) -> &[u32] {
-        &self.open
-    }
-
-    pub(super) fn has_wins(&self) -> bool {
-        self.win_count > 0
-    }
-
-    pub(super) fn uncover(&mut self, level: usize) {
-        self.open.extend_from_slice(self.by_level.at(level));
-    }
-
-    /// Picks for each open span the claim beside it that has come the least far.
-    pub(super) fn compete<const ON_EDGE: bool>(
-        &mut self,
-        Spans { links, areas, .. }: &Spans,
-        claims: &[Claim],
-    ) {
+    /// Picks for each open span the claim beside it that has come the least far. Returns how many
+    /// found one, and leaves the others open.
+    fn pick<const ON_EDGE: bool>(&mut self, spans: &Spans, claims: &[Claim]) -> usize {
         if self.wins.len() < self.open.len() {
             resize(&mut self.wins, self.open.len());
         }
-        let (open, claims) = (&mut self.open[..], &claims[..links.len()]);
+        let (links, open) = (&spans.links[..], &mut self.open[..]);
+        let (areas, claims) = (&spans.areas[..links.len()], &claims[..links.len()]);
         let wins = &mut self.wins[..open.len()];
         let (mut still_open, mut win_count, mut fetched) = (0, 0, [[0; 4]; FETCH]);
         for first in (0..open.len()).step_by(FETCH) {
@@ -114,14 +79,6 @@ impl Band {
             }
         }
         self.open.truncate(still_open);
-        self.win_count = win_count;
-    }
-
-    /// Writes what [`compete`](Self::compete) picked into this band's share of the claims.
-    pub(super) fn award(&self, claims: &mut [Claim]) {
-        for &Win { span, claim } in &self.wins[..self.win_count] {
-            claims[span as usize - self.first_span] =
-                if claim < IDLE - STEP { claim + STEP } else { claim };
-        }
+        win_count
     }
 }

@@ -4,7 +4,6 @@
 //! Listing each region's stacks, and not the pairs in them, keeps the work linear in the storeys.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
@@ -14,12 +13,8 @@ use crate::CompactHeightfield;
 use crate::compact::{LANES, read_lanes, set_bits};
 use crate::heightfield::simd_level;
 
-/// The stacks in `rows` that hold two regions or more, with few repeats.
-pub(super) fn stacks<'a>(
-    field: &CompactHeightfield,
-    labelled: &'a [u16],
-    rows: Range<usize>,
-) -> Vec<&'a [u16]> {
+/// The stacks that hold two regions or more, with few repeats.
+pub(super) fn stacks<'a>(field: &CompactHeightfield, labelled: &'a [u16]) -> Vec<&'a [u16]> {
     let (mut stacks, mut recent): (_, [&[u16]; 256]) = (Vec::new(), [&[]; 256]);
     let mut previous: &[u16] = &[];
     let mut add = |stack: &'a [u16]| {
@@ -34,7 +29,7 @@ pub(super) fn stacks<'a>(
             stacks.push(stack);
         }
     };
-    let starts = &field.spans.starts[rows.start * field.width()..=rows.end * field.width()];
+    let starts = &field.spans.starts[..];
     dispatch!(simd_level(), simd => for first in (0..starts.len() - 1).step_by(LANES) {
         for cell in set_bits(columns_to_look_at(simd, starts, first, labelled)) {
             add(&labelled[starts[first + cell] as usize..starts[first + cell + 1] as usize]);

@@ -1,17 +1,17 @@
 //! Labelled spans in; how large each label is, and which lie round it, above it and below it, out.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 
+use super::rings::SPANS_PER_WALKER;
 use super::stacks::{regions_in, stacks};
-use super::{BORDER, is_region};
+use super::{BORDER, SpanSide, is_region};
 use crate::compact::{LANES, read_lanes, set_bits};
 use crate::heightfield::simd_level;
 use crate::lattice::NEG_X;
-use crate::parallel::{map, map_parts, ranges};
+use crate::parallel::map_parts;
 use crate::{CompactHeightfield, RecastContext};
 
 #[derive(Default)]
@@ -32,13 +32,14 @@ pub(super) struct Region {
 /// Fills `regions`, by label, from the labels in the regions of `field`.
 pub(super) fn survey(ctx: &RecastContext, field: &CompactHeightfield, regions: &mut [Region]) {
     for region in &mut *regions {
-        (region.size, region.overlaps) = (0, false);
+        (region.size, region.first_span, region.overlaps) = (0, usize::MAX, false);
         region.ring.clear();
         region.stacks.clear();
         region.seen_by.clear();
     }
-    count_spans_and_stacks(ctx, field, regions);
-    map_parts(regions, field.parts(ctx), |_, regions| {
+    dispatch!(simd_level(), simd => count_spans(simd, &field.spans.regions, regions));
+    list_stacks(field, regions);
+    map_parts(regions, ctx.parts(field.len(), SPANS_PER_WALKER), |_, regions| {
         for region in regions.iter_mut().filter(|region| region.size > 0) {
             region.trace_ring(field);
         }
@@ -52,68 +53,40 @@ pub(super) fn survey(ctx: &RecastContext, field: &CompactHeightfield, regions: &
     }
 }
 
-fn count_spans_and_stacks(ctx: &RecastContext, field: &CompactHeightfield, regions: &mut [Region]) {
-    let (labelled, label_count) = (&field.spans.regions, regions.len());
-    let bands = map(ranges(field.height(), field.packet_parts(ctx)), |rows| {
-        let spans = field.rows(rows.clone());
-        let tallies = dispatch!(simd_level(), simd => tally(simd, labelled, spans, label_count));
-        (tallies, stacks(field, labelled, rows))
-    });
-    let mut numbers = 0..;
-    for (tallies, stacks) in bands {
-        for (region, tally) in regions.iter_mut().zip(tallies) {
-            region.first_span = if region.size == 0 { tally.first_span } else { region.first_span };
-            region.size += tally.size;
-        }
-        for (stack, number) in stacks.into_iter().zip(&mut numbers) {
-            for label in regions_in(stack) {
-                regions[label].overlaps |= regions[label].stacks.last() == Some(&number);
-                regions[label].stacks.push(number);
-            }
-        }
-    }
-}
-
-/// How many spans a label has, and the first of them.
-#[derive(Clone, Copy)]
-struct Tally {
-    size: usize,
-    first_span: usize,
-}
-
-/// By label. It goes from one change of label to the next.
+/// Goes from one change of label to the next.
 #[inline(always)]
-fn tally<S: Simd>(
-    simd: S,
-    labelled: &[u16],
-    spans: Range<usize>,
-    label_count: usize,
-) -> Vec<Tally> {
-    let mut tallies = alloc::vec![Tally { size: 0, first_span: usize::MAX }; label_count];
-    let mut run_start = spans.start;
+fn count_spans<S: Simd>(simd: S, labelled: &[u16], regions: &mut [Region]) {
+    const GROUP: usize = u64::BITS as usize;
+    let mut run_start = 0;
     let mut end_run = |end: usize| {
-        // Label 0 takes those of the border too, and is cleared at the end.
-        let label = labelled[end - 1];
-        let tally = &mut tallies[usize::from(if label < BORDER { label } else { 0 })];
-        tally.size += end - run_start;
-        tally.first_span = tally.first_span.min(core::mem::replace(&mut run_start, end));
+        // Label 0 takes the spans of the border too, which spares a branch.
+        let label = labelled[run_start];
+        let region = &mut regions[usize::from(if label < BORDER { label } else { 0 })];
+        region.size += end - run_start;
+        region.first_span = region.first_span.min(core::mem::replace(&mut run_start, end));
     };
-    for first in (spans.start + 1..spans.end).step_by(64) {
+    for first in (1..labelled.len()).step_by(GROUP) {
         let mut changes = 0;
-        for offset in (0..64).step_by(LANES) {
-            let own = u16x16::load_array(simd, read_lanes(labelled, (first + offset) as u32));
-            let before =
-                u16x16::load_array(simd, read_lanes(labelled, (first + offset - 1) as u32));
+        for offset in (0..GROUP).step_by(LANES) {
+            let span = (first + offset) as u32;
+            let own = u16x16::load_array(simd, read_lanes(labelled, span));
+            let before = u16x16::load_array(simd, read_lanes(labelled, span - 1));
             changes |= own.simd_ne(before).to_bitmask() << offset;
         }
-        changes &= u64::MAX >> (first + 64).saturating_sub(spans.end);
+        changes &= u64::MAX >> (first + GROUP).saturating_sub(labelled.len());
         set_bits(changes).for_each(|lane| end_run(first + lane));
     }
-    if !spans.is_empty() {
-        end_run(spans.end);
+    end_run(labelled.len());
+    regions[0].size = 0;
+}
+
+fn list_stacks(field: &CompactHeightfield, regions: &mut [Region]) {
+    for (stack, number) in stacks(field, &field.spans.regions).into_iter().zip(0..) {
+        for label in regions_in(stack) {
+            regions[label].overlaps |= regions[label].stacks.last() == Some(&number);
+            regions[label].stacks.push(number);
+        }
     }
-    tallies[0].size = 0;
-    tallies
 }
 
 impl Region {
@@ -121,8 +94,8 @@ impl Region {
     fn trace_ring(&mut self, field: &CompactHeightfield) {
         let (spans, first) = (&field.spans, self.first_span);
         let label = spans.regions[first];
-        field.walk_edge((first, NEG_X), |span, dir| {
-            let beside = spans.regions[spans.links[span][dir] as usize];
+        field.walk_edge(SpanSide { span: first as u32, dir: NEG_X }, |_, across| {
+            let beside = spans.regions[across as usize];
             if beside != label && self.ring.last() != Some(&beside) {
                 self.ring.push(beside);
             }

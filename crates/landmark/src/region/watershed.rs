@@ -3,26 +3,25 @@
 //!
 //! At each level, the labels that exist spread over the spans that the level uncovers, and what
 //! they do not reach starts a new label. The spans are sorted into levels once, and a span leaves
-//! the working list as soon as it has a label.
+//! the working list as soon as it has a label. A step is too short to gain from more threads.
 
 use alloc::vec::Vec;
 
-use super::spread::{Band, Claim, IDLE};
+use fearless_simd::dispatch;
+
+use super::levels::SpansByLevel;
+use super::spread::{Claim, Front, IDLE};
 use super::{BORDER, Labels, border_labels};
-use crate::buffer::resize;
 use crate::compact::Spans;
+use crate::heightfield::simd_level;
 use crate::lattice::turn;
-use crate::parallel::{for_each_if, map_parts};
-use crate::{BuildError, CompactHeightfield, RecastContext};
+use crate::{BuildError, CompactHeightfield, NULL_AREA};
 
 /// How many cells a label spreads at one level, before the rest may start labels of their own.
 const SPREAD_PER_LEVEL: usize = 8;
 
 /// Recast sorts its spans again after this many levels, which decides where labels start.
 const LEVELS_PER_SORT: usize = 8;
-
-/// A step over fewer spans than this is done before another thread would wake.
-const SHARED_STEP: usize = 1024;
 
 /// An open span that may start a label. They are tried in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,8 +34,8 @@ struct Seed {
 pub(super) struct Watershed {
     /// By span.
     claims: Vec<Claim>,
-    bands: Vec<Band>,
-    spans_per_band: usize,
+    by_level: SpansByLevel,
+    front: Front,
     seeds: Vec<Seed>,
     /// The spans from which a new label has yet to flood on.
     stack: Vec<u32>,
@@ -44,17 +43,13 @@ pub(super) struct Watershed {
 
 impl Watershed {
     /// Fills the regions of `field` with labels.
-    pub(super) fn label(
-        &mut self,
-        ctx: &RecastContext,
-        field: &mut CompactHeightfield,
-    ) -> Result<Labels, BuildError> {
+    pub(super) fn label(&mut self, field: &mut CompactHeightfield) -> Result<Labels, BuildError> {
         let least_levels = u16::from(!field.frame.quirks.skips_narrow_ground());
         let level_count = field.max_distance.unwrap_or(0).div_ceil(2).max(least_levels);
         let mut labels = Labels::after_border(field);
-        self.sort_into_levels(ctx, field, level_count);
+        self.sort_into_levels(field, level_count);
         for (turn, level) in (0..usize::from(level_count)).rev().enumerate() {
-            self.bands.iter_mut().for_each(|band| band.uncover(level));
+            self.front.open.extend_from_slice(self.by_level.at(level));
             self.spread(&field.spans, level);
             self.find_seeds(&field.spans, level + turn % LEVELS_PER_SORT);
             self.start_labels(&field.spans, level, &mut labels)?;
@@ -64,53 +59,47 @@ impl Watershed {
         Ok(labels)
     }
 
-    fn sort_into_levels(
-        &mut self,
-        ctx: &RecastContext,
-        field: &mut CompactHeightfield,
-        level_count: u16,
-    ) {
-        let mut labels = border_labels(field);
-        resize(&mut self.claims, field.len());
-        let len = field.len().div_ceil(ctx.threads(field.len(), 4096));
-        self.spans_per_band = len;
-        self.bands.resize_with(field.len().div_ceil(len), Band::default);
-        self.bands.iter_mut().for_each(|band| band.by_level.reserve(len));
-        let shares = labels.chunks_mut(len).zip(self.claims.chunks_mut(len));
-        let jobs = self.bands.iter_mut().zip(shares).enumerate();
-        for_each_if(len < field.len(), jobs, |(index, (band, (labels, claims)))| {
-            band.start(&field.spans, index * len, labels, claims, level_count);
+    /// A span's level is half its distance, and below `level_count`. Those that need no label get
+    /// one that is never uncovered.
+    fn sort_into_levels(&mut self, field: &mut CompactHeightfield, level_count: u16) {
+        let labels = border_labels(field);
+        self.claims.clear();
+        self.claims.extend(labels.iter().map(|&label| IDLE | Claim::from(label)));
+
+        let (top, never) = (level_count.saturating_sub(1), level_count.max(1));
+        // The regions' memory holds the levels until there are labels to put there.
+        let mut levels = labels;
+        dispatch!(simd_level(), _simd => {
+            let ground = field.spans.distances.iter().zip(&field.spans.areas);
+            for (level, (&distance, &area)) in levels.iter_mut().zip(ground) {
+                let needs_label = (area != NULL_AREA) & (*level == 0);
+                *level = if needs_label { (distance / 2).min(top) } else { never };
+            }
         });
-        field.spans.regions = labels;
+        self.by_level.sort(&levels, never);
+        self.front.open.clear();
+        field.spans.regions = levels;
     }
 
     fn store_labels(&mut self, field: &mut CompactHeightfield) {
-        map_parts(&mut field.spans.regions, self.bands.len(), |first, labels| {
-            for (label, &claim) in labels.iter_mut().zip(&self.claims[first..]) {
-                *label = claim as u16;
-            }
-        });
+        for (label, &claim) in field.spans.regions.iter_mut().zip(&self.claims) {
+            *label = claim as u16;
+        }
         if !field.frame.reuses_memory() {
             *self = Self::default();
         }
     }
 
-    /// Lets the labels spread over the open spans, step by step.
+    /// Only the lowest level lies on the edge of an area. There, labels spread as far as they can.
     fn spread(&mut self, spans: &Spans, level: usize) {
-        for _ in 0..if level > 0 { SPREAD_PER_LEVEL } else { usize::MAX } {
-            let shared = self.bands.len() > 1
-                && self.bands.iter().map(|band| band.open().len()).sum::<usize>() > SHARED_STEP;
-            // Only the lowest level lies on the edge of an area.
-            let compete = if level > 0 { Band::compete::<false> } else { Band::compete::<true> };
-            for_each_if(shared, &mut self.bands, |band| compete(band, spans, &self.claims));
-            if !self.bands.iter().any(Band::has_wins) {
+        if level == 0 {
+            while self.front.step::<true>(spans, &mut self.claims) {}
+            return;
+        }
+        for _ in 0..SPREAD_PER_LEVEL {
+            if !self.front.step::<false>(spans, &mut self.claims) {
                 break;
             }
-            for_each_if(
-                shared,
-                self.bands.iter().zip(self.claims.chunks_mut(self.spans_per_band)),
-                |(band, claims)| band.award(claims),
-            );
         }
     }
 
@@ -122,7 +111,7 @@ impl Watershed {
             span,
         };
         self.seeds.clear();
-        self.seeds.extend(self.bands.iter().flat_map(Band::open).map(seed));
+        self.seeds.extend(self.front.open.iter().map(seed));
         self.seeds.sort_unstable();
     }
 

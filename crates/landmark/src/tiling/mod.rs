@@ -16,6 +16,7 @@ use landmark_common::geometry::boxes_touch;
 use landmark_common::{IntoVec3, Vec3};
 
 use crate::input::Triangles;
+use crate::parallel::for_each_if;
 use crate::solid::LevelSolids;
 use crate::{BuildError, Heightfield, RecastBuilder, RecastConfig, SolidFace};
 pub use baked::{BakedTile, TileMesh};
@@ -72,14 +73,21 @@ impl<'a> TiledBake<'a> {
         grid: TileGrid,
         triangles: Triangles<'a>,
     ) -> Self {
-        let buckets = (grid.counts != [1, 1]).then(|| Arc::new(Buckets::new(&grid, triangles)));
+        let (mut buckets, mut solids) = (None, LevelSolids::Ignored);
+        let has_tiles = grid.counts != [1, 1];
+        let surveys: [&mut (dyn FnMut() + Send); 2] = [
+            &mut || buckets = has_tiles.then(|| Arc::new(Buckets::new(&grid, triangles))),
+            &mut || solids = LevelSolids::of(builder, triangles),
+        ];
+        let is_large = has_tiles && builder.context().threads(triangles.len(), 1 << 14) > 1;
+        for_each_if(is_large, surveys, |survey| survey());
         let rectangle = grid.ranges();
         Self {
             builder,
             triangles,
             grid,
             buckets,
-            solids: LevelSolids::of(builder, triangles),
+            solids,
             rectangle,
             shard: (1, 1),
             keeps_small_islands: false,
