@@ -52,9 +52,9 @@ fn boundary(Spans { packets, areas, .. }: &Spans) -> Vec<u32> {
 /// cells, whose middles are 2.12 cells away.
 fn erode_two_cells(field: &mut CompactHeightfield) {
     let boundary = boundary(&field.spans);
-    field.areas_mut()[NONE as usize] = NULL_AREA;
-    let links = &field.spans.links[..];
-    let areas = &mut field.spans.areas[..links.len()];
+    // Asking for the areas is what outdates the distance field.
+    let len = field.areas_mut().len();
+    let (links, areas) = (&field.spans.links[..len], &mut field.spans.areas[..len]);
     for span in boundary {
         areas[span as usize] = NULL_AREA;
         for (dir, side) in links[span as usize].into_iter().enumerate() {

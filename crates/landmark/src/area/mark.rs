@@ -22,9 +22,8 @@ pub fn mark_box_area(
     max: impl IntoVec3,
     area: u8,
 ) -> Result<(), BuildError> {
-    mark_where(ctx, field, finite([min.into_vec3(), max.into_vec3()])?, check_area(area)?, |_| {
-        true
-    });
+    let bounds = finite([min.into_vec3(), max.into_vec3()])?;
+    mark_where(ctx, field, bounds, check_area(area)?, |_| true);
     Ok(())
 }
 
@@ -69,14 +68,14 @@ fn finite([min, max]: [Vec3; 2]) -> Result<[Vec3; 2], BuildError> {
     }
 }
 
-/// Returns whether it met a walkable span.
+/// Marks the walkable spans within `bounds` whose cells have a centre that the shape `covers`.
 fn mark_where(
     ctx: &RecastContext,
     field: &mut CompactHeightfield,
     bounds: [Vec3; 2],
     area: u8,
     covers: impl Fn(Vec2) -> bool,
-) -> bool {
+) {
     let (lattice, truncates) = (field.lattice(), field.frame.quirks.truncates_marked_cells());
     let whole = |cells: f32| if truncates { cells as i32 } else { floor(cells) as i32 };
     let cell_size = Vec3::new(lattice.cs, lattice.ch, lattice.cs);
@@ -91,13 +90,12 @@ fn mark_where(
     let [offset_x, offset_z] = lattice.offset;
     let (columns, rows) = (inside(0, offset_x, field.width()), inside(2, offset_z, field.height()));
     if columns.is_empty() || rows.is_empty() {
-        return false;
+        return;
     }
     let centre = |origin: f32, offset: i32, cell: usize| {
         origin + ((offset + cell as i32) as f32 + 0.5) * lattice.cs
     };
     ctx.timed(TimerCategory::MarkAreas, || {
-        let mut met = false;
         for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
             if !covers(Vec2::new(
                 centre(lattice.origin.x, offset_x, x),
@@ -110,10 +108,8 @@ fn mark_where(
                     && (min[1]..=max[1]).contains(&field.floor(span).into())
                 {
                     field.areas_mut()[span] = area;
-                    met = true;
                 }
             }
         }
-        met
-    })
+    });
 }

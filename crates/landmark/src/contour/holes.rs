@@ -1,4 +1,5 @@
-//! Splices each hole into its region's outline, along a short diagonal that crosses nothing.
+//! Outlines and holes in, one contour a region out: splices each hole into its region's outline,
+//! along a short diagonal that crosses nothing.
 
 use alloc::vec::Vec;
 
@@ -60,10 +61,17 @@ fn splice_region(set: &mut ContourSet, outline_index: usize, mut hole_indices: V
     !spliced.contains(&false)
 }
 
+/// A corner of the outline that a diagonal from the hole might go to. The nearest is tried first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    squared_distance: i64,
+    corner: usize,
+}
+
 struct Splicer {
     outline: Vec<ContourVertex>,
     /// The outline's corners that face the hole, by distance; beyond them, what earlier tries left.
-    nearest: Vec<(i64, usize)>,
+    nearest: Vec<Candidate>,
     quirks: Quirks,
 }
 
@@ -100,7 +108,10 @@ impl Splicer {
         };
         let mut count = 0;
         for at in (0..len).filter(faces) {
-            let entry = (distance_squared(outline[at].point(), corner), at);
+            let entry = Candidate {
+                squared_distance: distance_squared(outline[at].point(), corner),
+                corner: at,
+            };
             match self.nearest.get_mut(count) {
                 Some(slot) => *slot = entry,
                 None => self.nearest.push(entry),
@@ -113,8 +124,8 @@ impl Splicer {
             .nearest
             .get(turn)
             .filter(|_| self.quirks.lets_hole_diagonals_cross())
-            .map(|&(_, at)| at);
-        self.nearest[..count].iter().map(|&(_, at)| at).find(|&at| {
+            .map(|candidate| candidate.corner);
+        self.nearest[..count].iter().map(|candidate| candidate.corner).find(|&at| {
             let diagonal = [outline[at].point(), corner];
             !is_blocked(diagonal, outline, overlooked)
                 && !holes.iter().any(|hole| is_blocked(diagonal, hole, None))

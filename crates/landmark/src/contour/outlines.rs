@@ -90,9 +90,12 @@ impl Outlines {
         outline.kept = start..self.kept.len();
     }
 
-    /// An outline's sides, and the indices of those whose ends it keeps.
-    pub(super) fn get(&self, index: usize) -> (&[Side], &[usize]) {
-        let Outline { sides, kept, .. } = self.list[index].clone();
-        (&self.sides[sides], &self.kept[kept])
+    pub(super) fn sides_of(&self, outline: usize) -> &[Side] {
+        &self.sides[self.list[outline].sides.clone()]
+    }
+
+    /// The indices, among an outline's sides, of those whose ends it keeps.
+    pub(super) fn kept_of(&self, outline: usize) -> &[usize] {
+        &self.kept[self.list[outline].kept.clone()]
     }
 }

@@ -1,4 +1,4 @@
-//! Picks the corners of a traced outline that stay (Douglas and Peucker, 1973).
+//! A traced outline in, the corners of it that stay out (Douglas and Peucker, 1973).
 //!
 //! Corners where the neighbour changes always stay, so that two regions agree on their shared
 //! edge. Walls and area borders between them get more corners until they are close to the trace.
@@ -90,17 +90,13 @@ impl Simplifier {
 
 /// The corner that a wall or an area border between `from` and `to` strays too far from.
 fn too_far(sides: &[Side], from: usize, to: usize, max_squared: f32) -> Option<usize> {
-    let side = &sides[if goes_forwards(sides, from, to) {
-        after(from, sides.len())
-    } else {
-        before(to, sides.len())
-    }];
+    let forwards = goes_forwards(sides, from, to);
+    let side = &sides[if forwards { after(from, sides.len()) } else { before(to, sides.len()) }];
     if side.neighbor != 0 && !side.area_border {
         return None;
     }
-    farthest(sides, from, to)
-        .filter(|&(squared, _)| squared > max_squared)
-        .map(|(_, corner)| corner)
+    let farthest = farthest(sides, from, to)?;
+    (farthest.squared_distance > max_squared).then_some(farthest.corner)
 }
 
 /// Both regions along an edge must pick the same corners, so both go the same way.
@@ -108,24 +104,30 @@ fn goes_forwards(sides: &[Side], from: usize, to: usize) -> bool {
     sides[to].point > sides[from].point
 }
 
-/// The squared distance and the index of the corner between `from` and `to` that is farthest from
-/// their edge, if any is off it.
-pub(super) fn farthest(sides: &[Side], from: usize, to: usize) -> Option<(f32, usize)> {
+/// A corner of the trace, and how far it lies from a simplified edge.
+#[derive(Clone, Copy)]
+pub(super) struct Deviation {
+    pub(super) corner: usize,
+    pub(super) squared_distance: f32,
+}
+
+/// The corner between `from` and `to` that is farthest from their edge, if any is off it.
+pub(super) fn farthest(sides: &[Side], from: usize, to: usize) -> Option<Deviation> {
     let forwards = goes_forwards(sides, from, to);
     let (start, end) = if forwards { (from, to) } else { (to, from) };
     let step = |index: usize| {
         if forwards { after(index, sides.len()) } else { before(index, sides.len()) }
     };
-    let (edge, mut index, mut worst) =
-        ([sides[start].point, sides[end].point], step(start), (0.0, start));
-    while index != end {
-        let squared = squared_distance_to_edge(sides[index].point, edge);
-        if squared > worst.0 {
-            worst = (squared, index);
+    let edge = [sides[start].point, sides[end].point];
+    let (mut corner, mut worst) = (step(start), Deviation { corner: start, squared_distance: 0.0 });
+    while corner != end {
+        let squared_distance = squared_distance_to_edge(sides[corner].point, edge);
+        if squared_distance > worst.squared_distance {
+            worst = Deviation { corner, squared_distance };
         }
-        index = step(index);
+        corner = step(corner);
     }
-    (worst.0 > 0.0).then_some(worst)
+    (worst.squared_distance > 0.0).then_some(worst)
 }
 
 fn middle_of_long_wall(sides: &[Side], from: usize, to: usize, max_len: i32) -> Option<usize> {

@@ -63,10 +63,11 @@ impl Tracer {
 
     fn contours(&self, field: &CompactHeightfield, tolerance: Tolerance) -> ContourSet {
         let (mut entries, mut raw_vertices) = (Vec::new(), Vec::new());
-        let mut vertices = Vec::with_capacity(self.walker.outlines.kept.len());
-        for (index, outline) in self.walker.outlines.list.iter().enumerate() {
-            let ((sides, kept), start, raw_start) =
-                (self.walker.outlines.get(index), vertices.len(), raw_vertices.len());
+        let outlines = &self.walker.outlines;
+        let mut vertices = Vec::with_capacity(outlines.kept.len());
+        for (index, outline) in outlines.list.iter().enumerate() {
+            let (sides, kept) = (outlines.sides_of(index), outlines.kept_of(index));
+            let (start, raw_start) = (vertices.len(), raw_vertices.len());
             if kept.len() < 3 {
                 continue;
             }

@@ -19,27 +19,28 @@ const ON_EDGE: f32 = 1e-4;
 #[derive(Clone, Copy)]
 struct Edge {
     outline: usize,
-    sides: [usize; 2],
+    from_side: usize,
+    to_side: usize,
     ends: [Point; 2],
 }
 
 pub(super) fn untangle(outlines: &mut Outlines, tolerance: Tolerance) {
-    let regions = Regions::of(outlines);
-    let mut unchecked: Vec<u16> = regions.0.iter().map(|&(region, _)| region).collect();
+    let by_region = OutlinesByRegion::of(outlines);
+    let mut unchecked: Vec<u16> = outlines.list.iter().map(|outline| outline.region).collect();
     let (mut edges, mut pins) = (Vec::new(), Vec::new());
     while !unchecked.is_empty() {
         unchecked.sort_unstable();
         unchecked.dedup();
         for region in unchecked.drain(..) {
             edges.clear();
-            regions.outlines(region).for_each(|index| edges.extend(edges_of(outlines, index)));
+            by_region.outlines(region).for_each(|index| edges.extend(edges_of(outlines, index)));
             check_region(outlines, &mut edges, &mut pins);
         }
         if pins.is_empty() {
             check_walls(outlines, &mut edges, &mut pins);
         }
         let mut changed = Vec::new();
-        pins.drain(..).for_each(|pin| regions.pin(outlines, pin, &mut changed));
+        pins.drain(..).for_each(|pin| by_region.pin(outlines, pin, &mut changed));
         changed.sort_unstable();
         changed.dedup();
         changed.iter().for_each(|&index| outlines.simplify(index, tolerance));
@@ -47,13 +48,18 @@ pub(super) fn untangle(outlines: &mut Outlines, tolerance: Tolerance) {
     }
 }
 
-/// An outline, and the index in it of the side whose end must stay.
-type Pin = (usize, usize);
+/// A corner that must stay.
+#[derive(Clone, Copy)]
+struct Pin {
+    outline: usize,
+    /// The index, in that outline, of the side that ends there.
+    corner: usize,
+}
 
 /// Each outline with its region, sorted.
-struct Regions(Vec<(u16, usize)>);
+struct OutlinesByRegion(Vec<(u16, usize)>);
 
-impl Regions {
+impl OutlinesByRegion {
     fn of(outlines: &Outlines) -> Self {
         let mut list: Vec<_> =
             outlines.list.iter().map(|outline| outline.region).zip(0..).collect();
@@ -67,7 +73,7 @@ impl Regions {
     }
 
     /// Pins a corner in its own outline and in the one across its edge.
-    fn pin(&self, outlines: &mut Outlines, (outline, corner): Pin, changed: &mut Vec<usize>) {
+    fn pin(&self, outlines: &mut Outlines, Pin { outline, corner }: Pin, changed: &mut Vec<usize>) {
         let (region, at) =
             (outlines.list[outline].region, outlines.list[outline].sides.start + corner);
         let side = outlines.sides[at];
@@ -91,20 +97,23 @@ impl Regions {
 
 /// The corner that any of `suspects` strays farthest from.
 fn worst_corner(outlines: &Outlines, suspects: &[Edge]) -> Option<Pin> {
-    let corners = suspects.iter().filter_map(|edge| {
-        let (squared, corner) =
-            farthest(outlines.get(edge.outline).0, edge.sides[0], edge.sides[1])?;
-        (squared > ON_EDGE).then_some((squared, (edge.outline, corner)))
+    let deviations = suspects.iter().filter_map(|edge| {
+        Some((
+            edge.outline,
+            farthest(outlines.sides_of(edge.outline), edge.from_side, edge.to_side)?,
+        ))
     });
-    corners.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pin)| pin)
+    let (outline, worst) =
+        deviations.max_by(|(_, a), (_, b)| a.squared_distance.total_cmp(&b.squared_distance))?;
+    (worst.squared_distance > ON_EDGE).then_some(Pin { outline, corner: worst.corner })
 }
 
 /// The two sides of a thin obstacle must not become one edge, which agents would walk through.
 fn check_walls(outlines: &Outlines, walls: &mut Vec<Edge>, pins: &mut Vec<Pin>) {
     walls.clear();
-    for index in (0..outlines.list.len()).filter(|&index| outlines.get(index).1.len() > 2) {
-        let sides = outlines.get(index).0;
-        walls.extend(edges_of(outlines, index).filter(|edge| sides[edge.sides[1]].neighbor == 0));
+    for index in (0..outlines.list.len()).filter(|&index| outlines.kept_of(index).len() > 2) {
+        let sides = outlines.sides_of(index);
+        walls.extend(edges_of(outlines, index).filter(|edge| sides[edge.to_side].neighbor == 0));
     }
     let place = |&Edge { ends: [from, to], .. }: &Edge| {
         let key = |[x, z]: Point| (x as u32) << 16 | z as u32;
@@ -119,10 +128,11 @@ fn check_walls(outlines: &Outlines, walls: &mut Vec<Edge>, pins: &mut Vec<Pin>) 
 }
 
 fn edges_of(outlines: &Outlines, outline: usize) -> impl Iterator<Item = Edge> {
-    let (sides, kept) = outlines.get(outline);
+    let (sides, kept) = (outlines.sides_of(outline), outlines.kept_of(outline));
     edges(kept).map(move |(from, to)| Edge {
         outline,
-        sides: [from, to],
+        from_side: from,
+        to_side: to,
         ends: [sides[from].point, sides[to].point],
     })
 }
@@ -138,7 +148,7 @@ fn check_region(outlines: &Outlines, edges: &mut [Edge], pins: &mut Vec<Pin>) {
         pin_worst(rim);
     }
     for hole in loops {
-        let is_obstacle = outlines.get(hole[0].outline).0.iter().any(|side| side.neighbor == 0);
+        let is_obstacle = outlines.sides_of(hole[0].outline).iter().any(|side| side.neighbor == 0);
         if twice_area(hole.iter().map(ends)) <= 0 && (is_obstacle || hole.len() > 2) {
             pin_worst(hole);
         } else if !hole.iter().any(|edge| contains(rim.iter().map(ends), edge.ends[0])) {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::HeightfieldLayer;
 use super::assign::Assignment;
+use crate::region::FloorRange;
 use crate::{CompactHeightfield, NULL_AREA};
 
 pub(super) fn fill(
@@ -14,9 +15,9 @@ pub(super) fn fill(
 ) -> Vec<HeightfieldLayer> {
     let frame = field.frame.without_border(border);
     let cells = frame.cell_count();
-    let empty = |&height_range| HeightfieldLayer {
+    let empty = |&FloorRange { low, high }| HeightfieldLayer {
         frame,
-        height_range,
+        height_range: [low, high],
         used: [[frame.width, frame.height], [0, 0]],
         heights: vec![HeightfieldLayer::EMPTY; cells],
         areas: vec![NULL_AREA; cells],

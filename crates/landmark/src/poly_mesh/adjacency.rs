@@ -1,72 +1,84 @@
-//! Finds what lies across each edge of each polygon.
+//! Polygons in, what lies across each of their edges out.
+//!
+//! Two polygons that share an edge run along it in opposite directions. So each edge from a lower
+//! vertex to a higher one is listed at its first vertex, and the edges the other way look it up.
 
 use alloc::vec::Vec;
 
-use super::{Neighbor, PolyMesh};
+use super::{Neighbor, Poly, PolyMesh};
 use crate::Direction;
 
 const END: u32 = u32::MAX;
 
-/// An edge from a lower vertex to a higher one that waits for its twin.
-struct Rising {
-    to: u16,
+/// One edge of one polygon.
+#[derive(Clone, Copy)]
+struct HalfEdge {
     poly: u16,
     side: u8,
-    twin: (u16, u8),
+    from: u16,
+    to: u16,
+}
+
+/// A half-edge from a lower vertex to a higher one.
+struct Rising {
+    edge: HalfEdge,
+    twin: Option<HalfEdge>,
     /// The one before it from the same vertex.
     older: u32,
 }
 
 pub(super) fn link(mesh: &mut PolyMesh) {
-    let (mut newest, mut rising) =
-        (alloc::vec![END; mesh.vertices.len()], Vec::with_capacity(3 * mesh.polys.len()));
-    let all_edges = || {
-        let polys = (0..).zip(&mesh.polys);
-        polys.flat_map(|(index, poly)| {
-            (0..).zip(poly.edges()).map(move |(side, edge)| (index, side, edge))
-        })
-    };
-    all_edges().filter(|&(_, _, (from, to))| from < to).for_each(|(poly, side, (from, to))| {
-        let older = core::mem::replace(&mut newest[usize::from(from)], rising.len() as u32);
-        rising.push(Rising { to, poly, side, twin: (poly, 0), older });
+    let mut newest = alloc::vec![END; mesh.vertices.len()];
+    let mut rising = Vec::with_capacity(3 * mesh.polys.len());
+    half_edges(&mesh.polys).filter(|edge| edge.from < edge.to).for_each(|edge| {
+        let older = core::mem::replace(&mut newest[usize::from(edge.from)], rising.len() as u32);
+        rising.push(Rising { edge, twin: None, older });
     });
-    all_edges().filter(|&(_, _, (from, to))| from > to).for_each(|(poly, side, (from, to))| {
-        let mut next = newest[usize::from(to)];
-        while let Some(edge) = rising.get_mut(next as usize) {
-            if edge.to == from && edge.twin.0 == edge.poly {
-                edge.twin = (poly, side);
+    half_edges(&mesh.polys).filter(|edge| edge.from > edge.to).for_each(|falling| {
+        let mut next = newest[usize::from(falling.to)];
+        while let Some(Rising { edge, twin, older }) = rising.get_mut(next as usize) {
+            if edge.to == falling.from && twin.is_none() {
+                // A polygon is not its own neighbour.
+                *twin = Some(falling).filter(|twin| twin.poly != edge.poly);
                 break;
             }
-            next = edge.older;
+            next = *older;
         }
     });
-    for Rising { poly, side, twin: (other, other_side), .. } in
-        rising.into_iter().filter(|edge| edge.twin.0 != edge.poly)
-    {
-        mesh.polys[usize::from(poly)].neighbors[usize::from(side)] = Neighbor::Polygon(other);
-        mesh.polys[usize::from(other)].neighbors[usize::from(other_side)] = Neighbor::Polygon(poly);
+    for Rising { edge, twin, .. } in rising {
+        let Some(twin) = twin else { continue };
+        for (own, other) in [(edge, twin), (twin, edge)] {
+            mesh.polys[usize::from(own.poly)].neighbors[usize::from(own.side)] =
+                Neighbor::Polygon(other.poly);
+        }
     }
 }
 
+fn half_edges(polys: &[Poly]) -> impl Iterator<Item = HalfEdge> {
+    (0..).zip(polys).flat_map(|(poly, shape)| {
+        (0..).zip(shape.edges()).map(move |(side, (from, to))| HalfEdge { poly, side, from, to })
+    })
+}
+
 /// Walls that lie on a side of the tile become portals.
-pub(super) fn mark_portals(mesh: &mut PolyMesh) {
-    let (width, height) = (mesh.frame.width as i32, mesh.frame.height as i32);
-    let sides = [
-        (Direction::NegX, 0, 0),
-        (Direction::PosZ, 1, height),
-        (Direction::PosX, 0, width),
-        (Direction::NegZ, 1, 0),
-    ];
-    for index in 0..mesh.polys.len() {
-        let poly = mesh.polys[index];
-        for (edge, (from, to)) in
-            poly.edges().enumerate().filter(|&(edge, _)| poly.neighbors[edge] == Neighbor::Wall)
-        {
-            let (from, to) = (mesh.point(from), mesh.point(to));
-            if let Some(&(direction, ..)) =
-                sides.iter().find(|&&(_, axis, at)| from[axis] == at && to[axis] == at)
+pub(super) fn mark_portals(PolyMesh { frame, vertices, polys, .. }: &mut PolyMesh) {
+    let lies_on = |vertex: u16, direction: Direction| {
+        let [x, _, z] = vertices[usize::from(vertex)].map(usize::from);
+        match direction {
+            Direction::NegX => x == 0,
+            Direction::PosZ => z == frame.height,
+            Direction::PosX => x == frame.width,
+            Direction::NegZ => z == 0,
+        }
+    };
+    for poly in polys {
+        let shape = *poly;
+        for (neighbor, (from, to)) in poly.neighbors.iter_mut().zip(shape.edges()) {
+            let has_edge = |&side: &Direction| lies_on(from, side) && lies_on(to, side);
+            if *neighbor == Neighbor::Wall
+                && let Some(side) = Direction::ALL.into_iter().find(has_edge)
             {
-                mesh.polys[index].neighbors[edge] = Neighbor::Portal(direction);
+                *neighbor = Neighbor::Portal(side);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Contours in, convex polygons out: triangulate each contour, then merge the triangles.
+//! Contours in, convex polygons out: welds the corners, clips ears off each contour, merges the
+//! triangles, removes needless vertices on the tile's border, and finds the neighbours.
 
 use alloc::vec::Vec;
 
@@ -79,14 +80,14 @@ impl Polygonizer {
             return Err(BuildError::TooManyVertices { count, max: MAX_VERTICES });
         }
         ctx.timed(TimerCategory::PolyMesh, || {
-            let needless = self.weld(&outlines, count, &mut mesh);
+            let on_tile_border = self.weld(&outlines, count, &mut mesh);
             mesh.polys = self.fill(ctx, &outlines, &mesh);
             let room = if frame.quirks.drops_surplus_polygons() {
                 count - 2 * outlines.len()
             } else {
                 usize::MAX
             };
-            remove_vertex::remove_all(&mut self.filler, &mut mesh, needless, room);
+            remove_vertex::remove_all(&mut self.filler, &mut mesh, on_tile_border, room);
             mesh.check_poly_count()?;
             adjacency::link(&mut mesh);
             if border_size > 0 {
@@ -100,15 +101,14 @@ impl Polygonizer {
     fn weld(&mut self, outlines: &[Contour], count: usize, mesh: &mut PolyMesh) -> Vec<u16> {
         self.welder.reset(count, WELD_HEIGHT);
         self.corners.clear();
-        let mut needless = Vec::new();
+        let mut on_tile_border = Vec::new();
         for vertex in outlines.iter().flat_map(|contour| contour.vertices) {
-            let index = self
-                .welder
-                .add(&mut mesh.vertices, [vertex.x, vertex.y, vertex.z].map(|cells| cells as u16));
+            let cell = [vertex.x, vertex.y, vertex.z].map(|cells| cells as u16);
+            let index = self.welder.add(&mut mesh.vertices, cell);
             self.corners.push(index);
-            needless.extend(vertex.tile_border.then_some(index));
+            on_tile_border.extend(vertex.tile_border.then_some(index));
         }
-        needless
+        on_tile_border
     }
 
     fn fill(&mut self, ctx: &RecastContext, outlines: &[Contour], mesh: &PolyMesh) -> Vec<Poly> {
@@ -136,10 +136,8 @@ impl Filler {
     ) -> Vec<Poly> {
         let mut polys = Vec::new();
         for contour in outlines {
-            if !self
-                .triangulator
-                .triangulate(contour.vertices.iter().map(ContourVertex::point), mesh.frame.quirks)
-            {
+            let outline = contour.vertices.iter().map(ContourVertex::point);
+            if !self.triangulator.triangulate(outline, mesh.frame.quirks) {
                 let ([x, z], region) = (mesh.frame.tile, contour.region);
                 let message = format_args!(
                     "tile ({x}, {z}): the outline of region {region} crosses itself, so part of it \

@@ -1,4 +1,5 @@
-//! Merges triangles into convex polygons, always across the longest edge that allows it.
+//! Triangles in, convex polygons out, by merging across the longest edge that allows it (after
+//! Hertel and Mehlhorn, 1983).
 //!
 //! The possible merges are kept in a list. After one is made, only those of the two polygons that
 //! changed are worked out again.

@@ -11,16 +11,30 @@ use crate::plan::twice_area;
 
 /// An edge of the hole, with the region and area of the polygon that it belonged to.
 #[derive(Clone, Copy)]
-struct Rim {
+struct HoleEdge {
     from: u16,
     to: u16,
     region: u16,
     area: u8,
 }
 
+/// A corner of the hole, with the region and area of the edge that brought it.
+#[derive(Clone, Copy)]
+struct HoleCorner {
+    vertex: u16,
+    region: u16,
+    area: u8,
+}
+
+impl HoleEdge {
+    fn corner(self, vertex: u16) -> HoleCorner {
+        HoleCorner { vertex, region: self.region, area: self.area }
+    }
+}
+
 /// Removes those of `vertices` that can go. The mesh gets no more than `room` polygons.
 pub(super) fn remove_all(
-    tools: &mut Filler,
+    filler: &mut Filler,
     mesh: &mut PolyMesh,
     mut vertices: Vec<u16>,
     room: usize,
@@ -31,23 +45,27 @@ pub(super) fn remove_all(
         if !can_remove(&mesh.polys, vertex) {
             return false;
         }
-        let (taken, rims) = take_polygons(&mut mesh.polys, vertex);
+        let (taken, edges) = take_polygons(&mut mesh.polys, vertex);
         // Recast goes on with whatever filling it gets, even one with gaps or overlaps.
         let filled =
-            fill(tools, mesh, &chain(rims), &taken) || mesh.frame.quirks.keeps_unsound_polygons();
-        let polys = if filled { &tools.polys } else { &taken };
+            fill(filler, mesh, &chain(edges), &taken) || mesh.frame.quirks.keeps_unsound_polygons();
+        let polys = if filled { &filler.polys } else { &taken };
         mesh.polys.extend(polys.iter().take(room.saturating_sub(mesh.polys.len())));
         filled
     });
     if !vertices.is_empty() {
-        for corner in mesh.polys.iter_mut().flat_map(Poly::corners_mut) {
-            *corner -= vertices.partition_point(|removed| removed < corner) as u16;
-        }
-        let mut indices = 0..;
-        mesh.vertices.retain(|_| {
-            indices.next().is_some_and(|index| vertices.binary_search(&index).is_err())
-        });
+        renumber_without(mesh, &vertices);
     }
+}
+
+/// Drops `vertices`, which are sorted and unused, from the mesh's list.
+fn renumber_without(mesh: &mut PolyMesh, vertices: &[u16]) {
+    for corner in mesh.polys.iter_mut().flat_map(Poly::corners_mut) {
+        *corner -= vertices.partition_point(|removed| removed < corner) as u16;
+    }
+    let mut indices = 0..;
+    mesh.vertices
+        .retain(|_| indices.next().is_some_and(|index| vertices.binary_search(&index).is_err()));
 }
 
 /// Enough must be left for a polygon, and the polygons round the vertex must form one fan.
@@ -63,13 +81,14 @@ fn can_remove(polys: &[Poly], vertex: u16) -> bool {
     edges_left > 2 && spokes.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).count() <= 2
 }
 
-fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> (Vec<Poly>, Vec<Rim>) {
-    let (mut taken, mut rims, mut index) = (Vec::new(), Vec::new(), 0);
+/// Takes out the polygons round `vertex`. Returns them, and the edges of the hole.
+fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> (Vec<Poly>, Vec<HoleEdge>) {
+    let (mut taken, mut edges, mut index) = (Vec::new(), Vec::new(), 0);
     while let Some(poly) = polys.get(index) {
         if poly.corners().contains(&vertex) {
             let away = crate::outline::edges(poly.corners())
                 .filter(|&(from, to)| from != vertex && to != vertex);
-            rims.extend(away.map(|(from, to)| Rim {
+            edges.extend(away.map(|(from, to)| HoleEdge {
                 from,
                 to,
                 region: poly.region,
@@ -80,50 +99,50 @@ fn take_polygons(polys: &mut Vec<Poly>, vertex: u16) -> (Vec<Poly>, Vec<Rim>) {
             index += 1;
         }
     }
-    (taken, rims)
+    (taken, edges)
 }
 
-/// The hole's corners in order, each with the edge that brought it.
-fn chain(mut rims: Vec<Rim>) -> VecDeque<(u16, Rim)> {
-    let mut hole: VecDeque<(u16, Rim)> =
-        rims.first().map(|&rim| (rim.from, rim)).into_iter().collect();
+/// The hole's corners in order.
+fn chain(mut edges: Vec<HoleEdge>) -> VecDeque<HoleCorner> {
+    let mut hole: VecDeque<HoleCorner> =
+        edges.first().map(|&edge| edge.corner(edge.from)).into_iter().collect();
     loop {
-        let (before, mut index) = (rims.len(), 0);
-        while let Some(&rim) = rims.get(index) {
-            if hole[0].0 == rim.to {
-                hole.push_front((rim.from, rim));
-            } else if hole[hole.len() - 1].0 == rim.from {
-                hole.push_back((rim.to, rim));
+        let (before, mut index) = (edges.len(), 0);
+        while let Some(&edge) = edges.get(index) {
+            if hole[0].vertex == edge.to {
+                hole.push_front(edge.corner(edge.from));
+            } else if hole[hole.len() - 1].vertex == edge.from {
+                hole.push_back(edge.corner(edge.to));
             } else {
                 index += 1;
                 continue;
             }
-            rims.swap_remove(index);
+            edges.swap_remove(index);
         }
-        if rims.len() == before {
+        if edges.len() == before {
             return hole;
         }
     }
 }
 
-/// Leaves the polygons that fill `hole` in `tools`. Returns whether they cover what `taken` did.
-fn fill(tools: &mut Filler, mesh: &PolyMesh, hole: &VecDeque<(u16, Rim)>, taken: &[Poly]) -> bool {
-    tools
+/// Leaves the polygons that fill `hole` in `filler`. Returns whether they cover what `taken` did.
+fn fill(filler: &mut Filler, mesh: &PolyMesh, hole: &VecDeque<HoleCorner>, taken: &[Poly]) -> bool {
+    filler
         .triangulator
-        .triangulate(hole.iter().map(|&(vertex, _)| mesh.point(vertex)), mesh.frame.quirks);
-    tools.polys.clear();
-    tools.polys.extend(tools.triangulator.triangles().iter().map(|corners| {
-        let [a, b, c] = corners.map(|corner| hole[corner].1);
+        .triangulate(hole.iter().map(|corner| mesh.point(corner.vertex)), mesh.frame.quirks);
+    filler.polys.clear();
+    filler.polys.extend(filler.triangulator.triangles().iter().map(|corners| {
+        let [a, b, c] = corners.map(|corner| hole[corner]);
         let region = if a.region == b.region && b.region == c.region { a.region } else { 0 };
-        Poly::new(corners.map(|corner| hole[corner].0), region, a.area)
+        Poly::new([a.vertex, b.vertex, c.vertex], region, a.area)
     }));
     let area = |polys: &[Poly]| {
         twice_area(
             polys.iter().flat_map(Poly::edges).map(|(from, to)| [mesh.point(from), mesh.point(to)]),
         )
     };
-    let sound = tools.polys.iter().all(|triangle| mesh.faces_up(triangle))
-        && area(&tools.polys) == area(taken);
-    tools.merger.merge(&mut tools.polys, mesh);
+    let sound = filler.polys.iter().all(|triangle| mesh.faces_up(triangle))
+        && area(&filler.polys) == area(taken);
+    filler.merger.merge(&mut filler.polys, mesh);
     sound
 }

@@ -1,4 +1,4 @@
-//! Triangulates an outline by clipping ears, always the one with the shortest diagonal.
+//! An outline in, triangles out, by clipping ears: always the one with the shortest diagonal.
 
 use alloc::vec::Vec;
 
@@ -58,14 +58,14 @@ impl Triangulator {
     /// The corner with the least `length`. Corner 0 comes last in a tie.
     #[inline]
     fn shortest(&self, length: impl Fn(usize) -> i64) -> Option<usize> {
-        let mut best = (NO_EAR, None);
+        let (mut shortest, mut least_length) = (None, NO_EAR);
         for corner in (1..self.points.len()).chain([0]) {
             let length = length(corner);
-            if length < best.0 {
-                best = (length, Some(corner));
+            if length < least_length {
+                (shortest, least_length) = (Some(corner), length);
             }
         }
-        best.1
+        shortest
     }
 
     #[inline]

@@ -6,14 +6,33 @@ use super::stacks::{regions_in, stacks};
 use super::{BORDER, is_region};
 use crate::CompactHeightfield;
 
+/// The lowest and the highest of some floors.
+#[derive(Clone, Copy)]
+pub(crate) struct FloorRange {
+    pub(crate) low: u16,
+    pub(crate) high: u16,
+}
+
+impl FloorRange {
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+/// Of no floors.
+impl Default for FloorRange {
+    fn default() -> Self {
+        Self { low: u16::MAX, high: 0 }
+    }
+}
+
 /// What a sweep's label covers and what it meets.
 #[derive(Clone, Default)]
-pub(crate) struct Patch {
+pub(crate) struct SweptRegion {
     size: usize,
     area: u8,
     reaches_border: bool,
-    /// Its lowest and highest floor.
-    pub(crate) heights: [u16; 2],
+    pub(crate) heights: FloorRange,
     /// The labels beside it, in the order that the spans meet them.
     pub(crate) beside: Vec<u16>,
     /// The numbers of the stacks that it is in.
@@ -23,35 +42,35 @@ pub(crate) struct Patch {
 /// How the labels of a sweep lie to each other.
 pub(crate) struct RegionGraph<'a> {
     /// By label.
-    pub(crate) patches: Vec<Patch>,
+    pub(crate) regions: Vec<SweptRegion>,
     stacks: Vec<&'a [u16]>,
 }
 
 impl<'a> RegionGraph<'a> {
     pub(crate) fn new(field: &CompactHeightfield, labelled: &'a [u16], labels: usize) -> Self {
-        let mut patches = alloc::vec![Patch { heights: [u16::MAX, 0], ..Patch::default() }; labels];
+        let mut regions = alloc::vec![SweptRegion::default(); labels];
         for (span, &label) in labelled.iter().enumerate().filter(|&(_, &label)| is_region(label)) {
-            let (patch, floor) = (&mut patches[usize::from(label)], field.floor(span));
-            patch.size += 1;
-            patch.area = field.spans.areas[span];
-            patch.heights = [patch.heights[0].min(floor), patch.heights[1].max(floor)];
+            let (region, floor) = (&mut regions[usize::from(label)], field.floor(span));
+            region.size += 1;
+            region.area = field.spans.areas[span];
+            region.heights = region.heights.union(FloorRange { low: floor, high: floor });
             for beside in field.spans.links[span].map(|side| labelled[side as usize]) {
-                patch.reaches_border |= beside & BORDER != 0;
+                region.reaches_border |= beside & BORDER != 0;
                 if beside != label && is_region(beside) {
-                    add_new(&mut patch.beside, beside);
+                    add_new(&mut region.beside, beside);
                 }
             }
         }
         let stacks = stacks(field, labelled);
         for (stack, number) in stacks.iter().zip(0..) {
-            regions_in(stack).for_each(|label| patches[label].stacks.push(number));
+            regions_in(stack).for_each(|label| regions[label].stacks.push(number));
         }
-        Self { patches, stacks }
+        Self { regions, stacks }
     }
 
     /// The labels above and below `label`.
     pub(crate) fn stacked_with(&self, label: u16) -> Vec<u16> {
-        let stacks = self.patches[usize::from(label)].stacks.iter();
+        let stacks = self.regions[usize::from(label)].stacks.iter();
         let labels = stacks.flat_map(|&number| regions_in(self.stacks[number as usize]));
         let mut others: Vec<u16> = labels.map(|other| other as u16).collect();
         others.sort_unstable();
@@ -60,21 +79,21 @@ impl<'a> RegionGraph<'a> {
         others
     }
 
-    /// Groups the labels breadth first, each group named by its first label. A patch joins if
-    /// `fits(first, patch)` and, with `flat`, if it lies over no member.
-    fn spread(&self, flat: bool, fits: impl Fn(&Patch, &Patch) -> bool) -> Vec<u16> {
-        let patches = &self.patches;
+    /// Groups the labels breadth first, each group named by its first label. A region joins if
+    /// `fits(first, region)` and, with `flat`, if it lies over no member.
+    fn groups(&self, flat: bool, fits: impl Fn(&SweptRegion, &SweptRegion) -> bool) -> Vec<u16> {
+        let regions = &self.regions;
         // For each stack, the last group that has taken one of its labels.
         let (mut groups, mut taken_by) =
-            (alloc::vec![0; patches.len()], alloc::vec![0; self.stacks.len()]);
+            (alloc::vec![0; regions.len()], alloc::vec![0; self.stacks.len()]);
         let mut members = Vec::new();
-        for first in 1..patches.len() {
+        for first in 1..regions.len() {
             let mut admit = |label: usize, members: &mut Vec<usize>| {
-                let patch = &patches[label];
-                let stacks = patch.stacks.iter().filter(|_| flat).map(|&number| number as usize);
+                let region = &regions[label];
+                let stacks = region.stacks.iter().filter(|_| flat).map(|&number| number as usize);
                 if groups[label] == 0
                     && stacks.clone().all(|stack| taken_by[stack] != first)
-                    && fits(&patches[first], patch)
+                    && fits(&regions[first], region)
                 {
                     groups[label] = first as u16;
                     members.push(label);
@@ -85,7 +104,7 @@ impl<'a> RegionGraph<'a> {
             admit(first, &mut members);
             let mut next = 0;
             while let Some(&member) = members.get(next) {
-                patches[member]
+                regions[member]
                     .beside
                     .iter()
                     .for_each(|&beside| admit(beside.into(), &mut members));
@@ -100,15 +119,15 @@ impl<'a> RegionGraph<'a> {
 pub(super) fn group(field: &CompactHeightfield, labels: usize, min_size: i32) -> Vec<u16> {
     let graph = RegionGraph::new(field, &field.spans.regions, labels);
     let quirks = field.frame.quirks;
-    let mut layers = graph.spread(true, |first, patch| {
-        quirks.joins_layers_across_areas() || first.area == patch.area
+    let mut layers = graph.groups(true, |first, region| {
+        quirks.joins_layers_across_areas() || first.area == region.area
     });
     let islands =
-        if quirks.drops_small_layers() { layers.clone() } else { graph.spread(false, |_, _| true) };
+        if quirks.drops_small_layers() { layers.clone() } else { graph.groups(false, |_, _| true) };
     let mut sizes = alloc::vec![0i64; labels];
-    for (patch, &island) in graph.patches.iter().zip(&islands) {
+    for (region, &island) in graph.regions.iter().zip(&islands) {
         sizes[usize::from(island)] +=
-            if patch.reaches_border { i32::MAX.into() } else { patch.size as i64 };
+            if region.reaches_border { i32::MAX.into() } else { region.size as i64 };
     }
     for (layer, &island) in layers.iter_mut().zip(&islands) {
         if (1..min_size.into()).contains(&sizes[usize::from(island)]) {

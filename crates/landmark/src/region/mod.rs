@@ -23,7 +23,7 @@ pub use distance_field::build_distance_field;
 pub(crate) use distance_field::distance_field;
 pub(crate) use labels::{BORDER, Labels, is_region};
 use labels::{border_labels, label_by_sweep, number};
-pub(crate) use layer::{RegionGraph, add_new};
+pub(crate) use layer::{FloorRange, RegionGraph, add_new};
 use merge::Merger;
 pub(crate) use merge::RegionSizes;
 pub(crate) use monotone::sweep;

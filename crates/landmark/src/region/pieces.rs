@@ -51,10 +51,17 @@ impl Stretch {
     }
 }
 
+/// Runs that touch are one piece if they are of one kind.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Kind {
+    /// The region that it came from.
+    region: u16,
+    area: u8,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Piece {
-    /// The region that it came from, and its area.
-    kind: (u16, u8),
+    kind: Kind,
     /// A lower label of the same piece, or its own.
     parent: u16,
 }
@@ -108,7 +115,7 @@ impl Pieces {
         Spans { links, regions, .. }: &Spans,
         labels: &mut Labels,
     ) -> Result<u16, BuildError> {
-        let (kind, sides, mut own) = ((run.region, area), links[run.first], 0);
+        let (kind, sides, mut own) = (Kind { region: run.region, area }, links[run.first], 0);
         let mut touch = |label: u16| {
             if self.by_label.get(usize::from(label)).is_some_and(|piece| piece.kind == kind) {
                 let other = root(&mut self.by_label, label);

@@ -27,8 +27,8 @@ impl TiledBake<'_> {
         let ctx = self.builder.context().shared_by(workers);
         let results = map(0..workers, |_| Worker::new(self, ctx.clone()).drain(&queue, &stages));
         let mut results: Vec<_> = results.into_iter().flatten().collect();
-        results.sort_by_key(|&(turn, _)| turn);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.sort_by_key(|outcome| outcome.turn);
+        results.into_iter().map(|outcome| outcome.result).collect()
     }
 }
 
@@ -38,6 +38,12 @@ struct Queue {
     next: AtomicUsize,
     done: AtomicUsize,
     stopped: AtomicBool,
+}
+
+/// What a tile gave, and its place in the queue.
+struct Outcome<T, E> {
+    turn: usize,
+    result: Result<T, E>,
 }
 
 /// One thread's memory.
@@ -62,7 +68,7 @@ impl<'a> Worker<'a> {
         mut self,
         queue: &Queue,
         stages: impl Fn(&mut Pipeline, Frame, Triangles) -> Result<Option<T>, E>,
-    ) -> Vec<(usize, Result<T, E>)> {
+    ) -> Vec<Outcome<T, E>> {
         let mut results = Vec::new();
         while !queue.stopped.load(Relaxed) {
             let turn = queue.next.fetch_add(1, Relaxed);
@@ -74,7 +80,7 @@ impl<'a> Worker<'a> {
                 result = Some(Err(BuildError::Cancelled.into()));
             }
             queue.stopped.fetch_or(matches!(result, Some(Err(_))), Relaxed);
-            results.extend(result.map(|result| (turn, result)));
+            results.extend(result.map(|result| Outcome { turn, result }));
         }
         results
     }

@@ -3,7 +3,8 @@
 //! A cell has the height of the polygon's region, or else of the span that a breadth-first flood
 //! from that region reaches first, which keeps it on the polygon's own floor. Few cells are ever
 //! asked for, and a cell that is `n` steps from the region depends only on the cells within `n`
-//! of it. So the flood runs on demand, in a window round the cell that grows until it is decided.
+//! of it. So the flood runs on demand, first in a window round the cell, and then in the
+//! whole patch, but only until the cell is reached.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -52,7 +53,16 @@ impl Rect {
 #[derive(Default)]
 pub(crate) struct PatchBuffers {
     heights: Vec<u16>,
-    queue: Vec<(Point, u32)>,
+    queue: Vec<Reached>,
+    /// How many of the queue have flooded their neighbours.
+    done: usize,
+}
+
+/// A span that the flood has reached.
+#[derive(Clone, Copy)]
+struct Reached {
+    cell: Point,
+    span: u32,
 }
 
 pub(super) struct HeightPatch<'a> {
@@ -64,8 +74,8 @@ pub(super) struct HeightPatch<'a> {
     radius: i32,
     per_cs: f32,
     buffers: &'a mut PatchBuffers,
-    /// Whether the buffers hold the heights of the whole patch.
-    flooded: bool,
+    /// Whether the buffers hold the flood of the whole patch, as far as it has come.
+    floods_patch: bool,
 }
 
 impl<'a> HeightPatch<'a> {
@@ -86,7 +96,16 @@ impl<'a> HeightPatch<'a> {
             (min - 1).max(0) + border..(max + 1 + border).min(cells as i32)
         };
         let rect = Rect { x: extent(0, field.width()), z: extent(1, field.height()) };
-        Self { field, mesh, poly, rect, radius, per_cs: 1.0 / mesh.cs(), buffers, flooded: false }
+        Self {
+            field,
+            mesh,
+            poly,
+            rect,
+            radius,
+            per_cs: 1.0 / mesh.cs(),
+            buffers,
+            floods_patch: false,
+        }
     }
 
     pub(super) fn cs(&self) -> f32 {
@@ -111,29 +130,34 @@ impl<'a> HeightPatch<'a> {
     }
 
     fn nearest_in_ring(&mut self, [x, z]: Point, ring: i32, y: f32) -> Option<u16> {
-        let mut best = (f32::MAX, None);
+        let (mut nearest, mut least_gap) = (None, f32::MAX);
         for along in 0..8 * ring {
             let at = along % (2 * ring) + 1 - ring;
             let [dx, dz] =
                 [[ring, at], [-at, ring], [-ring, -at], [at, -ring]][(along / (2 * ring)) as usize];
             let height = self.height([x + dx, z + dz]);
             let gap = (f32::from(height) * self.mesh.ch() - y).abs();
-            if height != UNSET && gap < best.0 {
-                best = (gap, Some(height));
+            if height != UNSET && gap < least_gap {
+                (nearest, least_gap) = (Some(height), gap);
             }
         }
-        best.1
+        nearest
     }
 
     #[inline]
     fn height(&mut self, cell: Point) -> u16 {
         let Some(index) = self.rect.index(cell) else { return UNSET };
-        if !self.flooded {
+        if !self.floods_patch {
             if let Some(height) = self.height_without_patch(cell) {
                 return height;
             }
-            self.flood_patch();
+            self.seed_patch();
         }
+        let rect = self.rect.clone();
+        while self.buffers.heights[index] == UNSET
+            && !self.spans(cell).is_empty()
+            && self.flood_one_step(&rect)
+        {}
         self.buffers.heights[index]
     }
 
@@ -156,7 +180,9 @@ impl<'a> HeightPatch<'a> {
         }
         let window = self.rect.around(cell, NEARBY);
         self.seed_from_region(&window);
-        self.flood(&window, NEARBY as usize);
+        for _ in 0..NEARBY {
+            self.flood_one_step(&window);
+        }
         Some(self.buffers.heights[window.index(cell)?]).filter(|&height| height != UNSET)
     }
 
@@ -174,23 +200,23 @@ impl<'a> HeightPatch<'a> {
             .filter(|_| region != 0)
     }
 
-    fn flood_patch(&mut self) {
+    fn seed_patch(&mut self) {
         let rect = self.rect.clone();
         if !self.seed_from_region(&rect)
             && let Some((cell, span)) = self.walk_to_centre()
             && let Some(index) = rect.index(cell)
         {
             self.buffers.heights[index] = self.field.floor(span as usize);
-            self.buffers.queue.push((cell, span));
+            self.buffers.queue.push(Reached { cell, span });
         }
-        self.flood(&rect, usize::MAX);
-        self.flooded = true;
+        self.floods_patch = true;
     }
 
     /// Takes the region's own heights, and queues its edge. Returns whether it is in `window`.
     fn seed_from_region(&mut self, window: &Rect) -> bool {
         refill(&mut self.buffers.heights, window.len(), UNSET);
         self.buffers.queue.clear();
+        self.buffers.done = 0;
         let (spans, region, mut found) = (&self.field.spans, self.poly.region, false);
         for (row, z) in window.z.clone().enumerate().filter(|_| region != 0) {
             for (index, x) in (row * window.x.len()..).zip(window.x.clone()) {
@@ -199,33 +225,29 @@ impl<'a> HeightPatch<'a> {
                 if spans.links[span].iter().fold(false, |edge, &side| {
                     edge | (side != NONE) & (spans.regions[side as usize] != region)
                 }) {
-                    self.buffers.queue.push(([x, z], span as u32));
+                    self.buffers.queue.push(Reached { cell: [x, z], span: span as u32 });
                 }
             }
         }
         found
     }
 
-    fn flood(&mut self, window: &Rect, max_steps: usize) {
-        let PatchBuffers { heights, queue } = &mut *self.buffers;
-        let mut front = 0..queue.len();
-        for _ in 0..max_steps {
-            for at in front.clone() {
-                let ([x, z], span) = queue[at];
-                for (side, [dx, dz]) in self.field.spans.links[span as usize].into_iter().zip(STEPS)
+    /// Returns whether the flood had anywhere left to go on from.
+    fn flood_one_step(&mut self, window: &Rect) -> bool {
+        let PatchBuffers { heights, queue, done } = &mut *self.buffers;
+        let front = core::mem::replace(done, queue.len())..queue.len();
+        for at in front.clone() {
+            let Reached { cell: [x, z], span } = queue[at];
+            for (side, [dx, dz]) in self.field.spans.links[span as usize].into_iter().zip(STEPS) {
+                let cell = [x + dx, z + dz];
+                if let Some(index) = window.index(cell)
+                    && (side != NONE) & (heights[index] == UNSET)
                 {
-                    if let Some(index) = window.index([x + dx, z + dz])
-                        && (side != NONE) & (heights[index] == UNSET)
-                    {
-                        heights[index] = self.field.floor(side as usize);
-                        queue.push(([x + dx, z + dz], side));
-                    }
+                    heights[index] = self.field.floor(side as usize);
+                    queue.push(Reached { cell, span: side });
                 }
             }
-            front = front.end..queue.len();
-            if front.is_empty() {
-                break;
-            }
         }
+        !front.is_empty()
     }
 }

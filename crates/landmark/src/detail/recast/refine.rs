@@ -119,13 +119,13 @@ impl Refiner {
             }
         }
         self.settled.iter().for_each(|&sample| self.errors[sample] = SETTLED);
-        let mut worst = (max_error, None);
+        let (mut worst, mut largest_error) = (None, max_error);
         for (sample, &error) in self.errors.iter().enumerate() {
-            if error > worst.0 && error != UNCOVERED {
-                worst = (error, Some(sample));
+            if error > largest_error && error != UNCOVERED {
+                (worst, largest_error) = (Some(sample), error);
             }
         }
-        worst.1
+        worst
     }
 }
 
