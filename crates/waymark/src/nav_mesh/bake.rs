@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
-use landmark::{BakedTile, PolyMesh, PolyMeshDetail, RecastBuilder, TiledBake};
+use landmark::{BakedTile, PolyMesh, PolyMeshDetail, RecastBuilder, ShardLabel, TiledBake};
 
 use crate::{
     DetourError, IslandFilter, NavMesh, NavMeshCreateParamsBuilder, NavMeshFlags, NavMeshParams,
@@ -17,8 +17,11 @@ impl NavMesh {
     ///
     /// For progress, cancellation or shards, see [`from_tiled_bake`](Self::from_tiled_bake).
     pub fn bake(builder: &RecastBuilder, vertices: &[f32], indices: &[u32]) -> Result<Self> {
-        let bake =
-            |builder: &RecastBuilder| Self::from_tiled_bake(&builder.tiled(vertices, indices)?);
+        let bake = |builder: &RecastBuilder| {
+            // The bake's index of the triangles is freed before the tiles get their links.
+            let tiles = BakedTiles::of(&builder.tiled(vertices, indices)?, &walk_only, &[])?;
+            tiles.into_mesh(&walk_only)
+        };
         match bake(builder) {
             Err(DetourError::Build(error))
                 if error.needs_tiles() && builder.config().tile_size == 0 =>
@@ -31,7 +34,7 @@ impl NavMesh {
 
     /// Runs a prepared bake. Every polygon gets `WALK`.
     pub fn from_tiled_bake(bake: &TiledBake<'_>) -> Result<Self> {
-        Self::from_tiled_bake_with(bake, |_| PolyFlags::WALK)
+        Self::from_tiled_bake_with(bake, walk_only)
     }
 
     /// Runs a prepared bake, and gives each polygon the flags for its area id.
@@ -39,7 +42,7 @@ impl NavMesh {
         bake: &TiledBake<'_>,
         flags_of: impl Fn(u8) -> PolyFlags + Sync,
     ) -> Result<Self> {
-        Self::of_bake(bake, &flags_of, &[])
+        BakedTiles::of(bake, &flags_of, &[])?.into_mesh(&flags_of)
     }
 
     /// Like [`from_tiled_bake_with`](Self::from_tiled_bake_with), with the level's off-mesh
@@ -52,7 +55,8 @@ impl NavMesh {
     ) -> Result<Self> {
         let spares_islands = !links.is_empty() && bake.config().min_island_area() > 0.0;
         let keeping = spares_islands.then(|| bake.keeping_small_islands());
-        let mut mesh = Self::of_bake(keeping.as_ref().unwrap_or(bake), &flags_of, links)?;
+        let tiles = BakedTiles::of(keeping.as_ref().unwrap_or(bake), &flags_of, links)?;
+        let mut mesh = tiles.into_mesh(&flags_of)?;
         let (grid, own_tiles) = (bake.grid(), BTreeSet::from_iter(bake.tiles()));
         let mut own_links = Vec::new();
         for link in links {
@@ -65,24 +69,6 @@ impl NavMesh {
         mesh.set_shard_label(
             label.map(|label| label.also_made_from(format!("{links:?}").as_bytes())),
         )?;
-        Ok(mesh)
-    }
-
-    fn of_bake(
-        bake: &TiledBake<'_>,
-        flags_of: &(dyn Fn(u8) -> PolyFlags + Sync),
-        links: &[OffMeshConnection],
-    ) -> Result<Self> {
-        let (mut mesh, mut tiles) = (Self::new(params_of(bake))?, tiles_of(bake, flags_of)?);
-        let (label, grid) = (bake.shard_label(), bake.grid());
-        // A lone tile has dropped its own small islands, and those of shards go at the merge.
-        if label.is_none() && (grid.tiles_x() > 1 || grid.tiles_z() > 1 || !links.is_empty()) {
-            let filter = IslandFilter::new(bake.config().min_island_area(), ends_of(links));
-            tiles = filter.apply_to_all(&tiles)?.into_iter().flatten().collect();
-        }
-        mesh.add_tiles(tiles)?;
-        mesh.remember_area_flags(flags_of);
-        mesh.set_shard_label(label)?;
         Ok(mesh)
     }
 
@@ -110,6 +96,43 @@ impl NavMesh {
         }
         Ok(mesh)
     }
+}
+
+/// What a bake gives, without its small islands and not yet linked.
+struct BakedTiles {
+    /// Empty, with the bake's grid.
+    mesh: NavMesh,
+    tiles: Vec<TileData>,
+    label: Option<ShardLabel>,
+}
+
+impl BakedTiles {
+    fn of(
+        bake: &TiledBake<'_>,
+        flags_of: &(dyn Fn(u8) -> PolyFlags + Sync),
+        links: &[OffMeshConnection],
+    ) -> Result<Self> {
+        let (mesh, mut tiles) = (NavMesh::new(params_of(bake))?, tiles_of(bake, flags_of)?);
+        let (label, grid) = (bake.shard_label(), bake.grid());
+        // A lone tile has dropped its own small islands, and those of shards go at the merge.
+        if label.is_none() && (grid.tiles_x() > 1 || grid.tiles_z() > 1 || !links.is_empty()) {
+            let filter = IslandFilter::new(bake.config().min_island_area(), ends_of(links));
+            tiles = filter.apply_to_all(&tiles)?.into_iter().flatten().collect();
+        }
+        Ok(Self { mesh, tiles, label })
+    }
+
+    fn into_mesh(self, flags_of: &(dyn Fn(u8) -> PolyFlags + Sync)) -> Result<NavMesh> {
+        let Self { mut mesh, tiles, label } = self;
+        mesh.add_tiles(tiles)?;
+        mesh.remember_area_flags(flags_of);
+        mesh.set_shard_label(label)?;
+        Ok(mesh)
+    }
+}
+
+fn walk_only(_area: u8) -> PolyFlags {
+    PolyFlags::WALK
 }
 
 pub(super) fn params_of(bake: &TiledBake<'_>) -> NavMeshParams {

@@ -87,6 +87,8 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     if args.shard.is_none() {
         super::info::warn_of_loose_links(summary.loose_links);
     }
+    // The process ends next, and freeing a large mesh tile by tile would only delay that.
+    std::mem::forget(baked);
     report(&summary, json)
 }
 
@@ -96,10 +98,15 @@ fn bake(args: &Args, level: &Level, config: &RecastConfig) -> Result<Baked> {
         args.settings.without_conflicts(advice::for_diagnosis(diagnosis, &args.level))
     };
     // A wide level that faces the wrong way would take minutes to bake to nothing.
-    let areas = mark_walkable_triangles(config.walkable_slope_angle, vertices, indices);
+    let is_too_steep = |indices: &[u32]| {
+        let areas = mark_walkable_triangles(config.walkable_slope_angle, vertices, indices);
+        areas.is_ok_and(|areas| areas.iter().all(|&area| area == NULL_AREA))
+    };
+    // Nearly every level shows some ground among its first triangles.
+    let first_few = &indices[..indices.len().min(3 * 1024)];
     // Coordinates so large that they spoil the normals are left to the bake, which names them.
     let in_range = || level.mesh.vertices.iter().all(|v| v.abs() < 1e12);
-    if areas.is_ok_and(|areas| areas.iter().all(|&area| area == NULL_AREA)) && in_range() {
+    if is_too_steep(first_few) && is_too_steep(indices) && in_range() {
         return Err(nothing_walkable(args, level, config));
     }
     // A level that looks too large is reported at once, since its bake may take minutes. Other
