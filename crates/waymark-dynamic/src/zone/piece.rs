@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use landmark::{CompactHeightfield, Partition, Rebaker, RecastConfig};
+use landmark::{CompactHeightfield, FillRule, Partition, Rebaker, RecastConfig};
 use landmark_common::geometry::boxes_touch;
 use landmark_common::math::round;
 use waymark::TileData;
@@ -45,11 +45,11 @@ impl<'a> Part<'a> {
         let volumes: Vec<_> = volumes.filter(|one| boxes_touch(one.bounds(), reach)).collect();
         let mut words = Words::with_capacity(11 * triangles.len() + 2);
         words.integers([triangles.len() as i32, volumes.len() as i32]);
-        for triangle in &triangles {
-            words.floats(triangle.corners.iter().flat_map(|corner| corner.to_array()));
-            words.floats([triangle.solid_from.max(reach.0.y)]);
-            words
-                .integers([i32::from(triangle.is_reversed) | i32::from(triangle.only_blocks) << 1]);
+        for &Triangle { corners, solid_from, fill_rule, is_reversed, only_blocks } in &triangles {
+            words.floats(corners.iter().flat_map(|corner| corner.to_array()));
+            words.floats([solid_from.max(reach.0.y)]);
+            let flags = [is_reversed, only_blocks, fill_rule == FillRule::NonZero];
+            words.integers([flags.into_iter().fold(0, |bits, flag| bits << 1 | i32::from(flag))]);
         }
         for ClosedVolume { exact: volume, .. } in &volumes {
             words.integers([volume.vertices().len() as i32]);
