@@ -52,6 +52,12 @@ impl<'a> Triangles<'a> {
         self.indices.iter().map(move |&[a, b, c]| [self.point(a), self.point(b), self.point(c)])
     }
 
+    #[inline(always)]
+    pub(crate) fn get(self, triangle: usize) -> [Vec3A; 3] {
+        let [a, b, c] = self.indices[triangle];
+        [self.point(a), self.point(b), self.point(c)]
+    }
+
     #[inline]
     fn point(self, index: u32) -> Vec3A {
         self.points[index as usize].into()

@@ -9,7 +9,7 @@ use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Fitted, Sampling};
 use crate::exact::{ExactMesher, Extent, Sources, lenient_height_and_climb, slope_limit};
 use crate::frame::Frame;
-use crate::heightfield::{Row, cells, widest_steep_face};
+use crate::heightfield::{Band, Row, cells, widest_steep_face};
 use crate::input::Triangles;
 use crate::parallel::ranges;
 use crate::poly_mesh::Polygonizer;
@@ -198,10 +198,11 @@ impl<'a> Pipeline<'a> {
             Frame { height: rows.len(), ..frame },
             take(&mut self.scratch.rows),
         );
-        let areas = Areas::BySlope(slope);
-        rasterize(&self.ctx, (&frame, rows.start, &mut field.rows), triangles, areas, self.climb);
+        let band = Band { frame: &frame, first_row: rows.start, rows: &mut field.rows };
+        rasterize(&self.ctx, band, triangles, Areas::BySlope(slope), self.climb);
         filter_low_steep_faces(&self.ctx, &mut field, self.climb);
-        self.solids.fill(&self.ctx, (&frame, rows.start, &mut field.rows), triangles);
+        let band = Band { frame: &frame, first_row: rows.start, rows: &mut field.rows };
+        self.solids.fill(&self.ctx, band, triangles);
         field
     }
 

@@ -1,5 +1,6 @@
 //! The heightfield: for each cell of a grid, the solid spans that stand in it.
 
+mod band;
 mod filter;
 mod ledges;
 mod plane;
@@ -14,9 +15,10 @@ use landmark_common::Vec3;
 
 use crate::frame::Frame;
 use crate::{BuildError, ConfigError, Lattice, RecastConfig, RecastContext, WALKABLE_AREA};
+pub(crate) use band::Band;
 pub use filter::{filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans};
 pub use ledges::filter_ledge_spans;
-pub(crate) use plane::{BLOCK, Plane, SKY, Spans, simd_level};
+pub(crate) use plane::{BLOCK, Heights, Plane, SKY, Spans, simd_level};
 pub(crate) use row::Row;
 pub use steep_faces::filter_low_steep_faces;
 pub(crate) use steep_faces::widest_steep_face;

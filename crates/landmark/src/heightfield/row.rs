@@ -209,9 +209,7 @@ impl Row {
             let mut result = old.replaced(joins, new.joined::<KEEPS_BURIED>(simd, old, threshold));
             carried ^= joins;
             let displaces = carried & reaches;
-            if displaces.any_true() {
-                (result, new) = (result.replaced(displaces, new), new.replaced(displaces, old));
-            }
+            (result, new) = (result.replaced(displaces, new), new.replaced(displaces, old));
             if let Some(above) = self.above(at) {
                 let grown = joins
                     & Heights::load_array_ref(simd, &self.planes[above].min).simd_le(result.max);

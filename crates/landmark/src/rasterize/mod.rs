@@ -1,33 +1,19 @@
-//! Triangles in, spans out, by clipping each triangle to every cell that it crosses.
+//! Triangles in, spans out: each cell gets the heights of the part of a triangle that lies over it.
 //!
-//! A triangle is cut into strips, one a row ([`strips`]). Strips wait in a [`batch`] until eight can
-//! be cut into cells at once ([`lanes`]). The cells' spans then join their columns in the order of
-//! the input.
-//!
-//! The two modes differ in where a cut comes from. Recast cuts what the last cut left, so rounding
-//! depends on where the grid starts, and `compat` repeats that to the bit. By default every cut is
-//! taken from the triangle itself, in the level's own cell coordinates, so a cell gets the same
-//! span in whichever tile it lies. The loops are compiled once for each: `INCREMENTAL` is Recast's.
+//! The default method is [`sweep`]. It takes every height from the triangle itself, in the level's own
+//! cell coordinates, so a cell gets the same span in whichever tile it lies. `compat` needs the rounding
+//! of Recast's polygon clipping, which depends on where the grid starts, and [`recast`] repeats that.
 
-mod batch;
-mod clip;
-mod corners;
-mod lanes;
-mod strips;
-mod window;
+mod recast;
+mod sweep;
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use glam::Vec3A;
 
-use crate::frame::Frame;
-use crate::heightfield::{Row, cells, check_area};
+use crate::heightfield::{Band, cells, check_area};
 use crate::input::Triangles;
-use crate::parallel::map_parts;
 use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory, WALKABLE_AREA};
-use batch::Batch;
-use window::Window;
 
 /// The area of each triangle: [`WALKABLE_AREA`] where it faces up and is less steep than
 /// `walkable_slope_angle` degrees, else [`NULL_AREA`].
@@ -69,13 +55,8 @@ pub fn rasterize_triangles(
         });
     }
     check_area(areas.iter().copied().max().unwrap_or(NULL_AREA))?;
-    rasterize(
-        ctx,
-        (&field.frame, 0, &mut field.rows),
-        triangles,
-        Areas::Given(areas),
-        merge_threshold,
-    );
+    let band = Band { frame: &field.frame, first_row: 0, rows: &mut field.rows };
+    rasterize(ctx, band, triangles, Areas::Given(areas), merge_threshold);
     Ok(())
 }
 
@@ -83,16 +64,6 @@ pub fn rasterize_triangles(
 pub(crate) enum Areas<'a> {
     Given(&'a [u8]),
     BySlope(SlopeLimit),
-}
-
-impl Areas<'_> {
-    /// Those of the triangles from `first` on.
-    fn from(self, first: usize) -> Self {
-        match self {
-            Self::Given(areas) => Self::Given(&areas[first..]),
-            Self::BySlope(_) => self,
-        }
-    }
 }
 
 /// The least upward part of a walkable triangle's unit normal.
@@ -113,77 +84,17 @@ impl SlopeLimit {
     }
 }
 
-/// Fills `rows`, which are those of `frame` from row `z` on.
+/// Adds `triangles` to `band`. See [`rasterize_triangles`] for `merge_threshold`.
 pub(crate) fn rasterize(
     ctx: &RecastContext,
-    (frame, z, rows): (&Frame, usize, &mut [Row]),
+    band: Band,
     triangles: Triangles,
     areas: Areas,
-    threshold: i32,
+    merge_threshold: i32,
 ) {
-    let fill =
-        if frame.quirks.clips_incrementally() { fill_band::<true> } else { fill_band::<false> };
-    let bands = ctx.parts(rows.len() * frame.width, 8192);
+    let fill = if band.frame.quirks.clips_incrementally() { recast::fill } else { sweep::fill };
+    let parts = ctx.parts(band.cell_count(), 8192);
     ctx.timed(TimerCategory::Rasterize, || {
-        map_parts(rows, bands, |first, rows| {
-            let window = Window::new(frame, z + first..z + first + rows.len());
-            fill(&window, rows, triangles, areas, cells(threshold));
-        });
+        band.for_each_part(parts, |part| fill(part, triangles, areas, cells(merge_threshold)));
     });
-}
-
-fn fill_band<const INCREMENTAL: bool>(
-    window: &Window,
-    rows: &mut [Row],
-    triangles: Triangles,
-    areas: Areas,
-    threshold: u16,
-) {
-    let mut batch = Batch::<INCREMENTAL>::new(window, rows, threshold);
-    let (mut done, count) = (0, triangles.len());
-    // A span that belongs under a tall stack moves all of it, so once there is such a stack the
-    // triangles go bottom up. Recast's result depends on their order, and ours does not.
-    while done < count && (INCREMENTAL || !batch.has_tall_stack()) {
-        let end = count.min(2 * done + 32);
-        add_triangles(
-            &mut batch,
-            triangles.subset(&triangles.indices[done..end]),
-            areas.from(done),
-        );
-        done = end;
-    }
-    for index in bottom_up(triangles, done..count) {
-        add_triangles(
-            &mut batch,
-            triangles.subset(&triangles.indices[index..=index]),
-            areas.from(index),
-        );
-    }
-    batch.flush();
-}
-
-#[inline(never)]
-fn add_triangles<const INCREMENTAL: bool>(
-    batch: &mut Batch<INCREMENTAL>,
-    triangles: Triangles,
-    areas: Areas,
-) {
-    let window = batch.window;
-    for (index, corners) in triangles.iter().enumerate() {
-        let Some(placed) = window.place::<INCREMENTAL>(corners) else { continue };
-        let area = match areas {
-            Areas::Given(areas) => areas[index],
-            Areas::BySlope(limit) => limit.area(corners),
-        };
-        strips::cut(&placed, area, batch);
-    }
-}
-
-/// The numbers of some triangles, in the order of their lowest corners.
-fn bottom_up(triangles: Triangles, numbers: Range<usize>) -> impl Iterator<Item = usize> {
-    let some = triangles.subset(&triangles.indices[numbers.clone()]);
-    let mut order: Vec<_> =
-        some.iter().map(|[a, b, c]| a.y.min(b.y).min(c.y)).zip(numbers).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
-    order.into_iter().map(|(_, number)| number)
 }

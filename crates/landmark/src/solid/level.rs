@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 
 use super::winding::fill_solids;
 use super::{MeshPieces, SolidFace};
-use crate::frame::Frame;
-use crate::heightfield::Row;
+use crate::heightfield::Band;
 use crate::input::Triangles;
 use crate::quirks::Quirks;
 use crate::{RecastBuilder, RecastContext, TimerCategory};
@@ -31,16 +30,11 @@ impl LevelSolids {
             .timed(TimerCategory::Solids, || Self::Found(Arc::new(MeshPieces::of(level))))
     }
 
-    /// Fills those that `triangles` bound in some rows of a frame, from the given row on.
-    pub(crate) fn fill(
-        &self,
-        ctx: &RecastContext,
-        rows: (&Frame, usize, &mut [Row]),
-        triangles: Triangles,
-    ) {
-        if !rows.0.quirks.keeps_ground_inside_solids() {
+    /// Fills those that `triangles` bound.
+    pub(crate) fn fill(&self, ctx: &RecastContext, band: Band, triangles: Triangles) {
+        if !band.frame.quirks.keeps_ground_inside_solids() {
             ctx.timed(TimerCategory::Solids, || {
-                fill_solids(ctx, rows, &self.faces_among(triangles));
+                fill_solids(ctx, band, &self.faces_among(triangles));
             });
         }
     }

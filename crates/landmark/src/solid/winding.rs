@@ -10,8 +10,7 @@ use glam::DVec3;
 use landmark_common::Vec3;
 
 use crate::frame::Frame;
-use crate::heightfield::{Row, Windings};
-use crate::parallel::map_parts;
+use crate::heightfield::{Band, Windings};
 use crate::{CompactHeightfield, Heightfield, RecastContext};
 
 /// A triangle of a solid's surface.
@@ -62,25 +61,22 @@ impl Heightfield {
     /// Closes the gaps inside the closed solids with these faces, as a bake of a whole level does. Only
     /// the faces over the field are needed.
     pub fn fill_solids(&mut self, faces: &[SolidFace]) {
-        fill_solids(&RecastContext::new(), (&self.frame, 0, &mut self.rows), faces);
+        let band = Band { frame: &self.frame, first_row: 0, rows: &mut self.rows };
+        fill_solids(&RecastContext::new(), band, faces);
     }
 }
 
-/// Closes the gaps inside closed solids in `rows`, which are those of `frame` from row `z` on.
+/// Closes the gaps inside closed solids.
 ///
 /// The spans there are raised as well as made unwalkable, or a filter could take one for a kerb.
-pub(crate) fn fill_solids(
-    ctx: &RecastContext,
-    (frame, z, rows): (&Frame, usize, &mut [Row]),
-    faces: &[SolidFace],
-) {
+pub(crate) fn fill_solids(ctx: &RecastContext, band: Band, faces: &[SolidFace]) {
     if faces.is_empty() {
         return;
     }
-    let bands = ctx.parts(rows.len() * frame.width, 1 << 16);
-    let top = libm::ceilf((frame.bmax.y - frame.bmin.y) / frame.lattice.ch) as u16;
-    map_parts(rows, bands, |first, rows| {
-        let (first, mut windings) = (z + first, alloc::vec![Windings::default(); rows.len()]);
+    let parts = ctx.parts(band.cell_count(), 1 << 16);
+    band.for_each_part(parts, |Band { frame, first_row: first, rows }| {
+        let top = libm::ceilf((frame.bmax.y - frame.bmin.y) / frame.lattice.ch) as u16;
+        let mut windings = alloc::vec![Windings::default(); rows.len()];
         for face in faces {
             for_each_strip(frame, first..first + rows.len(), face, |strip| {
                 let (row, columns) = (strip.z - first, strip.columns.clone());

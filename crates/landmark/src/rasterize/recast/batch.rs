@@ -24,7 +24,7 @@ struct Lane {
     area: u8,
 }
 
-pub(super) struct Batch<'a, const INCREMENTAL: bool> {
+pub(super) struct Batch<'a> {
     pub(super) window: &'a Window,
     rows: &'a mut [Row],
     threshold: u16,
@@ -35,14 +35,10 @@ pub(super) struct Batch<'a, const INCREMENTAL: bool> {
     cells: Cells,
 }
 
-impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
+impl<'a> Batch<'a> {
     pub(super) fn new(window: &'a Window, rows: &'a mut [Row], threshold: u16) -> Self {
         let (strips, lanes, cells) = Default::default();
         Self { window, rows, threshold, level: simd_level(), strips, lanes, len: 0, cells }
-    }
-
-    pub(super) fn has_tall_stack(&self) -> bool {
-        self.rows.iter().any(Row::is_tall)
     }
 
     #[inline(always)]
@@ -51,9 +47,7 @@ impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
         for (slot, corner) in strip.corners.iter().enumerate() {
             (self.strips.x[slot][lane], self.strips.y[slot][lane]) = (corner.x, corner.y);
         }
-        if INCREMENTAL {
-            self.strips.flags[lane] = strip.flags;
-        }
+        self.strips.flags[lane] = strip.flags;
         self.lanes[lane] = Lane { row: (row - self.window.rows.start) as u32, area };
         self.len += 1;
         if self.len == LANES {
@@ -81,9 +75,9 @@ impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
     #[inline(always)]
     fn flush_with<S: Simd>(&mut self, simd: S) {
         let len = core::mem::take(&mut self.len).min(LANES);
-        self.cells.cut::<S, INCREMENTAL>(simd, self.window, &self.strips, len);
+        self.cells.cut(simd, self.window, &self.strips, len);
         for lane in 0..len {
-            if INCREMENTAL && self.cells.undecided >> lane & 1 == 1 {
+            if self.cells.undecided >> lane & 1 == 1 {
                 self.add_undecided(lane);
             } else if self.cells.first[lane] < self.cells.end[lane] {
                 self.add_lane(simd, lane);
@@ -100,8 +94,7 @@ impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
         for block in first as usize / BLOCK..(end as usize).div_ceil(BLOCK) {
             let (min, max) = self.cells.block(simd, lane, (block * BLOCK) as i32);
             let spans = Spans::new(simd, block, first as u16..end as u16, [min, max], area);
-            // Recast's way of joining goes with its way of clipping.
-            row.add::<S, INCREMENTAL>(simd, block, spans, self.threshold);
+            row.add::<S, true>(simd, block, spans, self.threshold);
         }
     }
 
@@ -124,7 +117,7 @@ impl<'a, const INCREMENTAL: bool> Batch<'a, INCREMENTAL> {
             if let Some((min, max)) =
                 dispatch!(Level::baseline(), simd => one_fragment(simd, window, low, high))
             {
-                row.add_one::<INCREMENTAL>(x, Span { min, max, area }, self.threshold);
+                row.add_one::<true>(x, Span { min, max, area }, self.threshold);
             }
         });
     }

@@ -58,7 +58,7 @@ pub(super) struct Reach<S: Simd> {
     pub(super) first: Floats<S>,
     pub(super) last: Floats<S>,
     pub(super) in_one_cell: Mask<S>,
-    /// So degenerate that `compat` must clip it Recast's way.
+    /// So degenerate that it needs the general clipper.
     pub(super) undecided: Mask<S>,
 }
 
@@ -70,9 +70,9 @@ pub(super) struct Corners<S: Simd> {
 }
 
 impl<S: Simd> Corners<S> {
-    /// Recast's cuts round differently along an edge and against it, so `compat` restores the winding.
+    /// Recast's cuts round differently along an edge and against it, so this restores the winding.
     #[inline(always)]
-    pub(super) fn load<const INCREMENTAL: bool>(simd: S, strips: &Strips) -> Self {
+    pub(super) fn load(simd: S, strips: &Strips) -> Self {
         let zero = [Floats::splat(simd, 0.0); CORNERS];
         let mut corners = Self { x: zero, y: zero, real: [Mask::splat(simd, true); CORNERS] };
         let flags = i32x8::load_array(simd, strips.flags);
@@ -82,45 +82,25 @@ impl<S: Simd> Corners<S> {
                 Floats::load_array(simd, strips.x[slot]),
                 Floats::load_array(simd, strips.y[slot]),
             );
-            (corners.x[slot], corners.y[slot]) = (x, y);
-            if INCREMENTAL {
-                let mirror = CORNERS - 1 - slot;
-                corners.x[slot] = reversed.select(Floats::load_array(simd, strips.x[mirror]), x);
-                corners.y[slot] = reversed.select(Floats::load_array(simd, strips.y[mirror]), y);
-                let repeat =
-                    reversed.select(flags & 1 << ((mirror + 1) % CORNERS), flags & 1 << slot);
-                corners.real[slot] = repeat.simd_eq(0);
-            }
+            let mirror = CORNERS - 1 - slot;
+            corners.x[slot] = reversed.select(Floats::load_array(simd, strips.x[mirror]), x);
+            corners.y[slot] = reversed.select(Floats::load_array(simd, strips.y[mirror]), y);
+            let repeat = reversed.select(flags & 1 << ((mirror + 1) % CORNERS), flags & 1 << slot);
+            corners.real[slot] = repeat.simd_eq(0);
         }
         corners
-    }
-
-    /// A strip that ends on a cell's side stays out of the next cell; one on the side goes into it.
-    #[inline(always)]
-    pub(super) fn exact_reach(&self, simd: S, window: &Window) -> Reach<S> {
-        let x = Extent::of(&self.x);
-        let first = x.min.floor();
-        let last = (x.max.ceil() - 1.0).max(first);
-        Reach {
-            start: first.max((window.columns.start - 1) as f32),
-            first: first.max(window.columns.start as f32),
-            last: last.min((window.columns.end - 1) as f32),
-            in_one_cell: first.simd_eq(last),
-            undecided: Mask::splat(simd, false),
-        }
     }
 
     /// Recast finds the end cells by division and their sides by multiplication. Where the two round
     /// apart, the end cell gets nothing, unless enough corners lie on its side to pass for a polygon.
     #[inline(always)]
-    pub(super) fn recast_reach(&self, simd: S, window: &Window) -> Reach<S> {
+    pub(super) fn reach(&self, simd: S, window: &Window) -> Reach<S> {
         let x = Extent::of(&self.x);
         let start = ((x.min - window.origin.x) * window.per_cs).trunc().max(-1.0);
         let stop = ((x.max - window.origin.x) * window.per_cs)
             .trunc()
             .min((window.columns.end - 1) as f32);
-        let (first_cut, last_cut) =
-            (far_side::<S, true>(window, start), far_side::<S, true>(window, stop - 1.0));
+        let (first_cut, last_cut) = (far_side(window, start), far_side(window, stop - 1.0));
         let takes_start = x.min.simd_lt(first_cut) | self.count_at(simd, first_cut).simd_ge(2);
         let misses_stop = stop.simd_gt(start) & x.max.simd_le(last_cut);
         Reach {
@@ -144,9 +124,6 @@ impl<S: Simd> Corners<S> {
 }
 
 #[inline(always)]
-pub(super) fn far_side<S: Simd, const INCREMENTAL: bool>(
-    window: &Window,
-    cell: Floats<S>,
-) -> Floats<S> {
-    if INCREMENTAL { cell * window.cs + window.origin.x + window.cs } else { cell + 1.0 }
+pub(super) fn far_side<S: Simd>(window: &Window, cell: Floats<S>) -> Floats<S> {
+    cell * window.cs + window.origin.x + window.cs
 }

@@ -13,24 +13,16 @@ use super::corners::REVERSED;
 use super::window::Placed;
 
 #[inline(always)]
-pub(super) fn cut<const INCREMENTAL: bool>(
-    triangle: &Placed,
-    area: u8,
-    batch: &mut Batch<INCREMENTAL>,
-) {
+pub(super) fn cut(triangle: &Placed, area: u8, batch: &mut Batch) {
     let window = batch.window;
     let Placed { corners, first_row: mut row, last_row, near } = *triangle;
     if !near {
         return clip::cut_rows(triangle, area, batch);
     }
-    let mut sweep = Sweep::<INCREMENTAL>::new(corners);
-    if !INCREMENTAL && sweep.low.z < row as f32 {
-        sweep.advance(row as f32);
-    }
+    let mut sweep = Sweep::new(corners);
     while row <= last_row {
-        let side =
-            if INCREMENTAL { window.far_side(window.origin.z, row) } else { (row + 1) as f32 };
-        if INCREMENTAL && sweep.has_corner_at(side) {
+        let side = window.far_side(window.origin.z, row);
+        if sweep.has_corner_at(side) {
             (sweep, row) = sweep.cut_through_corner(row..=last_row, area, batch);
             if sweep.high.z <= window.far_side(window.origin.z, row) {
                 break;
@@ -50,7 +42,7 @@ pub(super) fn cut<const INCREMENTAL: bool>(
 
 /// What is left of a triangle beyond the last cut.
 #[derive(Clone, Copy)]
-struct Sweep<const INCREMENTAL: bool> {
+struct Sweep {
     low: Vec3A,
     middle: Vec3A,
     high: Vec3A,
@@ -63,7 +55,7 @@ struct Sweep<const INCREMENTAL: bool> {
     past_middle: bool,
 }
 
-impl<const INCREMENTAL: bool> Sweep<INCREMENTAL> {
+impl Sweep {
     #[inline(always)]
     fn new(corners: [Vec3A; 3]) -> Self {
         // Looking the order up spares three branches that no predictor can learn.
@@ -107,7 +99,7 @@ impl<const INCREMENTAL: bool> Sweep<INCREMENTAL> {
         mut self,
         rows: RangeInclusive<i32>,
         area: u8,
-        batch: &mut Batch<INCREMENTAL>,
+        batch: &mut Batch,
     ) -> (Self, i32) {
         let corners = [
             (self.bent, true),
@@ -139,17 +131,13 @@ impl<const INCREMENTAL: bool> Sweep<INCREMENTAL> {
         let ends = self.high.z <= z;
         if ends {
             (self.bent, self.straight) = (self.high, self.high);
-        } else if INCREMENTAL {
+        } else {
             let goal = if reaches_middle { self.high } else { self.middle };
             let (bent, straight) = match self.bent_rises {
                 true => ([knee, goal], [self.high, straight_before]),
                 false => ([goal, knee], [straight_before, self.high]),
             };
             (self.bent, self.straight) = (cut_at(bent, z), cut_at(straight, z));
-        } else {
-            let edge =
-                if reaches_middle { [self.middle, self.high] } else { [self.low, self.middle] };
-            (self.bent, self.straight) = (cut_at(edge, z), cut_at([self.low, self.high], z));
         }
         let repeats = i32::from(!self.begun) | i32::from(!takes_middle) << 1 | i32::from(ends) << 3;
         (self.begun, self.past_middle) = (true, reaches_middle);

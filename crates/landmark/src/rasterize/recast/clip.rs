@@ -1,4 +1,4 @@
-//! Recast's general polygon clipping, for what the fast paths of `compat` cannot decide.
+//! Recast's general polygon clipping, for what the fast paths cannot decide.
 //!
 //! A corner exactly on a cut goes to both sides, and a piece counts if it has three corners,
 //! whatever its area. That makes the outcome depend on how many corners lie on the cut.
@@ -75,14 +75,7 @@ impl Piece {
 
     /// Cuts off `row`, which ends at `side`, and gives it to `batch`.
     #[inline]
-    pub(super) fn cut_row<const INCREMENTAL: bool>(
-        &mut self,
-        side: f32,
-        row: i32,
-        near: bool,
-        area: u8,
-        batch: &mut Batch<INCREMENTAL>,
-    ) {
+    pub(super) fn cut_row(&mut self, side: f32, row: i32, near: bool, area: u8, batch: &mut Batch) {
         if let Some(strip) = &self.cut_off(Z, side).filter(|_| row >= batch.window.rows.start) {
             batch.push_piece(strip, near, row, area);
         }
@@ -102,11 +95,7 @@ pub(super) fn crossing(from: Vec3A, to: Vec3A, from_gap: f32, to_gap: f32) -> Ve
 
 /// Gives `batch` every strip of `triangle`.
 #[cold]
-pub(super) fn cut_rows<const INCREMENTAL: bool>(
-    triangle: &Placed,
-    area: u8,
-    batch: &mut Batch<INCREMENTAL>,
-) {
+pub(super) fn cut_rows(triangle: &Placed, area: u8, batch: &mut Batch) {
     let (window, mut rest) = (batch.window, Piece::from_iter(triangle.corners));
     for row in triangle.first_row..=triangle.last_row {
         rest.cut_row(window.far_side(window.origin.z, row), row, false, area, batch);

@@ -14,6 +14,9 @@ use super::corners::{CORNERS, Corners, Extent, Floats, LANES, Mask, Reach, Strip
 use super::window::Window;
 use crate::heightfield::BLOCK;
 
+/// Recast's spans have 13 bits of height.
+const HIGHEST_TOP: f32 = 8191.0;
+
 /// The fragments of a batch of strips. A fragment has a span's bottom in its low half and its top
 /// in its high half, or is 0 outside the grid's heights.
 #[derive(Default)]
@@ -21,7 +24,7 @@ pub(super) struct Cells {
     /// The columns of the grid that each lane covers.
     pub(super) first: [i32; LANES],
     pub(super) end: [i32; LANES],
-    /// A bit for each lane that is so degenerate that `compat` must clip it Recast's way.
+    /// A bit for each lane that is so degenerate that it needs the general clipper.
     pub(super) undecided: u64,
     /// A bit for each lane whose cells all get its entry of `whole`.
     uniform: u64,
@@ -35,34 +38,22 @@ pub(super) struct Cells {
 
 impl Cells {
     #[inline(always)]
-    pub(super) fn cut<S: Simd, const INCREMENTAL: bool>(
-        &mut self,
-        simd: S,
-        window: &Window,
-        strips: &Strips,
-        len: usize,
-    ) {
-        let corners = Corners::load::<INCREMENTAL>(simd, strips);
-        let reach = if INCREMENTAL {
-            corners.recast_reach(simd, window)
-        } else {
-            corners.exact_reach(simd, window)
-        };
-        let Reach { start, first, last, in_one_cell, undecided } = reach;
-        let (heights, zero, offset) =
-            (Extent::of(&corners.y), Floats::splat(simd, 0.0), window.columns.start as f32);
+    pub(super) fn cut<S: Simd>(&mut self, simd: S, window: &Window, strips: &Strips, len: usize) {
+        let corners = Corners::load(simd, strips);
+        let Reach { start, first, last, in_one_cell, undecided } = corners.reach(simd, window);
+        let (heights, zero) = (Extent::of(&corners.y), Floats::splat(simd, 0.0));
         let live = first.simd_le(last) & Mask::from_bitmask(simd, (1 << len) - 1);
         let uniform = in_one_cell | heights.min.simd_eq(heights.max);
-        self.first = live.select(first - offset, zero).to_int::<i32x8<S>>().to_array();
-        self.end = live.select(last - offset + 1.0, zero).to_int::<i32x8<S>>().to_array();
+        self.first = live.select(first, zero).to_int::<i32x8<S>>().to_array();
+        self.end = live.select(last + 1.0, zero).to_int::<i32x8<S>>().to_array();
         self.whole = fragments(simd, window, heights).to_array();
         (self.uniform, self.undecided) = (uniform.to_bitmask(), undecided.to_bitmask());
         let sloped = live & !uniform;
         if sloped.any_true() {
-            self.start = sloped.select(start - offset, zero).to_int::<i32x8<S>>().to_array();
+            self.start = sloped.select(start, zero).to_int::<i32x8<S>>().to_array();
             let count =
                 sloped.select(last - start, zero).to_int::<i32x8<S>>().reduce_max() as usize + 1;
-            self.fill::<S, INCREMENTAL>(simd, window, Sweep::new(simd, &corners, start), count);
+            self.fill(simd, window, Sweep::new(simd, &corners, start), count);
         }
     }
 
@@ -92,13 +83,7 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn fill<S: Simd, const INCREMENTAL: bool>(
-        &mut self,
-        simd: S,
-        window: &Window,
-        mut sweep: Sweep<S>,
-        count: usize,
-    ) {
+    fn fill<S: Simd>(&mut self, simd: S, window: &Window, mut sweep: Sweep<S>, count: usize) {
         self.stride = count.next_multiple_of(LANES);
         if self.fragments.len() < self.stride * LANES + 2 * BLOCK {
             self.fragments.resize(self.stride * LANES + 2 * BLOCK, 0);
@@ -106,7 +91,7 @@ impl Cells {
         let mut square = [i32x8::splat(simd, 0); LANES];
         for first in (0..count).step_by(LANES) {
             for step in square.iter_mut().take(count - first) {
-                *step = fragments(simd, window, sweep.advance::<INCREMENTAL>(simd, window));
+                *step = fragments(simd, window, sweep.advance(simd, window));
             }
             for (lane, cells) in transpose(square).iter().enumerate() {
                 cells.store_slice(
@@ -134,26 +119,14 @@ fn transpose<S: Simd>(mut rows: [i32x8<S>; LANES]) -> [i32x8<S>; LANES] {
 struct Edge<S: Simd> {
     from: [Floats<S>; 2],
     to: [Floats<S>; 2],
-    slope: Floats<S>,
 }
 
 impl<S: Simd> Edge<S> {
+    /// The height at `side`. The cut replaces the end that `moves` names.
     #[inline(always)]
-    fn new(simd: S, from: [Floats<S>; 2], to: [Floats<S>; 2]) -> Self {
-        let run = to[0] - from[0];
-        let slope =
-            run.abs().simd_gt(1e-20).select((to[1] - from[1]) / run, Floats::splat(simd, 0.0));
-        Self { from, to, slope }
-    }
-
-    /// The height at `side`. Under `compat` the cut replaces the end that `moves` names.
-    #[inline(always)]
-    fn cut<const INCREMENTAL: bool>(&mut self, side: Floats<S>, moves: [Mask<S>; 2]) -> Floats<S> {
-        let Self { from: [from_x, from_y], to: [to_x, to_y], slope } = *self;
+    fn cut(&mut self, side: Floats<S>, moves: [Mask<S>; 2]) -> Floats<S> {
+        let Self { from: [from_x, from_y], to: [to_x, to_y] } = *self;
         let gap = side - from_x;
-        if !INCREMENTAL {
-            return from_y + gap * slope;
-        }
         let part = gap / (gap - (side - to_x));
         let (x, y) = (from_x + (to_x - from_x) * part, from_y + (to_y - from_y) * part);
         self.from = [moves[0].select(x, from_x), moves[0].select(y, from_y)];
@@ -176,33 +149,28 @@ impl<'a, S: Simd> Sweep<'a, S> {
     #[inline(always)]
     fn new(simd: S, corners: &'a Corners<S>, cell: Floats<S>) -> Self {
         let Corners { x, y, real } = corners;
-        let mut edges = [Edge::new(simd, [x[CORNERS - 1], y[CORNERS - 1]], [x[0], y[0]]); CORNERS];
+        let mut edges =
+            [Edge { from: [x[CORNERS - 1], y[CORNERS - 1]], to: [x[0], y[0]] }; CORNERS];
         for i in 1..CORNERS {
-            edges[i] = Edge::new(simd, [x[i - 1], y[i - 1]], [x[i], y[i]]);
+            edges[i] = Edge { from: [x[i - 1], y[i - 1]], to: [x[i], y[i]] };
         }
         Self { corners, edges, ahead: *real, cell, near_side: Extent::empty(simd) }
     }
 
     /// Cuts off the next cell, and returns its heights.
     #[inline(always)]
-    fn advance<const INCREMENTAL: bool>(&mut self, simd: S, window: &Window) -> Extent<S> {
-        let (Corners { x, y, .. }, side) =
-            (self.corners, far_side::<S, INCREMENTAL>(window, self.cell));
+    fn advance(&mut self, simd: S, window: &Window) -> Extent<S> {
+        let (Corners { x, y, .. }, side) = (self.corners, far_side(window, self.cell));
         let (mut heights, mut far_side) = (self.near_side, Extent::empty(simd));
         let mut from = x[CORNERS - 1].simd_le(side);
         for i in 0..CORNERS {
             let to = x[i].simd_le(side);
             let (crosses, reached) = (from ^ to, to & self.ahead[i]);
-            let cut = self.edges[i].cut::<INCREMENTAL>(side, [crosses & from, crosses & to]);
-            if INCREMENTAL {
-                // A corner on the cut is in both cells, unless a cut that arrives at it replaces it.
-                let on_cut = x[i].simd_eq(side) & reached;
-                heights.add_where(reached ^ on_cut, y[i]);
-                far_side.add_where(crosses | on_cut, crosses.select(cut, y[i]));
-            } else {
-                heights.add_where(reached, y[i]);
-                far_side.add_where(crosses, cut);
-            }
+            let cut = self.edges[i].cut(side, [crosses & from, crosses & to]);
+            // A corner on the cut is in both cells, unless a cut that arrives at it replaces it.
+            let on_cut = x[i].simd_eq(side) & reached;
+            heights.add_where(reached ^ on_cut, y[i]);
+            far_side.add_where(crosses | on_cut, crosses.select(cut, y[i]));
             self.ahead[i] ^= reached;
             from = to;
         }
@@ -216,8 +184,8 @@ impl<'a, S: Simd> Sweep<'a, S> {
 fn fragments<S: Simd>(simd: S, window: &Window, y: Extent<S>) -> i32x8<S> {
     let (min, max) = (y.min - window.origin.y, y.max - window.origin.y);
     let inside = max.simd_ge(window.bottom) & min.simd_le(window.depth);
-    let bottom = (min.max(0.0) * window.per_ch).floor().min(window.top);
-    let top = (max.min(window.depth) * window.per_ch).ceil().max(bottom + 1.0).min(window.top);
+    let bottom = (min.max(0.0) * window.per_ch).floor().min(HIGHEST_TOP);
+    let top = (max.min(window.depth) * window.per_ch).ceil().max(bottom + 1.0).min(HIGHEST_TOP);
     let packed = bottom.to_int::<i32x8<S>>() | (top.to_int::<i32x8<S>>() << 16);
     inside.select(packed, i32x8::splat(simd, 0))
 }
