@@ -93,3 +93,14 @@ pub(crate) fn check_corners(triangles: impl Iterator<Item = [Vec3; 3]>) -> Resul
         None => Ok(()),
     }
 }
+
+/// Equal positions have equal hashes. Adding zero makes the two zeros one.
+#[inline(always)]
+pub(crate) fn hash_position(Vec3 { x, y, z }: Vec3) -> u64 {
+    let bits = |coordinate: f32| u64::from((coordinate + 0.0).to_bits());
+    let mix = |word: u64| {
+        let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    mix(mix((bits(x) << 32 | bits(z)) ^ 0x2545_f491_4f6c_dd1d) ^ bits(y))
+}

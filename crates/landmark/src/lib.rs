@@ -64,6 +64,7 @@ mod exact;
 mod frame;
 mod heightfield;
 mod input;
+mod lanes;
 mod lattice;
 mod layers;
 mod outline;

@@ -94,15 +94,33 @@ pub(super) fn bounds(corners: &[DVec3]) -> [DVec2; 2] {
 /// The area of a convex polygon in the plan.
 #[inline]
 pub(super) fn area(corners: &[DVec3]) -> f64 {
-    let from_first = |corner: DVec3| (corner - corners[0]).truncate();
-    corners.windows(2).map(|edge| from_first(edge[0]).perp_dot(from_first(edge[1]))).sum::<f64>()
-        / 2.0
+    Measures::of(corners).area
 }
 
-/// The mean of the corners, which lies inside.
-#[inline]
-pub(super) fn middle(corners: &[DVec3]) -> DVec3 {
-    corners.iter().sum::<DVec3>() / corners.len() as f64
+/// What one pass over the corners of a convex polygon finds.
+#[derive(Clone, Copy)]
+pub(super) struct Measures {
+    /// In the plan.
+    pub(super) area: f64,
+    /// The mean of the corners, which lies inside.
+    pub(super) middle: DVec3,
+    /// The lowest and the highest corner.
+    pub(super) heights: [f64; 2],
+}
+
+impl Measures {
+    #[inline(always)]
+    pub(super) fn of(corners: &[DVec3]) -> Self {
+        let first = corners.first().copied().unwrap_or_default();
+        let (mut area, mut sum, mut before) = (0.0, first, DVec2::ZERO);
+        let (mut low, mut high) = (first.z, first.z);
+        for &corner in corners.iter().skip(1) {
+            let from_first = (corner - first).truncate();
+            (area, sum, before) = (area + before.perp_dot(from_first), sum + corner, from_first);
+            (low, high) = (lesser(low, corner.z), greater(high, corner.z));
+        }
+        Self { area: area / 2.0, middle: sum * (1.0 / corners.len() as f64), heights: [low, high] }
+    }
 }
 
 #[inline]
@@ -133,7 +151,9 @@ pub(super) struct Convex {
 /// Holds the corners of polygons. Clipping one makes another, and leaves the first as it was.
 #[derive(Default)]
 pub(super) struct Arena {
+    /// Those from `len` on are spare.
     corners: Vec<DVec3>,
+    len: usize,
 }
 
 impl core::ops::Index<Convex> for Arena {
@@ -148,19 +168,30 @@ impl core::ops::Index<Convex> for Arena {
 impl Arena {
     /// A mark for [`truncate`](Self::truncate).
     pub(super) fn len(&self) -> usize {
-        self.corners.len()
+        self.len
     }
 
     /// Forgets the polygons that were made since it had this length.
     pub(super) fn truncate(&mut self, len: usize) {
-        self.corners.truncate(len);
+        self.len = len;
     }
 
     #[inline]
-    pub(super) fn add(&mut self, corners: impl IntoIterator<Item = DVec3>) -> Convex {
-        let start = self.corners.len() as u32;
-        self.corners.extend(corners);
-        Convex { start, end: self.corners.len() as u32 }
+    pub(super) fn add(&mut self, corners: &[DVec3]) -> Convex {
+        self.make_room(corners.len());
+        let start = self.len;
+        self.len += corners.len();
+        self.corners[start..self.len].copy_from_slice(corners);
+        Convex { start: start as u32, end: self.len as u32 }
+    }
+
+    /// A copy of `polygon` that lies on a plane.
+    pub(super) fn add_on_plane(&mut self, polygon: Convex, plane: Plane) -> Convex {
+        let copy = self.cut(polygon, |_| -1.0);
+        for corner in &mut self.corners[copy.start as usize..copy.end as usize] {
+            corner.z = plane.height(corner.truncate());
+        }
+        copy
     }
 
     /// The part of `polygon` where `outside`, which is linear, is not positive.
@@ -173,40 +204,51 @@ impl Arena {
         if least > 0.0 {
             return Convex::default();
         }
-        let start = self.corners.len() as u32;
-        let mut from = self.corners[polygon.end as usize - 1];
-        let mut here = outside(from);
-        for index in polygon.start..polygon.end {
-            let to = self.corners[index as usize];
-            let there = outside(to);
-            if here * there < 0.0 {
-                self.corners.push(from + (to - from) * (here / (here - there)));
-            }
-            if there <= 0.0 {
-                self.corners.push(to);
-            }
-            (from, here) = (to, there);
-        }
-        Convex { start, end: self.corners.len() as u32 }
+        self.cut(polygon, outside)
     }
 
-    /// Adds the part of a triangle that is to the left of some lines, of which there are at most 32.
+    /// The same for a polygon that is known to be cut. Every corner and every crossing is written, and
+    /// only those that count are kept, which needs no branch.
     #[inline]
-    pub(super) fn add_inside(&mut self, triangle: &[DVec3; 3], sides: &[Line]) -> Convex {
-        let (mut crossing, mut is_outside) = (0_u32, false);
-        for (index, side) in sides.iter().enumerate() {
-            let [a, b, c] = triangle.map(|corner| side.outside(corner) > 0.0);
-            crossing |= u32::from(a | b | c) << index;
-            is_outside |= a & b & c;
+    pub(super) fn cut(&mut self, polygon: Convex, outside: impl Fn(DVec3) -> f64) -> Convex {
+        let start = self.len;
+        self.make_room(2 * self[polygon].len() + 1);
+        let (old, new) = self.corners.split_at_mut(start);
+        let old = &old[polygon.start as usize..polygon.end as usize];
+        let Some(&(mut from)) = old.last() else { return polygon };
+        let (mut here, mut count) = (outside(from), 0);
+        for &to in old {
+            let there = outside(to);
+            new[count] = from + (to - from) * (here / (here - there));
+            count += usize::from(here * there < 0.0);
+            new[count] = to;
+            count += usize::from(there <= 0.0);
+            (from, here) = (to, there);
         }
-        if is_outside {
-            return Convex::default();
+        self.len += count;
+        Convex { start: start as u32, end: self.len as u32 }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, count: usize) {
+        if self.corners.len() < self.len + count {
+            self.corners.resize(2 * (self.len + count), DVec3::ZERO);
         }
-        let mut part = self.add(*triangle);
-        while crossing != 0 {
-            let side = sides[crossing.trailing_zeros() as usize];
-            part = self.clip(part, |at| side.outside(at));
-            crossing &= crossing - 1;
+    }
+
+    /// Adds the part of a triangle that is to the left of some `sides`, given a bit for each that may cut it.
+    #[inline]
+    pub(super) fn add_inside(
+        &mut self,
+        triangle: &[DVec3; 3],
+        sides: &[Line],
+        mut cuts: u32,
+    ) -> Convex {
+        let mut part = self.add(triangle);
+        while cuts != 0 {
+            let side = sides[cuts.trailing_zeros() as usize];
+            part = self.cut(part, |at| side.outside(at));
+            cuts &= cuts - 1;
         }
         part
     }
@@ -234,8 +276,8 @@ impl Arena {
             [_, most] if most <= slack => [polygon, Convex::default()],
             [least, _] if least >= -slack => [Convex::default(), polygon],
             _ => [
-                self.clip(polygon, |corner| line.outside(corner)),
-                self.clip(polygon, |corner| -line.outside(corner)),
+                self.cut(polygon, |corner| line.outside(corner)),
+                self.cut(polygon, |corner| -line.outside(corner)),
             ],
         }
     }

@@ -1,153 +1,111 @@
 //! One of the level's triangles, in the coordinates of the exact mesh.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3};
 
-use super::convex::{Plane, extremes, greater, lesser};
-use super::space::Space;
-
-/// A face that rises more than this over a cell is upright: too narrow to stand on or to lean.
-const UPRIGHT: f64 = 30.0;
-
-/// A face that is no wider than this in the plan counts as a line there.
-const NO_WIDTH: f64 = 2e-3;
+use super::convex::Plane;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
-    Walkable,
+    Walkable = 1,
     /// It faces up, but is too steep to walk on.
-    Steep,
+    Steep = 2,
     /// It is upright, or faces down.
-    Wall,
+    Wall = 4,
     /// Nobody walks on it or steps over it.
-    Barrier,
+    Barrier = 8,
     /// A part of the bottom of a volume, which blocks the ground up to the face's highest point.
-    Volume,
+    Volume = 16,
 }
 
-impl Kind {
-    #[inline]
-    pub(super) fn faces_up(self) -> bool {
-        matches!(self, Self::Walkable | Self::Steep)
-    }
-}
+/// Where each field lies among the words of a [`Face`]. All but the last two are floats.
+pub(super) mod field {
+    /// The x, the height and the z of each corner, counter-clockwise in the plan. Unless the face faces up,
+    /// the first edge is the longest there.
+    pub(in crate::exact) const CORNERS: usize = 0;
+    pub(in crate::exact) const BOTTOM: usize = 9;
+    pub(in crate::exact) const TOP: usize = 10;
+    /// On x and on z; 0 unless it faces up.
+    pub(in crate::exact) const GRADIENT: usize = 11;
+    /// What rounding took off the height of the first corner.
+    pub(in crate::exact) const RESIDUE: usize = 13;
+    /// If it faces up, a hash of its corners. That decides every tie, so the order of the input never matters.
+    pub(in crate::exact) const KEY: usize = 14;
+    /// Its [`Kind`](super::Kind), and the flags below.
+    pub(in crate::exact) const FLAGS: usize = 15;
 
-pub(super) struct Face {
-    /// Counter-clockwise. Unless it faces up, the first edge is the longest in the plan.
-    corners: [DVec3; 3],
-    pub(super) kind: Kind,
     /// It has no width in the plan.
-    pub(super) is_upright: bool,
-    /// A hash of its corners. It decides every tie, so that the order of the input never matters.
-    pub(super) key: u32,
-    /// Those of its corners, if it faces up.
-    hashes: [u32; 3],
-    /// Level, unless it faces up.
-    plane: Plane,
-    heights: [f32; 2],
+    pub(in crate::exact) const UPRIGHT: u32 = 1 << 5;
+    /// No other walkable face runs along the edge from its first corner. The next two bits are the others'.
+    pub(in crate::exact) const OPEN_EDGE: u32 = 1 << 6;
 }
+
+/// It fills one cache line and one vector, so eight are soon turned into [lanes](super::faces::FaceLanes).
+/// The input has no more precision than this either.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Face(pub(super) [u32; 16]);
 
 impl Face {
     #[inline(always)]
-    pub(super) fn new(space: &Space, world: [Vec3; 3], mut kind: Kind) -> Self {
-        let mix = |key: u32, value: u32| (key.rotate_left(13) ^ value).wrapping_mul(0x9e37_79b1);
-        // Adding zero makes -0 the same as 0.
-        let hash =
-            |corner: Vec3| (corner + 0.0).to_array().map(f32::to_bits).into_iter().fold(0, mix);
-        let hashes = [hash(world[0]), hash(world[2]), hash(world[1])];
-        let key = hashes.into_iter().fold(0, mix);
-        let mut corners @ [a, b, c] =
-            [space.local(world[0]), space.local(world[2]), space.local(world[1])];
-        let (normal, [bottom, top]) = ((b - a).cross(c - a), extremes([a.z, b.z, c.z].into_iter()));
-        let heights = [bottom as f32, top as f32];
-        let (mut gradient, mut is_upright) = (DVec2::ZERO, false);
-        if kind.faces_up()
-            && normal.z * normal.z.abs() * (UPRIGHT * UPRIGHT) > normal.truncate().length_squared()
-        {
-            gradient = normal.truncate() * (-1.0 / normal.z);
-        } else {
-            kind = if kind.faces_up() { Kind::Wall } else { kind };
-            let [a, b, c] = if normal.z < 0.0 { [a, c, b] } else { [a, b, c] };
-            let [ab, bc, ca] = [b - a, c - b, a - c].map(|edge| edge.truncate().length_squared());
-            let longest = greater(ab, greater(bc, ca));
-            corners = if ab == longest {
-                [a, b, c]
-            } else if bc == longest {
-                [b, c, a]
-            } else {
-                [c, a, b]
-            };
-            is_upright = normal.z * normal.z <= NO_WIDTH * NO_WIDTH * longest;
-        }
-        Self { corners, kind, is_upright, key, hashes, plane: Plane::through(a, gradient), heights }
+    fn float(&self, field: usize) -> f64 {
+        f32::from_bits(self.0[field]).into()
     }
 
-    /// A part of the bottom of a volume.
-    pub(super) fn of_volume(space: &Space, world: [Vec3; 3], top: f64) -> Self {
-        let face = Self::new(space, world, Kind::Volume);
-        Self { heights: [face.heights[0], top as f32], ..face }
+    #[inline(always)]
+    pub(super) fn is(&self, kind: Kind) -> bool {
+        self.0[field::FLAGS] & kind as u32 != 0
     }
 
-    #[inline]
-    pub(super) fn corners(&self) -> &[DVec3; 3] {
-        &self.corners
+    #[inline(always)]
+    pub(super) fn faces_up(&self) -> bool {
+        self.is(Kind::Walkable) | self.is(Kind::Steep)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn key(&self) -> u32 {
+        self.0[field::KEY]
+    }
+
+    #[inline(always)]
+    pub(super) fn corner(&self, corner: usize) -> DVec3 {
+        let first = field::CORNERS + 3 * corner;
+        DVec3::new(self.float(first), self.float(first + 2), self.float(first + 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self) -> [DVec3; 3] {
+        [self.corner(0), self.corner(1), self.corner(2)]
+    }
+
+    /// For one that faces up. Level ground then has its true height, with no rounding.
+    #[inline(always)]
+    pub(super) fn corners_on_plane(&self) -> [DVec3; 3] {
+        let on_plane = |corner: DVec3| corner.with_z(self.plane().height(corner.truncate()));
+        [on_plane(self.corner(0)), on_plane(self.corner(1)), on_plane(self.corner(2))]
+    }
+
+    #[inline(always)]
     pub(super) fn plane(&self) -> Plane {
-        self.plane
+        let gradient = DVec2::new(self.float(field::GRADIENT), self.float(field::GRADIENT + 1));
+        let first = self.corner(0);
+        Plane::through(first.with_z(first.z + self.float(field::RESIDUE)), gradient)
     }
 
     /// Its lowest and its highest point.
-    #[inline]
+    #[inline(always)]
     pub(super) fn heights(&self) -> [f64; 2] {
-        [self.heights[0].into(), self.heights[1].into()]
+        [self.float(field::BOTTOM), self.float(field::TOP)]
     }
 
-    /// Whether it has any of a square, and whether all.
-    #[inline]
-    pub(super) fn overlap(&self, centre: DVec2, half_side: f64) -> Overlap {
-        let from_centre = |corner: usize| self.corners[corner].truncate() - centre;
-        let [a, b, c] = [from_centre(0), from_centre(1), from_centre(2)];
-        let reaches = |[a, b, c]: [f64; 3]| {
-            (lesser(a, lesser(b, c)) <= half_side) & (greater(a, greater(b, c)) >= -half_side)
-        };
-        let mut overlap = Overlap {
-            is_some: reaches([a.x, b.x, c.x]) & reaches([a.y, b.y, c.y]),
-            is_whole: true,
-        };
-        for [from, to] in [[a, b], [b, c], [c, a]] {
-            let (inside, reach) = (from.perp_dot(to), (to - from).abs().element_sum() * half_side);
-            overlap.is_some &= inside >= -reach;
-            overlap.is_whole &= inside >= reach;
-        }
-        overlap
-    }
-
-    /// Like `overlap(..).is_some` for a square that its bounds reach, and quicker for a wall.
-    #[inline]
-    pub(super) fn may_overlap(&self, centre: DVec2, half_side: f64) -> bool {
-        if !self.is_upright {
-            return self.overlap(centre, half_side).is_some;
-        }
-        let [from, to] = [0, 1].map(|corner| self.corners[corner].truncate() - centre);
-        from.perp_dot(to).abs() <= (to - from).abs().element_sum() * half_side
-    }
-
-    /// Whether it runs the other way along the edge that starts at a corner of `other`. Both face up.
-    #[inline]
-    pub(super) fn shares_edge(&self, other: &Self, corner: usize) -> bool {
-        let ([a, b, c], from, to) =
-            (self.hashes, other.hashes[(corner + 1) % 3], other.hashes[corner]);
-        (a == from) & (b == to) | (b == from) & (c == to) | (c == from) & (a == to)
+    /// Whether a point is over or under it.
+    #[inline(always)]
+    pub(super) fn holds(&self, point: DVec2) -> bool {
+        let from_point = |corner: usize| self.corner(corner).truncate() - point;
+        let [a, b, c] = [from_point(0), from_point(1), from_point(2)];
+        (a.perp_dot(b) >= 0.0) & (b.perp_dot(c) >= 0.0) & (c.perp_dot(a) >= 0.0)
     }
 
     pub(super) fn has_corners_of(&self, other: &Self) -> bool {
-        self.corners == other.corners
+        self.0[..field::BOTTOM] == other.0[..field::BOTTOM]
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Overlap {
-    pub(super) is_some: bool,
-    pub(super) is_whole: bool,
 }

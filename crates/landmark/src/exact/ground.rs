@@ -36,11 +36,32 @@ impl Foothold {
     }
 }
 
+/// A rectangle of cells, from `min` up to but not including `max`.
+#[derive(Clone, Copy)]
+pub(super) struct Cells {
+    pub(super) min: IVec2,
+    pub(super) max: IVec2,
+}
+
+impl Cells {
+    /// A grid of some `size`, less a `margin` on each side.
+    pub(super) fn inside(size: IVec2, margin: i32) -> Self {
+        Self { min: IVec2::splat(margin), max: size - margin }
+    }
+
+    #[inline]
+    pub(super) fn contains(self, cell: IVec2) -> bool {
+        (cell.cmpge(self.min) & cell.cmplt(self.max)).all()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
     pub(super) field: &'a CompactHeightfield,
     pub(super) space: &'a Space,
     pub(super) rules: &'a Rules,
+    /// The cells that bear on the mesh. A tile's outermost ones serve only the voxel stages.
+    pub(super) window: Cells,
 }
 
 impl Ground<'_> {
@@ -49,15 +70,10 @@ impl Ground<'_> {
         IVec2::new(self.field.width() as i32, self.field.height() as i32)
     }
 
-    #[inline]
-    pub(super) fn has_cell(&self, cell: IVec2) -> bool {
-        cell.as_uvec2().cmplt(self.size().as_uvec2()).all()
-    }
-
-    /// The walkable spans of a cell; none outside the grid.
+    /// The walkable spans of a cell; none outside the window.
     #[inline]
     pub(super) fn column(&self, cell: IVec2) -> impl Iterator<Item = Foothold> {
-        let spans = if self.has_cell(cell) {
+        let spans = if self.window.contains(cell) {
             self.field.cell(cell.x as usize, cell.y as usize)
         } else {
             0..0
@@ -73,21 +89,38 @@ impl Ground<'_> {
         Foothold::new(span, IVec2::new((cell % width) as i32, (cell / width) as i32))
     }
 
-    /// Visits the walkable spans of some rows, in order.
-    #[inline]
-    pub(super) fn for_each_span(
-        &self,
-        rows: core::ops::Range<usize>,
-        mut visit: impl FnMut(Foothold),
-    ) {
-        let (width, spans) = (self.field.width(), &self.field.spans);
-        for z in rows {
-            for (x, ends) in spans.starts[z * width..=(z + 1) * width].windows(2).enumerate() {
-                for span in ends[0] as usize..ends[1] as usize {
-                    if spans.areas[span] != NULL_AREA {
-                        visit(Foothold::new(span, IVec2::new(x as i32, z as i32)));
-                    }
+    /// Visits, in order, the spans whose entry of `marks` is not 0. Open ground is passed over eight spans
+    /// at a time.
+    #[inline(always)]
+    pub(super) fn for_each_marked(&self, marks: &[u8], mut visit: impl FnMut(Foothold)) {
+        let (starts, width) = (&self.field.spans.starts, self.field.width());
+        let (mut row, mut x) = (0, 0);
+        let mut visit_span = |span: usize| {
+            while starts[(row + 1) * width] as usize <= span {
+                (row, x) = (row + 1, 0);
+            }
+            let ends = &starts[row * width + 1..];
+            while x + 8 < width && ends[x + 7] as usize <= span {
+                x += 8;
+            }
+            x += match ends[x..].first_chunk::<8>() {
+                Some(ends) => {
+                    ends.iter().map(|&end| u32::from(end as i32 <= span as i32)).sum::<u32>()
+                        as usize
                 }
+                None => ends[x..].partition_point(|&end| end as usize <= span),
+            };
+            visit(Foothold::new(span, IVec2::new(x as i32, row as i32)));
+        };
+        let (groups, rest) = marks.as_chunks::<8>();
+        let mut last = [0; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        for (group, &marks) in groups.iter().chain([&last]).enumerate() {
+            let mut left = u64::from_le_bytes(marks);
+            while left != 0 {
+                let place = left.trailing_zeros() / 8;
+                left &= !(0xff << (8 * place));
+                visit_span(8 * group + place as usize);
             }
         }
     }
@@ -102,16 +135,25 @@ impl Ground<'_> {
     /// highest point there, rounded up, and a slope or a step may lead up to that.
     #[inline]
     pub(super) fn heights(&self, at: Foothold) -> [f64; 2] {
-        let (floor, cell_height) = (self.floor(at), self.space.cell_height);
-        [
-            floor - self.rules.climb - self.rules.slope.min(2.0) - 2.0 * cell_height,
-            floor + cell_height / 8.0,
-        ]
+        let (floor, [under, over]) = (self.floor(at), self.heights_about_floor());
+        [floor + under, floor + over]
+    }
+
+    /// The same, measured from the floor.
+    #[inline]
+    pub(super) fn heights_about_floor(&self) -> [f64; 2] {
+        let cell_height = self.space.cell_height;
+        [-self.rules.climb - self.rules.slope.min(2.0) - 2.0 * cell_height, cell_height / 8.0]
     }
 
     #[inline]
     pub(super) fn floor(&self, at: Foothold) -> f64 {
-        f64::from(self.field.floor(at.span as usize)) * self.space.cell_height
+        self.floor_of(at.span as usize)
+    }
+
+    #[inline]
+    pub(super) fn floor_of(&self, span: usize) -> f64 {
+        f64::from(self.field.floor(span)) * self.space.cell_height
     }
 
     /// The span at `target`, on the storey of `from`, or as near to it as the links lead. The way

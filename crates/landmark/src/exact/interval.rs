@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::convex::{edges, greater, lesser};
+use super::convex::{greater, lesser};
 
 /// A part of a segment, which runs from 0 to 1. A quantity that is linear along the segment is given by
 /// its values at those two ends.
@@ -16,18 +16,36 @@ impl Interval {
     pub(super) const WHOLE: Self = Self { start: 0.0, end: 1.0 };
     pub(super) const NONE: Self = Self { start: f64::MAX, end: f64::MIN };
 
-    /// What a triangle covers of the segment's line with its part between two values. Each corner has its
-    /// place along the line and its value.
     #[inline]
-    pub(super) fn of_triangle(corners: [[f64; 2]; 3], values: [f64; 2]) -> Self {
+    pub(super) fn new(start: f64, end: f64) -> Self {
+        Self { start, end }
+    }
+
+    #[inline]
+    pub(super) fn ends_as_f32(self) -> [f32; 2] {
+        [self.start as f32, self.end as f32]
+    }
+
+    /// What a convex polygon covers of the segment's line with its part between two values. `project` gives
+    /// a corner's place along the line for x, and its value for y.
+    #[inline(always)]
+    pub(super) fn of_polygon<T: Copy>(
+        corners: &[T],
+        project: impl Fn(T) -> DVec2,
+        [low, high]: [f64; 2],
+    ) -> Self {
         let mut covered = Self::NONE;
-        for [[first, first_value], [last, last_value]] in edges(&corners) {
-            let edge = Self::WHOLE.between([first_value, last_value], values);
-            if !edge.is_empty() {
-                covered = covered
-                    .with(first + (last - first) * edge.start)
-                    .with(first + (last - first) * edge.end);
-            }
+        let Some(mut from) = corners.last().map(|&corner| project(corner)) else { return covered };
+        for to in corners.iter().map(|&corner| project(corner)) {
+            let rise = to.y - from.y;
+            let slope = (to.x - from.x) / (rise + f64::from(u8::from(rise == 0.0)));
+            let moved = |end: DVec2| end.x + (lesser(greater(end.y, low), high) - end.y) * slope;
+            // Arithmetic in place of a branch that cannot be predicted.
+            let misses = (greater(from.y, to.y) < low) | (lesser(from.y, to.y) > high);
+            let (one, other, away) = (moved(from), moved(to), f64::from(u8::from(misses)) * 1e100);
+            covered.start = lesser(covered.start, lesser(one, other) + away);
+            covered.end = greater(covered.end, greater(one, other) - away);
+            from = to;
         }
         covered
     }
@@ -52,36 +70,28 @@ impl Interval {
         (self.start + self.end) / 2.0
     }
 
-    /// Grown to hold a point.
-    #[inline]
-    pub(super) fn with(self, at: f64) -> Self {
-        Self { start: lesser(self.start, at), end: greater(self.end, at) }
-    }
-
     #[inline]
     pub(super) fn and(self, other: Self) -> Self {
         Self { start: greater(self.start, other.start), end: lesser(self.end, other.end) }
     }
 
-    /// Without as much of either end as `other` covers.
+    /// Without all of its ends that some chain of `covers` reaches from there.
     #[inline]
-    pub(super) fn trimmed_by(self, other: Self) -> Self {
-        let covers = |at: f64| other.start <= at && at <= other.end;
-        match self.ends().map(covers) {
-            [true, true] => Self::NONE,
-            [true, false] => Self { start: other.end, ..self },
-            [false, true] => Self { end: other.start, ..self },
-            [false, false] => self,
-        }
-    }
-
-    #[inline]
-    pub(super) fn where_not_positive(self, [first, last]: [f64; 2]) -> Self {
-        match [first > 0.0, last > 0.0] {
-            [false, false] => self,
-            [true, true] => Self::NONE,
-            [true, false] => Self { start: greater(self.start, first / (first - last)), ..self },
-            [false, true] => Self { end: lesser(self.end, first / (first - last)), ..self },
+    pub(super) fn trimmed_by_all(mut self, covers: &[Self]) -> Self {
+        loop {
+            let before = self;
+            for cover in covers {
+                let reaches = |at: f64| (cover.start <= at) & (at <= cover.end);
+                self = match [reaches(self.start), reaches(self.end)] {
+                    [true, true] => return Self::NONE,
+                    [true, false] => Self { start: cover.end, ..self },
+                    [false, true] => Self { end: cover.start, ..self },
+                    [false, false] => self,
+                };
+            }
+            if self == before {
+                return self;
+            }
         }
     }
 
@@ -92,10 +102,5 @@ impl Interval {
         }
         let [one, other] = ((DVec2::new(low, high) - first) / (last - first)).to_array();
         self.and(Self { start: lesser(one, other), end: greater(one, other) })
-    }
-
-    #[inline]
-    pub(super) fn within_box(self, [from, to]: [DVec2; 2], [min, max]: [DVec2; 2]) -> Self {
-        self.between([from.x, to.x], [min.x, max.x]).between([from.y, to.y], [min.y, max.y])
     }
 }

@@ -21,8 +21,6 @@ mod polygons;
 mod sheets;
 mod space;
 
-use alloc::vec::Vec;
-
 use glam::IVec2;
 use landmark_common::Vec3;
 use landmark_common::geometry::boxes_touch;
@@ -35,9 +33,10 @@ use crate::{
     AgentSize, BuildError, CompactHeightfield, ConvexVolume, NULL_AREA, RecastConfig,
     RecastContext, TimerCategory,
 };
-use border::clear_spans::{block, unclear_spans};
+use border::clear_spans::{unclear_spans, unlink_unwalkable};
+use border::doubts::Doubts;
 use faces::Faces;
-use ground::Ground;
+use ground::{Cells, Ground};
 pub use output::{ExactMesh, ExactPolygon};
 use patches::{BLOCK, Patch};
 use polygons::{Crop, Limits};
@@ -97,29 +96,28 @@ impl ExactMesher {
         let (frame, faces) = (field.frame, &mut self.faces);
         let space = Space::of(&frame);
         let (rules, crop) = (Rules::new(config, &space), Crop::new(&frame, border));
-        let findings = ctx.timed(TimerCategory::Filter, || {
-            let size = IVec2::new(frame.width as i32, frame.height as i32);
-            faces.index(&space, size, slope_limit(config), &sources);
-            let blocked = (1..field.len() as u32)
-                .filter(|&span| field.spans.areas[span as usize] == NULL_AREA);
-            block(field, blocked.collect::<Vec<_>>());
-            let (unclear, findings) =
-                unclear_spans(ctx, Ground { field, space: &space, rules: &rules }, faces);
-            block(field, unclear);
-            findings
-        });
-        let ground = Ground { field, space: &space, rules: &rules };
+        let size = IVec2::new(frame.width as i32, frame.height as i32);
+        let window = Cells::inside(size, (border - rules.reach_in_cells()).max(0));
         let limits = Limits {
             min_island_area: f64::from(min_island_cells) - 0.5,
             max_wall_length: config.max_edge_len.into(),
         };
+        let clearing = ctx.timed(TimerCategory::Filter, || {
+            unlink_unwalkable(&mut field.spans);
+            let ground = Ground { field, space: &space, rules: &rules, window };
+            let margin = if border > 0 { border + 1 } else { 0 };
+            let survey = Doubts::new(ground).survey(margin, limits.min_island_area);
+            faces.fill(&space, size, slope_limit(config), &sources);
+            unclear_spans(ctx, ground, faces, survey).block(&mut field.spans)
+        });
+        let ground = Ground { field, space: &space, rules: &rules, window };
         let sheets = ctx.timed(TimerCategory::Regions, || {
             Sheets::new(ground, |piece| can_have_polygons(piece, &rules, &crop, limits))
         });
         let rings = ctx.timed(TimerCategory::Contours, || {
-            border::rings(ctx, ground, (faces, &findings), &sheets)
+            border::rings(ctx, ground, faces, &clearing, &sheets)
         });
-        drop(findings);
+        drop(clearing);
         let triangles = polygons::triangulate(ctx, ground, (&sheets, &rings), &crop, limits);
         let max_corners = (config.max_vertices_per_polygon as usize).min(MAX_CORNERS);
         let mut mesh = output::finish(ctx, (ground, faces), triangles, max_corners)?;

@@ -7,6 +7,8 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::ground::Ground;
+use crate::NULL_AREA;
+use crate::compact::Spans;
 use crate::lattice::{NEG_X, NEG_Z};
 
 pub(super) const BLOCK: i32 = 4;
@@ -64,34 +66,22 @@ pub(super) struct Patches {
 
 impl Patches {
     pub(super) fn new(ground: Ground) -> Self {
-        let spans = &ground.field.spans;
-        let (mut all, mut of_span) = (vec![Patch::default()], vec![0; ground.field.len()]);
-        // For each patch, the last one that it was found to have on its west and on its south.
-        let (mut last_met, mut pairs) = (vec![[0; 2]], Vec::new());
-        ground.for_each_span(0..ground.field.height(), |at| {
-            let (links, within) = (spans.links[at.span as usize], at.cell() & (BLOCK - 1));
-            let before @ [west, south] = [NEG_X, NEG_Z].map(|side| of_span[links[side] as usize]);
-            let own_cell = 1_u16 << (within.x + BLOCK * within.y);
-            let (mut patch, mut taken) = (if within.y > 0 { south } else { 0 }, own_cell);
-            if within.x > 0 && west != 0 {
-                // On a tight spiral, the patch may have another storey of the cell to the south.
-                taken |= if south != west && south != 0 { own_cell >> BLOCK } else { 0 };
-                patch = west;
+        let Ground { field, window, .. } = ground;
+        let mut builder = Builder {
+            spans: &field.spans,
+            all: vec![Patch::default()],
+            of_span: vec![0; field.len()],
+            last_met: vec![[0; 2]],
+            pairs: Vec::new(),
+        };
+        for z in window.min.y..window.max.y {
+            let starts = &field.spans.starts[z as usize * field.width()..][..=field.width()];
+            for x in (0..field.width()).step_by(BLOCK as usize) {
+                let starts = &starts[x..starts.len().min(x + BLOCK as usize + 1)];
+                builder.add_row(IVec2::new(x as i32, z), starts);
             }
-            if patch == 0 || all[patch as usize].cells & taken != 0 {
-                patch = all.len() as u32;
-                let floor = spans.gaps[at.span as usize][0];
-                all.push(Patch { block: at.cell() / BLOCK, cells: 0, floor });
-                last_met.push([0; 2]);
-            }
-            all[patch as usize].cells |= own_cell;
-            of_span[at.span as usize] = patch;
-            for (other, last) in before.into_iter().zip(&mut last_met[patch as usize]) {
-                if other != patch && other != 0 && core::mem::replace(last, other) != other {
-                    pairs.push([patch, other]);
-                }
-            }
-        });
+        }
+        let Builder { all, of_span, pairs, .. } = builder;
         let neighbours = Lists::new(all.len(), pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
         Self { all, of_span, neighbours }
     }
@@ -114,5 +104,73 @@ impl Patches {
             pieces.push(piece);
         }
         pieces
+    }
+}
+
+struct Builder<'a> {
+    spans: &'a Spans,
+    all: Vec<Patch>,
+    of_span: Vec<u32>,
+    /// For each patch, the last one that it was found to have on its west and on its south.
+    last_met: Vec<[u32; 2]>,
+    /// Patches that are linked.
+    pairs: Vec<[u32; 2]>,
+}
+
+impl Builder<'_> {
+    /// Adds one row of a block, whose cells have these `starts` from the `first` on.
+    #[inline(always)]
+    fn add_row(&mut self, first: IVec2, starts: &[u32]) {
+        let spans = starts[0] as usize..starts[starts.len() - 1] as usize;
+        if let Ok(links) = self.spans.links[spans.clone()].try_into()
+            && self.is_one_run(spans.start as u32, links)
+        {
+            let patch = self.add(spans.start, first, (1 << BLOCK) - 1);
+            return self.of_span[spans][..BLOCK as usize].fill(patch);
+        }
+        let mut x = 0;
+        for span in spans {
+            x += starts[x + 1..].iter().take_while(|&&end| end as usize <= span).count();
+            if self.spans.areas[span] != NULL_AREA {
+                self.of_span[span] = self.add(span, first + IVec2::X * x as i32, 1);
+            }
+        }
+    }
+
+    /// Whether spans follow each other across the block, and all have the same patch on their south.
+    #[inline(always)]
+    fn is_one_run(&self, first: u32, links: &[[u32; 4]; BLOCK as usize]) -> bool {
+        let south = |at: usize| self.of_span[links[at][NEG_Z] as usize];
+        (1..links.len()).fold(true, |all, at| {
+            all & (links[at][NEG_X] + 1 == first + at as u32) & (south(at) == south(0))
+        })
+    }
+
+    /// Finds the patch for a `run` of cells, a bit for each, that starts with `span` in `cell`.
+    #[inline(always)]
+    fn add(&mut self, span: usize, cell: IVec2, run: u16) -> u32 {
+        let (links, within) = (self.spans.links[span], cell & (BLOCK - 1));
+        let (west, south) =
+            (self.of_span[links[NEG_X] as usize], self.of_span[links[NEG_Z] as usize]);
+        let own_cells = run << (within.x + BLOCK * within.y);
+        let (mut patch, mut taken) = (if within.y > 0 { south } else { 0 }, own_cells);
+        if within.x > 0 && west != 0 {
+            // On a tight spiral, the patch may have another storey of the cell to the south.
+            taken |= if south != west && south != 0 { own_cells >> BLOCK } else { 0 };
+            patch = west;
+        }
+        if patch == 0 || self.all[patch as usize].cells & taken != 0 {
+            patch = self.all.len() as u32;
+            self.all.push(Patch { block: cell / BLOCK, cells: 0, floor: self.spans.gaps[span][0] });
+            self.last_met.push([0; 2]);
+        }
+        self.all[patch as usize].cells |= own_cells;
+        for (other, last) in [west, south].into_iter().zip(&mut self.last_met[patch as usize]) {
+            if (other != patch) & (other != 0) & (other != *last) {
+                self.pairs.push([patch, other]);
+                *last = other;
+            }
+        }
+        patch
     }
 }

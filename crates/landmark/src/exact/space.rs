@@ -4,10 +4,14 @@
 //! square, and a slope is the same number as in the world. Outlines run counter-clockwise in that
 //! plan, with the ground on their left.
 
-use glam::{DVec2, DVec3, IVec2};
+use core::ops::{Mul, Sub};
+
+use fearless_simd::Simd;
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 use landmark_common::Vec3;
 
 use crate::frame::Frame;
+use crate::lanes::Points;
 use crate::{Lattice, RecastConfig};
 
 /// Polygons are made on a grid of integers with this many units to a cell.
@@ -16,10 +20,16 @@ pub(super) const UNITS_PER_CELL: i32 = 1024;
 /// A gap in the ground that is narrower than this is bridged, whatever lies under it.
 pub(super) const CRACK_WIDTH: f64 = 1.0 / 3.0;
 
+/// For a number that an `i32` can hold. The sum has it in its lowest bits, far quicker than a cast.
+#[inline(always)]
+pub(super) fn nearest_whole(value: f64) -> i32 {
+    (value + 1.5 * (1_u64 << 52) as f64).to_bits() as i32
+}
+
 #[inline]
 pub(super) fn to_units(point: DVec2) -> IVec2 {
     let scaled = point * f64::from(UNITS_PER_CELL);
-    (scaled + DVec2::splat(0.5).copysign(scaled)).as_ivec2()
+    IVec2::new(nearest_whole(scaled.x), nearest_whole(scaled.y))
 }
 
 #[inline]
@@ -30,8 +40,8 @@ pub(super) fn to_cells(point: IVec2) -> DVec2 {
 /// The cell that holds a point.
 #[inline]
 pub(super) fn cell_of(point: DVec2) -> IVec2 {
-    let towards_zero = point.as_ivec2();
-    towards_zero.saturating_sub(point.cmplt(towards_zero.as_dvec2()).into())
+    let nearest = IVec2::new(nearest_whole(point.x), nearest_whole(point.y));
+    nearest.wrapping_sub(point.cmplt(nearest.as_dvec2()).into())
 }
 
 /// Converts between the world and the grid.
@@ -42,6 +52,9 @@ pub(super) struct Space {
     offset: DVec3,
     cell_size: f64,
     per_cell: f64,
+    /// The world's position that is nearest to the grid's corner, and where that lies in the plan.
+    anchor: Vec3,
+    anchor_local: Vec2,
     /// The height of a cell.
     pub(super) cell_height: f64,
     /// The most by which storing a position as `f32` moves it.
@@ -53,8 +66,12 @@ impl Space {
         let lattice @ Lattice { origin, offset: [x, z], cs, ch } = frame.lattice;
         let corners = [origin, frame.bmin, frame.bmax, frame.bmax - origin];
         let farthest = corners.iter().fold(0.0, |most, at| at.x.abs().max(at.z.abs()).max(most));
+        let anchor = lattice.position(0, 0, 0);
+        let from_origin = (anchor.as_dvec3() - origin.as_dvec3()).xz() / f64::from(cs);
         Self {
             lattice,
+            anchor,
+            anchor_local: (from_origin - DVec2::new(x.into(), z.into())).as_vec2(),
             origin: DVec3::new(origin.x.into(), origin.z.into(), origin.y.into()),
             offset: DVec3::new(x.into(), z.into(), 0.0),
             cell_size: cs.into(),
@@ -64,10 +81,16 @@ impl Space {
         }
     }
 
-    #[inline]
-    pub(super) fn local(&self, world: Vec3) -> DVec3 {
-        let point = DVec3::new(world.x.into(), world.z.into(), world.y.into());
-        (point - self.origin) * self.per_cell - self.offset
+    /// A position in single precision. It is measured from a point nearby, which loses nothing.
+    #[inline(always)]
+    pub(super) fn rounded<S: Simd>(&self, world: Points<S>) -> Points<S> {
+        let Points { x, y, z } = world.measured(self.anchor, Vec3::splat(self.per_cell as f32));
+        Points { x: x + self.anchor_local.x, y, z: z + self.anchor_local.y }
+    }
+
+    #[inline(always)]
+    pub(super) fn height<T: Sub<f64, Output = T> + Mul<f64, Output = T>>(&self, world: T) -> T {
+        (world - self.origin.z) * self.per_cell
     }
 
     /// It rounds as the lattice does, so tiles agree on their common side to the bit.
@@ -133,6 +156,11 @@ impl Rules {
             passage: size * 0.833,
             height_error: height / 100.0,
         }
+    }
+
+    /// How many cells away a wall can still bear on the mesh.
+    pub(super) fn reach_in_cells(&self) -> i32 {
+        (1.06 * (self.radius + self.crack + 2.0 * self.trace_error) + 1.25) as i32
     }
 
     /// Whether every point of the mesh lies over a clear span, which a cell's diagonal ensures.

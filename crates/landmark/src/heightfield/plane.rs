@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, mask16x16, u16x16};
+use fearless_simd::{Level, f32x16, i32x16, mask16x16, u16x16};
 
 use crate::Span;
 
@@ -19,6 +19,13 @@ pub(crate) type Mask<S> = mask16x16<S>;
 /// The widest SIMD instructions that this processor has.
 pub(crate) fn simd_level() -> Level {
     Level::try_detect().unwrap_or(Level::baseline())
+}
+
+/// For whole numbers that a span can have.
+#[inline(always)]
+pub(crate) fn narrow_heights<S: Simd>(heights: f32x16<S>) -> Heights<S> {
+    let (first, second) = heights.to_int::<i32x16<S>>().cast_unsigned().split();
+    first.relaxed_narrow(second)
 }
 
 /// The first, second or later span of each column in a block.

@@ -2,53 +2,63 @@
 //! gaps that it finds to be inside a solid.
 
 use alloc::vec::Vec;
-use core::array::from_fn;
 use core::ops::Range;
 
-use super::{BLOCK, Row, SKY};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i16x16, i32x16};
+
+use super::{BLOCK, Heights, Row, SKY, narrow_heights};
 use crate::{NULL_AREA, Span};
+
+/// Where a face of a closed solid passes over the middles of one row's cells. Heights are in cells.
+pub(crate) struct Crossing {
+    pub(crate) columns: Range<usize>,
+    /// 1 if the face looks up, and -1 if down.
+    pub(crate) sign: i16,
+    /// That of the solid. Under it all its faces cancel out, so tall stacks may be skipped there.
+    pub(crate) bottom: f32,
+    /// The first column under the face, which may lie before the grid, and the face's height there.
+    pub(crate) first_column: i32,
+    pub(crate) first_height: f32,
+    pub(crate) slope: f32,
+}
+
+impl Crossing {
+    #[inline(always)]
+    pub(crate) fn height_at(&self, x: usize) -> f32 {
+        self.first_height + self.slope * (x as i32).wrapping_sub(self.first_column) as f32
+    }
+}
 
 /// For each plane of a row; empty until a face crosses it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Windings(Vec<[i16; BLOCK]>);
 
 impl Windings {
-    /// Adds `sign` to the spans of `columns` that end below a face of a closed solid. Under that one's
-    /// `bottom` all its faces cancel out, so tall stacks may be skipped there.
+    /// Counts a face for the spans that end below it.
     #[inline(always)]
-    pub(crate) fn cross(
-        &mut self,
-        row: &Row,
-        columns: Range<usize>,
-        bottom: f32,
-        sign: i16,
-        height_at: impl Fn(usize) -> f32,
-    ) {
+    pub(crate) fn cross<S: Simd>(&mut self, simd: S, row: &Row, crossing: &Crossing) {
         if row.planes.is_empty() {
             return;
         }
         self.0.resize(row.planes.len(), [0; BLOCK]);
-        let lowest = (bottom as u16).saturating_sub(1);
+        let (columns, lowest) = (&crossing.columns, (crossing.bottom as u16).saturating_sub(1));
         for block in columns.start / BLOCK..columns.end.div_ceil(BLOCK) {
-            let heights: [f32; BLOCK] = from_fn(|column| {
-                let x = block * BLOCK + column;
-                let height = height_at(x);
-                if (x as u32).wrapping_sub(columns.start as u32) < columns.len() as u32 {
-                    height
-                } else {
-                    0.0
-                }
-            });
+            let x = i32x16::from_fn(simd, |column| column as i32) + (block * BLOCK) as i32;
+            let is_under_face = x.simd_ge(columns.start as i32) & x.simd_lt(columns.end as i32);
+            let heights = (x - crossing.first_column).to_float::<f32x16<S>>() * crossing.slope
+                + crossing.first_height;
+            // A whole number is below a height if it is below that rounded up.
+            let heights = is_under_face
+                .select(heights.max(0.0).min(f32::from(SKY)).ceil(), f32x16::splat(simd, 0.0));
+            let heights = narrow_heights(heights);
             let mut next = Some(row.skip(block, |plane| plane.max.iter().all(|&top| top < lowest)));
             while let Some(at) = next {
-                let tops = &row.planes[at].max;
-                let is_below: [i16; BLOCK] =
-                    from_fn(|i| i16::from((tops[i] != 0) & (f32::from(tops[i]) < heights[i])));
-                if is_below == [0; BLOCK] {
-                    break;
-                }
-                self.0[at] = from_fn(|i| self.0[at][i].wrapping_add(sign * is_below[i]));
-                next = row.above(at);
+                let tops = Heights::load_array_ref(simd, &row.planes[at].max);
+                let is_below = tops.simd_ne(0) & tops.simd_lt(heights);
+                let windings = i16x16::load_array_ref(simd, &self.0[at]);
+                self.0[at] = is_below.select(windings + crossing.sign, windings).to_array();
+                next = row.above(at).filter(|_| is_below.any_true());
             }
         }
     }

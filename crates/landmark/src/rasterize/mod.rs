@@ -9,10 +9,12 @@ mod sweep;
 
 use alloc::vec::Vec;
 
+use fearless_simd::prelude::*;
 use glam::Vec3A;
 
 use crate::heightfield::{Band, cells, check_area};
 use crate::input::Triangles;
+use crate::lanes::{Floats, Mask, Points};
 use crate::{BuildError, Heightfield, NULL_AREA, RecastContext, TimerCategory, WALKABLE_AREA};
 
 /// The area of each triangle: [`WALKABLE_AREA`] where it faces up and is less steep than
@@ -81,6 +83,13 @@ impl SlopeLimit {
         let squares = normal * normal;
         let scale = 1.0 / landmark_common::math::sqrt(squares.x + squares.y + squares.z);
         if normal.y * scale > self.0 { WALKABLE_AREA } else { NULL_AREA }
+    }
+
+    /// Which lanes have a walkable triangle. It rounds as [`area`](Self::area) does.
+    #[inline(always)]
+    pub(crate) fn allows<S: Simd>(self, simd: S, [a, b, c]: [Points<S>; 3]) -> Mask<S> {
+        let Points { x, y, z } = b.minus(a).cross(c.minus(a));
+        (y * (Floats::splat(simd, 1.0) / (x * x + y * y + z * z).sqrt())).simd_gt(self.0)
     }
 }
 

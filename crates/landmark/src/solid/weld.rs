@@ -8,7 +8,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::input::Triangles;
+use crate::input::{Triangles, hash_position};
 
 /// The piece of a vertex that no triangle uses, and an empty slot of the table.
 pub(super) const NONE: u32 = u32::MAX;
@@ -21,7 +21,7 @@ pub(super) struct Welded {
 
 pub(super) fn weld(triangles: Triangles) -> Welded {
     let points = triangles.points();
-    let hashes: Vec<u64> = points.iter().map(|&point| hash(point)).collect();
+    let hashes: Vec<u64> = points.iter().map(|&point| hash_position(point.into())).collect();
     let mut parents = first_at_each_position(points, &hashes);
     let (mut areas, mut is_used) = (vec![0_u32; points.len()], vec![false; points.len()]);
     for corners in triangles.indices {
@@ -58,7 +58,7 @@ fn first_at_each_position(points: &[[f32; 3]], hashes: &[u64]) -> Vec<u32> {
     let first = |(vertex, &hash): (usize, &u64)| {
         let mut slot = hash as usize & mask;
         while let Some(&other) = hashes.get(table[slot] as usize) {
-            if other == hash && bits(points[table[slot] as usize]) == bits(points[vertex]) {
+            if other == hash && points[table[slot] as usize] == points[vertex] {
                 return table[slot];
             }
             slot = (slot + 1) & mask;
@@ -79,22 +79,6 @@ fn root(parents: &mut [u32], vertex: u32) -> usize {
     }
     parents[vertex as usize] = at as u32;
     at
-}
-
-/// Adding zero makes the two zeros one.
-#[inline]
-fn bits(point: [f32; 3]) -> [u32; 3] {
-    point.map(|coordinate| (coordinate + 0.0).to_bits())
-}
-
-#[inline]
-fn hash(point: [f32; 3]) -> u64 {
-    let mix = |word: u64| {
-        let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
-    };
-    let [x, y, z] = bits(point).map(u64::from);
-    mix(mix((x << 32 | z) ^ 0x2545_f491_4f6c_dd1d) ^ y)
 }
 
 /// Twice that of the triangle whose corners have the halves of these hashes for coordinates, modulo 2³².

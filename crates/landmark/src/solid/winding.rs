@@ -6,11 +6,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use fearless_simd::dispatch;
 use glam::DVec3;
 use landmark_common::Vec3;
 
 use crate::frame::Frame;
-use crate::heightfield::{Band, Windings};
+use crate::heightfield::{Band, Crossing, Windings, simd_level};
 use crate::{CompactHeightfield, Heightfield, RecastContext};
 
 /// A triangle of a solid's surface.
@@ -41,11 +42,11 @@ pub fn block_inside_solids(
     let mut windings = Vec::new();
     for face in faces {
         windings.resize(field.span_count(), 0);
-        for_each_strip(&field.frame, 0..field.height(), &face, |strip| {
-            for x in strip.columns.clone() {
-                let below = strip.bottom..strip.height_at(x);
-                for span in field.column(x, strip.z).filter(|span| below.contains(&span.y.into())) {
-                    windings[span.index] += i32::from(strip.sign);
+        for_each_crossing(&field.frame, 0..field.height(), &face, |z, crossing| {
+            for x in crossing.columns.clone() {
+                let below = crossing.bottom..crossing.height_at(x);
+                for span in field.column(x, z).filter(|span| below.contains(&span.y.into())) {
+                    windings[span.index] += i32::from(crossing.sign);
                 }
             }
         });
@@ -74,46 +75,31 @@ pub(crate) fn fill_solids(ctx: &RecastContext, band: Band, faces: &[SolidFace]) 
         return;
     }
     let parts = ctx.parts(band.cell_count(), 1 << 16);
-    band.for_each_part(parts, |Band { frame, first_row: first, rows }| {
-        let top = libm::ceilf((frame.bmax.y - frame.bmin.y) / frame.lattice.ch) as u16;
-        let mut windings = alloc::vec![Windings::default(); rows.len()];
-        for face in faces {
-            for_each_strip(frame, first..first + rows.len(), face, |strip| {
-                let (row, columns) = (strip.z - first, strip.columns.clone());
-                windings[row]
-                    .cross(&rows[row], columns, strip.bottom, strip.sign, |x| strip.height_at(x));
-            });
-        }
-        rows.iter_mut().zip(&windings).for_each(|(row, windings)| windings.fill(row, top));
+    band.for_each_part(parts, |band| {
+        let Frame { bmin, bmax, lattice, .. } = *band.frame;
+        let mut windings = alloc::vec![Windings::default(); band.rows.len()];
+        dispatch!(simd_level(), simd => {
+            for face in faces {
+                for_each_crossing(band.frame, band.range(), face, #[inline(always)] |z, crossing| {
+                    let row = z - band.first_row;
+                    windings[row].cross(simd, &band.rows[row], crossing);
+                });
+            }
+        });
+        let top = libm::ceilf((bmax.y - bmin.y) / lattice.ch) as u16;
+        band.rows.iter_mut().zip(&windings).for_each(|(row, windings)| windings.fill(row, top));
     });
 }
 
-/// Where a face passes over the middles of one row's cells. Heights are in cells, less a half, so a
-/// ray starts half a cell above its span.
-struct Strip {
-    z: usize,
-    columns: Range<usize>,
-    sign: i16,
-    bottom: f32,
-    /// The first column under the face, which may lie before the frame, and the face's height there.
-    start: (i32, f32),
-    slope: f32,
-}
-
-impl Strip {
-    #[inline(always)]
-    fn height_at(&self, x: usize) -> f32 {
-        self.start.1 + self.slope * (x as i32).wrapping_sub(self.start.0) as f32
-    }
-}
-
+/// Visits each row that a face passes over. Heights are less half a cell, so a ray starts that far above its span.
+///
 /// It measures from the level's origin and not from the tile's, so that tiles agree on every cell.
 #[inline(always)]
-fn for_each_strip(
+fn for_each_crossing(
     frame: &Frame,
     rows: Range<usize>,
     face: &SolidFace,
-    mut visit: impl FnMut(&Strip),
+    mut visit: impl FnMut(usize, &Crossing),
 ) {
     let lattice = frame.lattice;
     let cell = DVec3::new(lattice.cs.into(), lattice.ch.into(), lattice.cs.into());
@@ -135,9 +121,10 @@ fn for_each_strip(
         if !columns.is_empty() {
             // The clamp keeps the numbers small under a face that is far larger than any level.
             let first = libm::ceil(left.x).max(f64::from(i32::MIN / 2));
-            let start = ((first - west) as i32, section.height_at(first) as f32);
+            let (first_column, first_height) =
+                ((first - west) as i32, section.height_at(first) as f32);
             let slope = ((right.y - left.y) / (right.x - left.x)) as f32;
-            visit(&Strip { z, columns, sign, bottom, start, slope });
+            visit(z, &Crossing { columns, sign, bottom, first_column, first_height, slope });
         }
     }
 }

@@ -5,46 +5,90 @@
 //! next to the clear spans.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use glam::IVec2;
 
-use super::doubts::{Doubt, Doubts};
+use super::doubts::{Doubt, Doubts, Survey};
 use super::findings::Findings;
 use super::ledges::Cracks;
 use super::probe::{Probe, Scope};
-use crate::compact::NONE;
-use crate::exact::face::Kind;
-use crate::exact::faces::Faces;
-use crate::exact::ground::{Foothold, Ground, step};
+use crate::compact::{NONE, Spans};
+use crate::exact::faces::{Class, Faces};
+use crate::exact::ground::{Foothold, Ground};
 use crate::lattice::turn;
 use crate::parallel::{map, ranges};
-use crate::{CompactHeightfield, NULL_AREA, RecastContext};
+use crate::{NULL_AREA, RecastContext};
 
-/// Makes spans unwalkable, and takes away their links.
-pub(in crate::exact) fn block(
-    field: &mut CompactHeightfield,
-    spans: impl IntoIterator<Item = u32>,
-) {
-    for span in spans {
-        field.spans.areas[span as usize] = NULL_AREA;
-        let links = core::mem::replace(&mut field.spans.links[span as usize], [NONE; 4]);
-        for (direction, neighbour) in links.into_iter().enumerate() {
-            field.spans.links[neighbour as usize][direction ^ 2] = NONE;
+/// What is known about the spans that are left.
+pub(in crate::exact) struct Clearing {
+    pub(super) findings: Findings,
+    /// Their [marks](super::marks), of which only the edges are up to date.
+    pub(super) marks: Vec<u8>,
+}
+
+/// Takes the links from the spans that an earlier stage has made unwalkable.
+pub(in crate::exact) fn unlink_unwalkable(spans: &mut Spans) {
+    if spans.areas[1..].contains(&NULL_AREA) {
+        for span in 1..spans.areas.len() {
+            if spans.areas[span] == NULL_AREA {
+                block(spans, span);
+            }
         }
     }
 }
 
-/// The walkable spans that are not clear, and what makes them so.
+/// The spans that are not clear.
+pub(in crate::exact) struct Unclear {
+    spans: Vec<u32>,
+    clearing: Clearing,
+}
+
+impl Unclear {
+    pub(in crate::exact) fn block(self, spans: &mut Spans) -> Clearing {
+        let Self { spans: unclear, mut clearing } = self;
+        for span in unclear {
+            clearing.marks[span as usize] = 0;
+            for (direction, next) in block(spans, span as usize).into_iter().enumerate() {
+                clearing.marks[next as usize] |= 1 << (direction ^ 2);
+            }
+        }
+        clearing.marks[NONE as usize] = 0;
+        clearing
+    }
+}
+
+/// Makes a span unwalkable, and returns the links that it had.
+#[inline]
+fn block(spans: &mut Spans, span: usize) -> [u32; 4] {
+    spans.areas[span] = NULL_AREA;
+    let links = core::mem::replace(&mut spans.links[span], [NONE; 4]);
+    for (direction, next) in links.into_iter().enumerate() {
+        spans.links[next as usize][direction ^ 2] = NONE;
+    }
+    links
+}
+
+/// The spans outside the window.
+fn spans_outside(Ground { field, window, .. }: Ground) -> impl Iterator<Item = u32> {
+    let (width, [min, max]) = (field.width(), [window.min, window.max].map(IVec2::as_usizevec2));
+    let margins = (0..field.height()).flat_map(move |z| {
+        let [west, east] = if (min.y..max.y).contains(&z) { [min.x, max.x] } else { [0, 0] };
+        [field.run(0..west, z), field.run(east..width, z)]
+    });
+    margins.flatten().map(|span| span as u32)
+}
+
+/// The spans in doubt that are not clear, and what makes them so.
 pub(in crate::exact) fn unclear_spans(
     ctx: &RecastContext,
     ground: Ground,
     faces: &Faces,
-) -> (Vec<u32>, Findings) {
-    let bands = ranges(ground.field.height(), ground.field.parts(ctx));
-    let mut checks = map(bands, |rows| {
+    Survey { doubtful, hopeless, marks }: Survey,
+) -> Unclear {
+    let shares = ranges(doubtful.len(), ctx.parts(doubtful.len(), 128));
+    let mut checks = map(shares, |share| {
         let mut check = Check::new(ground, faces);
-        check.rows(rows);
+        doubtful[share].iter().for_each(|&(at, doubt)| check.settle(at, doubt));
         check
     })
     .into_iter();
@@ -54,10 +98,12 @@ pub(in crate::exact) fn unclear_spans(
         check.leads.extend(other.leads);
         check.findings.append(other.findings);
     }
+    check.unclear.extend(hopeless);
     check.add_leads_from(faces);
     check.follow_leads();
-    check.findings.index(ground.field.len());
-    (check.unclear, check.findings)
+    check.findings.index();
+    check.unclear.extend(spans_outside(ground));
+    Unclear { spans: check.unclear, clearing: Clearing { findings: check.findings, marks } }
 }
 
 struct Check<'a> {
@@ -82,28 +128,16 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn rows(&mut self, rows: Range<usize>) {
-        let (ground, doubts) = (self.ground, self.doubts);
-        // A tile's outermost cells are too far out to bear on its mesh.
-        let rim = i32::from(ground.field.frame.voxel_rules.border > 0);
-        let inner = [IVec2::splat(rim), ground.size() - rim];
-        ground.for_each_span(rows, |at| {
-            let doubt = doubts.of(at.span);
-            if doubt != Doubt::None && (at.cell().cmpge(inner[0]) & at.cell().cmplt(inner[1])).all()
-            {
-                self.settle(at, doubt);
-            }
-        });
-    }
-
-    #[inline(never)]
     fn settle(&mut self, at: Foothold, doubt: Doubt) {
         match doubt {
-            Doubt::None => (),
-            Doubt::Hopeless => self.unclear.push(at.span),
-            Doubt::Ledge if self.is_on_one_face(at) => (),
             Doubt::Ledge => _ = self.probe_span(at, Scope::OnlyGround, Cracks::Narrow),
-            Doubt::Lintel => self.probe_lintels(at),
+            Doubt::Rise => {
+                if !(self.may_be_on_flank(at)
+                    && self.probe_span(at, Scope::Everything, Cracks::Wide))
+                {
+                    self.probe_lintels(at);
+                }
+            }
             Doubt::Anything => {
                 let cracks =
                     if self.doubts.is_inside(at.span) { Cracks::Wide } else { Cracks::Narrow };
@@ -114,17 +148,12 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Whether one walkable face covers a span's cell at the height of its floor, as most do beside a wall.
-    fn is_on_one_face(&self, at: Foothold) -> bool {
-        let (floor, half_side) = (self.ground.floor(at), 0.5 - self.ground.rules.crack);
-        let lowest = floor - 1.01 * self.ground.space.cell_height;
-        let (heights, mut is_covered) = ([lowest, floor + 0.01], false);
-        self.probe.faces.for_each_facing_up(at.cell(), heights, |face| {
-            let top = face.plane().height(at.centre()) + face.plane().spread(0.5);
-            is_covered |= (face.kind == Kind::Walkable) & (heights[0] <= top) & (top <= heights[1])
-                && face.overlap(at.centre(), half_side).is_whole;
-        });
-        is_covered
+    /// A steep flank can pass for several steps.
+    fn may_be_on_flank(&self, at: Foothold) -> bool {
+        let floor = self.ground.floor(at);
+        let heights = [floor - self.ground.space.cell_height, floor];
+        self.probe.faces.has_any(at.cell(), Class::Steep, heights)
+            && self.doubts.is_uneven_around(at)
     }
 
     fn probe_lintels(&mut self, at: Foothold) {
@@ -133,7 +162,7 @@ impl<'a> Check<'a> {
         for next in neighbours.filter(|next| doubts.may_have_lintel(at.span, next.span)) {
             if let Some(tread) = self.probe.face_of(next) {
                 self.probe.enter(at.cell(), tread.plane());
-                self.probe.find_obstacles();
+                self.probe.search_band();
                 self.reject_if_found(at);
             }
         }
@@ -141,13 +170,15 @@ impl<'a> Check<'a> {
 
     /// Notes the result, and returns whether the span is unclear.
     fn probe_span(&mut self, at: Foothold, scope: Scope, cracks: Cracks) -> bool {
-        self.probe.enter_span(at, scope);
+        if !self.probe.enter_span(at, scope) {
+            return false;
+        }
         self.probe.search(cracks);
         if self.reject_if_found(at) {
-            self.findings.add(at.span, &self.probe);
+            self.findings.add(at.cell(), &self.probe);
             return true;
         }
-        let is_steep = self.probe.others.iter().any(|face| face.kind == Kind::Steep);
+        let is_steep = self.probe.steep_faces().next().is_some();
         let is_in_the_air = (cracks == Cracks::Narrow || is_steep) && !self.probe.has_ground();
         self.unclear.extend(is_in_the_air.then_some(at.span));
         is_in_the_air
@@ -159,12 +190,8 @@ impl<'a> Check<'a> {
             return false;
         }
         self.unclear.push(at.span);
-        let (ground, [min, max]) =
-            (self.ground, self.probe.found_bounds().map(|corner| corner - at.centre()));
-        let is_reached = |side: usize| {
-            let outwards = step(side).as_dvec2();
-            min.dot(outwards).max(max.dot(outwards)) >= 0.5 - 2.0 * ground.rules.crack
-        };
+        let (ground, extents) = (self.ground, self.probe.extremes().extents());
+        let is_reached = |side: usize| extents[side] >= 0.5 - 2.0 * ground.rules.crack;
         for side in (0..4).filter(|&side| is_reached(side)) {
             let next = ground.neighbour(at, side);
             let diagonal = next
@@ -177,33 +204,21 @@ impl<'a> Check<'a> {
         true
     }
 
-    /// Barriers and volumes are not rasterized, and a steep flank can pass for several steps.
+    /// Barriers and volumes are not rasterized, so the spans that they may reach must be probed.
     fn add_leads_from(&mut self, faces: &Faces) {
-        let (ground, mut covered, mut flanks) = (self.ground, Vec::new(), Vec::new());
-        for face in faces.iter() {
+        let (ground, mut is_lead) = (self.ground, Vec::new());
+        let [under, over] = ground.heights_about_floor();
+        for face in faces.markup() {
+            is_lead.resize(ground.field.len(), false);
             let [bottom, top] = face.heights();
-            match face.kind {
-                Kind::Walkable | Kind::Wall => (),
-                Kind::Steep => faces.for_each_cell(face, |cell| {
-                    let floors = bottom..=top + ground.space.cell_height;
-                    flanks.extend(
-                        ground.column(cell).filter(|&at| floors.contains(&ground.floor(at))),
-                    );
-                }),
-                Kind::Barrier | Kind::Volume => faces.for_each_cell(face, |cell| {
-                    covered.extend(ground.column(cell).filter(|&at| {
-                        let [low, high] = ground.heights(at);
-                        bottom - ground.rules.height <= high && low <= top
-                    }));
-                }),
-            }
+            let floors = bottom - ground.rules.height - over..=top - under;
+            faces.for_each_cell(face, |cell| {
+                let reached = ground.column(cell).filter(|&at| floors.contains(&ground.floor(at)));
+                self.leads.extend(
+                    reached.filter(|at| !core::mem::replace(&mut is_lead[at.span as usize], true)),
+                );
+            });
         }
-        for spans in [&mut covered, &mut flanks] {
-            spans.sort_unstable();
-            spans.dedup();
-        }
-        flanks.retain(|&at| self.doubts.is_uneven_around(at));
-        self.leads.extend(covered.into_iter().chain(flanks));
     }
 
     /// Follows all that is in the way into cells where the voxels may have taken it for a step.
@@ -211,7 +226,9 @@ impl<'a> Check<'a> {
         let mut is_seen = alloc::vec![false; self.ground.field.len()];
         self.unclear.iter().for_each(|&span| is_seen[span as usize] = true);
         while let Some(at) = self.leads.pop() {
-            if !core::mem::replace(&mut is_seen[at.span as usize], true) {
+            let matters = self.ground.window.contains(at.cell())
+                && self.ground.field.spans.areas[at.span as usize] != NULL_AREA;
+            if matters && !core::mem::replace(&mut is_seen[at.span as usize], true) {
                 self.probe_span(at, Scope::Everything, Cracks::Wide);
             }
         }

@@ -1,27 +1,37 @@
-//! A span in, what rounding to voxels could have hidden there out. It reads no triangles, and clears
+//! Spans in, what rounding to voxels could have hidden at each out. It reads no triangles, and clears
 //! most spans at once. Heights are in whole cell heights.
 
+use alloc::vec::Vec;
 use core::iter::successors;
 
+use super::islands::Islands;
+use super::marks::{EDGES, Evenness, NEAR_EDGE, UNEVEN, mark_spans};
 use crate::compact::{NONE, Spans};
-use crate::exact::ground::{Foothold, Ground};
+use crate::exact::ground::{Cells, Foothold, Ground};
+use crate::heightfield::cells;
 use crate::lattice::{NEG_X, NEG_Z, turn};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Doubt {
-    None,
-    /// It is unclear, whatever the triangles say.
-    Hopeless,
     /// Its ground is level and nothing stands on it, but it may end within the cell.
     Ledge,
     /// A step, a ledge or a ceiling may spoil it.
     Anything,
-    /// Only its ceiling may, by being too low over a step beside it.
-    Lintel,
+    /// A gentle rise may be a steep flank, or leave too little room under its ceiling.
+    Rise,
+}
+
+/// The spans that are not plainly clear.
+pub(in crate::exact) struct Survey {
+    pub(super) doubtful: Vec<(Foothold, Doubt)>,
+    /// These are unclear, whatever the triangles say.
+    pub(super) hopeless: Vec<u32>,
+    /// The [marks](super::marks) of all spans.
+    pub(super) marks: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Doubts<'a> {
+pub(in crate::exact) struct Doubts<'a> {
     ground: Ground<'a>,
     spans: &'a Spans,
     /// The least rise between two floors that can hide a step above the climb.
@@ -34,7 +44,7 @@ pub(super) struct Doubts<'a> {
 }
 
 impl<'a> Doubts<'a> {
-    pub(super) fn new(ground: Ground<'a>) -> Self {
+    pub(in crate::exact) fn new(ground: Ground<'a>) -> Self {
         let frame = &ground.field.frame;
         let [height, climb] =
             [frame.agent.height, frame.agent.climb].map(|size| frame.in_cell_heights(size));
@@ -48,33 +58,54 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn of(&self, span: u32) -> Doubt {
+    /// Islands are hopeless if they have under `min_island_area` cells, all `margin` cells from the grid's rim.
+    pub(in crate::exact) fn survey(&self, margin: i32, min_island_area: f64) -> Survey {
         // A step is partly hidden by ground that falls towards its foot, by up to twice that fall.
-        let least_rise = (self.doubtful_rise + 2) / 3;
-        let is_even =
-            self.rises(span).into_iter().fold(true, |all, rise| all & (rise.abs() < least_rise));
-        let is_plain = is_even & (self.headroom(span, span) >= self.sure_headroom + least_rise);
-        match (self.is_inside(span), is_plain) {
-            (true, true) => Doubt::None,
-            (false, _) if self.is_too_thin(span) => Doubt::Hopeless,
-            (false, true) => Doubt::Ledge,
-            (is_inside, false) => self.of_uneven(span, is_inside),
+        let least_rise = ((self.doubtful_rise + 2) / 3).max(1);
+        let even = Evenness {
+            most_rise: cells(least_rise - 1),
+            least_headroom: cells(self.sure_headroom + least_rise),
+        };
+        let (ground, marks) = (self.ground, mark_spans(self.spans, even));
+        let enclosure = Cells::inside(ground.size(), margin);
+        let mut islands = Islands::new(ground, &marks, enclosure, min_island_area);
+        let (mut doubtful, mut hopeless) = (Vec::new(), Vec::new());
+        ground.for_each_marked(&marks, |at| {
+            if ground.window.contains(at.cell()) && !islands.is_too_small(at, &mut hopeless) {
+                match self.of(at.span, &marks) {
+                    Some(doubt) => doubtful.push((at, doubt)),
+                    None => hopeless.push(at.span),
+                }
+            }
+        });
+        Survey { doubtful, hopeless, marks }
+    }
+
+    /// `None` if the span is hopeless.
+    #[inline(always)]
+    fn of(&self, span: u32, marks: &[u8]) -> Option<Doubt> {
+        let is_inside = marks[span as usize] & NEAR_EDGE == 0;
+        if !is_inside && self.is_too_thin(span, marks) {
+            None
+        } else if marks[span as usize] & UNEVEN == 0 {
+            Some(Doubt::Ledge)
+        } else {
+            self.of_uneven(span, is_inside)
         }
     }
 
     #[inline(never)]
-    fn of_uneven(&self, span: u32, is_inside: bool) -> Doubt {
+    fn of_uneven(&self, span: u32, is_inside: bool) -> Option<Doubt> {
         let rises = self.rises(span);
         if [NEG_X, NEG_Z].into_iter().any(|side| self.is_ladder([-rises[side], rises[side ^ 2]])) {
-            Doubt::Hopeless
+            None
         } else if !is_inside
             || self.headroom(span, span) < self.sure_headroom
             || self.may_top_a_cliff(span)
         {
-            Doubt::Anything
+            Some(Doubt::Anything)
         } else {
-            Doubt::Lintel
+            Some(Doubt::Rise)
         }
     }
 
@@ -124,9 +155,11 @@ impl<'a> Doubts<'a> {
     /// An agent four cells wide passes only where some spans have all four links. A span that is more
     /// than two steps from all of those lies on a rail or a pipe.
     #[inline]
-    fn is_too_thin(&self, span: u32) -> bool {
-        let is_surrounded = |span: u32| !self.links(span).contains(&NONE);
-        let is_beside_one = |span: u32| self.links(span).into_iter().any(is_surrounded);
+    fn is_too_thin(&self, span: u32, marks: &[u8]) -> bool {
+        let is_surrounded = |span: u32| (span != NONE) & (marks[span as usize] & EDGES == 0);
+        let is_beside_one = |span: u32| {
+            self.links(span).into_iter().fold(false, |any, next| any | is_surrounded(next))
+        };
         self.ground.rules.radius >= 1.9
             && !is_beside_one(span)
             && !self.links(span).into_iter().any(is_beside_one)

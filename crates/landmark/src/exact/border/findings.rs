@@ -4,39 +4,41 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::{DVec2, IVec2};
+use glam::{IVec2, Vec2};
 
+use super::points::Point;
 use super::probe::Probe;
-use crate::exact::convex::Plane;
-use crate::exact::ground::Ground;
-
-/// Two planes that are nowhere further apart than this in a cell give the same findings.
-const SAME_GROUND: f64 = 0.02;
 
 struct Finding {
-    span: u32,
-    /// The ground from which it was seen.
-    beside: Plane,
-    points: Range<usize>,
+    cell: IVec2,
+    /// The ground from which it was seen: its height in the cell's middle, and its gradient.
+    height: f32,
+    gradient: Vec2,
+    points: Range<u32>,
 }
 
 #[derive(Default)]
-pub(in crate::exact) struct Findings {
+pub(super) struct Findings {
     all: Vec<Finding>,
-    points: Vec<DVec2>,
-    /// For each span, the number of its finding plus one, once they are [indexed](Self::index).
-    of_span: Vec<u32>,
+    points: Vec<Point>,
+    /// A hash table of their numbers by cell, once they are [indexed](Self::index).
+    slots: Vec<u32>,
 }
 
 impl Findings {
-    pub(super) fn add(&mut self, span: u32, probe: &Probe) {
-        let start = self.points.len();
+    pub(super) fn add(&mut self, cell: IVec2, probe: &Probe) {
+        let start = self.points.len() as u32;
         self.points.extend_from_slice(&probe.found);
-        self.all.push(Finding { span, beside: probe.beside, points: start..self.points.len() });
+        self.all.push(Finding {
+            cell,
+            height: probe.beside.height,
+            gradient: probe.beside.gradient,
+            points: start..self.points.len() as u32,
+        });
     }
 
     pub(super) fn append(&mut self, other: Self) {
-        let shift = self.points.len();
+        let shift = self.points.len() as u32;
         let shifted = |one: Finding| Finding {
             points: one.points.start + shift..one.points.end + shift,
             ..one
@@ -45,23 +47,31 @@ impl Findings {
         self.points.extend(other.points);
     }
 
-    pub(super) fn index(&mut self, spans: usize) {
-        self.of_span = alloc::vec![0; spans];
-        self.all.iter().zip(1..).for_each(|(one, number)| self.of_span[one.span as usize] = number);
+    pub(super) fn index(&mut self) {
+        self.slots = alloc::vec![u32::MAX; (3 * self.all.len() + 1).next_power_of_two()];
+        for (number, one) in (0..).zip(&self.all) {
+            let empty = self.slots_for(one.cell).find(|&slot| self.slots[slot] == u32::MAX);
+            empty.into_iter().for_each(|slot| self.slots[slot] = number);
+        }
     }
 
-    /// What is in the way in a cell of the grid, if that is known for this ground `beside` it.
+    /// What is in the way in a cell, if that was seen from ground whose highest point in the `clear` cell
+    /// lies in a range of `heights`.
     #[inline]
-    pub(super) fn get(&self, ground: Ground, cell: IVec2, beside: Plane) -> Option<&[DVec2]> {
-        let (spans, centre) =
-            (ground.field.cell(cell.x as usize, cell.y as usize), cell.as_dvec2() + 0.5);
-        let mut findings = self.of_span[spans]
-            .iter()
-            .filter_map(|number| self.all.get(number.wrapping_sub(1) as usize));
-        let same = findings.find(|one| {
-            let bend = (one.beside.gradient - beside.gradient).abs().element_sum() / 2.0;
-            (one.beside.height(centre) - beside.height(centre)).abs() + bend <= SAME_GROUND
-        });
-        same.map(|one| &self.points[one.points.clone()])
+    pub(super) fn get(&self, cell: IVec2, clear: IVec2, heights: Range<f32>) -> Option<&[Point]> {
+        let near = self.slots_for(cell).map_while(|slot| self.all.get(self.slots[slot] as usize));
+        let same = { near }.find(|one| {
+            let rise =
+                one.gradient.dot((clear - cell).as_vec2()) + one.gradient.abs().element_sum() / 2.0;
+            (one.cell == cell) & heights.contains(&(one.height + rise))
+        })?;
+        Some(&self.points[same.points.start as usize..same.points.end as usize])
+    }
+
+    #[inline(always)]
+    fn slots_for(&self, cell: IVec2) -> impl Iterator<Item = usize> + use<> {
+        let key = u64::from((cell.y as u32) << 16 | cell.x as u32);
+        let (first, mask) = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32, self.slots.len() - 1);
+        (first as usize & mask..).map(move |slot| slot & mask)
     }
 }

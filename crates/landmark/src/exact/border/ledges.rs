@@ -4,13 +4,19 @@
 //! level's triangles need not share vertices, and may overlap. Ground across a narrow crack counts too,
 //! which makes one floor of planks, slabs or a grate.
 
-use glam::{DVec2, DVec3};
+use alloc::vec::Vec;
 
-use super::probe::{Floor, Probe};
-use crate::exact::convex::{Line, edges, extremes, lesser};
-use crate::exact::face::{Face, Kind};
+use fearless_simd::prelude::*;
+use glam::{DVec3, Vec2, Vec3};
+
+use super::intervals::Intervals;
+use super::points::Point;
+use super::probe::{Floors, Others, Probe, Sizes};
+use crate::exact::face::Face;
+use crate::exact::faces::{FaceLanes, Planes};
 use crate::exact::interval::Interval;
 use crate::exact::space::CRACK_WIDTH;
+use crate::lanes::{Floats, Points, lanes_in};
 
 /// The widest gap between two pieces of ground that is no ledge.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,237 +27,238 @@ pub(super) enum Cracks {
     Wide,
 }
 
-/// An edge of a tread.
+/// The part of a tread's edge that is in the cell. Places along it count cells from its start.
 #[derive(Clone, Copy)]
-struct Edge<'a> {
-    face: &'a Face,
-    ends: [DVec3; 2],
-    outwards: DVec2,
-    /// The ends, moved outwards.
-    beyond: [DVec3; 2],
+struct Edge {
+    /// The number of the tread, and its lowest point.
+    face: u32,
+    bottom: f32,
+    start: Vec3,
+    /// Its length in the plan is 1.
+    direction: Vec3,
+    outwards: Vec2,
+    length: f32,
 }
 
-impl Edge<'_> {
+impl Edge {
     #[inline]
-    fn at(&self, share: f64) -> DVec3 {
-        self.ends[0] + (self.ends[1] - self.ends[0]) * share
+    fn at(&self, place: f64) -> Vec3 {
+        self.start + self.direction * place as f32
     }
 }
 
 impl Probe<'_> {
-    /// Whether the middle of the cell has anything to stand on.
-    pub(super) fn has_ground(&self) -> bool {
-        let is_bevel = |face: &&Face| {
-            let point = self.centre.extend(face.plane().height(self.centre));
-            face.kind == Kind::Steep
-                && face.overlap(self.centre, 0.0).is_some
-                && self.is_step(face, point)
-        };
-        let is_underfoot =
-            |floor| self.is_tread(floor) && floor.face.overlap(self.centre, 0.25).is_some;
-        self.floors.iter().any(is_underfoot) || self.others.iter().any(is_bevel)
-    }
-
-    pub(super) fn find_ledges(&mut self, cracks: Cracks) {
-        let (reach, shift) = (self.tread_reach, 2.0 * self.ground.rules.crack);
+    #[inline(always)]
+    pub(super) fn find_ledges<S: Simd>(&mut self, simd: S, cracks: Cracks) {
+        let mut covers = core::mem::take(&mut self.covers);
         for index in 0..self.floors.len() {
-            let floor = self.floors[index];
-            if floor.is_whole || !self.is_tread(&floor) {
-                continue;
-            }
-            for (corner, ends @ [from, to]) in edges(floor.face.corners()).enumerate() {
-                // Nearly all edges are shared by two faces, and this is the quickest way to tell.
-                let is_shared =
-                    |any: bool, one: &Floor| any | one.face.shares_edge(floor.face, corner);
-                if !self.is_crossed_by(ends) || self.floors.iter().fold(false, is_shared) {
-                    continue;
-                }
-                let part = Interval::WHOLE.within_box(ends.map(DVec3::truncate), self.square());
-                let part = part.between(ends.map(|at| self.beside.gap(at)), [-reach, reach]);
-                if !part.is_empty() {
-                    let outwards = Line::through(from.truncate(), to.truncate()).normal;
-                    let beyond = ends.map(|at| at + (outwards * shift).extend(0.0));
-                    self.add_if_ledge(
-                        Edge { face: floor.face, ends, outwards, beyond },
-                        part,
-                        cracks,
-                    );
+            let Floors { open_edges: [ab, bc, ca], treads, .. } = self.floors[index];
+            let mut left = ab & treads | (bc & treads) << 8 | (ca & treads) << 16;
+            while left != 0 {
+                let number = left.trailing_zeros() as usize;
+                left &= left - 1;
+                let face = self.floors[index].faces.numbers[number % 8];
+                if let Some(edge) = self.edge_in_cell(face, number / 8) {
+                    self.add_if_ledge(simd, &edge, cracks, &mut covers);
                 }
             }
         }
+        self.covers = covers;
     }
 
-    /// Whether the line through two points passes through the cell.
-    #[inline]
-    fn is_crossed_by(&self, ends: [DVec3; 2]) -> bool {
-        let [from, to] = ends.map(|at| at.truncate() - self.centre);
-        from.perp_dot(to).abs() <= (to - from).abs().element_sum() * self.half_side
+    /// The edge from a corner of a face, as far as it is in the cell and within a tread's reach.
+    #[inline(always)]
+    fn edge_in_cell(&self, number: u32, corner: usize) -> Option<Edge> {
+        let (face, centre) = (&self.faces[number], self.centre.extend(0.0));
+        let (from, to) = (face.corner(corner % 3) - centre, face.corner((corner + 1) % 3) - centre);
+        let (half_side, reach) = (f64::from(self.sizes.half_side), f64::from(self.tread_reach));
+        let gap = |at: DVec3| f64::from(self.beside.gap(at.as_vec3()));
+        let part = Interval::WHOLE
+            .between([from.x, to.x], [-half_side, half_side])
+            .between([from.y, to.y], [-half_side, half_side])
+            .between([gap(from), gap(to)], [-reach, reach]);
+        let ([start, end], length) = (part.ends(), (to - from).truncate().length());
+        let direction = ((to - from) / length).as_vec3();
+        (!part.is_empty()).then(|| Edge {
+            face: number,
+            bottom: face.heights()[0] as f32,
+            start: (from + (to - from) * start).as_vec3(),
+            direction,
+            outwards: -direction.truncate().perp(),
+            length: ((end - start) * length) as f32,
+        })
     }
 
-    fn add_if_ledge(&mut self, edge: Edge, part: Interval, cracks: Cracks) {
-        let floors = self.floors.iter().map(|floor| floor.face);
-        let mut part = self.uncovered(&edge, part, floors.clone());
+    /// `covers` is only memory to work in.
+    #[inline(always)]
+    fn add_if_ledge<S: Simd>(
+        &mut self,
+        simd: S,
+        edge: &Edge,
+        cracks: Cracks,
+        covers: &mut Vec<Interval>,
+    ) {
+        covers.clear();
+        for Floors { faces, in_cell, .. } in &self.floors {
+            let (covered, lanes) = self.covered(simd, edge, [0.0, edge.length], faces);
+            add_covers(covered, lanes & in_cell, covers);
+        }
+        let mut part = Interval::new(0.0, edge.length.into()).trimmed_by_all(covers);
         if !part.is_empty() {
-            part = self.beside_no_crack(&edge, part);
+            part = self.beside_no_crack(simd, edge, part, covers);
         }
         if part.is_empty() {
             return;
         }
-        let middle = edge.at(part.middle());
-        let steep = self.others.iter().copied().filter(|face| face.kind == Kind::Steep);
-        let touching = steep.filter(|face| !self.covered(&edge, part, face).is_empty());
-        let mut shift = DVec2::ZERO;
-        if let Some(face) = touching
-            .clone()
-            .max_by_key(|face| (face.plane().gradient.dot(edge.outwards) > 0.0, face.key))
-        {
+        let mut shift = Vec2::ZERO;
+        if let Some(face) = self.steep_face_beyond(simd, edge, part, covers) {
+            let middle = edge.at(part.middle()).as_dvec3() + self.centre.extend(0.0);
             if self.is_step(face, middle) {
-                part = self.uncovered(&edge, part, floors.chain(touching));
-            } else {
-                shift = self.across_skirting(face, middle).unwrap_or(shift);
+                part = part.trimmed_by_all(covers);
+            } else if let Some(way) = self.across_skirting(face, middle) {
+                shift = way.as_vec2();
             }
         }
-        if !part.is_empty() && (cracks == Cracks::Narrow || !self.is_wide_crack(&edge, part)) {
-            self.found.extend(part.ends().map(|share| edge.at(share).truncate() + shift));
+        if !part.is_empty() && (cracks == Cracks::Narrow || !self.is_wide_crack(edge, part)) {
+            for place in part.ends() {
+                self.found.push(Point::at(edge.at(place).truncate() + shift));
+            }
         }
     }
 
-    /// What is left of a part of an edge when all that some faces cover is taken off its ends.
-    #[inline]
-    fn uncovered<'f>(
+    /// Of the steep faces that lie beyond a part of an edge, one that rises from it if any does. What they
+    /// cover is added to `covers`.
+    #[inline(always)]
+    fn steep_face_beyond<S: Simd>(
         &self,
+        simd: S,
         edge: &Edge,
         part: Interval,
-        faces: impl Iterator<Item = &'f Face> + Clone,
+        covers: &mut Vec<Interval>,
+    ) -> Option<&Face> {
+        let rank =
+            |face: &Face| (face.plane().gradient.dot(edge.outwards.as_dvec2()) > 0.0, face.key());
+        let mut best = None;
+        for Others { faces, steep, .. } in self.others.iter().filter(|others| others.steep != 0) {
+            let (covered, lanes) = self.covered(simd, edge, part.ends_as_f32(), faces);
+            add_covers(covered, lanes & steep, covers);
+            for face in lanes_in(lanes & steep).map(|lane| &self.faces[faces.numbers[lane]]) {
+                best = best.filter(|&best| rank(best) >= rank(face)).or(Some(face));
+            }
+        }
+        best
+    }
+
+    /// What is left of a part of an edge when all that has more ground across a crack is taken off its ends.
+    /// It leaves `covers` as they are.
+    #[inline(always)]
+    fn beside_no_crack<S: Simd>(
+        &self,
+        simd: S,
+        edge: &Edge,
+        part: Interval,
+        covers: &mut Vec<Interval>,
     ) -> Interval {
-        trimmed(part, faces.map(|face| self.covered(edge, part, face)))
-    }
-
-    /// What is left of it when all that has more ground across a crack is taken off too.
-    #[inline]
-    fn beside_no_crack(&self, edge: &Edge, part: Interval) -> Interval {
-        let (rules, [from, to]) = (self.ground.rules, edge.ends.map(DVec3::truncate));
-        let along = (to - from) / from.distance_squared(to);
-        let (per_cell, lowest) =
-            (along.length(), lesser(edge.ends[0].z, edge.ends[1].z) - rules.climb);
-        let across_crack = |face: &Face| {
-            let [a, b, c] = face.corners();
-            let offsets = [a.truncate() - from, b.truncate() - from, c.truncate() - from];
-            let [nearest, farthest] =
-                extremes(offsets.iter().map(|offset| offset.dot(edge.outwards)));
-            if (farthest < 2.0 * rules.crack)
-                | (nearest > CRACK_WIDTH)
-                | (face.heights()[1] < lowest)
-            {
-                return Interval::NONE;
+        let (Sizes { climb, crack, .. }, width) = (self.sizes, CRACK_WIDTH as f32);
+        let (ends, first) = (part.ends_as_f32(), covers.len());
+        let lowest = edge.start.z.min(edge.at(edge.length.into()).z) - climb;
+        for Floors { faces, .. } in &self.floors {
+            let [a, b, c] = faces.corners(simd);
+            let corners @ [[_, a], [_, b], [_, c]] =
+                [along_and_out(edge, a), along_and_out(edge, b), along_and_out(edge, c)];
+            let is_near = a.max(b).max(c).simd_ge(2.0 * crack)
+                & a.min(b).min(c).simd_le(width)
+                & faces.heights(simd)[1].simd_ge(lowest);
+            let lanes = is_near.to_bitmask() & faces.other_than(simd, edge.face);
+            if lanes == 0 {
+                continue;
             }
-            let corners = offsets.map(|offset| [offset.dot(along), offset.dot(edge.outwards)]);
-            let facing = Interval::of_triangle(corners, [2.0 * rules.crack, CRACK_WIDTH]).and(part);
-            let only_touches = facing != part && facing.grown(-rules.crack * per_cell).is_empty();
-            if only_touches {
-                return Interval::NONE;
-            }
+            let across = [Floats::splat(simd, 2.0 * crack), Floats::splat(simd, width)];
+            let facing = Intervals::of_triangles(simd, corners, across).and(ends);
+            let is_all = facing.start.simd_eq(ends[0]) & facing.end.simd_eq(ends[1]);
+            let does_more_than_touch = is_all | facing.grown(-crack).are_some();
             // Cracks that cross this one do not interrupt the ground beyond it.
-            self.within_climb(edge, facing.grown(CRACK_WIDTH * per_cell), face)
-        };
-        let faces =
-            self.floors.iter().map(|floor| floor.face).chain(self.floors_nearby.iter().copied());
-        let left =
-            trimmed(part, faces.filter(|face| !core::ptr::eq(*face, edge.face)).map(across_crack));
-        if left.is_empty() { left } else { left.grown(CRACK_WIDTH * per_cell).and(part) }
+            let covered = self.within_climb(simd, edge, facing.grown(width), faces.planes(simd));
+            add_covers(
+                covered,
+                lanes & (does_more_than_touch & covered.are_some()).to_bitmask(),
+                covers,
+            );
+        }
+        let left = part.trimmed_by_all(&covers[first..]);
+        covers.truncate(first);
+        if left.is_empty() { left } else { left.grown(CRACK_WIDTH).and(part) }
     }
 
-    /// Where a face lies beyond a part of an edge, and no more than the climb below it.
-    #[inline]
-    fn covered(&self, edge: &Edge, mut part: Interval, face: &Face) -> Interval {
-        let rules = self.ground.rules;
-        if core::ptr::eq(face, edge.face)
-            || face.heights()[1] < edge.face.heights()[0] - rules.climb
-        {
-            return Interval::NONE;
-        }
-        let &[a, b, c] = face.corners();
+    /// Where faces lie beyond a part of an edge, and no more than the climb below it, with a bit for each that does.
+    #[inline(always)]
+    fn covered<S: Simd>(
+        &self,
+        simd: S,
+        edge: &Edge,
+        part: [f32; 2],
+        faces: &FaceLanes,
+    ) -> (Intervals<S>, u64) {
+        let Sizes { climb, crack, .. } = self.sizes;
+        let (beyond, [a, b, c]) =
+            (edge.start.truncate() + edge.outwards * (2.0 * crack), faces.corners(simd));
+        let mut parts = Intervals::splat(simd, part);
         for [from, to] in [[a, b], [b, c], [c, a]] {
-            let along = (to - from).truncate();
-            let slack = along.abs().element_sum() * rules.crack / 2.0;
-            let outside = |at: DVec3| (at - from).truncate().perp_dot(along) - slack;
-            part = part.where_not_positive([outside(edge.beyond[0]), outside(edge.beyond[1])]);
-            if part.is_empty() {
-                return part;
-            }
+            let along = to.minus(from);
+            let slack = (along.x.abs() + along.z.abs()) * (crack / 2.0);
+            let outside = (from.z - beyond.y) * along.x - (from.x - beyond.x) * along.z - slack;
+            parts = parts.where_not_positive(
+                simd,
+                outside,
+                along.z * edge.direction.x - along.x * edge.direction.y,
+            );
         }
-        self.within_climb(edge, part, face)
+        let parts = self.within_climb(simd, edge, parts, faces.planes(simd));
+        let is_high_enough = faces.heights(simd)[1].simd_ge(edge.bottom - climb);
+        (
+            parts,
+            (parts.are_some() & is_high_enough).to_bitmask() & faces.other_than(simd, edge.face),
+        )
     }
 
-    /// Where along a part of an edge the plane of a face is neither a drop nor far overhead.
-    #[inline]
-    fn within_climb(&self, edge: &Edge, part: Interval, face: &Face) -> Interval {
-        let (rules, plane) = (self.ground.rules, face.plane());
-        let [from, to] = edge.ends;
-        let (falls, highest) = ([plane.gap(from), plane.gap(to)], self.tread_reach + rules.climb);
-        let rises = [self.beside.gap(from) - falls[0], self.beside.gap(to) - falls[1]];
-        part.where_not_positive([falls[0] - rules.climb, falls[1] - rules.climb])
-            .where_not_positive([rises[0] - highest, rises[1] - highest])
+    /// Where along parts of an edge some planes are neither a drop nor far overhead.
+    #[inline(always)]
+    fn within_climb<S: Simd>(
+        &self,
+        simd: S,
+        edge: &Edge,
+        parts: Intervals<S>,
+        planes: Planes<S>,
+    ) -> Intervals<S> {
+        let (climb, beside, direction) = (self.sizes.climb, self.beside, edge.direction.truncate());
+        let (height, rate) =
+            (planes.height + planes.rise(edge.start.truncate()), planes.rise(direction));
+        let highest = edge.start.z - beside.gap(edge.start) + self.tread_reach + climb;
+        parts
+            .where_not_positive(simd, -height + (edge.start.z - climb), -rate + edge.direction.z)
+            .where_not_positive(simd, height - highest, rate - beside.gradient.dot(direction))
     }
 
     /// Whether the ground goes on a cell beyond a ledge. It must be nearly level with that, or a slope
     /// could pass for ground within the climb.
     fn is_wide_crack(&self, edge: &Edge, part: Interval) -> bool {
-        let (middle, climb) = (edge.at(part.middle()), self.ground.rules.climb);
-        let beyond = middle.truncate() + edge.outwards;
+        let (middle, climb) = (edge.at(part.middle()).as_dvec3(), self.ground.rules.climb);
+        let beyond = self.centre + middle.truncate() + edge.outwards.as_dvec2();
         self.walkable_height(beyond, [middle.z - climb / 2.0, middle.z + climb]).is_some()
-    }
-
-    /// Whether a steep face has walkable ground above and below `point`, no more than a climb apart,
-    /// as a bevel has and a hillside has not.
-    fn is_step(&self, face: &Face, point: DVec3) -> bool {
-        let (climb, gradient, [bottom, top]) =
-            (self.ground.rules.climb, face.plane().gradient, face.heights());
-        if top - bottom > 3.0 * climb {
-            return false;
-        }
-        let (uphill, steepness) = gradient.normalize_and_length();
-        // The ground starts where the face ends, or after more such faces.
-        let ground = |way: DVec2, to_its_end: f64| {
-            let after = |rise: f64| point.truncate() + way * (rise.max(0.0) / steepness + 0.1);
-            let (near, range) = (after(to_its_end.min(climb)), [point.z - climb, point.z + climb]);
-            self.faces.highest_at(near, range, Kind::faces_up)?;
-            self.walkable_height(near, range).or_else(|| self.walkable_height(after(climb), range))
-        };
-        let Some(above) = ground(uphill, top - point.z) else { return false };
-        // Lower ground there is buried or lies beyond a ridge, and the whole face must be climbed.
-        let above = if above < point.z - self.ground.rules.height_error { top } else { above };
-        ground(-uphill, point.z - bottom).is_some_and(|below| (above - below).abs() <= climb)
-    }
-
-    /// A narrow steep face that rises from the ground, as a skirting board has, is no drop. It is in the
-    /// way only from its top edge, and this is the way there from its `foot`.
-    fn across_skirting(&self, face: &Face, foot: DVec3) -> Option<DVec2> {
-        let (rules, gradient, [bottom, top]) =
-            (self.ground.rules, face.plane().gradient, face.heights());
-        let [least, most] = self.base.gaps(face.corners());
-        // Any wider, and the mesh could reach over the cell that it starts in.
-        let widest = (rules.radius - 1.25).min(1.0);
-        let is_narrow = top - bottom <= widest * gradient.length();
-        let rise = top - face.plane().height(foot.truncate()).max(bottom);
-        (least >= -rules.crack && most <= rules.climb && is_narrow)
-            .then(|| gradient * (rise / gradient.length_squared()))
     }
 }
 
-/// `part` without all of its ends that some chain of `covers` reaches from there.
-#[inline]
-fn trimmed(mut part: Interval, covers: impl Iterator<Item = Interval> + Clone) -> Interval {
-    loop {
-        let before = part;
-        for cover in covers.clone() {
-            part = part.trimmed_by(cover);
-            if part.is_empty() {
-                return part;
-            }
-        }
-        if part == before {
-            return part;
-        }
+/// The places of points along an edge, and their distances outwards from it.
+#[inline(always)]
+fn along_and_out<S: Simd>(edge: &Edge, points: Points<S>) -> [Floats<S>; 2] {
+    let (x, z) = (points.x - edge.start.x, points.z - edge.start.y);
+    [x * edge.direction.x + z * edge.direction.y, x * edge.outwards.x + z * edge.outwards.y]
+}
+
+#[inline(always)]
+fn add_covers<S: Simd>(covered: Intervals<S>, lanes: u64, covers: &mut Vec<Interval>) {
+    let [starts, ends] = covered.to_arrays();
+    for lane in lanes_in(lanes) {
+        covers.push(Interval::new(starts[lane].into(), ends[lane].into()));
     }
 }

@@ -10,17 +10,29 @@
 //!   ground ==========|=|=====. ledge
 //! ```
 //!
-//! This file gathers the cell's faces; [`band`](super::band) and [`ledges`](super::ledges) search them.
+//! This file gathers the cell's faces; [`band`](super::band) and [`ledges`](super::ledges) search them. A cell
+//! has few faces, and a loop over them would be mispredicted more than it computes, so all work on eight at
+//! once. Positions in the plan are measured from the cell's middle.
 
 use alloc::vec::Vec;
 
-use glam::{DVec2, IVec2};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, IVec2, Vec2, Vec3};
 
+use super::band::Leaning;
 use super::ledges::Cracks;
-use crate::exact::convex::{Arena, Plane, extremes, greater, lesser};
-use crate::exact::face::{Face, Kind, Overlap};
-use crate::exact::faces::Faces;
+use super::points::{Extremes, Point};
+use crate::exact::convex::{Arena, Plane};
+use crate::exact::face::{Face, Kind, field};
+use crate::exact::faces::{Best, Class, FaceLanes, Faces};
 use crate::exact::ground::{Foothold, Ground};
+use crate::exact::interval::Interval;
+use crate::heightfield::simd_level;
+use crate::lanes::{Floats, LANES, Mask, Points, lanes_in};
+
+/// Two planes that are nowhere further apart than this in a cell are the same ground.
+const SAME_GROUND: f32 = 2e-3;
 
 /// What is looked at in a cell.
 #[derive(Clone, Copy)]
@@ -30,113 +42,181 @@ pub(super) enum Scope {
     OnlyGround,
 }
 
-/// A walkable face in the cell.
+/// A plane as the probe has it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CellPlane {
+    /// In the cell's middle.
+    pub(super) height: f32,
+    pub(super) gradient: Vec2,
+}
+
+impl CellPlane {
+    #[inline(always)]
+    fn new(plane: Plane, centre: DVec2) -> Self {
+        Self { height: plane.height(centre) as f32, gradient: plane.gradient.as_vec2() }
+    }
+
+    pub(super) fn in_grid(self, centre: DVec2) -> Plane {
+        Plane::through(centre.extend(self.height.into()), self.gradient.as_dvec2())
+    }
+
+    /// How far a point lies above it.
+    #[inline(always)]
+    pub(super) fn gap(self, point: Vec3) -> f32 {
+        point.z - self.height - self.gradient.dot(point.truncate())
+    }
+
+    #[inline(always)]
+    pub(super) fn gaps<S: Simd>(self, points: Points<S>) -> Floats<S> {
+        points.y - self.height - (points.x * self.gradient.x + points.z * self.gradient.y)
+    }
+}
+
+/// Walkable faces in the cell, or within a crack's width of it. The masks have a bit for each lane.
+pub(super) struct Floors {
+    pub(super) faces: FaceLanes,
+    pub(super) in_cell: u64,
+    /// For the edge from each corner, where it is open and may pass through the cell.
+    pub(super) open_edges: [u64; 3],
+    /// Those that the agent may be able to step onto.
+    pub(super) treads: u64,
+    /// Bounds on their heights above the ground beside the cell.
+    pub(super) gaps: [[f32; LANES]; 2],
+}
+
+/// Faces that are not walkable.
+pub(super) struct Others {
+    pub(super) faces: FaceLanes,
+    pub(super) in_cell: u64,
+    /// Those of them that are steep.
+    pub(super) steep: u64,
+}
+
+/// The [`Rules`](crate::exact::space::Rules) that the lanes need.
 #[derive(Clone, Copy)]
-pub(super) struct Floor<'a> {
-    pub(super) face: &'a Face,
-    /// Bounds on its height above the ground beside the cell.
-    pub(super) gaps: [f64; 2],
-    /// It covers the cell, so none of its edges is there.
-    pub(super) is_whole: bool,
-}
-
-/// Finds the highest of the faces in a span's cell that can be its ground.
-struct Top<'a> {
-    centre: DVec2,
-    storey: [f64; 2],
-    face: Option<&'a Face>,
-    /// The height and the key of that face.
-    rank: (f64, u32),
-}
-
-impl<'a> Top<'a> {
-    #[inline]
-    fn new(ground: Ground, at: Foothold) -> Self {
-        let storey = ground.heights(at);
-        Self { centre: at.centre(), storey, face: None, rank: (storey[0], u32::MAX) }
-    }
-
-    #[inline]
-    fn offer(&mut self, face: &'a Face) {
-        // A face that has only a corner of the cell must not count with its height elsewhere.
-        let rank = (lesser(face.plane().height(self.centre), face.heights()[1]), face.key);
-        if rank > self.rank && rank.0 - face.plane().spread(0.5) <= self.storey[1] {
-            (self.face, self.rank) = (Some(face), rank);
-        }
-    }
+pub(super) struct Sizes {
+    pub(super) radius: f32,
+    pub(super) climb: f32,
+    pub(super) height: f32,
+    pub(super) crack: f32,
+    /// The most that a slope is taken to rise over one cell.
+    slope: f32,
+    /// A little more than half the cell's, for what lies on its very sides.
+    pub(super) half_side: f32,
 }
 
 pub(super) struct Probe<'a> {
     pub(super) ground: Ground<'a>,
     pub(super) faces: &'a Faces,
+    pub(super) sizes: Sizes,
+    level: Level,
     pub(super) centre: DVec2,
-    /// A little more than the cell's, for what lies on its very sides.
-    pub(super) half_side: f64,
-    pub(super) floors: Vec<Floor<'a>>,
-    /// The walkable faces that may lie within a crack's width of it.
-    pub(super) floors_nearby: Vec<&'a Face>,
-    /// The faces in the cell that are not walkable.
-    pub(super) others: Vec<&'a Face>,
+    pub(super) floors: Vec<Floors>,
+    pub(super) others: Vec<Others>,
     /// The ground that the agent comes from.
-    pub(super) beside: Plane,
-    /// A floor that is no further than this above or below `beside` is a *tread*, which the agent may be
-    /// able to step onto. It is the climb, unless slopes can bend by more than that within a cell.
-    pub(super) tread_reach: f64,
+    pub(super) beside: CellPlane,
+    /// A floor that is no further than this above or below `beside` is a *tread*. It is the climb, unless
+    /// slopes can bend by more than that within a cell.
+    pub(super) tread_reach: f32,
     /// The ground in the cell from which the band is measured.
-    pub(super) base: Plane,
+    pub(super) base: CellPlane,
     /// The corners of all that has been found in the way.
-    pub(super) found: Vec<DVec2>,
+    pub(super) found: Vec<Point>,
+    /// Faces in the band that are yet to be clipped.
+    pub(super) leaning: Vec<Leaning>,
+    /// The parts of an edge that have ground beyond them.
+    pub(super) covers: Vec<Interval>,
     pub(super) arena: Arena,
 }
 
 impl<'a> Probe<'a> {
     pub(super) fn new(ground: Ground<'a>, faces: &'a Faces) -> Self {
+        let rules = ground.rules;
         Self {
             ground,
             faces,
+            sizes: Sizes {
+                radius: rules.radius as f32,
+                climb: rules.climb as f32,
+                height: rules.height as f32,
+                crack: rules.crack as f32,
+                slope: rules.slope.min(2.0) as f32,
+                half_side: (0.5 + 4.0 * rules.crack) as f32,
+            },
+            level: simd_level(),
             centre: DVec2::ZERO,
-            half_side: 0.5 + 4.0 * ground.rules.crack,
             floors: Vec::new(),
-            floors_nearby: Vec::new(),
             others: Vec::new(),
-            beside: Plane::default(),
+            beside: CellPlane::default(),
             tread_reach: 0.0,
-            base: Plane::default(),
+            base: CellPlane::default(),
             found: Vec::new(),
+            leaning: Vec::new(),
+            covers: Vec::new(),
             arena: Arena::default(),
         }
     }
 
     /// Starts on a cell of the grid, for an agent that comes from the ground `beside` it.
     pub(super) fn enter(&mut self, cell: IVec2, beside: Plane) {
-        let height = beside.height(cell.as_dvec2() + 0.5);
-        self.gather(cell, [height; 2], Scope::Everything);
-        self.come_from(beside);
+        self.centre = cell.as_dvec2() + 0.5;
+        self.beside = CellPlane::new(beside, self.centre);
+        self.gather_floors(cell, [self.beside.height; 2], Scope::Everything);
+        self.gather_others(cell, [self.beside.height; 2], Scope::Everything);
     }
 
-    /// Starts on a span's own cell.
-    pub(super) fn enter_span(&mut self, at: Foothold, scope: Scope) {
-        let (floor, rules) = (self.ground.floor(at), self.ground.rules);
-        self.gather(at.cell(), [floor - self.ground.space.cell_height, floor], scope);
-        let mut top = Top::new(self.ground, at);
-        self.floors.iter().for_each(|floor| top.offer(floor.face));
-        let plane = top.face.map_or_else(|| self.foot_of_slope(at), Face::plane);
-        // A wall on the very side of the cell can hold its span's floor far above the ground.
-        if floor - plane.height(self.centre) > rules.climb {
-            self.gather(at.cell(), [plane.height(self.centre); 2], Scope::Everything);
+    /// Starts on a span's own cell. Returns `false` if only its ground is in doubt and one face covers it at the
+    /// height of its floor, as is usual beside a wall.
+    pub(super) fn enter_span(&mut self, at: Foothold, scope: Scope) -> bool {
+        let floor = self.ground.floor(at) as f32;
+        let feet = [floor - self.ground.space.cell_height as f32, floor];
+        self.centre = at.centre();
+        self.gather_floors(at.cell(), feet, scope);
+        if matches!(scope, Scope::OnlyGround)
+            && dispatch!(self.level, simd => self.is_on_one_face(simd, feet))
+        {
+            return false;
         }
-        self.come_from(plane);
+        let ([low, high], mut top) = (self.ground.heights(at), Best::NONE);
+        dispatch!(self.level, simd => {
+            for Floors { faces, in_cell, .. } in &self.floors {
+                top.offer_highest(simd, faces, Mask::from_bitmask(simd, *in_cell), 0.5, [low as f32, high as f32]);
+            }
+        });
+        let plane =
+            top.number.map_or_else(|| self.foot_of_slope(at), |top| self.faces[top].plane());
+        self.beside = CellPlane::new(plane, self.centre);
+        // A wall on the very side of the cell can hold its span's floor far above the ground.
+        if floor - self.beside.height > self.sizes.climb {
+            self.enter(at.cell(), plane);
+        } else {
+            self.gather_others(at.cell(), feet, scope);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn is_on_one_face<S: Simd>(&self, simd: S, [low, high]: [f32; 2]) -> bool {
+        let mut is_covered = false;
+        for Floors { faces, .. } in &self.floors {
+            let (planes, overlap) =
+                (faces.planes(simd), faces.overlap(simd, 0.5 - self.sizes.crack));
+            let (top, [ab, bc, ca]) = (planes.height + planes.spread(0.5), overlap.crossing);
+            let is_at_floor = top.simd_ge(low - 0.01) & top.simd_le(high + 0.01);
+            is_covered |= (overlap.is_some & is_at_floor & !(ab | bc | ca)).any_true();
+        }
+        is_covered
     }
 
     /// The highest walkable face in a span's cell.
     pub(super) fn face_of(&self, at: Foothold) -> Option<&'a Face> {
-        self.top_in_cell(at, Kind::Walkable)
+        self.top_in_cell(at, Class::Walkable)
     }
 
     /// Where a span has no walkable face: the ground at the foot of its steep one, or else its floor.
     #[cold]
     pub(super) fn foot_of_slope(&self, at: Foothold) -> Plane {
-        let foot = self.top_in_cell(at, Kind::Steep).and_then(|steep| {
+        let foot = self.top_in_cell(at, Class::Steep).and_then(|steep| {
             let downhill = -steep.plane().gradient.normalize_or_zero();
             let points = (1..=3).map(|cells| at.centre() + downhill * f64::from(cells));
             { points }.find_map(|point| self.walkable_height(point, self.ground.heights(at)))
@@ -145,102 +225,152 @@ impl<'a> Probe<'a> {
     }
 
     pub(super) fn walkable_height(&self, at: DVec2, range: [f64; 2]) -> Option<f64> {
-        self.faces.highest_at(at, range, |kind| kind == Kind::Walkable)
+        self.faces.highest_at(at, Class::Walkable, range).map(|(_, height)| height)
     }
 
-    fn top_in_cell(&self, at: Foothold, kind: Kind) -> Option<&'a Face> {
-        let (half_side, mut top) = (0.5 - self.ground.rules.crack, Top::new(self.ground, at));
-        self.faces.for_each_facing_up(at.cell(), top.storey, |face| {
-            if face.kind == kind && face.overlap(at.centre(), half_side).is_some {
-                top.offer(face);
-            }
-        });
-        top.face
+    fn top_in_cell(&self, at: Foothold, class: Class) -> Option<&'a Face> {
+        self.faces.highest(
+            at.centre(),
+            0.5 - self.ground.rules.crack,
+            class,
+            self.ground.heights(at),
+        )
     }
 
-    /// Lists the faces that can matter to an agent whose feet are between two heights.
-    #[inline]
-    fn gather(&mut self, cell: IVec2, [low, high]: [f64; 2], scope: Scope) {
-        let rules = self.ground.rules;
-        self.centre = cell.as_dvec2() + 0.5;
+    /// The heights between which faces can matter to an agent whose `feet` are between two.
+    #[inline(always)]
+    fn heights_that_matter(&self, feet: [f32; 2], scope: Scope) -> [f32; 2] {
+        let Sizes { climb, slope, height, .. } = self.sizes;
+        let above = if matches!(scope, Scope::Everything) { climb + slope + height } else { climb };
+        [feet[0] - climb - 2.0 * slope, feet[1] + above]
+    }
+
+    /// A ledge is tested a little way beyond itself.
+    #[inline(always)]
+    fn widest_half_side(&self) -> f32 {
+        self.sizes.half_side + 2.0 * self.sizes.crack
+    }
+
+    #[inline(never)]
+    fn gather_floors(&mut self, cell: IVec2, feet: [f32; 2], scope: Scope) {
         self.floors.clear();
-        self.floors_nearby.clear();
-        self.others.clear();
-        let reach = rules.climb + 2.0 * rules.slope.min(2.0);
-        let (lowest_wall, top) = match scope {
-            Scope::OnlyGround => (f64::MAX, high + rules.climb),
-            Scope::Everything => (
-                low + rules.climb - 1.5 * rules.slope.min(2.0),
-                high + rules.climb + rules.slope.min(2.0) + rules.height,
-            ),
-        };
-        // A ledge is tested a little way beyond itself.
-        let (centre, half_side) = (self.centre, self.half_side + 2.0 * rules.crack);
-        self.faces.for_each_in_cell(cell, [low - reach, top], lowest_wall, |face| {
-            if face.kind != Kind::Walkable {
-                if face.may_overlap(centre, half_side) {
-                    self.others.push(face);
+        dispatch!(self.level, simd => {
+            let heights = self.heights_that_matter(feet, scope);
+            let mut near = self.faces.in_cell(cell, Class::Walkable, heights, self.centre.as_vec2());
+            while let Some(faces) = near.next(simd) {
+                let (overlap, mut open_edges) = (faces.overlap(simd, self.widest_half_side()), [0; 3]);
+                for (edge, open) in open_edges.iter_mut().enumerate() {
+                    *open = (overlap.crossing[edge] & faces.have(simd, field::OPEN_EDGE << edge)).to_bitmask();
                 }
-            } else if let Overlap { is_some: true, is_whole } = face.overlap(centre, half_side) {
-                self.floors.push(Floor { face, gaps: [0.0; 2], is_whole });
-            } else {
-                self.floors_nearby.push(face);
+                let in_cell = overlap.is_some.to_bitmask();
+                self.floors.push(Floors { faces, in_cell, open_edges, treads: 0, gaps: [[0.0; LANES]; 2] });
             }
         });
     }
 
-    #[inline]
-    fn come_from(&mut self, beside: Plane) {
-        let (rules, centre) = (self.ground.rules, self.centre);
-        let (height, spread) = (beside.height(centre), beside.spread(self.half_side));
-        self.tread_reach = rules.climb.max(1.5 * rules.slope.min(2.0) + 2.0 * spread);
-        let mut nearest = ((rules.climb, 0), beside);
-        for Floor { face, gaps, .. } in &mut self.floors {
-            let (plane, [bottom, top]) = (face.plane(), face.heights());
-            let gap = plane.height(centre) - height;
-            let bend = (plane.gradient - beside.gradient).abs().element_sum() * self.half_side;
-            *gaps = [
-                greater(gap - bend, bottom - height - spread),
-                lesser(gap + bend, top - height + spread),
-            ];
-            let rank = (greater(greater(gaps[0], -gaps[1]), 0.0) + gaps[1].abs() / 64.0, face.key);
-            if rank < nearest.0 {
-                nearest = (rank, plane);
+    #[inline(never)]
+    fn gather_others(&mut self, cell: IVec2, feet: [f32; 2], scope: Scope) {
+        let class = match scope {
+            Scope::Everything => Class::Unwalkable {
+                lowest_wall: feet[0] + self.sizes.climb - 1.5 * self.sizes.slope,
+            },
+            Scope::OnlyGround => Class::Hindrance,
+        };
+        self.others.clear();
+        dispatch!(self.level, simd => {
+            let mut near = self.faces.in_cell(cell, class, self.heights_that_matter(feet, scope), self.centre.as_vec2());
+            while let Some(faces) = near.next(simd) {
+                let in_cell = faces.overlap(simd, self.widest_half_side()).is_some.to_bitmask();
+                if in_cell != 0 {
+                    let steep = in_cell & faces.are(simd, Kind::Steep).to_bitmask();
+                    self.others.push(Others { faces, in_cell, steep });
+                }
+            }
+        });
+    }
+
+    /// Finds the treads, and takes the one that is nearest to the ground beside the cell for the base.
+    #[inline(always)]
+    fn find_treads<S: Simd>(&mut self, simd: S) {
+        let (Sizes { climb, slope, half_side, .. }, beside) = (self.sizes, self.beside);
+        let spread = beside.gradient.abs().element_sum() * half_side;
+        self.tread_reach = climb.max(1.5 * slope + 2.0 * spread);
+        let (mut nearest, mut goes_on) = (Best::NONE, false);
+        for Floors { faces, in_cell, treads, gaps, .. } in &mut self.floors {
+            let (planes, [bottom, top]) = (faces.planes(simd), faces.heights(simd));
+            let bend = (planes.along_x - beside.gradient.x).abs()
+                + (planes.along_z - beside.gradient.y).abs();
+            let least = (planes.height - bend * half_side).max(bottom - spread) - beside.height;
+            let most = (planes.height + bend * half_side).min(top + spread) - beside.height;
+            let (apart, is_in_cell) = (least.max(-most), Mask::from_bitmask(simd, *in_cell));
+            *treads = (is_in_cell & apart.simd_le(self.tread_reach)).to_bitmask();
+            *gaps = [least.to_array(), most.to_array()];
+            // The ground beside the cell usually goes on in it.
+            goes_on |= (is_in_cell & least.abs().max(most.abs()).simd_le(SAME_GROUND)).any_true();
+            if !goes_on {
+                let distance = apart.max(0.0) + most.abs() * (1.0 / 64.0);
+                nearest.offer(faces, is_in_cell & distance.simd_lt(climb), -distance);
             }
         }
-        (self.beside, self.base) = (beside, nearest.1);
+        if goes_on {
+            nearest = Best::NONE;
+        }
+        self.base = nearest
+            .number
+            .map_or(beside, |base| CellPlane::new(self.faces[base].plane(), self.centre));
+    }
+
+    /// Finds what lies in the band.
+    #[inline(never)]
+    pub(super) fn search_band(&mut self) {
         self.found.clear();
+        dispatch!(self.level, simd => {
+            self.find_treads(simd);
+            self.find_obstacles(simd);
+        });
     }
 
     /// Finds all that stops an agent in the cell.
     pub(super) fn search(&mut self, cracks: Cracks) {
-        self.find_obstacles();
-        // Before a wall that runs right through the cell, a gap is too narrow to fall into.
-        let is_walled = !self.found.is_empty() && {
-            let [min, max] = self.found_bounds();
-            (max - min).max_element() > 0.9
-        };
-        if !(is_walled && self.ground.rules.keeps_off_border_cells()) {
-            self.find_ledges(cracks);
+        self.search_band();
+        let has_open_edges =
+            |Floors { open_edges: [ab, bc, ca], treads, .. }: &Floors| (ab | bc | ca) & treads != 0;
+        if self.floors.iter().any(has_open_edges) && !self.is_walled() {
+            dispatch!(self.level, simd => self.find_ledges(simd, cracks));
         }
     }
 
-    #[inline]
-    pub(super) fn is_tread(&self, floor: &Floor) -> bool {
-        floor.gaps[0] <= self.tread_reach && floor.gaps[1] >= -self.tread_reach
+    /// Before a wall that runs right through the cell, a gap is too narrow to fall into.
+    fn is_walled(&self) -> bool {
+        !self.found.is_empty() && self.ground.rules.keeps_off_border_cells() && {
+            let [west, north, east, south] = self.extremes().extents();
+            west + east > 0.9 || north + south > 0.9
+        }
     }
 
-    /// The lowest and the highest corner of what is looked at.
+    /// Something must have been found.
     #[inline]
-    pub(super) fn square(&self) -> [DVec2; 2] {
-        [self.centre - self.half_side, self.centre + self.half_side]
+    pub(super) fn extremes(&self) -> Extremes {
+        dispatch!(self.level, simd => Extremes::of(simd, &self.found))
     }
 
-    /// The box round what has been found. It is inside out if that is nothing.
-    #[inline]
-    pub(super) fn found_bounds(&self) -> [DVec2; 2] {
-        let [west, east] = extremes(self.found.iter().map(|point| point.x));
-        let [south, north] = extremes(self.found.iter().map(|point| point.y));
-        [DVec2::new(west, south), DVec2::new(east, north)]
+    /// Whether the middle of the cell has anything to stand on.
+    pub(super) fn has_ground(&self) -> bool {
+        let is_underfoot = |Floors { faces, treads, .. }: &Floors| {
+            dispatch!(self.level, simd => faces.overlap(simd, 0.25).is_some.to_bitmask()) & treads
+                != 0
+        };
+        let is_bevel = |face: &Face| {
+            face.holds(self.centre)
+                && self.is_step(face, self.centre.extend(face.plane().height(self.centre)))
+        };
+        self.floors.iter().any(is_underfoot) || self.steep_faces().any(is_bevel)
+    }
+
+    pub(super) fn steep_faces(&self) -> impl Iterator<Item = &'a Face> {
+        let all = self.faces;
+        self.others.iter().flat_map(move |Others { faces, steep, .. }| {
+            lanes_in(*steep).map(move |lane| &all[faces.numbers[lane]])
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! The faces of its storey are clipped to it, [`facets`] covers it with as few flat pieces as follow
 //! those, and [`surface`] stores them.
 
+mod candidates;
 mod facets;
 mod surface;
 
@@ -11,10 +12,12 @@ use core::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
 
-use super::convex::{Convex, Line, Plane, area, edges, extremes, lesser, middle};
-use super::face::{Face, Kind};
-use super::faces::{FaceId, Faces};
+use super::convex::{Convex, Line, Measures, Plane, area, edges, extremes, greater, lesser};
+use super::face::Face;
+use super::faces::{Class, Faces};
 use super::ground::{Foothold, Ground};
+use super::space::nearest_whole;
+use candidates::{Candidate, Candidates};
 use facets::{Facets, Fragment, MIN_FRAGMENT_AREA};
 pub(super) use surface::Surface;
 use surface::{CAPACITY, Welder};
@@ -29,14 +32,19 @@ pub(super) struct TooRough {
 
 pub(super) struct Heights<'a> {
     faces: &'a Faces,
-    near: Vec<FaceId>,
+    candidates: Candidates,
     sides: Vec<Line>,
     facets: Facets<'a>,
 }
 
 impl<'a> Heights<'a> {
     pub(super) fn new(ground: Ground<'a>, faces: &'a Faces) -> Self {
-        Self { faces, near: Vec::new(), sides: Vec::new(), facets: Facets::new(ground) }
+        Self {
+            faces,
+            candidates: Candidates::default(),
+            sides: Vec::new(),
+            facets: Facets::new(ground),
+        }
     }
 
     /// The height of the ground at a point near a foothold.
@@ -45,8 +53,8 @@ impl<'a> Heights<'a> {
         let [low, high] = ground.heights(foothold);
         let is_in_its_cell = (point - foothold.centre()).abs().max_element() <= 0.5;
         let range = [low, if is_in_its_cell { high } else { high + ground.rules.climb }];
-        let height = self.faces.highest_at(point, range, Kind::faces_up);
-        height.unwrap_or_else(|| ground.floor(foothold))
+        let height = self.faces.highest_at(point, Class::FacingUp, range);
+        height.map_or_else(|| ground.floor(foothold), |(_, height)| height)
     }
 
     /// `foothold` is that of one of the `corners`.
@@ -61,7 +69,7 @@ impl<'a> Heights<'a> {
             .extend(edges(corners).map(|[from, to]| Line::through(from.truncate(), to.truncate())));
         self.facets.arena.truncate(0);
         self.facets.foothold = foothold;
-        let polygon = self.facets.arena.add(corners.iter().copied());
+        let polygon = self.facets.arena.add(corners);
         self.find_fragments(polygon);
         let mut tolerance = ground.rules.height_error;
         loop {
@@ -103,63 +111,60 @@ impl<'a> Heights<'a> {
         certain: RangeInclusive<f64>,
     ) -> [f64; 2] {
         let Facets { ground, arena, fragments, foothold, .. } = &mut self.facets;
-        self.faces.facing_up_at(&arena[polygon], heights, &mut self.near);
-        self.near.dedup_by(|a, b| self.faces[*a].has_corners_of(&self.faces[*b]));
+        let candidates = self.candidates.find(self.faces, &arena[polygon], &self.sides, heights);
         fragments.clear();
-        let (centre, mut lowest) =
-            (middle(&arena[polygon]).truncate(), ground.heights(*foothold)[0]);
+        let Measures { middle: centre, heights: mut found, .. } = Measures::of(&arena[polygon]);
+        let mut lowest = ground.heights(*foothold)[0];
         let headroom =
             ground.rules.climb.midpoint(ground.rules.height).min(0.9 * ground.rules.height);
-        let mut found = extremes(arena[polygon].iter().map(|corner| corner.z));
-        for face in self.near.iter().map(|&id| &self.faces[id]) {
-            let mark = arena.len();
-            let part = arena.add_inside(face.corners(), &self.sides);
-            let part_area = area(&arena[part]);
-            if part_area > MIN_FRAGMENT_AREA {
-                let point = middle(&arena[part]);
-                let is_certain = certain.contains(&(point.z + 1e-6));
-                if !is_certain {
-                    *foothold = ground.walk(*foothold, point.truncate());
-                }
-                if is_certain || point.z <= ground.floor(*foothold) + headroom {
-                    let deepest = if is_certain {
-                        point.z - ground.rules.climb
-                    } else {
-                        ground.heights(*foothold)[0]
-                    };
-                    lowest = lesser(lowest, deepest);
-                    if point.z >= deepest {
-                        found = extremes(arena[part].iter().map(|corner| corner.z).chain(found));
-                    }
-                    let plane_id = plane_id(face.plane(), centre, ground.rules.height_error);
-                    fragments.push(Fragment {
-                        polygon: part,
-                        plane: face.plane(),
-                        area: part_area,
-                        is_speck: is_speck(face),
-                        plane_id,
-                    });
+        for &Candidate { face, cuts, .. } in candidates {
+            let face = &self.faces[face];
+            let polygon = arena.add_inside(&face.corners_on_plane(), &self.sides, cuts);
+            let Measures { area, middle, heights: [bottom, top] } = Measures::of(&arena[polygon]);
+            if area <= MIN_FRAGMENT_AREA {
+                continue;
+            }
+            let deepest = if certain.contains(&(middle.z + 1e-6)) {
+                middle.z - ground.rules.climb
+            } else {
+                *foothold = ground.walk(*foothold, middle.truncate());
+                if middle.z > ground.floor(*foothold) + headroom {
                     continue;
                 }
+                ground.heights(*foothold)[0]
+            };
+            lowest = lesser(lowest, deepest);
+            if middle.z >= deepest {
+                found = [lesser(found[0], bottom), greater(found[1], top)];
             }
-            arena.truncate(mark);
+            let plane = face.plane();
+            let plane_id = plane_id(plane, centre.truncate(), ground.rules.height_error);
+            fragments.push(Fragment {
+                polygon,
+                plane,
+                area,
+                middle: middle.truncate(),
+                heights: [bottom, top],
+                is_speck: is_speck(face),
+                plane_id,
+            });
         }
-        fragments
-            .retain(|fragment| arena[fragment.polygon].iter().any(|corner| corner.z >= lowest));
+        fragments.retain(|fragment| fragment.heights[1] >= lowest);
         found
     }
 }
 
 fn is_speck(face: &Face) -> bool {
-    edges(face.corners()).all(|[from, to]| (to - from).truncate().length_squared() < 1.0)
+    let [a, b, c] = face.corners();
+    let is_short = |edge: DVec3| edge.truncate().length_squared() < 1.0;
+    is_short(b - a) & is_short(c - b) & is_short(a - c)
 }
 
 fn plane_id(plane: Plane, centre: DVec2, tolerance: f64) -> u32 {
     // The offset keeps round numbers, which levels are full of, away from the steps of the rounding.
-    let rounded =
-        (plane.gradient * 64.0).extend(plane.height(centre)) * (4.0 / tolerance) + 1e6 + 0.37;
+    let rounded = (plane.gradient * 64.0).extend(plane.height(centre)) * (4.0 / tolerance) + 0.87;
     let mix = |hash: u32, value: f64| {
-        (hash.rotate_left(11) ^ value as i64 as u32).wrapping_mul(0x9e37_79b1)
+        (hash.rotate_left(11) ^ nearest_whole(value) as u32).wrapping_mul(0x9e37_79b1)
     };
     rounded.to_array().into_iter().fold(0, mix)
 }

@@ -4,14 +4,14 @@
 //! and by its shadows along x and along z (Schwarz and Seidel, "Fast parallel surface and solid
 //! voxelization on GPUs", 2010).
 //!
-//! 1. [`lanes`] puts a triangle in each SIMD lane, in the coordinates of the [`grid`].
+//! 1. [`batch`] puts a triangle in each SIMD lane, in the coordinates of the [`grid`].
 //! 2. [`strips`] finds the columns and the heights that each has in each row: its shadow along x.
 //! 3. [`profile`] narrows those heights for sixteen columns at once, by the plane and the other shadow.
 //!
 //! Spans join their columns with the same result in any order.
 
+mod batch;
 mod grid;
-mod lanes;
 mod profile;
 mod strips;
 
@@ -23,8 +23,9 @@ use fearless_simd::prelude::*;
 use super::Areas;
 use crate::heightfield::{BLOCK, Band, Row, Spans, simd_level};
 use crate::input::Triangles;
+use crate::lanes::LANES;
+use batch::Batch;
 use grid::Grid;
-use lanes::{Batch, LANES};
 use profile::Profiles;
 use strips::{Strips, Sweep};
 

@@ -10,13 +10,13 @@
 //!      '------------'     one below, taken twice
 //! ```
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
 
 use super::grid::Grid;
-use super::lanes::{Floats, LANES, Mask, Points, sorted};
 use super::strips::Strip;
-use crate::heightfield::{BLOCK, Heights};
+use crate::heightfield::{BLOCK, Heights, narrow_heights};
+use crate::lanes::{Floats, LANES, Mask, Points, sorted};
 
 /// An edge that is no longer than this on an axis, in cells, has no slope along it.
 pub(super) const NO_RUN: f32 = 1e-7;
@@ -141,12 +141,6 @@ impl Profiles {
         let low = over_edges.max(rise + heights[0][lane]).max(least).min(most);
         let high = under_edges.min(rise + heights[1][lane]).max(least).min(most);
         let [bottoms, tops] = grid.span(simd, low, high);
-        [narrow(bottoms), narrow(tops)]
+        [narrow_heights(bottoms), narrow_heights(tops)]
     }
-}
-
-#[inline(always)]
-fn narrow<S: Simd>(heights: f32x16<S>) -> Heights<S> {
-    let (first, second) = heights.to_int::<i32x16<S>>().cast_unsigned().split();
-    first.relaxed_narrow(second)
 }

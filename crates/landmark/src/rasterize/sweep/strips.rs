@@ -9,9 +9,9 @@ use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
 use super::grid::Grid;
-use super::lanes::{Floats, LANES, Mask, Points, sorted};
 use super::profile::NO_RUN;
 use crate::heightfield::Heights;
+use crate::lanes::{Floats, LANES, Mask, Points, sorted};
 
 /// The rows that are swept before their strips are added. A `u64` has a bit for each strip.
 const STEPS: usize = 8;

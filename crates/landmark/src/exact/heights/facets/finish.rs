@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Facets, Fragment, Piece, SLACK, on_plane};
-use crate::exact::convex::{Convex, Plane, edges, extremes, middle};
+use crate::exact::convex::{Convex, Plane, edges, extremes};
 use crate::exact::space::CRACK_WIDTH;
 
 impl Facets<'_> {
@@ -33,10 +33,8 @@ impl Facets<'_> {
     pub(super) fn add_fragments(&mut self, piece: &Piece) {
         let excess = self.covered(piece) - piece.area;
         for index in piece.fragments.clone() {
-            let Fragment { polygon, area, .. } = self.fragments[index];
-            let lies_on = |other: &Fragment| {
-                other.area > area && self.holds(other, middle(&self.arena[polygon]).truncate(), 0.0)
-            };
+            let Fragment { polygon, area, middle, .. } = self.fragments[index];
+            let lies_on = |other: &Fragment| other.area > area && self.holds(other, middle, 0.0);
             if area > 2.0 * excess || !self.of(piece).iter().any(lies_on) {
                 self.add_facet(polygon);
             }

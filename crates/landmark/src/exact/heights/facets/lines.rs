@@ -1,7 +1,12 @@
 //! A piece that is not flat in, the line to split it along out.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, u16x16};
+use glam::DVec2;
+
 use super::{Facets, Fragment, Piece, SLACK};
-use crate::exact::convex::{Line, Plane, edges, extremes, middle};
+use crate::exact::convex::{Arena, Line, Plane, edges, extremes};
+use crate::heightfield::simd_level;
 
 impl Facets<'_> {
     fn splits(&self, piece: &Piece, line: Line) -> bool {
@@ -19,34 +24,15 @@ impl Facets<'_> {
             let lines = long.map(|[from, to]| Line::through(from.truncate(), to.truncate()));
             lines.filter(|&line| self.splits(piece, line)).map(move |line| (line, fragment.plane))
         };
-        let distance = |one: &Fragment| {
-            middle(&self.arena[one.polygon]).truncate().distance_squared(piece.centre)
-        };
         let nearest_but = |plane_id: Option<u32>| {
             let others = fragments.iter().filter(|one| Some(one.plane_id) != plane_id);
-            others
-                .map(|one| (distance(one), *one))
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|(_, one)| one)
+            others.min_by_key(|one| one.middle.distance_squared(piece.centre).to_bits()).copied()
         };
         let nearest = nearest_but(None)?;
+        let sample = Sample::of(fragments, &self.arena, piece.centre);
         let likely = [Some(nearest), nearest_but(Some(nearest.plane_id))].into_iter().flatten();
-        let best = likely.flat_map(inner_edges).min_by_key(|&(line, _)| self.cost(fragments, line));
+        let best = likely.flat_map(inner_edges).min_by_key(|&(line, _)| sample.cost(line));
         best.or_else(|| fragments.iter().copied().flat_map(inner_edges).next())
-    }
-
-    /// A guess at the work that is left after a split. A side in one plane has none.
-    fn cost(&self, fragments: &[Fragment], line: Line) -> u32 {
-        let (mut counts, mut planes) = ([0; 2], [0_u64; 2]);
-        for fragment in fragments.iter().step_by(fragments.len() / 64 + 1) {
-            let [least, most] =
-                extremes(self.arena[fragment.polygon].iter().map(|&at| line.outside(at)));
-            for (side, is_there) in [least < -SLACK, most > SLACK].into_iter().enumerate() {
-                counts[side] += u32::from(is_there);
-                planes[side] |= u64::from(is_there) << (fragment.plane_id >> 26);
-            }
-        }
-        (0..2).map(|side| planes[side].count_ones().saturating_sub(1) * (counts[side] + 8)).sum()
     }
 
     /// The line on which another fragment comes up through the one on top.
@@ -57,5 +43,68 @@ impl Facets<'_> {
             Some(Line { normal: slope.try_normalize()?, offset })
         });
         { lines }.find(|&line| self.splits(piece, line)).map(|line| (line, top.plane))
+    }
+}
+
+const SAMPLES: usize = 16;
+
+/// Some fragments of a piece, one a SIMD lane, by which to judge lines.
+struct Sample {
+    origin: DVec2,
+    /// Up to five corners of each, on x and on z.
+    corners: [[[f32; SAMPLES]; 2]; 5],
+    in_use: u64,
+    /// For each plane among them, a bit for each fragment in it.
+    planes: [u16; SAMPLES],
+    /// How many fragments each stands for.
+    weight: u32,
+}
+
+impl Sample {
+    fn of(fragments: &[Fragment], arena: &Arena, origin: DVec2) -> Self {
+        let step = fragments.len().div_ceil(SAMPLES);
+        let mut sample = Self {
+            origin,
+            corners: Default::default(),
+            in_use: 0,
+            planes: [0; SAMPLES],
+            weight: step as u32,
+        };
+        let mut plane_ids = [0; SAMPLES];
+        for (lane, fragment) in (0..SAMPLES).zip(fragments.iter().step_by(step)) {
+            let corners = &arena[fragment.polygon];
+            for (index, [x, z]) in sample.corners.iter_mut().enumerate() {
+                let corner = (corners[index.min(corners.len() - 1)].truncate() - origin).as_vec2();
+                (x[lane], z[lane]) = (corner.x, corner.y);
+            }
+            plane_ids[lane] = fragment.plane_id;
+            let in_plane = (0..SAMPLES).fold(1 << lane, |bits, other| {
+                bits | u32::from(plane_ids[other] == fragment.plane_id) << other
+            });
+            sample.planes[in_plane.trailing_zeros() as usize % SAMPLES] |= 1 << lane;
+            sample.in_use |= 1 << lane;
+        }
+        sample
+    }
+
+    /// A guess at the work that is left after a split. A side in one plane has none.
+    fn cost(&self, line: Line) -> u32 {
+        const ON_LINE: f32 = 1e-3;
+        let (normal, at_origin) =
+            (line.normal.as_vec2(), line.outside(self.origin.extend(0.0)) as f32);
+        dispatch!(simd_level(), simd => {
+            let (mut least, mut most) = (f32x16::splat(simd, f32::MAX), f32x16::splat(simd, f32::MIN));
+            for [x, z] in &self.corners {
+                let outside = f32x16::load_array_ref(simd, x) * normal.x + f32x16::load_array_ref(simd, z) * normal.y;
+                (least, most) = (least.min(outside), most.max(outside));
+            }
+            let mut cost = 0;
+            for side in [least.simd_lt(-ON_LINE - at_origin), most.simd_gt(ON_LINE - at_origin)] {
+                let fragments = side.to_bitmask() & self.in_use;
+                let planes = (u16x16::load_array_ref(simd, &self.planes) & fragments as u16).simd_ne(0).to_bitmask();
+                cost += planes.count_ones().saturating_sub(1) * (self.weight * fragments.count_ones() + 8);
+            }
+            cost
+        })
     }
 }

@@ -12,7 +12,7 @@ use core::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use crate::exact::convex::{Arena, Convex, Line, Plane, area, edges, extremes, middle};
+use crate::exact::convex::{Arena, Convex, Line, Measures, Plane, area, edges, extremes};
 use crate::exact::ground::{Foothold, Ground};
 
 /// A line that reaches no further than this into a polygon does not split it.
@@ -32,6 +32,9 @@ pub(super) struct Fragment {
     pub(super) polygon: Convex,
     pub(super) plane: Plane,
     pub(super) area: f64,
+    pub(super) middle: DVec2,
+    /// The lowest and the highest point that it had before the polygon was split.
+    pub(super) heights: [f64; 2],
     /// Its whole face is smaller than a cell.
     pub(super) is_speck: bool,
     /// A hash that is the same for nearly all fragments in one plane.
@@ -94,9 +97,9 @@ impl<'a> Facets<'a> {
             return self.add_facet(polygon);
         }
         self.drop_specks(polygon);
-        let all = self.fragments.iter().map(|fragment| fragment.polygon).chain([polygon]);
-        self.heights = extremes(all.flat_map(|one| &self.arena[one]).map(|corner| corner.z));
-        let bridge = Plane::level(middle(&self.arena[polygon]).z);
+        let Measures { middle, heights, .. } = Measures::of(&self.arena[polygon]);
+        self.heights = extremes(self.fragments.iter().flat_map(|one| one.heights).chain(heights));
+        let bridge = Plane::level(middle.z);
         let count = self.fragments.len();
         self.fragments.extend_from_within(..);
         let whole = self.piece(polygon, count, bridge, 0);
@@ -123,8 +126,8 @@ impl<'a> Facets<'a> {
 
     /// Its fragments are all from `first` on.
     fn piece(&self, polygon: Convex, first: usize, bridge: Plane, depth: u32) -> Piece {
-        let corners = &self.arena[polygon];
-        let (area, centre) = (area(corners), middle(corners).truncate());
+        let Measures { area, middle, .. } = Measures::of(&self.arena[polygon]);
+        let centre = middle.truncate();
         Piece { polygon, fragments: first..self.fragments.len(), area, centre, bridge, depth }
     }
 
@@ -188,8 +191,9 @@ impl<'a> Facets<'a> {
                 [_, most] if most <= SLACK => self.fragments.push(whole),
                 [least, _] if least >= -SLACK => (),
                 _ => {
-                    let polygon = self.arena.clip(whole.polygon, |corner| line.outside(corner));
-                    let part = Fragment { polygon, area: area(&self.arena[polygon]), ..whole };
+                    let polygon = self.arena.cut(whole.polygon, |corner| line.outside(corner));
+                    let Measures { area, middle, .. } = Measures::of(&self.arena[polygon]);
+                    let part = Fragment { polygon, area, middle: middle.truncate(), ..whole };
                     self.fragments.extend((part.area > MIN_FRAGMENT_AREA).then_some(part));
                 }
             }
@@ -222,9 +226,13 @@ impl<'a> Facets<'a> {
                 }
             }
             self.fragments.truncate(kept);
-            self.fragments.push(Fragment { polygon: piece.polygon, area: piece.area, ..top });
-            let on_plane: Vec<_> = on_plane(&self.arena[piece.polygon], top.plane).collect();
-            self.fragments[kept].polygon = self.arena.add(on_plane);
+            let polygon = self.arena.add_on_plane(piece.polygon, top.plane);
+            self.fragments.push(Fragment {
+                polygon,
+                area: piece.area,
+                middle: piece.centre,
+                ..top
+            });
             piece.fragments.end = kept + 1;
         }
         Some(top)
