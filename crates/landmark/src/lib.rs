@@ -77,6 +77,7 @@ mod rasterize;
 mod rebake;
 mod region;
 mod solid;
+mod span_rules;
 mod tiling;
 
 pub use area::{

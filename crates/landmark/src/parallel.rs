@@ -81,6 +81,13 @@ mod threads {
         if has_pool { rayon::current_num_threads() } else { 1 }
     }
 
+    pub(super) fn join<A: Send, B: Send>(
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if count() == 1 { (one(), other()) } else { rayon::join(one, other) }
+    }
+
     pub(crate) fn map<T: Send, R: Send>(
         jobs: impl IntoIterator<Item = T>,
         work: impl Fn(T) -> R + Send + Sync,
@@ -113,6 +120,10 @@ mod threads {
         1
     }
 
+    pub(super) fn join<A, B>(one: impl FnOnce() -> A, other: impl FnOnce() -> B) -> (A, B) {
+        (one(), other())
+    }
+
     pub(crate) fn map<T, R>(jobs: impl IntoIterator<Item = T>, work: impl Fn(T) -> R) -> Vec<R> {
         jobs.into_iter().map(work).collect()
     }
@@ -135,6 +146,15 @@ pub(crate) fn for_each_if<T: Send>(
     } else {
         jobs.into_iter().for_each(work);
     }
+}
+
+/// Runs two jobs at once if they are `worth_sharing`, and else one after the other.
+pub(crate) fn join_if<A: Send, B: Send>(
+    worth_sharing: bool,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if worth_sharing { threads::join(one, other) } else { (one(), other()) }
 }
 
 /// Cuts `items` into `parts` and gives `work` each one with the index of its first item.

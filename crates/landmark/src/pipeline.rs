@@ -7,20 +7,20 @@ use core::ops::Range;
 use crate::compact::{Chamfer, Spans};
 use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Fitted, Sampling};
-use crate::exact::{ExactMesher, Extent, Sources, lenient_height_and_climb, slope_limit};
+use crate::exact::{ExactMesher, Extent, Sources};
 use crate::frame::Frame;
 use crate::heightfield::{Band, Row, cells, widest_steep_face};
 use crate::input::Triangles;
-use crate::parallel::ranges;
+use crate::parallel::{join_if, ranges};
 use crate::poly_mesh::Polygonizer;
 use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, RegionSizes, distance_field};
 use crate::solid::LevelSolids;
+use crate::span_rules::SpanRules;
 use crate::{
     BakedTile, BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition,
-    PolyMesh, PolyMeshDetail, Precision, RecastConfig, RecastContext, build_layer_regions,
-    erode_walkable_area, filter_ledge_spans, filter_low_hanging_walkable_obstacles,
-    filter_low_steep_faces, filter_walkable_low_height_spans, mark_convex_poly_area,
+    PolyMesh, PolyMeshDetail, RecastConfig, RecastContext, build_layer_regions,
+    erode_walkable_area, filter_low_steep_faces, mark_convex_poly_area,
 };
 
 /// A large grid is rasterized in a few slabs of rows, so that its solid spans are never all in
@@ -129,10 +129,19 @@ impl<'a> Pipeline<'a> {
         sources: Sources,
         block: impl FnOnce(&mut CompactHeightfield),
     ) -> Result<Option<BakedTile>, BuildError> {
-        let mut field = self.open_ground(frame, sources.triangles, Precision::Exact)?;
+        let (ctx, config, mut mesher) =
+            (self.ctx.clone(), self.config, take(&mut self.scratch.exact));
+        let rules = SpanRules::lenient(config, &frame);
+        let (field, ()) = join_if(
+            ctx.threads(sources.triangles.len(), 512) > 1,
+            || self.open_ground(frame, sources.triangles, rules),
+            || mesher.index_faces(&ctx, config, &frame, &sources),
+        );
+        let mut field = field?;
         block(&mut field);
         let extent = Extent { border: self.border_size, min_island_cells: self.min_region_area };
-        let mesh = self.scratch.exact.build(&self.ctx, self.config, &mut field, sources, extent);
+        let mesh = mesher.build(&ctx, config, &mut field, sources.volumes, extent);
+        self.scratch.exact = mesher;
         self.scratch.spans = field.spans;
         self.release(&frame);
         mesh.map(BakedTile::of_exact)
@@ -184,15 +193,15 @@ impl<'a> Pipeline<'a> {
         rows: Range<usize>,
         triangles: Triangles,
     ) -> Heightfield {
-        self.voxels_with(SlopeLimit::new(self.config.walkable_slope_angle), frame, rows, triangles)
+        self.rasterize(frame, rows, triangles, SpanRules::strict(self.config).slope)
     }
 
-    fn voxels_with(
+    fn rasterize(
         &mut self,
-        slope: SlopeLimit,
         frame: Frame,
         rows: Range<usize>,
         triangles: Triangles,
+        slope: SlopeLimit,
     ) -> Heightfield {
         let mut field = Heightfield::reusing(
             Frame { height: rows.len(), ..frame },
@@ -207,10 +216,7 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(crate) fn filter(&self, field: &mut Heightfield) {
-        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
-        filter_low_hanging_walkable_obstacles(&self.ctx, field, walkable_climb);
-        filter_ledge_spans(&self.ctx, field, walkable_height, walkable_climb);
-        filter_walkable_low_height_spans(&self.ctx, field, walkable_height);
+        SpanRules::strict(self.config).filter(&self.ctx, field);
     }
 
     /// The compact heightfield, eroded and with its areas marked.
@@ -219,7 +225,7 @@ impl<'a> Pipeline<'a> {
         frame: Frame,
         triangles: Triangles,
     ) -> Result<CompactHeightfield, BuildError> {
-        let mut field = self.open_ground(frame, triangles, Precision::Voxel)?;
+        let mut field = self.open_ground(frame, triangles, SpanRules::strict(self.config))?;
         self.erode_and_mark(&mut field);
         Ok(field)
     }
@@ -228,30 +234,16 @@ impl<'a> Pipeline<'a> {
         &mut self,
         frame: Frame,
         triangles: Triangles,
-        precision: Precision,
+        rules: SpanRules,
     ) -> Result<CompactHeightfield, BuildError> {
-        let [walkable_height, walkable_climb] = match precision {
-            Precision::Exact => lenient_height_and_climb(self.config, &frame),
-            Precision::Voxel => [self.config.walkable_height, self.climb],
-        };
-        let slope = match precision {
-            Precision::Exact => slope_limit(self.config),
-            Precision::Voxel => SlopeLimit::new(self.config.walkable_slope_angle),
-        };
         let mut field =
-            CompactHeightfield::unfilled(frame, walkable_height, take(&mut self.scratch.spans));
+            CompactHeightfield::unfilled(frame, rules.headroom, take(&mut self.scratch.spans));
         for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
             // The ledge filter reads the row on either side, where a steep face may start.
             let overlap = 2 + widest_steep_face(&frame, cells(self.climb));
             let rows = slab.start.saturating_sub(overlap)..frame.height.min(slab.end + overlap);
-            let mut solid = self.voxels_with(slope, frame, rows.clone(), triangles);
-            match precision {
-                Precision::Exact => {
-                    filter_low_hanging_walkable_obstacles(&self.ctx, &mut solid, self.climb);
-                    filter_walkable_low_height_spans(&self.ctx, &mut solid, walkable_height);
-                }
-                Precision::Voxel => self.filter(&mut solid),
-            }
+            let mut solid = self.rasterize(frame, rows.clone(), triangles, rules.slope);
+            rules.filter(&self.ctx, &mut solid);
             field.gather(
                 &self.ctx,
                 slab.start,
@@ -260,7 +252,7 @@ impl<'a> Pipeline<'a> {
             self.scratch.rows = solid.rows;
         }
         self.release(&frame);
-        field.link(&self.ctx, walkable_height, walkable_climb);
+        field.link(&self.ctx, rules.headroom, rules.link_climb);
         Ok(field)
     }
 

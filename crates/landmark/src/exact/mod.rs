@@ -26,9 +26,8 @@ use landmark_common::Vec3;
 use landmark_common::geometry::boxes_touch;
 
 use crate::frame::Frame;
-use crate::heightfield::cells;
 use crate::input::Triangles;
-use crate::rasterize::SlopeLimit;
+use crate::span_rules::SpanRules;
 use crate::{
     AgentSize, BuildError, CompactHeightfield, ConvexVolume, NULL_AREA, RecastConfig,
     RecastContext, TimerCategory,
@@ -55,20 +54,6 @@ pub(crate) struct Sources<'a> {
     pub(crate) volumes: &'a [ConvexVolume],
 }
 
-/// The headroom and the climb with which to make the spans, in cell heights. They let through all that
-/// rounding could have closed, for the triangles to decide.
-pub(crate) fn lenient_height_and_climb(config: &RecastConfig, frame: &Frame) -> [i32; 2] {
-    let (height, climb) = ((config.walkable_height - 2).max(1), config.climb_in_cells());
-    let on_a_slope = climb.saturating_add(frame.smooth_rise(1, cells(height)).into());
-    [height, on_a_slope.min(height - 1).max(climb)]
-}
-
-/// Levels are full of ramps at just the limit. A hundredth of a degree more keeps rounding from making
-/// some of their triangles too steep.
-pub(crate) fn slope_limit(config: &RecastConfig) -> SlopeLimit {
-    SlopeLimit::new((config.walkable_slope_angle + 0.01).min(90.0))
-}
-
 /// The stages, with the memory that they reuse from tile to tile.
 #[derive(Default)]
 pub(crate) struct ExactMesher {
@@ -85,15 +70,33 @@ pub(crate) struct Extent {
 }
 
 impl ExactMesher {
-    pub(crate) fn build(
+    /// The first stage. It needs no spans, so it can run while they are made.
+    pub(crate) fn index_faces(
         &mut self,
         ctx: &RecastContext,
         config: &RecastConfig,
+        frame: &Frame,
+        sources: &Sources,
+    ) {
+        let (size, slope) = (
+            IVec2::new(frame.width as i32, frame.height as i32),
+            SpanRules::lenient(config, frame).slope,
+        );
+        ctx.timed(TimerCategory::Filter, || {
+            self.faces.fill(&Space::of(frame), size, slope, sources)
+        });
+    }
+
+    /// The other stages. `field` must follow the [lenient](SpanRules::lenient) rules.
+    pub(crate) fn build(
+        &self,
+        ctx: &RecastContext,
+        config: &RecastConfig,
         field: &mut CompactHeightfield,
-        sources: Sources,
+        volumes: &[ConvexVolume],
         Extent { border, min_island_cells }: Extent,
     ) -> Result<ExactMesh, BuildError> {
-        let (frame, faces) = (field.frame, &mut self.faces);
+        let (frame, faces) = (field.frame, &self.faces);
         let space = Space::of(&frame);
         let (rules, crop) = (Rules::new(config, &space), Crop::new(&frame, border));
         let size = IVec2::new(frame.width as i32, frame.height as i32);
@@ -107,7 +110,7 @@ impl ExactMesher {
             let ground = Ground { field, space: &space, rules: &rules, window };
             let margin = if border > 0 { border + 1 } else { 0 };
             let survey = Doubts::new(ground).survey(margin, limits.min_island_area);
-            faces.fill(&space, size, slope_limit(config), &sources);
+
             unclear_spans(ctx, ground, faces, survey).block(&mut field.spans)
         });
         let ground = Ground { field, space: &space, rules: &rules, window };
@@ -130,7 +133,7 @@ impl ExactMesher {
         let bounds = mesh.bounds();
         let marks =
             |one: &&ConvexVolume| one.area() != NULL_AREA && boxes_touch(one.bounds(), bounds);
-        mesh.volumes = sources.volumes.iter().filter(marks).cloned().collect();
+        mesh.volumes = volumes.iter().filter(marks).cloned().collect();
         Ok(mesh)
     }
 }
