@@ -3,12 +3,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, mask32x16, u32x16};
+
 use super::{CompactHeightfield, Spans};
 use crate::buffer::resize;
 use crate::frame::Frame;
-use crate::heightfield::{BLOCK, Plane, Row, SKY};
+use crate::heightfield::{BLOCK, Heights, Plane, Row, SKY, simd_level};
 use crate::parallel::{map, ranges, take};
-use crate::{BuildError, NULL_AREA, RecastContext, TimerCategory};
+use crate::{BuildError, RecastContext, TimerCategory};
 
 const MAX_SPANS: usize = 1 << 30;
 
@@ -40,8 +43,10 @@ impl CompactHeightfield {
         ctx.timed(TimerCategory::Compact, || {
             let bands =
                 ranges(rows.len(), ctx.parts(rows.len() * width, 8192)).map(|band| &rows[band]);
-            let walkable = |row: &Row| row.planes().iter().map(count_walkable).sum::<usize>();
-            let counts: Vec<usize> = map(bands.clone(), |rows| rows.iter().map(walkable).sum());
+            let counts = map(
+                bands.clone(),
+                |rows| dispatch!(simd_level(), simd => count_walkable(simd, rows)),
+            );
             let mut next = starts[z * width] as usize;
             let end = next + counts.iter().sum::<usize>();
             if end > MAX_SPANS {
@@ -61,7 +66,7 @@ impl CompactHeightfield {
                     areas: take(&mut areas, count),
                 }
             });
-            map(jobs, |band| band.fill(width, clearance));
+            map(jobs, |band| dispatch!(simd_level(), simd => band.fill(simd, width, clearance)));
             Ok(())
         })
     }
@@ -79,33 +84,48 @@ fn room<T: Clone + Default>(array: &mut Vec<T>, spans: Range<usize>) -> &mut [T]
     &mut array[spans]
 }
 
-#[inline]
-fn count_walkable(plane: &Plane) -> usize {
-    (0..BLOCK).map(|column| u16::from(plane.area(column) != NULL_AREA)).sum::<u16>().into()
+#[inline(always)]
+fn count_walkable<S: Simd>(simd: S, rows: &[Row]) -> usize {
+    let mut count = 0;
+    for row in rows {
+        for plane in row.planes() {
+            count += plane.load(simd).walkable().to_bitmask().count_ones() as usize;
+        }
+    }
+    count
 }
 
 /// A plane with something walkable, as compact spans.
 struct Floor {
-    gaps: [[u16; 2]; BLOCK],
-    areas: [u8; BLOCK],
+    /// Floor and ceiling, in the low and the high half.
+    gaps: [u32; BLOCK],
+    areas: [u16; BLOCK],
+    /// A bit for each column in which it is walkable.
+    columns: u64,
 }
 
 impl Floor {
-    #[inline]
-    fn new(plane: &Plane, above: &Plane, clearance: u16) -> Self {
-        let mut floor = Self { gaps: [[0; 2]; BLOCK], areas: [0; BLOCK] };
-        for column in 0..BLOCK {
-            let y = plane.max[column];
-            floor.gaps[column] = [y, above.min[column].min(y.saturating_add(clearance))];
-            floor.areas[column] = plane.area(column);
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, plane: &Plane, above: &Plane, clearance: u16) -> Self {
+        let spans = plane.load(simd);
+        let ceilings = above.load(simd).min.min(spans.max.saturating_add(clearance));
+        Self {
+            gaps: (widen(spans.max) | widen(ceilings) << 16).to_array(),
+            areas: spans.areas().to_array(),
+            columns: spans.walkable().to_bitmask(),
         }
-        floor
     }
+}
 
-    #[inline]
-    fn is_full(&self) -> bool {
-        self.areas.iter().fold(true, |full, &area| full & (area != NULL_AREA))
-    }
+#[inline(always)]
+fn widen<S: Simd>(values: Heights<S>) -> u32x16<S> {
+    let (first, second) = values.widen();
+    first.combine(second)
+}
+
+#[inline(always)]
+fn floor_and_ceiling(gap: u32) -> [u16; 2] {
+    [gap as u16, (gap >> 16) as u16]
 }
 
 /// Some rows, and their share of each array.
@@ -118,57 +138,87 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    fn fill(mut self, width: usize, clearance: u16) {
+    #[inline(always)]
+    fn fill<S: Simd>(mut self, simd: S, width: usize, clearance: u16) {
         let (mut count, mut floors) = (0, Vec::new());
         for (row, starts) in
             self.rows.iter().zip(core::mem::take(&mut self.starts).chunks_exact_mut(width))
         {
             for (block, starts) in starts.chunks_mut(BLOCK).enumerate() {
                 floors.clear();
-                let mut next = row.lowest(block);
+                let (mut next, mut counts) = (row.lowest(block), Heights::splat(simd, 0));
                 while let Some(at) = next {
                     next = row.above(at);
-                    if count_walkable(&row.planes()[at]) > 0 {
-                        floors.push(Floor::new(&row.planes()[at], row.plane(next), clearance));
+                    let walkable = row.planes()[at].load(simd).walkable();
+                    if walkable.any_true() {
+                        floors.push(Floor::new(
+                            simd,
+                            &row.planes()[at],
+                            row.plane(next),
+                            clearance,
+                        ));
+                        counts = walkable.select(counts + 1, counts);
                     }
                 }
-                // Naming the usual lengths gives each a loop of its own, unrolled.
-                count = match &floors[..] {
-                    [] => self.interleave(&[], starts, count),
-                    [floor] if floor.is_full() => self.copy(floor, starts, count),
-                    floors @ [_] => self.interleave(floors, starts, count),
-                    floors @ [_, _] => self.interleave(floors, starts, count),
-                    floors => self.interleave(floors, starts, count),
-                };
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, floor: &Floor, starts: &mut [u32], count: usize) -> usize {
-        self.gaps[count..][..BLOCK].copy_from_slice(&floor.gaps);
-        self.areas[count..][..BLOCK].copy_from_slice(&floor.areas);
-        starts[..BLOCK]
-            .iter_mut()
-            .zip((self.first + count) as u32..)
-            .for_each(|(start, span)| *start = span);
-        count + BLOCK
-    }
-
-    /// Writes every span, and moves on only after a walkable one, which needs no branch.
-    #[inline(always)]
-    fn interleave(&mut self, floors: &[Floor], starts: &mut [u32], mut count: usize) -> usize {
-        let (gaps, first) = (&mut *self.gaps, self.first);
-        let areas = &mut self.areas[..gaps.len()];
-        for (column, start) in (0..BLOCK).zip(starts) {
-            *start = (first + count) as u32;
-            for floor in floors {
-                if count < gaps.len() {
-                    (gaps[count], areas[count]) = (floor.gaps[column], floor.areas[column]);
+                let (places, total) = running_totals(widen(counts));
+                let firsts = (places + (self.first + count) as u32).to_array();
+                match <&mut [u32; BLOCK]>::try_from(&mut *starts) {
+                    Ok(whole_block) => *whole_block = firsts,
+                    Err(_) => starts.copy_from_slice(&firsts[..starts.len()]),
                 }
-                count += usize::from(floor.areas[column] != NULL_AREA);
+                if counts.simd_le(1).all_true() && count + BLOCK <= self.gaps.len() {
+                    self.add_one_storey(simd, &floors, count);
+                } else {
+                    self.add_storeys(&floors, (places + count as u32).to_array());
+                }
+                count += total;
             }
         }
-        count
     }
+
+    /// For a block with at most one span in each column. It writes a whole block's worth, from `first` on.
+    #[inline(always)]
+    fn add_one_storey<S: Simd>(&mut self, simd: S, floors: &[Floor], first: usize) {
+        let (mut gaps, mut areas, mut columns) =
+            (u32x16::splat(simd, 0), Heights::splat(simd, 0), 0);
+        for floor in floors {
+            gaps = mask32x16::from_bitmask(simd, floor.columns)
+                .select(u32x16::load_array_ref(simd, &floor.gaps), gaps);
+            (areas, columns) =
+                (areas | Heights::load_array_ref(simd, &floor.areas), columns | floor.columns);
+        }
+        let gaps = gaps.compress(mask32x16::from_bitmask(simd, columns)).to_array();
+        let areas = areas.compress(areas.simd_ne(0)).to_array();
+        for (place, gap) in self.gaps[first..][..BLOCK].iter_mut().zip(gaps) {
+            *place = floor_and_ceiling(gap);
+        }
+        for (place, area) in self.areas[first..][..BLOCK].iter_mut().zip(areas) {
+            *place = area as u8;
+        }
+    }
+
+    /// `places` has that of each column's lowest span.
+    #[inline(always)]
+    fn add_storeys(&mut self, floors: &[Floor], mut places: [u32; BLOCK]) {
+        for floor in floors {
+            let mut left = floor.columns;
+            while left != 0 {
+                let column = left.trailing_zeros() as usize % BLOCK;
+                let place = places[column] as usize;
+                (self.gaps[place], self.areas[place]) =
+                    (floor_and_ceiling(floor.gaps[column]), floor.areas[column] as u8);
+                (places[column], left) = (places[column] + 1, left & (left - 1));
+            }
+        }
+    }
+}
+
+/// For each lane the sum of those before it, and the sum of all.
+#[inline(always)]
+fn running_totals<S: Simd>(counts: u32x16<S>) -> (u32x16<S>, usize) {
+    let mut sums = counts + counts.shift_elements_right::<1>(0);
+    sums += sums.shift_elements_right::<2>(0);
+    sums += sums.shift_elements_right::<4>(0);
+    sums += sums.shift_elements_right::<8>(0);
+    (sums - counts, sums[BLOCK - 1] as usize)
 }

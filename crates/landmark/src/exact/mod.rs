@@ -108,8 +108,8 @@ impl ExactMesher {
         let clearing = ctx.timed(TimerCategory::Filter, || {
             unlink_unwalkable(&mut field.spans);
             let ground = Ground { field, space: &space, rules: &rules, window };
-            let margin = if border > 0 { border + 1 } else { 0 };
-            let survey = Doubts::new(ground).survey(margin, limits.min_island_area);
+
+            let survey = Doubts::new(ground).survey();
 
             unclear_spans(ctx, ground, faces, survey).block(&mut field.spans)
         });

@@ -135,7 +135,7 @@ impl Occupancy {
     #[inline]
     fn cells(&self, block: IVec2) -> u16 {
         let (round, cells) = self.blocks[(block.x + block.y * self.across) as usize];
-        if round == self.round { cells } else { 0 }
+        cells * u16::from(round == self.round)
     }
 
     #[inline]
@@ -243,10 +243,11 @@ impl<'a> Divider<'a> {
             for &next in candidates {
                 let patch = &all[next as usize];
                 let distance = (patch.block - all[centre as usize].block).abs().max_element();
-                if distance <= self.reach && !self.taken.overlaps(patch) {
-                    self.taken.take(patch.block, patch.cells);
-                    halos.push(next);
-                }
+                // Taking one back costs less than a branch that cannot be predicted.
+                let joins = (distance <= self.reach) & !self.taken.overlaps(patch);
+                self.taken.take(patch.block, patch.cells * u16::from(joins));
+                halos.push(next);
+                halos.truncate(halos.len() - usize::from(!joins));
             }
             let Some(&patch) = halos.get(done) else { return };
             (candidates, done) = (self.patches.neighbours.of(patch), done + 1);

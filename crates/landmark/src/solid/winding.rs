@@ -111,8 +111,10 @@ fn for_each_crossing(
     let bottom = in_cells(Vec3::Y * face.bottom).y as f32;
     let [west, south] = lattice.offset.map(f64::from);
     let cells = |from: f64, to: f64, offset: f64, limits: Range<usize>| {
-        let [from, to] = [from, to].map(|at| (libm::ceil(at) - offset) as usize);
-        from.max(limits.start)..to.min(limits.end)
+        let cell = |at: f64| {
+            (ceil(at.max(offset - 1.0).min(offset + 65_536.0)) - offset).max(0.0) as u32 as usize
+        };
+        cell(from).max(limits.start)..cell(to).min(limits.end)
     };
     for z in cells(a.z.min(b.z).min(c.z), a.z.max(b.z).max(c.z), south, rows) {
         let Some(section) = Section::of(corners, z as f64 + south) else { continue };
@@ -120,7 +122,7 @@ fn for_each_crossing(
         let columns = cells(left.x, right.x, west, 0..frame.width);
         if !columns.is_empty() {
             // The clamp keeps the numbers small under a face that is far larger than any level.
-            let first = libm::ceil(left.x).max(f64::from(i32::MIN / 2));
+            let first = ceil(left.x.max(f64::from(i32::MIN / 2)));
             let (first_column, first_height) =
                 ((first - west) as i32, section.height_at(first) as f32);
             let slope = ((right.y - left.y) / (right.x - left.x)) as f32;
@@ -140,7 +142,7 @@ pub(super) struct Section {
 
 impl Section {
     /// Two faces get the same point from an edge that they share, so no ray slips between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of([a, b, c]: [DVec3; 3], z: f64) -> Option<Self> {
         let cut = |(low, high): (DVec3, DVec3)| {
             (low.z <= z && z < high.z)
@@ -162,4 +164,11 @@ impl Section {
 
 fn upward_area([a, b, c]: [DVec3; 3]) -> f64 {
     (b - a).cross(c - a).y
+}
+
+/// For a number that an `i32` can hold, without the library call that `f64::ceil` is on baseline x86-64.
+#[inline(always)]
+fn ceil(value: f64) -> f64 {
+    let towards_zero = f64::from(value as i32);
+    towards_zero + f64::from(u8::from(towards_zero < value))
 }

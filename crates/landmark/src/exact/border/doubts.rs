@@ -4,10 +4,9 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
-use super::islands::Islands;
 use super::marks::{EDGES, Evenness, NEAR_EDGE, UNEVEN, mark_spans};
 use crate::compact::{NONE, Spans};
-use crate::exact::ground::{Cells, Foothold, Ground};
+use crate::exact::ground::{Foothold, Ground};
 use crate::heightfield::cells;
 use crate::lattice::{NEG_X, NEG_Z, turn};
 
@@ -58,8 +57,7 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    /// Islands are hopeless if they have under `min_island_area` cells, all `margin` cells from the grid's rim.
-    pub(in crate::exact) fn survey(&self, margin: i32, min_island_area: f64) -> Survey {
+    pub(in crate::exact) fn survey(&self) -> Survey {
         // A step is partly hidden by ground that falls towards its foot, by up to twice that fall.
         let least_rise = ((self.doubtful_rise + 2) / 3).max(1);
         let even = Evenness {
@@ -67,11 +65,9 @@ impl<'a> Doubts<'a> {
             least_headroom: cells(self.sure_headroom + least_rise),
         };
         let (ground, marks) = (self.ground, mark_spans(self.spans, even));
-        let enclosure = Cells::inside(ground.size(), margin);
-        let mut islands = Islands::new(ground, &marks, enclosure, min_island_area);
         let (mut doubtful, mut hopeless) = (Vec::new(), Vec::new());
         ground.for_each_marked(&marks, |at| {
-            if ground.window.contains(at.cell()) && !islands.is_too_small(at, &mut hopeless) {
+            if ground.window.contains(at.cell()) {
                 match self.of(at.span, &marks) {
                     Some(doubt) => doubtful.push((at, doubt)),
                     None => hopeless.push(at.span),

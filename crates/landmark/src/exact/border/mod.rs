@@ -10,7 +10,6 @@ pub(super) mod clear_spans;
 pub(super) mod doubts;
 mod findings;
 mod intervals;
-mod islands;
 mod ledges;
 mod marks;
 mod outline;

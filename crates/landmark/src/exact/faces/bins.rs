@@ -77,10 +77,11 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    pub(super) fn clear(&mut self, size: IVec2) {
+    /// Makes room for about this many `faces` on a grid of some `size`.
+    pub(super) fn clear(&mut self, size: IVec2, faces: usize) {
         let bins = ((size + BIN - 1) / BIN).as_usizevec2();
         (self.size, self.across) = (size, bins.x);
-        self.unsorted.clear();
+        self.unsorted = Vec::with_capacity(2 * faces + 2 * bins.x * bins.y);
         refill(&mut self.starts, bins.x * bins.y * LISTS + 1, 0);
     }
 
@@ -148,7 +149,7 @@ impl Bins {
         resize(&mut self.bottoms, len);
         resize(&mut self.tops, len);
         resize(&mut self.lines, len);
-        for &Entry { list, face, lines } in &self.unsorted {
+        for &Entry { list, face, lines } in &core::mem::take(&mut self.unsorted) {
             self.starts[list as usize] -= 1;
             let at = self.starts[list as usize] as usize;
             (self.faces[at], self.lines[at]) = (face, lines);

@@ -67,7 +67,7 @@ impl Faces {
         self.faces.clear();
         self.faces.reserve(from.triangles.len());
         self.reach = REACH + 6.0 * space.rounding;
-        self.bins.clear(size);
+        self.bins.clear(size, from.triangles.len());
         let plain = Conversion { space, slope, markup: None, top: None };
         self.add(plain, from.triangles.iter());
         self.first_markup = self.faces.len();
@@ -79,8 +79,8 @@ impl Faces {
             let bottom = fan.map(|corners| corners.map(|corner| corner.with_y(min.y).into()));
             self.add(Conversion { markup: Some(Kind::Volume), top: Some(max.y), ..plain }, bottom);
         }
+        core::mem::take(&mut self.open_edges).mark(&mut self.faces);
         self.bins.sort(&self.faces);
-        self.open_edges.mark(&mut self.faces);
     }
 
     fn add(&mut self, conversion: Conversion, triangles: impl Iterator<Item = [Vec3A; 3]>) {

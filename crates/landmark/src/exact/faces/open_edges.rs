@@ -3,7 +3,6 @@
 
 use alloc::vec::Vec;
 
-use crate::buffer::refill;
 use crate::exact::face::{Face, field};
 
 #[derive(Default)]
@@ -11,8 +10,6 @@ pub(super) struct OpenEdges {
     /// Each face's number and the keys of its edges. A key is the difference between the hashes of an
     /// edge's ends, so the opposite edge has its negative.
     faces: Vec<(u32, [u64; 3])>,
-    /// A hash set of all keys. An empty slot holds 0.
-    slots: Vec<u64>,
 }
 
 impl OpenEdges {
@@ -21,16 +18,16 @@ impl OpenEdges {
         self.faces.push((face, [b.wrapping_sub(a), c.wrapping_sub(b), a.wrapping_sub(c)]));
     }
 
-    /// Tells the faces that have been added, and forgets them.
-    pub(super) fn mark(&mut self, faces: &mut [Face]) {
-        refill(&mut self.slots, (6 * self.faces.len() + 1).next_power_of_two(), 0);
+    /// Tells the faces that have been added.
+    pub(super) fn mark(self, faces: &mut [Face]) {
+        // A hash set of all keys. An empty slot holds 0.
+        let mut slots = alloc::vec![0; (6 * self.faces.len() + 1).next_power_of_two()];
         for key in self.faces.iter().flat_map(|&(_, keys)| keys) {
-            let slot = slot_of(&self.slots, key);
-            self.slots[slot] = key;
+            let slot = slot_of(&slots, key);
+            slots[slot] = key;
         }
-        for (face, [ab, bc, ca]) in self.faces.drain(..) {
-            let is_open =
-                |key: u64| u32::from(self.slots[slot_of(&self.slots, key.wrapping_neg())] == 0);
+        for (face, [ab, bc, ca]) in self.faces {
+            let is_open = |key: u64| u32::from(slots[slot_of(&slots, key.wrapping_neg())] == 0);
             let open_edges = is_open(ab) | is_open(bc) << 1 | is_open(ca) << 2;
             faces[face as usize].0[field::FLAGS] |= open_edges * field::OPEN_EDGE;
         }

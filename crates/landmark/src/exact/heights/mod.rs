@@ -18,7 +18,7 @@ use super::faces::{Class, Faces};
 use super::ground::{Foothold, Ground};
 use super::space::nearest_whole;
 use candidates::{Candidate, Candidates};
-use facets::{Facets, Fragment, MIN_FRAGMENT_AREA};
+use facets::{Facets, Fragment, MIN_FRAGMENT_AREA, is_about};
 pub(super) use surface::Surface;
 use surface::{CAPACITY, Welder};
 
@@ -101,56 +101,75 @@ impl<'a> Heights<'a> {
         }
     }
 
-    /// A face is either above the polygon's storey all over it, or nowhere, since it would otherwise
-    /// pass through the agent. So one point of each tells. One at a `certain` height is taken to
-    /// be ground. Returns the extremes of the ground found.
+    /// Returns the extremes of the ground found.
     fn find_fragments_within(
         &mut self,
         polygon: Convex,
         heights: [f64; 2],
         certain: RangeInclusive<f64>,
     ) -> [f64; 2] {
-        let Facets { ground, arena, fragments, foothold, .. } = &mut self.facets;
-        let candidates = self.candidates.find(self.faces, &arena[polygon], &self.sides, heights);
+        let Facets { ground, arena, fragments, .. } = &mut self.facets;
+        let (whole, mut covered) = (Measures::of(&arena[polygon]), 0.0);
         fragments.clear();
-        let Measures { middle: centre, heights: mut found, .. } = Measures::of(&arena[polygon]);
-        let mut lowest = ground.heights(*foothold)[0];
-        let headroom =
-            ground.rules.climb.midpoint(ground.rules.height).min(0.9 * ground.rules.height);
-        for &Candidate { face, cuts, .. } in candidates {
+        for &Candidate { face, cuts, .. } in
+            self.candidates.find(self.faces, &arena[polygon], &self.sides, heights)
+        {
             let face = &self.faces[face];
             let polygon = arena.add_inside(&face.corners_on_plane(), &self.sides, cuts);
-            let Measures { area, middle, heights: [bottom, top] } = Measures::of(&arena[polygon]);
-            if area <= MIN_FRAGMENT_AREA {
-                continue;
+            let Measures { area, middle, heights } = Measures::of(&arena[polygon]);
+            if area > MIN_FRAGMENT_AREA {
+                let plane = face.plane();
+                let plane_id = plane_id(plane, whole.middle.truncate(), ground.rules.height_error);
+                fragments.push(Fragment {
+                    polygon,
+                    plane,
+                    area,
+                    middle: middle.truncate(),
+                    heights,
+                    is_speck: is_speck(face),
+                    plane_id,
+                });
+                covered += area;
             }
-            let deepest = if certain.contains(&(middle.z + 1e-6)) {
-                middle.z - ground.rules.climb
+        }
+        // The polygon's own ground covers it, so there is another storey only if there is more.
+        if is_about(covered, whole.area) {
+            return extremes(fragments.iter().flat_map(|one| one.heights).chain(whole.heights));
+        }
+        self.keep_own_storey(whole.heights, certain)
+    }
+
+    /// A face is either above the polygon's storey all over it, or nowhere, since it would otherwise
+    /// pass through the agent. So one point of each tells. One at a `certain` height is taken to
+    /// be ground. Returns `extremes` grown to hold the ground.
+    fn keep_own_storey(
+        &mut self,
+        mut extremes: [f64; 2],
+        certain: RangeInclusive<f64>,
+    ) -> [f64; 2] {
+        let Facets { ground, fragments, foothold, .. } = &mut self.facets;
+        let rules = ground.rules;
+        let headroom = rules.climb.midpoint(rules.height).min(0.9 * rules.height);
+        let mut lowest = ground.heights(*foothold)[0];
+        fragments.retain(|&Fragment { plane, middle, heights: [bottom, top], .. }| {
+            let height = plane.height(middle);
+            let deepest = if certain.contains(&(height + 1e-6)) {
+                height - rules.climb
             } else {
-                *foothold = ground.walk(*foothold, middle.truncate());
-                if middle.z > ground.floor(*foothold) + headroom {
-                    continue;
+                *foothold = ground.walk(*foothold, middle);
+                if height > ground.floor(*foothold) + headroom {
+                    return false;
                 }
                 ground.heights(*foothold)[0]
             };
             lowest = lesser(lowest, deepest);
-            if middle.z >= deepest {
-                found = [lesser(found[0], bottom), greater(found[1], top)];
+            if height >= deepest {
+                extremes = [lesser(extremes[0], bottom), greater(extremes[1], top)];
             }
-            let plane = face.plane();
-            let plane_id = plane_id(plane, centre.truncate(), ground.rules.height_error);
-            fragments.push(Fragment {
-                polygon,
-                plane,
-                area,
-                middle: middle.truncate(),
-                heights: [bottom, top],
-                is_speck: is_speck(face),
-                plane_id,
-            });
-        }
+            true
+        });
         fragments.retain(|fragment| fragment.heights[1] >= lowest);
-        found
+        extremes
     }
 }
 

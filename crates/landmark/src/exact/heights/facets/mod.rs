@@ -281,7 +281,7 @@ fn on_plane(corners: &[DVec3], plane: Plane) -> impl Iterator<Item = DVec3> {
     corners.iter().map(move |corner| corner.with_z(plane.height(corner.truncate())))
 }
 
-fn is_about(area: f64, wanted: f64) -> bool {
+pub(super) fn is_about(area: f64, wanted: f64) -> bool {
     (area - wanted).abs() <= 1e-4 * wanted.min(100.0)
 }
 
