@@ -1,5 +1,7 @@
 //! The spans as the exact mesh reads them: where each is, how high, and how to get from one to another.
 
+use core::ops::Range;
+
 use glam::{DVec2, IVec2};
 
 use super::space::{Rules, Space, cell_of};
@@ -89,38 +91,29 @@ impl Ground<'_> {
         Foothold::new(span, IVec2::new((cell % width) as i32, (cell / width) as i32))
     }
 
-    /// Visits, in order, the spans whose entry of `marks` is not 0. Open ground is passed over eight spans
-    /// at a time.
+    /// Visits the spans of some rows whose entry of `marks` is not 0, in order. Open ground is passed over
+    /// eight spans at a time.
     #[inline(always)]
-    pub(super) fn for_each_marked(&self, marks: &[u8], mut visit: impl FnMut(Foothold)) {
-        let (starts, width) = (&self.field.spans.starts, self.field.width());
-        let (mut row, mut x) = (0, 0);
-        let mut visit_span = |span: usize| {
-            while starts[(row + 1) * width] as usize <= span {
-                (row, x) = (row + 1, 0);
-            }
-            let ends = &starts[row * width + 1..];
-            while x + 8 < width && ends[x + 7] as usize <= span {
-                x += 8;
-            }
-            x += match ends[x..].first_chunk::<8>() {
-                Some(ends) => {
-                    ends.iter().map(|&end| u32::from(end as i32 <= span as i32)).sum::<u32>()
-                        as usize
+    pub(super) fn for_each_marked(
+        &self,
+        rows: Range<usize>,
+        marks: &[u8],
+        mut visit: impl FnMut(Foothold),
+    ) {
+        let width = self.field.width();
+        for z in rows {
+            let (spans, ends) =
+                (self.field.rows(z..z + 1), &self.field.spans.starts[z * width + 1..][..width]);
+            let mut x = 0;
+            for first in spans.clone().step_by(8) {
+                let mut left = eight_bytes(&marks[first..spans.end]);
+                while left != 0 {
+                    let place = left.trailing_zeros() / 8;
+                    let span = first + place as usize;
+                    left &= !(0xff << (8 * place));
+                    x += count_up_to(&ends[x..], span as u32);
+                    visit(Foothold::new(span, IVec2::new(x as i32, z as i32)));
                 }
-                None => ends[x..].partition_point(|&end| end as usize <= span),
-            };
-            visit(Foothold::new(span, IVec2::new(x as i32, row as i32)));
-        };
-        let (groups, rest) = marks.as_chunks::<8>();
-        let mut last = [0; 8];
-        last[..rest.len()].copy_from_slice(rest);
-        for (group, &marks) in groups.iter().chain([&last]).enumerate() {
-            let mut left = u64::from_le_bytes(marks);
-            while left != 0 {
-                let place = left.trailing_zeros() / 8;
-                left &= !(0xff << (8 * place));
-                visit_span(8 * group + place as usize);
             }
         }
     }
@@ -190,5 +183,27 @@ impl Ground<'_> {
             }
         }
         at
+    }
+}
+
+/// The first eight, or as many as there are, from the lowest bits up.
+#[inline(always)]
+fn eight_bytes(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(&eight) => u64::from_le_bytes(eight),
+        None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
+/// How many of some rising numbers are at most `limit`. It is quickest if they are few.
+#[inline(always)]
+fn count_up_to(rising: &[u32], limit: u32) -> usize {
+    let passed =
+        8 * rising.iter().skip(7).step_by(8).take_while(|&&number| number <= limit).count();
+    match rising[passed..].first_chunk::<8>() {
+        Some(next) => {
+            passed + next.iter().map(|&number| u32::from(number <= limit)).sum::<u32>() as usize
+        }
+        None => passed + rising[passed..].partition_point(|&number| number <= limit),
     }
 }

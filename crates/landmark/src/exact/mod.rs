@@ -33,7 +33,6 @@ use crate::{
     RecastContext, TimerCategory,
 };
 use border::clear_spans::{unclear_spans, unlink_unwalkable};
-use border::doubts::Doubts;
 use faces::Faces;
 use ground::{Cells, Ground};
 pub use output::{ExactMesh, ExactPolygon};
@@ -109,9 +108,7 @@ impl ExactMesher {
             unlink_unwalkable(&mut field.spans);
             let ground = Ground { field, space: &space, rules: &rules, window };
 
-            let survey = Doubts::new(ground).survey();
-
-            unclear_spans(ctx, ground, faces, survey).block(&mut field.spans)
+            unclear_spans(ctx, ground, faces).block(&mut field.spans)
         });
         let ground = Ground { field, space: &space, rules: &rules, window };
         let sheets = ctx.timed(TimerCategory::Regions, || {

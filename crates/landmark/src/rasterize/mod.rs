@@ -102,7 +102,8 @@ pub(crate) fn rasterize(
     merge_threshold: i32,
 ) {
     let fill = if band.frame.quirks.clips_incrementally() { recast::fill } else { sweep::fill };
-    let parts = ctx.parts(band.cell_count(), 8192);
+    // Every part looks at every triangle, so there are fewer than usual.
+    let parts = ctx.parts(band.cell_count(), 4096).div_ceil(2);
     ctx.timed(TimerCategory::Rasterize, || {
         band.for_each_part(parts, |part| fill(part, triangles, areas, cells(merge_threshold)));
     });

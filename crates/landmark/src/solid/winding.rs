@@ -74,7 +74,7 @@ pub(crate) fn fill_solids(ctx: &RecastContext, band: Band, faces: &[SolidFace]) 
     if faces.is_empty() {
         return;
     }
-    let parts = ctx.parts(band.cell_count(), 1 << 16);
+    let parts = ctx.threads(band.cell_count(), 8192);
     band.for_each_part(parts, |band| {
         let Frame { bmin, bmax, lattice, .. } = *band.frame;
         let mut windings = alloc::vec![Windings::default(); band.rows.len()];
@@ -103,8 +103,10 @@ fn for_each_crossing(
 ) {
     let lattice = frame.lattice;
     let cell = DVec3::new(lattice.cs.into(), lattice.ch.into(), lattice.cs.into());
-    let in_cells = |point: Vec3| (point.as_dvec3() - lattice.origin.as_dvec3()) / cell - 0.5;
-    let corners @ [a, b, c] = face.corners.map(in_cells);
+    let (origin, per_cell) = (lattice.origin.as_dvec3(), cell.recip());
+    let in_cells = |point: Vec3| (point.as_dvec3() - origin) * per_cell - 0.5;
+    let corners @ [a, b, c] =
+        [in_cells(face.corners[0]), in_cells(face.corners[1]), in_cells(face.corners[2])];
     if upward_area(corners) == 0.0 {
         return;
     }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::doubts::{Doubt, Doubts, Survey};
+use super::doubts::{Doubt, Doubts};
 use super::findings::Findings;
 use super::ledges::Cracks;
 use super::probe::{Probe, Scope};
@@ -78,17 +78,16 @@ fn spans_outside(Ground { field, window, .. }: Ground) -> impl Iterator<Item = u
     margins.flatten().map(|span| span as u32)
 }
 
-/// The spans in doubt that are not clear, and what makes them so.
+/// Checks the spans that are in doubt.
 pub(in crate::exact) fn unclear_spans(
     ctx: &RecastContext,
     ground: Ground,
     faces: &Faces,
-    Survey { doubtful, hopeless, marks }: Survey,
 ) -> Unclear {
-    let shares = ranges(doubtful.len(), ctx.parts(doubtful.len(), 128));
-    let mut checks = map(shares, |share| {
+    let marks = Doubts::new(ground).marks();
+    let mut checks = map(ranges(ground.field.height(), ground.field.parts(ctx)), |rows| {
         let mut check = Check::new(ground, faces);
-        doubtful[share].iter().for_each(|&(at, doubt)| check.settle(at, doubt));
+        ground.for_each_marked(rows, &marks, |at| check.settle(at, &marks));
         check
     })
     .into_iter();
@@ -98,7 +97,6 @@ pub(in crate::exact) fn unclear_spans(
         check.leads.extend(other.leads);
         check.findings.append(other.findings);
     }
-    check.unclear.extend(hopeless);
     check.add_leads_from(faces);
     check.follow_leads();
     check.findings.index();
@@ -128,7 +126,12 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn settle(&mut self, at: Foothold, doubt: Doubt) {
+    #[inline(never)]
+    fn settle(&mut self, at: Foothold, marks: &[u8]) {
+        if !self.ground.window.contains(at.cell()) {
+            return;
+        }
+        let Some(doubt) = self.doubts.of(at.span, marks) else { return self.unclear.push(at.span) };
         match doubt {
             Doubt::Ledge => _ = self.probe_span(at, Scope::OnlyGround, Cracks::Narrow),
             Doubt::Rise => {

@@ -20,17 +20,8 @@ pub(super) enum Doubt {
     Rise,
 }
 
-/// The spans that are not plainly clear.
-pub(in crate::exact) struct Survey {
-    pub(super) doubtful: Vec<(Foothold, Doubt)>,
-    /// These are unclear, whatever the triangles say.
-    pub(super) hopeless: Vec<u32>,
-    /// The [marks](super::marks) of all spans.
-    pub(super) marks: Vec<u8>,
-}
-
 #[derive(Clone, Copy)]
-pub(in crate::exact) struct Doubts<'a> {
+pub(super) struct Doubts<'a> {
     ground: Ground<'a>,
     spans: &'a Spans,
     /// The least rise between two floors that can hide a step above the climb.
@@ -43,7 +34,7 @@ pub(in crate::exact) struct Doubts<'a> {
 }
 
 impl<'a> Doubts<'a> {
-    pub(in crate::exact) fn new(ground: Ground<'a>) -> Self {
+    pub(super) fn new(ground: Ground<'a>) -> Self {
         let frame = &ground.field.frame;
         let [height, climb] =
             [frame.agent.height, frame.agent.climb].map(|size| frame.in_cell_heights(size));
@@ -57,29 +48,20 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    pub(in crate::exact) fn survey(&self) -> Survey {
+    /// The [marks](super::marks) of all spans. Those that have none are clear.
+    pub(super) fn marks(&self) -> Vec<u8> {
         // A step is partly hidden by ground that falls towards its foot, by up to twice that fall.
         let least_rise = ((self.doubtful_rise + 2) / 3).max(1);
         let even = Evenness {
             most_rise: cells(least_rise - 1),
             least_headroom: cells(self.sure_headroom + least_rise),
         };
-        let (ground, marks) = (self.ground, mark_spans(self.spans, even));
-        let (mut doubtful, mut hopeless) = (Vec::new(), Vec::new());
-        ground.for_each_marked(&marks, |at| {
-            if ground.window.contains(at.cell()) {
-                match self.of(at.span, &marks) {
-                    Some(doubt) => doubtful.push((at, doubt)),
-                    None => hopeless.push(at.span),
-                }
-            }
-        });
-        Survey { doubtful, hopeless, marks }
+        mark_spans(self.spans, even)
     }
 
-    /// `None` if the span is hopeless.
+    /// For a span with marks. `None` if it is unclear whatever the triangles say.
     #[inline(always)]
-    fn of(&self, span: u32, marks: &[u8]) -> Option<Doubt> {
+    pub(super) fn of(&self, span: u32, marks: &[u8]) -> Option<Doubt> {
         let is_inside = marks[span as usize] & NEAR_EDGE == 0;
         if !is_inside && self.is_too_thin(span, marks) {
             None

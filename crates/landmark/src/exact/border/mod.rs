@@ -7,7 +7,7 @@
 
 mod band;
 pub(super) mod clear_spans;
-pub(super) mod doubts;
+mod doubts;
 mod findings;
 mod intervals;
 mod ledges;
@@ -69,13 +69,16 @@ pub(super) fn rings(
         batches[share].iter().map(|batch| tracer.trace(batch)).collect::<Vec<_>>()
     });
     let traces: Vec<_> = shares.into_iter().flatten().collect();
-    let mut outline = Outline::new(ground.rules);
-    let ring = |numbers: Range<usize>| {
-        outline.clear();
-        for number in numbers.clone() {
-            outline.add_side(sides.all[number], traces[number / BATCH].beside(number % BATCH));
-        }
-        simplified(&mut outline, sides.all[numbers.start], ground.rules.trace_error)
-    };
-    sides.rings.iter().cloned().map(ring).collect()
+    let rings = map(ranges(sides.rings.len(), ctx.parts(sides.all.len(), BATCH)), |share| {
+        let mut outline = Outline::new(ground.rules);
+        let ring = |numbers: &Range<usize>| {
+            outline.clear();
+            for number in numbers.clone() {
+                outline.add_side(sides.all[number], traces[number / BATCH].beside(number % BATCH));
+            }
+            simplified(&mut outline, sides.all[numbers.start], ground.rules.trace_error)
+        };
+        sides.rings[share].iter().map(ring).collect::<Vec<_>>()
+    });
+    rings.into_iter().flatten().collect()
 }
