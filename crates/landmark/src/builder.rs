@@ -104,7 +104,7 @@ impl RecastBuilder {
     ) -> Result<Heightfield, BuildError> {
         let (frame, triangles) = self.one_piece(vertices, indices)?;
         let mut pipeline = self.pipeline_for(triangles, 0);
-        let mut field = pipeline.voxels(frame, 0..frame.height, triangles);
+        let mut field = pipeline.voxels(frame, triangles);
         pipeline.filter(&mut field);
         Ok(field)
     }

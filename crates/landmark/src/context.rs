@@ -83,13 +83,13 @@ struct Record {
 /// Collects the time of each stage and the messages of a bake.
 ///
 /// Clones share one record, so a clone can be read while another thread bakes. The times of tiles
-/// that bake at once add up. Without the `std` feature nothing is recorded.
+/// or slabs of rows that bake at once add up. Without the `std` feature nothing is recorded.
 #[doc(alias = "rcContext")]
 #[derive(Clone, Debug, Default)]
 pub struct RecastContext {
     #[cfg(feature = "std")]
     record: std::sync::Arc<std::sync::Mutex<Record>>,
-    /// Set while tiles keep every core busy, so that stages do not split their own work.
+    /// Set while tiles or slabs keep every core busy, so that stages do not split their own work.
     one_thread: bool,
 }
 
@@ -134,7 +134,7 @@ impl RecastContext {
         output
     }
 
-    /// The context for each of `workers` that bake a tile apiece.
+    /// The context for each of `workers` that take a tile or a slab apiece.
     pub(crate) fn shared_by(&self, workers: usize) -> Self {
         let every_core = workers > 1 && workers == crate::parallel::thread_count();
         if every_core { self.on_one_thread() } else { self.clone() }

@@ -79,6 +79,7 @@ mod region;
 mod solid;
 mod span_rules;
 mod tiling;
+mod voxelize;
 
 pub use area::{
     ConvexVolume, erode_walkable_area, mark_box_area, mark_convex_poly_area, mark_cylinder_area,

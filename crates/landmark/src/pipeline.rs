@@ -2,31 +2,25 @@
 
 use alloc::vec::Vec;
 use core::mem::take;
-use core::ops::Range;
 
 use crate::compact::{Chamfer, Spans};
 use crate::contour::{Tolerance, Tracer};
 use crate::detail::{Detailer, Fitted, Sampling};
 use crate::exact::{ExactMesher, Extent, Sources};
 use crate::frame::Frame;
-use crate::heightfield::{Band, Row, cells, widest_steep_face};
+use crate::heightfield::Row;
 use crate::input::Triangles;
-use crate::parallel::{join_if, ranges};
+use crate::parallel::join_if;
 use crate::poly_mesh::Polygonizer;
-use crate::rasterize::{Areas, SlopeLimit, rasterize};
 use crate::region::{Partitioner, RegionSizes, distance_field};
 use crate::solid::LevelSolids;
 use crate::span_rules::SpanRules;
+use crate::voxelize::Voxelizer;
 use crate::{
     BakedTile, BuildError, CompactHeightfield, ConvexVolume, Heightfield, NULL_AREA, Partition,
     PolyMesh, PolyMeshDetail, RecastConfig, RecastContext, build_layer_regions,
-    erode_walkable_area, filter_low_steep_faces, mark_convex_poly_area,
+    erode_walkable_area, mark_convex_poly_area,
 };
-
-/// A large grid is rasterized in a few slabs of rows, so that its solid spans are never all in
-/// memory. Every slab looks at every triangle, which limits their number.
-const SLAB_CELLS: usize = 1 << 17;
-const MAX_SLABS: usize = 4;
 
 /// A polygon holds only so many height samples. On uneven ground, a region whose polygons need more
 /// is cut into squares of the first of these sides, in cells, and then of the next.
@@ -83,8 +77,6 @@ pub(crate) struct Pipeline<'a> {
     config: &'a RecastConfig,
     volumes: &'a [ConvexVolume],
     border_size: i32,
-    /// In cells.
-    climb: i32,
     /// The config's, unless small islands are to stay.
     pub(crate) min_region_area: i32,
     pub(crate) solids: LevelSolids,
@@ -103,7 +95,6 @@ impl<'a> Pipeline<'a> {
             config,
             volumes,
             border_size,
-            climb: config.climb_in_cells(),
             min_region_area: config.min_region_area,
             solids: LevelSolids::Ignored,
             scratch: Scratch::default(),
@@ -159,17 +150,17 @@ impl<'a> Pipeline<'a> {
         mut solid: Heightfield,
         before_erosion: impl FnOnce(&mut CompactHeightfield),
     ) -> Meshes {
-        let (walkable_height, walkable_climb) = (self.config.walkable_height, self.climb);
-        self.filter(&mut solid);
+        let rules = SpanRules::strict(self.config);
+        rules.filter(&self.ctx, &mut solid);
         let mut field = CompactHeightfield::unfilled(
             solid.frame,
-            walkable_height,
+            rules.headroom,
             take(&mut self.scratch.spans),
         );
-        field.gather(&self.ctx, 0, &solid.rows)?;
+        field.gather(&self.ctx, 0, solid.row_bands(&self.ctx))?;
         self.scratch.rows = solid.rows;
         self.release(&field.frame);
-        field.link(&self.ctx, walkable_height, walkable_climb);
+        field.link(&self.ctx, rules.headroom, rules.link_climb);
         before_erosion(&mut field);
         self.erode_and_mark(&mut field);
         self.partition_and_mesh(field)
@@ -186,33 +177,11 @@ impl<'a> Pipeline<'a> {
         meshes
     }
 
-    /// The spans of some `rows` of `frame`, with low steep faces made walkable. The first and the last count as its rim.
-    pub(crate) fn voxels(
-        &mut self,
-        frame: Frame,
-        rows: Range<usize>,
-        triangles: Triangles,
-    ) -> Heightfield {
-        self.rasterize(frame, rows, triangles, SpanRules::strict(self.config).slope)
-    }
-
-    fn rasterize(
-        &mut self,
-        frame: Frame,
-        rows: Range<usize>,
-        triangles: Triangles,
-        slope: SlopeLimit,
-    ) -> Heightfield {
-        let mut field = Heightfield::reusing(
-            Frame { height: rows.len(), ..frame },
-            take(&mut self.scratch.rows),
-        );
-        let band = Band { frame: &frame, first_row: rows.start, rows: &mut field.rows };
-        rasterize(&self.ctx, band, triangles, Areas::BySlope(slope), self.climb);
-        filter_low_steep_faces(&self.ctx, &mut field, self.climb);
-        let band = Band { frame: &frame, first_row: rows.start, rows: &mut field.rows };
-        self.solids.fill(&self.ctx, band, triangles);
-        field
+    /// The solid spans, with low steep faces made walkable.
+    pub(crate) fn voxels(&mut self, frame: Frame, triangles: Triangles) -> Heightfield {
+        let rules = SpanRules::strict(self.config);
+        Voxelizer { ctx: &self.ctx, frame: &frame, triangles, solids: &self.solids, rules }
+            .solid_spans(take(&mut self.scratch.rows))
     }
 
     pub(crate) fn filter(&self, field: &mut Heightfield) {
@@ -237,20 +206,8 @@ impl<'a> Pipeline<'a> {
         rules: SpanRules,
     ) -> Result<CompactHeightfield, BuildError> {
         let mut field =
-            CompactHeightfield::unfilled(frame, rules.headroom, take(&mut self.scratch.spans));
-        for slab in ranges(frame.height, frame.cell_count().div_ceil(SLAB_CELLS).min(MAX_SLABS)) {
-            // The ledge filter reads the row on either side, where a steep face may start.
-            let overlap = 2 + widest_steep_face(&frame, cells(self.climb));
-            let rows = slab.start.saturating_sub(overlap)..frame.height.min(slab.end + overlap);
-            let mut solid = self.rasterize(frame, rows.clone(), triangles, rules.slope);
-            rules.filter(&self.ctx, &mut solid);
-            field.gather(
-                &self.ctx,
-                slab.start,
-                &solid.rows[slab.start - rows.start..][..slab.len()],
-            )?;
-            self.scratch.rows = solid.rows;
-        }
+            Voxelizer { ctx: &self.ctx, frame: &frame, triangles, solids: &self.solids, rules }
+                .open_spans(&mut self.scratch.rows, take(&mut self.scratch.spans))?;
         self.release(&frame);
         field.link(&self.ctx, rules.headroom, rules.link_climb);
         Ok(field)

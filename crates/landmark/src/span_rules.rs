@@ -16,7 +16,7 @@ pub(crate) struct SpanRules {
     pub(crate) headroom: i32,
     /// The greatest rise between linked spans.
     pub(crate) link_climb: i32,
-    climb: i32,
+    pub(crate) climb: i32,
     filters_ledges: bool,
 }
 

@@ -10,7 +10,7 @@ use super::{CompactHeightfield, Spans};
 use crate::buffer::resize;
 use crate::frame::Frame;
 use crate::heightfield::{BLOCK, Heights, Plane, Row, SKY, simd_level};
-use crate::parallel::{map, ranges, take};
+use crate::parallel::{map, take};
 use crate::{BuildError, RecastContext, TimerCategory};
 
 const MAX_SPANS: usize = 1 << 30;
@@ -30,19 +30,17 @@ impl CompactHeightfield {
         Self { frame, spans, two_way: true, border_size: 0, max_distance: None, max_region: 0 }
     }
 
-    /// Takes the walkable spans of `rows`, which start at row `z`.
-    pub(crate) fn gather(
+    /// Takes the walkable spans of some `bands` of rows, which follow each other from row `z` on.
+    pub(crate) fn gather<'a>(
         &mut self,
         ctx: &RecastContext,
         z: usize,
-        rows: &[Row],
+        bands: impl Iterator<Item = &'a [Row]> + Clone,
     ) -> Result<(), BuildError> {
         let (width, clearance) =
             (self.width(), if self.frame.quirks.caps_headroom() { RECAST_CLEARANCE } else { SKY });
         let Spans { starts, gaps, areas, .. } = &mut self.spans;
         ctx.timed(TimerCategory::Compact, || {
-            let bands =
-                ranges(rows.len(), ctx.parts(rows.len() * width, 8192)).map(|band| &rows[band]);
             let counts = map(
                 bands.clone(),
                 |rows| dispatch!(simd_level(), simd => count_walkable(simd, rows)),
@@ -52,7 +50,7 @@ impl CompactHeightfield {
             if end > MAX_SPANS {
                 return Err(BuildError::TooManySpans { count: end, max: MAX_SPANS });
             }
-            starts[(z + rows.len()) * width] = end as u32;
+            starts[(z + bands.clone().map(<[Row]>::len).sum::<usize>()) * width] = end as u32;
             let (mut starts, mut gaps, mut areas) =
                 (&mut starts[z * width..], room(gaps, next..end), room(areas, next..end));
             let jobs = bands.zip(counts).map(|(rows, count)| {

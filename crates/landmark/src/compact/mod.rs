@@ -92,7 +92,7 @@ impl CompactHeightfield {
         walkable_climb: i32,
     ) -> Result<Self, BuildError> {
         let mut compact = Self::unfilled(field.frame, walkable_height, Spans::default());
-        compact.gather(ctx, 0, &field.rows)?;
+        compact.gather(ctx, 0, field.row_bands(ctx))?;
         compact.link(ctx, walkable_height, walkable_climb);
         Ok(compact)
     }

@@ -141,6 +141,11 @@ impl Heightfield {
         Ok(())
     }
 
+    /// Its rows, cut into [`bands`](Self::bands).
+    pub(crate) fn row_bands(&self, ctx: &RecastContext) -> core::slice::Chunks<'_, Row> {
+        self.rows.chunks(self.height().div_ceil(self.bands(ctx)).max(1))
+    }
+
     /// How many bands of rows to share between threads.
     pub(crate) fn bands(&self, ctx: &RecastContext) -> usize {
         ctx.parts(self.frame.cell_count(), 8192)

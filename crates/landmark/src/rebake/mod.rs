@@ -78,7 +78,7 @@ impl Rebaker {
     ) -> Result<Heightfield, BuildError> {
         let (frame, triangles) =
             (grid.frame(grid.check(x, z)?), Triangles::new(vertices, indices)?);
-        self.go_on(config, |pipeline| Ok(pipeline.voxels(frame, 0..frame.height, triangles)))
+        self.go_on(config, |pipeline| Ok(pipeline.voxels(frame, triangles)))
     }
 
     /// The exact mesh of one tile of `grid`; `None` if nothing is walkable. `block` may make spans

@@ -224,7 +224,7 @@ impl<'a> TiledBake<'a> {
         keep: impl Fn([i32; 2], &Heightfield) -> T + Sync,
     ) -> Result<Vec<T>, BuildError> {
         self.run_all(|pipeline, frame, triangles| {
-            let field = pipeline.voxels(frame, 0..frame.height, triangles);
+            let field = pipeline.voxels(frame, triangles);
             let kept = keep(frame.tile, &field);
             pipeline.scratch.rows = field.rows;
             Ok(Some(kept))
