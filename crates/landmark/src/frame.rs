@@ -155,6 +155,11 @@ impl Frame {
         self.cell_count() <= 200 * 200
     }
 
+    /// The cells on x and on z.
+    pub(crate) fn size(&self) -> glam::IVec2 {
+        glam::IVec2::new(self.width as i32, self.height as i32)
+    }
+
     pub(crate) fn cell_count(&self) -> usize {
         self.width * self.height
     }

@@ -9,8 +9,8 @@ use core::iter::successors;
 use fearless_simd::dispatch;
 
 use crate::compact::{Boundary, Chamfer, NONE, Spans, set_bits};
-use crate::heightfield::simd_level;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn};
+use crate::simd::simd_level;
 use crate::{CompactHeightfield, NULL_AREA, RecastContext, TimerCategory};
 
 /// Makes every span unwalkable that is closer than `radius` cells to a wall or a ledge.

@@ -11,8 +11,8 @@ use fearless_simd::{dispatch, u16x16};
 
 use super::{CompactHeightfield, NONE, Packet, read_lanes, write_lanes};
 use crate::buffer::refill;
-use crate::heightfield::simd_level;
 use crate::lattice::{NEG_X, NEG_Z, POS_X, POS_Z, turn_back};
+use crate::simd::simd_level;
 
 const STEP: u16 = 2;
 const DIAGONAL: u16 = 3;

@@ -9,8 +9,9 @@ use fearless_simd::{dispatch, mask32x16, u32x16};
 use super::{CompactHeightfield, Spans};
 use crate::buffer::resize;
 use crate::frame::Frame;
-use crate::heightfield::{BLOCK, Heights, Plane, Row, SKY, simd_level};
+use crate::heightfield::{BLOCK, Heights, Plane, Row, SKY};
 use crate::parallel::{map, take};
+use crate::simd::simd_level;
 use crate::{BuildError, RecastContext, TimerCategory};
 
 const MAX_SPANS: usize = 1 << 30;

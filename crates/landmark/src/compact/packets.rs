@@ -17,7 +17,7 @@ use fearless_simd::{dispatch, mask16x16, u8x16, u16x16, u32x16};
 
 use super::{CompactHeightfield, NONE};
 use crate::buffer::refill;
-use crate::heightfield::simd_level;
+use crate::simd::simd_level;
 
 /// The most spans in a packet.
 pub(crate) const LANES: usize = 16;

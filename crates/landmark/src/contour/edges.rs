@@ -7,8 +7,8 @@ use fearless_simd::{dispatch, u16x16};
 
 use crate::buffer::resize;
 use crate::compact::{LANES, NONE, Packet, Spans, read_lanes, write_lanes};
-use crate::heightfield::simd_level;
 use crate::region::{BORDER, is_region};
+use crate::simd::simd_level;
 
 /// Gives each span a bit for each side at which its region ends.
 pub(super) fn mark_edges(Spans { links, regions, packets, .. }: &Spans, edges: &mut Vec<u8>) {

@@ -67,11 +67,6 @@ pub(super) struct Ground<'a> {
 }
 
 impl Ground<'_> {
-    #[inline]
-    pub(super) fn size(&self) -> IVec2 {
-        IVec2::new(self.field.width() as i32, self.field.height() as i32)
-    }
-
     /// The walkable spans of a cell; none outside the window.
     #[inline]
     pub(super) fn column(&self, cell: IVec2) -> impl Iterator<Item = Foothold> {

@@ -1,6 +1,6 @@
 //! Parts of segments, which are clipped without making points.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::convex::{greater, lesser};
 
@@ -26,17 +26,12 @@ impl Interval {
         [self.start as f32, self.end as f32]
     }
 
-    /// What a convex polygon covers of the segment's line with its part between two values. `project` gives
-    /// a corner's place along the line for x, and its value for y.
+    /// The values of x in the part of a convex polygon that lies between two values of z.
     #[inline(always)]
-    pub(super) fn of_polygon<T: Copy>(
-        corners: &[T],
-        project: impl Fn(T) -> DVec2,
-        [low, high]: [f64; 2],
-    ) -> Self {
+    pub(super) fn across(corners: &[DVec3], [low, high]: [f64; 2]) -> Self {
         let mut covered = Self::NONE;
-        let Some(mut from) = corners.last().map(|&corner| project(corner)) else { return covered };
-        for to in corners.iter().map(|&corner| project(corner)) {
+        let Some(mut from) = corners.last().map(|corner| corner.truncate()) else { return covered };
+        for to in corners.iter().map(|corner| corner.truncate()) {
             let rise = to.y - from.y;
             let slope = (to.x - from.x) / (rise + f64::from(u8::from(rise == 0.0)));
             let moved = |end: DVec2| end.x + (lesser(greater(end.y, low), high) - end.y) * slope;

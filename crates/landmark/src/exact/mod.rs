@@ -32,7 +32,7 @@ use crate::{
     AgentSize, BuildError, CompactHeightfield, ConvexVolume, NULL_AREA, RecastConfig,
     RecastContext, TimerCategory,
 };
-use border::clear_spans::{unclear_spans, unlink_unwalkable};
+use border::{unclear_spans, unlink_unwalkable};
 use faces::Faces;
 use ground::{Cells, Ground};
 pub use output::{ExactMesh, ExactPolygon};
@@ -77,13 +77,8 @@ impl ExactMesher {
         frame: &Frame,
         sources: &Sources,
     ) {
-        let (size, slope) = (
-            IVec2::new(frame.width as i32, frame.height as i32),
-            SpanRules::lenient(config, frame).slope,
-        );
-        ctx.timed(TimerCategory::Filter, || {
-            self.faces.fill(&Space::of(frame), size, slope, sources)
-        });
+        let (space, slope) = (Space::of(frame), SpanRules::lenient(config, frame).slope);
+        ctx.timed(TimerCategory::Filter, || self.faces.fill(&space, frame.size(), slope, sources));
     }
 
     /// The other stages. `field` must follow the [lenient](SpanRules::lenient) rules.
@@ -98,8 +93,7 @@ impl ExactMesher {
         let (frame, faces) = (field.frame, &self.faces);
         let space = Space::of(&frame);
         let (rules, crop) = (Rules::new(config, &space), Crop::new(&frame, border));
-        let size = IVec2::new(frame.width as i32, frame.height as i32);
-        let window = Cells::inside(size, (border - rules.reach_in_cells()).max(0));
+        let window = Cells::inside(frame.size(), (border - rules.reach_in_cells()).max(0));
         let limits = Limits {
             min_island_area: f64::from(min_island_cells) - 0.5,
             max_wall_length: config.max_edge_len.into(),
@@ -107,7 +101,6 @@ impl ExactMesher {
         let clearing = ctx.timed(TimerCategory::Filter, || {
             unlink_unwalkable(&mut field.spans);
             let ground = Ground { field, space: &space, rules: &rules, window };
-
             unclear_spans(ctx, ground, faces).block(&mut field.spans)
         });
         let ground = Ground { field, space: &space, rules: &rules, window };

@@ -10,6 +10,7 @@ use super::ground::Ground;
 use crate::NULL_AREA;
 use crate::compact::Spans;
 use crate::lattice::{NEG_X, NEG_Z};
+use crate::lists::Lists;
 
 pub(super) const BLOCK: i32 = 4;
 
@@ -20,40 +21,6 @@ pub(super) struct Patch {
     pub(super) cells: u16,
     /// That of its first span.
     pub(super) floor: u16,
-}
-
-/// Lists of numbers, one after another.
-#[derive(Default)]
-pub(super) struct Lists {
-    /// Where each list starts, and then where the last ends.
-    starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Lists {
-    /// `count` lists, from pairs of a list and an item. Items keep their order.
-    pub(super) fn new(
-        count: usize,
-        pairs: impl DoubleEndedIterator<Item = [u32; 2]> + Clone,
-    ) -> Self {
-        let mut starts = vec![0; count + 1];
-        pairs.clone().for_each(|[list, _]| starts[list as usize] += 1);
-        let total = starts.iter_mut().fold(0, |sum, count| {
-            *count += sum;
-            *count
-        });
-        let mut items = vec![0; total as usize];
-        for [list, item] in pairs.rev() {
-            starts[list as usize] -= 1;
-            items[starts[list as usize] as usize] = item;
-        }
-        Self { starts, items }
-    }
-
-    #[inline]
-    pub(super) fn of(&self, list: u32) -> &[u32] {
-        &self.items[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
-    }
 }
 
 pub(super) struct Patches {

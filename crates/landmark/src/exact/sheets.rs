@@ -10,9 +10,10 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::ground::{Ground, step};
-use super::patches::{BLOCK, Lists, Patch, Patches};
+use super::patches::{BLOCK, Patch, Patches};
 use super::space::UNITS_PER_CELL;
 use crate::lattice::{POS_X, POS_Z};
+use crate::lists::Lists;
 
 const NO_SHEET: u32 = u32::MAX;
 
@@ -168,7 +169,7 @@ struct Divider<'a> {
 
 impl<'a> Divider<'a> {
     fn new(ground: Ground, patches: &'a Patches) -> Self {
-        let blocks = (ground.size() + BLOCK - 1) / BLOCK;
+        let blocks = (ground.field.frame.size() + BLOCK - 1) / BLOCK;
         Self {
             patches,
             blocks,

@@ -3,9 +3,10 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::plane::{BLOCK, Heights, Mask, simd_level};
+use super::plane::{BLOCK, Heights, Mask};
 use super::{Row, cells};
 use crate::parallel::map_parts;
+use crate::simd::simd_level;
 use crate::{Heightfield, RecastContext, TimerCategory};
 
 /// Makes the top of a low obstacle walkable, such as a kerb or the riser of a stair: an

@@ -9,9 +9,10 @@ use core::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::plane::{BLOCK, Heights, Mask, SKY, simd_level};
+use super::plane::{BLOCK, Heights, Mask, SKY};
 use super::{Row, cells};
 use crate::parallel::{map, ranges};
+use crate::simd::simd_level;
 use crate::{Heightfield, RecastContext, TimerCategory};
 
 /// Makes spans unwalkable that lie beside a drop of more than `walkable_climb` cells, or on

@@ -18,7 +18,7 @@ use crate::{BuildError, ConfigError, Lattice, RecastConfig, RecastContext, WALKA
 pub(crate) use band::Band;
 pub use filter::{filter_low_hanging_walkable_obstacles, filter_walkable_low_height_spans};
 pub use ledges::filter_ledge_spans;
-pub(crate) use plane::{BLOCK, Heights, Plane, SKY, Spans, narrow_heights, simd_level};
+pub(crate) use plane::{BLOCK, Heights, Plane, SKY, Spans, narrow_heights};
 pub(crate) use row::Row;
 pub use steep_faces::filter_low_steep_faces;
 pub(crate) use steep_faces::widest_steep_face;

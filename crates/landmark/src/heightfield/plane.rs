@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x16, i32x16, mask16x16, u16x16};
+use fearless_simd::{f32x16, i32x16, mask16x16, u16x16};
 
 use crate::Span;
 
@@ -15,11 +15,6 @@ pub(crate) const SKY: u16 = u16::MAX;
 
 pub(crate) type Heights<S> = u16x16<S>;
 pub(crate) type Mask<S> = mask16x16<S>;
-
-/// The widest SIMD instructions that this processor has.
-pub(crate) fn simd_level() -> Level {
-    Level::try_detect().unwrap_or(Level::baseline())
-}
 
 /// For whole numbers that a span can have.
 #[inline(always)]

@@ -3,7 +3,8 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{BLOCK, check_span, simd_level};
+use super::{BLOCK, check_span};
+use crate::simd::simd_level;
 use crate::{BuildError, Heightfield, Span};
 
 impl Heightfield {

@@ -20,10 +20,11 @@ use core::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::plane::{BLOCK, Heights, Mask, Plane, simd_level};
+use super::plane::{BLOCK, Heights, Mask, Plane};
 use super::{Row, cells};
 use crate::frame::Frame;
 use crate::parallel::{map, ranges};
+use crate::simd::simd_level;
 use crate::{Heightfield, NULL_AREA, RecastContext, Span, TimerCategory};
 
 /// The diagonals reach the middle of a crossing of two gutters.

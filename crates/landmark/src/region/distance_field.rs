@@ -6,8 +6,8 @@ use fearless_simd::{dispatch, u16x16};
 
 use crate::buffer::refill;
 use crate::compact::{Boundary, Chamfer, LANES, Packet, read_lanes, write_lanes};
-use crate::heightfield::simd_level;
 use crate::lattice::turn;
+use crate::simd::simd_level;
 use crate::{CompactHeightfield, RecastContext, TimerCategory};
 
 /// Distances up to this are not smoothed, which keeps the edge sharp.

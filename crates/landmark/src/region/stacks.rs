@@ -11,7 +11,7 @@ use fearless_simd::{dispatch, u32x16};
 use super::is_region;
 use crate::CompactHeightfield;
 use crate::compact::{LANES, read_lanes, set_bits};
-use crate::heightfield::simd_level;
+use crate::simd::simd_level;
 
 /// The stacks that hold two regions or more, with few repeats.
 pub(super) fn stacks<'a>(field: &CompactHeightfield, labelled: &'a [u16]) -> Vec<&'a [u16]> {

@@ -9,9 +9,9 @@ use super::rings::SPANS_PER_WALKER;
 use super::stacks::{regions_in, stacks};
 use super::{BORDER, SpanSide, is_region};
 use crate::compact::{LANES, read_lanes, set_bits};
-use crate::heightfield::simd_level;
 use crate::lattice::NEG_X;
 use crate::parallel::map_parts;
+use crate::simd::simd_level;
 use crate::{CompactHeightfield, RecastContext};
 
 #[derive(Default)]

@@ -13,8 +13,8 @@ use super::levels::SpansByLevel;
 use super::spread::{Claim, Front, IDLE};
 use super::{BORDER, Labels, border_labels};
 use crate::compact::Spans;
-use crate::heightfield::simd_level;
 use crate::lattice::turn;
+use crate::simd::simd_level;
 use crate::{BuildError, CompactHeightfield, NULL_AREA};
 
 /// How many cells a label spreads at one level, before the rest may start labels of their own.

@@ -11,6 +11,7 @@ use super::weld::{Welded, weld};
 use super::winding::SolidFace;
 use crate::BuildError;
 use crate::input::Triangles;
+use crate::lists::Lists;
 
 /// Volumes are summed as whole numbers, so that their order does not matter. This is a piece's box.
 const WHOLE_BOX: f64 = (1_u64 << 40) as f64;
@@ -33,12 +34,6 @@ struct Piece {
     min: Vec3A,
     max: Vec3A,
     is_solid: bool,
-}
-
-/// The numbers of some items, sorted by their pieces.
-struct Groups {
-    items: Vec<u32>,
-    starts: Vec<u32>,
 }
 
 impl MeshPieces {
@@ -83,7 +78,7 @@ impl MeshPieces {
     /// Those of each piece, given the `vertices` that it was made from.
     pub fn extremes(&self, vertices: &[f32]) -> Vec<Extremes> {
         let groups = self.groups(self.piece_of_vertex.iter().copied());
-        let of_piece = |piece| extremes_of(groups.of(piece), vertices.as_chunks().0);
+        let of_piece = |piece| extremes_of(groups.of(piece as u32), vertices.as_chunks().0);
         (0..self.pieces.len()).map(of_piece).collect()
     }
 
@@ -149,40 +144,26 @@ impl MeshPieces {
             });
             let corners =
                 |&triangle: &u32| corners_of(triangles.indices[triangle as usize], triangles);
-            let shell = Shell::new(of_triangles.of(outer).iter().map(corners).collect());
+            let shell = Shell::new(of_triangles.of(outer as u32).iter().map(corners).collect());
             self.pieces[outer].is_solid = !within.any(|&(piece, _)| {
-                shell.holds(&extremes_of(of_vertices.of(piece), triangles.points()))
+                shell.holds(&extremes_of(of_vertices.of(piece as u32), triangles.points()))
             });
         }
     }
 
-    /// A counting sort of the items that have these `pieces`.
-    fn groups(&self, pieces: impl Iterator<Item = u32> + Clone) -> Groups {
+    /// For each piece, the numbers of the items that have it among `pieces`.
+    fn groups(
+        &self,
+        pieces: impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone,
+    ) -> Lists {
         let items = pieces.enumerate().filter(|&(_, piece)| (piece as usize) < self.pieces.len());
-        let mut starts = vec![0; self.pieces.len() + 1];
-        items.clone().for_each(|(_, piece)| starts[piece as usize] += 1);
-        let count = starts.iter_mut().fold(0, |before, end| {
-            *end += before;
-            *end
-        });
-        let mut sorted = vec![0; count as usize];
-        for (item, piece) in items {
-            starts[piece as usize] -= 1;
-            sorted[starts[piece as usize] as usize] = item as u32;
-        }
-        Groups { items: sorted, starts }
+        Lists::new(self.pieces.len(), items.map(|(item, piece)| [piece, item as u32]))
     }
 }
 
 impl Piece {
     fn bounds(&self) -> (Vec3, Vec3) {
         (self.min.into(), self.max.into())
-    }
-}
-
-impl Groups {
-    fn of(&self, piece: usize) -> &[u32] {
-        &self.items[self.starts[piece] as usize..self.starts[piece + 1] as usize]
     }
 }
 

@@ -11,7 +11,8 @@ use glam::DVec3;
 use landmark_common::Vec3;
 
 use crate::frame::Frame;
-use crate::heightfield::{Band, Crossing, Windings, simd_level};
+use crate::heightfield::{Band, Crossing, Windings};
+use crate::simd::simd_level;
 use crate::{CompactHeightfield, Heightfield, RecastContext};
 
 /// A triangle of a solid's surface.

@@ -141,6 +141,55 @@ fn spans_agree_with_points_on_the_triangle() {
     }
 }
 
+/// The least and the greatest height of a triangle over a square, by clipping in double precision.
+fn heights_over(corners: [Vec3; 3], [x, z]: [usize; 2], half_side: f64) -> Option<[f64; 2]> {
+    let centre = Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5).as_dvec3();
+    let mut part: Vec<_> = corners.iter().map(|corner| corner.as_dvec3() - centre).collect();
+    for (axis, sign) in [(0, 1.0), (0, -1.0), (2, 1.0), (2, -1.0)] {
+        let before = std::mem::take(&mut part);
+        for (&from, &to) in before.iter().zip(before.iter().cycle().skip(1)) {
+            let [here, there] = [from, to].map(|point| sign * point[axis] - half_side);
+            part.extend((here <= 0.0).then_some(from));
+            part.extend((here * there < 0.0).then(|| from.lerp(to, here / (here - there))));
+        }
+    }
+    part.iter().map(|point| [point.y; 2]).reduce(|[low, high], [y, _]| [low.min(y), high.max(y)])
+}
+
+/// Each span is its cell's part of the triangle, rounded outwards, give or take a hundredth of a cell.
+#[test]
+fn spans_of_walls_slivers_and_huge_triangles_are_tight() {
+    let config = unit_cells([0.0; 3], [20.0, 4000.0, 20.0]);
+    for seed in seeds(600) {
+        let mut random = Random::new(seed);
+        let size = [1.0, 12.0, 1500.0][seed as usize % 3];
+        let [a, b, c] = [0; 3].map(|_| Vec3::from([0; 3].map(|_| random.range(-size, size))));
+        let along = a.lerp(b, 0.3);
+        let corners = match seed / 3 % 5 {
+            0 => [a, b, c],
+            1 => [a, b, b.with_y(c.y)],
+            2 => [a, b, along.with_y(c.y) + Vec3::X * 1e-4],
+            3 => [a, b, along + c.normalize() * 0.01],
+            _ => [a, b, c].map(Vec3::round),
+        };
+        let middle = (corners[0] + corners[1] + corners[2]) / 3.0;
+        let corners =
+            corners.map(|corner| corner + (Vec3::new(10.0, 2000.0, 10.0) - middle).round());
+        let field = rasterized(&Scene::new().face(&corners.map(Vec3::into)).build(), &config);
+        for cell @ [x, z] in (0..400).map(|cell| [cell % 20, cell / 20]) {
+            let span = field.column(x, z).next().map(|span| [span.min, span.max].map(f64::from));
+            let place = format!("seed {seed}, cell {cell:?}: {span:?}");
+            if let Some([low, high]) = heights_over(corners, cell, 0.49) {
+                assert!(span.is_some_and(|[min, max]| min <= low && high - 0.02 <= max), "{place}");
+            }
+            if let Some([min, max]) = span {
+                let [low, high] = heights_over(corners, cell, 0.51).expect(&place);
+                assert!(low - 1.03 <= min && max <= high + 1.01, "{place} for {low} to {high}");
+            }
+        }
+    }
+}
+
 #[test]
 fn a_wall_on_the_side_of_a_cell_or_tile_never_vanishes() {
     let config = voxel().with_walkable_radius(0).with_tile_size(32);

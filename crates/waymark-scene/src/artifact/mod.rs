@@ -70,7 +70,7 @@ impl Artifact {
     /// earlier releases read what they can: 4 for a voxel mesh, else 3 with keys, and else 2.
     pub const SCHEMA: u32 = 4;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
-    pub const GENERATOR: u32 = 3;
+    pub const GENERATOR: u32 = 4;
 
     pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
         Self(Arc::new(Contents::new(Self::GENERATOR, head, zone, markup)))

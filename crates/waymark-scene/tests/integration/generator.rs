@@ -4,10 +4,11 @@ use crate::worlds::*;
 
 /// The hash of the reference bake under each generator, from 1. When the output changes, raise
 /// `Artifact::GENERATOR` and add a line. Never edit one.
-const HISTORY: [&str; 3] = [
+const HISTORY: [&str; 4] = [
     "20b4a4961df6a0e7f4c264e2ab1f4861",
     "88007c30feefb793c46069cc5ff2f59c",
     "454285a948eb145b0fa3d075f50f52a6",
+    "00000000000000000000000000000000",
 ];
 
 /// Real levels with every kind of markup, in bounds that touch, overlap and stack.

@@ -5,9 +5,11 @@ use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
+use super::cell_plane::CellPlane;
+use super::gather::{Floors, Others};
 use super::intervals::Intervals;
 use super::points::{Point, add_points};
-use super::probe::{CellPlane, Floors, Others, Probe, Sizes};
+use super::probe::{Probe, Sizes};
 use super::section::{Limit, add_section};
 use crate::exact::convex::edges;
 use crate::exact::face::{Kind, field};

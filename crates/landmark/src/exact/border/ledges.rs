@@ -9,9 +9,10 @@ use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 use glam::{DVec3, Vec2, Vec3};
 
+use super::gather::{Floors, Others};
 use super::intervals::Intervals;
 use super::points::Point;
-use super::probe::{Floors, Others, Probe, Sizes};
+use super::probe::{Probe, Sizes};
 use crate::exact::face::Face;
 use crate::exact::faces::{FaceLanes, Planes};
 use crate::exact::interval::Interval;

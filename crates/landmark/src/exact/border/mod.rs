@@ -6,9 +6,12 @@
 //! 4. [`outline`] joins the points, and [`simplify`] makes a ring of few corners from them.
 
 mod band;
-pub(super) mod clear_spans;
+mod blocking;
+mod cell_plane;
+mod clear_spans;
 mod doubts;
 mod findings;
+mod gather;
 mod intervals;
 mod ledges;
 mod marks;
@@ -31,7 +34,9 @@ use super::ground::Ground;
 use super::sheets::Sheets;
 use crate::RecastContext;
 use crate::parallel::{map, ranges};
-use clear_spans::Clearing;
+use blocking::Clearing;
+pub(super) use blocking::unlink_unwalkable;
+pub(super) use clear_spans::unclear_spans;
 use outline::Outline;
 use sides::Sides;
 use simplify::simplified;

@@ -10,87 +10,31 @@
 //!   ground ==========|=|=====. ledge
 //! ```
 //!
-//! This file gathers the cell's faces; [`band`](super::band) and [`ledges`](super::ledges) search them. A cell
-//! has few faces, and a loop over them would be mispredicted more than it computes, so all work on eight at
-//! once. Positions in the plan are measured from the cell's middle.
+//! [`gather`](super::gather) finds the cell's faces, and [`band`](super::band) and [`ledges`](super::ledges) search
+//! them. A loop over so few faces would mostly be mispredicted, so they work on eight at once. Positions
+//! in the plan are measured from the cell's middle.
 
 use alloc::vec::Vec;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{DVec2, IVec2};
 
 use super::band::Leaning;
+use super::cell_plane::CellPlane;
+use super::gather::{Floors, Others, Scope};
 use super::ledges::Cracks;
 use super::points::{Extremes, Point};
 use crate::exact::convex::{Arena, Plane};
-use crate::exact::face::{Face, Kind, field};
-use crate::exact::faces::{Best, Class, FaceLanes, Faces};
+use crate::exact::face::Face;
+use crate::exact::faces::{Best, Class, Faces};
 use crate::exact::ground::{Foothold, Ground};
 use crate::exact::interval::Interval;
-use crate::heightfield::simd_level;
-use crate::lanes::{Floats, LANES, Mask, Points, lanes_in};
+use crate::lanes::{Mask, lanes_in};
+use crate::simd::simd_level;
 
 /// Two planes that are nowhere further apart than this in a cell are the same ground.
 const SAME_GROUND: f32 = 2e-3;
-
-/// What is looked at in a cell.
-#[derive(Clone, Copy)]
-pub(super) enum Scope {
-    Everything,
-    /// The voxels show that nothing stands on the ground.
-    OnlyGround,
-}
-
-/// A plane as the probe has it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct CellPlane {
-    /// In the cell's middle.
-    pub(super) height: f32,
-    pub(super) gradient: Vec2,
-}
-
-impl CellPlane {
-    #[inline(always)]
-    fn new(plane: Plane, centre: DVec2) -> Self {
-        Self { height: plane.height(centre) as f32, gradient: plane.gradient.as_vec2() }
-    }
-
-    pub(super) fn in_grid(self, centre: DVec2) -> Plane {
-        Plane::through(centre.extend(self.height.into()), self.gradient.as_dvec2())
-    }
-
-    /// How far a point lies above it.
-    #[inline(always)]
-    pub(super) fn gap(self, point: Vec3) -> f32 {
-        point.z - self.height - self.gradient.dot(point.truncate())
-    }
-
-    #[inline(always)]
-    pub(super) fn gaps<S: Simd>(self, points: Points<S>) -> Floats<S> {
-        points.y - self.height - (points.x * self.gradient.x + points.z * self.gradient.y)
-    }
-}
-
-/// Walkable faces in the cell, or within a crack's width of it. The masks have a bit for each lane.
-pub(super) struct Floors {
-    pub(super) faces: FaceLanes,
-    pub(super) in_cell: u64,
-    /// For the edge from each corner, where it is open and may pass through the cell.
-    pub(super) open_edges: [u64; 3],
-    /// Those that the agent may be able to step onto.
-    pub(super) treads: u64,
-    /// Bounds on their heights above the ground beside the cell.
-    pub(super) gaps: [[f32; LANES]; 2],
-}
-
-/// Faces that are not walkable.
-pub(super) struct Others {
-    pub(super) faces: FaceLanes,
-    pub(super) in_cell: u64,
-    /// Those of them that are steep.
-    pub(super) steep: u64,
-}
 
 /// The [`Rules`](crate::exact::space::Rules) that the lanes need.
 #[derive(Clone, Copy)]
@@ -100,7 +44,7 @@ pub(super) struct Sizes {
     pub(super) height: f32,
     pub(super) crack: f32,
     /// The most that a slope is taken to rise over one cell.
-    slope: f32,
+    pub(super) slope: f32,
     /// A little more than half the cell's, for what lies on its very sides.
     pub(super) half_side: f32,
 }
@@ -109,7 +53,7 @@ pub(super) struct Probe<'a> {
     pub(super) ground: Ground<'a>,
     pub(super) faces: &'a Faces,
     pub(super) sizes: Sizes,
-    level: Level,
+    pub(super) level: Level,
     pub(super) centre: DVec2,
     pub(super) floors: Vec<Floors>,
     pub(super) others: Vec<Others>,
@@ -195,19 +139,6 @@ impl<'a> Probe<'a> {
         true
     }
 
-    #[inline(always)]
-    fn is_on_one_face<S: Simd>(&self, simd: S, [low, high]: [f32; 2]) -> bool {
-        let mut is_covered = false;
-        for Floors { faces, .. } in &self.floors {
-            let (planes, overlap) =
-                (faces.planes(simd), faces.overlap(simd, 0.5 - self.sizes.crack));
-            let (top, [ab, bc, ca]) = (planes.height + planes.spread(0.5), overlap.crossing);
-            let is_at_floor = top.simd_ge(low - 0.01) & top.simd_le(high + 0.01);
-            is_covered |= (overlap.is_some & is_at_floor & !(ab | bc | ca)).any_true();
-        }
-        is_covered
-    }
-
     /// The highest walkable face in a span's cell.
     pub(super) fn face_of(&self, at: Foothold) -> Option<&'a Face> {
         self.top_in_cell(at, Class::Walkable)
@@ -235,58 +166,6 @@ impl<'a> Probe<'a> {
             class,
             self.ground.heights(at),
         )
-    }
-
-    /// The heights between which faces can matter to an agent whose `feet` are between two.
-    #[inline(always)]
-    fn heights_that_matter(&self, feet: [f32; 2], scope: Scope) -> [f32; 2] {
-        let Sizes { climb, slope, height, .. } = self.sizes;
-        let above = if matches!(scope, Scope::Everything) { climb + slope + height } else { climb };
-        [feet[0] - climb - 2.0 * slope, feet[1] + above]
-    }
-
-    /// A ledge is tested a little way beyond itself.
-    #[inline(always)]
-    fn widest_half_side(&self) -> f32 {
-        self.sizes.half_side + 2.0 * self.sizes.crack
-    }
-
-    #[inline(never)]
-    fn gather_floors(&mut self, cell: IVec2, feet: [f32; 2], scope: Scope) {
-        self.floors.clear();
-        dispatch!(self.level, simd => {
-            let heights = self.heights_that_matter(feet, scope);
-            let mut near = self.faces.in_cell(cell, Class::Walkable, heights, self.centre.as_vec2());
-            while let Some(faces) = near.next(simd) {
-                let (overlap, mut open_edges) = (faces.overlap(simd, self.widest_half_side()), [0; 3]);
-                for (edge, open) in open_edges.iter_mut().enumerate() {
-                    *open = (overlap.crossing[edge] & faces.have(simd, field::OPEN_EDGE << edge)).to_bitmask();
-                }
-                let in_cell = overlap.is_some.to_bitmask();
-                self.floors.push(Floors { faces, in_cell, open_edges, treads: 0, gaps: [[0.0; LANES]; 2] });
-            }
-        });
-    }
-
-    #[inline(never)]
-    fn gather_others(&mut self, cell: IVec2, feet: [f32; 2], scope: Scope) {
-        let class = match scope {
-            Scope::Everything => Class::Unwalkable {
-                lowest_wall: feet[0] + self.sizes.climb - 1.5 * self.sizes.slope,
-            },
-            Scope::OnlyGround => Class::Hindrance,
-        };
-        self.others.clear();
-        dispatch!(self.level, simd => {
-            let mut near = self.faces.in_cell(cell, class, self.heights_that_matter(feet, scope), self.centre.as_vec2());
-            while let Some(faces) = near.next(simd) {
-                let in_cell = faces.overlap(simd, self.widest_half_side()).is_some.to_bitmask();
-                if in_cell != 0 {
-                    let steep = in_cell & faces.are(simd, Kind::Steep).to_bitmask();
-                    self.others.push(Others { faces, in_cell, steep });
-                }
-            }
-        });
     }
 
     /// Finds the treads, and takes the one that is nearest to the ground beside the cell for the base.

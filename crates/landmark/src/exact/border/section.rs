@@ -59,3 +59,45 @@ pub(super) fn add_section<S: Simd>(
         add_points(found, offsets, is_line & sides.are_some());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use glam::{DVec2, DVec3};
+    use recast_test_levels::Random;
+
+    use super::*;
+    use crate::exact::convex::{Arena, extremes};
+
+    /// Two convex shapes are the same if they reach equally far in every direction.
+    #[test]
+    fn a_section_is_what_clipping_one_side_at_a_time_leaves() {
+        let (mut random, mut sections) = (Random::new(1), 0);
+        for round in 0..4000 {
+            let size = [0.3, 2.0, 50.0][round % 3];
+            let mut corners =
+                [0; 3].map(|_| Vec3::from([size, size, 3.0].map(|most| random.range(-most, most))));
+            if round % 4 == 0 {
+                corners[2] = corners[0].lerp(corners[1], 0.4).with_z(corners[2].z);
+            }
+            let heights = Vec3::from(corners.map(|corner| corner.z));
+            let mut found = Vec::new();
+            dispatch!(crate::simd::simd_level(), simd => {
+                add_section(simd, corners.map(Vec3::truncate), 0.52, [-heights - 1.0, heights - 1.0], &mut found);
+            });
+            let mut arena = Arena::default();
+            let part = arena.add(&corners.map(Vec3::as_dvec3));
+            let part = arena.clip_to_square(part, [DVec2::splat(-0.52), DVec2::splat(0.52)]);
+            let part = arena.clip(part, |at| at.z - 1.0);
+            let part = arena.clip(part, |at| -at.z - 1.0);
+            assert_eq!(found.is_empty(), arena[part].is_empty(), "{corners:?}");
+            sections += usize::from(!found.is_empty());
+            for way in (0..16).map(|step| DVec2::from_angle(0.2 * f64::from(step))) {
+                let ours = extremes(found.iter().map(|point| point.offset().dot(way)));
+                let clipped = extremes(arena[part].iter().map(|&at| DVec3::truncate(at).dot(way)));
+                assert!(DVec2::from(ours).abs_diff_eq(clipped.into(), 1e-3), "{corners:?}");
+            }
+        }
+        assert!(sections > 1000);
+    }
+}

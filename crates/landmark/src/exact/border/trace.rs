@@ -11,6 +11,7 @@
 //! ```
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use glam::{DVec2, IVec2, Vec2};
 
@@ -76,9 +77,11 @@ impl<'a> Tracer<'a> {
         if before == Bend::Back {
             points.push(side.start().as_dvec2());
         }
-        if after == Bend::Straight && !self.ground.window.contains(cell) && before == after {
+        if side.bends == [Bend::Straight; 2] && !self.ground.window.contains(cell) {
             return points.push((side.start() + side.heading()).as_dvec2());
         }
+        // Round one border cell, the side before has added the first quarter. Round one span, the
+        // ring passes the cell at its corner too.
         self.look_into(cell, side, true);
         self.add_front(cell, side, usize::from(before == Bend::Right)..2, points);
         if after == Bend::Left {
@@ -141,7 +144,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         cell: IVec2,
         side: Side,
-        quarters: core::ops::Range<usize>,
+        quarters: Range<usize>,
         points: &mut Vec<DVec2>,
     ) {
         if self.probe.found.is_empty() {

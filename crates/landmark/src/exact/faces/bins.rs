@@ -276,7 +276,7 @@ fn for_each_strip(size: IVec2, polygon: &[DVec3], reach: f64, mut visit: impl Fn
             columns
         } else {
             let strip = [f64::from(south) - reach, f64::from(north + 1) + reach];
-            let part = Interval::of_polygon(polygon, |corner| corner.truncate(), strip);
+            let part = Interval::across(polygon, strip);
             cells_under(part.ends(), reach, size.x)
         };
         if west <= east {

@@ -8,8 +8,8 @@ use glam::DVec3;
 
 use crate::exact::convex::Line;
 use crate::exact::faces::{Faces, Neighbourhood};
-use crate::heightfield::simd_level;
 use crate::lanes::{Floats, LANES, Mask, lanes_in};
+use crate::simd::simd_level;
 
 /// The most by which single precision misjudges a distance, as a share of the coordinates.
 const ROUNDING: f32 = 1e-6;

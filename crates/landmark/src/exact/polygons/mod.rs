@@ -18,10 +18,10 @@ use glam::IVec2;
 
 use super::border::{Corner, Ring};
 use super::ground::Ground;
-use super::patches::Lists;
 use super::sheets::{Seam, Sheets};
 use super::space::{UNITS_PER_CELL, to_units};
 use crate::frame::Frame;
+use crate::lists::Lists;
 use crate::parallel::map;
 use crate::{Direction, RecastContext, TimerCategory};
 pub(super) use merge::{Polygons, merge};
@@ -44,7 +44,7 @@ pub(super) struct Crop {
 impl Crop {
     /// A tile ends in portals, but in walls where the level ends first.
     pub(super) fn new(frame: &Frame, border: i32) -> Self {
-        let size = IVec2::new(frame.width as i32, frame.height as i32);
+        let size = frame.size();
         let level_end = frame.voxel_rules.level_end.map_or(size, |end| {
             IVec2::from(end).saturating_sub(frame.lattice.offset.into()).clamp(IVec2::ZERO, size)
         });

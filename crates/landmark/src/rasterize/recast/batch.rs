@@ -9,7 +9,8 @@ use super::corners::{CORNERS, LANES, REVERSED, Strips};
 use super::lanes::{Cells, one_fragment};
 use super::window::Window;
 use crate::Span;
-use crate::heightfield::{BLOCK, Row, Spans, simd_level};
+use crate::heightfield::{BLOCK, Row, Spans};
+use crate::simd::simd_level;
 
 /// The part of a triangle in one row.
 pub(super) struct Strip {

@@ -21,9 +21,10 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Areas;
-use crate::heightfield::{BLOCK, Band, Row, Spans, simd_level};
+use crate::heightfield::{BLOCK, Band, Row, Spans};
 use crate::input::Triangles;
 use crate::lanes::LANES;
+use crate::simd::simd_level;
 use batch::Batch;
 use grid::Grid;
 use profile::Profiles;

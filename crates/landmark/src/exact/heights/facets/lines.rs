@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Facets, Fragment, Piece, SLACK};
 use crate::exact::convex::{Arena, Line, Plane, edges, extremes};
-use crate::heightfield::simd_level;
+use crate::simd::simd_level;
 
 impl Facets<'_> {
     fn splits(&self, piece: &Piece, line: Line) -> bool {
