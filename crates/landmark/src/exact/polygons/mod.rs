@@ -4,6 +4,7 @@
 //! that. The sheets are joined at their [`seams`] into one [`mesh`], whose walls are then
 //! [simplified](simplify).
 
+mod drawing;
 mod merge;
 mod mesh;
 mod offset;

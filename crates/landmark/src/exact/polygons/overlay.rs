@@ -6,73 +6,22 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use glam::{DVec2, IVec2};
-use i_triangle::i_overlay::core::edge_data::{EdgeDataMerge, OverlayEdgeData};
-use i_triangle::i_overlay::core::edge_overlay::{EdgeOverlay, InputEdge};
-use i_triangle::i_overlay::core::fill_rule::FillRule;
-use i_triangle::i_overlay::core::overlay::ShapeType;
-use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
-use i_triangle::i_overlay::core::solver::Solver;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::i_overlay::vector::edge::DataVectorShape;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
 
+use super::drawing::Drawing;
 use super::mesh::{Beyond, HalfEdge, Mesh, Vertex, next};
 use super::offset::Offset;
 use super::{Crop, MAX_OUTWARD_DRIFT, Stretch};
-use crate::exact::convex::edges;
 use crate::exact::ground::{Foothold, Ground};
 use crate::exact::sheets::{Seam, Sheets};
 use crate::exact::space::{UNITS_PER_CELL, cell_of, to_cells};
-
-/// Where edges coincide, the tile's side counts, and else a seam.
-impl<C> OverlayEdgeData<C> for Beyond {
-    type Store = ();
-
-    fn merge(both: EdgeDataMerge<C, Self>, (): &mut ()) -> Self {
-        match [both.lhs_data, both.rhs_data] {
-            [portal @ Self::Portal(_), _] | [_, portal @ Self::Portal(_)] => portal,
-            [Self::Wall, other] | [other, _] => other,
-        }
-    }
-}
 
 pub(super) struct Sheet<'a> {
     pub(super) number: u32,
     pub(super) ground: Ground<'a>,
     pub(super) sheets: &'a Sheets,
-}
-
-/// Outlines whose winding numbers add up: 1 on the ground, less 1 for each thing that is taken from it.
-struct Drawing {
-    overlay: EdgeOverlay<i32, Beyond>,
-    /// The box around all that is drawn.
-    bounds: [IVec2; 2],
-}
-
-impl Drawing {
-    fn add(&mut self, [from, to]: [IVec2; 2], data: Beyond) {
-        self.bounds = [self.bounds[0].min(from), self.bounds[1].max(from)];
-        let [a, b] = [from, to].map(|point| IntPoint::new(point.x, point.y));
-        self.overlay.add_edge(InputEdge { a, b, data }, ShapeType::Subject);
-    }
-
-    fn add_outside_of(&mut self, crop: &Crop) {
-        let [low, high] = [self.bounds[0].min(crop.min), self.bounds[1].max(crop.max)];
-        if low.cmplt(crop.min).any()
-            || high.cmpgt(crop.max).any()
-            || self.bounds[0].cmpeq(crop.min).any()
-            || self.bounds[1].cmpeq(crop.max).any()
-        {
-            let clockwise =
-                |min: IVec2, max: IVec2| [min, min.with_y(max.y), max, max.with_y(min.y)];
-            for (side, beyond) in edges(&clockwise(crop.min, crop.max)).zip(crop.sides) {
-                self.add([side[1], side[0]], beyond);
-            }
-            for [from, to] in edges(&clockwise(low - UNITS_PER_CELL, high + UNITS_PER_CELL)) {
-                self.add([from, to], Beyond::Wall);
-            }
-        }
-    }
 }
 
 impl Sheet<'_> {
@@ -86,8 +35,7 @@ impl Sheet<'_> {
         let radius = rules.radius
             + rules.crack
             + f64::from(MAX_OUTWARD_DRIFT + 2.0) / f64::from(UNITS_PER_CELL);
-        let mut drawing =
-            Drawing { overlay: EdgeOverlay::new(64), bounds: [IVec2::MAX, IVec2::MIN] };
+        let mut drawing = Drawing::new(crop);
         let mut offset = Offset::default();
         for stretch in stretches {
             // The ground's own edges would cancel those of the strips that are taken from it.
@@ -101,12 +49,8 @@ impl Sheet<'_> {
             let ends = if left == self.number { [from, to] } else { [to, from] };
             drawing.add(ends, Beyond::Seam(number));
         }
-        drawing.add_outside_of(crop);
-        // Measured: the tree that the library would choose is slower than either for such short edges.
-        let is_large = drawing.overlay.edges().nth(6000).is_some();
-        drawing.overlay.solver = if is_large { Solver::FRAG } else { Solver::LIST };
         let mut mesh = Mesh::default();
-        for shape in drawing.overlay.build_vector_shapes(OverlayRule::Subject, FillRule::Positive) {
+        for shape in drawing.shapes() {
             let first = mesh.edges.len();
             add_triangles(&mut mesh, &shape);
             if !self.find_footholds(&mut mesh, first) {
