@@ -303,29 +303,29 @@ impl Subdivision {
         }
     }
 
-    /// Whether the face of `twin` lies within the lines of the two edges beside `edge`.
+    /// Whether the face of `twin` lies within the lines of all edges but `edge` round its own face. Those beside
+    /// `edge` are not enough: rounding can turn a short edge so that its line misses a corner far away.
     #[inline]
     fn stays_convex(&self, edge: usize, twin: usize) -> bool {
-        let HalfEdge { origin, previous, next, .. } = self.edges[edge];
-        let (before, after) =
-            ((self.start(previous), origin.at), (self.start(next), self.end(next)));
-        let mut corner = self.edges[self.edges[twin].next].next;
-        while corner != twin {
-            let is_inside =
-                |(from, to)| is_within(from, to, self.start(corner), self.precision.rounding);
-            if !(is_inside(before) && is_inside(after)) {
-                return false;
-            }
-            corner = self.edges[corner].next;
-        }
-        true
+        self.ring_from(twin).skip(2).all(|corner| {
+            let is_inside = |side| {
+                is_within(
+                    self.start(side),
+                    self.end(side),
+                    self.start(corner),
+                    self.precision.rounding,
+                )
+            };
+            self.ring_from(edge).skip(1).all(is_inside)
+        })
     }
 }
 
 /// Whether `point` is on the inner side of a line, or at most `margin` beyond it.
 #[inline]
 fn is_within(from: DVec2, to: DVec2, point: DVec2, margin: f64) -> bool {
-    turn(from, to, point) >= -margin * from.distance(to)
+    let turn = turn(from, to, point);
+    (turn >= 0.0 && margin >= 0.0) || turn >= -margin * from.distance(to)
 }
 
 /// Whether `point` is clearly inside the circle through a counter-clockwise triangle.
