@@ -52,18 +52,50 @@ pub(super) fn drape(
 
 /// Leaves out the waypoints at which nothing bends, which on level ground is most of them.
 fn keep_bends(path: &mut StraightPath, flatness: f32) {
-    let mut kept = path.len().min(1);
+    let (mut kept, mut wedge) = (path.len().min(1), Wedge::default());
     for index in 1..path.len() {
         let is_link_end =
             path.polygons[kept - 1].is_off_mesh() || path.polygons[index].is_off_mesh();
-        let is_bend = |&next: &Vec3| !is_on_leg(path[index], [path[kept - 1], next], flatness);
+        let (from, point) = (path[kept - 1], path[index]);
+        // A little less than a ray forgives, so that one can follow every leg.
+        wedge.narrow_to(point - from, 0.6 * plan::slack(from));
+        let is_bend =
+            |&next: &Vec3| !(wedge.holds(next - from) && is_on_leg(point, [from, next], flatness));
         if is_link_end || path.get(index + 1).is_none_or(is_bend) {
+            wedge = Wedge::default();
             path.waypoints[kept] = path.waypoints[index];
             (path.flags[kept], path.polygons[kept]) = (path.flags[index], path.polygons[index]);
             kept += 1;
         }
     }
     path.keep(0..kept);
+}
+
+/// The directions from the last waypoint that pass close by all those left out since. Without it, a slight
+/// bend round a corner could be straightened a little at each of them.
+#[derive(Default)]
+struct Wedge(Option<[Vec3; 2]>);
+
+impl Wedge {
+    #[inline]
+    fn narrow_to(&mut self, way: Vec3, slack: f32) {
+        let Some(ahead) = way.with_y(0.0).try_normalize() else { return };
+        let across = Vec3::new(ahead.z, 0.0, -ahead.x);
+        let across = across * slack.copysign(plan::cross(ahead, across));
+        let [first, last] = [way - across, way + across];
+        let [old_first, old_last] = self.0.unwrap_or([first, last]);
+        self.0 = Some([
+            if plan::cross(old_first, first) > 0.0 { first } else { old_first },
+            if plan::cross(last, old_last) > 0.0 { last } else { old_last },
+        ]);
+    }
+
+    #[inline]
+    fn holds(&self, way: Vec3) -> bool {
+        self.0.is_none_or(|[first, last]| {
+            plan::cross(first, way) >= 0.0 && plan::cross(way, last) >= 0.0
+        })
+    }
 }
 
 /// Sideways only rounding is forgiven, or a leg would cut the corner of a wall.
