@@ -33,9 +33,15 @@ fn a_hundred_agents_swap_places_on_a_circle() {
 fn everybody_in_a_town_arrives_and_stays_on_the_mesh() {
     for mut crowd in with_each_method(crowd_on(small_town(), &trips(small_town(), 200, 0.0))) {
         run_until_all_arrive(&mut crowd, 100.0);
-        let near =
-            crowd.agents().filter(|agent| agent.get_pos().distance(agent.target().unwrap()) < 1.2);
-        assert!(near.count() >= 198);
+        for agent in crowd.agents() {
+            // Where goals are near each other, whoever comes first is in the way.
+            let (goal, at) = (agent.target().unwrap(), agent.get_pos());
+            let mut others =
+                crowd.agents().map(|other| other.get_pos()).filter(|&other| other != at);
+            let is_behind_another =
+                others.any(|other| other.distance(goal) < 1.2 && other.distance(at) < 1.3);
+            assert!(at.distance(goal) < 1.2 || is_behind_another, "{at} for {goal}");
+        }
     }
 }
 
