@@ -94,7 +94,7 @@ impl TriangleLanes {
 #[inline(always)]
 pub(crate) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
         lane
     })

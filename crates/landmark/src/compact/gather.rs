@@ -11,7 +11,7 @@ use crate::buffer::resize;
 use crate::frame::Frame;
 use crate::heightfield::{BLOCK, Heights, Plane, Row, SKY};
 use crate::parallel::{map, take};
-use crate::simd::simd_level;
+use crate::simd::{compresses_quickly, simd_level};
 use crate::{BuildError, RecastContext, TimerCategory};
 
 const MAX_SPANS: usize = 1 << 30;
@@ -165,7 +165,8 @@ impl Band<'_> {
                     Ok(whole_block) => *whole_block = firsts,
                     Err(_) => starts.copy_from_slice(&firsts[..starts.len()]),
                 }
-                if counts.simd_le(1).all_true() && count + BLOCK <= self.gaps.len() {
+                let is_quick = compresses_quickly::<S>() || total == BLOCK;
+                if is_quick && counts.simd_le(1).all_true() && count + BLOCK <= self.gaps.len() {
                     self.add_one_storey(simd, &floors, count);
                 } else {
                     self.add_storeys(&floors, (places + count as u32).to_array());
@@ -175,7 +176,8 @@ impl Band<'_> {
         }
     }
 
-    /// For a block with at most one span in each column. It writes a whole block's worth, from `first` on.
+    /// For a block with at most one span in each column, and with no gaps unless lanes are quickly
+    /// moved together. It writes a whole block's worth, from `first` on.
     #[inline(always)]
     fn add_one_storey<S: Simd>(&mut self, simd: S, floors: &[Floor], first: usize) {
         let (mut gaps, mut areas, mut columns) =
@@ -186,8 +188,11 @@ impl Band<'_> {
             (areas, columns) =
                 (areas | Heights::load_array_ref(simd, &floor.areas), columns | floor.columns);
         }
-        let gaps = gaps.compress(mask32x16::from_bitmask(simd, columns)).to_array();
-        let areas = areas.compress(areas.simd_ne(0)).to_array();
+        if compresses_quickly::<S>() {
+            gaps = gaps.compress(mask32x16::from_bitmask(simd, columns));
+            areas = areas.compress(areas.simd_ne(0));
+        }
+        let (gaps, areas) = (gaps.to_array(), areas.to_array());
         for (place, gap) in self.gaps[first..][..BLOCK].iter_mut().zip(gaps) {
             *place = floor_and_ceiling(gap);
         }

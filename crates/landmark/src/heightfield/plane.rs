@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask16x16, u16x16};
+use fearless_simd::{mask16x16, u16x16, u32x16};
 
 use crate::Span;
 
@@ -18,8 +18,8 @@ pub(crate) type Mask<S> = mask16x16<S>;
 
 /// For whole numbers that a span can have.
 #[inline(always)]
-pub(crate) fn narrow_heights<S: Simd>(heights: f32x16<S>) -> Heights<S> {
-    let (first, second) = heights.to_int::<i32x16<S>>().cast_unsigned().split();
+pub(crate) fn narrow_heights<S: Simd>(heights: u32x16<S>) -> Heights<S> {
+    let (first, second) = heights.split();
     first.relaxed_narrow(second)
 }
 

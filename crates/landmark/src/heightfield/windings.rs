@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x16, i32x16};
 
 use super::{BLOCK, Heights, Row, SKY, narrow_heights};
+use crate::simd::Extremum;
+use crate::simd::whole_numbers;
 use crate::{NULL_AREA, Span};
 
 /// Where a face of a closed solid passes over the middles of one row's cells. Heights are in cells.
@@ -49,9 +51,11 @@ impl Windings {
             let heights = (x - crossing.first_column).to_float::<f32x16<S>>() * crossing.slope
                 + crossing.first_height;
             // A whole number is below a height if it is below that rounded up.
-            let heights = is_under_face
-                .select(heights.max(0.0).min(f32::from(SKY)).ceil(), f32x16::splat(simd, 0.0));
-            let heights = narrow_heights(heights);
+            let heights = is_under_face.select(
+                heights.greater(0.0).lesser(f32::from(SKY)).ceil(),
+                f32x16::splat(simd, 0.0),
+            );
+            let heights = narrow_heights(whole_numbers(heights));
             let mut next = Some(row.skip(block, |plane| plane.max.iter().all(|&top| top < lowest)));
             while let Some(at) = next {
                 let tops = Heights::load_array_ref(simd, &row.planes[at].max);

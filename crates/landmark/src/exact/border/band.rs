@@ -15,6 +15,7 @@ use crate::exact::convex::edges;
 use crate::exact::face::{Kind, field};
 use crate::exact::faces::FaceLanes;
 use crate::lanes::{Floats, Mask, lanes_in};
+use crate::simd::Extremum;
 
 /// A tread that is lower than this share of the agent's height takes nothing off the headroom.
 const LOWEST_TREAD: f32 = 1.0 / 400.0;
@@ -36,7 +37,7 @@ impl Probe<'_> {
         // A ceiling that clears the base can still be too low over a step.
         let mut highest_tread = Floats::splat(simd, 0.0);
         for Floors { treads, gaps, .. } in &self.floors {
-            let higher = highest_tread.max(Floats::load_array_ref(simd, &gaps[1]));
+            let higher = highest_tread.greater(Floats::load_array_ref(simd, &gaps[1]));
             highest_tread = Mask::from_bitmask(simd, *treads).select(higher, highest_tread);
         }
         let top = height + highest_tread.reduce_max().min(reach);
@@ -66,7 +67,7 @@ impl Probe<'_> {
         let Others { faces, in_cell, steep } = &self.others[index];
         let [a, b, c] = faces.corners(simd);
         let gaps @ [a, b, c] = [base.gaps(a), base.gaps(b), base.gaps(c)];
-        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let (least, most) = (a.lesser(b).lesser(c), a.greater(b).greater(c));
         // A barrier that is flush with the ground is not in the way.
         let mut bottom = faces
             .are(simd, Kind::Barrier)
@@ -202,7 +203,7 @@ fn bottom_of_band_on_steep<S: Simd>(
     let planes = steep.planes(simd);
     let (along_x, along_z) = (planes.along_x - base.gradient.x, planes.along_z - base.gradient.y);
     let over_its_foot = (along_x * along_x + along_z * along_z).sqrt() * sizes.radius;
-    over_its_foot.min(touched).max(0.0)
+    over_its_foot.lesser(touched).greater(0.0)
 }
 
 /// In the plan, an upright face is only its first edge. `gaps` are those of its corners above the base.
@@ -219,7 +220,7 @@ fn add_upright<S: Simd>(
     let [start, end, apex] = faces.corners(simd);
     let (along, to_apex) = (end.minus(start), apex.minus(start));
     let apex_share = (to_apex.x * along.x + to_apex.z * along.z)
-        / (along.x * along.x + along.z * along.z).max(1e-20);
+        / (along.x * along.x + along.z * along.z).greater(1e-20);
     let corners = [
         [Floats::splat(simd, 0.0), gaps[0]],
         [Floats::splat(simd, 1.0), gaps[1]],

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::lanes::{Floats, LANES, Mask};
+use crate::simd::Extremum;
 
 /// From `start` to `end` along each line. It is empty if those are in the wrong order.
 #[derive(Clone, Copy)]
@@ -30,12 +31,12 @@ impl<S: Simd> Intervals<S> {
             let rise = last_value - first_value;
             let slope =
                 rise.abs().simd_gt(1e-12).select((last - first) / rise, Floats::splat(simd, 0.0));
-            let one = first + (first_value.max(low).min(high) - first_value) * slope;
-            let other = last + (last_value.max(low).min(high) - last_value) * slope;
-            let reaches = first_value.max(last_value).simd_ge(low)
-                & first_value.min(last_value).simd_le(high);
-            covered.start = reaches.select(covered.start.min(one.min(other)), covered.start);
-            covered.end = reaches.select(covered.end.max(one.max(other)), covered.end);
+            let one = first + (first_value.greater(low).lesser(high) - first_value) * slope;
+            let other = last + (last_value.greater(low).lesser(high) - last_value) * slope;
+            let reaches = first_value.greater(last_value).simd_ge(low)
+                & first_value.lesser(last_value).simd_le(high);
+            covered.start = reaches.select(covered.start.lesser(one.lesser(other)), covered.start);
+            covered.end = reaches.select(covered.end.greater(one.greater(other)), covered.end);
         }
         covered
     }
@@ -47,7 +48,7 @@ impl<S: Simd> Intervals<S> {
 
     #[inline(always)]
     pub(super) fn and(self, [start, end]: [f32; 2]) -> Self {
-        Self { start: self.start.max(start), end: self.end.min(end) }
+        Self { start: self.start.greater(start), end: self.end.lesser(end) }
     }
 
     #[inline(always)]
@@ -59,9 +60,9 @@ impl<S: Simd> Intervals<S> {
     #[inline(always)]
     pub(super) fn where_not_positive(self, simd: S, value: Floats<S>, rate: Floats<S>) -> Self {
         let (zero_at, is_none) = (-value / rate, rate.simd_eq(0.0) & value.simd_gt(0.0));
-        let end = rate.simd_gt(0.0).select(self.end.min(zero_at), self.end);
+        let end = rate.simd_gt(0.0).select(self.end.lesser(zero_at), self.end);
         Self {
-            start: rate.simd_lt(0.0).select(self.start.max(zero_at), self.start),
+            start: rate.simd_lt(0.0).select(self.start.greater(zero_at), self.start),
             end: is_none.select(Floats::splat(simd, f32::NEG_INFINITY), end),
         }
     }

@@ -18,6 +18,7 @@ use crate::exact::faces::{FaceLanes, Planes};
 use crate::exact::interval::Interval;
 use crate::exact::space::CRACK_WIDTH;
 use crate::lanes::{Floats, Points, lanes_in};
+use crate::simd::Extremum;
 
 /// The widest gap between two pieces of ground that is no ledge.
 #[derive(Clone, Copy, PartialEq)]
@@ -167,8 +168,8 @@ impl Probe<'_> {
             let [a, b, c] = faces.corners(simd);
             let corners @ [[_, a], [_, b], [_, c]] =
                 [along_and_out(edge, a), along_and_out(edge, b), along_and_out(edge, c)];
-            let is_near = a.max(b).max(c).simd_ge(2.0 * crack)
-                & a.min(b).min(c).simd_le(width)
+            let is_near = a.greater(b).greater(c).simd_ge(2.0 * crack)
+                & a.lesser(b).lesser(c).simd_le(width)
                 & faces.heights(simd)[1].simd_ge(lowest);
             let lanes = is_near.to_bitmask() & faces.other_than(simd, edge.face);
             if lanes == 0 {

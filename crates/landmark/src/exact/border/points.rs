@@ -9,7 +9,9 @@ use fearless_simd::prelude::*;
 use glam::{DVec2, IVec2, Vec2};
 
 use crate::exact::space::nearest_whole;
-use crate::lanes::{Floats, LANES, Mask};
+use crate::lanes::{Floats, LANES, Mask, lanes_in};
+use crate::simd::Extremum;
+use crate::simd::compresses_quickly;
 
 /// Points count this many units to a cell, from the cell's middle. That reaches two cells each way.
 const UNITS: f32 = 16_384.0;
@@ -54,15 +56,19 @@ pub(super) fn add_points<S: Simd>(
     offsets: [Floats<S>; 2],
     wanted: Mask<S>,
 ) {
-    let packed =
-        ((whole_units(offsets[0]) << 16) + whole_units(offsets[1])).compress(wanted).to_array();
+    let packed = (whole_units(offsets[0]) << 16) + whole_units(offsets[1]);
+    if !compresses_quickly::<S>() {
+        let packed = packed.to_array();
+        return points.extend(lanes_in(wanted.to_bitmask()).map(|lane| Point(packed[lane])));
+    }
+    let packed = packed.compress(wanted).to_array();
     points.extend(packed.iter().map(|&point| Point(point)));
     points.truncate(points.len() - LANES + wanted.to_bitmask().count_ones() as usize);
 }
 
 #[inline(always)]
 fn whole_units<S: Simd>(cells: Floats<S>) -> i32x8<S> {
-    (cells.max(-FARTHEST).min(FARTHEST) * UNITS).round_ties_even().to_int()
+    (cells.greater(-FARTHEST).lesser(FARTHEST) * UNITS).round_ties_even().to_int()
 }
 
 /// The points that lie farthest out. For each [direction](crate::Direction), it has the two ends of the hull's

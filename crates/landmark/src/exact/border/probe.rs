@@ -31,6 +31,7 @@ use crate::exact::faces::{Best, Class, Faces};
 use crate::exact::ground::{Foothold, Ground};
 use crate::exact::interval::Interval;
 use crate::lanes::{Mask, lanes_in};
+use crate::simd::Extremum;
 use crate::simd::simd_level;
 
 /// Two planes that are nowhere further apart than this in a cell are the same ground.
@@ -179,15 +180,16 @@ impl<'a> Probe<'a> {
             let (planes, [bottom, top]) = (faces.planes(simd), faces.heights(simd));
             let bend = (planes.along_x - beside.gradient.x).abs()
                 + (planes.along_z - beside.gradient.y).abs();
-            let least = (planes.height - bend * half_side).max(bottom - spread) - beside.height;
-            let most = (planes.height + bend * half_side).min(top + spread) - beside.height;
-            let (apart, is_in_cell) = (least.max(-most), Mask::from_bitmask(simd, *in_cell));
+            let least = (planes.height - bend * half_side).greater(bottom - spread) - beside.height;
+            let most = (planes.height + bend * half_side).lesser(top + spread) - beside.height;
+            let (apart, is_in_cell) = (least.greater(-most), Mask::from_bitmask(simd, *in_cell));
             *treads = (is_in_cell & apart.simd_le(self.tread_reach)).to_bitmask();
             *gaps = [least.to_array(), most.to_array()];
             // The ground beside the cell usually goes on in it.
-            goes_on |= (is_in_cell & least.abs().max(most.abs()).simd_le(SAME_GROUND)).any_true();
+            goes_on |=
+                (is_in_cell & least.abs().greater(most.abs()).simd_le(SAME_GROUND)).any_true();
             if !goes_on {
-                let distance = apart.max(0.0) + most.abs() * (1.0 / 64.0);
+                let distance = apart.greater(0.0) + most.abs() * (1.0 / 64.0);
                 nearest.offer(faces, is_in_cell & distance.simd_lt(climb), -distance);
             }
         }

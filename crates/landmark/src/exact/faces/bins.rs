@@ -12,7 +12,9 @@ use crate::exact::convex::{bounds, greater, lesser};
 use crate::exact::face::{Face, Kind};
 use crate::exact::interval::Interval;
 use crate::exact::space::nearest_whole;
-use crate::lanes::{Floats, LANES, Points};
+use crate::lanes::{Floats, LANES, Points, lanes_in};
+use crate::simd::Extremum;
+use crate::simd::compresses_quickly;
 
 /// The side of a bin, in cells.
 const BIN: i32 = 8;
@@ -98,9 +100,9 @@ impl Bins {
             cells.iter_mut().zip([(self.size.x, [a.x, b.x, c.x]), (self.size.y, [a.z, b.z, c.z])])
         {
             let (least, most, count) =
-                (a.min(b).min(c) - reach, a.max(b).max(c) + reach, count as f32);
-            *first = least.max(0.0).min(count).to_int::<i32x8<S>>().to_array();
-            *last = ((most + 1.0).max(0.0).min(count).to_int::<i32x8<S>>() - 1).to_array();
+                (a.lesser(b).lesser(c) - reach, a.greater(b).greater(c) + reach, count as f32);
+            *first = least.greater(0.0).lesser(count).to_int::<i32x8<S>>().to_array();
+            *last = ((most + 1.0).greater(0.0).lesser(count).to_int::<i32x8<S>>() - 1).to_array();
         }
         cells
     }
@@ -231,9 +233,15 @@ impl Bins {
         let in_height = f32x16::from_slice(simd, &self.bottoms[group.clone()]).simd_le(high)
             & f32x16::from_slice(simd, &self.tops[group.clone()]).simd_ge(low);
         let found = in_plan.to_bitmask() & (in_height & numbers.simd_lt(end)).to_bitmask();
-        let faces = u32x16::from_slice(simd, &self.faces[group])
-            .compress(mask32x16::from_bitmask(simd, found));
-        Some((faces.to_array(), found.count_ones() as usize))
+        let (all, mut faces) = (&self.faces[group], [0; GROUP]);
+        if compresses_quickly::<S>() {
+            faces = u32x16::from_slice(simd, all)
+                .compress(mask32x16::from_bitmask(simd, found))
+                .to_array();
+        } else {
+            faces.iter_mut().zip(lanes_in(found)).for_each(|(face, lane)| *face = all[lane]);
+        }
+        Some((faces, found.count_ones() as usize))
     }
 }
 

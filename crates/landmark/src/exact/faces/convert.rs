@@ -6,6 +6,7 @@ use fearless_simd::{f64x8, u32x8, u32x16};
 use crate::exact::face::{Face, Kind, field};
 use crate::exact::space::Space;
 use crate::lanes::{Floats, LANES, Mask, Points};
+use crate::simd::Extremum;
 
 /// A face that rises more than this over a cell is upright: too narrow to stand on or to lean.
 const UPRIGHT: f32 = 30.0;
@@ -48,8 +49,8 @@ pub(super) fn convert<S: Simd>(
             z.to_bits(),
         ]);
     }
-    fields[field::BOTTOM] = a.y.min(b.y).min(c.y).to_bits();
-    fields[field::TOP] = a.y.max(b.y).max(c.y).to_bits();
+    fields[field::BOTTOM] = a.y.lesser(b.y).lesser(c.y).to_bits();
+    fields[field::TOP] = a.y.greater(b.y).greater(c.y).to_bits();
     fields[field::GRADIENT] = faces_up.select(-normal.x / normal.y, zero).to_bits();
     fields[field::GRADIENT + 1] = faces_up.select(-normal.z / normal.y, zero).to_bits();
     fields[field::RESIDUE] = narrow(space.height(widen(world[0].y)) - widen(a.y)).to_bits();
@@ -88,7 +89,7 @@ fn longest_edge_first<S: Simd>(
         for (best, other) in best.iter_mut().zip(other) {
             *best = best.replaced(is_longer, other);
         }
-        longest = longest.max(length);
+        longest = longest.greater(length);
     }
     (best, longest)
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::exact::face::{Face, Kind, field};
 use crate::lanes::{Floats, LANES, Mask, Points, lanes_in};
+use crate::simd::Extremum;
 
 /// Their fields, with x and z measured from that point. The lanes that are not `present` hold any face.
 #[derive(Clone, Copy)]
@@ -115,8 +116,8 @@ impl FaceLanes {
     #[inline(always)]
     pub(in crate::exact) fn overlap<S: Simd>(&self, simd: S, half_side: f32) -> Overlap<S> {
         let [a, b, c] = self.corners(simd);
-        let nearest = a.x.min(b.x).min(c.x).max(a.z.min(b.z).min(c.z));
-        let farthest = a.x.max(b.x).max(c.x).min(a.z.max(b.z).max(c.z));
+        let nearest = a.x.lesser(b.x).lesser(c.x).greater(a.z.lesser(b.z).lesser(c.z));
+        let farthest = a.x.greater(b.x).greater(c.x).lesser(a.z.greater(b.z).greater(c.z));
         let mut is_some = Mask::from_bitmask(simd, self.present)
             & nearest.simd_le(half_side)
             & farthest.simd_ge(-half_side);
@@ -192,7 +193,7 @@ impl Best {
     ) {
         // A face that has only a corner of the square must not count with its height elsewhere.
         let planes = faces.planes(simd);
-        let height = planes.height.min(faces.heights(simd)[1]);
+        let height = planes.height.lesser(faces.heights(simd)[1]);
         let fits = height.simd_ge(low) & (height - planes.spread(half_side)).simd_le(high);
         self.offer(faces, in_square & fits, height);
     }

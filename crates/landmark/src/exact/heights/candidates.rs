@@ -9,6 +9,7 @@ use glam::DVec3;
 use crate::exact::convex::Line;
 use crate::exact::faces::{Faces, Neighbourhood};
 use crate::lanes::{Floats, LANES, Mask, lanes_in};
+use crate::simd::Extremum;
 use crate::simd::simd_level;
 
 /// The most by which single precision misjudges a distance, as a share of the coordinates.
@@ -72,7 +73,7 @@ fn add_overlapping<S: Simd>(
         let (mut least, mut most) = (Floats::splat(simd, f32::MAX), Floats::splat(simd, f32::MIN));
         for corner in corners {
             let outside = corner.x * normal.x + corner.z * normal.y + at_origin;
-            (least, most) = (least.min(outside), most.max(outside));
+            (least, most) = (least.lesser(outside), most.greater(outside));
         }
         cuts = most.simd_gt(size * -ROUNDING).select(cuts | 1 << index, cuts);
         is_outside |= least.simd_gt(size * ROUNDING);
@@ -82,8 +83,8 @@ fn add_overlapping<S: Simd>(
         (a.z + b.z + c.z) * (1.0 / 12.0) + origin.y / 4.0,
     ];
     let [x, z] = [
-        middle[0].max(0.0).min(65_535.0).to_int::<u32x8<S>>(),
-        middle[1].max(0.0).min(65_535.0).to_int::<u32x8<S>>(),
+        middle[0].greater(0.0).lesser(65_535.0).to_int::<u32x8<S>>(),
+        middle[1].greater(0.0).lesser(65_535.0).to_int::<u32x8<S>>(),
     ];
     // Back and forth, as a field is ploughed.
     let places = z << 16 | (z & 1).simd_eq(0).select(x, x ^ 0xffff);

@@ -8,6 +8,7 @@ use glam::{Vec3, Vec3A};
 
 use crate::config::FLOOR_SLACK;
 use crate::frame::Frame;
+use crate::simd::Extremum;
 
 const HIGHEST_TOP: f32 = 65_534.0;
 
@@ -69,8 +70,8 @@ impl Grid {
         high: F,
     ) -> [F; 2] {
         let is_inside = high.simd_ge(self.bottom) & low.simd_le(self.top);
-        let bottom = low.max(0.0).min(HIGHEST_TOP).floor();
-        let top = high.min(self.top).ceil().max(bottom + 1.0).min(HIGHEST_TOP);
+        let bottom = low.greater(0.0).lesser(HIGHEST_TOP).floor();
+        let top = high.lesser(self.top).ceil().greater(bottom + 1.0).lesser(HIGHEST_TOP);
         [bottom, is_inside.select(top, F::splat(simd, 0.0))]
     }
 }

@@ -10,13 +10,15 @@
 //!      '------------'     one below, taken twice
 //! ```
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::grid::Grid;
 use super::strips::Strip;
 use crate::heightfield::{BLOCK, Heights, narrow_heights};
 use crate::lanes::{Floats, LANES, Mask, Points, sorted};
+use crate::simd::Extremum;
+use crate::simd::whole_numbers;
 
 /// An edge that is no longer than this on an axis, in cells, has no slope along it.
 pub(super) const NO_RUN: f32 = 1e-7;
@@ -39,16 +41,16 @@ struct Line {
 impl Line {
     #[inline(always)]
     fn above<S: Simd>(at_pivot: Floats<S>, slope: Floats<S>) -> Self {
-        Self { height: (at_pivot + slope.max(0.0)).to_array(), slope: slope.to_array() }
+        Self { height: (at_pivot + slope.greater(0.0)).to_array(), slope: slope.to_array() }
     }
 
     #[inline(always)]
     fn below<S: Simd>(at_pivot: Floats<S>, slope: Floats<S>) -> Self {
-        Self { height: (at_pivot + slope.min(0.0)).to_array(), slope: slope.to_array() }
+        Self { height: (at_pivot + slope.lesser(0.0)).to_array(), slope: slope.to_array() }
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, lane: usize, x: f32x16<S>) -> f32x16<S> {
+    fn at<S: Simd>(&self, lane: usize, x: S::f32s) -> S::f32s {
         x * self.slope[lane] + self.height[lane]
     }
 }
@@ -72,10 +74,10 @@ impl Planes {
         // The normal of a sliver is mostly rounding, which shows in how far the plane misses its corners.
         let miss = (one.x * along_x + one.z * along_z - one.y)
             .abs()
-            .max((other.x * along_x + other.z * along_z - other.y).abs());
+            .greater((other.x * along_x + other.z * along_z - other.y).abs());
         let margin = miss + (along_x.abs() + along_z.abs()) * LEEWAY;
-        let low = pivot.y + along_x.min(0.0) + along_z.min(0.0) - margin;
-        let high = pivot.y + along_x.max(0.0) + along_z.max(0.0) + margin;
+        let low = pivot.y + along_x.lesser(0.0) + along_z.lesser(0.0) - margin;
+        let high = pivot.y + along_x.greater(0.0) + along_z.greater(0.0) + margin;
         Self {
             gradient: [along_x.to_array(), along_z.to_array()],
             heights: [low.to_array(), high.to_array()],
@@ -105,7 +107,7 @@ impl Profiles {
         let opposite = west.y + (pivot.x - west.x) * straight;
 
         let is_peak = pivot.y.simd_gt(opposite);
-        let (high, low) = (pivot.y.max(opposite), pivot.y.min(opposite));
+        let (high, low) = (pivot.y.greater(opposite), pivot.y.lesser(opposite));
         Self {
             pivot: [pivot.x.to_array(), pivot.z.to_array()],
             above: [
@@ -130,17 +132,36 @@ impl Profiles {
         strip: &Strip,
         block: usize,
     ) -> [Heights<S>; 2] {
-        let first = grid.columns[0] + (block * BLOCK) as i32 as f32;
-        let x = f32x16::from_fn(simd, |column| column as f32) + first - self.pivot[0][lane];
         let z = grid.rows[0] + strip.row as i32 as f32 - self.pivot[1][lane];
         let (Planes { gradient, heights }, [least, most]) = (&self.planes, strip.heights);
-        let rise = x * gradient[0][lane] + z * gradient[1][lane];
-
-        let over_edges = self.below[0].at(lane, x).max(self.below[1].at(lane, x));
-        let under_edges = self.above[0].at(lane, x).min(self.above[1].at(lane, x));
-        let low = over_edges.max(rise + heights[0][lane]).max(least).min(most);
-        let high = under_edges.min(rise + heights[1][lane]).max(least).min(most);
-        let [bottoms, tops] = grid.span(simd, low, high);
-        [narrow_heights(bottoms), narrow_heights(tops)]
+        let (mut bottoms, mut tops) = ([0; BLOCK], [0; BLOCK]);
+        // Most strips are short, so a processor with narrow vectors passes over some of them.
+        let width = S::f32s::LEN;
+        for (part, (bottoms, tops)) in
+            bottoms.chunks_exact_mut(width).zip(tops.chunks_exact_mut(width)).enumerate()
+        {
+            let first = block * BLOCK + part * width;
+            if width < BLOCK
+                && (first >= strip.columns.end.into()
+                    || first + width <= strip.columns.start.into())
+            {
+                continue;
+            }
+            let columns = S::f32s::from_fn(simd, |column| column as f32)
+                + (grid.columns[0] + first as i32 as f32);
+            let x = columns - self.pivot[0][lane];
+            let rise = x * gradient[0][lane] + z * gradient[1][lane];
+            let over_edges = self.below[0].at::<S>(lane, x).greater(self.below[1].at::<S>(lane, x));
+            let under_edges = self.above[0].at::<S>(lane, x).lesser(self.above[1].at::<S>(lane, x));
+            let low = over_edges.greater(rise + heights[0][lane]).greater(least).lesser(most);
+            let high = under_edges.lesser(rise + heights[1][lane]).greater(least).lesser(most);
+            let [bottom, top] = grid.span(simd, low, high);
+            whole_numbers::<S, S::f32s>(bottom).store_slice(bottoms);
+            whole_numbers::<S, S::f32s>(top).store_slice(tops);
+        }
+        [
+            narrow_heights(u32x16::load_array(simd, bottoms)),
+            narrow_heights(u32x16::load_array(simd, tops)),
+        ]
     }
 }

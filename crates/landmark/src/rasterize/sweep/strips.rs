@@ -12,6 +12,7 @@ use super::grid::Grid;
 use super::profile::NO_RUN;
 use crate::heightfield::Heights;
 use crate::lanes::{Floats, LANES, Mask, Points, sorted};
+use crate::simd::Extremum;
 
 /// The rows that are swept before their strips are added. A `u64` has a bit for each strip.
 const STEPS: usize = 8;
@@ -77,16 +78,21 @@ struct Bounds<S: Simd> {
 impl<S: Simd> Bounds<S> {
     #[inline(always)]
     fn of(a: Points<S>, b: Points<S>) -> Self {
-        Self { west: a.x.min(b.x), east: a.x.max(b.x), low: a.y.min(b.y), high: a.y.max(b.y) }
+        Self {
+            west: a.x.lesser(b.x),
+            east: a.x.greater(b.x),
+            low: a.y.lesser(b.y),
+            high: a.y.greater(b.y),
+        }
     }
 
     #[inline(always)]
     fn union(self, other: Self) -> Self {
         Self {
-            west: self.west.min(other.west),
-            east: self.east.max(other.east),
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
+            west: self.west.lesser(other.west),
+            east: self.east.greater(other.east),
+            low: self.low.lesser(other.low),
+            high: self.high.greater(other.high),
         }
     }
 
@@ -94,10 +100,10 @@ impl<S: Simd> Bounds<S> {
     #[inline(always)]
     fn within(self, other: Self) -> Self {
         Self {
-            west: self.west.max(other.west).min(other.east),
-            east: self.east.min(other.east),
-            low: self.low.max(other.low),
-            high: self.high.min(other.high),
+            west: self.west.greater(other.west).lesser(other.east),
+            east: self.east.lesser(other.east),
+            low: self.low.greater(other.low),
+            high: self.high.lesser(other.high),
         }
     }
 }
@@ -146,9 +152,9 @@ impl<S: Simd> Sweep<S> {
             to_middle: per_row(simd, first, middle),
             from_middle: per_row(simd, middle, last),
             whole: Bounds::of(first, middle).union(Bounds::of(last, last)),
-            row: first_row.max(grid.rows[0]),
+            row: first_row.greater(grid.rows[0]),
             near_side: Bounds::of(first, first),
-            last_row: last_row.min(grid.rows[1]),
+            last_row: last_row.lesser(grid.rows[1]),
             in_use: Mask::from_bitmask(simd, (1 << len) - 1),
         };
         sweep.near_side = sweep.cuts(sweep.row, first.z.simd_ge(sweep.row), first);
@@ -175,7 +181,7 @@ impl<S: Simd> Sweep<S> {
             let [bottom, top] = grid.span(simd, low, high);
             let is_uniform =
                 first.simd_eq(last) | low.simd_eq(high) | (east - west).simd_lt(4.0 * NO_RUN);
-            let (first, last) = (first.max(grid.columns[0]), last.min(grid.columns[1]));
+            let (first, last) = (first.greater(grid.columns[0]), last.lesser(grid.columns[1]));
             strips.columns[0][step] = whole(first - grid.columns[0]);
             strips.columns[1][step] = whole(last - grid.columns[0] + 1.0);
             (strips.heights[0][step], strips.heights[1][step]) = (low.to_array(), high.to_array());
@@ -217,7 +223,7 @@ impl<S: Simd> Sweep<S> {
 #[inline(always)]
 fn cells_between<S: Simd>(from: Floats<S>, to: Floats<S>) -> [Floats<S>; 2] {
     let first = from.floor();
-    [first, (to.ceil() - 1.0).max(first)]
+    [first, (to.ceil() - 1.0).greater(first)]
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::{Facets, Fragment, Piece, SLACK};
 use crate::exact::convex::{Arena, Line, Plane, edges, extremes};
+use crate::simd::Extremum;
 use crate::simd::simd_level;
 
 impl Facets<'_> {
@@ -96,7 +97,7 @@ impl Sample {
             let (mut least, mut most) = (f32x16::splat(simd, f32::MAX), f32x16::splat(simd, f32::MIN));
             for [x, z] in &self.corners {
                 let outside = f32x16::load_array_ref(simd, x) * normal.x + f32x16::load_array_ref(simd, z) * normal.y;
-                (least, most) = (least.min(outside), most.max(outside));
+                (least, most) = (least.lesser(outside), most.greater(outside));
             }
             let mut cost = 0;
             for side in [least.simd_lt(-ON_LINE - at_origin), most.simd_gt(ON_LINE - at_origin)] {
