@@ -100,7 +100,7 @@ pub(crate) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// The corners of each lane in the order of their z, or else of their x.
+/// The corners of each lane in the order of their z if `BY_Z`, and else of their x.
 #[inline(always)]
 pub(crate) fn sorted<S: Simd, const BY_Z: bool>(&[a, b, c]: &[Points<S>; 3]) -> [Points<S>; 3] {
     let [a, b] = in_order::<S, BY_Z>(a, b);

@@ -18,8 +18,7 @@ use crate::solid::LevelSolids;
 use crate::span_rules::SpanRules;
 use crate::{BuildError, CompactHeightfield, Heightfield, RecastContext, filter_low_steep_faces};
 
-/// The cells that are in memory at once, as long as that needs no more than this many rounds. Every slab looks
-/// at every triangle, which limits their number.
+/// A grid takes a round of slabs for each so many cells. Every slab looks at every triangle, which limits the rounds.
 const ROUND_CELLS: usize = 1 << 17;
 const MAX_ROUNDS: usize = 4;
 

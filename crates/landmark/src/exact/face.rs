@@ -40,7 +40,6 @@ pub(super) mod field {
 }
 
 /// It fills one cache line and one vector, so eight are soon turned into [lanes](super::faces::FaceLanes).
-/// The input has no more precision than this either.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Face(pub(super) [u32; 16]);
@@ -54,11 +53,6 @@ impl Face {
     #[inline(always)]
     pub(super) fn is(&self, kind: Kind) -> bool {
         self.0[field::FLAGS] & kind as u32 != 0
-    }
-
-    #[inline(always)]
-    pub(super) fn faces_up(&self) -> bool {
-        self.is(Kind::Walkable) | self.is(Kind::Steep)
     }
 
     #[inline(always)]

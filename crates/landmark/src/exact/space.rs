@@ -81,7 +81,7 @@ impl Space {
         }
     }
 
-    /// A position in single precision. It is measured from a point nearby, which loses nothing.
+    /// A position in single precision. It is measured from the grid's corner, so a far grid loses no precision.
     #[inline(always)]
     pub(super) fn rounded<S: Simd>(&self, world: Points<S>) -> Points<S> {
         let Points { x, y, z } = world.measured(self.anchor, Vec3::splat(self.per_cell as f32));

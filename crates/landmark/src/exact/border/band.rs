@@ -108,7 +108,6 @@ impl Probe<'_> {
         } else {
             [leaning.bottom - gaps(leaning.ground), gaps(base) - height]
         };
-        let count = self.found.len();
         add_section(
             simd,
             [a.truncate(), b.truncate(), c.truncate()],
@@ -116,9 +115,10 @@ impl Probe<'_> {
             limits,
             &mut self.found,
         );
-        // What faces up and rises out of the band leans away from the agent.
-        let is_seen = face.is(Kind::Volume) | (face.faces_up() & (self.found.len() > count));
-        if (top > height + LOWEST_TREAD * height) & (limits[1].max_element() > 0.0) & !is_seen {
+        if (top > height + LOWEST_TREAD * height)
+            & (limits[1].max_element() > 0.0)
+            & !face.is(Kind::Volume)
+        {
             self.add_over_treads(leaning, top);
         }
     }

@@ -137,9 +137,7 @@ impl<'a> Check<'a> {
             let diagonal = next
                 .filter(|_| is_reached(turn(side)))
                 .and_then(|next| ground.neighbour(next, turn(side)));
-            // Those at the edge are probed anyway.
-            let is_lead = |next: &Foothold| self.doubts.is_inside(next.span);
-            self.leads.extend(next.into_iter().chain(diagonal).filter(is_lead));
+            self.leads.extend(next.into_iter().chain(diagonal));
         }
         true
     }

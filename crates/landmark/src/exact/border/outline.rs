@@ -11,7 +11,7 @@ use crate::exact::space::Rules;
 /// The longest piece of a wall that is found in two cells running, unless it only grazes their side.
 const OVERLAP: f64 = 0.25;
 
-/// A point this near the line of the last edge lies on it. An edge is drawn out that way to a limited
+/// A point this near the line of the last edge lies on it. An edge is extended that way to a limited
 /// length, so that such errors cannot add up.
 const STRAIGHT: f64 = 2e-4;
 const LONGEST_EDGE: f64 = 24.0;
@@ -47,7 +47,7 @@ impl Outline {
         }
         let eye = side.at.centre();
         for &point in points {
-            if self.takes_along(point) {
+            if self.extend_last_edge(point) {
                 self.eyes.pop();
             } else {
                 self.bridge_hollows(point);
@@ -57,9 +57,9 @@ impl Outline {
         }
     }
 
-    /// Whether the last edge can stand for a point, as it is or drawn out.
+    /// Makes the last edge stand for a point, as it is or extended, and returns whether it could.
     #[inline]
-    fn takes_along(&mut self, point: DVec2) -> bool {
+    fn extend_last_edge(&mut self, point: DVec2) -> bool {
         let is_free = self.fixed.last().is_none_or(|&(_, before)| before < self.points.len());
         let [.., before, last] = &mut self.points[..] else {
             return self.points.last() == Some(&point);

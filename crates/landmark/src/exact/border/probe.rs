@@ -34,9 +34,6 @@ use crate::lanes::{Mask, lanes_in};
 use crate::simd::Extremum;
 use crate::simd::simd_level;
 
-/// Two planes that are nowhere further apart than this in a cell are the same ground.
-const SAME_GROUND: f32 = 2e-3;
-
 /// The [`Rules`](crate::exact::space::Rules) that the lanes need.
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
@@ -110,8 +107,8 @@ impl<'a> Probe<'a> {
         self.gather_others(cell, [self.beside.height; 2], Scope::Everything);
     }
 
-    /// Starts on a span's own cell. Returns `false` if only its ground is in doubt and one face covers it at the
-    /// height of its floor, as is usual beside a wall.
+    /// Starts on a span's own cell, and returns whether it needs a search. With [`Scope::OnlyGround`] it needs
+    /// none if one face covers the cell, as is usual beside a wall.
     pub(super) fn enter_span(&mut self, at: Foothold, scope: Scope) -> bool {
         let floor = self.ground.floor(at) as f32;
         let feet = [floor - self.ground.space.cell_height as f32, floor];
@@ -175,7 +172,7 @@ impl<'a> Probe<'a> {
         let (Sizes { climb, slope, half_side, .. }, beside) = (self.sizes, self.beside);
         let spread = beside.gradient.abs().element_sum() * half_side;
         self.tread_reach = climb.max(1.5 * slope + 2.0 * spread);
-        let (mut nearest, mut goes_on) = (Best::NONE, false);
+        let mut nearest = Best::NONE;
         for Floors { faces, in_cell, treads, gaps, .. } in &mut self.floors {
             let (planes, [bottom, top]) = (faces.planes(simd), faces.heights(simd));
             let bend = (planes.along_x - beside.gradient.x).abs()
@@ -185,16 +182,8 @@ impl<'a> Probe<'a> {
             let (apart, is_in_cell) = (least.greater(-most), Mask::from_bitmask(simd, *in_cell));
             *treads = (is_in_cell & apart.simd_le(self.tread_reach)).to_bitmask();
             *gaps = [least.to_array(), most.to_array()];
-            // The ground beside the cell usually goes on in it.
-            goes_on |=
-                (is_in_cell & least.abs().greater(most.abs()).simd_le(SAME_GROUND)).any_true();
-            if !goes_on {
-                let distance = apart.greater(0.0) + most.abs() * (1.0 / 64.0);
-                nearest.offer(faces, is_in_cell & distance.simd_lt(climb), -distance);
-            }
-        }
-        if goes_on {
-            nearest = Best::NONE;
+            let distance = apart.greater(0.0) + most.abs() * (1.0 / 64.0);
+            nearest.offer(faces, is_in_cell & distance.simd_lt(climb), -distance);
         }
         self.base = nearest
             .number

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x8, mask32x16, u16x16, u32x16};
+use fearless_simd::{dispatch, f32x16, i32x8, mask32x16, u16x16, u32x16};
 use glam::{DVec2, DVec3, IVec2};
 
 use crate::buffer::{refill, resize};
@@ -14,13 +14,16 @@ use crate::exact::interval::Interval;
 use crate::exact::space::nearest_whole;
 use crate::lanes::{Floats, LANES, Points, lanes_in};
 use crate::simd::Extremum;
-use crate::simd::compresses_quickly;
+use crate::simd::{compresses_quickly, simd_level};
 
 /// The side of a bin, in cells.
 const BIN: i32 = 8;
 
 /// The entries that are tested at once.
 pub(super) const GROUP: usize = 16;
+
+/// In a list with more entries than this to go, it pays to look at the heights of a group first.
+const LONG_LIST: u32 = 96;
 
 /// Each bin has a list for walkable faces, for steep ones, for markup and for walls.
 const LISTS: usize = 4;
@@ -76,6 +79,8 @@ pub(super) struct Bins {
     bottoms: Vec<f32>,
     tops: Vec<f32>,
     lines: Vec<Lines>,
+    /// The lowest bottom and the highest top of every sixteen, by which other storeys are passed over.
+    group_heights: Vec<[f32; 2]>,
 }
 
 impl Bins {
@@ -158,6 +163,15 @@ impl Bins {
             let [bottom, top] = faces[face as usize].heights();
             (self.bottoms[at], self.tops[at]) = (bottom as f32, top as f32);
         }
+        let groups =
+            self.bottoms.as_chunks::<GROUP>().0.iter().zip(self.tops.as_chunks::<GROUP>().0);
+        self.group_heights.clear();
+        dispatch!(simd_level(), simd => {
+            for (bottoms, tops) in groups {
+                let (bottoms, tops) = (f32x16::load_array_ref(simd, bottoms), f32x16::load_array_ref(simd, tops));
+                self.group_heights.push([bottoms.reduce_min(), tops.reduce_max()]);
+            }
+        });
     }
 
     #[inline]
@@ -218,11 +232,17 @@ impl Bins {
         simd: S,
         search: &mut Search,
     ) -> Option<([u32; GROUP], usize)> {
-        let Search { entries: Range { start, end }, lines, heights: [low, high], .. } = *search;
+        let Search { entries: Range { mut start, end }, lines, heights: [low, high], .. } = *search;
+        while start + LONG_LIST < end
+            && let [bottom, top] = self.group_heights[start as usize / GROUP]
+            && (bottom > high) | (top < low)
+        {
+            start = (start + 1).next_multiple_of(GROUP as u32);
+        }
         if search.is_done() {
             return None;
         }
-        search.entries.start += GROUP as u32;
+        search.entries.start = start + GROUP as u32;
         let (group, numbers) =
             (start as usize..start as usize + GROUP, u32x16::from_fn(simd, |at| at as u32) + start);
         let shared = u16x16::from_slice(simd, &self.lines[group.clone()]) & lines;

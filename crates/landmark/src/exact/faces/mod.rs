@@ -7,6 +7,7 @@ mod bins;
 mod convert;
 mod lanes;
 mod open_edges;
+mod vicinity;
 
 use alloc::vec::Vec;
 
@@ -27,6 +28,7 @@ use bins::{Bins, GROUP, Search};
 use convert::{Converted, convert};
 pub(super) use lanes::{Best, FaceLanes, Planes};
 use open_edges::OpenEdges;
+use vicinity::Vicinity;
 
 /// A face is listed in the cells that it comes this near, besides the rounding of positions. A walkable
 /// one reaches across a crack too.
@@ -55,6 +57,7 @@ impl core::ops::Index<u32> for Faces {
 struct Conversion<'a> {
     space: &'a Space,
     slope: SlopeLimit,
+    vicinity: Vicinity,
     /// The kind of them all, unless they are the level's own.
     markup: Option<Kind>,
     /// That of a volume, in the world.
@@ -68,7 +71,13 @@ impl Faces {
         self.faces.reserve(from.triangles.len());
         self.reach = REACH + 6.0 * space.rounding;
         self.bins.clear(size, from.triangles.len());
-        let plain = Conversion { space, slope, markup: None, top: None };
+        let plain = Conversion {
+            space,
+            slope,
+            vicinity: Vicinity::of(space, size),
+            markup: None,
+            top: None,
+        };
         self.add(plain, from.triangles.iter());
         self.first_markup = self.faces.len();
         let barriers = from.barriers.iter().map(|corners| corners.map(Vec3A::from));
@@ -85,11 +94,18 @@ impl Faces {
 
     fn add(&mut self, conversion: Conversion, triangles: impl Iterator<Item = [Vec3A; 3]>) {
         let (mut batch, mut count) = (TriangleLanes::default(), 0);
-        for corners in triangles {
+        let mut add = |corners| {
             batch.set(count % LANES, corners);
             count += 1;
             if count % LANES == 0 {
                 self.add_batch(conversion, &batch, LANES);
+            }
+        };
+        for corners in triangles {
+            if conversion.vicinity.holds(corners) {
+                add(corners);
+            } else {
+                conversion.vicinity.parts_of(corners).into_iter().for_each(&mut add);
             }
         }
         if count % LANES != 0 {
@@ -100,7 +116,7 @@ impl Faces {
     /// Those that do not reach the grid are left out.
     #[inline(never)]
     fn add_batch(&mut self, conversion: Conversion, batch: &TriangleLanes, count: usize) {
-        let Conversion { space, slope, markup, top } = conversion;
+        let Conversion { space, slope, markup, top, .. } = conversion;
         let reaches = [self.reach, self.reach + CRACK_WIDTH];
         let (mut faces, [columns, rows], facing_up) = dispatch!(simd_level(), simd => {
             let world = batch.load(simd);

@@ -1,6 +1,7 @@
 //! Walkable faces in, their *open* edges out: those along which no other runs the opposite way. Only
 //! an open edge can be a ledge.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use crate::exact::face::{Face, field};
@@ -18,13 +19,21 @@ impl OpenEdges {
         self.faces.push((face, [b.wrapping_sub(a), c.wrapping_sub(b), a.wrapping_sub(c)]));
     }
 
-    /// Tells the faces that have been added.
+    /// Tells the faces that have been added, and puts surplus copies of one out of the reach of any search.
     pub(super) fn mark(self, faces: &mut [Face]) {
         // A hash set of all keys. An empty slot holds 0.
         let mut slots = alloc::vec![0; (6 * self.faces.len() + 1).next_power_of_two()];
-        for key in self.faces.iter().flat_map(|&(_, keys)| keys) {
-            let slot = slot_of(&slots, key);
-            slots[slot] = key;
+        let mut repeats = BTreeSet::new();
+        for &(face, keys) in &self.faces {
+            let mut is_repeat = true;
+            for key in keys {
+                let slot = slot_of(&slots, key);
+                is_repeat &= core::mem::replace(&mut slots[slot], key) != 0;
+            }
+            // Each copy of a face would be tested against every other, so two are enough.
+            if is_repeat && !repeats.insert(keys) {
+                faces[face as usize].0[field::BOTTOM] = f32::INFINITY.to_bits();
+            }
         }
         for (face, [ab, bc, ca]) in self.faces {
             let is_open = |key: u64| u32::from(slots[slot_of(&slots, key.wrapping_neg())] == 0);

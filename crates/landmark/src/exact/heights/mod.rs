@@ -132,7 +132,7 @@ impl<'a> Heights<'a> {
                 covered += area;
             }
         }
-        // The polygon's own ground covers it, so there is another storey only if there is more.
+        // Fragments that cover the polygon just once are all its own ground.
         if is_about(covered, whole.area) {
             return extremes(fragments.iter().flat_map(|one| one.heights).chain(whole.heights));
         }
