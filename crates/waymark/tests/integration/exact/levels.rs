@@ -68,6 +68,27 @@ fn a_hundred_kilometres_from_the_origin() {
 }
 
 #[test]
+fn a_slope_and_a_wall_whose_corners_are_a_thousand_kilometres_away() {
+    const FAR: f32 = 1_048_576.0;
+    let on_slope = |x: f32, z: f32| [x * FAR, x * FAR / 4.0, z * FAR];
+    let [from, to] = [on_slope(-1.0, -0.75), on_slope(1.0, 0.75)];
+    let raised = |[x, y, z]: [f32; 3], by: f32| [x, y + by, z];
+    let level = recast_test_levels::Scene::new()
+        .face(&[on_slope(-1.0, -1.0), on_slope(-1.0, 1.0), on_slope(1.0, 1.0), on_slope(1.0, -1.0)])
+        .face(&[raised(from, -1.0), raised(to, -1.0), raised(to, 3.0), raised(from, 3.0)])
+        .build();
+    let config = landmark::RecastConfig::default().with_bounds([-15.0; 3], [15.0; 3]);
+    let mesh = crate::support::bake_mesh(&level, config);
+    let corners = mesh.polys().flat_map(|poly| poly.detail_triangles()).flatten();
+    let (mut nearest, mut worst_height) = (f32::MAX, 0.0_f32);
+    for corner in corners {
+        nearest = nearest.min((0.6 * corner.x - 0.8 * corner.z).abs());
+        worst_height = worst_height.max((corner.y - corner.x / 4.0).abs());
+    }
+    assert!((0.6..0.61).contains(&nearest) && worst_height < 0.001, "{nearest}, {worst_height}");
+}
+
+#[test]
 fn in_centimetres() {
     assert_in_one_tile_and_many(|case| case.placed(1.0, [0.0; 3]).in_centimetres());
 }

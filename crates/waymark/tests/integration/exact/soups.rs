@@ -42,7 +42,10 @@ pub(super) fn soup(seed: u64) -> Case {
 
 #[test]
 fn a_soup_bakes_to_a_sound_mesh_that_keeps_the_radius() {
-    assert_none(seeds(24).map(soup).filter_map(|case| {
+    // In these, faces lean over treads, and what is in the way goes on past the edge of the ground.
+    let thin_agents = [25, 29, 240, 668].map(|seed| soup(seed).with_radius(0.1));
+    let chosen = thin_agents.into_iter().chain([soup(124).with_radius(0.6)]);
+    assert_none(seeds(24).map(soup).chain(chosen).filter_map(|case| {
         let report = case.judge(&case.bake());
         let mut misses = report.safety_misses(case.targets);
         // An empty mesh would be safe.
