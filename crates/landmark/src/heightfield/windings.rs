@@ -17,7 +17,7 @@ pub(crate) struct Crossing {
     pub(crate) columns: Range<usize>,
     /// 1 if the face looks up, and -1 if down.
     pub(crate) sign: i16,
-    /// That of the solid. Under it all its faces cancel out, so tall stacks may be skipped there.
+    /// That of the solid. Under it all its faces cancel out, so no span there is counted.
     pub(crate) bottom: f32,
     /// The first column under the face, which may lie before the grid, and the face's height there.
     pub(crate) first_column: i32,
@@ -26,6 +26,13 @@ pub(crate) struct Crossing {
 }
 
 impl Crossing {
+    /// That of a span that is not under the solid.
+    #[inline(always)]
+    fn lowest_top(&self) -> u16 {
+        let below = self.bottom as u16;
+        below.saturating_add(u16::from(f32::from(below) < self.bottom))
+    }
+
     #[inline(always)]
     pub(crate) fn height_at(&self, x: usize) -> f32 {
         self.first_height + self.slope * (x as i32).wrapping_sub(self.first_column) as f32
@@ -44,7 +51,7 @@ impl Windings {
             return;
         }
         self.0.resize(row.planes.len(), [0; BLOCK]);
-        let (columns, lowest) = (&crossing.columns, (crossing.bottom as u16).saturating_sub(1));
+        let (columns, lowest) = (&crossing.columns, crossing.lowest_top());
         for block in columns.start / BLOCK..columns.end.div_ceil(BLOCK) {
             let x = i32x16::from_fn(simd, |column| column as i32) + (block * BLOCK) as i32;
             let is_under_face = x.simd_ge(columns.start as i32) & x.simd_lt(columns.end as i32);
@@ -60,8 +67,9 @@ impl Windings {
             while let Some(at) = next {
                 let tops = Heights::load_array_ref(simd, &row.planes[at].max);
                 let is_below = tops.simd_ne(0) & tops.simd_lt(heights);
+                let counts = is_below & tops.simd_ge(lowest);
                 let windings = i16x16::load_array_ref(simd, &self.0[at]);
-                self.0[at] = is_below.select(windings + crossing.sign, windings).to_array();
+                self.0[at] = counts.select(windings + crossing.sign, windings).to_array();
                 next = row.above(at).filter(|_| is_below.any_true());
             }
         }

@@ -102,6 +102,10 @@ fn for_each_crossing(
     face: &SolidFace,
     mut visit: impl FnMut(usize, &Crossing),
 ) {
+    // Only the spans above the solid's bottom count, so a face that lies there has nothing under it.
+    if face.corners.iter().all(|corner| corner.y <= face.bottom) {
+        return;
+    }
     let lattice = frame.lattice;
     let cell = DVec3::new(lattice.cs.into(), lattice.ch.into(), lattice.cs.into());
     let (origin, per_cell) = (lattice.origin.as_dvec3(), cell.recip());

@@ -108,18 +108,17 @@ impl Probe<'_> {
         } else {
             [leaning.bottom - gaps(leaning.ground), gaps(base) - height]
         };
-        add_section(
-            simd,
-            [a.truncate(), b.truncate(), c.truncate()],
-            half_side,
-            limits,
-            &mut self.found,
-        );
-        if (top > height + LOWEST_TREAD * height)
-            & (limits[1].max_element() > 0.0)
-            & !face.is(Kind::Volume)
-        {
-            self.add_over_treads(leaning, top);
+        let corners = [a.truncate(), b.truncate(), c.truncate()];
+        add_section(simd, corners, half_side, limits, &mut self.found);
+        let has_steps = top > height + LOWEST_TREAD * height;
+        if has_steps & (limits[1].max_element() > 0.0) & !face.is(Kind::Volume) {
+            // Most faces that reach over the agent's head do so in other cells.
+            let count = self.found.len();
+            add_section(simd, corners, half_side, [-limits[1], gaps(base) - top], &mut self.found);
+            if self.found.len() > count {
+                self.found.truncate(count);
+                self.add_over_treads(leaning, top);
+            }
         }
     }
 

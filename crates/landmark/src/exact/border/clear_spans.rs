@@ -34,6 +34,7 @@ pub(in crate::exact) fn unclear_spans(
     let mut check = checks.next().unwrap_or_else(|| Check::new(ground, faces));
     for other in checks {
         check.unclear.extend(other.unclear);
+        check.searched.extend(other.searched);
         check.leads.extend(other.leads);
         check.findings.append(other.findings);
     }
@@ -50,6 +51,8 @@ struct Check<'a> {
     doubts: Doubts<'a>,
     unclear: Vec<u32>,
     findings: Findings,
+    /// Spans in whose cells everything has been looked at.
+    searched: Vec<u32>,
     /// Spans to look at, since something in the way goes on into their cells.
     leads: Vec<Foothold>,
 }
@@ -62,6 +65,7 @@ impl<'a> Check<'a> {
             doubts: Doubts::new(ground),
             unclear: Vec::new(),
             findings: Findings::default(),
+            searched: Vec::new(),
             leads: Vec::new(),
         }
     }
@@ -98,6 +102,9 @@ impl<'a> Check<'a> {
 
     fn probe_lintels(&mut self, at: Foothold) {
         let (ground, doubts) = (self.ground, self.doubts);
+        if doubts.has_ample_headroom(at.span) {
+            return;
+        }
         let neighbours = (0..4).filter_map(|side| ground.neighbour(at, side));
         for next in neighbours.filter(|next| doubts.may_have_lintel(at.span, next.span)) {
             if let Some(tread) = self.probe.face_of(next) {
@@ -118,6 +125,7 @@ impl<'a> Check<'a> {
             self.findings.add(at.cell(), &self.probe);
             return true;
         }
+        self.searched.extend(matches!(scope, Scope::Everything).then_some(at.span));
         let is_steep = self.probe.steep_faces().next().is_some();
         let is_in_the_air = (cracks == Cracks::Narrow || is_steep) && !self.probe.has_ground();
         self.unclear.extend(is_in_the_air.then_some(at.span));
@@ -162,7 +170,7 @@ impl<'a> Check<'a> {
     /// Follows all that is in the way into cells where the voxels may have taken it for a step.
     fn follow_leads(&mut self) {
         let mut is_seen = alloc::vec![false; self.ground.field.len()];
-        self.unclear.iter().for_each(|&span| is_seen[span as usize] = true);
+        self.unclear.iter().chain(&self.searched).for_each(|&span| is_seen[span as usize] = true);
         while let Some(at) = self.leads.pop() {
             let matters = self.ground.window.contains(at.cell())
                 && self.ground.field.spans.areas[at.span as usize] != NULL_AREA;

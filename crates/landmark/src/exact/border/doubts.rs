@@ -94,6 +94,13 @@ impl<'a> Doubts<'a> {
         (0..4).fold(true, |all, side| all & (self.links(links[side])[turn(side)] != NONE))
     }
 
+    /// Whether an agent on any span that is linked to `span` fits under its ceiling.
+    /// No link rises more than its height and its climb together.
+    #[inline]
+    pub(super) fn has_ample_headroom(&self, span: u32) -> bool {
+        self.headroom(span, span) >= 2 * self.sure_headroom + self.doubtful_rise
+    }
+
     /// Whether the ceiling of `span` may be too low for an agent on the higher span `next` to it.
     #[inline]
     pub(super) fn may_have_lintel(&self, span: u32, next: u32) -> bool {

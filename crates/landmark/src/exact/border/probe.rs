@@ -30,7 +30,7 @@ use crate::exact::face::Face;
 use crate::exact::faces::{Best, Class, Faces};
 use crate::exact::ground::{Foothold, Ground};
 use crate::exact::interval::Interval;
-use crate::lanes::{Mask, lanes_in};
+use crate::lanes::{Floats, Mask, lanes_in};
 use crate::simd::Extremum;
 use crate::simd::simd_level;
 
@@ -166,13 +166,13 @@ impl<'a> Probe<'a> {
         )
     }
 
-    /// Finds the treads, and takes the one that is nearest to the ground beside the cell for the base.
+    /// Finds the treads, and the base if anything can be in the band.
     #[inline(always)]
     fn find_treads<S: Simd>(&mut self, simd: S) {
         let (Sizes { climb, slope, half_side, .. }, beside) = (self.sizes, self.beside);
         let spread = beside.gradient.abs().element_sum() * half_side;
         self.tread_reach = climb.max(1.5 * slope + 2.0 * spread);
-        let mut nearest = Best::NONE;
+        let mut needs_base = !self.others.is_empty();
         for Floors { faces, in_cell, treads, gaps, .. } in &mut self.floors {
             let (planes, [bottom, top]) = (faces.planes(simd), faces.heights(simd));
             let bend = (planes.along_x - beside.gradient.x).abs()
@@ -182,12 +182,31 @@ impl<'a> Probe<'a> {
             let (apart, is_in_cell) = (least.greater(-most), Mask::from_bitmask(simd, *in_cell));
             *treads = (is_in_cell & apart.simd_le(self.tread_reach)).to_bitmask();
             *gaps = [least.to_array(), most.to_array()];
-            let distance = apart.greater(0.0) + most.abs() * (1.0 / 64.0);
-            nearest.offer(faces, is_in_cell & distance.simd_lt(climb), -distance);
+            needs_base |= (is_in_cell & most.simd_gt(self.tread_reach)).any_true();
         }
-        self.base = nearest
-            .number
-            .map_or(beside, |base| CellPlane::new(self.faces[base].plane(), self.centre));
+        self.base = beside;
+        if needs_base {
+            self.find_base(simd);
+        }
+    }
+
+    /// Takes the floor that is nearest to the ground beside the cell for the base.
+    #[inline(always)]
+    fn find_base<S: Simd>(&mut self, simd: S) {
+        let mut nearest = Best::NONE;
+        for Floors { faces, in_cell, gaps: [least, most], .. } in &self.floors {
+            let (least, most) =
+                (Floats::load_array_ref(simd, least), Floats::load_array_ref(simd, most));
+            let distance = least.greater(-most).greater(0.0) + most.abs() * (1.0 / 64.0);
+            nearest.offer(
+                faces,
+                Mask::from_bitmask(simd, *in_cell) & distance.simd_lt(self.sizes.climb),
+                -distance,
+            );
+        }
+        if let Some(base) = nearest.number {
+            self.base = CellPlane::new(self.faces[base].plane(), self.centre);
+        }
     }
 
     /// Finds what lies in the band.

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
-use glam::IVec2;
+use glam::{I64Vec2, IVec2};
 
 use crate::Direction;
 use crate::exact::ground::Foothold;
@@ -146,7 +146,11 @@ impl Mesh {
     /// The edge of the border that leads to the start of `edge`, which must be on the border too.
     #[inline]
     pub(super) fn border_before(&self, edge: usize) -> usize {
-        previous(self.spokes(edge).last().unwrap_or(edge))
+        let mut before = previous(edge);
+        while let Some(twin) = self.twin(before).filter(|&twin| twin != edge) {
+            before = previous(twin);
+        }
+        before
     }
 
     #[inline]
@@ -306,8 +310,10 @@ impl Mesh {
 /// By more than rounding could explain, or four points on one circle would flip for ever.
 #[inline]
 fn is_in_circle(corners: [IVec2; 3], point: IVec2) -> bool {
-    let [a, b, c] = corners.map(|corner| (corner - point).as_i64vec2());
-    let terms = [[a, b, c], [b, c, a], [c, a, b]]
-        .map(|[apex, from, to]| apex.length_squared() as f64 * from.perp_dot(to) as f64);
+    let from_point = |corner: usize| (corners[corner] - point).as_i64vec2();
+    let [a, b, c] = [from_point(0), from_point(1), from_point(2)];
+    let term =
+        |apex: I64Vec2, from: I64Vec2, to| apex.length_squared() as f64 * from.perp_dot(to) as f64;
+    let terms = [term(a, b, c), term(b, c, a), term(c, a, b)];
     terms.iter().sum::<f64>() > 1e-14 * terms.iter().map(|term| term.abs()).sum::<f64>()
 }

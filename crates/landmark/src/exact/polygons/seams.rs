@@ -49,7 +49,10 @@ pub(super) fn join(sheets: Vec<Mesh>, seams: &[Seam], ground: Ground) -> Mesh {
     mesh.make_delaunay();
     // Every other vertex is on the border, so an inner one is the corner of a seam.
     for _ in 0..3 {
-        (0..mesh.edges.len()).for_each(|edge| remove_if_inner(&mut mesh, edge));
+        let met = (0..mesh.edges.len()).filter(|&edge| remove_if_inner(&mut mesh, edge)).count();
+        if met == 0 {
+            break;
+        }
     }
     mesh
 }
@@ -114,13 +117,15 @@ fn cut_to_match(mesh: &mut Mesh, seams: &[Seam], ground: Ground) {
     }
 }
 
-fn remove_if_inner(mesh: &mut Mesh, edge: usize) {
+/// Returns whether the vertex at the start of `edge` was an inner one.
+fn remove_if_inner(mesh: &mut Mesh, edge: usize) -> bool {
     if mesh.twin(edge).is_none() || mesh.twin(mesh.first_spoke(edge)).is_none() {
-        return;
+        return false;
     }
     let way_out = mesh.spokes(edge).find(|&spoke| mesh.can_collapse(spoke, mesh.end(spoke)));
     if let Some(spoke) = way_out {
         let kept = mesh.collapse(spoke, mesh.edges[next(spoke)].origin);
         mesh.make_delaunay_around(kept);
     }
+    true
 }

@@ -81,8 +81,16 @@ fn without_corner(
         [before, edge].map(|at| &mesh.edges[at]),
         [mesh.start(before), mesh.start(edge), mesh.end(edge)],
     );
-    let distance = distance_to_segment(b.as_dvec2(), [a.as_dvec2(), c.as_dvec2()]) as f32;
-    let is_hollow = area2(a, b, c) > 0;
+    // Most corners stand far out of the line between their neighbours, which takes no root to tell.
+    let (area, chord) = (area2(a, b, c) as f64, (c - a).as_dvec2().length_squared());
+    let most = allowance.wall + f64::from(MAX_OUTWARD_DRIFT);
+    let is_far = area * area > most * most * chord;
+    let distance = if is_far {
+        f32::MAX
+    } else {
+        distance_to_segment(b.as_dvec2(), [a.as_dvec2(), c.as_dvec2()]) as f32
+    };
+    let is_hollow = area > 0.0;
     let drift = Drift {
         inwards: first.drift.inwards.max(second.drift.inwards)
             + if is_hollow { distance } else { 0.0 },
