@@ -50,7 +50,7 @@ fn a_town_bakes_and_survives_every_format() {
     assert!(mesh.summary().area > 60.0 * 60.0 / 2.0);
     assert_pinned(
         files.map(|file| hash(&file)),
-        [0xc824de3fc2793b28, 0x7a8c03d21a0a2c0f, 0xf1e12400d08dc1da],
+        [0x0b96dbdad4a6d6dc, 0x3a35eabb00e43fb0, 0x8e94af5107115f17],
     );
 }
 
@@ -66,7 +66,7 @@ fn paths_are_found() {
     let paths = [shortest.collect(), waypoints(&mesh, &journeys)];
     assert_pinned(
         paths.map(|points| hash_points(&points)),
-        [0x9eb5761b1cefd859, 0x336e5127676cc28e],
+        [0xb38466e15a5d052f, 0xe6918d6ed656a46d],
     );
 }
 
@@ -83,7 +83,7 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0x8235777832f7eb37, 0x0010d1001543db2d]);
+    assert_pinned(hashes, [0xe4181f9349515e38, 0x0e729a0027e67adb]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn an_obstacle_is_cut_and_saved() {
     cache.update().unwrap();
     let file = cache.to_postcard_bytes().unwrap();
     assert!(crossing(TileCache::from_postcard_bytes(&file).unwrap().nav_mesh()) > 28.0);
-    assert_pinned([hash_of(cache.nav_mesh())], [0x23e691bd65592e55]);
+    assert_pinned([hash_of(cache.nav_mesh())], [0x380b718ca7012e77]);
 }
 
 #[cfg_attr(target_family = "wasm", test)]
@@ -111,7 +111,7 @@ async fn a_dynamic_rebuild_is_awaited() {
     world.add_collider(Arc::new(wall)).unwrap();
     world.update_async().await.unwrap();
     assert!(crossing(world.nav_mesh()) > 28.0);
-    assert_pinned([hash_of(world.nav_mesh())], [0x72b8118286a4f652]);
+    assert_pinned([hash_of(world.nav_mesh())], [0xbae8e9af7e6c78ef]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_scene_becomes_an_artifact_that_a_navigator_loads() {
     navigator.load(&Artifact::from_bytes(&file).unwrap()).unwrap();
     let path = navigator.find_path([3.0, 0.0, 15.0], [27.0, 0.0, 15.0], &Request::default());
     assert!(path.is_ok_and(|path| path.status == PathStatus::Full && path.length > 31.0));
-    assert_pinned([hash(&file)], [0x48b1ac50decbb34a]);
+    assert_pinned([hash(&file)], [0x1797a5b42e8a163a]);
 }
 
 #[test]

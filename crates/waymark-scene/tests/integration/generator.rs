@@ -8,7 +8,7 @@ const HISTORY: [&str; 4] = [
     "20b4a4961df6a0e7f4c264e2ab1f4861",
     "88007c30feefb793c46069cc5ff2f59c",
     "454285a948eb145b0fa3d075f50f52a6",
-    "00000000000000000000000000000000",
+    "81747b4d870f3d2213a573fc680ad905",
 ];
 
 /// Real levels with every kind of markup, in bounds that touch, overlap and stack.
