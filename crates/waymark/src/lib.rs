@@ -78,9 +78,11 @@ mod query;
 mod search;
 mod shortest;
 mod snap;
+mod sparse_set;
 mod tile;
 mod tile_changes;
 mod union_find;
+mod wavefront;
 
 /// What the crates of this workspace share to lay out their formats. Not part of the stable API.
 #[doc(hidden)]

@@ -38,10 +38,9 @@ impl ByHand {
     }
 
     fn find_path(&mut self, start: Vec3, goal: Vec3) -> f32 {
-        let (start, end) = self.search(start, goal);
+        self.search(start, goal);
         let Self { query, shortest, straight, .. } = self;
-        let polygons = shortest.corridor();
-        query.find_straight_path_into(start, end, polygons, Crossings::Ground, straight).unwrap();
+        query.find_waypoints_into(shortest, Crossings::Slopes, straight).unwrap();
         straight.length()
     }
 

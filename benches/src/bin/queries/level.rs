@@ -1,4 +1,4 @@
-//! The queries on one level. Both sides load one file, and get the same seeded points.
+//! The queries on one level. Both sides load the mesh that Recast bakes, and get the same seeded points.
 //!
 //! Neither allocates while it is timed. C++ gets a node pool that just suffices for the mesh.
 
@@ -18,7 +18,7 @@ use waymark::{
 
 use crate::print_row;
 
-const EXTENTS: Vec3 = Vec3::new(2.0, 4.0, 2.0);
+pub const EXTENTS: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 const ROUNDS: usize = 5;
 
 type Ends = [(PolyRef, Vec3); 2];
@@ -36,7 +36,7 @@ pub struct Level {
 impl Level {
     pub fn new(name: &'static str, level: &TriMesh, tile_size: i32, paths: usize) -> Self {
         let (builder, began) = (
-            RecastBuilder::new(RecastConfig { tile_size, ..Default::default() }),
+            RecastBuilder::new(RecastConfig { tile_size, compat: true, ..Default::default() }),
             std::time::Instant::now(),
         );
         let mesh = threads(1)
@@ -173,6 +173,7 @@ impl Level {
 
     fn print_paths(&self) {
         let ((mut cpp, query), filter, mesh) = (self.sides(), &self.filter, &self.twins.ours);
+        let index_ms = time(|| mesh.prepare_shortest_paths()).as_secs_f64() * 1e3;
         let prepare = || HierarchicalPathfinder::new(mesh, filter, HierarchicalConfig::default());
         let [prepare_ms] = race(3, [&mut || time(prepare)]);
         let mut pathfinder = prepare().expect("it prepares");
@@ -206,7 +207,8 @@ impl Level {
         let size = format!("{} polygons", mesh.poly_count());
         let times = format!("prepared in {prepare_ms:.1} ms, baked in {:.0} ms", self.bake_ms);
         print_row(self.name, "path, `detour`", [peer, plain_ms], self.paths, &size);
-        print_row(self.name, "path, `shortest`", [peer, shortest_ms], self.paths, &longer(1));
+        let note = format!("{}; prepared in {index_ms:.0} ms", longer(1));
+        print_row(self.name, "path, `shortest`", [peer, shortest_ms], self.paths, &note);
         print_row(
             self.name,
             "path, `fast`",

@@ -1,6 +1,7 @@
-//! Query speed beside C++ and `polyanya`, on one thread: `queries [dungeon|320|1000|aurora]..`.
+//! Query speed beside C++ and `polyanya`, on one thread: `queries [dungeon|320|1000|hard|aurora]..`.
 
 mod aurora;
+mod hard_paths;
 mod level;
 
 use level::Level;
@@ -21,7 +22,10 @@ fn main() {
         Level::new("town, 320 m", &town(320.0, 1), 64, 1_500).print();
     }
     if wanted("1000") {
-        Level::new("town, 1 km²", &town(1000.0, 1), 64, 200).print();
+        Level::new("town, 1 km²", &town(1000.0, 1), 64, 500).print();
+    }
+    if wanted("hard") {
+        hard_paths::print();
     }
     if wanted("aurora") && levels::data_dir().is_some() {
         aurora::print();

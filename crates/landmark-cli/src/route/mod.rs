@@ -111,6 +111,13 @@ impl<'a> Router<'a> {
         Ok(Self { query, search, snap, filter, crossings, corridor, path })
     }
 
+    /// Builds the search index, which only many queries repay. The fast search checks its paths against it.
+    pub(crate) fn prepare_for_many(&self) {
+        if !matches!(self.search, Search::Detour) {
+            self.query.nav_mesh().prepare_shortest_paths();
+        }
+    }
+
     /// The last path found; empty after [`Status::None`].
     pub(crate) fn path(&self) -> &StraightPath {
         &self.path
@@ -124,10 +131,10 @@ impl<'a> Router<'a> {
             return Ok(Status::None);
         };
         let Self { query, search, snap, filter, crossings, corridor, path } = self;
-        let (corridor, corners) = match search {
+        let (corridor, shortest) = match search {
             Search::Shortest(shortest) => {
                 query.find_shortest_path_into(start_ref, end_ref, start, end, filter, shortest)?;
-                (shortest.corridor(), Some(shortest.straight()))
+                (shortest.corridor(), Some(&*shortest))
             }
             Search::Detour => {
                 query.find_path_into(start_ref, end_ref, start, end, filter, corridor)?;
@@ -142,8 +149,9 @@ impl<'a> Router<'a> {
             Some(&last) if last != end_ref => query.closest_point_on_poly(last, end)?.0,
             _ => end,
         };
-        match corners.filter(|_| *crossings == Crossings::None) {
-            Some(corners) => path.clone_from(corners),
+        match shortest {
+            Some(shortest) if *crossings == Crossings::None => path.clone_from(shortest.straight()),
+            Some(shortest) => query.find_waypoints_into(shortest, *crossings, path)?,
             None => query.find_straight_path_into(start, stop, corridor, *crossings, path)?,
         }
         let is_full = !corridor.is_partial() && snap.reaches(query.nav_mesh(), (end_ref, end), to);

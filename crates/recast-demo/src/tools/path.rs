@@ -141,20 +141,25 @@ impl PathTool {
             }
         };
         let (mut corridor, mut time) = (PolyPath::default(), Duration::MAX);
+        let mut shortest = None;
         // The first run also fills the query's buffers, which a game would have done long before.
         for _ in 0..3 {
             let started = Instant::now();
             corridor = match method {
-                Method::Shortest => {
-                    query.find_shortest_path(from, to, start, goal, filter)?.corridor().clone()
-                }
+                Method::Shortest => shortest
+                    .insert(query.find_shortest_path(from, to, start, goal, filter)?)
+                    .corridor()
+                    .clone(),
                 Method::Detour => query.find_path(from, to, start, goal, filter)?,
                 Method::Fast => hierarchy.find_path(query, from, to, start, goal)?,
             };
             time = time.min(started.elapsed());
         }
-        let length = query.find_straight_path(start, goal, &corridor)?.length();
-        let line = query.find_straight_path_with(start, goal, &corridor, Crossings::Ground)?;
+        let waypoints = |crossings| match &shortest {
+            Some(shortest) => query.find_waypoints(shortest, crossings),
+            None => query.find_straight_path_with(start, goal, &corridor, crossings),
+        };
+        let (length, line) = (waypoints(Crossings::None)?.length(), waypoints(Crossings::Ground)?);
         let reaches = |clicked| Snap::ForAgent.reaches(query.nav_mesh(), (to, goal), clicked);
         let is_partial = corridor.is_partial() || !self.goal.is_some_and(reaches);
         Ok(Route { method, corridor, is_partial, length, line, time })

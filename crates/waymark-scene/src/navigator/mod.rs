@@ -116,7 +116,7 @@ impl Navigator {
         landmark::on_this_thread(|| {
             let (result, mut events) = (change(&mut state), Vec::new());
             let tell = |profile, tiles| events.push(WorldEvent::TilesChanged { profile, tiles });
-            let (profiles, latest) = (state.registry.publish(tell)?, self.0.shared.latest.load());
+            let (profiles, latest) = (state.registry.publish(tell), self.0.shared.latest.load());
             state.tell(events);
             if !profiles.iter().map(Arc::as_ptr).eq(latest.profiles.iter().map(Arc::as_ptr)) {
                 let version = latest.version + 1;

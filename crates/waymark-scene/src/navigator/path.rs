@@ -1,6 +1,6 @@
 //! Two points in, a path over the ground out.
 
-use waymark::{Crossings, PolyPath, Snap, StraightPath};
+use waymark::{Crossings, PolyPath, PolyRef, Snap, StraightPath};
 
 use super::{Ground, Worker, finite};
 use crate::{AgentProfile, BakedProfile, IntoVec3, Navigator, Request, Result, SceneError, Vec3};
@@ -46,7 +46,7 @@ pub(crate) struct Route {
 }
 
 impl Navigator {
-    /// The cheapest way that it finds from `start` to `goal`. Among profiles, a full path beats a
+    /// The cheapest way from `start` to `goal`. Among profiles, a full path beats a
     /// partial one, and then the cheapest or the one that ends nearest wins.
     ///
     /// # Errors
@@ -90,9 +90,17 @@ impl Navigator {
             let rank = |route: &Route| (route.status != PathStatus::Full, route.demerit);
             let Some((worker, route)) = session.best(request, ask, rank)? else { return Ok(()) };
             let Worker { query, shortest, quick, straight, profile, .. } = worker;
-            let polygons = if route.is_quick { quick } else { shortest.corridor() };
-            let (start, end) = (route.start, route.end);
-            query.find_straight_path_into(start, end, polygons, Crossings::Slopes, straight)?;
+            if route.is_quick {
+                query.find_straight_path_into(
+                    route.start,
+                    route.end,
+                    quick,
+                    Crossings::Slopes,
+                    straight,
+                )?;
+            } else {
+                query.find_waypoints_into(shortest, Crossings::Slopes, straight)?;
+            }
             (path.status, path.profile) = (route.status, Some(profile.agent));
             path.follow(straight, profile, request.max_points.unwrap_or(usize::MAX));
             Ok(())
@@ -124,28 +132,27 @@ impl Worker {
         request: &Request,
     ) -> Result<Option<Route>> {
         let Some((to, end)) = self.snap(goal, request)? else { return Ok(None) };
-        let Self { query, profile, hierarchy, shortest, quick, .. } = self;
-        let (ends, cell_size) = ([(from, start), (to, end)], profile.agent.cell_size);
-        let keys = &request.keys;
-        let shared = profile.hierarchy.as_ref().filter(|_| !request.always_shortest);
-        let pathfinder =
-            shared.map(|shared| hierarchy.for_route(shared, query, cell_size, ends, keys));
-        let pathfinder = pathfinder.transpose()?.flatten();
-        let is_quick = pathfinder.is_some();
-        match pathfinder {
-            Some(pathfinder) => {
-                pathfinder.find_path_with_keys_into(query, from, to, start, end, keys, quick)?;
-            }
-            None => {
-                query.find_shortest_path_into(
-                    from,
-                    to,
-                    start,
-                    end,
-                    &profile.filter_for(request),
-                    shortest,
-                )?;
-            }
+        let Self { query, profile, shortest, quick, .. } = self;
+        let is_quick = !request.always_shortest;
+        if is_quick {
+            profile.pathfinder()?.find_path_with_keys_into(
+                query,
+                from,
+                to,
+                start,
+                end,
+                &request.keys,
+                quick,
+            )?;
+        } else {
+            query.find_shortest_path_into(
+                from,
+                to,
+                start,
+                end,
+                &profile.filter_for(request),
+                shortest,
+            )?;
         }
         let polygons: &PolyPath = if is_quick { quick } else { shortest.corridor() };
         let is_full = !polygons.is_partial()
@@ -161,8 +168,19 @@ impl Worker {
         Ok(Some(Route { start, end, status, demerit, is_quick }))
     }
 
-    /// The polygons of the route that was found last.
-    pub(crate) fn polygons(&self, route: &Route) -> &PolyPath {
-        if route.is_quick { &self.quick } else { self.shortest.corridor() }
+    /// The polygons of the route that was found last, for a walker that pulls a string through them.
+    ///
+    /// A path may follow the cheap side of an edge and return, but a string would catch on that edge's end.
+    pub(crate) fn polygons(&mut self, route: &Route) -> &[PolyRef] {
+        self.corridor.clear();
+        for &poly in if route.is_quick { &self.quick } else { self.shortest.corridor() } {
+            match self.corridor[..] {
+                [.., before, last] if before == poly && !last.is_off_mesh() => {
+                    self.corridor.pop();
+                }
+                _ => self.corridor.push(poly),
+            }
+        }
+        &self.corridor
     }
 }

@@ -7,7 +7,7 @@ use rpds::RedBlackTreeSetSync;
 use waymark::{NavMesh, QueryFilter, Snap, WithKeys};
 
 use super::hierarchy::SharedHierarchy;
-use crate::{AgentProfile, Request, Result, Vec3};
+use crate::{AgentProfile, Request, Vec3};
 
 /// The mesh of all the bounds with one profile. It is a snapshot: later bakes do not change it.
 #[derive(Clone)]
@@ -16,8 +16,7 @@ pub struct BakedProfile {
     pub(super) bounds: RedBlackTreeSetSync<String>,
     pub(super) mesh: NavMesh,
     pub(super) filter: QueryFilter,
-    /// Only a large mesh has one.
-    pub(super) hierarchy: Option<SharedHierarchy>,
+    pub(super) hierarchy: SharedHierarchy,
     /// While it is held, the profile keeps its place in the navigator.
     pub(crate) lease: Weak<()>,
 }
@@ -77,17 +76,6 @@ impl BakedProfile {
     #[inline]
     pub(crate) fn is_baked(&self) -> bool {
         !self.bounds.is_empty()
-    }
-
-    /// Takes the next state of its mesh. After a large change the hierarchy is repaired here, so that no
-    /// query has to wait for that.
-    pub(super) fn set_mesh(&mut self, mesh: &NavMesh, is_large_change: bool) -> Result<()> {
-        self.hierarchy = match &self.hierarchy {
-            Some(hierarchy) if !is_large_change => hierarchy.outdated_by(mesh),
-            earlier => SharedHierarchy::of(mesh, self.agent, earlier.as_ref())?,
-        };
-        self.mesh = mesh.clone();
-        Ok(())
     }
 }
 

@@ -53,7 +53,7 @@ impl fmt::Display for Profile {
 }
 
 /// The options of a query. Make one for each kind of agent, and use it again and again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     /// Whose mesh to ask. Default: the only profile's, or else that of the bounds named `default`.
     pub profile: Option<Profile>,
@@ -63,13 +63,21 @@ pub struct Request {
     pub snap_extents: Option<Vec3>,
     /// The most points of a path, 1 or more. A longer path is cut there, and is partial. Default: any.
     pub max_points: Option<usize>,
-    /// Finds the shortest path even far across a large mesh. By default a much quicker search is used
-    /// there, whose paths are a few percent longer.
+    /// Whether paths are the shortest. Otherwise the hierarchical search finds them, up to 15% and a unit
+    /// longer. That is several times as quick on a large mesh, and far quicker where areas differ in cost.
+    /// Default: true.
     pub always_shortest: bool,
     /// The keys that open locked gates. Any other gate is closed ground. Default: none.
     pub keys: Keys,
     #[doc(hidden)]
     pub _more: (),
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        let (profile, snap_extents, max_points, keys) = Default::default();
+        Self { profile, snap_extents, max_points, always_shortest: true, keys, _more: () }
+    }
 }
 
 impl Request {

@@ -7,7 +7,6 @@ use waymark::{
     DetourError, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath, Snap, StraightPath,
 };
 
-use super::hierarchy::LocalHierarchy;
 use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
 
 /// A point on the mesh, and its polygon.
@@ -72,9 +71,9 @@ pub(crate) struct Worker {
     pub(crate) version: u64,
     pub(crate) profile: Arc<BakedProfile>,
     pub(crate) query: NavMeshQuery<'static>,
-    pub(super) hierarchy: LocalHierarchy,
     pub(super) shortest: ShortestPath,
     pub(super) quick: PolyPath,
+    pub(super) corridor: Vec<PolyRef>,
     pub(super) hit: RaycastHit,
     pub(crate) straight: StraightPath,
 }
@@ -82,8 +81,8 @@ pub(crate) struct Worker {
 impl Worker {
     fn new(index: usize, version: u64, profile: Arc<BakedProfile>) -> Self {
         let query = NavMeshQuery::owned(profile.mesh.clone());
-        let (hierarchy, shortest, quick, hit, straight) = Default::default();
-        Self { index, version, profile, query, hierarchy, shortest, quick, hit, straight }
+        let (shortest, quick, corridor, hit, straight) = Default::default();
+        Self { index, version, profile, query, shortest, quick, corridor, hit, straight }
     }
 
     #[inline(always)]
@@ -144,7 +143,6 @@ impl Session {
                 }
                 Some(worker) => {
                     worker.query.set_nav_mesh(&profile.mesh);
-                    worker.hierarchy.follow(profile.hierarchy.as_ref());
                     (worker.profile, worker.version) = (profile.clone(), snapshot.version);
                 }
             }

@@ -183,7 +183,7 @@ fn after_small_edits_of_a_large_mesh_near_and_far_goals_are_reached_exactly_if_t
 }
 
 #[test]
-fn far_across_a_large_mesh_a_quicker_search_is_a_few_percent_longer() {
+fn a_path_is_the_shortest_unless_the_request_asks_for_the_quicker_search() {
     let navigator = baked(&pillared_hall());
     let both = |start, goal| {
         [false, true].map(|exact| {
@@ -195,8 +195,8 @@ fn far_across_a_large_mesh_a_quicker_search_is_a_few_percent_longer() {
     let [quick, shortest] = both(at(3.5, 3.5), at(233.5, 198.5));
     assert_eq!(quick.status, PathStatus::Full);
     assert!(shortest.length < quick.length && quick.length < 1.1 * shortest.length);
-    let [near, shortest] = both(at(3.5, 3.5), at(53.5, 38.5));
-    assert_eq!(near, shortest);
+    let by_default = navigator.find_path(at(3.5, 3.5), at(233.5, 198.5), &Request::default());
+    assert_eq!(by_default.unwrap(), shortest);
     assert_eq!(both(at(203.5, 3.5), at(305.0, 5.0)).map(|p| p.status), [PathStatus::Partial; 2]);
 }
 

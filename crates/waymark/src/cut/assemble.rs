@@ -100,7 +100,11 @@ impl<'a> Writer<'a> {
             polygon_of_face,
             vertex_of_point: vec![Written { vertex: NONE, base: NONE }; ground.point_count],
             parts,
-            provenance: Provenance { base_polygons, walls: Vec::with_capacity(24) },
+            provenance: Provenance {
+                base: Arc::downgrade(&base.geometry),
+                base_polygons,
+                walls: Vec::with_capacity(24),
+            },
             has_new_shapes: false,
         }
     }

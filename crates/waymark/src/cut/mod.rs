@@ -22,6 +22,7 @@ mod split;
 mod subdivision;
 mod tidy;
 
+use alloc::sync::Weak;
 use alloc::vec::Vec;
 
 use crate::prefetch::prefetch_small;
@@ -37,6 +38,8 @@ use subdivision::Subdivision;
 /// Where the polygons and the new walls of a cut tile came from.
 #[derive(Debug, Default)]
 pub(crate) struct Provenance {
+    /// The tile that was cut, for as long as somebody else keeps it.
+    pub base: Weak<TileGeometry>,
     /// For each polygon, the one that it is a piece of.
     base_polygons: Vec<u32>,
     /// Sorted by polygon.

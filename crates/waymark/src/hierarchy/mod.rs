@@ -24,7 +24,7 @@ use reach::Access;
 use crate::search::{Nodes, Request};
 use crate::{
     DetourError, IntoVec3, Keys, NavMesh, NavMeshQuery, PathOutcome, PolyFilter, PolyPath, PolyRef,
-    QueryFilter, Result, WithKeys,
+    QueryFilter, Result, StraightPath, WithKeys,
 };
 
 /// The settings of a [`HierarchicalPathfinder`].
@@ -216,10 +216,19 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let Some((from, mut reachable)) = origin else {
             let [from, to] = [request.from, request.to].map(|poly| poly.reference());
             query.find_path_into(from, to, request.start, request.end, filter, path)?;
-            if path.is_partial() {
-                query.nodes.settle_for_nearest(world, request.end, path);
+            if path.is_partial()
+                && let Some(nearest) = query.nodes.settle_for_nearest(world, request.end, path)
+            {
+                (request.to, request.end) = nearest;
+                path.cost = query.path_cost(
+                    request.start,
+                    request.end,
+                    path,
+                    filter,
+                    &mut StraightPath::default(),
+                )?;
             }
-            return Ok(());
+            return query.bound_length(request, filter, path);
         };
         let goal = clusters.index_of(request.to.node()).filter(|to| reachable.contains(to.cluster));
         let to =
@@ -232,6 +241,7 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let mut fine = Fine { world, clusters, filter, guide, nodes, aims, least, greed };
         path.cost = fine.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
         path.outcome = if goal.is_some() { PathOutcome::Reached } else { PathOutcome::Unreachable };
-        world.take_inner_links(filter, [request.start, request.end], path)
+        world.take_inner_links(filter, [request.start, request.end], path)?;
+        query.bound_length(request, filter, path)
     }
 }

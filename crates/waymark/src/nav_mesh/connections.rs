@@ -143,6 +143,25 @@ impl World {
         self.connection_index.touching(self.grid.range(&area.grown(reach)))
     }
 
+    /// The ends of usable connections that stand on a ground polygon, in the order of their slots: each
+    /// connection, 0 for its start or 1 for its end, and the point. No link leads to where a one-way connection
+    /// lands, so they are looked up by position.
+    pub(crate) fn link_ends_on(
+        &self,
+        poly: Poly<'_>,
+    ) -> impl Iterator<Item = (&LiveConnection, usize, Vec3)> {
+        let (bounds, reference) = (poly.outline().bounds_of_corners(), poly.reference());
+        let near = poly.tile().map(|tile| self.connections_near(&bounds, tile.header()));
+        let near = near.into_iter().flatten().filter_map(|slot| self.connections.get(slot));
+        near.filter(|live| !live.links.is_empty()).flat_map(move |live| {
+            let on_poly = move |which: usize| {
+                let (_, point) = live.footings[which].filter(|footing| footing.0 == reference)?;
+                Some((live, which, point))
+            };
+            (0..2).filter_map(on_poly)
+        })
+    }
+
     /// The links that lead from a tile's polygons onto connections, each with its polygon.
     pub(super) fn links_onto_connections(&self, tile: &MeshTile) -> Vec<(u32, Link)> {
         let mut links = Vec::new();

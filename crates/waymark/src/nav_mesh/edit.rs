@@ -69,7 +69,11 @@ impl NavMesh {
         let memberships = take(&mut edit.memberships);
         let relinking = edit.finish()?;
         draft.keep();
+        let has_shrunk = self.0.index.has_outgrown(self.poly_count());
         let world = Arc::make_mut(&mut self.0);
+        if has_shrunk {
+            world.index = Arc::default();
+        }
         relinking.store(world);
         world.gates.record(memberships);
         Ok(outcome)

@@ -61,6 +61,7 @@ pub(crate) use table::SharedTable;
 pub(crate) use tile_connections::{Origin, TilePlace};
 
 use crate::poly_ref::{MAX_POLYS, OFF_MESH_SLOT};
+use crate::shortest::IndexSlot;
 use crate::tile::Tolerance;
 use crate::{
     DetourError, IntoVec3, MAX_AREAS, OffMeshConnection, PolyFlags, PolyRef, Result, TileRef,
@@ -103,6 +104,8 @@ pub(crate) struct World {
     pub area_flags: Option<Arc<[PolyFlags; MAX_AREAS]>>,
     pub labels: Arc<Labels>,
     pub gates: Gates,
+    /// Shared with the snapshots before and after this one.
+    pub index: Arc<IndexSlot>,
 }
 
 /// A mesh without tiles, on the default grid.
@@ -137,6 +140,7 @@ impl NavMesh {
             area_flags: None,
             labels: Arc::default(),
             gates: Gates::default(),
+            index: Arc::default(),
         }))
     }
 

@@ -22,9 +22,18 @@ pub(crate) struct Funnel<'a> {
     portals: Portals<'a>,
 }
 
+/// A point that a path passes although no wall makes it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Bend {
+    pub position: Vec3,
+    /// The places in the corridor of the polygons on which the path comes to it and goes on.
+    pub before: usize,
+    pub after: usize,
+}
+
 /// A point, and the portal that it is an end of. Portal `i` leads into `path[i]`.
 #[derive(Clone, Copy)]
-struct Post {
+struct Vertex {
     point: Vec3,
     portal: usize,
 }
@@ -67,20 +76,38 @@ impl<'a> Funnel<'a> {
         let mut unused = StraightPath::default();
         let mut funnel = Funnel::new(world, path, Crossings::None, 0, &mut unused).exact(true);
         let start = funnel.poly(0).ok()?.outline().clamp(start);
-        let mut post = Post { point: start, portal: 0 };
+        let mut vertex = Vertex { point: start, portal: 0 };
         loop {
-            post = funnel.next_corner(post, end).ok()?;
-            let is_underfoot = plan::distance_squared(post.point, start)
+            vertex = funnel.next_corner(vertex, end).ok()?;
+            let is_underfoot = plan::distance_squared(vertex.point, start)
                 <= plan::slack(start) * plan::slack(start);
-            if !is_underfoot || path.get(post.portal).is_none_or(|poly| poly.is_off_mesh()) {
-                return Some(post.point);
+            if !is_underfoot || path.get(vertex.portal).is_none_or(|poly| poly.is_off_mesh()) {
+                return Some(vertex.point);
             }
         }
     }
 
+    /// Runs from bend to bend, each time through the stretch of the corridor between them.
+    pub(super) fn run_by(
+        &mut self,
+        [mut start, end]: [Vec3; 2],
+        bends: &[Bend],
+    ) -> Result<(), Break> {
+        let (path, mut first) = (self.path, 0);
+        let goal = Bend { position: end, before: path.len().saturating_sub(1), after: 0 };
+        for bend in bends.iter().chain([&goal]) {
+            self.out.pop();
+            self.path = path.get(first..=bend.before).ok_or(first)?;
+            self.portals.restart(self.path);
+            self.run(start, bend.position).map_err(|at| first + at)?;
+            (start, first) = (bend.position, bend.after);
+        }
+        Ok(())
+    }
+
     pub(crate) fn run(&mut self, start: Vec3, end: Vec3) -> Result<(), Break> {
-        let mut apex = Post { point: onto(self.poly(0)?, start), portal: 0 };
-        self.enter(apex, Flags::START)?;
+        let mut apex = Vertex { point: onto(self.poly(0)?, start), portal: 0 };
+        self.enter(apex, if self.out.is_empty() { Flags::START } else { Flags::empty() })?;
         let last = self.path.len() - 1;
         while self.out.len() < self.limit {
             let stop = self.pull(apex, end)?;
@@ -102,21 +129,21 @@ impl<'a> Funnel<'a> {
         self.path.get(index).and_then(|&poly| self.world.poly(poly)).ok_or(index)
     }
 
-    fn enter(&mut self, post: Post, mut flags: Flags) -> Result<(), Break> {
-        let poly = self.path[post.portal];
+    fn enter(&mut self, vertex: Vertex, mut flags: Flags) -> Result<(), Break> {
+        let poly = self.path[vertex.portal];
         if poly.is_off_mesh() {
             flags |= Flags::OFF_MESH_CONNECTION;
             self.out.links.extend(
-                self.poly(post.portal)?.off_mesh_connection().map(|connection| connection.id),
+                self.poly(vertex.portal)?.off_mesh_connection().map(|connection| connection.id),
             );
         }
-        self.out.push(post.point, flags, poly);
+        self.out.push(vertex.point, flags, poly);
         Ok(())
     }
 
     /// The next waypoint after `apex`, with the crossings before it written out.
     #[inline]
-    fn pull(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
+    fn pull(&mut self, apex: Vertex, end: Vec3) -> Result<Vertex, Break> {
         let stop = self.next_corner(apex, end)?;
         if self.crossings != Crossings::None {
             self.cross(apex, stop)?;
@@ -125,7 +152,7 @@ impl<'a> Funnel<'a> {
     }
 
     #[inline]
-    fn next_corner(&mut self, apex: Post, end: Vec3) -> Result<Post, Break> {
+    fn next_corner(&mut self, apex: Vertex, end: Vec3) -> Result<Vertex, Break> {
         let (mut left, mut right, eye) = (apex, apex, apex.point);
         let is_free = !self.portals.is_exact
             && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
@@ -152,7 +179,7 @@ impl<'a> Funnel<'a> {
                 if away <= on_portal {
                     // A corridor that leaves the apex and comes back has gone round a thin wall.
                     let inner = if along < 0.5 { left } else { right };
-                    return Ok(if has_left { inner } else { Post { point: eye, portal } });
+                    return Ok(if has_left { inner } else { Vertex { point: eye, portal } });
                 }
                 has_left |= away > 1e4 * on_portal;
                 if let Some(near) = seen_edge_on(eye, new_left, new_right, on_portal) {
@@ -171,23 +198,23 @@ impl<'a> Funnel<'a> {
                 if !coincide(eye, right.point) && plan::turn(eye, left.point, new_right) <= 0.0 {
                     return Ok(self.corner(eye, left, right));
                 }
-                right = Post { point: new_right, portal };
+                right = Vertex { point: new_right, portal };
             }
             if plan::turn(eye, left.point, new_left) >= 0.0 {
                 if !coincide(eye, left.point) && plan::turn(eye, right.point, new_left) >= 0.0 {
                     return Ok(self.corner(eye, right, left));
                 }
-                left = Post { point: new_left, portal };
+                left = Vertex { point: new_left, portal };
             }
             if is_stop {
-                return Ok(Post { point: new_left, portal });
+                return Ok(Vertex { point: new_left, portal });
             }
         }
     }
 
     /// The point at which a portal enters or leaves an off-mesh connection.
     #[cold]
-    fn connection_end(&mut self, apex: Post, portal: usize) -> Result<Vec3, Break> {
+    fn connection_end(&mut self, apex: Vertex, portal: usize) -> Result<Vec3, Break> {
         let (usual, is_entry) = (self.portals.get(portal)?.0, self.path[portal].is_off_mesh());
         let live = self.world.connection(self.path[portal - usize::from(!is_entry)]);
         let two_way = live.filter(|live| live.connection.bidirectional);
@@ -204,7 +231,7 @@ impl<'a> Funnel<'a> {
     }
 
     /// The length of the way from `apex` to a point of the polygon before a portal.
-    fn distance_to(&self, mut apex: Post, portal: usize, point: Vec3) -> Result<f32, Break> {
+    fn distance_to(&self, mut apex: Vertex, portal: usize, point: Vec3) -> Result<f32, Break> {
         let (mut unused, mut length) = (StraightPath::default(), 0.0);
         let mut funnel =
             Funnel::new(self.world, &self.path[..portal], Crossings::None, 0, &mut unused)
@@ -219,7 +246,7 @@ impl<'a> Funnel<'a> {
     /// The corner at a side that was crossed. A portal seen edge-on leaves a funnel of no width,
     /// in which either side can seem crossed, and then it is the nearer one.
     #[inline]
-    fn corner(&self, eye: Vec3, crossed: Post, other: Post) -> Post {
+    fn corner(&self, eye: Vec3, crossed: Vertex, other: Vertex) -> Vertex {
         let near = plan::slack(eye) * plan::slack(eye);
         let is_on_the_way = self.portals.is_exact
             && plan::to_segment(other.point, eye, crossed.point).0 <= near
@@ -229,7 +256,7 @@ impl<'a> Funnel<'a> {
     }
 
     /// Adds the points where a leg passes through the portals between its ends.
-    fn cross(&mut self, from: Post, to: Post) -> Result<(), Break> {
+    fn cross(&mut self, from: Vertex, to: Vertex) -> Result<(), Break> {
         for portal in from.portal + 1..to.portal {
             if self.crossings == Crossings::Areas
                 && self.poly(portal - 1)?.area() == self.poly(portal)?.area()

@@ -18,11 +18,11 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 
 pub use around::{ReachedPoly, ReachedPolys};
-pub(crate) use funnel::Funnel;
+pub(crate) use funnel::{Bend, Funnel};
 pub use move_along::MoveAlongSurfaceResult;
 pub(crate) use ray_walk::Ray;
 pub use raycast::RaycastHit;
-pub(crate) use raycast::walk_cost;
+pub(crate) use straight_path::pull_exactly;
 pub use straight_path::{Crossings, StraightPath};
 pub(crate) use walls::for_each_segment;
 pub use walls::{WallHit, WallSegment};

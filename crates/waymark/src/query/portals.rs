@@ -33,6 +33,11 @@ impl<'a> Portals<'a> {
         Self { world, path, is_exact, batch, known: 1..1, recent }
     }
 
+    /// Goes on to another corridor.
+    pub(super) fn restart(&mut self, path: &'a [PolyRef]) {
+        (self.path, self.known) = (path, 1..1);
+    }
+
     /// The left and right end of a portal.
     #[inline(always)]
     pub(super) fn get(&mut self, index: usize) -> Result<(Vec3, Vec3), Break> {

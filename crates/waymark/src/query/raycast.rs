@@ -117,7 +117,7 @@ impl NavMeshQuery<'_> {
 }
 
 /// The cost of a straight walk over `path`, which may end on an edge of the last polygon.
-pub(crate) fn walk_cost(
+fn walk_cost(
     world: &World,
     path: &[PolyRef],
     [start, end]: [Vec3; 2],

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, Range};
 
-use super::funnel::Funnel;
+use super::funnel::{Bend, Funnel};
 use crate::nav_mesh::World;
 use crate::{
     DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, Step, StraightPathFlags,
@@ -108,10 +108,14 @@ impl StraightPath {
         let is_in_line = crate::plan::to_segment(last, before, next).0 <= near
             && crate::plan::distance_squared(last, next) > near;
         if is_in_line && !first.is_off_mesh() && !second.is_off_mesh() {
-            self.waypoints.pop();
-            self.flags.pop();
-            self.polygons.pop();
+            self.pop();
         }
+    }
+
+    pub(super) fn pop(&mut self) {
+        self.waypoints.pop();
+        self.flags.pop();
+        self.polygons.pop();
     }
 
     /// Appends a waypoint. One that repeats the last replaces its flags and polygon instead, unless
@@ -216,25 +220,45 @@ impl NavMeshQuery<'_> {
     ) -> Result<()> {
         let (start, end) = (check::position("start", start)?, check::position("end", end)?);
         // Detour has no paths over the ground, so these need not share its rounding.
-        let is_on_ground = matches!(crossings, Crossings::Ground | Crossings::Slopes);
-        let funnel = Funnel::new(self.world(), path, crossings, usize::MAX, straight);
-        let Err(at) = funnel.exact(is_on_ground).run(start, end) else {
-            if is_on_ground {
-                super::ground_path::drape(self.world(), straight, path, crossings);
-            }
-            return Ok(());
-        };
-        straight.clear();
-        let Some(&poly) = path.get(at) else {
-            return Err(DetourError::invalid(
-                "path",
-                "is empty; it needs at least the start's polygon",
-            ));
-        };
-        self.world().argument("path", poly)?;
-        Err(DetourError::invalid(
-            "path",
-            format_args!("has {poly:?} at index {at}, not linked from the polygon before"),
-        ))
+        if matches!(crossings, Crossings::Ground | Crossings::Slopes) {
+            return pull_exactly(self.world(), path, ([start, end], &[]), crossings, straight);
+        }
+        let outcome =
+            Funnel::new(self.world(), path, crossings, usize::MAX, straight).run(start, end);
+        outcome.or_else(|at| fail(self.world(), path, at, straight))
     }
+}
+
+/// The way through a corridor between two ends and by some bends, on the true ends of its portals.
+pub(crate) fn pull_exactly(
+    world: &World,
+    path: &[PolyRef],
+    (ends, bends): ([Vec3; 2], &[Bend]),
+    crossings: Crossings,
+    straight: &mut StraightPath,
+) -> Result<()> {
+    let outcome =
+        Funnel::new(world, path, crossings, usize::MAX, straight).exact(true).run_by(ends, bends);
+    outcome.or_else(|at| fail(world, path, at, straight))?;
+    if matches!(crossings, Crossings::Ground | Crossings::Slopes) {
+        super::ground_path::drape(world, straight, path, crossings);
+    }
+    Ok(())
+}
+
+/// Empties `straight`, and says what is wrong with the corridor `at` this index.
+#[cold]
+fn fail(world: &World, path: &[PolyRef], at: usize, straight: &mut StraightPath) -> Result<()> {
+    straight.clear();
+    let Some(&poly) = path.get(at) else {
+        return Err(DetourError::invalid(
+            "path",
+            "is empty; it needs at least the start's polygon",
+        ));
+    };
+    world.argument("path", poly)?;
+    Err(DetourError::invalid(
+        "path",
+        format_args!("has {poly:?} at index {at}, not linked from the polygon before"),
+    ))
 }

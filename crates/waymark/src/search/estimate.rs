@@ -14,9 +14,15 @@ impl NavMesh {
 impl World {
     /// The least that a unit of distance can cost anywhere in the mesh.
     pub(crate) fn cheapest_cost(&self, filter: &impl PolyFilter) -> f32 {
-        let cheapest =
-            self.areas().fold(f32::MAX, |least, area| least.min(self.cost_range(filter, area).0));
-        cheapest.max(0.0) * self.cheapest_connection_factor()
+        self.range_of_area_costs(filter).0 * self.cheapest_connection_factor()
+    }
+
+    /// The least and the most that a unit of distance can cost in the areas that are in use.
+    pub(crate) fn range_of_area_costs(&self, filter: &impl PolyFilter) -> (f32, f32) {
+        let ranges = self.areas().map(|area| self.cost_range(filter, area));
+        let (least, most) =
+            ranges.fold((f32::MAX, 0.0_f32), |all, range| (all.0.min(range.0), all.1.max(range.1)));
+        (least.max(0.0), most)
     }
 
     /// The lowest cost factor of any connection, but no more than 1.

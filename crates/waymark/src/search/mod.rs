@@ -12,7 +12,6 @@ mod sliced;
 
 pub(crate) use astar::{AStar, Request};
 pub(crate) use dijkstra::Flood;
-pub(crate) use inner_links::Traversal;
 pub(crate) use nodes::{NO_NODE, Node, Nodes};
 pub use path::{PathOutcome, PolyPath};
 pub use sliced::{SlicedPathfindingQuery, Status};

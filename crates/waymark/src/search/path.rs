@@ -44,6 +44,17 @@ impl PolyPath {
         self.cost
     }
 
+    /// Appends a polygon, or steps back if the corridor has just come from it. A way may follow the cheap side
+    /// of an edge and return, but a string that is pulled through its corridor would catch on that edge's end.
+    pub(crate) fn extend_without_return(&mut self, poly: PolyRef) {
+        match self.polys[..] {
+            [.., before, last] if before == poly && !last.is_off_mesh() && !poly.is_off_mesh() => {
+                self.polys.pop();
+            }
+            _ => self.polys.push(poly),
+        }
+    }
+
     /// The polygons as a vector.
     pub fn into_vec(self) -> Vec<PolyRef> {
         self.polys

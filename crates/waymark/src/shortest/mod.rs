@@ -1,80 +1,76 @@
 //! The truly shortest path.
 //!
-//! `polyanya` finds its corridor over the `rooms` of the mesh, and the funnel, on exact portals,
-//! gives its waypoints. Where areas cost different amounts that is only one candidate, and `weighted`
-//! chooses between it and a smoothed A* path.
+//! `plan_view` finds the shortest one as seen from above, with `polyanya` on the mesh's `graph` and with the
+//! help of its `index`. Its length is a lower bound on the cost of any path. If its own cost is within 3% of
+//! that bound it stands, which is nearly always so. Otherwise `weighted` looks for a cheaper one.
 
-mod frontier;
+mod attempt;
+mod bound;
+mod graph;
+mod guide;
+mod heuristic;
+mod index;
+mod indexed;
+mod nearest;
+mod path;
+mod plan_view;
 mod point;
 mod polyanya;
-mod rooms;
+mod reach;
+mod relief;
 mod weighted;
 
 use alloc::boxed::Box;
 use core::fmt;
 
-use polyanya::{Polyanya, Progress};
+use attempt::Setting;
+pub(crate) use index::IndexSlot;
+pub use path::ShortestPath;
+use plan_view::PlanView;
+use weighted::Weighted;
 
 use crate::nav_mesh::World;
-use crate::query::Funnel;
 use crate::search::{AStar, Nodes, Request};
+use crate::wavefront::Prices;
 use crate::{
-    Crossings, DetourError, IntoVec3, NavMeshQuery, PathOutcome, PolyFilter, PolyPath, PolyRef,
-    Result, StraightPath,
+    Crossings, IntoVec3, NavMesh, NavMeshQuery, PathOutcome, PolyFilter, PolyPath, PolyRef, Result,
+    StraightPath,
 };
 
-/// A path and the corridor that it runs through.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct ShortestPath {
-    corridor: PolyPath,
-    straight: StraightPath,
-}
+/// No path costs more than this times the cheapest.
+const TOLERANCE: f32 = 1.03;
 
-impl ShortestPath {
-    /// The polygons crossed. Its cost is that of the waypoints' legs.
-    pub fn corridor(&self) -> &PolyPath {
-        &self.corridor
-    }
-
-    /// The waypoints.
-    pub fn straight(&self) -> &StraightPath {
-        &self.straight
-    }
-
-    /// Whether the path stops short of the goal, which cannot be reached.
-    pub fn is_partial(&self) -> bool {
-        self.corridor.is_partial()
-    }
-}
+/// A path with more bends takes the place of the shortest only if it costs less than this times as much.
+const WORTHWHILE: f32 = 0.988;
 
 /// What a query keeps between shortest paths.
 #[derive(Clone, Default)]
 pub(crate) struct Scratch {
-    memory: polyanya::Memory,
+    plan_view: PlanView,
+    weighted: Weighted,
     rival: ShortestPath,
     legs: StraightPath,
-    ray: alloc::vec::Vec<PolyRef>,
 }
 
 impl Scratch {
     pub(crate) fn follow_mesh(&mut self, old: &World, new: &World) {
-        self.memory.rooms.follow(old, new);
+        self.plan_view.follow(old, new);
     }
 }
 
 impl fmt::Debug for Scratch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Scratch({} rooms)", self.memory.rooms.rooms.len())
+        write!(f, "Scratch({} polygons)", self.plan_view.graph.polygons.len())
     }
 }
 
 impl NavMeshQuery<'_> {
-    /// The shortest path as seen from above, over all corridors. [`find_path`](Self::find_path)
-    /// chooses one corridor by its edges' midpoints, and so bends on open ground; this does not.
+    /// The shortest path over all corridors. [`find_path`](Self::find_path) chooses one corridor by its
+    /// edges' midpoints, and so bends on open ground; this does not.
     ///
-    /// If the areas in the mesh do not all cost the same, the path is not sure to be the cheapest,
-    /// but it never costs more than `find_path`'s. If the goal cannot be reached, it leads to the
-    /// nearest point that can.
+    /// On ground that is nearly level and costs the same, it is exact. With slopes or area costs it costs at
+    /// most 3% more than the cheapest, and where areas differ never more than `find_path`'s. If the goal cannot be
+    /// reached, it leads to the nearest point that can.
     #[doc(alias = "polyanya", alias = "any-angle", alias = "DT_FINDPATH_ANY_ANGLE")]
     pub fn find_shortest_path(
         &mut self,
@@ -99,100 +95,161 @@ impl NavMeshQuery<'_> {
         filter: &impl PolyFilter,
         path: &mut ShortestPath,
     ) -> Result<()> {
-        let world = &*self.mesh.0;
-        let request = Request::new(world, start_ref, end_ref, start.into_vec3(), end.into_vec3())?;
+        let request =
+            Request::new(&self.mesh.0, start_ref, end_ref, start.into_vec3(), end.into_vec3())?;
         filter.validate()?;
         let scratch = self.shortest.get_or_insert_with(Box::default);
-        Planner { world, nodes: &mut self.nodes, scratch, filter }.plan(request, path)
+        Planner::new(&self.mesh, filter, &mut self.nodes, scratch).plan(request, path)
+    }
+
+    /// The waypoints of a shortest path on this mesh, with more of them at `crossings`.
+    ///
+    /// Pulling a string through its corridor would lose the bends that it makes for slopes and costs.
+    pub fn find_waypoints(
+        &self,
+        path: &ShortestPath,
+        crossings: Crossings,
+    ) -> Result<StraightPath> {
+        let mut straight = StraightPath::default();
+        self.find_waypoints_into(path, crossings, &mut straight).map(|()| straight)
+    }
+
+    /// Like [`find_waypoints`](Self::find_waypoints), reusing `straight`.
+    pub fn find_waypoints_into(
+        &self,
+        path: &ShortestPath,
+        crossings: Crossings,
+        straight: &mut StraightPath,
+    ) -> Result<()> {
+        path.pull(self.world(), crossings, straight)
     }
 }
 
 struct Planner<'a, F> {
-    world: &'a World,
+    setting: Setting<'a, F>,
+    /// Whether a unit of distance costs the same everywhere.
+    is_uniform: bool,
     nodes: &'a mut Nodes,
     scratch: &'a mut Scratch,
-    filter: &'a F,
 }
 
 impl<'a, F: PolyFilter> Planner<'a, F> {
+    fn new(
+        mesh: &'a NavMesh,
+        filter: &'a F,
+        nodes: &'a mut Nodes,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let (least_cost, most) = mesh.0.range_of_area_costs(filter);
+        let setting = Setting { mesh, filter, least_cost, ceiling: f64::INFINITY };
+        Self { setting, is_uniform: least_cost == most, nodes, scratch }
+    }
+
+    fn terms(&self) -> (&'a World, &'a F) {
+        (&self.setting.mesh.0, self.setting.filter)
+    }
+
     fn plan(&mut self, mut request: Request<'a>, path: &mut ShortestPath) -> Result<()> {
-        let mut costs = self.world.areas().map(|area| self.world.cost_range(self.filter, area));
-        let first = costs.next().unwrap_or_default();
-        let is_uniform = first.0 == first.1 && costs.all(|range| range == first);
-        self.shortest_corridor(&mut request, &mut path.corridor)?;
-        if is_uniform {
-            pull(self.world, request, &path.corridor, (true, Crossings::None), &mut path.straight)?;
-            path.corridor.cost = path.straight.cost(self.world, self.filter)?;
-            return Ok(());
+        let length = self.search_in_plan_view(&mut request, &mut path.corridor)?;
+        let (world, filter) = self.terms();
+        path.ends = [request.start, request.end];
+        path.bends.clear();
+        path.pull_corners(world)?;
+        if let Some(length) = length.map(|length| length as f32) {
+            let (corridor, allowance) = (
+                (&*path.corridor, &*self.scratch.plan_view.climbs),
+                TOLERANCE - 1.0 - relief::GENTLE,
+            );
+            if !(self.is_uniform
+                && relief::is_within(world, corridor, &path.straight, allowance * length))
+            {
+                self.improve(&request, length, path)?;
+            }
         }
-        self.finish(request, true, path)?;
-        self.improve_for_costs(request, path)
+        path.corridor.cost = match self.is_uniform {
+            true => path.straight.cost(world, filter)?,
+            false => path.price((world, filter), Crossings::All, &mut self.scratch.legs)?,
+        };
+        Ok(())
     }
 
     /// If the goal cannot be reached, the request's goal becomes the nearest point that can.
-    fn shortest_corridor(
+    ///
+    /// Off-mesh connections and polygons without area have no plan view. If the path must start on, end on or
+    /// cross those, it takes Detour's corridor and has no length.
+    fn search_in_plan_view(
         &mut self,
         request: &mut Request<'a>,
         corridor: &mut PolyPath,
-    ) -> Result<()> {
-        let (world, filter, size) = (self.world, self.filter, self.world.node_count as usize);
-        let is_grounded = request.from.tile().is_some() && request.to.tile().is_some();
-        let mut search = Polyanya::start(world, &mut self.scratch.memory, *request, filter);
-        // Views flood a map far more slowly than A* does. Once the search is as long as such a
-        // flood, A* says whether there is a path at all, and where to go instead.
-        let mut progress =
-            if is_grounded { search.advance(4 * size + 1024) } else { Progress::Unreachable };
+    ) -> Result<Option<f64>> {
+        let (search, setting, mut found) = (&mut self.scratch.plan_view, &self.setting, None);
         corridor.outcome = PathOutcome::Reached;
-        if !matches!(progress, Progress::Found(_)) {
+        if request.from.tile().is_some() && request.to.tile().is_some() {
+            found = search.search(setting, request, &mut corridor.polys)?;
+            if found.is_none() && !search.has_missed_a_way() {
+                corridor.outcome = PathOutcome::Unreachable;
+                found = search.search_for_nearest(setting, request, &mut corridor.polys)?;
+            }
+        }
+        if found.is_none() {
+            let ((world, filter), outcome) = (self.terms(), corridor.outcome);
             detour_corridor(world, self.nodes, *request, filter, corridor)?;
-            if corridor.is_partial()
-                && let Some(nearest) = self.nodes.settle_for_nearest(world, request.end, corridor)
+            if !corridor.is_partial() {
+                corridor.outcome = outcome;
+            } else if let Some(nearest) =
+                self.nodes.settle_for_nearest(world, request.end, corridor)
             {
                 (request.to, request.end) = nearest;
-                search = Polyanya::start(world, &mut self.scratch.memory, *request, filter);
-            }
-            // Only polygons that overlap their own neighbours can use this up; A*'s corridor then stands.
-            if request.from.tile().is_some() && request.to.tile().is_some() {
-                progress = search.advance((256 * size + 1024).min(u32::MAX as usize / 2));
             }
         }
-        if let Progress::Found(last) = progress {
-            search.memory.frontier.trace(last, &mut corridor.polys);
-        }
-        Ok(())
+        Ok(found)
     }
 
-    /// Pulls the string through the path's corridor, and prices it polygon by polygon.
-    fn finish(
+    /// Replaces the way of the shortest path, which has this `length`, if it costs too much.
+    fn improve(
         &mut self,
-        request: Request<'_>,
-        is_exact: bool,
+        request: &Request<'a>,
+        length: f32,
         path: &mut ShortestPath,
     ) -> Result<()> {
-        pull(self.world, request, &path.corridor, (is_exact, Crossings::None), &mut path.straight)?;
-        pull(
-            self.world,
-            request,
-            &path.corridor,
-            (is_exact, Crossings::All),
-            &mut self.scratch.legs,
-        )?;
-        path.corridor.cost = self.scratch.legs.cost(self.world, self.filter)?;
+        let terms @ (world, filter) = self.terms();
+        let Scratch { weighted, rival, legs, .. } = &mut *self.scratch;
+        let mut cost = path.price(terms, Crossings::Ground, legs)?;
+        // Only a connection gains height without adding to what is walked.
+        let rise = legs.first().zip(legs.last()).map_or(0.0, |(first, last)| last.y - first.y);
+        let rise = if world.connections.len() == 0 { rise } else { 0.0 };
+        let least = self.setting.least_cost * libm::hypotf(length, rise);
+        rival.ends = path.ends;
+        if cost > TOLERANCE * least
+            && weighted.search(
+                &Prices { world, filter },
+                request,
+                (length, WORTHWHILE * cost),
+                rival,
+            )?
+        {
+            let rival_cost = rival.price(terms, Crossings::Ground, legs)?;
+            if rival_cost < WORTHWHILE * cost {
+                path.take_way_of(world, rival)?;
+                cost = rival_cost;
+            }
+        }
+        // Where all of the path is as cheap as can be, no other costs less.
+        if self.is_uniform || cost <= 1.0001 * least {
+            return Ok(());
+        }
+        // Detour's path counts as cheaper if it is so as Detour measures, and about as cheap over the ground.
+        detour_corridor(world, self.nodes, *request, filter, &mut rival.corridor)?;
+        rival.bends.clear();
+        if !rival.is_partial()
+            && rival.price(terms, Crossings::All, legs)?
+                < path.price(terms, Crossings::All, legs)?
+            && rival.price(terms, Crossings::Ground, legs)? * WORTHWHILE < cost
+        {
+            path.take_way_of(world, rival)?;
+        }
         Ok(())
     }
-}
-
-fn pull(
-    world: &World,
-    request: Request<'_>,
-    corridor: &[PolyRef],
-    (is_exact, crossings): (bool, Crossings),
-    out: &mut StraightPath,
-) -> Result<()> {
-    let mut funnel = Funnel::new(world, corridor, crossings, usize::MAX, out).exact(is_exact);
-    funnel
-        .run(request.start, request.end)
-        .map_err(|at| DetourError::Failure(alloc::format!("the corridor has a gap at {at}")))
 }
 
 fn detour_corridor(

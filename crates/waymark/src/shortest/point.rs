@@ -7,13 +7,15 @@ use core::ops::{Add, Mul, Sub};
 
 use crate::Vec3;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Point {
     x: f64,
     z: f64,
 }
 
 impl Point {
+    pub(super) const ZERO: Self = Self { x: 0.0, z: 0.0 };
+
     #[inline]
     pub(super) fn new(x: f64, z: f64) -> Self {
         Self { x, z }
@@ -23,6 +25,13 @@ impl Point {
     #[inline]
     pub(super) fn cross(self, other: Self) -> f64 {
         self.z * other.x - self.x * other.z
+    }
+
+    /// Whether it is to the right of the line through the origin along `line`, or within `slack` of that.
+    #[inline(always)]
+    pub(super) fn is_right_of(self, line: Self, slack: f64) -> bool {
+        let aside = line.cross(self);
+        (aside >= 0.0) | (aside * aside <= slack * slack * line.dot(line))
     }
 
     #[inline]
@@ -39,11 +48,34 @@ impl Point {
         return libm::sqrt(squared);
     }
 
+    #[inline]
+    pub(super) fn length(self) -> f64 {
+        Self::ZERO.distance(self)
+    }
+
+    #[inline(always)]
+    pub(super) fn to_array(self) -> [f32; 2] {
+        [self.x as f32, self.z as f32]
+    }
+
+    /// The point of the world at this height.
+    #[inline]
+    pub(super) fn with_y(self, y: f32) -> Vec3 {
+        Vec3::new(self.x as f32, y, self.z as f32)
+    }
+
     /// The mirror image in the line through `a` and `b`.
     #[inline]
     pub(super) fn mirrored(self, a: Self, b: Self) -> Self {
         let along = b - a;
         self - Self::new(along.z, -along.x) * (2.0 * along.cross(self - a) / along.dot(along))
+    }
+}
+
+impl From<[f32; 2]> for Point {
+    #[inline(always)]
+    fn from([x, z]: [f32; 2]) -> Self {
+        Self::new(x.into(), z.into())
     }
 }
 

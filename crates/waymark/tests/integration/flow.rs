@@ -1,4 +1,4 @@
-use waymark::{DetourError, FlowField, NavMeshQuery, QueryFilter, Vec3};
+use waymark::{Crossings, DetourError, FlowField, NavMeshQuery, QueryFilter, Vec3};
 
 use crate::connections::{two_islands, zip_line};
 use crate::support::*;
@@ -9,26 +9,28 @@ fn following_the_directions_leads_to_a_goal_within_the_distance_given() {
         let (mut query, filter, goals) =
             (NavMeshQuery::new(mesh), QueryFilter::default(), spots(mesh, 3, 1));
         let field = FlowField::new(mesh, &goals, &filter).unwrap();
-        // The way goes through the middles of edges, and in a goal's polygon to that goal.
-        let diagonal = |poly: waymark::Poly| {
-            let (min, max) = landmark_common::geometry::bounds(poly.corners().iter()).unwrap();
-            min.distance(max)
-        };
-        let widest = mesh.polys().map(diagonal).fold(0.0, f32::max);
         for (mut poly, mut position) in spots(mesh, 150, 2) {
-            let paths = goals.iter().map(|goal| {
+            let paths = Vec::from_iter(goals.iter().map(|goal| {
                 query.find_shortest_path(poly, goal.0, position, goal.1, &filter).unwrap()
-            });
-            let best = paths
+            }));
+            let [in_plan, best] = paths
+                .into_iter()
                 .filter(|path| !path.is_partial())
-                .map(|path| plan_length(path.straight()))
-                .fold(f32::INFINITY, f32::min);
+                .map(|path| {
+                    [
+                        plan_length(path.straight()),
+                        query.find_waypoints(&path, Crossings::Ground).unwrap().length(),
+                    ]
+                })
+                .fold([f32::INFINITY; 2], |least, each| {
+                    [least[0].min(each[0]), least[1].min(each[1])]
+                });
             let Ok(distance) = field.distance(poly, position) else {
                 assert!(best.is_infinite());
                 continue;
             };
             assert!(
-                best - 0.05 <= distance && distance <= 1.5 * best + widest,
+                0.97 * in_plan - 0.05 <= distance && distance <= 1.04 * best + 0.3,
                 "{distance} against {best}"
             );
             let mut walked = 0.0;
@@ -61,4 +63,22 @@ fn a_one_way_connection_carries_the_field_one_way() {
         FlowField::new(&mesh, &[near], &filter).unwrap().distance(far.0, far.1),
         Err(DetourError::PathNotFound)
     ));
+}
+
+#[test]
+fn on_open_ground_it_leads_straight_to_the_nearest_goal() {
+    for tile_size in [0, 32] {
+        let mesh = bake(floor(60.0, 60.0), tile_size);
+        let goals = [at(10.0, 34.0), at(54.0, 54.0)].map(|goal| snap(&mesh, goal));
+        let field = FlowField::new(&mesh, &goals, &QueryFilter::default()).unwrap();
+        assert_eq!(
+            field.path(snap(&mesh, at(21.0, 40.0)).0, at(21.0, 40.0)).unwrap().1,
+            goals[0].1
+        );
+        for (poly, point) in spots(&mesh, 500, 1) {
+            let nearest = goals[0].1.distance(point).min(goals[1].1.distance(point));
+            assert_near(field.distance(poly, point).unwrap(), nearest, 0.02 * nearest);
+            assert!(field.path(poly, point).unwrap().1.distance(point) <= 1.02 * nearest);
+        }
+    }
 }

@@ -7,17 +7,12 @@ use waymark::{
 use crate::islands::edit_at_random;
 use crate::support::*;
 
-/// Between neighbours in two clusters, the way by the clusters' portal can be any number of times
-/// the shortest. So a path shorter than this counts as this long.
-const SHORT: f32 = 10.0;
-
-/// Checks each of 500 paths against the exact search, and returns the worst and the mean ratio of
-/// their lengths.
-fn ratios_to_the_shortest(mesh: &NavMesh) -> [f32; 2] {
-    let (mut query, filter, mut ratios) = (NavMeshQuery::new(mesh), QueryFilter::default(), vec![]);
+/// Checks each path against the exact search, and returns the ratio of their summed lengths.
+fn ratio_to_the_shortest(mesh: &NavMesh, pairs: &[Spot]) -> f32 {
+    let (mut query, filter, mut sums) = (NavMeshQuery::new(mesh), QueryFilter::default(), [0.0; 2]);
     let mut pathfinder =
         HierarchicalPathfinder::new(mesh, &filter, HierarchicalConfig::default()).unwrap();
-    for &[(from, start), (to, end)] in spots(mesh, 1_000, 1).as_chunks().0 {
+    for &[(from, start), (to, end)] in pairs.as_chunks().0 {
         let corridor = pathfinder.find_path(&mut query, from, to, start, end).unwrap();
         let shortest = query.find_shortest_path(from, to, start, end, &filter).unwrap();
         assert_eq!(corridor.is_partial(), shortest.is_partial());
@@ -28,18 +23,20 @@ fn ratios_to_the_shortest(mesh: &NavMesh) -> [f32; 2] {
         let gap = |last| query.closest_point_on_poly(last, end).unwrap().0.distance(end);
         let gaps = [&corridor, shortest.corridor()].map(|polys| gap(polys[polys.len() - 1]));
         assert_near(gaps[0], gaps[1], 0.05);
-        if !corridor.is_partial() {
+        if corridor.last() == shortest.corridor().last() {
             let [found, least] = [&path, shortest.straight()].map(|path| plan_length(path));
-            assert!(found > least - 0.01, "{found} is shorter than the shortest, {least}");
-            ratios.push(found.max(SHORT) / least.max(SHORT));
+            let over_ground = query.find_waypoints(&shortest, Crossings::Slopes).unwrap().length();
+            assert!(1.03 * path.length() + 0.01 > over_ground, "{path:?} against {over_ground}");
+            assert!(found <= 1.15 * least + 1.0, "{found} against {least}, from {start} to {end}");
+            sums = [sums[0] + found, sums[1] + least];
         }
     }
-    assert!(ratios.len() > 250);
-    [ratios.iter().copied().fold(0.0, f32::max), ratios.iter().sum::<f32>() / ratios.len() as f32]
+    sums[0] / sums[1]
 }
 
 #[test]
-fn each_path_is_walkable_ends_where_the_shortest_does_and_is_not_much_longer() {
+fn each_path_is_walkable_ends_where_the_shortest_does_and_is_at_most_15_percent_and_a_metre_longer()
+{
     let town = bake_mesh(
         &recast_test_levels::town(240.0, 4),
         landmark::RecastConfig { tile_size: 64, ..Default::default() },
@@ -55,8 +52,22 @@ fn each_path_is_walkable_ends_where_the_shortest_does_and_is_not_much_longer() {
         32,
     );
     for mesh in [&town, &maze] {
-        let [worst, mean] = ratios_to_the_shortest(mesh);
-        assert!(worst < 2.5 && mean < 1.05, "{worst} at worst, {mean} on average");
+        let ratio = ratio_to_the_shortest(mesh, &spots(mesh, 1_000, 1));
+        assert!(ratio < 1.04, "{ratio} in all");
+        // Between neighbours in two clusters, the way by the clusters' portal can be any number of times as long.
+        let query = NavMeshQuery::new(mesh);
+        let near = |spot: Spot| {
+            [
+                spot,
+                query
+                    .find_nearest_poly(spot.1 + at(3.0, -2.0), [9.0; 3], &QueryFilter::default())
+                    .unwrap(),
+            ]
+        };
+        ratio_to_the_shortest(
+            mesh,
+            &Vec::from_iter(spots(mesh, 3_000, 2).into_iter().flat_map(near)),
+        );
     }
 }
 

@@ -32,6 +32,7 @@ pub(super) fn run(
     let pairs = pairs::read(path)?;
     let started = Instant::now();
     let router = Router::new(mesh, args)?;
+    router.prepare_for_many();
     let prepare_ms = milliseconds(started.elapsed());
     let started = Instant::now();
     let answers = answer_all(&router, &pairs).with_context(|| path.display().to_string())?;

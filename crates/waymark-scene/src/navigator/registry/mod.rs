@@ -24,9 +24,6 @@ pub(crate) use bounds::{HeldBounds, Plan};
 pub(crate) use items::Edit;
 pub(crate) use switches::Switch;
 
-/// An edit of more tiles than this is a large change, and so is a bounds that comes or goes.
-const SMALL_EDIT: usize = 64;
-
 #[derive(Default)]
 pub(crate) struct Registry {
     slots: Vec<Slot>,
@@ -50,7 +47,6 @@ struct Slot {
     published: Arc<BakedProfile>,
     /// These two are since it was published.
     changed_tiles: Vec<[i32; 2]>,
-    has_other_bounds: bool,
     /// Each corridor on the profile has a clone, which keeps the place from going to another.
     lease: Arc<()>,
 }
@@ -60,7 +56,7 @@ impl Registry {
     pub(super) fn publish(
         &mut self,
         mut tell: impl FnMut(AgentProfile, Vec<[i32; 2]>),
-    ) -> Result<Vec<Arc<BakedProfile>>> {
+    ) -> Vec<Arc<BakedProfile>> {
         self.slots.iter_mut().map(|slot| slot.publish(&mut tell)).collect()
     }
 
@@ -124,14 +120,13 @@ impl Slot {
     fn new(grid: &ZoneGrid, numbering: &Numbering) -> Result<Self> {
         let (mesh, lease) = (ProfileMesh::new(grid, numbering)?, Arc::new(()));
         let published = Arc::new(BakedProfile::new(grid.agent(), mesh.nav_mesh().clone(), &lease));
-        Ok(Self { mesh, published, changed_tiles: Vec::new(), has_other_bounds: false, lease })
+        Ok(Self { mesh, published, changed_tiles: Vec::new(), lease })
     }
 
     fn list_bounds(&mut self, name: &str, is_there: bool) {
         if is_there == self.published.has_bounds(name) {
             return;
         }
-        self.has_other_bounds = true;
         let names = &mut Arc::make_mut(&mut self.published).bounds;
         match is_there {
             true => names.insert_mut(name.into()),
@@ -139,21 +134,17 @@ impl Slot {
         }
     }
 
-    fn publish(
-        &mut self,
-        tell: &mut impl FnMut(AgentProfile, Vec<[i32; 2]>),
-    ) -> Result<Arc<BakedProfile>> {
+    fn publish(&mut self, tell: &mut impl FnMut(AgentProfile, Vec<[i32; 2]>)) -> Arc<BakedProfile> {
         let mut tiles = take(&mut self.changed_tiles);
         tiles.sort_unstable();
         tiles.dedup();
-        let is_large_change = take(&mut self.has_other_bounds) || tiles.len() > SMALL_EDIT;
         if !self.published.mesh.is_same_snapshot(self.mesh.nav_mesh()) {
-            Arc::make_mut(&mut self.published).set_mesh(self.mesh.nav_mesh(), is_large_change)?;
+            Arc::make_mut(&mut self.published).mesh = self.mesh.nav_mesh().clone();
         }
         if !tiles.is_empty() {
             tell(self.published.agent, tiles);
         }
-        Ok(self.published.clone())
+        self.published.clone()
     }
 
     /// Ends the lease if there are no bounds and no corridors, and returns whether it did.

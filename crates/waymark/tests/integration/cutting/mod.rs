@@ -102,11 +102,21 @@ fn assert_marks_change_no_answer(mesh: &NavMesh, seed: u64) {
             let mut query = NavMeshQuery::new(mesh);
             let [from, to] = [start, end].map(|point| query.snap(point, &filter).unwrap().0);
             let path = query.find_shortest_path(from, to, start, end, &filter).unwrap();
-            (!path.corridor().is_partial()).then(|| plan_length(path.straight()))
+            (!path.corridor().is_partial()).then(|| {
+                [
+                    plan_length(path.straight()),
+                    query.find_waypoints(&path, waymark::Crossings::Ground).unwrap().length(),
+                ]
+            })
         });
         // A portal across a tile's border is rounded to a 255th of its edge.
         let allowed = 0.1 + 10.0 * tolerance(start);
-        let is_same = before.zip(after).map_or(before == after, |(a, b)| (a - b).abs() <= allowed);
+        // Where the slopes matter, either path may be up to 3% over the least.
+        let is_near = |a: [f32; 2], b: [f32; 2]| {
+            (a[0] - b[0]).abs() <= allowed
+                || (a[1] > 1.03 * a[0].min(b[0]) && (a[1] / b[1] - 1.0).abs() < 0.03)
+        };
+        let is_same = before.zip(after).map_or(before == after, |(a, b)| is_near(a, b));
         assert!(is_same, "seed {seed}: {start} to {end} was {before:?}, and is {after:?}");
     }
 }

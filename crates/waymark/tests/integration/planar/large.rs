@@ -36,3 +36,18 @@ fn two_cells_may_have_ten_thousand_portals() {
     // Round the end of the nearest door.
     assert!((length(&path) - 2.0 * 0.1f32.hypot(0.05)).abs() < 1e-3, "{path:?}");
 }
+
+#[test]
+fn the_shortest_way_past_a_thousand_portals_is_found() {
+    let cells =
+        vec![rectangle(1, [0.0, 0.0], [4.0, 2000.0]), rectangle(2, [4.0, 0.0], [8.0, 2000.0])];
+    let doors = (0..1_000).map(|at| door(0, 1, 2.0 * at as f32 + 0.5, 2.0 * at as f32 + 1.5));
+    let mesh = CellMesh::new(cells, doors).to_nav_mesh().unwrap();
+    let path = shortest(&mesh, Vec2::new(1.0, 1.0), Vec2::new(7.0, 1999.0)).unwrap();
+    // The straight line meets the wall halfway between two doors.
+    assert!(
+        (length(&path) - 3f32.hypot(998.5) - 3f32.hypot(999.5)).abs() < 1e-3,
+        "{}",
+        length(&path)
+    );
+}

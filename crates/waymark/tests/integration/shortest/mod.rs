@@ -1,3 +1,7 @@
+mod brute_force;
+mod edited;
+mod weighted;
+
 use recast_test_levels::{Random, Scene};
 use waymark::{
     Crossings, NavMesh, NavMeshCreateParamsBuilder, NavMeshQuery, OffMeshConnection, PolyFlags,
@@ -43,74 +47,6 @@ fn a_short_step_out_of_a_notch_is_one_leg() {
             .waypoints(),
         [from, to]
     );
-}
-
-type Point = [f64; 2];
-
-/// Dijkstra's search over every pair of wall corners that see each other, and over connections.
-fn by_visibility_graph(mesh: &NavMesh, from: Vec3, to: Vec3) -> f64 {
-    let (query, filter) = (NavMeshQuery::new(mesh), QueryFilter::default());
-    let plain = |p: Vec3| [f64::from(p.x), f64::from(p.z)];
-    let open: Vec<_> =
-        mesh.polys().filter(|poly| query.is_valid_poly_ref(poly.reference(), &filter)).collect();
-    let shapes: Vec<Vec<Point>> = open
-        .iter()
-        .map(|poly| poly.corners().iter().map(|&corner| plain(corner)).collect())
-        .collect();
-    let jumps: Vec<_> = mesh
-        .off_mesh_connections()
-        .map(|(poly, c)| (mesh.poly(poly).unwrap(), c.bidirectional))
-        .collect();
-    let jumps = jumps.iter().filter(|jump| !jump.0.links().is_empty());
-    let jumps: Vec<_> = jumps
-        .map(|(poly, both)| (plain(poly.corners()[0]), plain(poly.corners()[1]), *both))
-        .collect();
-    let mut points = vec![plain(from), plain(to)];
-    points.extend(
-        jumps.iter().flat_map(|jump| [jump.0, jump.1]).chain(shapes.iter().flatten().copied()),
-    );
-    let (mut lengths, mut done) = (vec![f64::INFINITY; points.len()], vec![false; points.len()]);
-    lengths[0] = 0.0;
-    while let Some(i) = (0..points.len())
-        .filter(|&i| !done[i] && lengths[i] < lengths[1])
-        .min_by(|&a, &b| lengths[a].total_cmp(&lengths[b]))
-    {
-        done[i] = true;
-        for (j, &b) in points.iter().enumerate() {
-            let (a, jumps_there) = (
-                points[i],
-                jumps.iter().any(|&(s, e, both)| {
-                    (s, e) == (points[i], b) || (both && (e, s) == (points[i], b))
-                }),
-            );
-            let length = lengths[i] + (b[0] - a[0]).hypot(b[1] - a[1]);
-            if length < lengths[j].min(lengths[1]) && (jumps_there || is_covered(a, b, &shapes)) {
-                lengths[j] = length;
-            }
-        }
-    }
-    lengths[1]
-}
-
-/// Whether the parts of a segment that are in the convex shapes make up all of it.
-fn is_covered(a: Point, b: Point, shapes: &[Vec<Point>]) -> bool {
-    let clip = |shape: &Vec<Point>| {
-        let edges = shape.iter().zip(shape.iter().cycle().skip(1));
-        edges.into_iter().try_fold((0f64, 1f64), |(low, high), (p, q)| {
-            let depth =
-                |x: Point| (q[1] - p[1]) * (x[0] - p[0]) - (q[0] - p[0]) * (x[1] - p[1]) + 1e-4;
-            let (from, to) = (depth(a), depth(b));
-            let part = (
-                if from < 0.0 { low.max(from / (from - to)) } else { low },
-                if to < 0.0 { high.min(from / (from - to)) } else { high },
-            );
-            (from.max(to) >= 0.0 && part.0 <= part.1).then_some(part)
-        })
-    };
-    let mut parts: Vec<_> = shapes.iter().filter_map(clip).collect();
-    parts.sort_by(|x, y| x.0.total_cmp(&y.0));
-    parts.iter().fold(0.0, |reach, part| if part.0 <= reach { part.1.max(reach) } else { reach })
-        >= 1.0
 }
 
 /// A floor with turned blocks that are too low to walk under and too thin to stand on.
@@ -162,7 +98,8 @@ fn lengths_equal_a_visibility_graphs_on_flat_levels() {
                     &QueryFilter::default(),
                 )
                 .unwrap();
-            let expected = by_visibility_graph(&mesh, pair[0].1, pair[1].1);
+            let expected =
+                brute_force::shortest_length_below(&mesh, [pair[0].1, pair[1].1], f64::INFINITY);
             assert_eq!(path.is_partial(), expected.is_infinite(), "round {round}: {pair:?}");
             if !path.is_partial() {
                 assert!(
@@ -301,4 +238,34 @@ fn a_batch_gives_what_one_fresh_query_after_another_does() {
         .map(|pair| answer(&mut NavMeshQuery::new(mesh), &mut pathfinder.clone(), pair))
         .collect();
     assert!(mesh.query_batch_with(&pathfinder, &pairs, answer) == alone);
+}
+
+#[test]
+fn a_cheap_link_in_a_far_corner_neither_changes_a_path_nor_floods_the_map() {
+    let pillar = |scene: Scene, index: i32| {
+        let [x, z] = [index % 20, index / 20].map(|at| (5 + 7 * at + index * index % 3) as f32);
+        scene.cuboid([x, 0.0, z], [x + 0.5, 1.5, z + 0.5])
+    };
+    let plain = bake((0..400).fold(floor(150.0, 150.0), pillar), 64);
+    let measure = |mesh: &NavMesh| {
+        let mut length = 0.0;
+        let memory = allocation_counter::measure(|| {
+            length = shortest(mesh, at(2.0, 2.0), at(90.0, 40.0)).straight().length()
+        });
+        (length, memory.bytes_max)
+    };
+    let (length, memory) = measure(&plain);
+    for (cost, flags) in
+        [(0.5, PolyFlags::WALK), (0.0, PolyFlags::WALK), (0.0, PolyFlags::DISABLED)]
+    {
+        let mut mesh = plain.clone();
+        let link = OffMeshConnection::new(at(2.0, 148.0), at(12.0, 148.0)).with_cost(cost);
+        mesh.add_off_mesh_connection(link.with_flags(flags)).unwrap();
+        // A search takes memory for all that it looks at.
+        let with_link = measure(&mesh);
+        assert!(
+            with_link.0 == length && with_link.1 <= 2 * memory,
+            "{with_link:?} against {memory}"
+        );
+    }
 }
