@@ -18,11 +18,11 @@ use crate::{CrowdAgent, Result};
 /// The fields that are kept.
 const KEPT: usize = 4;
 
-/// Flooding this many polygons is one unit of work.
-const FLOOD_RATE: usize = 3;
+/// The units of work that flooding a polygon takes.
+const WORK_PER_POLYGON: usize = 6;
 
 /// A field pays for itself if a goal has a request for this many polygons of the mesh.
-const POLYGONS_PER_REQUEST: usize = 128;
+const POLYGONS_PER_REQUEST: usize = 12;
 
 const FEWEST_REQUESTS: usize = 16;
 
@@ -83,7 +83,7 @@ impl Fields {
     }
 
     pub(super) fn wait_for_rest(&mut self, changed: &NavMesh) {
-        self.rest = self.rest.max(changed.poly_count() / FLOOD_RATE);
+        self.rest = self.rest.max(changed.poly_count().saturating_mul(WORK_PER_POLYGON));
     }
 
     pub(super) fn get(&self, destination: &Destination) -> Option<&FlowField<OwnedFilter>> {
@@ -117,9 +117,9 @@ impl Fields {
             return Ok(0);
         };
         let Some(before) = *progress else { return Ok(0) };
-        let flooded = flow.advance(budget.saturating_mul(FLOOD_RATE))?;
+        let flooded = flow.advance(budget.div_ceil(WORK_PER_POLYGON))?;
         *progress = (!flow.is_complete()).then_some(before.saturating_add(flooded));
-        Ok(flooded / FLOOD_RATE)
+        Ok(flooded.saturating_mul(WORK_PER_POLYGON).min(budget))
     }
 
     /// The goal without a field that most wait for, if they are enough.

@@ -90,7 +90,7 @@ impl Drop for Draft<'_> {
 
 impl World {
     fn tables(&mut self) -> [&mut dyn Revocable; 5] {
-        let Self { tiles, plans, columns, connections, connection_index, .. } = self;
-        [tiles, plans, columns, connections, connection_index]
+        let Self { tiles, raycast_caches, columns, connections, connection_index, .. } = self;
+        [tiles, raycast_caches, columns, connections, connection_index]
     }
 }

@@ -152,7 +152,7 @@ impl Edit<'_> {
         let tile = slot.and_then(|slot| self.world.tiles.remove(slot));
         let tile = tile.ok_or_else(|| stale("tile", reference))?;
         let data = &tile.data;
-        *self.world.plans.get_mut(reference.slot() as usize) = None;
+        *self.world.raycast_caches.get_mut(reference.slot() as usize) = None;
         let TilePlace { cell, layer } = TilePlace::of(data.header());
         self.world.columns.remove(vec![(cell, (Reverse(layer), reference.slot()))]);
         self.world.thin_walled_tiles -= u32::from(data.geometry.has_thin_walls);

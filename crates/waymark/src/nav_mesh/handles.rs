@@ -113,7 +113,7 @@ impl NavMesh {
         })?;
         let (world, unused) = (Arc::make_mut(&mut mesh.0), Self::new(*self.params())?);
         (world.tiles, world.connections) = (unused.0.tiles.clone(), unused.0.connections.clone());
-        (world.plans, world.node_count) = (SharedTable::default(), 0);
+        (world.raycast_caches, world.node_count) = (SharedTable::default(), 0);
         Ok(mesh)
     }
 

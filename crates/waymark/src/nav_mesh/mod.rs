@@ -12,7 +12,6 @@ mod costs;
 mod draft;
 mod edit;
 mod exits;
-mod floor_plan;
 mod gates;
 mod handles;
 mod labels;
@@ -23,6 +22,7 @@ mod params;
 mod poly;
 mod prefetching;
 mod prune;
+mod raycast_cache;
 mod rebake;
 mod relinking;
 mod slots;
@@ -41,7 +41,6 @@ pub(crate) use cell_map::CellMap;
 use connection_index::ConnectionIndex;
 pub(crate) use connections::LiveConnection;
 pub(crate) use exits::Exits;
-pub(crate) use floor_plan::{Behind, Door, FloorPlan, Sight};
 pub use gates::Gate;
 use gates::Gates;
 pub use handles::MeshHandles;
@@ -52,6 +51,7 @@ pub use mesh_tile::MeshTile;
 use params::Grid;
 pub use params::NavMeshParams;
 pub use poly::Poly;
+pub(crate) use raycast_cache::{Behind, BorderLink, RayLanes, RaycastCache};
 use slots::Slots;
 #[cfg(feature = "serialization")]
 pub(crate) use slots::Vacancy;
@@ -82,7 +82,7 @@ pub(crate) struct World {
     pub grid: Grid,
     pub tiles: Slots<MeshTile>,
     /// By tile slot. They are beside the tiles, not in them, to spare a ray one pointer.
-    pub plans: SharedTable<Option<FloorPlan>>,
+    pub raycast_caches: SharedTable<Option<RaycastCache>>,
     /// The layer and slot of each tile. Detour meets a cell's highest layer first.
     pub columns: CellMap<(Reverse<i32>, u32)>,
     pub connections: Slots<LiveConnection>,
@@ -126,7 +126,7 @@ impl NavMesh {
             params,
             grid: Grid::new(&params),
             tiles: Slots::new("tiles", OFF_MESH_SLOT),
-            plans: SharedTable::default(),
+            raycast_caches: SharedTable::default(),
             columns: CellMap::new(),
             connections: Slots::new("off-mesh connections", MAX_POLYS as u32),
             connection_index: ConnectionIndex::new(),

@@ -14,14 +14,14 @@ impl World {
     pub(super) fn prefetch_for_removal(&self, tile: &MeshTile) {
         let (slot, cell) = (tile.reference.slot(), tile.header().cell());
         self.tiles.prefetch(slot);
-        self.plans.prefetch(slot as usize);
+        self.raycast_caches.prefetch(slot as usize);
         self.columns.prefetch_entry(cell);
         cells_beside(cell).for_each(|cell| self.columns.prefetch_entry(cell));
         prefetch(tile.links.first());
         prefetch(tile.heads.first());
-        if let Some(plan) = self.plan(slot) {
-            prefetch(plan.faces.first());
-            prefetch(plan.doors.first());
+        if let Some(cache) = self.raycast_cache(slot) {
+            prefetch(cache.faces.first());
+            prefetch(cache.border_links.first());
         }
         self.columns.prefetch_bucket(cell);
         cells_beside(cell).for_each(|cell| self.columns.prefetch_bucket(cell));
@@ -31,7 +31,7 @@ impl World {
         for cell in cells_beside(cell) {
             for (_, slot) in self.columns.at(cell) {
                 self.tiles.prefetch(slot);
-                self.plans.prefetch(slot as usize);
+                self.raycast_caches.prefetch(slot as usize);
             }
         }
     }
@@ -43,13 +43,17 @@ impl World {
             prefetch(Some(tile.header()));
             prefetch(tile.data.tags.first());
             prefetch_small(&tile.heads);
-            prefetch(self.plan(tile.reference.slot()).and_then(|plan| plan.doors.first()));
+            prefetch(
+                self.raycast_cache(tile.reference.slot())
+                    .and_then(|cache| cache.border_links.first()),
+            );
         }
         for (side, tile) in tiles {
             prefetch_small(tile.geometry().border.on(side.opposite()));
         }
         for (side, tile) in tiles {
-            let faces = self.plan(tile.reference.slot()).map_or(&[][..], |plan| &plan.faces);
+            let faces =
+                self.raycast_cache(tile.reference.slot()).map_or(&[][..], |cache| &cache.faces);
             for edge in tile.geometry().border.on(side.opposite()) {
                 prefetch(faces.get(edge.polygon as usize));
                 prefetch(tile.links_of(edge.polygon as usize).first());

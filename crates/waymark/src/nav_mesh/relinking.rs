@@ -1,4 +1,4 @@
-//! The tiles that an edit has disturbed in, their new links and floor plans out.
+//! The tiles that an edit has disturbed in, their new links and raycast caches out.
 //!
 //! All links are found first, since that can fail. Storing them cannot, so it needs no way back and
 //! writes in place wherever no clone of the mesh shares the tile.
@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::cell_map::Cell;
 use super::connect::{Linker, NewTarget, TileLinks};
-use super::{FloorPlan, World};
+use super::{RaycastCache, World};
 use crate::Result;
 
 /// Links that are yet to be stored.
@@ -43,15 +43,15 @@ impl Relinking {
         for (slot, TileLinks { links, heads }) in self.replaced {
             let Some(tile) = world.tiles.get_mut(slot) else { continue };
             (tile.links, tile.heads) = (links, heads);
-            *world.plans.get_mut(slot as usize) = Some(FloorPlan::new(tile));
+            *world.raycast_caches.get_mut(slot as usize) = Some(RaycastCache::new(tile));
         }
         for changes in self.retargeted.chunk_by(|a, b| a.slot == b.slot) {
             let slot = changes[0].slot;
             let Some(tile) = world.tiles.get_mut(slot) else { continue };
             changes.iter().for_each(|change| tile.links[change.index as usize] = change.link);
-            let plan = world.plans.get_mut(slot as usize);
-            if plan.as_mut().and_then(|plan| plan.retarget(tile, changes)).is_none() {
-                *plan = Some(FloorPlan::new(tile));
+            let cache = world.raycast_caches.get_mut(slot as usize);
+            if cache.as_mut().and_then(|cache| cache.retarget(tile, changes)).is_none() {
+                *cache = Some(RaycastCache::new(tile));
             }
         }
     }

@@ -88,8 +88,8 @@ impl World {
         } else if let Some(tile) = self.tiles.get_mut(reference.slot()) {
             tile.data.tags[reference.index()] = tag;
             tile.heads[reference.index()].tag = tag;
-            if let Some(plan) = self.plans.get_mut(reference.slot() as usize) {
-                Arc::make_mut(&mut plan.faces)[reference.index()].tag = tag;
+            if let Some(cache) = self.raycast_caches.get_mut(reference.slot() as usize) {
+                Arc::make_mut(&mut cache.faces)[reference.index()].tag = tag;
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::nav_mesh::{Behind, Door, FloorPlan, Sight, World};
+use crate::nav_mesh::{Behind, BorderLink, RayLanes, RaycastCache, World};
 use crate::search::Nodes;
 use crate::{Link, PolyFilter, PolyInfo, PolyRef, Result, Vec3, plan};
 
@@ -30,7 +30,7 @@ pub(crate) struct Wall {
 }
 
 /// A ground polygon's tile and index.
-type Place<'a> = (&'a FloorPlan, usize);
+type Place<'a> = (&'a RaycastCache, usize);
 
 impl Ray {
     #[inline]
@@ -69,15 +69,16 @@ impl Ray {
         path: &mut Vec<PolyRef>,
     ) -> Option<Option<Wall>> {
         path.clear();
-        let mut tile = world.plan(from.slot()).filter(|tile| tile.reference == from.tile())?;
-        world.prefetch_plan(tile);
-        let (sight, mut index) =
-            (Sight::new(self.start, self.direction, self.margin), from.index());
+        let mut tile =
+            world.raycast_cache(from.slot()).filter(|tile| tile.reference == from.tile())?;
+        world.prefetch_raycast_cache(tile);
+        let (lanes, mut index) =
+            (RayLanes::new(self.start, self.direction, self.margin), from.index());
         // Only polygons that overlap their own neighbours could lead it round in a circle.
         for step in 0..world.node_count {
             let face = tile.faces.get(index)?;
             path.push(tile.reference.poly(index));
-            let edge = face.exit(&sight)?;
+            let edge = face.exit(&lanes)?;
             let (a, b) = face.edge(edge);
             // The ray leaves at the parameter `depth / pace`.
             let (depth, pace) = (plan::turn(a, b, self.start), plan::cross(self.direction, b - a));
@@ -90,8 +91,8 @@ impl Ray {
             }
             let next = match face.behind(edge) {
                 Behind::Face(index) => Some((tile, index)).filter(|&next| is_open(next, filter)),
-                Behind::Doors(first) => {
-                    self.choose_door(world, &tile.doors[first..], (a, b), filter)?
+                Behind::BorderLinks(first) => {
+                    self.choose_border_link(world, &tile.border_links[first..], (a, b), filter)?
                 }
                 Behind::Wall => None,
                 Behind::Unknown => return None,
@@ -106,28 +107,28 @@ impl Ray {
         None
     }
 
-    /// Where the ray gets through one edge's run of doors, or nowhere if all are closed. The outer
+    /// Where the ray gets through one edge's run of border links, or nowhere if all are closed. The outer
     /// `None` is doubt.
     #[inline]
-    fn choose_door<'a>(
+    fn choose_border_link<'a>(
         &self,
         world: &'a World,
-        doors: &[Door],
+        border_links: &[BorderLink],
         (a, b): (Vec3, Vec3),
         filter: &impl PolyFilter,
     ) -> Option<Option<Place<'a>>> {
         let mut all_closed = true;
-        for door in doors {
-            let next = (world.plan(door.slot())?, usize::from(door.polygon));
-            if door.span == Link::WHOLE || self.surely_within(door.span, a, b) {
-                world.prefetch_plan(next.0);
+        for exit in border_links {
+            let next = (world.raycast_cache(exit.slot())?, usize::from(exit.polygon));
+            if exit.span == Link::WHOLE || self.surely_within(exit.span, a, b) {
+                world.prefetch_raycast_cache(next.0);
                 if is_open(next, filter) {
                     return Some(Some(next));
                 }
             } else {
                 all_closed = all_closed && !is_open(next, filter);
             }
-            if door.is_last() {
+            if exit.is_last() {
                 break;
             }
         }

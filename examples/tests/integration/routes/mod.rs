@@ -69,12 +69,17 @@ fn ground_at(mesh: &NavMesh, point: impl Into<Vec3>) -> Option<(PolyRef, Vec3)> 
     found.ok().filter(|(_, ground)| (*ground - point).abs().cmple(extents).all())
 }
 
-/// The length of the shortest way between two points; `None` if there is none.
+/// The length of the shortest way between two points in plan view; `None` if there is none.
 fn way(mesh: &NavMesh, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Option<f32> {
+    lengths(mesh, from.into(), to.into()).map(|[in_plan, _]| in_plan)
+}
+
+/// That, and its length over the ground.
+fn lengths(mesh: &NavMesh, from: Vec3, to: Vec3) -> Option<[f32; 2]> {
     let ((from, start), (to, end)) = (ground_at(mesh, from)?, ground_at(mesh, to)?);
-    let path =
-        NavMeshQuery::new(mesh).find_shortest_path(from, to, start, end, &QueryFilter::default());
-    let path = path.unwrap();
+    let mut query = NavMeshQuery::new(mesh);
+    let path = query.find_shortest_path(from, to, start, end, &QueryFilter::default()).unwrap();
     let legs = path.straight().windows(2).map(|leg| (leg[1] - leg[0]).with_y(0.0).length());
-    (!path.is_partial()).then(|| legs.sum())
+    let over_ground = query.find_waypoints(&path, waymark::Crossings::Slopes).unwrap().length();
+    (!path.is_partial()).then(|| [legs.sum(), over_ground])
 }

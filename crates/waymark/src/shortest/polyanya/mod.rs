@@ -179,7 +179,7 @@ impl<'a, F: PolyFilter, O: Objective> Polyanya<'a, F, O> {
             Some(Task::Expand(interval)) => self.memory.open.due.push(interval),
             Some(Task::Turn(turn)) => self.turn(&turn),
             Some(Task::Land { root, polygon, step, ticket }) => {
-                self.land(root, polygon, step, ticket)
+                self.land(root, polygon, step, ticket);
             }
         }
         true

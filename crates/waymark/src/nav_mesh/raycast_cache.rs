@@ -14,10 +14,10 @@ use crate::tile::MAX_CORNERS;
 use crate::{Link, MeshTile, PolyFlags, TileRef, Vec3};
 
 #[derive(Debug, Clone)]
-pub(crate) struct FloorPlan {
+pub(crate) struct RaycastCache {
     pub reference: TileRef,
     pub faces: Arc<[Face]>,
-    pub doors: Arc<[Door]>,
+    pub border_links: Arc<[BorderLink]>,
 }
 
 /// A polygon. The lanes after its last corner repeat the first.
@@ -35,8 +35,8 @@ pub(crate) struct Face {
 pub(crate) enum Behind {
     /// A polygon of the same tile.
     Face(usize),
-    /// The first of a run of doors.
-    Doors(usize),
+    /// The first of a run of border links.
+    BorderLinks(usize),
     Wall,
     /// Its number does not fit; the links know.
     Unknown,
@@ -44,27 +44,27 @@ pub(crate) enum Behind {
 
 /// A link across the tile's border.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Door {
+pub(crate) struct BorderLink {
     /// The target's tile slot, with `LAST` set at the end of a run.
     slot: u32,
     pub polygon: u16,
     pub span: [u8; 2],
 }
 
-const FIRST_DOOR: u16 = 0xc000;
+const FIRST_BORDER_LINK: u16 = 0xc000;
 const UNKNOWN: u16 = u16::MAX - 1;
 const WALL: u16 = u16::MAX;
 const LAST: u32 = 1 << 31;
 
 /// A line, spread over lanes.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct RayLanes {
     origin: [Vec4; 2],
     direction: [Vec4; 2],
     margin: Vec4,
 }
 
-impl Sight {
+impl RayLanes {
     /// A corner nearer than `margin` divided by the length of `direction` counts as touching it.
     #[inline]
     pub(crate) fn new(origin: Vec3, direction: Vec3, margin: f32) -> Self {
@@ -75,27 +75,27 @@ impl Sight {
 
 impl World {
     #[inline(always)]
-    pub(crate) fn plan(&self, slot: u32) -> Option<&FloorPlan> {
-        self.plans.get(slot as usize)?.as_ref()
+    pub(crate) fn raycast_cache(&self, slot: u32) -> Option<&RaycastCache> {
+        self.raycast_caches.get(slot as usize)?.as_ref()
     }
 
     /// Starts loading a tile that a ray enters, so that it waits once. The tile proper is needed
     /// if the ray ends there.
     #[inline(always)]
-    pub(crate) fn prefetch_plan(&self, plan: &FloorPlan) {
+    pub(crate) fn prefetch_raycast_cache(&self, cache: &RaycastCache) {
         if self.is_large() {
-            let tile = self.tiles.get(plan.reference.slot());
+            let tile = self.tiles.get(cache.reference.slot());
             prefetch(tile.map(|tile| &tile.outlines));
             prefetch(tile.map(|tile| &tile.data.geometry));
-            prefetch_small(&plan.faces);
-            prefetch_small(&plan.doors);
+            prefetch_small(&cache.faces);
+            prefetch_small(&cache.border_links);
         }
     }
 }
 
-impl FloorPlan {
+impl RaycastCache {
     pub(super) fn new(tile: &MeshTile) -> Self {
-        let mut doors = Vec::with_capacity(2 * tile.geometry().border.len());
+        let mut border_links = Vec::with_capacity(2 * tile.geometry().border.len());
         let mut faces: Arc<[Face]> = core::iter::repeat_n(Face::BLANK, tile.poly_count()).collect();
         for (polygon, face) in Arc::make_mut(&mut faces).iter_mut().enumerate() {
             let (outline, links) = (&tile.outlines[polygon], tile.links_of(polygon));
@@ -107,44 +107,54 @@ impl FloorPlan {
                 let Some(edge) = link.edge() else { continue };
                 if !link.crosses_border {
                     let beyond = u16::try_from(link.target.index()).ok();
-                    face.behind[edge] = beyond.filter(|&at| at < FIRST_DOOR).unwrap_or(UNKNOWN);
+                    face.behind[edge] =
+                        beyond.filter(|&at| at < FIRST_BORDER_LINK).unwrap_or(UNKNOWN);
                 } else if face.behind[edge] == WALL {
                     let across = links[at..].iter().filter(|link| link.edge() == Some(edge));
-                    face.behind[edge] = push_doors(across, &mut doors).unwrap_or(UNKNOWN);
+                    face.behind[edge] =
+                        push_border_links(across, &mut border_links).unwrap_or(UNKNOWN);
                 }
             }
         }
-        Self { reference: tile.reference, faces, doors: doors.into() }
+        Self { reference: tile.reference, faces, border_links: border_links.into() }
     }
 
     /// Follows the `changes` that were made to the links of `tile`; `None` if a number does not fit,
     /// or did not before.
     pub(super) fn retarget(&mut self, tile: &MeshTile, changes: &[NewTarget]) -> Option<()> {
-        let doors = Arc::make_mut(&mut self.doors);
+        let border_links = Arc::make_mut(&mut self.border_links);
         for &NewTarget { polygon, index, link, .. } in changes {
-            let Behind::Doors(first) = self.faces[polygon as usize].behind(link.edge()?) else {
+            let Behind::BorderLinks(first) = self.faces[polygon as usize].behind(link.edge()?)
+            else {
                 return None;
             };
             let earlier = &tile.links[tile.link_range(polygon as usize).start..index as usize];
             let rank = earlier.iter().filter(|other| other.edge() == link.edge()).count();
-            let door = &mut doors[first + rank];
+            let exit = &mut border_links[first + rank];
             let polygon = u16::try_from(link.target.index()).ok()?;
-            *door = Door { slot: link.target.slot() | door.slot & LAST, polygon, span: link.span };
+            *exit = BorderLink {
+                slot: link.target.slot() | exit.slot & LAST,
+                polygon,
+                span: link.span,
+            };
         }
         Some(())
     }
 }
 
 /// Returns what is behind the border edge that has these links.
-fn push_doors<'a>(links: impl Iterator<Item = &'a Link>, doors: &mut Vec<Door>) -> Option<u16> {
-    let first = doors.len();
+fn push_border_links<'a>(
+    links: impl Iterator<Item = &'a Link>,
+    border_links: &mut Vec<BorderLink>,
+) -> Option<u16> {
+    let first = border_links.len();
     for link in links {
         let polygon = u16::try_from(link.target.index()).ok()?;
-        doors.push(Door { slot: link.target.slot(), polygon, span: link.span });
+        border_links.push(BorderLink { slot: link.target.slot(), polygon, span: link.span });
     }
-    let Some(last) = doors[first..].last_mut() else { return Some(WALL) };
+    let Some(last) = border_links[first..].last_mut() else { return Some(WALL) };
     last.slot |= LAST;
-    u16::try_from(first + usize::from(FIRST_DOOR)).ok().filter(|&packed| packed < UNKNOWN)
+    u16::try_from(first + usize::from(FIRST_BORDER_LINK)).ok().filter(|&packed| packed < UNKNOWN)
 }
 
 impl Face {
@@ -157,7 +167,7 @@ impl Face {
 
     /// The edge by which a line leaves; `None` if it misses, or touches a corner.
     #[inline(always)]
-    pub(crate) fn exit(&self, line: &Sight) -> Option<usize> {
+    pub(crate) fn exit(&self, line: &RayLanes) -> Option<usize> {
         let offsets = |at: usize| {
             let [x, z] = [&self.x, &self.z].map(|lanes| Vec4::from_slice(&lanes[at..]));
             (x - line.origin[0]) * line.direction[1] - (z - line.origin[1]) * line.direction[0]
@@ -181,15 +191,15 @@ impl Face {
     #[inline]
     pub(crate) fn behind(&self, edge: usize) -> Behind {
         match self.behind[edge] {
-            polygon @ ..FIRST_DOOR => Behind::Face(polygon.into()),
+            polygon @ ..FIRST_BORDER_LINK => Behind::Face(polygon.into()),
             WALL => Behind::Wall,
             UNKNOWN => Behind::Unknown,
-            door => Behind::Doors((door - FIRST_DOOR).into()),
+            exit => Behind::BorderLinks((exit - FIRST_BORDER_LINK).into()),
         }
     }
 }
 
-impl Door {
+impl BorderLink {
     #[inline]
     pub(crate) fn slot(self) -> u32 {
         self.slot & !LAST
