@@ -4,7 +4,9 @@
 //! where the line to its subgoal crosses the portal, which keeps its costs close to the length of the
 //! finished path, and never opens a polygon twice.
 
+use alloc::collections::binary_heap::{BinaryHeap, PeekMut};
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use super::clusters::Clusters;
 use super::coarse::Guide;
@@ -12,14 +14,56 @@ use crate::nav_mesh::World;
 use crate::search::{Node, Nodes, Request};
 use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
 
+/// What the search knows of a node besides its record.
+#[derive(Debug, Clone, Copy)]
+struct Mark {
+    /// The subgoal that it heads for.
+    aim: u32,
+    is_closed: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Frontier {
+    /// By node.
+    marks: Vec<Mark>,
+    /// The bits of a node's total, above the node. One whose total falls is added again.
+    open: BinaryHeap<Reverse<u64>>,
+    /// The best successor of the last node. It is usually the next, and then never enters the heap.
+    held: Option<u64>,
+}
+
+impl Frontier {
+    #[inline(always)]
+    fn push(&mut self, node: u32, total: f32) {
+        let entry = u64::from(total.to_bits()) << 32 | u64::from(node);
+        if let Some(other) = self.held.replace(entry) {
+            self.held = Some(other.min(entry));
+            self.open.push(Reverse(other.max(entry)));
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<u32> {
+        loop {
+            let entry = match (self.held.take(), self.open.peek_mut()) {
+                (Some(held), Some(mut top)) if top.0 < held => core::mem::replace(&mut top.0, held),
+                (Some(held), _) => held,
+                (None, top) => PeekMut::pop(top?).0,
+            };
+            if !core::mem::replace(&mut self.marks[entry as u32 as usize].is_closed, true) {
+                return Some(entry as u32);
+            }
+        }
+    }
+}
+
 pub(super) struct Fine<'a, F> {
     pub world: &'a World,
     pub clusters: &'a Clusters,
     pub filter: &'a F,
     pub guide: &'a Guide,
     pub nodes: &'a mut Nodes,
-    /// By node: the subgoal that it heads for.
-    pub aims: &'a mut Vec<u32>,
+    pub frontier: &'a mut Frontier,
     /// The least cost of a unit of distance.
     pub least: f32,
     pub greed: f32,
@@ -34,10 +78,11 @@ impl<F: PolyFilter> Fine<'_, F> {
     ) -> Result<Option<f32>> {
         let world = self.world;
         self.nodes.restart(world, request.from, request.start);
-        self.nodes.open.push_new(0.0);
-        self.aims.clear();
-        self.aims.push(0);
-        while let Some(index) = self.nodes.open.pop() {
+        self.frontier.marks.clear();
+        self.frontier.marks.push(Mark { aim: 0, is_closed: false });
+        self.frontier.open.clear();
+        self.frontier.held = Some(0);
+        while let Some(index) = self.frontier.pop() {
             let node = self.nodes.list[index as usize];
             if node.poly == request.to.reference() {
                 self.nodes.trace(index, path);
@@ -60,7 +105,7 @@ impl<F: PolyFilter> Fine<'_, F> {
         let (filter, previous) = (self.filter, self.nodes.previous(&from));
         let world = self.world;
         let Some(poly) = world.poly(from.poly) else { return Ok(()) };
-        let mut aim = self.aims[index as usize];
+        let mut aim = self.frontier.marks[index as usize].aim;
         if aim as usize + 1 < self.guide.subgoals.len() {
             aim = aim.max(
                 self.clusters
@@ -73,7 +118,7 @@ impl<F: PolyFilter> Fine<'_, F> {
             poly.links().iter().filter(|link| link.target != previous && filter.admits(link.info()))
         {
             let known = self.nodes.find(link.node());
-            if known.is_some_and(|node| !self.nodes.open.contains(node)) {
+            if known.is_some_and(|node| self.frontier.marks[node as usize].is_closed) {
                 continue;
             }
             let position = entry(from.position, link.portal(poly.outline()), subgoal.position)
@@ -91,17 +136,16 @@ impl<F: PolyFilter> Fine<'_, F> {
             let node = Node { poly: link.target, position, cost, remaining, parent: index };
             match known.map(|known| (known, &mut self.nodes.list[known as usize])) {
                 None => {
-                    self.nodes.insert(link.node(), node);
-                    self.nodes.open.push_new(cost + remaining);
-                    self.aims.push(aim);
+                    self.frontier.push(self.nodes.insert(link.node(), node), cost + remaining);
+                    self.frontier.marks.push(Mark { aim, is_closed: false });
                     if world.is_large() {
                         world.prefetch_links(link.target);
                         world.prefetch_outline(link.target);
                     }
                 }
                 Some((known, old)) if cost + remaining < old.cost + old.remaining => {
-                    (*old, self.aims[known as usize]) = (node, aim);
-                    self.nodes.open.lower(known, cost + remaining);
+                    (*old, self.frontier.marks[known as usize].aim) = (node, aim);
+                    self.frontier.push(known, cost + remaining);
                 }
                 Some(_) => {}
             }

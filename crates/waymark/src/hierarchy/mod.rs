@@ -13,11 +13,10 @@ mod reach;
 mod ways;
 
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 pub use clusters::{Cluster, Portal};
 use coarse::Guide;
-use fine::Fine;
+use fine::{Fine, Frontier};
 pub use islands::Islands;
 use reach::Access;
 
@@ -105,7 +104,7 @@ impl<F> Clone for HierarchicalPathfinder<F> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Scratch {
     guide: Guide,
-    aims: Vec<u32>,
+    frontier: Frontier,
 }
 
 impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
@@ -234,11 +233,11 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let to =
             goal.unwrap_or_else(|| islands.settle_for_nearest(from, &mut reachable, &mut request));
 
-        let (Scratch { guide, aims }, nodes) = (&mut query.hierarchical, &mut query.nodes);
+        let (Scratch { guide, frontier }, nodes) = (&mut query.hierarchical, &mut query.nodes);
         let (ends, least) =
             ([(request.start, from), (request.end, to)], world.cheapest_cost(filter));
         guide.plan((islands, keys), ends, [least, least * greed], nodes)?;
-        let mut fine = Fine { world, clusters, filter, guide, nodes, aims, least, greed };
+        let mut fine = Fine { world, clusters, filter, guide, nodes, frontier, least, greed };
         path.cost = fine.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
         path.outcome = if goal.is_some() { PathOutcome::Reached } else { PathOutcome::Unreachable };
         world.take_inner_links(filter, [request.start, request.end], path)?;

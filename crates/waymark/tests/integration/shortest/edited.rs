@@ -60,7 +60,8 @@ impl Twins {
         let tile = random.below(self.bases.len());
         let (min, max) = self.bases[tile].bounds();
         let corner = |_| min.lerp(max, 0.5) + at(random.range(-2.2, 2.2), random.range(-2.2, 2.2));
-        let obstacle = Cut::new([0, 1, 2].map(corner)).unwrap().between(min.y - 1.0, max.y + 1.0);
+        let obstacles =
+            [Cut::new([0, 1, 2].map(corner)).unwrap().between(min.y - 1.0, max.y + 1.0)];
         let link = OffMeshConnection::new(here, here.move_towards(there, random.range(1.0, 40.0)))
             .with_bidirectional(random.chance(0.5))
             .with_cost([1.0, 1.0, 2.0, 0.5, 0.0][random.below(5)]);
@@ -71,8 +72,7 @@ impl Twins {
                 1 => drop(mesh.replace_ground([], [spare.clone()]).unwrap()),
                 2 | 3 if may_close => mesh.set_poly_flags(poly, PolyFlags::DISABLED).unwrap(),
                 _ => drop(
-                    mesh.replace_ground([], self.bases[tile].cut(&[obstacle.clone()]).unwrap())
-                        .unwrap(),
+                    mesh.replace_ground([], self.bases[tile].cut(&obstacles).unwrap()).unwrap(),
                 ),
             }
         }

@@ -250,7 +250,7 @@ fn a_cheap_link_in_a_far_corner_neither_changes_a_path_nor_floods_the_map() {
     let measure = |mesh: &NavMesh| {
         let mut length = 0.0;
         let memory = allocation_counter::measure(|| {
-            length = shortest(mesh, at(2.0, 2.0), at(90.0, 40.0)).straight().length()
+            length = shortest(mesh, at(2.0, 2.0), at(90.0, 40.0)).straight().length();
         });
         (length, memory.bytes_max)
     };
