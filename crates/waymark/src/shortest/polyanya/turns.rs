@@ -129,7 +129,9 @@ impl<F: PolyFilter, O: Objective> Polyanya<'_, F, O> {
             return;
         }
         let (spread, along) = (rays[LEFT].cross(rays[RIGHT]), rays[RIGHT] - rays[LEFT]);
-        let is_on_portal = rays[LEFT].dot(rays[RIGHT]) <= 0.0
+        // Tiles round a shared vertex differently, so a point on one tile's corner may lie just past it.
+        let is_at_end = |ray: &Point| ray.dot(*ray) <= self.slack * self.slack;
+        let is_on_portal = (rays[LEFT].dot(rays[RIGHT]) <= 0.0 || rays.iter().any(is_at_end))
             && (spread <= 0.0 || spread * spread <= self.slack * self.slack * along.dot(along));
         if is_on_portal {
             let (polygon, entrance) = (portal.behind, portal.reverse);

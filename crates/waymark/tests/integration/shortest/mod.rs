@@ -33,6 +33,25 @@ fn open_tiled_ground_is_crossed_in_one_leg() {
 }
 
 #[test]
+fn a_path_leaves_a_corner_that_tiles_round_differently_in_any_direction() {
+    let level = Scene::new().floor([500.0, 500.0], [600.0, 600.0], 0.0).build();
+    let config = landmark::RecastConfig { tile_size: 24, ..Default::default() };
+    let (mesh, filter) = (bake_mesh(&level, config.with_compat(true)), QueryFilter::default());
+    let mut query = NavMeshQuery::new(&mesh);
+    let is_inland = |point: &Vec3| flat(*point - at(550.0, 550.0)).abs().max_element() < 28.0;
+    for poly in mesh.polys() {
+        for start in poly.corners().iter().copied().filter(is_inland) {
+            for way in [at(20.0, 9.0), at(-9.0, 20.0), at(-20.0, -9.0), at(9.0, -20.0)] {
+                let (to, end) = snap(&mesh, start + way);
+                let path =
+                    query.find_shortest_path(poly.reference(), to, start, end, &filter).unwrap();
+                assert_near(path.straight().length(), way.length(), 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_short_step_out_of_a_notch_is_one_leg() {
     let xs = [0.375, 4.075, 4.075, 3.775, 3.775, 2.125, 2.125, 1.775, 1.775, 0.375];
     let zs = [0.375, 0.375, 2.675, 2.675, 1.175, 1.175, 1.275, 1.275, 1.175, 1.175];
