@@ -106,8 +106,11 @@ impl<'a> Router<'a> {
                 Search::Fast(HierarchicalPathfinder::new(mesh, &filter, Default::default())?)
             }
         };
-        let only_corners = args.corners || matches!(args.method, Method::Detour);
-        let crossings = if only_corners { Crossings::None } else { Crossings::Slopes };
+        let crossings = match args.method {
+            Method::Detour => Crossings::None,
+            _ if args.corners => Crossings::Corners,
+            _ => Crossings::Slopes,
+        };
         Ok(Self { query, search, snap, filter, crossings, corridor, path })
     }
 
@@ -150,7 +153,9 @@ impl<'a> Router<'a> {
             _ => end,
         };
         match shortest {
-            Some(shortest) if *crossings == Crossings::None => path.clone_from(shortest.straight()),
+            Some(shortest) if *crossings == Crossings::Corners => {
+                path.clone_from(shortest.straight())
+            }
             Some(shortest) => query.find_waypoints_into(shortest, *crossings, path)?,
             None => query.find_straight_path_into(start, stop, corridor, *crossings, path)?,
         }

@@ -15,7 +15,7 @@ use crate::{
 #[non_exhaustive]
 #[doc(alias = "dtStraightPathOptions")]
 pub enum Crossings {
-    /// Nowhere.
+    /// Nowhere. The corners are Detour's to the bit, and so is the rare false one on a tile's border.
     #[default]
     None,
     /// Where it passes from one area id into another.
@@ -27,6 +27,8 @@ pub enum Crossings {
     Ground,
     /// Like `Ground`, but only where the slope changes: the fewest waypoints that follow the ground.
     Slopes,
+    /// Nowhere, and the corners are the true ones, as with `Ground` and `Slopes`.
+    Corners,
 }
 
 /// The points to walk through, in straight legs. Derefs to the waypoints.
@@ -219,8 +221,8 @@ impl NavMeshQuery<'_> {
         straight: &mut StraightPath,
     ) -> Result<()> {
         let (start, end) = (check::position("start", start)?, check::position("end", end)?);
-        // Detour has no paths over the ground, so these need not share its rounding.
-        if matches!(crossings, Crossings::Ground | Crossings::Slopes) {
+        // Detour has none of these, so they need not share its rounding.
+        if matches!(crossings, Crossings::Ground | Crossings::Slopes | Crossings::Corners) {
             return pull_exactly(self.world(), path, ([start, end], &[]), crossings, straight);
         }
         let outcome =
@@ -237,6 +239,7 @@ pub(crate) fn pull_exactly(
     crossings: Crossings,
     straight: &mut StraightPath,
 ) -> Result<()> {
+    let crossings = if crossings == Crossings::Corners { Crossings::None } else { crossings };
     let outcome =
         Funnel::new(world, path, crossings, usize::MAX, straight).exact(true).run_by(ends, bends);
     outcome.or_else(|at| fail(world, path, at, straight))?;

@@ -19,9 +19,10 @@ struct Waypoint {
     position: Point,
     /// Of the way up to it.
     length: f64,
-    /// The longest way up to a waypoint that comes straight after it; once the guide is finished, after
-    /// the start or any waypoint before it.
+    /// The length of the longest way that comes straight from here.
     leads_to: f64,
+    /// The greatest such length of the start and of all waypoints before this one.
+    earlier_reach: f64,
 }
 
 #[derive(Clone, Default)]
@@ -68,6 +69,7 @@ impl Guide {
             position,
             length: length.into(),
             leads_to: leads_to.into(),
+            earlier_reach: 0.0,
         });
     }
 
@@ -75,10 +77,10 @@ impl Guide {
     pub(super) fn finish(&mut self, in_sight: impl Fn(u32) -> bool) {
         self.waypoints.sort_unstable_by(|a, b| a.length.total_cmp(&b.length));
         let first = self.waypoints.iter().filter(|waypoint| in_sight(waypoint.row));
-        let mut leads_to = first.fold(0.0, |furthest, waypoint| waypoint.length.max(furthest));
+        let mut reach = first.fold(0.0, |furthest, waypoint| waypoint.length.max(furthest));
         for waypoint in &mut self.waypoints {
-            let own = core::mem::replace(&mut waypoint.leads_to, leads_to);
-            leads_to = leads_to.max(own);
+            waypoint.earlier_reach = reach;
+            reach = reach.max(waypoint.leads_to);
         }
     }
 
@@ -86,7 +88,7 @@ impl Guide {
     fn after(&self, length: f64) -> &[Waypoint] {
         let count_up_to = |length: f64| self.waypoints.partition_point(|at| at.length <= length);
         let next = self.waypoints.get(count_up_to(length + self.tolerance));
-        let last = next.map_or(self.waypoints.len(), |next| count_up_to(next.leads_to));
+        let last = next.map_or(self.waypoints.len(), |next| count_up_to(next.earlier_reach));
         self.waypoints.get(count_up_to(length - self.tolerance)..last).unwrap_or_default()
     }
 }

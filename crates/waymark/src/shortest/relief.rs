@@ -41,32 +41,33 @@ pub(super) fn climb_across(poly: Poly<'_>) -> f32 {
     if low == high {
         return 0.0;
     }
-    let (mut steepest, mut by_triangles) = (0.0_f32, 0.0);
-    for triangle @ [a, b, c] in poly.detail_triangles() {
+    let (mut steepest, mut rises, mut by_triangles) = (0.0_f32, 0.0, 0.0);
+    for triangle in poly.detail_triangles() {
         let Some(slope) = gradient(triangle).map(Vec3::length) else { continue };
-        steepest = steepest.max(slope);
+        let rise = rise_of(triangle);
+        (steepest, rises) = (steepest.max(slope), rises + rise);
         if excess(slope) > 0.0 {
             // The walk that gains most goes straight up the slope, for all of the triangle's height.
-            let rise = a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y);
             by_triangles += rise / slope * excess(slope);
         }
     }
-    by_triangles.min(width(poly) * excess(steepest)).max(0.0) + steps(poly, steepest)
+    by_triangles.min(width(poly) * excess(steepest)).max(0.0) + steps(poly, steepest, rises)
 }
 
 /// What the part of a leg that crosses a polygon adds, beyond what is gentle. It may be negative.
 fn climb_along(poly: Poly<'_>, [from, to]: [Vec3; 2]) -> f32 {
     let (heading, length) = (to - from).with_y(0.0).normalize_and_length();
-    let (mut steepest_squared, mut climb) = (0.0_f32, 0.0);
+    let (mut steepest_squared, mut rises, mut climb) = (0.0_f32, 0.0, 0.0);
     for triangle in poly.detail_triangles() {
         let Some(gradient) = gradient(triangle) else { continue };
         steepest_squared = steepest_squared.max(gradient.length_squared());
+        rises += rise_of(triangle);
         let chord = chord(triangle, from, heading, length);
         if chord > 0.0 {
             climb += chord * excess(gradient.dot(heading));
         }
     }
-    climb + steps(poly, libm::sqrtf(steepest_squared))
+    climb + steps(poly, libm::sqrtf(steepest_squared), rises)
 }
 
 /// How much of a leg lies in a triangle, in plan view.
@@ -83,10 +84,16 @@ fn chord([a, b, c]: [Vec3; 3], from: Vec3, heading: Vec3, length: f32) -> f32 {
     last.min(length) - first.max(0.0)
 }
 
-/// What slopes of up to `steepest` do not explain of a polygon's range of heights is steps between triangles.
-fn steps(poly: Poly<'_>, steepest: f32) -> f32 {
+/// What a polygon's slopes do not explain of its range of heights is steps between triangles. A walk may go
+/// up and down again.
+fn steps(poly: Poly<'_>, steepest: f32, sum_of_rises: f32) -> f32 {
     let [low, high] = poly.outline().heights;
-    (high - low - width(poly) * steepest).max(0.0)
+    2.0 * (high - low - sum_of_rises.min(width(poly) * steepest)).max(0.0)
+}
+
+#[inline]
+fn rise_of([a, b, c]: [Vec3; 3]) -> f32 {
+    a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y)
 }
 
 fn width(poly: Poly<'_>) -> f32 {

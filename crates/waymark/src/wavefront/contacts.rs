@@ -24,7 +24,7 @@ pub(super) struct Contact {
 
 impl Contact {
     /// A window on the first edge, in the frame of the other. Where it misses the shared stretch, the way
-    /// goes along the edge to that, from and to the two points that are also returned.
+    /// walks along the edge to that, and the two ends of this walk are returned too.
     #[inline(always)]
     pub(super) fn carry(&self, window: &Window) -> (Window, Option<[f32; 2]>) {
         let (source, span) = (window.source.with_x(self.offset - window.source.x), self.span);

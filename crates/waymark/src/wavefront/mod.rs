@@ -22,7 +22,7 @@ use core::cmp::Reverse;
 
 pub(crate) use faces::Resolution;
 use faces::{Faces, NONE};
-pub(crate) use trace::Arrival;
+pub(crate) use trace::{Arrival, Crossing};
 use window::Window;
 
 use crate::nav_mesh::World;

@@ -10,7 +10,7 @@ use crate::{PolyFilter, PolyInfo, Result, Vec3};
 /// A way takes a sample from another only if it costs less than this times as much.
 const GAIN: f32 = 1.0 - 2e-5;
 
-/// Entering dearer ground costs as much as walking on it for this fraction of the samples' spacing.
+/// Entering dearer ground costs up to as much as walking on the cheaper for this fraction of the samples' spacing.
 const TOLL: f32 = 0.001;
 
 /// The ways of an entry, in the frame of the edge by which they come into the face.
@@ -130,7 +130,7 @@ impl Wavefront {
         }
         // Without a toll, a way could touch dear ground for nothing, and a string through its corridor cross it.
         window.cost_at_source +=
-            (rate - window.rate).max(0.0) * TOLL * self.ground.resolution.spacing;
+            (rate - window.rate).clamp(0.0, window.rate) * TOLL * self.ground.resolution.spacing;
         Ok(Inflow {
             frame,
             window,

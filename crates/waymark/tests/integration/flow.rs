@@ -82,3 +82,24 @@ fn on_open_ground_it_leads_straight_to_the_nearest_goal() {
         }
     }
 }
+
+#[test]
+fn a_walker_that_oversteps_the_corners_of_dear_ground_arrives() {
+    let (mut mesh, filter, mut random) =
+        (towns()[1].clone(), QueryFilter::default(), recast_test_levels::Random::new(1));
+    for poly in towns()[1].polys().filter(|_| random.chance(0.3)) {
+        mesh.set_poly_area(poly.reference(), 1).unwrap();
+    }
+    mesh.set_area_cost(1, 3.0).unwrap();
+    let (mut query, goal) = (NavMeshQuery::new(&mesh), spots(&mesh, 1, 1)[0]);
+    let field = FlowField::new(&mesh, &[goal], &filter).unwrap();
+    for (mut poly, mut position) in spots(&mesh, 150, 2) {
+        let Ok(mut left) = field.distance(poly, position) else { continue };
+        while goal.1.distance(position) > 0.3 {
+            let step = position + field.direction(poly, position).unwrap() * 0.1;
+            let moved = query.move_along_surface(poly, position, step, &filter).unwrap();
+            (poly, position, left) = (moved.poly(), moved.position(), left - 0.1);
+            assert!(left > -2.0, "stuck at {position}");
+        }
+    }
+}

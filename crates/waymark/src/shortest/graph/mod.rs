@@ -111,7 +111,7 @@ pub(super) struct Graph {
     pub link_ends: Vec<LinkEnd>,
     /// How many polygons and vertices edits have outdated. Their entries stay in the lists above.
     outdated: usize,
-    /// Whether the mesh of a complete graph had any. That is searched beside later snapshots.
+    /// Whether the mesh had any when the graph was sealed. An index's graph is searched with later snapshots.
     had_thin_walls: bool,
     /// The index in which its vertices look up their rows.
     index: Option<Arc<SearchIndex>>,

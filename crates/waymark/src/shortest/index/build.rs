@@ -18,9 +18,13 @@ use crate::{MeshTile, NavMesh, Poly, TileData, TileRef};
 /// Where corners see more than this, as among a few pillars on a plain, the straight line is a good bound
 /// already, and the arcs would not fit in the mesh's own memory.
 const MAX_ARCS_A_POLYGON: usize = 48;
-const MAX_STEPS_A_POLYGON: usize = 2048;
-/// A small mesh has the allowance of this many polygons.
+/// A small mesh has room for the arcs of this many polygons.
 const LEAST_ALLOWANCE: usize = 16384;
+
+/// Each corner may look round for so many steps on average. Those of a town take about a tenth of that.
+const STEPS_A_CORNER: usize = 2048;
+/// The first corners may borrow those of so many, and of a sixteenth of the others.
+const STEPS_IN_ADVANCE: usize = 256;
 
 const STEPS_TO_RESTORE_A_TILE: usize = 2048;
 const STEPS_TO_SURVEY_A_POLYGON: usize = 32;
@@ -85,7 +89,7 @@ impl Builder {
             visibility: VisibilityGraph::default(),
             seen: Vec::new(),
             surveyor: Surveyor::default(),
-            steps_left: MAX_STEPS_A_POLYGON.saturating_mul(mesh.poly_count().max(LEAST_ALLOWANCE)),
+            steps_left: STEPS_A_CORNER.saturating_mul(STEPS_IN_ADVANCE + mesh.poly_count() / 16),
             leja_points: LejaPoints::default(),
             seeds: Vec::new(),
             measurement: Measurement::default(),
@@ -213,7 +217,8 @@ impl Builder {
         };
         self.seen.clear();
         self.seen.extend(self.surveyor.arcs(&self.graph).filter(is_tangent));
-        self.steps_left = self.steps_left.saturating_sub(outcome.steps);
+        self.steps_left =
+            self.steps_left.saturating_sub(outcome.steps).saturating_add(STEPS_A_CORNER);
         outcome.is_complete.then_some(outcome.steps)
     }
 

@@ -90,7 +90,7 @@ impl PolyFilter for Open {
 impl Survey<'_> {
     /// Whether all directions between two rays from the viewpoint are no tangents.
     #[inline(always)]
-    fn is_slack(&self, root: Root, rays: [Point; 2]) -> bool {
+    fn has_no_tangent(&self, root: Root, rays: [Point; 2]) -> bool {
         let wedge = self.viewpoint.wedge;
         wedge.has_walls()
             && root.length == 0.0
@@ -108,7 +108,7 @@ impl Objective for Survey<'_> {
 
     #[inline(always)]
     fn bound_through(&self, interval: &Interval, _: &Portal) -> f64 {
-        if self.is_slack(interval.root, interval.rays) {
+        if self.has_no_tangent(interval.root, interval.rays) {
             f64::INFINITY
         } else {
             interval.root.length
@@ -132,6 +132,6 @@ impl Objective for Survey<'_> {
     #[inline(always)]
     fn may_turn(&self, root: Root, graph: &Graph, vertex: u32, position: Point) -> bool {
         (graph.vertices[vertex as usize].row == NONE || position == root.position)
-            && !self.is_slack(root, [position - root.position; 2])
+            && !self.has_no_tangent(root, [position - root.position; 2])
     }
 }

@@ -1,17 +1,18 @@
 //! One search for any number of walkers: a wavefront that spreads backwards from the goals.
 
-use crate::query::Funnel;
+mod direction;
+
 use crate::wavefront::{Arrival, Prices, Resolution, Wavefront};
 use crate::{
     DetourError, IntoVec3, NavMesh, PathOutcome, Poly, PolyFilter, PolyPath, PolyRef, QueryFilter,
-    Result, Vec3, check, plan,
+    Result, Vec3, check,
 };
-
-/// The polygons that a direction looks ahead.
-const LOOK_AHEAD: usize = 24;
 
 /// The wavefront's samples are so many times as far apart as points snap: 7 m for the default agent.
 const SPACING: f32 = 4.0;
+
+/// A stride is this fraction of that: 0.6 m.
+const STRIDE: f32 = 1.0 / 3.0;
 
 /// The way to the nearest of some goals, from anywhere on a mesh.
 ///
@@ -21,6 +22,8 @@ pub struct FlowField<F = QueryFilter> {
     mesh: NavMesh,
     filter: F,
     wavefront: Wavefront,
+    /// The longest step that a walker is expected to take.
+    stride: f32,
 }
 
 impl<F: PolyFilter + Clone> FlowField<F> {
@@ -35,7 +38,8 @@ impl<F: PolyFilter + Clone> FlowField<F> {
     pub fn begin(mesh: &NavMesh, goals: &[(PolyRef, Vec3)], filter: &F) -> Result<Self> {
         filter.validate()?;
         let (world, mut wavefront) = (&*mesh.0, Wavefront::default());
-        let spacing = SPACING * world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
+        let reach = world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
+        let (spacing, stride) = (SPACING * reach, STRIDE * reach);
         wavefront.restart(
             Resolution {
                 spacing,
@@ -48,7 +52,7 @@ impl<F: PolyFilter + Clone> FlowField<F> {
             let goal = (world.argument("goals", reference)?, check::position("goals", position)?);
             wavefront.add_source(world, ground_of(mesh, goal, 0)?);
         }
-        Ok(Self { mesh: mesh.clone(), filter: filter.clone(), wavefront })
+        Ok(Self { mesh: mesh.clone(), filter: filter.clone(), wavefront, stride })
     }
 
     /// Floods about `budget` more polygons, and returns how many it did.
@@ -72,34 +76,6 @@ impl<F: PolyFilter + Clone> FlowField<F> {
     /// Where no goal can be reached, this and the other calls fail with [`DetourError::PathNotFound`].
     pub fn distance(&self, poly: PolyRef, position: impl IntoVec3) -> Result<f32> {
         Ok(self.arrival(poly, position.into_vec3())?.1.cost)
-    }
-
-    /// The horizontal unit vector to walk along from `position` on `poly`, towards the next corner.
-    /// It is zero at a goal, and at the entrance of an off-mesh connection that is to be taken.
-    pub fn direction(&self, poly: PolyRef, position: impl IntoVec3) -> Result<Vec3> {
-        let (position, world) = (position.into_vec3(), &*self.mesh.0);
-        let (first, arrival) = self.arrival(poly, position)?;
-        let is_underfoot = |point: Vec3| {
-            plan::distance_squared(position, point) <= plan::slack(position) * plan::slack(position)
-        };
-        let rate = |poly: PolyRef| Some(world.cost_range(&self.filter, world.poly(poly)?.area()));
-        let (mut ahead, mut len, mut end) = ([first; LOOK_AHEAD], 1, position);
-        // The way is straight but for corners, up to where the cost changes.
-        self.wavefront.trace(&self.prices(), arrival, |crossing| {
-            let next = crossing.towards_source;
-            end = crossing.position;
-            let goes_on = !next.is_null()
-                && !next.is_off_mesh()
-                && len < LOOK_AHEAD
-                && (rate(next) == rate(ahead[len - 1]) || is_underfoot(end));
-            if goes_on {
-                (ahead[len], len) = (next, len + 1);
-            }
-            goes_on
-        })?;
-        let corner = Funnel::first_corner(world, &ahead[..len], position, end).unwrap_or(position);
-        let way = (corner - position).with_y(0.0).normalize_or_zero();
-        Ok(if is_underfoot(corner) { Vec3::ZERO } else { way })
     }
 
     /// The whole corridor from `position` on `poly`, and the goal at its end.
