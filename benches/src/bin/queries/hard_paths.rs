@@ -124,14 +124,16 @@ fn print_beside_cpp(
     print_row(NAME, "the worst of those", worst, 1, "");
 }
 
-/// All obstacles move after every ten paths. The paths pay for following the mesh, but not for its cuts.
+/// All obstacles move after every ten paths. The paths pay for following the mesh, but not for its cuts. Those
+/// empty the processor's caches, so they also run between the paths on the mesh without obstacles.
 fn print_with_obstacles(mesh: &NavMesh, pairs: &[[Vec3; 2]]) {
     let mut cache = TileCache::from_nav_mesh(mesh.clone()).expect("it is valid");
     let places = random_points(mesh, 100, 3);
     let add = |&place: &Vec3| cache.add_obstacle(place, 1.0, 2.0).expect("it is valid");
     let obstacles: Vec<_> = places.iter().map(add).collect();
-    let (mut still, mut moving, mut angle) = (Router::new(mesh), Router::new(mesh), 0.0_f32);
-    let mut frame = |pairs: &[[Vec3; 2]]| {
+    let (mut routers, mut angle, mut best) =
+        ([mesh; 2].map(Router::new), 0.0_f32, [f64::INFINITY; 2]);
+    let mut frame = |router: &mut Router, has_obstacles: bool, pairs: &[[Vec3; 2]]| {
         angle += 0.05;
         for (&obstacle, &place) in obstacles.iter().zip(&places) {
             let position = place + 10.0 * Vec3::new(angle.cos(), 0.0, angle.sin());
@@ -139,19 +141,17 @@ fn print_with_obstacles(mesh: &NavMesh, pairs: &[[Vec3; 2]]) {
         }
         cache.update().expect("it cuts");
         // The old snapshot is freed by whoever edits.
-        let _old = moving.query.nav_mesh().clone();
+        let _old = router.query.nav_mesh().clone();
         time(|| {
-            moving.query.set_nav_mesh(cache.nav_mesh());
-            pairs.iter().for_each(|&pair| moving.route(pair));
+            router.query.set_nav_mesh(if has_obstacles { cache.nav_mesh() } else { mesh });
+            pairs.iter().for_each(|&pair| router.route(pair));
         })
     };
-    let times = race(
-        ROUNDS,
-        [&mut || time(|| pairs.iter().for_each(|&pair| still.route(pair))), &mut || {
-            pairs.chunks(10).map(&mut frame).sum()
-        }],
-    );
-    print_row(NAME, "while 100 obstacles move", times, pairs.len(), "peer: the same with none");
+    for side in (0..2).cycle().take(2 * ROUNDS) {
+        let frames = pairs.chunks(10).map(|pairs| frame(&mut routers[side], side == 1, pairs));
+        best[side] = best[side].min(frames.sum::<Duration>().as_secs_f64() * 1e3);
+    }
+    print_row(NAME, "while 100 obstacles move", best, pairs.len(), "peer: the same with none");
 }
 
 /// One polygon in eight costs three times as much.

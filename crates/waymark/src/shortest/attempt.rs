@@ -94,6 +94,8 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
             search.objective.find_shortcuts(memory);
         }
         let is_far = indexed.as_ref().is_some_and(|indexed| indexed.index.is_far(start, goal));
+        // A low ceiling often ends the search within those steps.
+        let is_far = is_far && ceiling.is_infinite();
         let mut progress = search.advance(if is_far { 0 } else { UNAIDED_STEPS });
         if progress == Progress::Unfinished {
             if self.reach.advance(&mut search.graph, filter, [0, SMALL_ISLAND])

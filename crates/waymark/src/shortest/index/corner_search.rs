@@ -173,12 +173,11 @@ impl CornerSearch {
         let known = &mut self.labels[label];
         // Rounding may hide which of two ways is the shorter, so both must go on.
         let is_tie = (length - known.length).abs() <= Guide::tolerance(length);
-        if length >= known.length && (!is_tie || known.onwards == Sector::ALL) {
+        if length >= known.length && !is_tie {
             return;
         }
         let corner = &graph.corners[arc.to() as usize];
-        graph.prefetch_arcs(corner);
-        known.onwards = if is_tie || is_link || arc.length < NO_LENGTH {
+        let onwards = if is_link || arc.length < NO_LENGTH {
             Sector::ALL
         } else if (arc.to() as usize) < graph.links.len() {
             // A path walks to the end of a connection only to take it.
@@ -186,6 +185,16 @@ impl CornerSearch {
         } else {
             corner.wedge.taut_after(arc.heading())
         };
+        let onwards = if is_tie { onwards.joined_with(known.onwards) } else { onwards };
+        // A gain that is lost in the tolerance is not worth passing on.
+        if is_tie
+            && onwards == known.onwards
+            && length >= known.length - 0.02 * Guide::tolerance(length)
+        {
+            return;
+        }
+        graph.prefetch_arcs(corner);
+        known.onwards = onwards;
         known.is_open = true;
         if length < known.length {
             (known.length, known.parent) = (length, from);

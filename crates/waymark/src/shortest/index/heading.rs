@@ -97,6 +97,18 @@ impl Sector {
         Self { first: heading.0, width: 0 }
     }
 
+    /// One that holds both.
+    #[inline]
+    pub(super) fn joined_with(self, other: Self) -> Self {
+        let stretched = |from: Self, over: Self| {
+            let width = u32::from(over.first.wrapping_sub(from.first)) + u32::from(over.width);
+            u16::try_from(width)
+                .map_or(Self::ALL, |width| Self { first: from.first, width: width.max(from.width) })
+        };
+        let [a, b] = [stretched(other, self), stretched(self, other)];
+        if b.width < a.width { b } else { a }
+    }
+
     #[inline(always)]
     pub(super) fn holds(self, heading: Heading) -> bool {
         heading.0.wrapping_sub(self.first) <= self.width
