@@ -151,7 +151,7 @@ impl Level {
         let ByHand { query, filter, straight, .. } = by_hand;
         let mut plain = || {
             frames(plain.clone(), |walker| {
-                walker.find_corners_into(query, 2, straight).unwrap();
+                walker.find_exact_corners_into(query, 2, straight).unwrap();
                 let to = step(walker.position(), straight.first().copied());
                 walker.move_position(query, to, filter).unwrap();
             })

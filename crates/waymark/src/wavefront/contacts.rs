@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use glam::Vec4;
+
 use super::faces::{Edge, Faces};
 use super::window::Window;
 use crate::nav_mesh::World;
@@ -79,7 +81,11 @@ impl Faces {
         let (faces, owner) = (self.of(world, poly), self.faces[edge.face as usize].poly.reference);
         let [first, last] =
             [faces.start, faces.end - 1].map(|face| &self.faces[face as usize].edges);
-        for index in first.start..last.end {
+        let [from, to] = edge.ends();
+        let (min, max) = (from.min(to), from.max(to));
+        let reach = Vec4::new(max.x, max.z, -min.x, -min.z) + tolerance;
+        let boxes = (first.start..).zip(&self.edge_boxes[first.start as usize..last.end as usize]);
+        for (index, _) in boxes.filter(|(_, other)| other.cmple(reach).all()) {
             let other = &self.edges[index as usize];
             let may_touch =
                 other.face != edge.face && (other.behind.is_null() || other.behind == owner);

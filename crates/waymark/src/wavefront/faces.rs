@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
@@ -87,6 +87,8 @@ pub(super) struct Faces {
     faces_of_polygons: Vec<Range<u32>>,
     pub faces: Vec<Face>,
     pub edges: Vec<Edge>,
+    /// For each edge: its least x and z, and its greatest x and z negated.
+    pub edge_boxes: Vec<Vec4>,
     pub samples: Vec<Sample>,
     pub link_ends: Vec<LinkEnd>,
     pub contacts: Vec<super::contacts::Contact>,
@@ -118,6 +120,7 @@ impl Faces {
         self.faces_of_polygons.clear();
         self.faces.clear();
         self.edges.clear();
+        self.edge_boxes.clear();
         self.samples.clear();
         self.link_ends.clear();
         self.contacts.clear();
@@ -192,6 +195,8 @@ impl Faces {
             let samples = self.samples.len() as u32
                 ..(self.samples.len() + pieces.max(least_pieces) + 1) as u32;
             self.samples.resize(samples.end as usize, Sample { cost: f32::INFINITY, label: NONE });
+            let (min, max) = (start.min(end), start.max(end));
+            self.edge_boxes.push(Vec4::new(min.x, min.z, -max.x, -max.z));
             self.edges.push(Edge {
                 start,
                 direction,
