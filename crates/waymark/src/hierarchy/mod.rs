@@ -1,24 +1,24 @@
 //! Long paths, quickly: a search over clusters of polygons steers a greedy one over the polygons.
 //!
 //! After Botea, Müller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004. `clusters`
-//! groups polygons and `reach` joins the groups into `islands`; `coarse` and `fine` are the searches.
-//! The first runs on the `ways` across clusters, and goes to the `nearest` ground if it must.
+//! groups polygons and `reach` joins the groups into `islands`; the `abstract_search` runs on the `ways`
+//! across clusters, to the `nearest` ground if it must, and its `refinement` on polygons.
 
+mod abstract_search;
 mod clusters;
-mod coarse;
-mod fine;
 mod islands;
 mod nearest;
 mod reach;
+mod refinement;
 mod ways;
 
 use alloc::sync::Arc;
 
+use abstract_search::AbstractSearch;
 pub use clusters::{Cluster, Portal};
-use coarse::Guide;
-use fine::{Fine, Frontier};
 pub use islands::Islands;
 use reach::Access;
+use refinement::{Frontier, Refinement};
 
 use crate::search::{Nodes, Request};
 use crate::{
@@ -103,7 +103,7 @@ impl<F> Clone for HierarchicalPathfinder<F> {
 /// The memory of the searches, which a query keeps.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Scratch {
-    guide: Guide,
+    route: AbstractSearch,
     frontier: Frontier,
 }
 
@@ -233,12 +233,13 @@ impl<F: PolyFilter + Clone> HierarchicalPathfinder<F> {
         let to =
             goal.unwrap_or_else(|| islands.settle_for_nearest(from, &mut reachable, &mut request));
 
-        let (Scratch { guide, frontier }, nodes) = (&mut query.hierarchical, &mut query.nodes);
+        let (Scratch { route, frontier }, nodes) = (&mut query.hierarchical, &mut query.nodes);
         let (ends, least) =
             ([(request.start, from), (request.end, to)], world.cheapest_cost(filter));
-        guide.plan((islands, keys), ends, [least, least * greed], nodes)?;
-        let mut fine = Fine { world, clusters, filter, guide, nodes, frontier, least, greed };
-        path.cost = fine.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
+        route.plan((islands, keys), ends, [least, least * greed], nodes)?;
+        let mut refinement =
+            Refinement { world, clusters, filter, route, nodes, frontier, least, greed };
+        path.cost = refinement.run(request, &mut path.polys)?.ok_or(DetourError::PathNotFound)?;
         path.outcome = if goal.is_some() { PathOutcome::Reached } else { PathOutcome::Unreachable };
         world.take_inner_links(filter, [request.start, request.end], path)?;
         query.bound_length(request, filter, path)

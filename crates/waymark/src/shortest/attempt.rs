@@ -84,8 +84,7 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
         if self.reach.aim_at(last, goal.into()) == Verdict::Unreachable {
             return Ok(None);
         }
-        let is_too_open = indexed.as_ref().is_some_and(|indexed| indexed.index.is_blank());
-        let indexed = indexed.filter(|_| !is_too_open);
+        let indexed = indexed.filter(|indexed| !indexed.index.is_blank());
         let objective = ToGoal::new((&mesh.0, filter), (to.reference(), goal.into()), least_cost);
         let mut search = Polyanya::new(graph, search, (filter, objective), (first, start), ceiling);
 
@@ -119,7 +118,7 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
             shortcuts.into_iter().for_each(|memory| search.objective.find_shortcuts(memory));
             search.objective.advice = advice;
             progress = self.go_on_beside_floods(&mut search)?;
-            if !is_too_open && novel_length < search.length().min(ceiling) {
+            if novel_length < search.length().min(ceiling) {
                 mesh.report_wasted_steps(search.steps());
             }
         }

@@ -72,11 +72,6 @@ impl IndexSlot {
         }
         self.is_building.store(false, Relaxed);
     }
-
-    /// Whether a build that began when the index was at `address` has been overtaken by another.
-    fn has_moved_on_from(&self, address: usize) -> bool {
-        self.address.load(Relaxed) != address
-    }
 }
 
 impl NavMesh {
@@ -134,7 +129,8 @@ impl NavMesh {
             loop {
                 let is_ready = builder.advance(SLICE);
                 let Some(slot) = slot.upgrade() else { return };
-                let is_wanted = !slot.has_moved_on_from(address);
+                // Another build may have overtaken this one.
+                let is_wanted = slot.address.load(Relaxed) == address;
                 if is_ready || !is_wanted {
                     return slot.finish_building(is_wanted.then_some(builder));
                 }

@@ -48,18 +48,18 @@ struct Candidate {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Guide {
+pub(super) struct AbstractSearch {
     arrivals: Vec<Arrival>,
     search: u32,
     open: BinaryHeap<Reverse<Candidate>>,
-    route: Vec<u32>,
+    clusters_on_route: Vec<u32>,
     pub subgoals: Vec<Subgoal>,
 }
 
 /// A point, and the cluster index of its polygon.
 pub(super) type Terminal = (Vec3, ClusterIndex);
 
-impl Guide {
+impl AbstractSearch {
     /// The subgoal for a cluster; 0, which is never ahead of another, off the route.
     #[inline]
     pub(super) fn aim(&self, cluster: u32) -> u32 {
@@ -131,11 +131,11 @@ impl Guide {
     /// Subgoal `i` is where the route enters its cluster `i`, and the last is the goal.
     fn place_subgoals(&mut self, first: u32, (end, goal): Terminal, least: f32) {
         let arrivals = &mut self.arrivals;
-        self.route.clear();
-        self.route.extend(core::iter::successors(Some(goal.cluster), |&id| {
+        self.clusters_on_route.clear();
+        self.clusters_on_route.extend(core::iter::successors(Some(goal.cluster), |&id| {
             (id != first).then(|| arrivals[id as usize].previous)
         }));
-        self.route.reverse();
+        self.clusters_on_route.reverse();
         let last = arrivals[goal.cluster as usize];
         let total = last.cost + last.position.distance(end) * least;
         let subgoal = |&id: &u32| Subgoal {
@@ -144,10 +144,13 @@ impl Guide {
         };
         self.subgoals.clear();
         self.subgoals.extend(
-            self.route.iter().map(subgoal).chain([Subgoal { position: end, remaining: 0.0 }]),
+            self.clusters_on_route
+                .iter()
+                .map(subgoal)
+                .chain([Subgoal { position: end, remaining: 0.0 }]),
         );
         let mut aim = 0;
-        for (index, (&id, from)) in self.route.iter().zip(&self.subgoals).enumerate() {
+        for (index, (&id, from)) in self.clusters_on_route.iter().zip(&self.subgoals).enumerate() {
             // Portals sit off the line by up to a cluster, which a short stretch must be forgiven.
             let allowance = from.position.distance(self.subgoals[index + 1].position);
             let is_straight = |to: &Subgoal| {

@@ -1,4 +1,4 @@
-//! The search over polygons: greedy A* that steers by the coarse route's subgoals.
+//! The search over polygons: greedy A* that steers by the abstract route's subgoals.
 //!
 //! It is not confined to the route, so it finds a path whenever there is one. It enters each polygon
 //! where the line to its subgoal crosses the portal, which keeps its costs close to the length of the
@@ -8,8 +8,8 @@ use alloc::collections::binary_heap::{BinaryHeap, PeekMut};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::abstract_search::AbstractSearch;
 use super::clusters::Clusters;
-use super::coarse::Guide;
 use crate::nav_mesh::World;
 use crate::search::{Node, Nodes, Request};
 use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
@@ -57,11 +57,11 @@ impl Frontier {
     }
 }
 
-pub(super) struct Fine<'a, F> {
+pub(super) struct Refinement<'a, F> {
     pub world: &'a World,
     pub clusters: &'a Clusters,
     pub filter: &'a F,
-    pub guide: &'a Guide,
+    pub route: &'a AbstractSearch,
     pub nodes: &'a mut Nodes,
     pub frontier: &'a mut Frontier,
     /// The least cost of a unit of distance.
@@ -69,7 +69,7 @@ pub(super) struct Fine<'a, F> {
     pub greed: f32,
 }
 
-impl<F: PolyFilter> Fine<'_, F> {
+impl<F: PolyFilter> Refinement<'_, F> {
     /// Replaces `path`, and returns its cost; `None` if there is none.
     pub(super) fn run(
         &mut self,
@@ -106,14 +106,14 @@ impl<F: PolyFilter> Fine<'_, F> {
         let world = self.world;
         let Some(poly) = world.poly(from.poly) else { return Ok(()) };
         let mut aim = self.frontier.marks[index as usize].aim;
-        if aim as usize + 1 < self.guide.subgoals.len() {
+        if aim as usize + 1 < self.route.subgoals.len() {
             aim = aim.max(
                 self.clusters
                     .index_of(poly.node())
-                    .map_or(0, |index| self.guide.aim(index.cluster)),
+                    .map_or(0, |index| self.route.aim(index.cluster)),
             );
         }
-        let subgoal = self.guide.subgoals[aim as usize];
+        let subgoal = self.route.subgoals[aim as usize];
         for link in
             poly.links().iter().filter(|link| link.target != previous && filter.admits(link.info()))
         {
