@@ -154,7 +154,7 @@ impl<'a> Router<'a> {
         };
         match shortest {
             Some(shortest) if *crossings == Crossings::Corners => {
-                path.clone_from(shortest.straight())
+                path.clone_from(shortest.straight());
             }
             Some(shortest) => query.find_waypoints_into(shortest, *crossings, path)?,
             None => query.find_straight_path_into(start, stop, corridor, *crossings, path)?,
