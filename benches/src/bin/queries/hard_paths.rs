@@ -8,7 +8,9 @@ use recast_rs_benches::detour::{CppMesh, CppQuery};
 use recast_rs_benches::timing::{race, time};
 use recast_test_levels::{Random, town};
 use waymark::rand_core::SeedableRng;
-use waymark::{NavMesh, NavMeshQuery, OffMeshConnection, QueryFilter, ShortestPath, Vec3};
+use waymark::{
+    NavMesh, NavMeshQuery, OffMeshConnection, PolyFlags, QueryFilter, ShortestPath, Vec3,
+};
 use waymark_tilecache::TileCache;
 
 use crate::level::EXTENTS;
@@ -61,6 +63,16 @@ pub fn print() {
     print_with_obstacles(&ours, pairs);
     print_with_costs(&ours, &pairs[..100]);
 
+    let is_clear = |pair: &&[Vec3; 2]| pair.iter().all(|point| !(495.0..523.0).contains(&point.x));
+    let clear_pairs = Vec::from_iter(pairs.iter().filter(is_clear).copied());
+    let [their_halves, our_halves] = [&theirs, &ours].map(parted);
+    print_beside_cpp(
+        "half of the goals cannot be reached",
+        &their_halves,
+        || Router::new(&our_halves),
+        &clear_pairs,
+    );
+
     let links = short_links(&ours, 5_000);
     for mesh in [&mut theirs, &mut ours] {
         mesh.add_off_mesh_connections(links.iter().copied()).expect("they are valid");
@@ -81,6 +93,15 @@ fn without_index(mesh: &NavMesh) -> Router {
     let mut copy = NavMesh::new(*mesh.params()).expect("they are valid");
     copy.replace_ground([], mesh.tiles().map(|tile| tile.data().clone())).expect("they fit");
     Router::new(&copy)
+}
+
+/// The mesh with a closed strip through its middle.
+fn parted(mesh: &NavMesh) -> NavMesh {
+    let mut parted = mesh.clone();
+    for poly in mesh.polys().filter(|poly| poly.tile().is_some_and(|tile| tile.header().x == 26)) {
+        parted.set_poly_flags(poly.reference(), PolyFlags::DISABLED).expect("it is there");
+    }
+    parted
 }
 
 /// Half of them are one-way. None is longer than C++ can hold, which is into the next tile.

@@ -2,8 +2,8 @@
 //!
 //! 1. A near goal is usually found in a few steps, unaided.
 //! 2. The index finds the way on the uncut mesh, and a guided search tries to follow it.
-//! 3. If that way is blocked, or there is no index, the first search goes on with better bounds. Floods
-//!    accompany it, which find out whether there is a way at all.
+//! 3. If that way is blocked, or there is no index, the first search goes on with better bounds. If
+//!    that takes long too, floods find out whether there is a way at all.
 
 use alloc::vec::Vec;
 
@@ -22,11 +22,8 @@ const UNAIDED_STEPS: usize = 256;
 /// Looking through so many for shortcuts costs less than those steps.
 const FEW_CONNECTIONS: usize = 256;
 
-/// A goal on an island of up to so many polygons, such as a roof, is then given up at once.
-const SMALL_ISLAND: usize = 48;
-
-/// After so many steps, and after each doubling, the floods get a turn.
-const STEPS_BEFORE_FLOODS: usize = 8192;
+/// After so many steps, floods find out whether there is a way.
+const STEPS_BEFORE_FLOODS: usize = 4096;
 
 /// No search on sound polygons comes near this, which takes about a gigabyte.
 const MAX_STEPS: usize = 1 << 26;
@@ -97,9 +94,7 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
         let is_far = is_far && ceiling.is_infinite();
         let mut progress = search.advance(if is_far { 0 } else { UNAIDED_STEPS });
         if progress == Progress::Unfinished {
-            if self.reach.advance(&mut search.graph, filter, [0, SMALL_ISLAND])
-                == Verdict::Unreachable
-            {
+            if self.reach.probe(&mut search.graph, filter) == Verdict::Unreachable {
                 return Ok(None);
             }
             let ends = [(from, start), (to, goal)];
@@ -117,13 +112,13 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
             let novel_length = advice.as_ref().map_or(0.0, |advice| advice.novel_length);
             shortcuts.into_iter().for_each(|memory| search.objective.find_shortcuts(memory));
             search.objective.advice = advice;
-            progress = self.go_on_beside_floods(&mut search)?;
+            progress = self.go_on(&mut search)?;
             if novel_length < search.length().min(ceiling) {
                 mesh.report_wasted_steps(search.steps());
             }
         }
         if progress == Progress::Exhausted && ceiling.is_infinite() {
-            self.reach.advance(&mut search.graph, filter, [usize::MAX; 2]);
+            self.reach.settle(&mut search.graph, filter);
         }
         Ok(self.write(progress, &mut search))
     }
@@ -149,25 +144,21 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
         self.write(progress, &mut guided)
     }
 
-    fn go_on_beside_floods(&mut self, search: &mut Search<'_, F>) -> Result<Progress> {
-        let mut limit = STEPS_BEFORE_FLOODS;
-        loop {
-            let progress = search.advance(limit);
-            if progress != Progress::Unfinished {
-                return Ok(progress);
-            }
-            if self.reach.advance(&mut search.graph, self.setting.filter, [limit / 4; 2])
-                == Verdict::Unreachable
-            {
-                return Ok(Progress::Exhausted);
-            }
-            if limit >= self.max_steps() {
-                return Err(DetourError::Failure(alloc::format!(
-                    "the shortest path was not found in {limit} steps; the mesh has polygons that overlap \
-                     their neighbours, or very many slivers. `find_path` gives a path that may be longer"
-                )));
-            }
-            limit *= 2;
+    fn go_on(&mut self, search: &mut Search<'_, F>) -> Result<Progress> {
+        // Only a search for a way that is known has a ceiling.
+        if search.advance(STEPS_BEFORE_FLOODS) == Progress::Unfinished
+            && self.setting.ceiling.is_infinite()
+            && self.reach.settle(&mut search.graph, self.setting.filter) == Verdict::Unreachable
+        {
+            return Ok(Progress::Exhausted);
+        }
+        let limit = self.max_steps();
+        match search.advance(limit) {
+            Progress::Unfinished => Err(DetourError::Failure(alloc::format!(
+                "the shortest path was not found in {limit} steps; the mesh has polygons that overlap \
+                 their neighbours, or very many slivers. `find_path` gives a path that may be longer"
+            ))),
+            progress => Ok(progress),
         }
     }
 

@@ -81,6 +81,10 @@ impl Surroundings {
 #[inline]
 fn is_beyond(poly: Poly<'_>, point: Vec3, distance: f32) -> bool {
     let (outline, reach) = (poly.outline(), 1.001 * distance + plan::slack(point));
+    let gap = |Bounds { min, max }: Bounds| point.clamp(min, max).distance_squared(point);
+    if poly.tile().is_some_and(|tile| gap(tile.geometry().bounds) > reach * reach) {
+        return true;
+    }
     let rise = (outline.heights[0] - point.y).max(point.y - outline.heights[1]).max(0.0);
     rise > reach
         || outline.excludes(point, reach)

@@ -87,6 +87,7 @@ impl PlanView {
         loop {
             let mut graph = LazyGraph { world, graph: &mut self.graph };
             let nearest = if let Some(reachable) = self.reach.all_reachable() {
+                // The flood headed for the goal, so the first are near it and rule out most others.
                 let references = reachable.iter().map(|&at| graph.polygons[at as usize].reference);
                 Nearest::among(references.filter_map(|poly| world.poly(poly)), goal)
             } else {

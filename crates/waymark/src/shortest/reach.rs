@@ -1,7 +1,7 @@
 //! Whether a polygon can be reached, by floods from both ends.
 //!
 //! The any-angle search enters each polygon many times, so it would take long to find that there is no way.
-//! These floods enter each once, and stop when they meet or when the smaller side runs dry. What they have
+//! These floods enter each once, and stop when they meet or when one runs dry. What they have
 //! learned holds for the next goal too, when the first cannot be reached.
 
 use alloc::collections::BinaryHeap;
@@ -11,6 +11,15 @@ use super::graph::{LEFT, LazyGraph};
 use super::point::Point;
 use crate::sparse_set::SparseSet;
 use crate::{PolyFilter, PolyInfo};
+
+/// The most polygons of an island that a probe recognises.
+const SMALL_ISLAND: usize = 48;
+
+/// Heading for the goal finds a way soon if there is one. After so many polygons it is not worth a heap.
+const GREEDY: usize = 4096;
+
+/// The flood from the goal has one turn in so many. Between two large parts, its work is wasted.
+const TURNS: usize = 6;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -24,8 +33,10 @@ pub(super) enum Verdict {
 pub(super) struct Reach {
     /// The polygons that are known to be reachable.
     forward: SparseSet,
-    /// Those yet to be expanded, the nearest to the goal first.
+    /// Of the first `GREEDY` of them, those yet to be expanded, the nearest to the goal first.
     open: BinaryHeap<Reverse<u64>>,
+    /// The next of the others, which are expanded in their order.
+    next_in_order: usize,
     /// Polygons that lead to a goal. Those before `first_live` led to goals that could not be reached.
     backward: SparseSet,
     first_live: usize,
@@ -42,6 +53,7 @@ impl Reach {
         self.forward.push(start);
         self.open.clear();
         self.open.push(Reverse(start.into()));
+        self.next_in_order = GREEDY;
         self.backward.clear();
         (self.first_live, self.cursor, self.verdict) = (0, 0, Verdict::Unknown);
     }
@@ -53,7 +65,7 @@ impl Reach {
         self.goal = goal;
         self.verdict = if self.forward.contains(polygon) {
             Verdict::Reachable
-        } else if self.open.is_empty() || !self.backward.insert(polygon) {
+        } else if self.is_forward_complete() || !self.backward.insert(polygon) {
             Verdict::Unreachable
         } else {
             Verdict::Unknown
@@ -73,40 +85,69 @@ impl Reach {
 
     /// All that can be reached, if that is known.
     pub(super) fn all_reachable(&self) -> Option<&[u32]> {
-        self.open.is_empty().then(|| self.forward.members())
+        self.is_forward_complete().then(|| self.forward.members())
     }
 
-    /// Expands up to so many polygons from the start, and so many from the goal.
-    pub(super) fn advance(
-        &mut self,
-        graph: &mut LazyGraph<'_>,
-        filter: &impl PolyFilter,
-        [forward_budget, backward_budget]: [usize; 2],
-    ) -> Verdict {
-        let mut turns = 0..forward_budget.max(backward_budget);
-        while self.verdict == Verdict::Unknown
-            && let Some(turn) = turns.next()
-        {
-            let has_met = (turn < backward_budget && self.expand_backward(graph, filter))
-                || (turn < forward_budget && self.expand_forward(graph, filter));
-            if has_met {
-                self.verdict = Verdict::Reachable;
-            } else if self.open.is_empty() || self.cursor == self.backward.members().len() {
-                self.verdict = Verdict::Unreachable;
+    /// Finds out only whether the goal is on a small island, such as a roof.
+    pub(super) fn probe(&mut self, graph: &mut LazyGraph<'_>, filter: &impl PolyFilter) -> Verdict {
+        for _ in 0..SMALL_ISLAND {
+            if self.verdict != Verdict::Unknown {
+                break;
             }
+            let has_met = self.expand_backward(graph, filter);
+            self.judge(has_met);
         }
         self.verdict
     }
 
+    /// Floods until it knows.
+    pub(super) fn settle(
+        &mut self,
+        graph: &mut LazyGraph<'_>,
+        filter: &impl PolyFilter,
+    ) -> Verdict {
+        for turn in (0..TURNS).cycle() {
+            if self.verdict != Verdict::Unknown {
+                break;
+            }
+            let has_met = if turn == 0 {
+                self.expand_backward(graph, filter)
+            } else {
+                self.expand_forward(graph, filter)
+            };
+            self.judge(has_met);
+        }
+        self.verdict
+    }
+
+    #[inline]
+    fn is_forward_complete(&self) -> bool {
+        self.open.is_empty() && self.next_in_order >= self.forward.members().len()
+    }
+
+    #[inline]
+    fn judge(&mut self, has_met: bool) {
+        if has_met {
+            self.verdict = Verdict::Reachable;
+        } else if self.is_forward_complete() || self.cursor == self.backward.members().len() {
+            self.verdict = Verdict::Unreachable;
+        }
+    }
+
     /// Returns whether the floods have met.
     fn expand_forward(&mut self, graph: &mut LazyGraph<'_>, filter: &impl PolyFilter) -> bool {
-        let Some(Reverse(entry)) = self.open.pop() else { return false };
+        let nearest = self.open.pop().map(|Reverse(entry)| entry as u32);
+        let in_order = || self.forward.members().get(self.next_in_order).copied();
+        let Some(next) = nearest.or_else(in_order) else { return false };
+        self.next_in_order += usize::from(nearest.is_none());
         let mut has_met = false;
-        for_each_neighbor(graph, filter, (entry as u32, true), |polygon, info, position| {
+        for_each_neighbor(graph, filter, (next, true), |polygon, info, position| {
             if filter.admits(info) && self.forward.insert(polygon) {
-                let way = self.goal - position;
-                let rank = (way.dot(way) as f32).to_bits();
-                self.open.push(Reverse(u64::from(rank) << 32 | u64::from(polygon)));
+                if self.forward.members().len() <= GREEDY {
+                    let way = self.goal - position;
+                    let rank = (way.dot(way) as f32).to_bits();
+                    self.open.push(Reverse(u64::from(rank) << 32 | u64::from(polygon)));
+                }
                 has_met |= self.backward.position(polygon).is_some_and(|at| at >= self.first_live);
             }
         });

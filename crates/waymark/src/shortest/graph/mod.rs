@@ -167,8 +167,18 @@ impl LazyGraph<'_> {
     /// The polygon behind a portal of one that may only be listed.
     #[inline]
     pub(super) fn behind(&mut self, portal: u32) -> Option<u32> {
-        let Portal { behind, reverse, target, .. } = self.portals[portal as usize];
-        if reverse == NONE { self.polygon_of(target) } else { Some(behind) }
+        if self.portals[portal as usize].reverse == NONE {
+            self.find_reverse(portal);
+        }
+        Some(self.portals[portal as usize].behind).filter(|&behind| behind != NONE)
+    }
+
+    /// A sealed graph has found all that there are.
+    #[cold]
+    fn find_reverse(&mut self, portal: u32) {
+        if !self.sources.is_empty() {
+            Arc::make_mut(self.graph).reverse_of(self.world, portal);
+        }
     }
 
     /// At most how much longer than in plan view a straight walk across a polygon is.

@@ -33,7 +33,7 @@ impl Graph {
     }
 
     /// The same portal as seen from behind, which only a corrupt tile lacks.
-    fn reverse_of(&mut self, world: &World, portal: u32) -> Option<u32> {
+    pub(super) fn reverse_of(&mut self, world: &World, portal: u32) -> Option<u32> {
         let Portal { target, reverse, .. } = self.portals[portal as usize];
         if reverse != NONE {
             return Some(reverse);
