@@ -130,7 +130,7 @@ impl Wavefront {
         }
         // Without a toll, a way could touch dear ground for nothing, and a string through its corridor cross it.
         window.cost_at_source +=
-            (rate - window.rate).clamp(0.0, window.rate) * TOLL * self.ground.resolution.spacing;
+            (rate - window.rate).min(window.rate).max(0.0) * TOLL * self.ground.resolution.spacing;
         Ok(Inflow {
             frame,
             window,
