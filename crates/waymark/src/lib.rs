@@ -75,6 +75,7 @@ pub mod planar;
 mod poly_ref;
 mod prefetch;
 mod query;
+mod ranked;
 mod search;
 mod shortest;
 mod snap;

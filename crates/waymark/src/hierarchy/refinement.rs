@@ -11,6 +11,7 @@ use core::cmp::Reverse;
 use super::abstract_search::AbstractSearch;
 use super::clusters::Clusters;
 use crate::nav_mesh::World;
+use crate::ranked::Ranked;
 use crate::search::{Node, Nodes, Request};
 use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
 
@@ -26,16 +27,16 @@ struct Mark {
 pub(super) struct Frontier {
     /// By node.
     marks: Vec<Mark>,
-    /// The bits of a node's total, above the node. One whose total falls is added again.
-    open: BinaryHeap<Reverse<u64>>,
+    /// Nodes by their totals. One whose total falls is added again.
+    open: BinaryHeap<Reverse<Ranked>>,
     /// The best successor of the last node. It is usually the next, and then never enters the heap.
-    held: Option<u64>,
+    held: Option<Ranked>,
 }
 
 impl Frontier {
     #[inline(always)]
     fn push(&mut self, node: u32, total: f32) {
-        let entry = u64::from(total.to_bits()) << 32 | u64::from(node);
+        let entry = Ranked::new(total, node);
         if let Some(other) = self.held.replace(entry) {
             self.held = Some(other.min(entry));
             self.open.push(Reverse(other.max(entry)));
@@ -50,8 +51,8 @@ impl Frontier {
                 (Some(held), _) => held,
                 (None, top) => PeekMut::pop(top?).0,
             };
-            if !core::mem::replace(&mut self.marks[entry as u32 as usize].is_closed, true) {
-                return Some(entry as u32);
+            if !core::mem::replace(&mut self.marks[entry.number() as usize].is_closed, true) {
+                return Some(entry.number());
             }
         }
     }
@@ -81,7 +82,7 @@ impl<F: PolyFilter> Refinement<'_, F> {
         self.frontier.marks.clear();
         self.frontier.marks.push(Mark { aim: 0, is_closed: false });
         self.frontier.open.clear();
-        self.frontier.held = Some(0);
+        self.frontier.held = Some(Ranked::new(0.0, 0));
         while let Some(index) = self.frontier.pop() {
             let node = self.nodes.list[index as usize];
             if node.poly == request.to.reference() {

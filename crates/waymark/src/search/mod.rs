@@ -12,6 +12,7 @@ mod sliced;
 
 pub(crate) use astar::{AStar, Request};
 pub(crate) use dijkstra::Flood;
+pub(crate) use nearest_reached::may_be_within;
 pub(crate) use nodes::{NO_NODE, Node, Nodes};
 pub use path::{PathOutcome, PolyPath};
 pub use sliced::{SlicedPathfindingQuery, Status};

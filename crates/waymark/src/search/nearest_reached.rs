@@ -3,7 +3,6 @@
 use super::{Nodes, PolyPath};
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
-use crate::tile::Outline;
 use crate::{Poly, Vec3, plan};
 
 impl Nodes {
@@ -25,12 +24,8 @@ impl Nodes {
         let mut better_node = None;
         for (node, index) in self.list.iter().zip(0..) {
             let Some(tile) = world.tiles.get(node.poly.slot()) else { continue };
-            let Bounds { min, max } = tile.geometry().bounds;
-            if (min - goal).max(goal - max).max(Vec3::ZERO).length_squared() >= gap * gap {
-                continue;
-            }
             let poly = Poly::ground(tile, node.poly.index());
-            if may_be_within(poly.outline(), goal, gap)
+            if may_be_within(poly, goal, gap)
                 && let (point, _) = poly.closest_point(goal)
                 && point.distance(goal) < gap
             {
@@ -47,7 +42,13 @@ impl Nodes {
 
 /// False only if all of a polygon's surface is at least `gap` from `point`.
 #[inline]
-fn may_be_within(outline: &Outline, point: Vec3, gap: f32) -> bool {
+pub(crate) fn may_be_within(poly: Poly<'_>, point: Vec3, gap: f32) -> bool {
+    let is_far =
+        |Bounds { min, max }: Bounds| point.clamp(min, max).distance_squared(point) >= gap * gap;
+    if poly.tile().is_some_and(|tile| is_far(tile.geometry().bounds)) {
+        return false;
+    }
+    let outline = poly.outline();
     let [low, high] = outline.heights;
     let rise = (low - point.y).max(point.y - high).max(0.0);
     rise < gap

@@ -6,6 +6,7 @@ use core::ops::ControlFlow;
 
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
+use crate::search::may_be_within;
 use crate::{Poly, PolyRef, Vec3, plan};
 
 /// The point of a polygon that is nearest to the goal.
@@ -24,8 +25,10 @@ impl Nearest {
 
     /// Of some polygons, the nearest.
     pub(super) fn among<'a>(polys: impl Iterator<Item = Poly<'a>>, goal: Vec3) -> Option<Self> {
+        // The margin keeps those that tie with the best.
+        let reach = |best: &Self| 1.001 * best.distance + plan::slack(goal);
         polys.fold(None, |best: Option<Self>, poly| match best {
-            Some(best) if is_beyond(poly, goal, best.distance) => Some(best),
+            Some(best) if !may_be_within(poly, goal, reach(&best)) => Some(best),
             _ => best.into_iter().chain([Self::on(poly, goal)]).min_by_key(Self::rank),
         })
     }
@@ -75,18 +78,4 @@ impl Surroundings {
         }
         listed.pop()
     }
-}
-
-/// True only if all of a polygon is further than `distance` from `point`.
-#[inline]
-fn is_beyond(poly: Poly<'_>, point: Vec3, distance: f32) -> bool {
-    let (outline, reach) = (poly.outline(), 1.001 * distance + plan::slack(point));
-    let gap = |Bounds { min, max }: Bounds| point.clamp(min, max).distance_squared(point);
-    if poly.tile().is_some_and(|tile| gap(tile.geometry().bounds) > reach * reach) {
-        return true;
-    }
-    let rise = (outline.heights[0] - point.y).max(point.y - outline.heights[1]).max(0.0);
-    rise > reach
-        || outline.excludes(point, reach)
-        || plan::distance_squared(outline.clamp(point), point) + rise * rise > reach * reach
 }

@@ -9,6 +9,7 @@ use core::cmp::Reverse;
 
 use super::graph::{LEFT, LazyGraph};
 use super::point::Point;
+use crate::ranked::Ranked;
 use crate::sparse_set::SparseSet;
 use crate::{PolyFilter, PolyInfo};
 
@@ -34,7 +35,7 @@ pub(super) struct Reach {
     /// The polygons that are known to be reachable.
     forward: SparseSet,
     /// Of the first `GREEDY` of them, those yet to be expanded, the nearest to the goal first.
-    open: BinaryHeap<Reverse<u64>>,
+    open: BinaryHeap<Reverse<Ranked>>,
     /// The next of the others, which are expanded in their order.
     next_in_order: usize,
     /// Polygons that lead to a goal. Those before `first_live` led to goals that could not be reached.
@@ -52,7 +53,7 @@ impl Reach {
         self.forward.clear();
         self.forward.push(start);
         self.open.clear();
-        self.open.push(Reverse(start.into()));
+        self.open.push(Reverse(Ranked::new(0.0, start)));
         self.next_in_order = GREEDY;
         self.backward.clear();
         (self.first_live, self.cursor, self.verdict) = (0, 0, Verdict::Unknown);
@@ -136,7 +137,7 @@ impl Reach {
 
     /// Returns whether the floods have met.
     fn expand_forward(&mut self, graph: &mut LazyGraph<'_>, filter: &impl PolyFilter) -> bool {
-        let nearest = self.open.pop().map(|Reverse(entry)| entry as u32);
+        let nearest = self.open.pop().map(|Reverse(entry)| entry.number());
         let in_order = || self.forward.members().get(self.next_in_order).copied();
         let Some(next) = nearest.or_else(in_order) else { return false };
         self.next_in_order += usize::from(nearest.is_none());
@@ -145,8 +146,7 @@ impl Reach {
             if filter.admits(info) && self.forward.insert(polygon) {
                 if self.forward.members().len() <= GREEDY {
                     let way = self.goal - position;
-                    let rank = (way.dot(way) as f32).to_bits();
-                    self.open.push(Reverse(u64::from(rank) << 32 | u64::from(polygon)));
+                    self.open.push(Reverse(Ranked::new(way.dot(way) as f32, polygon)));
                 }
                 has_met |= self.backward.position(polygon).is_some_and(|at| at >= self.first_live);
             }

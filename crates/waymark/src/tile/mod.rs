@@ -37,6 +37,7 @@ pub(crate) use outline::Outline;
 pub(crate) use partition::{SquareGrid, flat_tile};
 pub use parts::TileHeader;
 pub(crate) use parts::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
+pub(crate) use seam::SEAM_TOLERANCE;
 pub(crate) use seam::Seam;
 pub use small_islands::IslandFilter;
 pub(crate) use surface::Surface;

@@ -11,6 +11,9 @@ use crate::{Vec3, plan};
 /// Border edges closer than this are on the same border, and must overlap by twice this.
 const TOLERANCE: f32 = 0.01;
 
+/// The two sides of a seam are never further apart than this: `TOLERANCE`, and a little for rounding.
+pub(crate) const SEAM_TOLERANCE: f32 = 0.011;
+
 /// A distance along the border, and the height there.
 type ProfilePoint = (f32, f32);
 

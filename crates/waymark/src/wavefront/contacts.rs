@@ -7,10 +7,8 @@ use glam::Vec4;
 use super::faces::{Edge, Faces};
 use super::window::Window;
 use crate::nav_mesh::World;
+use crate::tile::SEAM_TOLERANCE;
 use crate::{Poly, Vec3, plan};
-
-/// Tiles are joined where their borders are up to a centimetre apart.
-const SEAM_TOLERANCE: f32 = 0.011;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Contact {

@@ -26,6 +26,7 @@ pub(crate) use trace::{Arrival, Crossing};
 use window::Window;
 
 use crate::nav_mesh::World;
+use crate::ranked::Ranked;
 use crate::{Poly, PolyFilter, PolyRef, Result, Step, Vec3};
 
 /// The memory of a search that made more labels is not kept.
@@ -74,8 +75,8 @@ pub(crate) struct Wavefront {
     ground: Faces,
     labels: Vec<Label>,
     entries: Vec<Entry>,
-    /// The bits of a lower bound on the cost, which sort as it does, above a label.
-    open: BinaryHeap<Reverse<u64>>,
+    /// Labels, by a lower bound on the cost.
+    open: BinaryHeap<Reverse<Ranked>>,
     goal: Option<Goal>,
     /// Whether the ways lead to the sources, and not from them.
     is_backwards: bool,
@@ -137,11 +138,11 @@ impl Wavefront {
         while self.entered_faces - before < budget
             && let Some(Reverse(entry)) = self.open.pop()
         {
-            if self.goal.is_some_and(|goal| f32::from_bits((entry >> 32) as u32) >= goal.cost) {
+            if self.goal.is_some_and(|goal| entry.rank() >= goal.cost) {
                 self.open.clear();
                 break;
             }
-            self.expand(prices, entry as u32)?;
+            self.expand(prices, entry.number())?;
         }
         Ok(self.entered_faces - before)
     }
@@ -188,7 +189,7 @@ impl Wavefront {
             }
         };
         if self.goal.is_none_or(|goal| bound < goal.cost) {
-            self.open.push(Reverse(u64::from(bound.to_bits()) << 32 | self.labels.len() as u64));
+            self.open.push(Reverse(Ranked::new(bound, self.labels.len() as u32)));
         }
         self.labels.push(label);
     }

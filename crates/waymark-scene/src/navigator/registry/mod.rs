@@ -45,7 +45,7 @@ pub(crate) struct Registry {
 struct Slot {
     mesh: ProfileMesh,
     published: Arc<BakedProfile>,
-    /// These two are since it was published.
+    /// Those since it was published.
     changed_tiles: Vec<[i32; 2]>,
     /// Each corridor on the profile has a clone, which keeps the place from going to another.
     lease: Arc<()>,

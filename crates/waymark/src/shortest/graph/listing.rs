@@ -4,10 +4,8 @@ use alloc::vec;
 
 use super::{Graph, LinkEnd, NONE, Polygon, Portal, PortalSource, Vertex};
 use crate::nav_mesh::World;
+use crate::tile::SEAM_TOLERANCE;
 use crate::{Poly, PolyRef, plan};
-
-/// Tiles are joined where their borders are up to a centimetre apart.
-const SEAM_TOLERANCE: f32 = 0.011;
 
 impl Graph {
     /// The index of a ground polygon.

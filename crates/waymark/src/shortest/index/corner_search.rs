@@ -10,6 +10,7 @@ use core::cmp::Reverse;
 use super::heading::{NO_LENGTH, Sector};
 use super::visibility::{Arc, VisibilityGraph};
 use super::{GoalBounds, SearchIndex, Sightings};
+use crate::ranked::Ranked;
 use crate::shortest::graph::NONE;
 use crate::shortest::guide::Guide;
 use crate::sparse_set::SparseSet;
@@ -52,8 +53,8 @@ pub(in crate::shortest) struct CornerSearch {
     rows: SparseSet,
     /// For each of `rows`.
     labels: Vec<Label>,
-    /// The bits of a bound on the whole length, above a label.
-    open: BinaryHeap<Reverse<u64>>,
+    /// Labels, by a bound on the whole length.
+    open: BinaryHeap<Reverse<Ranked>>,
     /// The steps from the corners that are being expanded.
     steps: Vec<Step>,
     /// Steps whose bounds are above the threshold. Most are never needed, and are spared a label and the heap.
@@ -63,8 +64,8 @@ pub(in crate::shortest) struct CornerSearch {
 }
 
 impl CornerSearch {
-    /// The length of the shortest way between two points that see these corners, if it is below `ceiling`.
-    /// `direct` is that of a way by no corner. `None` if it gives up.
+    /// The length of the shortest way between two points that see these corners, or `best` if none is shorter
+    /// than that. `None` if it gives up.
     pub(in crate::shortest) fn run(
         &mut self,
         (index, bounds): (&SearchIndex, &GoalBounds<'_>),
@@ -112,7 +113,7 @@ impl CornerSearch {
         while expanded < BATCH
             && let Some(Reverse(entry)) = self.open.pop()
         {
-            let (bound, label) = (f32::from_bits((entry >> 32) as u32), entry as u32 as usize);
+            let (bound, label) = (entry.rank(), entry.number() as usize);
             let (Label { length, onwards, is_open, .. }, row) =
                 (self.labels[label], self.rows.members()[label]);
             if !is_open || bound > *best + Guide::tolerance(*best) {
@@ -199,7 +200,7 @@ impl CornerSearch {
         if length < known.length {
             (known.length, known.parent) = (length, from);
         }
-        self.open.push(Reverse(u64::from(bound.to_bits()) << 32 | label as u64));
+        self.open.push(Reverse(Ranked::new(bound, label as u32)));
     }
 
     /// Goes back from the goal along every arc that is part of a way of about this `length`.

@@ -11,6 +11,7 @@ use core::cmp::Reverse;
 
 use super::visibility::{Arc, VisibilityGraph};
 use crate::prefetch::prefetch;
+use crate::ranked::Ranked;
 
 pub(in crate::shortest) const COLUMNS: usize = 32;
 
@@ -78,7 +79,7 @@ impl Landmarks {
 #[derive(Default)]
 pub(super) struct Measurement {
     pub distances: Vec<f32>,
-    open: BinaryHeap<Reverse<u64>>,
+    open: BinaryHeap<Reverse<Ranked>>,
     pub is_reversed: bool,
 }
 
@@ -101,7 +102,7 @@ impl Measurement {
         while settled < budget
             && let Some(Reverse(entry)) = self.open.pop()
         {
-            let (distance, row) = (f32::from_bits((entry >> 32) as u32), entry as u32 as usize);
+            let (distance, row) = (entry.rank(), entry.number() as usize);
             if distance > self.distances[row] {
                 continue;
             }
@@ -116,7 +117,7 @@ impl Measurement {
         let (distance, known) = (from + arc.length, &mut self.distances[arc.to() as usize]);
         if distance < *known {
             *known = distance;
-            self.open.push(Reverse(u64::from(distance.to_bits()) << 32 | u64::from(arc.to())));
+            self.open.push(Reverse(Ranked::new(distance, arc.to())));
         }
     }
 }

@@ -8,6 +8,7 @@ use super::Objective;
 use super::interval::{Interval, Root};
 use super::labels::Ticket;
 use crate::prefetch::prefetch;
+use crate::ranked::Ranked;
 use crate::shortest::graph::{Graph, Portal, PortalEnd};
 use crate::shortest::point::Point;
 
@@ -39,8 +40,8 @@ pub(super) enum Task {
 
 #[derive(Clone, Default)]
 pub(super) struct OpenList {
-    /// The bits of a bound, which sort as it does, above a place in `tasks`.
-    heap: BinaryHeap<Reverse<u64>>,
+    /// Places in `tasks`, by their bounds.
+    heap: BinaryHeap<Reverse<Ranked>>,
     tasks: Vec<Task>,
     vacant: Vec<u32>,
     /// Intervals whose bounds are no higher than `level`. All of those must be expanded, so their order
@@ -101,14 +102,14 @@ impl OpenList {
             Some(slot) => *slot = task,
             None => self.tasks.push(task),
         }
-        self.heap.push(Reverse(u64::from((bound as f32).to_bits()) << 32 | u64::from(place)));
+        self.heap.push(Reverse(Ranked::new(bound as f32, place)));
     }
 
     /// The next task in the heap, unless its bound is above `ceiling`.
     #[inline]
     pub(super) fn pop(&mut self, ceiling: f64) -> Option<Task> {
         let Reverse(entry) = *self.heap.peek()?;
-        let (bound, place) = (f64::from(f32::from_bits((entry >> 32) as u32)), entry as u32);
+        let (bound, place) = (f64::from(entry.rank()), entry.number());
         if bound > ceiling {
             return None;
         }
