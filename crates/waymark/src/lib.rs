@@ -54,6 +54,7 @@ extern crate std;
 mod batch;
 pub mod binary_format;
 mod bounds;
+mod breach;
 mod changes;
 mod check;
 mod corridor;
@@ -94,6 +95,7 @@ pub mod file_kit {
     pub use crate::persist::envelope::Envelope;
 }
 
+pub use breach::Breach;
 pub use changes::{MeshChanges, Opening, Replacement};
 pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
 pub use corridor::{OffMeshCrossing, PathCorridor};
