@@ -33,6 +33,7 @@
 //! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
 //! | find long paths quickly | [`HierarchicalPathfinder`]; to draw its graph, [`Cluster`], [`Portal`], [`ClusterConnection`] |
 //! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
+//! | tell a wall from a drop | [`NavMesh::border_at`], with the level's [`Solids`] |
 //! | send many walkers to one goal | [`FlowField`] |
 //! | use all cores | [`NavMesh::query_batch`] |
 //! | spread a search over frames | [`SlicedPathfindingQuery`]: `init_sliced_find_path`, `update_sliced_find_path` until it [`is_complete`](Status::is_complete), `finalize_sliced_find_path` |
@@ -53,6 +54,7 @@ extern crate std;
 
 mod batch;
 pub mod binary_format;
+mod border;
 mod bounds;
 mod breach;
 mod changes;
@@ -80,6 +82,7 @@ mod ranked;
 mod search;
 mod shortest;
 mod snap;
+mod solids;
 mod sparse_set;
 mod tile;
 mod tile_changes;
@@ -95,6 +98,7 @@ pub mod file_kit {
     pub use crate::persist::envelope::Envelope;
 }
 
+pub use border::Border;
 pub use breach::Breach;
 pub use changes::{MeshChanges, Opening, Replacement};
 pub use check::{MAX_AREAS, MAX_COORDINATE, MAX_COST};
@@ -122,6 +126,7 @@ pub use rand_core;
 pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};
 pub use shortest::ShortestPath;
 pub use snap::Snap;
+pub use solids::Solids;
 pub use tile::{
     BVNode, Corners, IslandFilter, NavMeshCreateParams, NavMeshCreateParamsBuilder, TileData,
     TileHeader,

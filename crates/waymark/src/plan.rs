@@ -99,12 +99,17 @@ pub(crate) fn edges(corners: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + Cl
 
 /// Whether the segment `a`, `b` touches a convex polygon that faces up.
 pub(crate) fn segment_touches(a: Vec3, b: Vec3, corners: &[Vec3]) -> bool {
+    segment_inside(a, b, corners).is_some()
+}
+
+/// Where along `a`, `b` the segment enters and leaves a convex polygon that faces up, from 0 to 1.
+pub(crate) fn segment_inside(a: Vec3, b: Vec3, corners: &[Vec3]) -> Option<[f32; 2]> {
     let (mut enter, mut leave) = (0f32, 1f32);
     for (from, to) in edges(corners) {
         let (depth, outward) = (turn(from, to, a), cross(b - a, to - from));
         if outward.abs() < 1e-6 {
             if depth < 0.0 {
-                return false;
+                return None;
             }
         } else if outward < 0.0 {
             enter = enter.max(depth / outward);
@@ -112,7 +117,7 @@ pub(crate) fn segment_touches(a: Vec3, b: Vec3, corners: &[Vec3]) -> bool {
             leave = leave.min(depth / outward);
         }
     }
-    enter <= leave
+    (enter <= leave).then_some([enter, leave])
 }
 
 /// Whether two convex polygons share more than an edge, by the separating-axis test.

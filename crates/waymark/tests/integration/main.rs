@@ -2,6 +2,7 @@
 
 mod allocation;
 mod baking;
+mod borders;
 mod changes;
 mod connections;
 mod corridor;
