@@ -29,6 +29,9 @@ pub struct OffMeshConnection {
     pub flags: PolyFlags,
     /// The [gate](crate::NavMesh::set_gate) that it belongs to. Default: none.
     pub gate: Option<u64>,
+    /// How many agents of a crowd may be on it at once, from 1 up. The others queue. It changes no
+    /// route. Default: any number.
+    pub capacity: Option<u32>,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -55,6 +58,7 @@ impl OffMeshConnection {
             area: 0,
             flags: PolyFlags::WALK,
             gate: None,
+            capacity: None,
             _more: (),
         }
     }
@@ -74,6 +78,12 @@ impl OffMeshConnection {
         Self { gate: Some(gate), ..self }
     }
 
+    /// Limits how many agents may be on it at once.
+    #[must_use]
+    pub fn with_capacity(self, capacity: u32) -> Self {
+        Self { capacity: Some(capacity), ..self }
+    }
+
     /// Two that agree in this are one connection, which came by two ways.
     pub(crate) fn identity(&self) -> Identity {
         let ends = [self.start, self.end].map(|end| end.to_array().map(f32::to_bits));
@@ -90,6 +100,10 @@ impl OffMeshConnection {
             let problem =
                 format_args!("is {}; the limit is 1e9 (use flags to close it)", self.cost);
             return Err(DetourError::invalid("connection.cost", problem));
+        }
+        if self.capacity == Some(0) {
+            let problem = "is 0; it must be 1 or more (use flags to close it)";
+            return Err(DetourError::invalid("connection.capacity", problem));
         }
         Ok(())
     }

@@ -102,6 +102,8 @@ impl TileCache {
         mesh.add_off_mesh_connections(self.mesh.off_mesh_connections().map(|(_, link)| *link))?;
         self.mesh.connection_names().for_each(|(id, name)| mesh.set_connection_name(id, name));
         mesh.set_area_costs(*self.mesh.area_costs())?;
+        mesh.set_area_speeds(*self.mesh.area_speeds())?;
+        self.mesh.breakables().try_for_each(|(gate, cost)| mesh.set_break_cost(gate, cost))?;
         for (number, gate) in self.mesh.gates() {
             mesh.set_gate(number, gate.key(), gate.is_locked())?;
         }

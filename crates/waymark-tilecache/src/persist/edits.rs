@@ -72,6 +72,8 @@ impl Edits {
             && mesh.connection_names().next().is_none()
             && mesh.gates().len() == 0
             && *mesh.area_costs() == [1.0; MAX_AREAS]
+            && *mesh.area_speeds() == [1.0; MAX_AREAS]
+            && !mesh.has_breakables()
             && mesh.tiles().all(is_own)
     }
 

@@ -29,9 +29,18 @@ pub enum ExportLoss {
         /// What it costs in the mesh.
         cost: f32,
     },
-    /// The mesh has gates, of which this is the first. What is locked is written without flags, so
+    /// The mesh has gates or breakables, of which this is the first. What is locked is written without flags, so
     /// that nobody can enter it, and the rest as plain ground.
     Gates(u64),
+    /// The connection has a capacity. It is kept, for any number of agents.
+    Capacity(OffMeshConnection),
+    /// The area has a speed other than 1. Its polygons keep their area id, at speed 1.
+    AreaSpeed {
+        /// The area's id.
+        area: u8,
+        /// Its speed in the mesh.
+        speed: f32,
+    },
 }
 
 impl fmt::Display for ExportLoss {
@@ -45,6 +54,8 @@ impl fmt::Display for ExportLoss {
             Self::Cost(c) => write!(f, "{} has the cost {}", named(c), c.cost),
             Self::AreaCost { area, cost } => write!(f, "area {area} has the cost {cost}"),
             Self::Gates(first) => write!(f, "there are gates, such as number {first}"),
+            Self::Capacity(c) => write!(f, "{} has a capacity", named(c)),
+            Self::AreaSpeed { area, speed } => write!(f, "area {area} has the speed {speed}"),
         }
     }
 }
@@ -90,7 +101,7 @@ pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<Export
             losses.push(ExportLoss::TooLong(connection));
             continue;
         }
-        losses.extend((connection.cost != 1.0).then_some(ExportLoss::Cost(connection)));
+        losses.extend(settings_lost(connection));
         shares.entry(home.reference).or_default().stored.push(Exported {
             connection: reaching_its_ground(live, world),
             side: Side::between(from, to),
@@ -100,6 +111,12 @@ pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<Export
         }
     }
     (shares, losses)
+}
+
+/// What Detour's record of a connection has no field for.
+fn settings_lost(connection: OffMeshConnection) -> impl Iterator<Item = ExportLoss> {
+    let cost = (connection.cost != 1.0).then_some(ExportLoss::Cost(connection));
+    cost.into_iter().chain(connection.capacity.map(|_| ExportLoss::Capacity(connection)))
 }
 
 /// Detour lets an end reach only as far as the connection's radius, so that is widened if the ground
@@ -142,5 +159,5 @@ pub(super) fn check_fits_beside(connection: &OffMeshConnection, header: &TileHea
     if cell_beside(connection.end, header).iter().any(|offset| offset.abs() > 1) {
         return refuse(&[ExportLoss::TooLong(*connection)]);
     }
-    refuse((connection.cost != 1.0).then_some(ExportLoss::Cost(*connection)).as_slice())
+    refuse(&Vec::from_iter(settings_lost(*connection)))
 }

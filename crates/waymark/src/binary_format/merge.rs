@@ -74,6 +74,7 @@ fn merge(parts: &[Part]) -> Result<NavMesh> {
     for part in parts {
         add_names(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
         add_costs(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
+        add_speeds(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
         add_gates(&part.mesh, &mut mesh).map_err(in_file(part.index))?;
     }
     mesh.edit(|edit| {
@@ -121,6 +122,15 @@ fn add_gates(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
         }
         merged.set_gate(number, gate.key(), gate.is_locked())?;
     }
+    for (number, cost) in part.breakables() {
+        if let Some(other) = merged.break_cost(number).filter(|&other| other != cost) {
+            return Err(DetourError::Failure(alloc::format!(
+                "its gate {number} costs {cost} to break, and that of an earlier file {other}; \
+                 give different gates different numbers"
+            )));
+        }
+        merged.set_break_cost(number, cost)?;
+    }
     Ok(())
 }
 
@@ -135,6 +145,21 @@ fn add_costs(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
             )));
         }
         merged.set_area_cost(area, cost)?;
+    }
+    Ok(())
+}
+
+/// As with costs, a speed of 1 is no claim.
+fn add_speeds(part: &NavMesh, merged: &mut NavMesh) -> Result<()> {
+    for (area, speed) in part.areas_with_a_speed() {
+        let other = merged.area_speeds()[usize::from(area)];
+        if other != 1.0 && other != speed {
+            return Err(DetourError::Failure(alloc::format!(
+                "its area {area} has the speed {speed}, and that of an earlier file {other}; \
+                 merge the artifacts that they came from"
+            )));
+        }
+        merged.set_area_speed(area, speed)?;
     }
     Ok(())
 }

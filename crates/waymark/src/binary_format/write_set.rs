@@ -28,6 +28,8 @@ impl NavMesh {
     pub fn to_binary_bytes_lossy(&self, refs: RefWidth) -> Result<(Vec<u8>, Vec<ExportLoss>)> {
         let (shares, mut losses) = export::distribute(&self.0);
         losses.extend(self.priced_areas().map(|(area, cost)| ExportLoss::AreaCost { area, cost }));
+        let speeds = self.areas_with_a_speed();
+        losses.extend(speeds.map(|(area, speed)| ExportLoss::AreaSpeed { area, speed }));
         losses.extend(self.first_gate().map(ExportLoss::Gates));
         let files = self.tiles().map(|tile| {
             let (connections, landings) = shares

@@ -54,7 +54,7 @@ impl NavMesh {
     /// The polygons and off-mesh connections that differ from those of `earlier`. If one mesh was
     /// edited from the other, the cost follows the size of the edits and not that of the mesh.
     ///
-    /// [Area costs](Self::area_costs) are not compared.
+    /// [Area costs](Self::area_costs), speeds and [break costs](Self::has_same_breakables) are not compared.
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> MeshChanges<'a> {
         let (old, new) = (&*earlier.0, &*self.0);
         let mut differing = Differing::default();

@@ -40,6 +40,8 @@ pub(crate) struct Gates {
     members: RedBlackTreeSetSync<(u64, PolyRef)>,
     /// How many locked gates each key opens.
     lock_counts: RedBlackTreeMapSync<Arc<str>, usize>,
+    /// The gates that can be broken. They are shut to everybody, whatever the table says.
+    pub(super) break_costs: RedBlackTreeMapSync<u64, f32>,
 }
 
 /// A polygon or a connection that an edit has added to a gate, or taken from it.
@@ -57,7 +59,8 @@ impl Gates {
 
     /// The key of each of these gates that is locked; `None` for one that is shut to everybody.
     fn keys_for<'a>(&'a self, gates: &'a [u64]) -> impl Iterator<Item = Option<&'a str>> {
-        let entries = gates.iter().map(|gate| self.table.get(gate));
+        let entry = |gate| self.table.get(gate).filter(|_| !self.break_costs.contains_key(gate));
+        let entries = gates.iter().map(entry);
         entries.filter(|gate| gate.is_none_or(Gate::is_locked)).map(|gate| gate.map(Gate::key))
     }
 
@@ -153,14 +156,15 @@ impl NavMesh {
 
     /// The lowest gate that was set, or that anything belongs to.
     pub(crate) fn first_gate(&self) -> Option<u64> {
-        let Gates { table, members, .. } = &self.0.gates;
+        let Gates { table, members, break_costs, .. } = &self.0.gates;
         let used = members.first().map(|&(gate, _)| gate);
-        table.first().map(|(&gate, _)| gate).into_iter().chain(used).min()
+        let breakable = break_costs.first().map(|(&gate, _)| gate);
+        table.first().map(|(&gate, _)| gate).into_iter().chain(used).chain(breakable).min()
     }
 
     /// Writes each tag even if it stays the same. Snapshots are compared only where they share no
     /// storage, and a new key must be found too.
-    fn renew_locks(&mut self, gate: u64) {
+    pub(super) fn renew_locks(&mut self, gate: u64) {
         for reference in Vec::from_iter(self.polys_of_gate(gate)) {
             let Some(poly) = self.0.poly(reference) else { continue };
             let tag = Tag { is_locked: self.0.gates.lock(poly.gates()), ..poly.tag() };

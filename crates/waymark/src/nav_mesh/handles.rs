@@ -131,10 +131,12 @@ impl NavMesh {
         });
         let mut connections: Vec<_> = keyed.collect();
         connections.sort_by_key(|&(key, live)| {
-            let OffMeshConnection { bidirectional, radius, cost, area, flags, gate, .. } =
+            let OffMeshConnection { bidirectional, radius, cost, area, flags, .. } =
                 live.connection;
+            let OffMeshConnection { gate, capacity, .. } = live.connection;
             let place = live.origin.map(|origin| origin.place);
-            (key, bidirectional, [radius, cost].map(f32::to_bits), area, flags.bits(), gate, place)
+            let sizes = [radius, cost].map(f32::to_bits);
+            (key, bidirectional, sizes, area, flags.bits(), gate, place, capacity)
         });
         connections
     }

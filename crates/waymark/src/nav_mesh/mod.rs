@@ -4,6 +4,7 @@
 //! and `connections` for those through the air.
 
 mod bake;
+mod breakables;
 mod cell_map;
 mod connect;
 mod connection_index;
@@ -27,6 +28,7 @@ mod rebake;
 mod relinking;
 mod slots;
 mod spatial;
+mod speeds;
 mod state;
 mod summary;
 mod table;
@@ -100,6 +102,7 @@ pub(crate) struct World {
     /// A bit for each area id that is in use.
     pub areas_in_use: u64,
     pub area_costs: [f32; MAX_AREAS],
+    pub area_speeds: [f32; MAX_AREAS],
     /// The flags that its bake gave each area id; `None` if it came from elsewhere.
     pub area_flags: Option<Arc<[PolyFlags; MAX_AREAS]>>,
     pub labels: Arc<Labels>,
@@ -137,6 +140,7 @@ impl NavMesh {
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,
             area_costs: [1.0; MAX_AREAS],
+            area_speeds: [1.0; MAX_AREAS],
             area_flags: None,
             labels: Arc::default(),
             gates: Gates::default(),

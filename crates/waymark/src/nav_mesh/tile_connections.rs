@@ -83,7 +83,8 @@ impl Edit<'_> {
         listed: &mut Vec<OffMeshConnection>,
     ) -> Vec<PolyRef> {
         let key = |c: &OffMeshConnection| {
-            (c.identity(), [c.radius, c.cost].map(f32::to_bits), c.flags.bits(), c.area, c.gate)
+            let sizes = [c.radius, c.cost].map(f32::to_bits);
+            (c.identity(), sizes, c.flags.bits(), c.area, c.gate, c.capacity)
         };
         let mut present = BTreeMap::<_, Vec<_>>::new();
         for live in self.world().brought_by(place) {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::gates::SavedGates;
+use super::traversal::Traversal;
 use crate::flags::Tag;
 use crate::nav_mesh::Origin;
 use crate::tile::{Across, DetailMesh, MAX_CORNERS, Polygon, Side, TileParts};
@@ -104,6 +105,7 @@ impl Document {
         self,
         origins: &BTreeMap<u32, Origin>,
         gates: &SavedGates,
+        traversal: &Traversal,
     ) -> Result<NavMesh> {
         let Self {
             origin,
@@ -116,6 +118,7 @@ impl Document {
             NavMeshParams { origin, tile_width, tile_height, max_tiles, max_polys_per_tile };
         let mut mesh = NavMesh::new(params).map_err(DetourError::blaming_the_data)?;
         gates.restore_table(&mut mesh).map_err(DetourError::blaming_the_data)?;
+        traversal.restore_tables(&mut mesh).map_err(DetourError::blaming_the_data)?;
         let loaded = mesh.edit(|edit| {
             for tile in self.tiles {
                 let reference = TileRef::new(tile.salt, tile.slot);
@@ -126,9 +129,17 @@ impl Document {
                 let Connection { id, radius, bidirectional, cost, area, .. } = c;
                 let base = OffMeshConnection::new(c.start, c.end)
                     .with_flags(PolyFlags::from_bits_retain(c.flags));
-                let gate = gates.of_connection(c.slot);
-                let connection =
-                    OffMeshConnection { id, radius, bidirectional, cost, area, gate, ..base };
+                let (gate, capacity) = (gates.of_connection(c.slot), traversal.capacity_of(c.slot));
+                let connection = OffMeshConnection {
+                    id,
+                    radius,
+                    bidirectional,
+                    cost,
+                    area,
+                    gate,
+                    capacity,
+                    ..base
+                };
                 let reference = encode_poly_ref(c.salt.into(), 0, c.slot);
                 edit.add_connection(connection, Some(reference), origins.get(&c.slot).copied())?;
             }

@@ -12,3 +12,5 @@ mod gates;
 mod on_disk;
 #[cfg(feature = "serialization")]
 mod serialized;
+#[cfg(feature = "serialization")]
+mod traversal;

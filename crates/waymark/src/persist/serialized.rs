@@ -8,14 +8,15 @@ use super::document::Document;
 use super::envelope::Envelope;
 use super::extras::Extras;
 use super::gates::SavedGates;
+use super::traversal::Traversal;
 use crate::binary_format::{JSON_NAME, POSTCARD_MAGIC};
 use crate::{NavMesh, Result};
 
 const ENVELOPE: Envelope = Envelope {
     name: JSON_NAME,
     magic: POSTCARD_MAGIC,
-    newest: 3,
-    supported: "1 to 3",
+    newest: 4,
+    supported: "1 to 4",
     as_json: "navmesh in JSON",
     as_postcard: "a postcard navmesh",
 };
@@ -27,24 +28,31 @@ struct Body {
     extras: Option<Extras>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gates: Option<SavedGates>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    traversal: Option<Traversal>,
 }
 
 impl Body {
     fn of(mesh: &NavMesh) -> Self {
-        let gates = SavedGates::of(mesh);
+        let traversal = Traversal::of(mesh);
         // Postcard has no names for its fields, so only the last ones can be left out.
+        let gates = SavedGates::of(mesh).or_else(|| traversal.is_some().then(SavedGates::default));
         let extras = Extras::of(mesh).or_else(|| gates.is_some().then(Extras::default));
-        Self { mesh: Document::of(mesh), extras, gates }
+        Self { mesh: Document::of(mesh), extras, gates, traversal }
     }
 
     fn version(&self) -> u32 {
-        1 + u32::from(self.extras.is_some()) + u32::from(self.gates.is_some())
+        let parts = [self.extras.is_some(), self.gates.is_some(), self.traversal.is_some()];
+        1 + parts.into_iter().map(u32::from).sum::<u32>()
     }
 
     fn into_mesh(self) -> Result<NavMesh> {
         let origins = self.extras.as_ref().map(Extras::origins).transpose()?;
-        let mut mesh =
-            self.mesh.into_mesh(&origins.unwrap_or_default(), &self.gates.unwrap_or_default())?;
+        let mut mesh = self.mesh.into_mesh(
+            &origins.unwrap_or_default(),
+            &self.gates.unwrap_or_default(),
+            &self.traversal.unwrap_or_default(),
+        )?;
         self.extras.map(|extras| extras.restore(&mut mesh)).transpose()?;
         Ok(mesh)
     }
@@ -73,10 +81,19 @@ impl NavMesh {
     /// Reads what [`to_postcard_bytes`](Self::to_postcard_bytes) wrote.
     pub fn from_postcard_bytes(bytes: &[u8]) -> Result<Self> {
         let body = match ENVELOPE.open_postcard(bytes)? {
-            (1, body) => Body { mesh: ENVELOPE.read_postcard(body)?, extras: None, gates: None },
+            (1, body) => Body {
+                mesh: ENVELOPE.read_postcard(body)?,
+                extras: None,
+                gates: None,
+                traversal: None,
+            },
             (2, body) => {
                 let (mesh, extras) = ENVELOPE.read_postcard(body)?;
-                Body { mesh, extras, gates: None }
+                Body { mesh, extras, gates: None, traversal: None }
+            }
+            (3, body) => {
+                let (mesh, extras, gates) = ENVELOPE.read_postcard(body)?;
+                Body { mesh, extras, gates, traversal: None }
             }
             (_, body) => ENVELOPE.read_postcard(body)?,
         };

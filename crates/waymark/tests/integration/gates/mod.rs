@@ -1,6 +1,7 @@
 //! Gates, against the outlines that made them and against a mesh in which they are plain closed ground.
 
 mod files;
+mod traversal;
 
 use landmark::{RecastBuilder, RecastConfig};
 use recast_test_levels::Random;
