@@ -1,5 +1,6 @@
 //! A route that is walked frame by frame, and repaired locally as the walker strays from it.
 
+mod advance;
 mod mend;
 mod merge;
 mod repair;
@@ -269,6 +270,15 @@ impl PathCorridor {
         self.path.drain(..at + 2);
         self.position = end;
         Ok(OffMeshCrossing { from, id: link.id, start, end })
+    }
+}
+
+impl NavMeshQuery<'_> {
+    /// Right after a corridor's [`move_position`](PathCorridor::move_position) with this query: the polygons
+    /// that the move went over, from the first to the last.
+    #[inline]
+    pub fn polys_of_last_move(&self) -> &[PolyRef] {
+        &self.run.polys
     }
 }
 
