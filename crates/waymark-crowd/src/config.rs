@@ -28,13 +28,20 @@ pub struct CrowdConfig {
     /// The planning that one step may do, counted in the polygons of the routes that it finds. Work,
     /// unlike time, is the same in every run. At least 1. Default: 1,024.
     pub plan_budget: usize,
-    /// What each agent in the crowd adds to [`plan_budget`](Self::plan_budget). Default: 0.75.
+    /// What each agent in the crowd adds to [`plan_budget`](Self::plan_budget). A far one adds a tenth of
+    /// that. Default: 0.75.
     pub plan_budget_per_agent: f32,
     /// The seconds without headway after which an agent reports that it is stuck. Default: 3.
     pub stuck_time: f32,
     /// A longer update is cut into steps of at most this many seconds, from 0.001 to 1.
     /// Default: 0.05.
     pub max_step: f32,
+    /// The seconds between two steps of a [far](crate::AgentParams::far) agent, from 0.001 to 60.
+    /// Default: 0.5.
+    pub far_step: f32,
+    /// How fast an agent that is [thrown](crate::Crowd::add_impulse) gathers speed downwards.
+    /// Default: 9.81.
+    pub gravity: f32,
     #[doc(hidden)]
     #[serde(skip)]
     pub _more: (),
@@ -50,6 +57,8 @@ impl Default for CrowdConfig {
             plan_budget_per_agent: 0.75,
             stuck_time: 3.0,
             max_step: 0.05,
+            far_step: 0.5,
+            gravity: 9.81,
             _more: (),
         }
     }
@@ -62,6 +71,8 @@ impl CrowdConfig {
         with_plan_budget_per_agent => plan_budget_per_agent: f32,
         with_stuck_time => stuck_time: f32,
         with_max_step => max_step: f32,
+        with_far_step => far_step: f32,
+        with_gravity => gravity: f32,
     }
 
     /// Sets one of the [`avoidance_params`](Self::avoidance_params).
@@ -82,6 +93,8 @@ impl CrowdConfig {
         check::non_negative("config.plan_budget_per_agent", self.plan_budget_per_agent)?;
         check::positive("config.stuck_time", self.stuck_time)?;
         check::within("config.max_step", self.max_step, 0.001..=1.0)?;
+        check::within("config.far_step", self.far_step, 0.001..=60.0)?;
+        check::positive("config.gravity", self.gravity)?;
         self.avoidance_params.iter().try_for_each(ObstacleAvoidanceParams::validate)
     }
 }

@@ -24,10 +24,15 @@
 //! | To | Use |
 //! |---|---|
 //! | give orders | [`Crowd::move_to`], [`Crowd::request_move_target`], [`Crowd::request_move_velocity`] |
+//! | walk a round, hunt, run away, close in | [`Crowd::move_through`], [`Crowd::patrol`], [`Crowd::chase`], [`Crowd::flee`], [`Crowd::surround`] |
 //! | size an agent, and switch parts of its steering off | [`AgentParams`], [`AgentParamsBuilder`], [`UpdateFlags`] |
 //! | learn what happened | [`Crowd::events`]; [`CrowdAgent::get_state`] for its [`AgentState`], [`CrowdAgent::is_active`], [`CrowdAgent::target`], [`CrowdAgent::params`] |
 //! | follow a changing mesh | [`Crowd::set_nav_mesh`] |
 //! | move an agent yourself | [`Crowd::move_agent`], [`Crowd::teleport_agent`], [`AgentParams::pinned`] |
+//! | let physics or root motion move it | [`AgentParams::manual_movement`], [`Crowd::report_position`], [`CrowdAgent::steering_velocity`] |
+//! | hit, stun or turn it | [`Crowd::add_impulse`], [`Crowd::set_paused`], [`Crowd::look_at`] |
+//! | simulate the distant cheaply | [`Crowd::set_far`], [`Crowd::moved_agents`] |
+//! | find who is near | [`Crowd::agents_near`] |
 //! | animate jumps and ladders | [`AgentParams::manual_links`], [`Crowd::finish_link`] |
 //! | march in order | [`Formation`] |
 //! | flee, wander, flock | [`SteeringBehavior`] |
@@ -63,7 +68,9 @@ mod params;
 mod planner;
 mod proximity_grid;
 mod save;
+mod slot_set;
 mod step;
+mod task;
 mod workers;
 
 pub use agent::{AgentId, AgentState, CrowdAgent, MoveState};
@@ -81,4 +88,4 @@ pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
 pub use local_boundary::LocalBoundary;
 pub use params::{AgentParams, AgentParamsBuilder, FilterId, MeshId, UpdateFlags};
 pub use proximity_grid::ProximityGrid;
-pub use waymark::{Keys, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter};
+pub use waymark::{Keys, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter, Solids};

@@ -69,6 +69,8 @@ pub struct AgentParams {
     pub max_acceleration: f32,
     /// Its walking speed. Default: 3.5.
     pub max_speed: f32,
+    /// How fast its [facing](crate::CrowdAgent::facing) turns, in radians a second. Default: a full turn.
+    pub turn_rate: f32,
     /// How far it looks for other agents; it looks at least four radii. Default: 7.2.
     pub collision_query_range: f32,
     /// How far it looks for shortcuts. Default: 18.
@@ -93,6 +95,17 @@ pub struct AgentParams {
     /// You carry it over off-mesh links, and then call
     /// [`Crowd::finish_link`](crate::Crowd::finish_link). Default: false.
     pub manual_links: bool,
+    /// Your physics or root motion moves it, and the crowd only steers. Each frame, apply its
+    /// [`steering_velocity`](crate::CrowdAgent::steering_velocity) and call
+    /// [`Crowd::report_position`](crate::Crowd::report_position). Default: false.
+    pub manual_movement: bool,
+    /// It may plan through obstacles that have a cost of breaking them. It then stops before the first, and
+    /// tells that it [must break](crate::CrowdEventKind::MustBreak) it. Default: false.
+    pub may_break: bool,
+    /// The low level of detail: it follows its route in [long steps](crate::CrowdConfig::far_step), at full
+    /// speed and without its behaviours. It avoids nobody, and nobody avoids it. This is put off while it is
+    /// moved by the game, by a blow or by a formation. Default: false.
+    pub far: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _more: (),
@@ -105,6 +118,7 @@ impl Default for AgentParams {
             height: 2.0,
             max_acceleration: 8.0,
             max_speed: 3.5,
+            turn_rate: core::f32::consts::TAU,
             collision_query_range: 7.2,
             path_optimization_range: 18.0,
             separation_weight: 2.0,
@@ -116,6 +130,9 @@ impl Default for AgentParams {
             priority: 0,
             pinned: false,
             manual_links: false,
+            manual_movement: false,
+            may_break: false,
+            far: false,
             _more: (),
         }
     }
@@ -133,6 +150,7 @@ impl AgentParams {
         check::positive("params.height", self.height)?;
         check::positive("params.max_acceleration", self.max_acceleration)?;
         check::non_negative("params.max_speed", self.max_speed)?;
+        check::non_negative("params.turn_rate", self.turn_rate)?;
         check::non_negative("params.collision_query_range", self.collision_query_range)?;
         check::non_negative("params.path_optimization_range", self.path_optimization_range)?;
         check::non_negative("params.separation_weight", self.separation_weight)?;
@@ -192,6 +210,7 @@ fields! {
         with_height => height: f32,
         with_max_acceleration => max_acceleration: f32,
         with_max_speed => max_speed: f32,
+        with_turn_rate => turn_rate: f32,
         with_separation_weight => separation_weight: f32,
         with_update_flags => update_flags: UpdateFlags,
         with_avoidance_quality => avoidance_quality: AvoidanceQuality,
@@ -200,6 +219,9 @@ fields! {
         with_priority => priority: u8,
         with_pinned => pinned: bool,
         with_manual_links => manual_links: bool,
+        with_manual_movement => manual_movement: bool,
+        with_may_break => may_break: bool,
+        with_far => far: bool,
     }
     scaled {
         with_collision_query_range: collision_query_range;

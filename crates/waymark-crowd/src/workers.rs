@@ -10,7 +10,7 @@ use waymark::{MoveAlongSurfaceResult, NavMesh, NavMeshQuery, RaycastHit, Straigh
 use crate::avoidance::Solver;
 use crate::local_boundary::BoundaryScratch;
 use crate::planner::SearchScratch;
-use crate::{MeshId, Result};
+use crate::{MeshId, Result, Vec3};
 
 /// One thread's memory.
 #[derive(Debug, Clone)]
@@ -25,6 +25,8 @@ pub(crate) struct Worker {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Scratch {
     pub corners: StraightPath,
+    /// The corners, with the waypoints after them.
+    pub ahead: Vec<Vec3>,
     pub boundary: BoundaryScratch,
     pub trial_move: MoveAlongSurfaceResult,
     pub ray: RaycastHit,

@@ -59,6 +59,11 @@ pub(crate) struct TargetMotion {
 }
 
 impl TargetMotion {
+    /// Of a target that can be seen, and will be looked at again within `interval` seconds.
+    pub(crate) fn known(velocity: Vec2, interval: f32) -> Self {
+        Self { velocity, age: 0.0, interval }
+    }
+
     pub(crate) fn note_move(&mut self, shift: Vec2) {
         if self.age > 0.0 && self.age < LONGEST_INTERVAL {
             self.velocity = self.velocity.lerp(shift / self.age, (self.age / SMOOTHING).min(1.0));

@@ -40,6 +40,17 @@ impl GroundSearch {
         Self { snap: Snap::ForAgent, way_out: Vec3::new(2.0, 4.0, 2.0) * scale }
     }
 
+    /// The goal for a target that has found `ground`. One that is out of reach of that stays where it is, in
+    /// case ground comes nearer to it.
+    pub(crate) fn goal_on(
+        &self,
+        mesh: &NavMesh,
+        ground: (PolyRef, Vec3),
+        target: Vec3,
+    ) -> (PolyRef, Vec3) {
+        if self.snap.reaches(mesh, ground, target) { ground } else { (PolyRef::NULL, target) }
+    }
+
     /// That box's half width.
     pub(crate) fn range(&self) -> f32 {
         self.way_out.x.max(self.way_out.z)
@@ -49,6 +60,24 @@ impl GroundSearch {
 impl GroundFinder<'_> {
     pub(crate) fn snap(&self, query: &NavMeshQuery<'_>, point: Vec3) -> Option<(PolyRef, Vec3)> {
         self.search.snap.ground(query.nav_mesh(), point, &self.filter).ok()
+    }
+
+    /// The goal for a target, which has no polygon if no ground is in reach of it.
+    pub(crate) fn goal_at(&self, query: &NavMeshQuery<'_>, target: Vec3) -> (PolyRef, Vec3) {
+        let goal = |ground| self.search.goal_on(query.nav_mesh(), ground, target);
+        self.snap(query, target).map_or((PolyRef::NULL, target), goal)
+    }
+
+    /// The nearest ground, for a body that has got well away from the mesh.
+    pub(crate) fn nearest_far_off(
+        &self,
+        query: &NavMeshQuery<'_>,
+        point: Vec3,
+    ) -> Option<(PolyRef, Vec3)> {
+        let within = |scale: f32| {
+            query.find_nearest_poly(point, self.search.way_out * scale, &self.filter).ok()
+        };
+        within(1.0).or_else(|| within(FURTHEST_WAY_OUT))
     }
 }
 
@@ -88,6 +117,9 @@ impl CrowdAgent {
         query: &NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<Option<GroundChange>> {
+        if self.state == AgentState::Airborne {
+            return Ok(None);
+        }
         if !self.has_ground(earlier.mesh) {
             let was_invalid = self.state == AgentState::Invalid;
             let is_back = self.take_touched_ground(query, ground)?;
@@ -152,7 +184,9 @@ impl CrowdAgent {
         query: &NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        if self.state == AgentState::Invalid || self.take_touched_ground(query, ground)? {
+        if matches!(self.state, AgentState::Invalid | AgentState::Airborne)
+            || self.take_touched_ground(query, ground)?
+        {
             return Ok(());
         }
         if self.state == AgentState::Walking {

@@ -1,12 +1,16 @@
 //! One agent: what it is, and what callers may read of it.
 //!
 //! `route` gives it a `goal`, `movement` takes it over the mesh, `ground` and `upkeep` fit it to a
-//! changed one, and `crate::step` decides where it goes.
+//! changed one, and `crate::step` decides where it goes. `footing` knows its area, `facing` turns it, and
+//! `reported` follows a body that the game moves.
 
+mod facing;
 mod filter;
+mod footing;
 mod goal;
 mod ground;
 mod movement;
+mod reported;
 mod route;
 mod triangle;
 mod upkeep;
@@ -19,8 +23,10 @@ use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
 use waymark::{Keys, PolyRef};
 
+pub(crate) use facing::Facing;
 pub(crate) use filter::{AgentFilter, OwnedFilter};
-pub(crate) use goal::Goal;
+pub(crate) use footing::{Footing, speed_in};
+pub(crate) use goal::{Goal, TargetMotion};
 pub(crate) use ground::{GroundChange, GroundFinder, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
 pub(crate) use upkeep::{IN_VIEW, LOOK_AHEAD, RouteCost, Upkeep};
@@ -28,9 +34,11 @@ pub(crate) use upkeep::{IN_VIEW, LOOK_AHEAD, RouteCost, Upkeep};
 use crate::event::Signals;
 use crate::flat::raised;
 use crate::formation::Membership;
-use crate::step::{Corners, Crossing, Detour, NeighborCache, Progress};
+use crate::step::{Corners, Crossing, Detour, Flight, LinkTurn, NeighborCache, Progress};
+use crate::task::Task;
 use crate::{
-    AgentParams, LocalBoundary, OffMeshCrossing, PathCorridor, Result, SteeringBehavior, Vec3,
+    AgentParams, LocalBoundary, OffMeshCrossing, PathCorridor, Result, SteeringBehavior, Target,
+    Vec3,
 };
 
 /// Names an agent. Once that is removed, the id never names another.
@@ -71,6 +79,8 @@ pub enum AgentState {
     Walking,
     /// An off-mesh link.
     OffMesh,
+    /// The air, or something that has no mesh. It goes on with its orders where it lands.
+    Airborne,
 }
 
 /// How far an agent has come with its orders.
@@ -102,6 +112,7 @@ pub struct CrowdAgent {
     pub(crate) is_present: bool,
     pub(crate) state: AgentState,
     pub(crate) move_state: MoveState,
+    pub(crate) is_paused: bool,
     pub(crate) signals: Signals,
     pub(crate) position: Vec3,
     /// What its moves have added up to that `position` is too coarse to hold.
@@ -118,6 +129,8 @@ pub struct CrowdAgent {
     pub(crate) triangle: GroundTriangle,
     /// The dearest ground that a step may end on.
     pub(crate) cost_limit: f32,
+    pub(crate) footing: Footing,
+    pub(crate) facing: Facing,
     #[serde(with = "crate::save::corridor")]
     pub(crate) corridor: PathCorridor,
     #[serde(skip)]
@@ -134,11 +147,26 @@ pub struct CrowdAgent {
     pub(crate) upkeep: Upkeep,
     #[serde(skip)]
     pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
+    pub(crate) task: Option<Box<Task>>,
+    /// How much further from its goal it stops, since another's body is there.
+    pub(crate) standoff: f32,
+    /// What is left of the velocity that blows have given it.
+    pub(crate) blow: Vec3,
+    /// What it was told to look at.
+    pub(crate) gaze: Option<Target>,
+    pub(crate) link_turn: Option<LinkTurn>,
+    /// While it takes long steps: the crowd's time up to which it has moved.
+    pub(crate) far_clock: Option<f64>,
+    /// Where the game has its body, while `position` is the place on the mesh that goes with that.
+    pub(crate) reported: Option<Vec3>,
+    /// The velocity for the game to give its body.
+    pub(crate) steering: Vec3,
     pub(crate) requested_velocity: Vec2,
     /// How far the caller has moved it since the last update.
     pub(crate) carried: Vec2,
     /// The link that it is on, or was on last.
     pub(crate) crossing: Option<Crossing>,
+    pub(crate) flight: Option<Flight>,
     pub(crate) detour: Detour,
     /// Apart, since it is large and few steps read it.
     pub(crate) boundary: Box<LocalBoundary>,
@@ -153,6 +181,7 @@ impl CrowdAgent {
             is_present: true,
             state: AgentState::Walking,
             move_state: MoveState::Idle,
+            is_paused: false,
             signals: Signals::empty(),
             position: place.1,
             remainder: Vec3::ZERO,
@@ -163,6 +192,8 @@ impl CrowdAgent {
             chosen: Vec2::ZERO,
             triangle: GroundTriangle::NONE,
             cost_limit: f32::INFINITY,
+            footing: Footing::default(),
+            facing: Facing::default(),
             corridor: PathCorridor::new(place.0, place.1).and_then(|mut corridor| {
                 // Loading a route reserves room to stray, so that the first steps do not allocate.
                 corridor.reset(place.0, place.1).map(|()| corridor)
@@ -177,9 +208,18 @@ impl CrowdAgent {
             upkeep: Upkeep::default(),
             membership: None,
             behaviors: Vec::new(),
+            task: None,
+            standoff: 0.0,
+            blow: Vec3::ZERO,
+            gaze: None,
+            link_turn: None,
+            far_clock: None,
+            reported: None,
+            steering: Vec3::ZERO,
             requested_velocity: Vec2::ZERO,
             carried: Vec2::ZERO,
             crossing: None,
+            flight: None,
             detour: Detour::default(),
             boundary: Box::default(),
             keys: Keys::default(),
@@ -192,6 +232,11 @@ impl CrowdAgent {
         Ok(Self { is_present: false, ..Self::new(id, nowhere, AgentParams::default())? })
     }
 
+    #[inline]
+    pub(crate) fn is_moved_by_game(&self) -> bool {
+        self.params.pinned || self.params.manual_movement
+    }
+
     /// Its id.
     pub fn id(&self) -> AgentId {
         self.id
@@ -200,7 +245,7 @@ impl CrowdAgent {
     /// Where its feet are.
     #[doc(alias = "npos", alias = "position")]
     pub fn get_pos(&self) -> Vec3 {
-        self.position
+        self.reported.unwrap_or(self.position)
     }
 
     /// Its horizontal velocity.
@@ -213,6 +258,31 @@ impl CrowdAgent {
     #[doc(alias = "dvel")]
     pub fn desired_velocity(&self) -> Vec3 {
         raised(self.desired, 0.0)
+    }
+
+    /// With [`manual_movement`](AgentParams::manual_movement), the velocity to give its body until the next
+    /// update: along its route and round the others. It is horizontal, except on a link. For any other agent it
+    /// is [`get_vel`](Self::get_vel).
+    #[doc(alias = "desiredVelocity")]
+    pub fn steering_velocity(&self) -> Vec3 {
+        if self.params.manual_movement { self.steering } else { self.get_vel() }
+    }
+
+    /// The horizontal unit vector that it faces: +z at first, and then the way that it goes or what it
+    /// [looks at](crate::Crowd::look_at).
+    #[doc(alias = "forward")]
+    pub fn facing(&self) -> Vec3 {
+        raised(self.facing.now, 0.0)
+    }
+
+    /// The id of the area that it stands in, or stood in last.
+    pub fn area(&self) -> Option<u8> {
+        self.footing.area
+    }
+
+    /// Whether it has been [paused](crate::Crowd::set_paused).
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
     }
 
     /// What is under its feet.

@@ -11,6 +11,7 @@ use crate::{CrowdAgent, Result, Vec3};
 impl CrowdAgent {
     pub(crate) fn halt(&mut self) {
         (self.velocity, self.observed_velocity, self.desired, self.chosen) = Default::default();
+        self.steering = Vec3::ZERO;
     }
 
     /// Where a move ends. Far from the origin a slow step is lost in rounding, so what is lost is
@@ -27,13 +28,19 @@ impl CrowdAgent {
 
     /// Puts it down at rest. It keeps its orders, unless it had arrived.
     pub(crate) fn teleport(&mut self, place: (PolyRef, Vec3)) -> Result<()> {
-        if self.state == AgentState::OffMesh {
-            self.signals |= Signals::LEFT_LINK;
+        match self.state {
+            AgentState::OffMesh => self.signals |= Signals::LEFT_LINK,
+            AgentState::Airborne => {
+                self.signals.raise_or_cancel(Signals::LANDED, Signals::LEFT_GROUND)
+            }
+            AgentState::Walking | AgentState::Invalid => {}
         }
         self.halt();
         (self.carried, self.progress, self.neighbor_cache, self.is_passing_through) =
             Default::default();
-        if self.move_state == MoveState::Arrived {
+        self.blow = Vec3::ZERO;
+        let has_moving_target = self.task.as_ref().is_some_and(|task| task.target().is_some());
+        if self.move_state == MoveState::Arrived && self.is_goal_final() && !has_moving_target {
             self.drop_goal(MoveState::Idle)?;
         }
         self.place(place)
@@ -43,6 +50,7 @@ impl CrowdAgent {
     pub(crate) fn place(&mut self, (poly, point): (PolyRef, Vec3)) -> Result<()> {
         self.corridor.reset(poly, point)?;
         (self.position, self.state) = (point, AgentState::Walking);
+        (self.reported, self.flight, self.link_turn) = Default::default();
         self.forget_surroundings();
         self.detour.clear();
         self.wait_for_route();
@@ -54,6 +62,7 @@ impl CrowdAgent {
         self.corners.expire();
         self.boundary.reset();
         self.cost_limit = f32::INFINITY;
+        self.footing.is_stale = true;
     }
 
     /// Moves as near to `to` as the walls allow.
@@ -75,8 +84,13 @@ impl CrowdAgent {
         self.corridor.move_position(query, raised(to, self.position.y), filter)?;
         self.position = self.corridor.position();
         let now = self.corridor.first_poly();
-        self.triangle = GroundTriangle::under(query.nav_mesh().poly(now)?, self.position);
+        let ground = query.nav_mesh().poly(now)?;
+        self.triangle = GroundTriangle::under(ground, self.position);
+        self.stand_in(ground.area(), query.nav_mesh());
         if now != poly {
+            if let [_, between @ .., _] = query.polys_of_last_move() {
+                self.note_areas_stepped_over(between, query.nav_mesh());
+            }
             let has_strayed = self.corridor.path().len() >= len;
             self.corners.has_strayed |= has_strayed;
             if has_strayed || self.is_near_corner() {

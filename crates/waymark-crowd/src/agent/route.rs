@@ -2,7 +2,7 @@
 
 use waymark::{NavMeshQuery, PolyRef};
 
-use super::{AgentFilter, Goal, MoveState};
+use super::{AgentFilter, AgentState, Goal, MoveState};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::Progress;
@@ -48,7 +48,9 @@ impl CrowdAgent {
         // One whom others keep from the target waits until that has gone further than a push would take it.
         let has_moved_on =
             shift > self.params.radius || (self.is_at_rest() && !self.is_crowded_out());
-        if has_moved_on && point.distance(self.position) > self.params.arrival_radius {
+        if has_moved_on
+            && point.distance(self.position) > self.params.arrival_radius + self.standoff
+        {
             self.goal.skirted = 0.0;
             (self.move_state, self.goal.has_arrived) = (MoveState::Moving, false);
         }
@@ -88,6 +90,10 @@ impl CrowdAgent {
     /// `state` is `Idle` or `Velocity`.
     pub(crate) fn drop_goal(&mut self, state: MoveState) -> Result<()> {
         (self.move_state, self.goal) = (state, Goal::default());
+        self.set_task(None);
+        if self.state != AgentState::OffMesh {
+            self.link_turn = None;
+        }
         self.corners.expire();
         self.detour.clear();
         self.set_cost_limit(f32::INFINITY);

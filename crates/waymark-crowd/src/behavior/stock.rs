@@ -9,12 +9,12 @@ use crate::flat::{direction, flat, raised};
 use crate::step::braking_speed;
 use crate::{AgentId, Result, SavedBehavior, SteeringBehavior, SteeringContext, Vec3, check};
 
-/// What a behaviour steers by. Points and ids convert into it.
+/// What a behaviour steers by, or an agent looks at or surrounds. Points and ids convert into it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     /// A fixed point.
     Point(Vec3),
-    /// An agent. Once that is removed, the behaviour wishes for nothing.
+    /// An agent. Once that is removed, a behaviour wishes for nothing.
     Agent(AgentId),
 }
 
@@ -37,7 +37,7 @@ impl From<AgentId> for Target {
 }
 
 impl Target {
-    fn validate(self, argument: &'static str) -> Result<()> {
+    pub(crate) fn validate(self, argument: &'static str) -> Result<()> {
         match self {
             Self::Point(point) => check::position(argument, point).map(drop),
             Self::Agent(_) => Ok(()),

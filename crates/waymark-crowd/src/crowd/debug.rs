@@ -1,4 +1,5 @@
-//! Pictures of a crowd: a ring for each agent in the colour of its state, its velocity and its route.
+//! Pictures of a crowd: a ring for each agent in the colour of its state, its facing, its velocity and
+//! its route.
 
 use landmark_common::Color;
 use waymark::NavMeshQuery;
@@ -35,14 +36,16 @@ impl DebugVisualize for CrowdAgent {
     fn debug_draw(&self, draw: &mut DebugDraw) {
         let color = match (self.state, self.move_state) {
             (AgentState::Invalid, _) => Color::AGENT_INVALID,
-            (AgentState::OffMesh, _) => Color::AGENT_OFF_MESH,
+            (AgentState::OffMesh | AgentState::Airborne, _) => Color::AGENT_OFF_MESH,
             (_, MoveState::WaitingForPath) => Color::AGENT_WAITING,
             (_, MoveState::Moving | MoveState::Velocity) => Color::AGENT_WALKING,
             _ => Color::AGENT_IDLE,
         };
-        draw.circle(self.position, self.params.radius, color);
+        let feet = self.get_pos();
+        draw.circle(feet, self.params.radius, color);
+        draw.line(feet, feet + self.facing() * self.params.radius, color);
         if self.velocity != Default::default() {
-            draw.arrow(self.position, self.position + self.get_vel() * 0.5, color);
+            draw.arrow(feet, feet + self.get_vel() * 0.5, color);
         }
     }
 }

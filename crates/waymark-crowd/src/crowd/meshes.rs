@@ -78,15 +78,25 @@ impl Crowd {
         if mesh.area_costs() != old.area_costs() {
             self.planner.note_new_costs(id);
             self.squads.forget_polygons();
-            let on_it = self.agents.iter_mut().filter(|agent| agent.params.mesh == id);
-            on_it.for_each(|agent| agent.signals |= Signals::NEEDS_ROUTE);
-            self.is_edited = true;
+            self.edit_all_on(id, |agent| agent.signals |= Signals::NEEDS_ROUTE);
+        }
+        if mesh.area_speeds() != old.area_speeds() {
+            self.edit_all_on(id, |agent| agent.footing.is_stale = true);
         }
         let changes = mesh.changes_since(&old);
         if !changes.is_empty() {
             self.squads.forget_polygons();
             // Positions and filters were checked when they came in.
             let _ = self.follow_changes(id, &old, &changes);
+        }
+    }
+
+    fn edit_all_on(&mut self, mesh: MeshId, edit: impl Fn(&mut CrowdAgent)) {
+        for agent in
+            self.agents.iter_mut().filter(|agent| agent.is_present && agent.params.mesh == mesh)
+        {
+            edit(agent);
+            self.schedule.note_edit(agent.id.index());
         }
     }
 
@@ -98,8 +108,7 @@ impl Crowd {
     ) -> Result<()> {
         let is_all_due =
             self.planner.note_changes((id, &self.meshes[id.0]), changes, &self.filters);
-        let near =
-            self.agents_near(id, &Vicinity::of(changes.places(), NEAR * self.search.range()));
+        let near = self.slots_near(id, &Vicinity::of(changes.places(), NEAR * self.search.range()));
         for &slot in &near {
             let agent = &self.agents[slot];
             let (first, keys) = (agent.corridor.first_poly(), &agent.keys.clone());
@@ -117,7 +126,7 @@ impl Crowd {
     }
 
     /// The slots of the agents on a mesh who are in `vicinity`, or on a link that may end there.
-    fn agents_near(&self, mesh: MeshId, vicinity: &Vicinity) -> Vec<usize> {
+    fn slots_near(&self, mesh: MeshId, vicinity: &Vicinity) -> Vec<usize> {
         let is_near = |agent: &CrowdAgent| {
             agent.is_present
                 && (agent.state == AgentState::OffMesh || vicinity.contains(flat(agent.position)))
@@ -127,9 +136,10 @@ impl Crowd {
             matches!(body.stance, Stance::Aloft | Stance::Landing)
                 || vicinity.contains(body.position)
         };
-        // Bodies are a tenth of the size of agents, and up to date unless an agent has been edited.
+        // Bodies are a tenth of the size of agents, and up to date unless their agents have been touched.
         let candidates = (0..self.agents.len()).filter(|&slot| {
-            self.is_edited || self.stepper.bodies.get(slot).is_none_or(may_be_near)
+            self.schedule.touched.contains(slot)
+                || self.stepper.bodies.get(slot).is_none_or(may_be_near)
         });
         candidates.filter(|&slot| is_near(&self.agents[slot])).collect()
     }
@@ -153,16 +163,8 @@ impl Crowd {
         }
         let filter = AgentFilter::of(agent, &self.meshes, &self.filters, &self.keys);
         let ground = GroundFinder { filter, search: self.search };
-        let outcome = self.planner.audit_now(agent, ground, self.workers.first());
-        // Doing for one agent what `is_edited` has the next step do for all.
-        if agent.signals.contains(Signals::NEEDS_ROUTE) {
-            agent.signals.remove(Signals::NEEDS_ROUTE);
-            self.planner.enqueue(agent);
-        }
-        if let Some(body) = self.stepper.bodies.get_mut(slot) {
-            *body = Body::of(agent);
-        }
-        outcome
+        self.schedule.touched.insert(slot);
+        self.planner.audit_now(agent, ground, self.workers.first())
     }
 
     /// Fits an agent to the filter that it has now, and has it plan again.

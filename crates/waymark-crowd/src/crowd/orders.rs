@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use waymark::PolyRef;
 
 use crate::flat::flat;
+use crate::task::Task;
 use crate::{
     AgentId, Crowd, CrowdAgent, CrowdError, Formation, IntoVec3, MoveState, Result,
     SteeringBehavior, Vec3, check,
@@ -20,9 +21,8 @@ impl Crowd {
         let target = target.into_vec3();
         let CrowdAgent { params, keys, .. } = self.agent(id)?;
         let ground = self.snap("target", target, params, keys)?;
-        // A target that is out of reach stays where it is, in case ground comes nearer to it.
-        let is_in_reach = self.search.snap.reaches(&self.meshes[params.mesh.0], ground, target);
-        self.order(id, if is_in_reach { ground } else { (PolyRef::NULL, target) })
+        let goal = self.search.goal_on(&self.meshes[params.mesh.0], ground, target);
+        self.order(id, goal)
     }
 
     /// Like [`move_to`](Self::move_to), for a target whose polygon you know.
@@ -45,7 +45,7 @@ impl Crowd {
     }
 
     fn order(&mut self, id: AgentId, goal: (PolyRef, Vec3)) -> Result<()> {
-        self.break_ranks(id)?;
+        self.begin_order(id, None)?;
         let (agent, query, ground) = self.edit(id)?;
         agent.set_goal(goal, query, &ground.filter)
     }
@@ -54,7 +54,7 @@ impl Crowd {
     #[doc(alias = "requestMoveVelocity")]
     pub fn request_move_velocity(&mut self, id: AgentId, velocity: impl IntoVec3) -> Result<()> {
         let velocity = check::velocity("velocity", velocity.into_vec3())?;
-        self.break_ranks(id)?;
+        self.begin_order(id, None)?;
         let agent = self.edit(id)?.0;
         agent.requested_velocity = flat(velocity);
         agent.drop_goal(MoveState::Velocity)
@@ -63,7 +63,7 @@ impl Crowd {
     /// Takes away an agent's target or velocity, so that it brakes and stands.
     #[doc(alias = "resetMoveTarget", alias = "stop")]
     pub fn reset_move_target(&mut self, id: AgentId) -> Result<()> {
-        self.break_ranks(id)?;
+        self.begin_order(id, None)?;
         self.edit(id)?.0.drop_goal(MoveState::Idle)
     }
 
@@ -93,7 +93,11 @@ impl Crowd {
     /// own leaves. The group takes the shape and spacing that `formation` has now.
     pub fn assign_formation(&mut self, id: AgentId, formation: &Formation) -> Result<()> {
         self.edit(id)?;
-        self.squads.join(formation, id, &mut self.agents)
+        self.squads.join(formation, id, &mut self.agents)?;
+        if !self.squads.is_leader(&self.agents[id.index()]) {
+            self.agents[id.index()].set_task(None);
+        }
+        Ok(())
     }
 
     /// Takes an agent out of its formation, if it has one. The others close ranks, and the next in
@@ -124,9 +128,22 @@ impl Crowd {
         self.move_to(*self.squads.members(formation).first().ok_or_else(empty)?, target)
     }
 
-    fn break_ranks(&mut self, id: AgentId) -> Result<()> {
-        let is_follower = self.agent(id)?.membership.is_some()
-            && !self.squads.is_leader(&self.agents[id.index()]);
+    /// What every order does first. `task` replaces the one that the agent had.
+    pub(super) fn begin_order(&mut self, id: AgentId, task: Option<Task>) -> Result<()> {
+        self.take_up_order(id)?;
+        self.agents[id.index()].set_task(task);
+        Ok(())
+    }
+
+    /// A follower leaves its formation, and a far agent that stood sets out from now.
+    pub(super) fn take_up_order(&mut self, id: AgentId) -> Result<()> {
+        let time = self.time;
+        let agent = self.edit(id)?.0;
+        if agent.move_state == MoveState::Idle || agent.is_at_rest() {
+            agent.restart_far_clock(time);
+        }
+        let is_follower =
+            agent.membership.is_some() && !self.squads.is_leader(&self.agents[id.index()]);
         if is_follower { self.leave_formation(id) } else { Ok(()) }
     }
 }

@@ -3,8 +3,8 @@
 use waymark::{Keys, NavMeshQuery, PolyRef};
 
 use crate::agent::{AgentFilter, GroundFinder};
+use crate::event::Signals;
 use crate::flat::flat;
-
 use crate::{
     AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdError, IntoVec3, Result, Vec3, check,
 };
@@ -33,6 +33,7 @@ impl Crowd {
         self.planner.prepare(mesh, &params, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
+        agent.renew_footing_if_stale(mesh);
         if let Some(index) = self.vacant.pop() {
             let slot = &mut self.agents[index as usize];
             id = AgentId { index, generation: slot.id.generation.wrapping_add(1).max(1) };
@@ -42,10 +43,10 @@ impl Crowd {
             self.agents.push(agent);
             self.keys.push(Keys::default());
             self.planner.reserve(self.agents.len());
+            self.schedule.reserve(self.agents.len());
             self.events.reserve(self.agents.len());
         }
-        self.is_edited = true;
-        Ok(id)
+        self.edit(id).map(|_| id)
     }
 
     /// Removes an agent.
@@ -90,6 +91,13 @@ impl Crowd {
         if core::mem::replace(&mut agent.params, params) != params {
             agent.corners.expire();
         }
+        match agent.is_moved_by_game() {
+            true => agent.flight = None,
+            false => agent.reported = None,
+        }
+        if params.may_break != before.may_break {
+            agent.signals |= Signals::NEEDS_ROUTE;
+        }
         self.squads.member_changed(&self.agents[id.index()], &before);
         if let Some(place) = place {
             let agent = self.edit(id)?.0;
@@ -106,22 +114,27 @@ impl Crowd {
     pub fn teleport_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<()> {
         let agent = self.agent(id)?;
         let place = self.snap("position", position.into_vec3(), &agent.params, &agent.keys)?;
-        self.edit(id)?.0.teleport(place)
+        let time = self.time;
+        let agent = self.edit(id)?.0;
+        agent.restart_far_clock(time);
+        agent.teleport(place)
     }
 
     /// Moves an agent as your physics or your player's input has, and returns where it ends up.
     ///
     /// On the ground it slides along walls and keeps its route. On an off-mesh link it goes wherever
-    /// you say. Make it [pinned](AgentParams::pinned) if the crowd should not move it as well.
+    /// you say. Make it [pinned](AgentParams::pinned) if the crowd should not move it as well. For a body
+    /// that can leave the mesh, see [`report_position`](Self::report_position).
     pub fn move_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<Vec3> {
         let position = check::position("position", position.into_vec3())?;
         let (agent, query, ground) = self.edit(id)?;
         let before = agent.position;
         match agent.state {
             AgentState::Invalid => return Err(CrowdError::CorridorFailed),
-            AgentState::OffMesh => agent.position = position,
+            AgentState::OffMesh | AgentState::Airborne => agent.position = position,
             AgentState::Walking => agent.slide(flat(position), query, &ground.filter)?,
         }
+        agent.reported = None;
         agent.carried += flat(agent.position - before);
         if flat(agent.position - before).length() > 0.5 * agent.params.radius {
             agent.corners.expire();
@@ -151,15 +164,17 @@ impl Crowd {
         id: AgentId,
     ) -> Result<(&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>)> {
         self.agent(id)?;
-        self.is_edited = true;
+        self.schedule.is_edited = true;
         Ok(self.split(id.index()))
     }
 
-    /// Like `edit`, for a caller that renews the agent's body itself.
+    /// Like `edit`, for a change that cannot spread to other agents.
     pub(super) fn split(
         &mut self,
         slot: usize,
     ) -> (&mut CrowdAgent, &mut NavMeshQuery<'static>, GroundFinder<'_>) {
+        self.schedule.touched.insert(slot);
+        self.directory.note_change(slot, self.agents.len());
         let agent = &mut self.agents[slot];
         let filter = AgentFilter::of(agent, &self.meshes, &self.filters, &self.keys);
         let query = self.workers.first().query(agent.params.mesh);

@@ -17,6 +17,7 @@ use super::march::March;
 use super::terrain::{Survey, SurveyScratch};
 use super::trade::Market;
 use crate::step::Step;
+use crate::task::Task;
 use crate::workers::Worker;
 use crate::{AgentId, AgentParams, CrowdAgent, MoveState, Result};
 
@@ -265,6 +266,10 @@ fn hand_over(leader: AgentId, heir: AgentId, agents: &mut [CrowdAgent]) -> Resul
         return heir.drop_goal(leader.move_state);
     }
     (heir.move_state, heir.goal) = (leader.move_state, leader.goal);
+    // A slot in a ring is the leader's own.
+    heir.set_task(
+        leader.task.as_deref().filter(|task| !matches!(task, Task::Surround(_))).cloned(),
+    );
     if heir.params.mesh != leader.params.mesh {
         heir.goal.poly = PolyRef::NULL;
     }

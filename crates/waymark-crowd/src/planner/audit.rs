@@ -24,6 +24,8 @@ pub(super) struct Prospects {
     pub may_get_nearer: bool,
     /// How far it is from the nearest opening that may shorten its route.
     pub shortcut: Option<f32>,
+    /// It is far, and must not wait for its next long step to ask for a route.
+    pub has_news: bool,
 }
 
 impl CrowdAgent {
@@ -57,7 +59,7 @@ impl CrowdAgent {
             openings.clone().any(|one| one.saving.is_none() || one.distance(target) < shortfall)
         });
         let shortcut = self.find_shortcut(openings, query, ground, &mut scratch.search.straight);
-        Ok(Prospects { may_get_nearer, shortcut })
+        Ok(Prospects { may_get_nearer, shortcut, has_news: false })
     }
 
     /// Returns the places on the route from the first to the last that is no longer open, or not

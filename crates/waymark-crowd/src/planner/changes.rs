@@ -8,7 +8,8 @@ use waymark::{MeshChanges, NavMesh, QueryFilter};
 use super::audit::Prospects;
 use super::{Graph, Planner};
 use crate::agent::{GroundFinder, LOOK_AHEAD};
-use crate::step::{CHUNK, Step};
+use crate::slot_set::{CHUNK, SlotSet};
+use crate::step::Step;
 use crate::workers::{Worker, Workers};
 use crate::{CrowdAgent, FilterId, MeshId, Result};
 
@@ -64,6 +65,7 @@ impl Planner {
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
+        touched: &mut SlotSet,
         workers: &mut Workers,
     ) -> Result<()> {
         // The number of the step, by which turns go, stands still while time does.
@@ -80,11 +82,15 @@ impl Planner {
             let due = agents.iter_mut().skip(first).step_by(AUDIT_PERIOD).zip(prospects);
             for (agent, prospects) in due.filter(|(agent, _)| agent.is_present) {
                 *prospects = agent.audit(journal, 0, step.ground(agent), worker)?;
+                prospects.has_news = agent.has_news_from_afar();
             }
             Ok(())
         })?;
         for (&found, agent) in prospects.iter().zip(agents.iter().skip(first).step_by(AUDIT_PERIOD))
         {
+            if found.has_news {
+                touched.insert(agent.id.index());
+            }
             if found.may_get_nearer || found.shortcut.is_some() {
                 self.pursue(found, agent, &step.meshes[agent.params.mesh.0], step.ground(agent))?;
             }

@@ -20,9 +20,10 @@ mod tests;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use waymark::{NavMesh, QueryFilter};
+use waymark::{Islands, NavMesh, QueryFilter};
 
 use crate::agent::GroundFinder;
+use crate::slot_set::SlotSet;
 use crate::step::Step;
 use crate::workers::Workers;
 use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result};
@@ -45,6 +46,9 @@ const OPTIONAL_SHARE: usize = 8;
 
 /// A request of this priority is as urgent as one of priority 0 whose goal is half as far.
 const DOUBLE_URGENCY: f32 = 4.0;
+
+/// So many far agents add as much to the budget as one that is near, and each is that much less urgent.
+const FAR_PER_NEAR: f32 = 10.0;
 
 /// What a search runs on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -103,7 +107,8 @@ impl Planner {
         if agent.has_goal() {
             let distance = agent.position.distance(agent.goal.requested);
             let urgency = 1.0 + f32::from(agent.params.priority) / DOUBLE_URGENCY;
-            self.needed.push(agent.id.index, distance / urgency);
+            let patience = if agent.far_clock.is_some() { FAR_PER_NEAR } else { 1.0 };
+            self.needed.push(agent.id.index, patience * distance / urgency);
             self.optional.remove(agent.id.index);
             self.fields.note_request();
         }
@@ -116,6 +121,22 @@ impl Planner {
 
     pub(crate) fn routes_planned(&self) -> u64 {
         self.routes_planned
+    }
+
+    /// Counts the changes of the meshes.
+    pub(crate) fn revision(&self) -> u64 {
+        self.journal.revision()
+    }
+
+    /// What is joined to what, for an agent's mesh and filter as they are now.
+    pub(crate) fn islands_for(
+        &mut self,
+        agent: &CrowdAgent,
+        ground: GroundFinder<'_>,
+    ) -> Result<&Islands> {
+        let graph = Graph::of(&agent.params);
+        self.hierarchies.update(graph, ground.filter.mesh, ground)?;
+        Ok(self.hierarchies.get(graph).ok_or(CrowdError::CorridorFailed)?.islands())
     }
 
     /// Makes the hierarchy for a filter if there is none, which takes long on a large mesh.
@@ -149,19 +170,23 @@ impl Planner {
         self.hierarchies.restore(meshes, filters)
     }
 
+    /// `far` of the agents are far. Those of them that are left with something to tell go into `touched`.
     pub(crate) fn run(
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
+        far: usize,
+        touched: &mut SlotSet,
         workers: &mut Workers,
     ) -> Result<()> {
-        self.audit_in_turn(step, agents, workers)?;
-        let extra = agents.len() as f32 * step.config.plan_budget_per_agent;
+        self.audit_in_turn(step, agents, touched, workers)?;
+        let extra = ((agents.len() - far) as f32 + far as f32 / FAR_PER_NEAR)
+            * step.config.plan_budget_per_agent;
         let budget = step.config.plan_budget.saturating_add(extra as usize);
         let flooded = self.fields.advance(step, &self.needed, agents, budget / 2)?;
         let share = budget.div_ceil(OPTIONAL_SHARE);
-        let spent = flooded + self.serve(Need::Shortcut, share, step, agents, workers)?;
-        self.serve(Need::Route, budget.saturating_sub(spent).max(1), step, agents, workers)
+        let spent = flooded + self.serve(Need::Shortcut, share, step, agents, touched, workers)?;
+        self.serve(Need::Route, budget.saturating_sub(spent).max(1), step, agents, touched, workers)
             .map(drop)
     }
 
@@ -179,6 +204,7 @@ impl Planner {
         budget: usize,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
+        touched: &mut SlotSet,
         workers: &mut Workers,
     ) -> Result<usize> {
         let mut spent = 0;
@@ -205,6 +231,9 @@ impl Planner {
             })?;
             for search in &*searches {
                 search.deliver(&mut agents[search.slot], journal.revision())?;
+                if agents[search.slot].has_news_from_afar() {
+                    touched.insert(search.slot);
+                }
             }
             let work: usize = searches.iter().map(RouteSearch::work).sum();
             (spent, self.usual_work) = (spent + work, work / count.max(1));

@@ -8,12 +8,14 @@ use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
 use waymark::{Keys, NavMesh, PolyFlags, PolyRef, QueryFilter, Snap};
 
+use super::order::Order;
 use super::{require, unusable};
+use crate::agent::Facing;
 use crate::flat::raised;
 use crate::formation::Roster;
 use crate::{
-    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError, FilterId,
-    MoveState, Result, SavedBehavior, SteeringBehavior, Vec3, check,
+    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError, FilterId, Result,
+    SavedBehavior, SteeringBehavior, Target, Vec3, check,
 };
 
 /// Makes a behaviour of the game's from what it saved.
@@ -58,20 +60,19 @@ struct Slot {
 struct Agent {
     /// An index into the description's.
     params: usize,
-    /// For one on a link, where it will land.
+    /// For one on a link, where it will land. For one that was thrown, where it left the ground.
     position: Vec3,
     velocity: Vec2,
     order: Order,
     behaviors: Vec<(f32, SavedBehavior)>,
     #[serde(default, skip_serializing_if = "Keys::is_empty")]
     keys: Keys,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-enum Order {
-    None,
-    Velocity(Vec2),
-    Target { point: Vec3, has_arrived: bool },
+    #[serde(default)]
+    facing: Option<Vec2>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    looks_at: Option<Target>,
+    #[serde(default)]
+    is_paused: bool,
 }
 
 impl Description {
@@ -97,6 +98,9 @@ impl Description {
                 order: Order::of(agent),
                 behaviors: behaviors.collect::<Result<_>>()?,
                 keys: agent.keys.clone(),
+                facing: Some(agent.facing.now),
+                looks_at: agent.gaze,
+                is_paused: agent.is_paused,
             })
         };
         let slots = crowd.agents.iter().map(|agent| {
@@ -134,7 +138,7 @@ impl Description {
             (0.0..1e12).contains(&self.time) && self.steps < 1 << 62,
             "its clock is out of range",
         )?;
-        (crowd.time, crowd.steps, crowd.is_edited) = (self.time, self.steps, true);
+        (crowd.time, crowd.steps) = (self.time, self.steps);
         for (slot, index) in self.slots.iter().zip(0..) {
             let mut agent = CrowdAgent::absent(AgentId { index, generation: slot.generation })?;
             if let Some(described) = &slot.agent {
@@ -170,6 +174,12 @@ impl Description {
             let (agent, query, ground) =
                 crowd.edit(AgentId { index, generation: slot.generation })?;
             described.order.give_to(agent)?;
+            described.looks_at.map(|target| target.validate("looks_at")).transpose()?;
+            (agent.gaze, agent.is_paused) = (described.looks_at, described.is_paused);
+            agent.facing = described
+                .facing
+                .and_then(Vec2::try_normalize)
+                .map_or(agent.facing, Facing::towards);
             let place = ground.snap(query, position);
             agent.place(place.unwrap_or((PolyRef::NULL, position)))?;
             if place.is_some() {
@@ -220,31 +230,5 @@ impl Agent {
             Ok((check::non_negative("weight", *weight)?, Arc::from(behavior)))
         };
         self.behaviors.iter().map(load_one).collect()
-    }
-}
-
-impl Order {
-    fn of(agent: &CrowdAgent) -> Self {
-        match agent.move_state {
-            MoveState::Idle => Self::None,
-            MoveState::Velocity => Self::Velocity(agent.requested_velocity),
-            _ => Self::Target { point: agent.goal.requested, has_arrived: agent.goal.has_arrived },
-        }
-    }
-
-    fn give_to(self, agent: &mut CrowdAgent) -> Result<()> {
-        match self {
-            Self::None => {}
-            Self::Velocity(velocity) => {
-                check::velocity("velocity", raised(velocity, 0.0))?;
-                (agent.move_state, agent.requested_velocity) = (MoveState::Velocity, velocity);
-            }
-            Self::Target { point, has_arrived } => {
-                agent.move_state = MoveState::WaitingForPath;
-                (agent.goal.requested, agent.goal.has_arrived) =
-                    (check::position("target", point)?, has_arrived);
-            }
-        }
-        Ok(())
     }
 }

@@ -32,7 +32,7 @@ impl Crowd {
 /// Covers what a crowd reads of a mesh, and not the edits that led to it.
 pub(super) fn of_mesh(mesh: &NavMesh) -> u64 {
     let mut hasher = Hasher::default();
-    mesh.area_costs().iter().for_each(|&cost| hasher.number(cost));
+    mesh.area_costs().iter().chain(mesh.area_speeds()).for_each(|&factor| hasher.number(factor));
     let links = mesh.off_mesh_connections().filter_map(|(link, _)| mesh.poly(link).ok());
     for poly in mesh.polys().chain(links) {
         hasher.word(poly.reference().to_bits());
@@ -44,6 +44,7 @@ pub(super) fn of_mesh(mesh: &NavMesh) -> u64 {
         if let Some(link) = poly.off_mesh_connection() {
             hasher.word(link.id.into());
             hasher.number(link.cost);
+            hasher.word(link.capacity.unwrap_or(0).into());
         }
     }
     for (number, gate) in mesh.gates() {

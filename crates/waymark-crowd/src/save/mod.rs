@@ -8,6 +8,7 @@
 pub(crate) mod corridor;
 mod description;
 mod hash;
+mod order;
 mod working_state;
 
 use alloc::boxed::Box;
@@ -128,6 +129,7 @@ impl Crowd {
         }
         crowd.planner.restore(&crowd.meshes, &crowd.filters, crowd.agents.len())?;
         crowd.squads.restore(&mut crowd.agents)?;
+        crowd.restore_slot_sets();
         Ok(crowd)
     }
 }

@@ -8,10 +8,11 @@ use super::require;
 use crate::agent::GroundChange;
 use crate::formation;
 use crate::planner::Planner;
+use crate::task::Task;
 use crate::{Crowd, CrowdAgent, Result, check};
 
 /// Raise this when a field of any of those types changes. Older saves then load by their description.
-pub(super) const LAYOUT: u32 = 2;
+pub(super) const LAYOUT: u32 = 3;
 
 /// The layout of a save that holds no working state.
 pub(super) const NO_LAYOUT: u32 = 0;
@@ -48,6 +49,7 @@ impl<'a> WorkingState<'a> {
                 "an agent's neighbour is not in it",
             )?;
             check::position("position", saved.position)?;
+            saved.task.as_deref().map(Task::validate).transpose()?;
             *agent = CrowdAgent {
                 params: agent.params,
                 behaviors: core::mem::take(&mut agent.behaviors),

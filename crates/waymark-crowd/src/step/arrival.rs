@@ -38,6 +38,9 @@ impl CrowdAgent {
             }
             return;
         }
+        if self.is_in_pursuit() {
+            return;
+        }
         // Waiting in sight of the goal behind others who are bound for it is not being stuck.
         let is_ahead = |near: Neighbor<'_>| {
             let end = flat(self.corridor.target());
@@ -53,15 +56,20 @@ impl CrowdAgent {
         let is_there = self.remaining() <= self.arrival_distance()
             || (self.progress.stalled > 0.0 && self.can_get_no_nearer(neighbors));
         if is_there && !is_marching {
-            (self.goal.rest, self.progress) = (to_end.length(), Progress::default());
-            self.detour.clear();
-            if self.goal.is_out_of_reach {
-                self.move_state = MoveState::Unreachable;
-            } else {
-                self.move_state = MoveState::Arrived;
-                if !core::mem::replace(&mut self.goal.has_arrived, true) {
-                    self.signals |= Signals::ARRIVED;
-                }
+            self.come_to_rest();
+        }
+    }
+
+    pub(super) fn come_to_rest(&mut self) {
+        self.goal.rest = flat(self.corridor.target() - self.position).length();
+        self.progress = Progress::default();
+        self.detour.clear();
+        if self.goal.is_out_of_reach {
+            self.move_state = MoveState::Unreachable;
+        } else {
+            self.move_state = MoveState::Arrived;
+            if self.is_goal_final() && !core::mem::replace(&mut self.goal.has_arrived, true) {
+                self.signals |= Signals::ARRIVED;
             }
         }
     }
@@ -73,7 +81,7 @@ impl CrowdAgent {
     }
 
     /// Whether it could not stand on the end of its route without touching `other`.
-    pub(super) fn has_end_under(&self, other: &Body) -> bool {
+    pub(crate) fn has_end_under(&self, other: &Body) -> bool {
         other.position.distance(flat(self.corridor.target())) < self.params.radius + other.radius
     }
 
@@ -96,8 +104,16 @@ impl CrowdAgent {
         self.is_at_rest() && self.goal.rest > self.arrival_distance()
     }
 
-    fn arrival_distance(&self) -> f32 {
-        self.params.arrival_radius.max(0.05 * self.params.radius)
+    /// It has arrived once its route is no longer than this.
+    #[inline]
+    pub(crate) fn arrival_distance(&self) -> f32 {
+        self.params.arrival_radius.max(0.05 * self.params.radius) + self.standoff
+    }
+
+    /// It aims a little inside the arrival distance, which it would otherwise only approach.
+    #[inline]
+    pub(crate) fn stopping_distance(&self) -> f32 {
+        (self.params.arrival_radius - 0.1 * self.params.radius).max(0.0) + self.standoff
     }
 
     /// Whether others have taken the end of its route, so that it can get no nearer.

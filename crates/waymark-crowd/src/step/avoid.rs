@@ -22,7 +22,7 @@ impl CrowdAgent {
         neighbors: &Neighbors<'_>,
         worker: &mut Worker,
     ) -> Result<Vec2> {
-        let (desired, max_speed) = (self.desired, self.params.max_speed);
+        let (desired, max_speed) = (self.desired, self.top_speed());
         if desired == Vec2::ZERO
             || self.detour.is_yielding()
             || self.is_passing_through
@@ -65,6 +65,7 @@ impl CrowdAgent {
     #[inline]
     fn disc(&self, own: &Body, Neighbor { slot, body: other, .. }: Neighbor<'_>) -> Option<Disc> {
         let share = match other.stance {
+            _ if self.is_chasing(slot) => return None,
             _ if self.progress.is_queueing() => {
                 let has_right_of_way = Rank::of(other, slot) < Rank::of(own, self.id.index);
                 (has_right_of_way && !other.is_immovable() && own.opposes(other)).then_some(1.0)?

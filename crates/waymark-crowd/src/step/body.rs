@@ -1,11 +1,11 @@
 //! What others can see of an agent: one cache line, fixed for the length of a step.
 
+use bitflags::bitflags;
 use landmark_common::Vec2;
 
 use super::Ticket;
-use crate::event::Signals;
-use crate::flat::flat;
-use crate::{AgentState, CrowdAgent, Vec3};
+use crate::flat::{flat, raised};
+use crate::{AgentState, CrowdAgent, Target, Vec3};
 
 /// How a body meets others. Those that come later give way less.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +13,8 @@ pub(crate) enum Stance {
     /// The slot is vacant.
     #[default]
     Absent,
+    /// It takes long steps, and passes through everybody.
+    Far,
     /// It has no ground, or is on a link and not yet near its end.
     Aloft,
     /// It wants to stay where it is.
@@ -29,7 +31,7 @@ pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
     pub desired: Vec2,
-    /// The end of its route.
+    /// The end of its route, or the start of the link that it waits for.
     pub end: Vec2,
     pub ticket: Ticket,
     pub y: f32,
@@ -43,7 +45,51 @@ pub(crate) struct Body {
     pub priority: u8,
     pub stance: Stance,
     pub is_at_rest: bool,
-    pub signals: Signals,
+    marks: Marks,
+}
+
+bitflags! {
+    #[derive(Debug, Clone, Copy, Default)]
+    struct Marks: u8 {
+        /// It has signals to collect, or is waiting to become far.
+        const NEEDS_ATTENTION = 1;
+        const WAITS_FOR_LINK = 2;
+    }
+}
+
+/// What can be seen of a [`Target`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sighting {
+    pub position: Vec3,
+    pub velocity: Vec2,
+    pub radius: f32,
+}
+
+impl Sighting {
+    /// `None` for an agent that has been removed.
+    pub(crate) fn of(target: Target, bodies: &[Body]) -> Option<Self> {
+        match target {
+            Target::Point(position) => Some(Self { position, velocity: Vec2::ZERO, radius: 0.0 }),
+            Target::Agent(id) => {
+                let is_it = |body: &&Body| {
+                    body.stance != Stance::Absent && body.generation == id.generation
+                };
+                bodies.get(id.index()).filter(is_it).map(Self::of_body)
+            }
+        }
+    }
+
+    pub(crate) fn of_agent(agent: &CrowdAgent) -> Self {
+        Self::of_body(&Body::of(agent))
+    }
+
+    fn of_body(body: &Body) -> Self {
+        Self {
+            position: raised(body.position, body.y),
+            velocity: body.velocity,
+            radius: body.radius,
+        }
+    }
 }
 
 impl Body {
@@ -53,8 +99,9 @@ impl Body {
     pub(crate) fn of(agent: &CrowdAgent) -> Self {
         let stance = match agent.state {
             _ if !agent.is_present => return Self::default(),
+            AgentState::Walking if agent.params.far && agent.far_clock.is_some() => Stance::Far,
             AgentState::OffMesh if agent.is_landing() => Stance::Landing,
-            AgentState::Invalid | AgentState::OffMesh => Stance::Aloft,
+            AgentState::Invalid | AgentState::OffMesh | AgentState::Airborne => Stance::Aloft,
             _ if agent.params.pinned => Stance::Pinned,
             _ if agent.desired == Vec2::ZERO => Stance::Standing,
             _ => Stance::Walking,
@@ -62,11 +109,15 @@ impl Body {
         // One who was pushed off its goal must not push back.
         let makes_way =
             agent.priority_waived > 0.0 || (agent.goal.has_arrived && stance == Stance::Walking);
+        let link_start = agent.link_turn.filter(|turn| turn.is_waiting()).map(|turn| turn.start);
+        let mut marks = Marks::empty();
+        marks.set(Marks::NEEDS_ATTENTION, !agent.signals.is_empty() || agent.params.far);
+        marks.set(Marks::WAITS_FOR_LINK, link_start.is_some());
         Self {
             position: flat(agent.position),
             velocity: agent.observed_velocity,
             desired: agent.desired,
-            end: flat(agent.corridor.target()),
+            end: flat(link_start.unwrap_or(agent.corridor.target())),
             ticket: agent.progress.ticket,
             y: agent.position.y,
             radius: agent.params.radius,
@@ -81,8 +132,18 @@ impl Body {
             priority: if makes_way { 0 } else { agent.params.priority },
             stance,
             is_at_rest: agent.is_at_rest(),
-            signals: agent.signals,
+            marks,
         }
+    }
+
+    #[inline]
+    pub(crate) fn needs_attention(&self) -> bool {
+        self.marks.contains(Marks::NEEDS_ATTENTION)
+    }
+
+    /// Whether it queues for a link that starts within `range` of `start`.
+    pub(super) fn waits_for_link_at(&self, start: Vec3, range: f32) -> bool {
+        self.marks.contains(Marks::WAITS_FOR_LINK) && self.end.distance(flat(start)) < range
     }
 
     #[inline]

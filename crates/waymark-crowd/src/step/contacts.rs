@@ -16,6 +16,7 @@ use super::right_of_way::Rank;
 use super::{Body, Step};
 use crate::avoidance::half_planes::{self, HalfPlane};
 use crate::flat::direction;
+use crate::slot_set::SlotSet;
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result};
 
@@ -113,13 +114,13 @@ pub(super) struct ContactSolver<'a> {
 }
 
 impl ContactSolver<'_> {
-    pub(super) fn run(&mut self) -> Result<()> {
+    pub(super) fn run(&mut self, near: &SlotSet) -> Result<()> {
         let mut order = core::mem::take(&mut self.scratch.order);
         self.scratch.reserve(self.agents.len());
         order.clear();
         order.reserve(self.agents.len());
-        let near_others = (0..).zip(&*self.motions).filter(|(_, motion)| motion.is_near_others);
-        order.extend(near_others.map(|(slot, _)| Rank::of(&self.bodies[slot as usize], slot)));
+        let near_others = near.iter().filter(|&slot| self.motions[slot].is_near_others);
+        near_others.for_each(|slot| order.push(Rank::of(&self.bodies[slot], slot as u32)));
         order.sort_unstable();
         let outcome = order.iter().try_for_each(|rank| self.settle_with_those_pushed(rank.slot));
         self.scratch.order = order;
@@ -144,8 +145,10 @@ impl ContactSolver<'_> {
             self.motions[index].phase = Phase::Settled;
             return Ok(());
         }
-        let (params, proposed) = (&self.agents[index].params, self.motions[index].shift);
-        let longest = (2.0 * params.max_speed).max(2.0 * PARTING_RATE * params.radius) * dt;
+        let (agent, proposed) = (&self.agents[index], self.motions[index].shift);
+        let speed = agent.params.max_speed.max(agent.top_speed());
+        let longest = ((2.0 * speed).max(2.0 * PARTING_RATE * agent.params.radius) * dt)
+            .max(proposed.length());
         self.find_contacts(slot, longest);
         let wish = self.held_behind_queue(slot, proposed);
         self.scratch.planes.clear();
@@ -240,7 +243,7 @@ impl ContactSolver<'_> {
             let advance = if other.is_immovable() {
                 contact.clear_advance(own, other, motion, self.step.dt)
             } else if may_squeeze && own.is_blocked_by(other) {
-                (contact.gap + depth).max(SQUEEZING_PACE * agent.params.max_speed * self.step.dt)
+                (contact.gap + depth).max(SQUEEZING_PACE * agent.top_speed() * self.step.dt)
             } else if contact.gap < -3.0 * depth {
                 // In a heap, every move leads further into somebody.
                 continue;

@@ -1,14 +1,16 @@
 //! The view of the route ahead: the next corner, how fast it can be taken, and how much is left. It
 //! is kept until the agent has passed that corner or gone some way.
 
+use alloc::vec::Vec;
+
 use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
-use waymark::{NavMeshQuery, PolyRef, StraightPath, StraightPathFlags};
+use waymark::{NavMesh, NavMeshQuery, PolyRef, StraightPath, StraightPathFlags};
 
 use super::{Body, Step, speed_profile};
 use crate::flat::flat;
 use crate::workers::{Scratch, Worker};
-use crate::{CrowdAgent, Result, UpdateFlags, Vec3};
+use crate::{CrowdAgent, MoveState, Result, UpdateFlags, Vec3};
 
 /// The seconds between two looks at the corners while it is hindered.
 const LOOK_PERIOD: f32 = 0.2;
@@ -36,6 +38,8 @@ pub(crate) struct Corners {
     until_look: f32,
     /// The off-mesh link that starts at `next`, or null.
     pub link: PolyRef,
+    /// Whether `next` is a waypoint, beyond which the way goes on.
+    pub is_waypoint: bool,
     until_optimized: f32,
     pub has_strayed: bool,
     /// The seconds for which the agent may go on without deciding anew, and for which it has.
@@ -46,6 +50,15 @@ pub(crate) struct Corners {
 impl Corners {
     pub(crate) fn expire(&mut self) {
         (self.until_look, self.coasting) = (0.0, 0.0);
+    }
+
+    pub(super) fn is_expired(&self) -> bool {
+        self.until_look <= 0.0
+    }
+
+    /// For a far agent, whose corners hold until they are expired.
+    pub(super) fn renew(&mut self) {
+        self.until_look = LOOK_PERIOD;
     }
 
     /// A wall in its way may be one that its corner is behind by now.
@@ -103,7 +116,7 @@ impl CrowdAgent {
         worker: &mut Worker,
     ) -> Result<()> {
         let (ground, flags) = (step.ground(self), self.params.update_flags);
-        let (query, Scratch { corners: found, ray, .. }) = worker.split(self.params.mesh);
+        let (query, Scratch { corners: found, ahead, ray, .. }) = worker.split(self.params.mesh);
         self.corners.until_look = LOOK_PERIOD * (0.75 + (self.id.index % 8) as f32 / 16.0);
         if !self.detour.waypoints().is_empty() && self.follow_detour(step, bodies, query, ray) {
             return Ok(());
@@ -132,21 +145,30 @@ impl CrowdAgent {
                 self.find_corners(query, found)?;
             }
         }
-        let ends = found.flags().last().is_none_or(|flags| flags.contains(StraightPathFlags::END));
-        let link = found.polygons().first().copied().filter(|poly| poly.is_off_mesh());
-        self.head_for(found, ends, link.unwrap_or_default());
+        self.head_along(found, ahead, query.nav_mesh());
         self.renew_cost_limit(step);
         Ok(())
     }
 
+    /// How far beyond its next corner something can be that it has to brake for before that.
+    fn horizon(&self) -> f32 {
+        speed_profile::braking_distance(self.top_speed(), self.params.max_acceleration)
+            + self.params.arrival_radius
+            + self.standoff
+    }
+
     /// Finds two corners, or as many more as it may have to brake for before the first.
-    fn find_corners(&self, query: &NavMeshQuery<'_>, found: &mut StraightPath) -> Result<()> {
-        let params = &self.params;
-        let horizon = speed_profile::braking_distance(params.max_speed, params.max_acceleration)
-            + params.arrival_radius;
-        let mut count = 2;
+    pub(super) fn find_corners(
+        &self,
+        query: &NavMeshQuery<'_>,
+        found: &mut StraightPath,
+    ) -> Result<()> {
+        let (horizon, mut count) = (self.horizon(), 2);
         loop {
-            self.corridor.find_corners_into(query, count, found)?;
+            match self.far_clock {
+                Some(_) => self.corridor.find_exact_corners_into(query, count, found)?,
+                None => self.corridor.find_corners_into(query, count, found)?,
+            }
             let in_view: f32 = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length()).sum();
             if found.len() < count || in_view >= horizon {
                 return Ok(());
@@ -155,16 +177,50 @@ impl CrowdAgent {
         }
     }
 
+    /// Takes the corners of its route, and the waypoints that come after its end.
+    pub(super) fn head_along(
+        &mut self,
+        found: &StraightPath,
+        points: &mut Vec<Vec3>,
+        mesh: &NavMesh,
+    ) {
+        self.renew_link_turn(mesh);
+        let ends = found.flags().last().is_none_or(|flags| flags.contains(StraightPathFlags::END));
+        let goes_on = ends
+            && self.task.is_some()
+            && self.move_state == MoveState::Moving
+            && !self.is_partial();
+        if !goes_on || self.waypoints_ahead().next().is_none() {
+            let link = found.polygons().first().copied().filter(|poly| poly.is_off_mesh());
+            return self.head_for(found, ends, link.unwrap_or_default());
+        }
+        points.clear();
+        points.extend(found.iter().take(found.len().saturating_sub(1)));
+        points.push(self.corridor.target());
+        let (mut last, mut in_view, mut ends) = (self.corridor.target(), 0.0, !self.is_on_patrol());
+        for waypoint in self.waypoints_ahead() {
+            if in_view > self.horizon() {
+                ends = false;
+                break;
+            }
+            points.push(waypoint);
+            (last, in_view) = (waypoint, in_view + flat(waypoint - last).length());
+        }
+        self.head_for(points, ends, PolyRef::NULL);
+        self.corners.is_waypoint = found.len() <= 1;
+    }
+
     /// Takes `points` as the corners ahead. `ends` tells whether the last is the end of the route.
     pub(super) fn head_for(&mut self, points: &[Vec3], ends: bool, link: PolyRef) {
-        let (here, corners) = (flat(self.position), &mut self.corners);
+        let (here, top_speed, corners) = (flat(self.position), self.top_speed(), &mut self.corners);
         let legs = points.windows(2).map(|leg| flat(leg[1] - leg[0]));
         corners.next = points.first().map_or(here, |&corner| flat(corner));
         corners.onward = legs.clone().next().map_or(Vec2::ZERO, Vec2::normalize_or_zero);
         corners.beyond = if ends { legs.map(Vec2::length).sum() } else { f32::INFINITY };
-        corners.turn_speed = speed_profile::speed_at_first_corner(here, points, &self.params);
+        corners.turn_speed =
+            speed_profile::speed_at_first_corner(here, points, top_speed, &self.params);
         corners.side = corners.onward.perp_dot(here - corners.next);
         corners.line = (corners.next - here).normalize_or_zero();
-        corners.link = link;
+        (corners.link, corners.is_waypoint) = (link, false);
     }
 }

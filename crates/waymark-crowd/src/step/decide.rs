@@ -18,6 +18,12 @@ impl CrowdAgent {
         self.is_present && self.state == AgentState::Walking
     }
 
+    /// Whether it is free to do what it was told. Otherwise its orders wait.
+    #[inline]
+    pub(super) fn follows_orders(&self) -> bool {
+        self.is_walking() && !self.params.pinned && !self.is_paused
+    }
+
     #[inline]
     pub(super) fn propose_motion(
         &mut self,
@@ -42,27 +48,33 @@ impl CrowdAgent {
     ) -> Result<Motion> {
         self.corners.coasting = 0.0;
         let elapsed = step.dt + core::mem::take(&mut self.corners.coasted);
-        if self.is_walking() && self.has_goal() && !self.params.pinned {
+        let blown = if self.is_reeling() { self.reel(step, worker)? } else { Vec2::ZERO };
+        if self.task.is_some() && self.follows_orders() {
+            self.follow_task(elapsed, step, &stepper.bodies, worker)?;
+        }
+        if self.has_goal() && self.follows_orders() {
             self.goal.motion.age(step.dt, elapsed);
             self.look_ahead(step, elapsed, &stepper.bodies, worker)?;
             self.enter_link_if_near(step, &stepper.bodies, worker.query(self.params.mesh))?;
         }
-        if self.is_present && self.state == AgentState::OffMesh {
-            return Ok(self.motion_on_link(step, stepper));
-        }
         if !self.is_walking() || self.params.pinned {
             self.is_passing_through = false;
-            return Ok(Motion::default());
+            self.choose_facing(self.velocity, &stepper.bodies);
+            let is_on_link = self.state == AgentState::OffMesh;
+            return Ok(if is_on_link {
+                self.motion_on_link(step, stepper)
+            } else {
+                Motion::default()
+            });
         }
         let neighbors = stepper.neighbors_of(self, step.dt, elapsed);
         self.priority_waived = (self.priority_waived - elapsed).max(0.0);
-        self.check_arrival(&neighbors);
-        self.renew_ticket(step, &neighbors);
-        self.go_round_pinned(step, stepper, &neighbors)?;
-        self.desired = self.steer(step, &neighbors, worker)?;
-        self.chosen = self.avoid(step, &neighbors, worker)?;
+        self.choose_velocity(step, stepper, &neighbors, worker)?;
+        self.choose_facing(self.chosen, &stepper.bodies);
         let mut motion = self.accelerate(step.dt);
-        let (radius, speed) = (self.params.radius, self.velocity.abs().element_sum());
+        (motion.shift, motion.unhindered) = (motion.shift + blown, motion.unhindered + blown);
+        let radius = self.params.radius;
+        let speed = self.velocity.abs().element_sum() + blown.abs().element_sum() / step.dt;
         motion.is_near_others = self.progress.is_blocked()
             || neighbors.within(radius + 4.0 * speed * step.dt).any(|near| {
                 may_touch(near.gap, radius, speed + near.body.velocity.abs().element_sum(), step.dt)
@@ -71,7 +83,32 @@ impl CrowdAgent {
         if !motion.is_near_others && self.can_coast(&neighbors) {
             self.corners.coasting = self.neighbor_cache.until_search();
         }
+        // This comes last, so it keeps its pace in the step in which it has no route to the next waypoint.
+        if self.corners.is_waypoint && !self.is_paused {
+            let (query, ground) = (worker.query(self.params.mesh), step.ground(self));
+            self.pass_waypoints_in_reach(step.dt, &neighbors, query, ground)?;
+        }
         Ok(motion)
+    }
+
+    #[inline(always)]
+    fn choose_velocity(
+        &mut self,
+        step: &Step<'_>,
+        stepper: &Stepper,
+        neighbors: &Neighbors<'_>,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        if self.is_paused {
+            (self.desired, self.chosen, self.progress) = Default::default();
+            return Ok(());
+        }
+        self.check_arrival(neighbors);
+        self.renew_ticket(step, neighbors);
+        self.go_round_pinned(step, stepper, neighbors)?;
+        self.desired = self.steer(step, neighbors, worker)?;
+        self.chosen = self.avoid(step, neighbors, worker)?;
+        Ok(())
     }
 
     #[inline(always)]
@@ -93,6 +130,8 @@ impl CrowdAgent {
     fn can_coast(&self, neighbors: &Neighbors<'_>) -> bool {
         let (params, time) = (&self.params, self.neighbor_cache.until_search());
         if !self.behaviors.is_empty()
+            || self.is_reeling()
+            || self.link_turn.is_some()
             || self.progress.ticket != Ticket::NONE
             || !self.detour.waypoints().is_empty()
         {
@@ -101,9 +140,10 @@ impl CrowdAgent {
         if self.move_state == MoveState::Idle || self.is_at_rest() {
             return self.velocity == Vec2::ZERO;
         }
-        let stride = params.max_speed * time;
-        let straight_ahead = braking_distance(params.max_speed, params.max_acceleration)
+        let stride = self.top_speed() * time;
+        let straight_ahead = braking_distance(self.top_speed(), params.max_acceleration)
             + params.arrival_radius
+            + self.standoff
             + 2.0 * stride;
         self.has_goal()
             && self.membership.is_none()

@@ -144,7 +144,7 @@ impl CrowdAgent {
         );
         self.detour.waypoints = waypoints;
         // It brakes for a refuge as for its goal, but does not arrive there.
-        self.corners.beyond += self.params.arrival_radius + 0.1 * radius;
+        self.corners.beyond += self.params.arrival_radius + self.standoff + 0.1 * radius;
         self.set_cost_limit(f32::INFINITY);
         // Nothing else tells when a waypoint is passed.
         self.corners.expire();

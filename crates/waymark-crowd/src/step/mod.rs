@@ -7,16 +7,22 @@
 //! 3. Each agent makes its `advance` along the mesh, notes its `progress`, and renews its body.
 //!
 //! The first and the last run in parallel: an agent writes only to what is its own.
+//!
+//! A `blow` adds to an agent's motion, or starts a `flight`. A `far` agent takes no part in these passes.
 
 mod advance;
 mod arrival;
 mod avoid;
 mod backtracking;
+mod blow;
 mod body;
 mod contacts;
 mod corners;
 mod decide;
 mod detour;
+mod far;
+mod flight;
+mod link_queue;
 mod neighbors;
 mod off_mesh;
 mod pinned;
@@ -30,24 +36,24 @@ mod walls;
 
 use alloc::vec::Vec;
 
-use waymark::{Keys, NavMesh, QueryFilter};
+use waymark::{Keys, NavMesh, QueryFilter, Solids};
 
-pub(crate) use body::{Body, Stance};
+pub(crate) use body::{Body, Sighting, Stance};
 pub(crate) use corners::Corners;
 pub(crate) use detour::Detour;
+pub(crate) use flight::Flight;
+pub(crate) use link_queue::{LinkQueues, LinkTurn};
 pub(crate) use neighbors::{Neighbor, NeighborCache, Neighbors};
 pub(crate) use off_mesh::Crossing;
 pub(crate) use progress::Progress;
 pub(crate) use right_of_way::Ticket;
-pub(crate) use speed_profile::braking_speed;
+pub(crate) use speed_profile::{braking_distance, braking_speed};
 
 use crate::agent::{AgentFilter, GroundFinder, GroundSearch};
+use crate::slot_set::{CHUNK, SlotSet};
 use crate::workers::Workers;
-use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result};
+use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result, Vec3};
 use contacts::{ContactScratch, ContactSolver, Motion};
-
-/// The agents in one task of a thread.
-pub(crate) const CHUNK: usize = 64;
 
 /// What all agents of a step share.
 #[derive(Clone, Copy)]
@@ -58,6 +64,7 @@ pub(crate) struct Step<'a> {
     /// By slot.
     pub keys: &'a [Keys],
     pub search: GroundSearch,
+    pub solids: Option<&'a dyn Solids>,
     /// Whether any area costs more or less than the others, in a mesh or in a filter.
     pub has_costs: bool,
     pub dt: f32,
@@ -72,6 +79,11 @@ impl<'a> Step<'a> {
             filter: AgentFilter::of(agent, self.meshes, self.filters, self.keys),
             search: self.search,
         }
+    }
+
+    /// The solids, if they can be asked about a place.
+    fn solids_at(&self, point: Vec3) -> Option<&'a dyn Solids> {
+        self.solids.filter(|solids| solids.is_known_at(point))
     }
 
     #[inline]
@@ -93,44 +105,50 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
-    pub(crate) fn renew_bodies(&mut self, agents: &[CrowdAgent]) {
-        self.bodies.clear();
-        self.bodies.extend(agents.iter().map(Body::of));
+    /// Makes room for so many slots.
+    pub(crate) fn reserve(&mut self, slots: usize) {
+        self.bodies.resize(slots, Body::default());
+        self.motions.resize(slots, Motion::default());
     }
 
+    /// Steps the agents in the slots of `near`.
     pub(crate) fn run(
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
+        near: &SlotSet,
         workers: &mut Workers,
     ) -> Result<()> {
-        self.sort_bodies();
+        self.sort_bodies(near);
         let mut motions = core::mem::take(&mut self.motions);
-        motions.resize(agents.len(), Motion::default());
-        let chunks = agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK));
-        workers.run(chunks, |worker, (agents, motions)| {
-            agents.iter_mut().zip(motions).try_for_each(|(agent, motion)| {
-                *motion = agent.propose_motion(step, self, worker)?;
+        let chunks = near.chunks().zip(agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK)));
+        workers.run(
+            chunks.filter(|(due, _)| !due.is_empty()),
+            |worker, (due, (agents, motions))| {
+                for at in due {
+                    motions[at] = agents[at].propose_motion(step, self, worker)?;
+                }
                 Ok(())
-            })
-        })?;
-        for (slot, motion) in motions.iter().enumerate() {
-            if let Some(meeting) = motion.meeting
+            },
+        )?;
+        for slot in near.iter() {
+            if let Some(meeting) = motions[slot].meeting
                 && let Ok(pair) = agents.get_disjoint_mut([slot, meeting.winner as usize])
             {
                 meeting.resolve(pair, step, self, workers.first())?;
             }
         }
         let (bodies, scratch, worker) = (&self.bodies, &mut self.contacts, workers.first());
-        ContactSolver { step, bodies, agents, motions: &mut motions, worker, scratch }.run()?;
+        ContactSolver { step, bodies, agents, motions: &mut motions, worker, scratch }.run(near)?;
         self.motions = motions;
         let chunks = agents.chunks_mut(CHUNK).zip(self.bodies.chunks_mut(CHUNK));
+        let chunks = near.chunks().zip(chunks.zip(self.motions.chunks(CHUNK)));
         workers.run(
-            chunks.zip(self.motions.chunks(CHUNK)),
-            |worker, ((agents, bodies), motions)| {
-                for ((agent, body), motion) in agents.iter_mut().zip(bodies).zip(motions) {
-                    agent.advance(step, worker, motion)?;
-                    *body = Body::of(agent);
+            chunks.filter(|(due, _)| !due.is_empty()),
+            |worker, (due, ((agents, bodies), motions))| {
+                for at in due {
+                    agents[at].advance(step, worker, &motions[at])?;
+                    bodies[at] = Body::of(&agents[at]);
                 }
                 Ok(())
             },

@@ -8,6 +8,7 @@ use core::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Stepper};
+use crate::slot_set::SlotSet;
 use crate::{CrowdAgent, MoveState};
 
 const MAX_NEIGHBORS: usize = 8;
@@ -103,8 +104,9 @@ impl<'a> Neighbors<'a> {
 }
 
 impl Stepper {
-    pub(super) fn sort_bodies(&mut self) {
-        let solid = (0..).zip(&self.bodies).filter(|(_, body)| body.is_solid());
+    pub(super) fn sort_bodies(&mut self, near: &SlotSet) {
+        let solid = near.iter().map(|slot| (slot as u32, &self.bodies[slot]));
+        let solid = solid.filter(|(_, body)| body.is_solid());
         let (mut count, mut radii) = (0_u32, 0.0);
         self.widest = 0.0;
         for (_, body) in solid.clone() {
@@ -125,8 +127,8 @@ impl Stepper {
         let (gaps, slots) = Default::default();
         let mut found = Neighbors { bodies: &self.bodies, gaps, slots, len: 0 };
         // In a long step it must see as far as it goes.
-        let sight = (agent.params.sight() - 2.0 * agent.params.radius)
-            .max(2.0 * agent.params.max_speed * dt);
+        let sight =
+            (agent.params.sight() - 2.0 * agent.params.radius).max(2.0 * agent.top_speed() * dt);
         agent.neighbor_cache.until_search -= elapsed;
         if agent.neighbor_cache.until_search > 0.0 {
             let own = &self.bodies[agent.id.index()];
@@ -147,8 +149,10 @@ impl Stepper {
         let (params, own) = (&agent.params, &self.bodies[agent.id.index()]);
         // Periods that differ keep the agents from all searching in the same step.
         let period = SEARCH_PERIOD * (1.0 - (agent.id.index % 4) as f32 / 8.0);
-        let period = period.min(0.5 * params.radius / params.max_speed.max(1e-6));
-        let closing = 2.0 * params.max_speed * (period + dt) + 0.25 * params.radius;
+        // Those round it may be on faster ground than it is.
+        let speed = params.max_speed.max(agent.top_speed());
+        let period = period.min(0.5 * params.radius / speed.max(1e-6));
+        let closing = 2.0 * speed * (period + dt) + 0.25 * params.radius;
         let is_still = agent.move_state == MoveState::Idle || agent.is_at_rest();
         // One who stands still needs to know only who touches it, or keeps it from its goal.
         let range = match is_still && agent.behaviors.is_empty() {

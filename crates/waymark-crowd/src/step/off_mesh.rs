@@ -6,7 +6,7 @@ use waymark::{NavMeshQuery, PolyRef};
 
 use super::contacts::Motion;
 use super::{Body, Neighbors, Progress, Stance, Step, Stepper};
-use crate::agent::{GroundFinder, LOOK_AHEAD};
+use crate::agent::{GroundFinder, LOOK_AHEAD, speed_in};
 use crate::event::Signals;
 use crate::flat::{flat, raised};
 use crate::{AgentState, CrowdAgent, OffMeshCrossing, Result};
@@ -43,7 +43,10 @@ impl CrowdAgent {
     ) -> Result<()> {
         let (connection, radius) = (self.corners.link, self.params.radius);
         // The end of the last link has to be told first.
-        if connection.is_null() || !self.is_walking() || self.signals.contains(Signals::LEFT_LINK) {
+        if connection.is_null()
+            || self.signals.contains(Signals::LEFT_LINK)
+            || !self.is_admitted_to_link()
+        {
             return Ok(());
         }
         let reach = if self.progress.is_queueing() {
@@ -60,13 +63,20 @@ impl CrowdAgent {
         if self.corners.next.distance_squared(flat(self.position)) > reach * reach {
             return Ok(());
         }
+        self.enter_link(query)
+    }
+
+    /// Sets out over the link that is its next corner.
+    pub(super) fn enter_link(&mut self, query: &NavMeshQuery<'_>) -> Result<()> {
+        let connection = self.corners.link;
         self.corners.expire();
         // A link that has just been removed is dealt with at the next look at the corners.
         let Ok(link) = self.corridor.move_over_off_mesh_connection(query, connection) else {
             return Ok(());
         };
-        let cost = query.nav_mesh().poly(connection)?.off_mesh_connection().map(|link| link.cost);
-        let time_factor = cost.unwrap_or(1.0).min(1.0);
+        let poly = query.nav_mesh().poly(connection)?;
+        let cost = poly.off_mesh_connection().map_or(1.0, |link| link.cost);
+        let time_factor = cost.min(1.0) / speed_in(query.nav_mesh(), poly.area());
         self.crossing = Some(Crossing { link, connection, time_factor, waited: 0.0 });
         (self.state, self.progress) = (AgentState::OffMesh, Progress::default());
         (self.is_passing_through, self.desired) =
@@ -81,6 +91,8 @@ impl CrowdAgent {
     pub(super) fn is_landing(&self) -> bool {
         let near = LANDING * self.params.radius;
         !self.is_carried_by_game()
+            && self.far_clock.is_none()
+            && !self.is_paused
             && self.corridor.position().distance_squared(self.position) < near * near
     }
 
@@ -118,35 +130,41 @@ impl CrowdAgent {
     }
 
     fn is_carried_by_game(&self) -> bool {
-        self.params.manual_links || self.params.pinned
+        self.params.manual_links || self.is_moved_by_game()
     }
 
+    /// Goes on for up to `time` seconds. Returns how many it has spent on the link.
     pub(super) fn cross_link(
         &mut self,
+        time: f32,
         step: &Step<'_>,
-        waits: bool,
         query: &mut NavMeshQuery<'_>,
-    ) -> Result<()> {
-        let Some(crossing) = self.crossing else { return Ok(()) };
+    ) -> Result<f32> {
+        let Some(crossing) = self.crossing else { return Ok(time) };
         if !query.is_valid_poly_ref(crossing.connection, &step.ground(self).filter) {
-            return self.lose_link(crossing, query, step.ground(self));
+            return self.lose_link(crossing, query, step.ground(self)).map(|()| 0.0);
         }
-        if self.is_carried_by_game() {
-            return Ok(());
+        if self.params.manual_links || self.params.pinned {
+            return Ok(time);
         }
-        if waits {
-            (self.velocity, self.observed_velocity) = Default::default();
-            return Ok(());
+        if time == 0.0 || self.is_paused {
+            (self.velocity, self.observed_velocity, self.steering) = Default::default();
+            return Ok(time);
         }
-        let (way, speed) = (crossing.link.end - self.position, self.params.max_speed);
-        let (left, stride) = (way.length() * crossing.time_factor, speed * step.dt);
+        let (way, speed) = (crossing.link.end - self.get_pos(), self.params.max_speed);
+        if self.params.manual_movement {
+            self.steering = (way / time).clamp_length_max(speed);
+            self.velocity = flat(self.steering);
+            return Ok(time);
+        }
+        let (left, stride) = (way.length() * crossing.time_factor, speed * time);
         if left <= stride {
-            return self.leave_link(query, step.ground(self));
+            return self.leave_link(query, step.ground(self)).map(|()| left / speed.max(1e-6));
         }
         self.velocity = flat(way.normalize_or_zero()) * speed;
         (self.observed_velocity, self.desired) = (self.velocity, self.velocity);
         self.position = self.rounded_move(way * (stride / left));
-        Ok(())
+        Ok(time)
     }
 
     /// Ends the crossing of a link that is gone. The agent is back at the start, unless it was on its
@@ -172,7 +190,7 @@ impl CrowdAgent {
         ground: GroundFinder<'_>,
     ) -> Result<()> {
         (self.state, self.position) = (AgentState::Walking, self.corridor.position());
-        self.carried = Vec2::ZERO;
+        (self.carried, self.reported, self.link_turn) = Default::default();
         self.velocity = self.velocity.clamp_length_max(self.params.max_speed);
         self.signals |= Signals::LEFT_LINK;
         self.forget_surroundings();

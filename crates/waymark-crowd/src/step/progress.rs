@@ -47,7 +47,7 @@ impl Progress {
     }
 
     #[inline]
-    pub(super) fn is_hindered(&self) -> bool {
+    pub(crate) fn is_hindered(&self) -> bool {
         self.shortfall > HINDERED
     }
 

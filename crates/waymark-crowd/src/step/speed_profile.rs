@@ -28,16 +28,20 @@ pub(crate) fn braking_speed(distance: f32, acceleration: f32, dt: f32) -> f32 {
 }
 
 #[inline]
-pub(super) fn braking_distance(speed: f32, acceleration: f32) -> f32 {
+pub(crate) fn braking_distance(speed: f32, acceleration: f32) -> f32 {
     speed * speed / (2.0 * BRAKING * acceleration)
 }
 
 /// The most speed at the first of `corners` with which an agent from `start` makes every turn, and
 /// swings out by no more than its radius.
-pub(super) fn speed_at_first_corner(start: Vec2, corners: &[Vec3], params: &AgentParams) -> f32 {
+pub(super) fn speed_at_first_corner(
+    start: Vec2,
+    corners: &[Vec3],
+    top_speed: f32,
+    params: &AgentParams,
+) -> f32 {
     let acceleration = params.max_acceleration;
-    let (mut limit_squared, mut before, mut travelled) =
-        (params.max_speed * params.max_speed, start, 0.0);
+    let (mut limit_squared, mut before, mut travelled) = (top_speed * top_speed, start, 0.0);
     for (index, corner) in corners.iter().map(|&corner| flat(corner)).enumerate() {
         let (incoming, length) = (corner - before).normalize_and_length();
         (before, travelled) = (corner, if index == 0 { 0.0 } else { travelled + length });

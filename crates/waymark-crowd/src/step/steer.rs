@@ -17,12 +17,15 @@ impl CrowdAgent {
         worker: &mut Worker,
     ) -> Result<Vec2> {
         let mut desired = match self.move_state {
-            MoveState::Velocity => self.requested_velocity.clamp_length_max(self.params.max_speed),
+            MoveState::Velocity => self.requested_velocity.clamp_length_max(self.top_speed()),
             MoveState::Moving | MoveState::WaitingForPath => {
                 self.skirt_throng(self.along_route(step.dt), neighbors, step.dt)
             }
             _ => Vec2::ZERO,
         };
+        if self.link_turn.is_some() {
+            desired = self.queue_for_link(desired, step, neighbors);
+        }
         if !self.behaviors.is_empty() {
             desired = self.behave(desired, step, neighbors);
         }
@@ -49,9 +52,7 @@ impl CrowdAgent {
         if distance == 0.0 {
             return Vec2::ZERO;
         }
-        // It aims a little inside the arrival radius, which it would otherwise only approach.
-        let to_stop =
-            distance + corners.beyond - (params.arrival_radius - 0.1 * params.radius).max(0.0);
+        let to_stop = distance + corners.beyond - self.stopping_distance();
         let (acceleration, full) = (params.max_acceleration, self.full_speed());
         let mut speed = full;
         if to_stop < 2.0 * braking_distance(full, acceleration) + 2.0 * full * dt {
@@ -82,7 +83,7 @@ impl CrowdAgent {
             Some(member) if corners.beyond == 0.0 && member.slot_velocity != Vec2::ZERO => {
                 let approach =
                     speed.min(braking_speed(distance, acceleration, dt)).min(2.0 * distance);
-                (heading * approach + member.slot_velocity).clamp_length_max(params.max_speed)
+                (heading * approach + member.slot_velocity).clamp_length_max(self.top_speed())
             }
             _ => heading * speed,
         }
@@ -90,7 +91,7 @@ impl CrowdAgent {
 
     #[inline]
     fn full_speed(&self) -> f32 {
-        self.params.max_speed * self.membership.map_or(1.0, |member| member.pace)
+        self.top_speed() * self.membership.map_or(1.0, |member| member.pace)
     }
 
     fn behave(&self, ordered: Vec2, step: &Step<'_>, neighbors: &Neighbors<'_>) -> Vec2 {
@@ -99,7 +100,7 @@ impl CrowdAgent {
             let wish = behavior.steer(&context);
             flat(wish).abs().cmple(Vec2::splat(check::LARGEST)).all().then(|| flat(wish) * *weight)
         });
-        wishes.fold(ordered, |sum, wish| sum + wish).clamp_length_max(self.params.max_speed)
+        wishes.fold(ordered, |sum, wish| sum + wish).clamp_length_max(self.top_speed())
     }
 
     /// Turns away from those within `room`, but never speeds up, and not near the goal.
@@ -111,7 +112,9 @@ impl CrowdAgent {
                 && !self.is_walled_off(other.position - here, other.radius)
         };
         let mut push = Vec2::ZERO;
-        for near in neighbors.within(room).filter(|near| minds(near.body)) {
+        for near in
+            neighbors.within(room).filter(|near| minds(near.body) && !self.is_chasing(near.slot))
+        {
             let closeness = 1.0 - near.gap.max(0.0) / room;
             push += (here - near.body.position).normalize_or_zero() * (closeness * closeness);
         }

@@ -53,7 +53,11 @@ impl CrowdAgent {
     /// One who is deadlocked has no room beside the dear ground, and has no limit.
     pub(super) fn renew_cost_limit(&mut self, step: &Step<'_>) {
         let mut limit = f32::INFINITY;
-        if step.has_costs && !self.progress.is_deadlocked() && self.behaviors.is_empty() {
+        if step.has_costs
+            && !self.is_reeling()
+            && !self.progress.is_deadlocked()
+            && self.behaviors.is_empty()
+        {
             let (mesh, filter) = (&step.meshes[self.params.mesh.0], self.step_filter(step));
             let ahead = self.corridor.path().iter().take(PRICED_AHEAD);
             let ground = ahead
@@ -74,7 +78,7 @@ impl CrowdAgent {
     /// How far it looks for walls when it dodges.
     #[inline]
     pub(super) fn wall_range(&self, step: &Step<'_>) -> f32 {
-        self.params.max_speed * step.avoidance_params(self).wall_horizon
+        self.top_speed() * step.avoidance_params(self).wall_horizon
     }
 
     /// Renews the boundary, unless the agent is still near where that was made.

@@ -3,6 +3,7 @@
 mod avoidance;
 mod behaviors;
 mod changing_mesh;
+mod characters;
 mod edits;
 mod formations;
 mod goals;

@@ -140,6 +140,7 @@ fn is_wet(point: Vec3) -> bool {
 
 #[test]
 fn each_agent_follows_its_own_filter_and_no_shortcut_overrules_it() {
+    use CrowdEventKind::{Arrived, EnteredArea, LeftArea};
     let dry = QueryFilter::default().with_exclude_flags(PolyFlags::SWIM);
     let reluctant = QueryFilter::default().with_area_cost(1, 20.0).unwrap();
     for (filter, swims) in [(QueryFilter::default(), true), (dry, false), (reluctant, false)] {
@@ -147,7 +148,8 @@ fn each_agent_follows_its_own_filter_and_no_shortcut_overrules_it() {
         let params = AgentParams::default().with_filter(crowd.add_filter(filter).unwrap());
         let (id, mut got_wet) = (send_with(&mut crowd, at(1.0, 6.0), at(27.0, 6.0), params), false);
         let events = watch(&mut crowd, 10.0, |crowd| got_wet |= is_wet(position(crowd, id)));
-        assert_eq!((events, got_wet), (vec![CrowdEventKind::Arrived], swims));
+        let through_pond = [LeftArea(0), EnteredArea(1), LeftArea(1), EnteredArea(0), Arrived];
+        assert_eq!((&events[..], got_wet), (&through_pond[if swims { 0 } else { 4 }..], swims));
     }
 }
 
@@ -160,7 +162,7 @@ fn a_run_has_the_same_hash_everywhere() {
         run(&mut crowd, 6.0);
         crowd.state_hash()
     });
-    assert_eq!(hashes, [0x33929af75a5bab73, 0xd17e4ff7f426c622]);
+    assert_eq!(hashes, [0xf0d34dd14ebd9c16, 0xcb775091054c4960]);
 }
 
 #[test]
