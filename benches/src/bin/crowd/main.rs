@@ -1,8 +1,9 @@
 //! Crowds beside C++ DetourCrowd: how fast they step, and how well they walk.
 //!
 //! `crowd [NAME..] [--ours] [--plots FOLDER]` runs the scenes whose names are given, or all of them
-//! but `100000`. With `--ours` the C++ is not timed. `hard:Door` runs the hard scenes of one kind.
+//! but `100000` and `far`. With `--ours` the C++ is not timed. `hard:Door` runs the hard scenes of one kind.
 
+mod far;
 mod hard;
 mod plot;
 mod quality;
@@ -28,6 +29,10 @@ fn main() {
     }
     if names.iter().any(|name| name == scaling::NAME) {
         scaling::print();
+        println!();
+    }
+    if names.iter().any(|name| name == far::NAME) {
+        far::print();
         println!();
     }
     let judged: Vec<_> = scenes::JUDGED.iter().filter(|scene| is_wanted(scene.0)).collect();

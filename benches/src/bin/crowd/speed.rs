@@ -154,7 +154,7 @@ fn best(rounds: &[Timing], of: fn(&Timing) -> f64) -> f64 {
     rounds.iter().map(of).fold(f64::MAX, f64::min)
 }
 
-fn with_obstacle(tile: &MeshTile) -> Option<TileData> {
+pub fn with_obstacle(tile: &MeshTile) -> Option<TileData> {
     let place = tile.polys().nth(tile.poly_count() / 2)?.center();
     let cut = Cut::around([place], 1.0, 0.1).expect("the place is in the mesh");
     tile.data().cut(&[cut]).expect("the tile holds a few more polygons")
