@@ -17,12 +17,20 @@ pub struct PolyInfo {
     pub area: u8,
     /// Whether it belongs to a [gate](crate::NavMesh::set_gate) that is locked.
     pub is_locked: bool,
+    /// Whether its breakables count as gone, so that keys need open only its other gates.
+    pub(crate) is_broken_open: bool,
 }
 
 impl PolyInfo {
     #[inline]
     pub(crate) fn new(reference: PolyRef, tag: Tag) -> Self {
-        Self { reference, flags: tag.flags, area: tag.area, is_locked: tag.is_locked }
+        Self {
+            reference,
+            flags: tag.flags,
+            area: tag.area,
+            is_locked: tag.is_locked,
+            is_broken_open: false,
+        }
     }
 
     /// What a filter would be told if its gates were unlocked.

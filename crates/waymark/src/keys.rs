@@ -91,8 +91,11 @@ impl<'a, F: PolyFilter> WithKeys<'a, F> {
 
     #[cold]
     fn opens(&self, poly: PolyInfo) -> bool {
-        let has_the_keys =
-            || !self.keys.is_empty() && self.mesh.keys_open(self.keys, poly.reference);
+        let has_the_keys = || match poly.is_broken_open {
+            _ if self.keys.is_empty() => false,
+            true => self.mesh.keys_open_once_broken(self.keys, poly.reference),
+            false => self.mesh.keys_open(self.keys, poly.reference),
+        };
         // The inner filter can have keys of its own.
         self.filter.admits(poly) || (self.filter.passes(poly.unlocked()) && has_the_keys())
     }

@@ -36,8 +36,8 @@ impl Footprint {
             for (index, cut) in cuts.iter().enumerate() {
                 if cut.bounds.touches(&near) {
                     // Snapping must leave no ground inside an obstacle, nor a slit between two that touch.
-                    let margin =
-                        if cut.effect == Effect::Block { 2.0 * precision.snap } else { 0.0 };
+                    let is_solid = cut.effect == Effect::Block || cut.is_solid_gate;
+                    let margin = if is_solid { 2.0 * precision.snap } else { 0.0 };
                     footprints.extend(finder.footprint(polygon, (index, cut), margin));
                 }
             }

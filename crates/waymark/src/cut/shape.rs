@@ -47,6 +47,8 @@ pub struct Cut {
     pub(super) datum: Datum,
     pub(super) effect: Effect,
     pub(super) gate: Option<u64>,
+    /// Whether its gate stands for something that nobody may touch.
+    pub(super) is_solid_gate: bool,
     pub(super) item: u64,
 }
 
@@ -83,6 +85,7 @@ impl Cut {
             datum: Datum::default(),
             effect: Effect::Block,
             gate: None,
+            is_solid_gate: false,
             item: 0,
         })
     }
@@ -117,6 +120,13 @@ impl Cut {
         Self { effect, gate: Some(gate), ..self }
     }
 
+    /// Like [`with_gate`](Self::with_gate), for a gate that gets a [break cost](crate::NavMesh::set_break_cost).
+    /// Its outline errs on the large side, as that of a cut which blocks does.
+    #[must_use]
+    pub fn with_breakable_gate(self, gate: u64) -> Self {
+        Self { is_solid_gate: true, ..self.with_gate(gate) }
+    }
+
     /// Gives it a number of your own, which [`Poly::blocked_by`](crate::Poly::blocked_by) reports.
     #[must_use]
     pub fn with_item(self, item: u64) -> Self {
@@ -144,6 +154,7 @@ impl Cut {
             .then_with(|| scatter(self).cmp(&scatter(other)))
             .then_with(|| self.shape_bits().cmp(other.shape_bits()))
             .then(self.gate.cmp(&other.gate))
+            .then(self.is_solid_gate.cmp(&other.is_solid_gate))
             .then(self.item.cmp(&other.item))
     }
 

@@ -1,4 +1,5 @@
 //! A mesh as its detail surface, with thin lines between polygons and heavy ones along walls.
+//! Ground under something breakable is left out, as that under any obstacle is.
 
 use alloc::string::ToString;
 use alloc::vec;
@@ -6,7 +7,7 @@ use alloc::vec::Vec;
 
 use landmark_common::{Color, DebugDraw, DebugVisualize};
 
-use crate::{NavMesh, OffMeshConnection, Poly, Vec3, plan};
+use crate::{Link, NavMesh, OffMeshConnection, Poly, Vec3, plan};
 
 /// What the colour of a polygon shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,9 +52,10 @@ struct View<'a> {
 
 impl DebugVisualize for View<'_> {
     fn debug_draw(&self, draw: &mut DebugDraw) {
-        for (poly, color) in self.mesh.polys().zip(self.colors()) {
+        let colored = self.mesh.polys().zip(self.colors());
+        for (poly, color) in colored.filter(|&(poly, _)| !self.mesh.is_under_breakable(poly)) {
             poly.detail_triangles().for_each(|corners| draw.triangle(corners, color));
-            draw_edges(poly, draw);
+            draw_edges(self.mesh, poly, draw);
         }
         for (_, connection) in self.mesh.off_mesh_connections() {
             connection.debug_draw(draw);
@@ -92,14 +94,17 @@ fn island_ranks(mesh: &NavMesh) -> Vec<u32> {
 }
 
 /// An edge between two polygons is drawn by only one of them.
-fn draw_edges(poly: Poly, draw: &mut DebugDraw) {
+fn draw_edges(mesh: &NavMesh, poly: Poly, draw: &mut DebugDraw) {
     let corners = poly.corners();
+    let is_open =
+        |link: &&Link| mesh.poly(link.target()).is_ok_and(|next| !mesh.is_under_breakable(next));
     for (edge, &start) in corners.iter().enumerate() {
-        let (color, width) = match poly.links().iter().find(|link| link.edge() == Some(edge)) {
-            None => (Color::WALL, 1.6),
-            Some(link) if link.target() > poly.reference() => (Color::EDGE, 1.0),
-            Some(_) => continue,
-        };
+        let (color, width) =
+            match poly.links().iter().filter(|link| link.edge() == Some(edge)).find(is_open) {
+                None => (Color::WALL, 1.6),
+                Some(link) if link.target() > poly.reference() => (Color::EDGE, 1.0),
+                Some(_) => continue,
+            };
         draw.polyline(
             along_surface(poly, start, corners[(edge + 1) % corners.len()]),
             color,

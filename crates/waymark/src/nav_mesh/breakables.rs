@@ -18,7 +18,12 @@ impl NavMesh {
         let old = self.break_cost(gate);
         if old != Some(cost) {
             // Adding zero turns a negative zero into zero.
-            Arc::make_mut(&mut self.0).gates.break_costs.insert_mut(gate, cost + 0.0);
+            let (gates, cost) = (&mut Arc::make_mut(&mut self.0).gates, cost + 0.0);
+            if let Some(old) = old {
+                gates.by_break_cost.remove_mut(&(old.to_bits(), gate));
+            }
+            gates.break_costs.insert_mut(gate, cost);
+            gates.by_break_cost.insert_mut((cost.to_bits(), gate));
         }
         if old.is_none() {
             self.renew_locks(gate);
@@ -29,7 +34,9 @@ impl NavMesh {
     /// Forgets a gate's break cost and returns it. That does not open what still belongs to the gate.
     pub fn remove_break_cost(&mut self, gate: u64) -> Option<f32> {
         let old = self.break_cost(gate)?;
-        Arc::make_mut(&mut self.0).gates.break_costs.remove_mut(&gate);
+        let gates = &mut Arc::make_mut(&mut self.0).gates;
+        gates.break_costs.remove_mut(&gate);
+        gates.by_break_cost.remove_mut(&(old.to_bits(), gate));
         self.renew_locks(gate);
         Some(old)
     }
@@ -60,6 +67,16 @@ impl NavMesh {
 
     /// Whether a polygon lies under something breakable. Nobody can stand there, so pictures leave it out.
     pub fn is_under_breakable(&self, poly: Poly<'_>) -> bool {
-        poly.gates().iter().any(|&gate| self.break_cost(gate).is_some())
+        self.breakables_over(poly).next().is_some()
+    }
+
+    /// The breakable gates of a polygon or connection, each with its cost.
+    pub(crate) fn breakables_over(&self, poly: Poly<'_>) -> impl Iterator<Item = (u64, f32)> {
+        poly.gates().iter().filter_map(|&gate| Some((gate, self.break_cost(gate)?)))
+    }
+
+    /// Infinite if there are no breakables.
+    pub(crate) fn least_break_cost(&self) -> f32 {
+        self.0.gates.by_break_cost.first().map_or(f32::INFINITY, |&(bits, _)| f32::from_bits(bits))
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct Gates {
     lock_counts: RedBlackTreeMapSync<Arc<str>, usize>,
     /// The gates that can be broken. They are shut to everybody, whatever the table says.
     pub(super) break_costs: RedBlackTreeMapSync<u64, f32>,
+    /// The same by the bits of their costs, so that the cheapest is first.
+    pub(super) by_break_cost: RedBlackTreeSetSync<(u32, u64)>,
 }
 
 /// A polygon or a connection that an edit has added to a gate, or taken from it.
@@ -62,6 +64,15 @@ impl Gates {
         let entry = |gate| self.table.get(gate).filter(|_| !self.break_costs.contains_key(gate));
         let entries = gates.iter().map(entry);
         entries.filter(|gate| gate.is_none_or(Gate::is_locked)).map(|gate| gate.map(Gate::key))
+    }
+
+    /// The same for just those that cannot be broken.
+    pub(crate) fn keys_once_broken<'a>(
+        &'a self,
+        gates: &'a [u64],
+    ) -> impl Iterator<Item = Option<&'a str>> {
+        let others = gates.iter().filter(|gate| !self.break_costs.contains_key(gate));
+        others.flat_map(|gate| self.keys_for(core::slice::from_ref(gate)))
     }
 
     /// Locks and unlocks the polygons of a tile that is about to join the mesh.
@@ -152,6 +163,14 @@ impl NavMesh {
     pub fn keys_open(&self, keys: &Keys, poly: PolyRef) -> bool {
         let is_held = |key: Option<&str>| key.is_some_and(|key| keys.contains(key));
         self.0.poly(poly).is_some_and(|poly| self.0.gates.keys_for(poly.gates()).all(is_held))
+    }
+
+    /// The same, if its breakables were gone.
+    pub(crate) fn keys_open_once_broken(&self, keys: &Keys, poly: PolyRef) -> bool {
+        let is_held = |key: Option<&str>| key.is_some_and(|key| keys.contains(key));
+        self.0
+            .poly(poly)
+            .is_some_and(|poly| self.0.gates.keys_once_broken(poly.gates()).all(is_held))
     }
 
     /// The lowest gate that was set, or that anything belongs to.

@@ -1,5 +1,6 @@
 //! Gates, against the outlines that made them and against a mesh in which they are plain closed ground.
 
+mod breaches;
 mod files;
 mod traversal;
 
