@@ -56,6 +56,7 @@ impl TileCache {
     pub(crate) fn build_into(&mut self, mesh: NavMesh) {
         self.note_edits_of_mesh();
         self.mesh = mesh;
+        self.show_break_costs();
         self.tiles.renew_all();
     }
 

@@ -1,6 +1,6 @@
 //! Adding, moving and removing obstacles. Each costs what its own tiles cost, in any size of world.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -16,13 +16,16 @@ const FIRST_OWN_HANDLE: u64 = 1 << 63;
 pub(crate) struct Obstacles {
     by_handle: BTreeMap<ObstacleRef, Arc<Placed>>,
     index: BoxIndex<ObstacleRef>,
+    /// The gate, the bits of the cost and the handle of each that can be broken.
+    breakables: BTreeSet<(u64, u32, ObstacleRef)>,
     /// The highest handle so far, but for the caller's own.
     pub(crate) last_handle: u64,
 }
 
 impl Obstacles {
     pub(super) fn new(tile_side: f32) -> Self {
-        Self { by_handle: BTreeMap::new(), index: BoxIndex::new(tile_side), last_handle: 0 }
+        let (by_handle, breakables) = Default::default();
+        Self { by_handle, index: BoxIndex::new(tile_side), breakables, last_handle: 0 }
     }
 
     /// Those that can act on a layer, from the lowest rank up.
@@ -154,19 +157,53 @@ impl TileCache {
 
     /// It takes the place of any that has its handle.
     fn place(&mut self, placed: Placed) {
-        self.take_away(placed.handle);
+        let (old, breakable) = (self.lift(placed.handle), placed.breakable());
+        self.obstacles
+            .breakables
+            .extend(breakable.map(|(gate, cost)| (gate, cost.to_bits(), placed.handle)));
         self.tiles.disturb_under(&placed);
         if placed.handle.0 < FIRST_OWN_HANDLE {
             self.obstacles.last_handle = self.obstacles.last_handle.max(placed.handle.0);
         }
         self.obstacles.index.insert(placed.handle, placed.bounds());
         self.obstacles.by_handle.insert(placed.handle, Arc::new(placed));
+        // Only now, so that the mesh's break costs stay untouched by one that has just moved.
+        for (gate, _) in old.and_then(|old| old.breakable()).into_iter().chain(breakable) {
+            self.show_break_cost(gate);
+        }
     }
 
     fn take_away(&mut self, handle: ObstacleRef) -> Option<()> {
+        if let Some((gate, _)) = self.lift(handle)?.breakable() {
+            self.show_break_cost(gate);
+        }
+        Some(())
+    }
+
+    /// Takes an obstacle out of the cache, but not its break cost out of the mesh.
+    fn lift(&mut self, handle: ObstacleRef) -> Option<Arc<Placed>> {
         let placed = self.obstacles.by_handle.remove(&handle)?;
         self.obstacles.index.remove(handle, placed.bounds());
+        if let Some((gate, cost)) = placed.breakable() {
+            self.obstacles.breakables.remove(&(gate, cost.to_bits(), handle));
+        }
         self.tiles.disturb_under(&placed);
-        Some(())
+        Some(placed)
+    }
+
+    /// For a mesh that has not seen the obstacles come.
+    pub(super) fn show_break_costs(&mut self) {
+        for gate in Vec::from_iter(self.obstacles.breakables.iter().map(|&(gate, ..)| gate)) {
+            self.show_break_cost(gate);
+        }
+    }
+
+    fn show_break_cost(&mut self, gate: u64) {
+        let of_gate = (gate, 0, ObstacleRef(0))..=(gate, u32::MAX, ObstacleRef(u64::MAX));
+        match self.obstacles.breakables.range(of_gate).next_back() {
+            // The cost was checked with its obstacle.
+            Some(&(_, highest, _)) => _ = self.mesh.set_break_cost(gate, f32::from_bits(highest)),
+            None => _ = self.mesh.remove_break_cost(gate),
+        }
     }
 }

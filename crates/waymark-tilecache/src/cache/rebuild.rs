@@ -80,12 +80,10 @@ impl Sources<'_> {
         place: Place,
     ) -> impl Iterator<Item = (&TileData, Vec<Cut>)> {
         self.layers_at(place).iter().filter_map(|layer| {
-            let blocking = layer
-                .made_from
-                .as_ref()?
-                .obstacles
-                .iter()
-                .filter(|placed| placed.obstacle.area == NULL_AREA);
+            let blocking =
+                layer.made_from.as_ref()?.obstacles.iter().filter(|placed| {
+                    placed.obstacle.area == NULL_AREA && placed.breakable().is_none()
+                });
             let cuts = blocking.filter_map(|placed| placed.cut(layer.reach, 0, |_| None).ok());
             Some((layer.tile(&self.settings.config).ok()?, cuts.collect()))
         })

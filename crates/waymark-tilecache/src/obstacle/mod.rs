@@ -14,6 +14,8 @@ use crate::{IntoVec3, Result, TileCacheError, Vec3};
 pub(crate) use placed::{Placed, Reach};
 pub use shape::Shape;
 
+const GATE_BIT: u64 = 1 << 62;
+
 /// The handle of an obstacle. A cache never gives out the same one twice, and saves keep it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "dtObstacleRef")]
@@ -29,6 +31,17 @@ impl ObstacleRef {
     /// The handle that [`to_bits`](Self::to_bits) gave this number for.
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
+    }
+
+    /// The number of its gate, if it [can be broken](Obstacle::with_break_cost) and was given none. It
+    /// is far from the small numbers that other gates tend to have.
+    pub fn to_gate(self) -> u64 {
+        self.0 ^ GATE_BIT
+    }
+
+    /// The handle that [`to_gate`](Self::to_gate) gave this number for.
+    pub fn from_gate(gate: u64) -> Self {
+        Self(gate ^ GATE_BIT)
     }
 }
 
@@ -59,6 +72,7 @@ pub struct Obstacle {
     pub(crate) area_rank: Option<u64>,
     pub(crate) scope: Scope,
     pub(crate) gate: Option<u64>,
+    pub(crate) break_cost: Option<f32>,
 }
 
 impl Obstacle {
@@ -98,10 +112,24 @@ impl Obstacle {
     }
 
     /// Makes the ground that it marks part of a [gate](waymark::NavMesh::set_gate), whatever else marks
-    /// that ground. One that blocks ignores this, so give it an [area](Self::with_area) too.
+    /// that ground. One that blocks ignores this unless it [can be broken](Self::with_break_cost), so give it
+    /// an [area](Self::with_area) too.
     #[must_use]
     pub fn with_gate(self, gate: u64) -> Self {
         Self { gate: Some(gate), ..self }
+    }
+
+    /// Lets those who may break things [plan a way through it](waymark::NavMeshQuery::find_breach), for
+    /// this cost from 0 to 1e9, which is paid once and is in the units of path costs. It blocks everybody
+    /// until it is removed.
+    ///
+    /// Its ground stays in the mesh, as a gate that no key opens: the one [given](Self::with_gate), or else
+    /// [that of its handle](ObstacleRef::to_gate). Obstacles that share a gate break together, at the
+    /// highest of their costs.
+    #[must_use]
+    pub fn with_break_cost(self, cost: f32) -> Self {
+        // Adding zero turns a negative zero into zero.
+        Self { break_cost: Some(cost + 0.0), ..self }
     }
 
     /// The same obstacle somewhere else, before its transform.
@@ -147,6 +175,11 @@ impl Obstacle {
         self.gate
     }
 
+    /// What it costs to break, if it can be broken.
+    pub fn break_cost(&self) -> Option<f32> {
+        self.break_cost
+    }
+
     /// Its rank, if it [is an area](Self::into_area).
     pub fn area_rank(&self) -> Option<u64> {
         self.area_rank
@@ -178,6 +211,15 @@ impl Obstacle {
             let problem = format_args!("is {}; area ids run from 0 to 63", self.area);
             return Err(TileCacheError::invalid("area", problem));
         }
+        if let Some(cost) = self.break_cost {
+            if !(0.0..=waymark::MAX_COST).contains(&cost) {
+                let problem = format_args!("is {cost}; give a number from 0 to 1e9");
+                return Err(TileCacheError::invalid("break_cost", problem));
+            } else if self.area != NULL_AREA {
+                let problem = "is given with an area, but only what blocks can be broken";
+                return Err(TileCacheError::invalid("break_cost", problem));
+            }
+        }
         self.transform.validate().map_err(|error| {
             TileCacheError::invalid("transform", format_args!("cannot be used: its {error}"))
         })
@@ -194,6 +236,7 @@ impl From<Shape> for Obstacle {
             area_rank: None,
             scope: Scope::WORLD,
             gate: None,
+            break_cost: None,
         }
     }
 }
@@ -204,6 +247,6 @@ impl PartialEq for Obstacle {
         let settings = |one: &Self| (one.transform, one.area, one.area_rank, one.scope, one.gate);
         let is_same_shape = (self.position == other.position && self.given == other.given)
             || self.shape() == other.shape();
-        is_same_shape && settings(self) == settings(other)
+        is_same_shape && settings(self) == settings(other) && self.break_cost == other.break_cost
     }
 }

@@ -130,6 +130,11 @@ impl Placed {
         [Scope::WORLD, scope].contains(&self.obstacle.scope) && boxes_touch(self.bounds(), area)
     }
 
+    /// Its gate and its cost, if it can be broken.
+    pub(crate) fn breakable(&self) -> Option<(u64, f32)> {
+        Some((self.obstacle.gate.unwrap_or(self.handle.to_gate()), self.obstacle.break_cost?))
+    }
+
     /// Where marks overlap, the greatest wins.
     pub(crate) fn rank(&self) -> Rank {
         self.obstacle.area_rank.map_or(Rank::Obstacle(self.obstacle.area), Rank::Area)
@@ -160,8 +165,9 @@ impl Placed {
             .sparing_level_ground_above(deck)
             .with_effect(effect)
             .with_item(self.handle.to_bits());
-        Ok(match obstacle.gate {
-            Some(gate) if effect != Effect::Block => cut.with_gate(gate),
+        Ok(match (self.breakable(), obstacle.gate) {
+            (Some((gate, _)), _) => cut.with_breakable_gate(gate),
+            (None, Some(gate)) if effect != Effect::Block => cut.with_gate(gate),
             _ => cut,
         })
     }

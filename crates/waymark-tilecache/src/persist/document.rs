@@ -30,7 +30,7 @@ pub(super) struct Document {
     layers: Vec<Blob>,
 }
 
-/// What version 4 has beside a [`Document`]. The default is what earlier versions stand for.
+/// What versions 4 and 5 have beside a [`Document`]. The default is what earlier versions stand for.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Accuracy {
     precision: SavedPrecision,

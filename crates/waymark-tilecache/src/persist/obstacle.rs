@@ -18,8 +18,7 @@ struct SavedObstacle {
     scope: u64,
 }
 
-/// A gate wraps the shape, so that an obstacle without one keeps the bytes that it had before there
-/// were gates.
+/// A gate or a break cost wraps the shape, so that an obstacle with neither has the bytes of version 2.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum SavedShape<Inner> {
@@ -28,6 +27,14 @@ enum SavedShape<Inner> {
     Cylinder { base: [f32; 3], radius: f32, height: f32 },
     Prism { outline: Vec<[f32; 2]>, min_y: f32, max_y: f32 },
     Gated { gate: u64, shape: Inner },
+    Breakable { cost: f32, gate: Option<u64>, shape: Inner },
+}
+
+/// What a [`SavedShape`] that is no plain shape holds.
+struct Wrapper<Inner> {
+    gate: Option<u64>,
+    break_cost: Option<f32>,
+    shape: Inner,
 }
 
 /// It cannot be wrapped again, so no file nests deeply.
@@ -70,8 +77,8 @@ impl<Inner> SavedShape<Inner> {
         }
     }
 
-    /// The shape, or else the gate and what it wraps.
-    fn restore(self) -> Result<Shape, (u64, Inner)> {
+    /// The shape, or else what wraps it.
+    fn restore(self) -> Result<Shape, Wrapper<Inner>> {
         Ok(match self {
             Self::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
             Self::OrientedBox { center, half_extents, y_radians } => {
@@ -82,7 +89,12 @@ impl<Inner> SavedShape<Inner> {
                 Shape::Cylinder { base: base.into(), radius, height }
             }
             Self::Prism { outline, min_y, max_y } => Shape::prism(in_plan(outline), min_y, max_y),
-            Self::Gated { gate, shape } => return Err((gate, shape)),
+            Self::Gated { gate, shape } => {
+                return Err(Wrapper { gate: Some(gate), break_cost: None, shape });
+            }
+            Self::Breakable { cost, gate, shape } => {
+                return Err(Wrapper { gate, break_cost: Some(cost + 0.0), shape });
+            }
         })
     }
 }
@@ -90,9 +102,11 @@ impl<Inner> SavedShape<Inner> {
 /// In the layout of version 2 of a saved cache. Artifacts hold it too.
 impl Serialize for Obstacle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let shape = match self.gate {
-            Some(gate) => SavedShape::Gated { gate, shape: Box::new(SavedShape::of(&self.given)) },
-            None => SavedShape::of(&self.given),
+        let inner = || Box::new(SavedShape::of(&self.given));
+        let shape = match (self.break_cost, self.gate) {
+            (Some(cost), gate) => SavedShape::Breakable { cost, gate, shape: inner() },
+            (None, Some(gate)) => SavedShape::Gated { gate, shape: inner() },
+            (None, None) => SavedShape::of(&self.given),
         };
         let rotation = match self.transform.rotation {
             Rotation::Degrees(angles) => SavedRotation::Degrees(plain(angles)),
@@ -115,10 +129,10 @@ impl Serialize for Obstacle {
 impl<'de> Deserialize<'de> for Obstacle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = SavedObstacle::deserialize(deserializer)?;
-        let (given, gate) = match saved.shape.restore() {
-            Ok(shape) => (shape, None),
-            Err((gate, inner)) => {
-                (inner.restore().unwrap_or_else(|(_, nothing)| match nothing {}), Some(gate))
+        let (given, gate, break_cost) = match saved.shape.restore() {
+            Ok(shape) => (shape, None, None),
+            Err(Wrapper { gate, break_cost, shape }) => {
+                (shape.restore().unwrap_or_else(|again| match again.shape {}), gate, break_cost)
             }
         };
         let rotation = match saved.rotation {
@@ -133,6 +147,7 @@ impl<'de> Deserialize<'de> for Obstacle {
             area_rank: saved.area_rank,
             scope: Scope(saved.scope),
             gate,
+            break_cost,
         })
     }
 }

@@ -12,8 +12,8 @@ use crate::{Result, TileCache};
 pub(super) const ENVELOPE: Envelope = Envelope {
     name: "waymark-tilecache",
     magic: *b"WAYC",
-    newest: 4,
-    supported: "1 to 4",
+    newest: 5,
+    supported: "1 to 5",
     as_json: "tile cache in JSON",
     as_postcard: "a postcard tile cache",
 };
@@ -21,8 +21,8 @@ pub(super) const ENVELOPE: Envelope = Envelope {
 const EDITS: Envelope = Envelope {
     name: "waymark-edits",
     magic: *b"WAYE",
-    newest: 2,
-    supported: "1 and 2",
+    newest: 3,
+    supported: "1 to 3",
     as_json: "list of edits in JSON",
     as_postcard: "a list of edits",
 };
@@ -51,15 +51,21 @@ impl TileCache {
     /// The lowest that holds the cache, so that earlier releases read what they can.
     fn version(&self) -> u32 {
         match (self.accuracy(), self.has_gates()) {
+            _ if self.has_breakable_obstacles() => 5,
             (Some(_), _) => 4,
             (None, true) => 3,
             (None, false) => 2,
         }
     }
 
-    /// `None` if it goes without saying.
+    /// `None` if it goes without saying. Version 5 has the layout of version 4, and so always has it.
     fn accuracy(&self) -> Option<Accuracy> {
-        Some(Accuracy::of(self.settings().config())).filter(|own| *own != Accuracy::default())
+        let own = Accuracy::of(self.settings().config());
+        (own != Accuracy::default() || self.has_breakable_obstacles()).then_some(own)
+    }
+
+    fn has_breakable_obstacles(&self) -> bool {
+        self.obstacles().any(|(_, obstacle)| obstacle.break_cost.is_some())
     }
 
     fn has_gates(&self) -> bool {
@@ -114,7 +120,11 @@ impl TileCache {
     /// own: obstacles, off-mesh connections, gates, costs, and what was set on polygons. `None` if there are none.
     pub fn edits_to_bytes(&self) -> Result<Option<Vec<u8>>> {
         let edits = Some(Edits::of(self)?).filter(|edits| !edits.are_none(self));
-        let version = if self.has_gates() { 2 } else { 1 };
+        let version = match (self.has_breakable_obstacles(), self.has_gates()) {
+            (true, _) => 3,
+            (false, true) => 2,
+            (false, false) => 1,
+        };
         Ok(edits.map(|edits| EDITS.to_postcard(version, &edits)).transpose()?)
     }
 

@@ -163,7 +163,7 @@ fn other_kinds_versions_and_damage_are_named() {
     let mut flipped = sample().to_postcard_bytes().unwrap();
     flipped[300] ^= 1;
     let cases = [
-        (json.replace("\"version\":2", "\"version\":5").into_bytes(), "version 5 is not supported"),
+        (json.replace("\"version\":2", "\"version\":6").into_bytes(), "version 6 is not supported"),
         (json.replace("\"handle\":3", "\"handle\":2").into_bytes(), "twice"),
         (json.replace("\"radius\":1.0", "\"radius\":-1.0").into_bytes(), "radius"),
         (sample().nav_mesh().to_json_bytes().unwrap(), "waymark-navmesh"),
