@@ -37,7 +37,7 @@ pub struct CrowdConfig {
     /// Default: 0.05.
     pub max_step: f32,
     /// The seconds between two steps of a [far](crate::AgentParams::far) agent, from 0.001 to 60.
-    /// Default: 0.5.
+    /// Default: 1.
     pub far_step: f32,
     /// How fast an agent that is [thrown](crate::Crowd::add_impulse) gathers speed downwards.
     /// Default: 9.81.
@@ -57,7 +57,7 @@ impl Default for CrowdConfig {
             plan_budget_per_agent: 0.75,
             stuck_time: 3.0,
             max_step: 0.05,
-            far_step: 0.5,
+            far_step: 1.0,
             gravity: 9.81,
             _more: (),
         }

@@ -130,6 +130,10 @@ impl CrowdAgent {
             (Signals::STUCK, Some(Kind::Stuck)),
             (Signals::LOST_TARGET, Some(Kind::LostTarget)),
             (Signals::CAUGHT_UP, Some(Kind::CaughtUp)),
+            (
+                Signals::MUST_BREAK,
+                self.goal.breach.map(|breach| Kind::MustBreak { gate: breach.gate }),
+            ),
             (Signals::ARRIVED, Some(Kind::Arrived)),
         ];
         let kinds =

@@ -26,8 +26,19 @@ pub(crate) struct Goal {
     /// The radians that it has walked round those who rest at the same target.
     pub skirted: f32,
     pub evictions: Evictions,
+    /// Whether its route stops short, because none leads there or because of the `breach`.
     pub is_out_of_reach: bool,
+    pub breach: Option<PlannedBreach>,
     pub has_arrived: bool,
+}
+
+/// What has to be broken at the end of a route.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct PlannedBreach {
+    pub gate: u64,
+    /// What the whole way to the target cost when it was planned, with all that it breaks.
+    pub cost: f32,
+    pub is_told: bool,
 }
 
 /// How often in a row one other agent has pushed it off its goal.

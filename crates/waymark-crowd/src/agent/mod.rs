@@ -26,7 +26,7 @@ use waymark::{Keys, PolyRef};
 pub(crate) use facing::Facing;
 pub(crate) use filter::{AgentFilter, OwnedFilter};
 pub(crate) use footing::{Footing, speed_in};
-pub(crate) use goal::{Goal, TargetMotion};
+pub(crate) use goal::{Goal, PlannedBreach, TargetMotion};
 pub(crate) use ground::{GroundChange, GroundFinder, GroundSearch};
 pub(crate) use triangle::GroundTriangle;
 pub(crate) use upkeep::{IN_VIEW, LOOK_AHEAD, RouteCost, Upkeep};
@@ -100,6 +100,8 @@ pub enum MoveState {
     Arrived,
     /// It stands at the end of a partial route.
     Unreachable,
+    /// It stands before an obstacle that it [must break](crate::CrowdEventKind::MustBreak) to go on.
+    Blocked,
 }
 
 /// A member of a [`Crowd`](crate::Crowd).
@@ -307,7 +309,7 @@ impl CrowdAgent {
         self.has_goal().then_some(self.goal.requested)
     }
 
-    /// Whether its route stops short of its target, because none leads there.
+    /// Whether its route stops short of its target, because none leads there or it has something to break.
     pub fn is_partial(&self) -> bool {
         self.has_goal() && self.goal.is_out_of_reach
     }

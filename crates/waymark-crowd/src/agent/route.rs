@@ -1,11 +1,12 @@
 //! An agent's orders: taking a target, asking for a route, and receiving one.
 
-use waymark::{NavMeshQuery, PolyRef};
+use waymark::{NavMesh, NavMeshQuery, PolyRef};
 
-use super::{AgentFilter, AgentState, Goal, MoveState};
+use super::{AgentFilter, AgentState, Goal, MoveState, PlannedBreach};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::Progress;
+use crate::task::Task;
 use crate::{CrowdAgent, Result, Vec3};
 
 /// A target that moves by fewer radii than this is followed without a search.
@@ -19,7 +20,14 @@ impl CrowdAgent {
 
     #[inline]
     pub(crate) fn is_at_rest(&self) -> bool {
-        matches!(self.move_state, MoveState::Arrived | MoveState::Unreachable)
+        matches!(self.move_state, MoveState::Arrived | MoveState::Unreachable | MoveState::Blocked)
+    }
+
+    /// Whether its routes may lead through obstacles. One who flees has no time to break any.
+    pub(crate) fn may_break(&self, mesh: &NavMesh) -> bool {
+        self.params.may_break
+            && mesh.has_breakables()
+            && !matches!(self.task.as_deref(), Some(Task::Flee(_)))
     }
 
     pub(crate) fn set_goal(
@@ -100,14 +108,27 @@ impl CrowdAgent {
         Ok(self.corridor.reset(self.corridor.first_poly(), self.corridor.position())?)
     }
 
-    pub(crate) fn take_route(&mut self, path: &[PolyRef], end: Vec3, is_full: bool) -> Result<()> {
+    pub(crate) fn take_route(
+        &mut self,
+        path: &[PolyRef],
+        end: Vec3,
+        is_full: bool,
+        breach: Option<PlannedBreach>,
+    ) -> Result<()> {
         let is_same_end = self.corridor.target().distance(end) < 0.1 * self.params.radius;
         self.corridor.set_corridor(end, path)?;
-        if !is_full && !self.goal.is_out_of_reach {
+        let earlier = core::mem::replace(&mut self.goal.breach, breach);
+        let is_same_breach = earlier.map(|one| one.gate) == breach.map(|one| one.gate);
+        if let Some((breach, earlier)) = self.goal.breach.as_mut().zip(earlier) {
+            breach.is_told = is_same_breach && earlier.is_told;
+        }
+        if !is_full && breach.is_none() && (!self.goal.is_out_of_reach || earlier.is_some()) {
             self.signals |= Signals::UNREACHABLE;
         }
-        let keeps_resting =
-            self.is_at_rest() && is_same_end && is_full != self.goal.is_out_of_reach;
+        let keeps_resting = self.is_at_rest()
+            && is_same_end
+            && is_same_breach
+            && is_full != self.goal.is_out_of_reach;
         if !keeps_resting {
             self.move_state = MoveState::Moving;
         }

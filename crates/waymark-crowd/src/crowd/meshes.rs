@@ -12,7 +12,7 @@ use crate::agent::{AgentFilter, GroundFinder};
 use crate::event::Signals;
 use crate::flat::flat;
 use crate::step::{Body, Stance};
-use crate::{AgentState, Crowd, CrowdAgent, CrowdError, CrowdEvent, MeshId, Result};
+use crate::{AgentState, Crowd, CrowdAgent, CrowdError, CrowdEvent, MeshId, MoveState, Result};
 
 /// An agent is near a change within this many times the crowd's range. One who is further off does
 /// not get there before its audit, at any usual speed.
@@ -51,7 +51,8 @@ impl Crowd {
     /// An agent whose ground is gone is put on the nearest that it could have walked to, or has
     /// none; the next update's events say which. Within 16 steps, broken routes are mended or planned
     /// again, and those who can now get nearer to their targets or take a shorter way ask for a new
-    /// route. If the costs of areas have changed, everybody plans again.
+    /// route. If the costs of areas have changed, everybody plans again; if those of
+    /// breaking have, everybody does who may break things.
     pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
         self.switch_mesh(MeshId::DEFAULT, mesh);
     }
@@ -78,10 +79,16 @@ impl Crowd {
         if mesh.area_costs() != old.area_costs() {
             self.planner.note_new_costs(id);
             self.squads.forget_polygons();
-            self.edit_all_on(id, |agent| agent.signals |= Signals::NEEDS_ROUTE);
+            self.edit_all_on(id, |_| true, |agent| agent.signals |= Signals::NEEDS_ROUTE);
         }
         if mesh.area_speeds() != old.area_speeds() {
-            self.edit_all_on(id, |agent| agent.footing.is_stale = true);
+            self.edit_all_on(id, |_| true, |agent| agent.footing.is_stale = true);
+        }
+        if !mesh.has_same_breakables(&old) {
+            let is_concerned = |agent: &CrowdAgent| {
+                agent.params.may_break && agent.move_state != MoveState::Arrived
+            };
+            self.edit_all_on(id, is_concerned, |agent| agent.signals |= Signals::NEEDS_ROUTE);
         }
         let changes = mesh.changes_since(&old);
         if !changes.is_empty() {
@@ -91,9 +98,16 @@ impl Crowd {
         }
     }
 
-    fn edit_all_on(&mut self, mesh: MeshId, edit: impl Fn(&mut CrowdAgent)) {
-        for agent in
-            self.agents.iter_mut().filter(|agent| agent.is_present && agent.params.mesh == mesh)
+    fn edit_all_on(
+        &mut self,
+        mesh: MeshId,
+        is_concerned: impl Fn(&CrowdAgent) -> bool,
+        edit: impl Fn(&mut CrowdAgent),
+    ) {
+        for agent in self
+            .agents
+            .iter_mut()
+            .filter(|agent| agent.is_present && agent.params.mesh == mesh && is_concerned(agent))
         {
             edit(agent);
             self.schedule.note_edit(agent.id.index());

@@ -11,6 +11,7 @@ use waymark::{NavMeshQuery, PolyRef, StraightPath};
 use super::Graph;
 use super::journal::{Journal, Opening};
 use crate::agent::{GroundFinder, IN_VIEW, RouteCost};
+use crate::event::Signals;
 use crate::workers::Worker;
 use crate::{AgentState, CrowdAgent, MoveState, Result};
 
@@ -44,22 +45,42 @@ impl CrowdAgent {
         }
         let (query, scratch) = worker.split(self.params.mesh);
         let broken = self.renew_handles(journal, seen, query, ground);
+        let was_broken = broken.is_some();
         if !self.corridor.is_valid(query, look_ahead, &ground.filter) {
             let end = broken.map_or(look_ahead, |broken| broken.end.max(look_ahead));
             self.mend_route(query, ground, 0..end)?;
         } else if let Some(broken) = broken {
             self.mend_route(query, ground, broken)?;
         }
+        let openings = journal.openings(seen, Graph::of(&self.params), !self.keys.is_empty());
+        // Mending only ever goes round, and the islands know nothing of ways through.
+        if self.may_break(ground.filter.mesh)
+            && (was_broken || self.may_find_cheaper_breach(openings.clone(), ground))
+        {
+            self.signals |= Signals::NEEDS_ROUTE;
+        }
         if self.state == AgentState::Invalid || self.move_state == MoveState::WaitingForPath {
             return Ok(Prospects::default());
         }
-        let openings = journal.openings(seen, Graph::of(&self.params), !self.keys.is_empty());
         let (target, shortfall) = (self.goal.requested, self.shortfall());
         let may_get_nearer = shortfall.is_some_and(|shortfall| {
             openings.clone().any(|one| one.saving.is_none() || one.distance(target) < shortfall)
         });
         let shortcut = self.find_shortcut(openings, query, ground, &mut scratch.search.straight);
         Ok(Prospects { may_get_nearer, shortcut, has_news: false })
+    }
+
+    fn may_find_cheaper_breach<'a>(
+        &self,
+        mut openings: impl Iterator<Item = &'a Opening>,
+        ground: GroundFinder<'_>,
+    ) -> bool {
+        let rate = ground.filter.mesh.cheapest_cost(&ground.filter);
+        let to_beat = self.goal.breach.map_or(f32::INFINITY, |breach| breach.cost);
+        let through = |one: &Opening| {
+            (one.distance(self.position) + one.distance(self.goal.requested)) * rate
+        };
+        self.is_partial() && openings.any(|one| through(one) <= to_beat)
     }
 
     /// Returns the places on the route from the first to the last that is no longer open, or not

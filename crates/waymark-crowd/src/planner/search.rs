@@ -6,7 +6,7 @@ use waymark::{
 };
 
 use super::fields::{Destination, Fields};
-use crate::agent::{GroundFinder, OwnedFilter, RouteCost};
+use crate::agent::{GroundFinder, OwnedFilter, PlannedBreach, RouteCost};
 use crate::workers::Worker;
 use crate::{CrowdAgent, Result, Vec3};
 
@@ -15,6 +15,9 @@ const SHORT_SEARCH: usize = 64;
 
 /// A goal is near within this many radii.
 const NEAR: f32 = 40.0;
+
+/// The work of a search for a breach, beside that of the routes with and without it.
+const BREACH_WORK: usize = 128;
 
 /// One thread's memory for searches.
 #[derive(Debug, Clone, Default)]
@@ -33,6 +36,8 @@ pub(super) struct RouteSearch {
     goal: PolyRef,
     end: Vec3,
     is_full: bool,
+    /// What is to be broken at its end.
+    breach: Option<PlannedBreach>,
     /// What the agent's present route costs, if that is no more than the one that was found.
     unbeaten: Option<f32>,
     /// The polygons of the routes that it found or measured.
@@ -69,6 +74,65 @@ impl RouteSearch {
         self.is_full = last == to && agent.reaches(query, (to, end), requested);
         self.goal = if end == requested { to } else { PolyRef::NULL };
         (self.unbeaten, self.polygons) = (None, self.path.len());
+        self.breach = None;
+        if agent.may_break(ground.filter.mesh) {
+            self.break_through_if_cheaper(
+                Trip { from, to, start, end },
+                agent,
+                ground,
+                shared,
+                worker,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the route with one to the first obstacle of a cheaper way, if there is such a way.
+    fn break_through_if_cheaper(
+        &mut self,
+        trip @ Trip { from, start, .. }: Trip,
+        agent: &CrowdAgent,
+        ground: GroundFinder<'_>,
+        shared: &HierarchicalPathfinder,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let (query, scratch) = worker.split(agent.params.mesh);
+        let (mesh, filter) = (ground.filter.mesh, &ground.filter);
+        let ((to, end), cost_without) = if self.is_full {
+            (
+                (trip.to, trip.end),
+                query.path_cost(
+                    start,
+                    self.end,
+                    &self.path,
+                    filter,
+                    &mut scratch.search.straight,
+                )?,
+            )
+        } else {
+            // The target itself may lie under something breakable.
+            let (target, once_broken) =
+                (agent.goal.requested, mesh.filter_after_breaking(filter, |_| true));
+            let place = ground.search.snap.ground(mesh, target, &once_broken).ok();
+            let Some(place) = place.filter(|&place| agent.reaches(query, place, target)) else {
+                return Ok(());
+            };
+            (place, f32::INFINITY)
+        };
+        self.polygons += BREACH_WORK;
+        let Some(breach) = query.find_breach(from, to, start, end, filter, cost_without)? else {
+            return Ok(());
+        };
+        self.search(
+            Trip { to: breach.poly, end: breach.point, ..trip },
+            agent,
+            ground,
+            shared,
+            worker,
+        )?;
+        (self.end, self.is_full) = (breach.point, false);
+        self.breach = Some(PlannedBreach { gate: breach.gate, cost: breach.cost, is_told: false });
+        self.polygons += self.path.len();
         Ok(())
     }
 
@@ -129,7 +193,7 @@ impl RouteSearch {
             return Ok(());
         }
         (agent.goal.poly, agent.upkeep.revision) = (self.goal, revision);
-        agent.take_route(&self.path, self.end, self.is_full)
+        agent.take_route(&self.path, self.end, self.is_full, self.breach)
     }
 }
 

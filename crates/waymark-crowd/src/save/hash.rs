@@ -52,6 +52,10 @@ pub(super) fn of_mesh(mesh: &NavMesh) -> u64 {
         hasher.word((gate.key().len() as u64) << 1 | u64::from(gate.is_locked()));
         gate.key().bytes().for_each(|byte| hasher.word(byte.into()));
     }
+    for (gate, cost) in mesh.breakables() {
+        hasher.word(gate);
+        hasher.number(cost);
+    }
     hasher.0
 }
 

@@ -64,7 +64,12 @@ impl CrowdAgent {
         self.goal.rest = flat(self.corridor.target() - self.position).length();
         self.progress = Progress::default();
         self.detour.clear();
-        if self.goal.is_out_of_reach {
+        if let Some(breach) = &mut self.goal.breach {
+            self.move_state = MoveState::Blocked;
+            if !core::mem::replace(&mut breach.is_told, true) {
+                self.signals |= Signals::MUST_BREAK;
+            }
+        } else if self.goal.is_out_of_reach {
             self.move_state = MoveState::Unreachable;
         } else {
             self.move_state = MoveState::Arrived;

@@ -158,17 +158,10 @@ impl CrowdAgent {
     }
 
     /// Finds two corners, or as many more as it may have to brake for before the first.
-    pub(super) fn find_corners(
-        &self,
-        query: &NavMeshQuery<'_>,
-        found: &mut StraightPath,
-    ) -> Result<()> {
+    fn find_corners(&self, query: &NavMeshQuery<'_>, found: &mut StraightPath) -> Result<()> {
         let (horizon, mut count) = (self.horizon(), 2);
         loop {
-            match self.far_clock {
-                Some(_) => self.corridor.find_exact_corners_into(query, count, found)?,
-                None => self.corridor.find_corners_into(query, count, found)?,
-            }
+            self.corridor.find_corners_into(query, count, found)?;
             let in_view: f32 = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length()).sum();
             if found.len() < count || in_view >= horizon {
                 return Ok(());

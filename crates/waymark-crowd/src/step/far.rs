@@ -5,11 +5,12 @@
 //! to the crowd's. It is cut short by anything that has to be told, and goes on once that is collected.
 
 use landmark_common::Vec2;
+use waymark::{NavMeshQuery, StraightPath};
 
 use super::{Body, Step};
 use crate::flat::{flat, raised};
 use crate::workers::{Scratch, Worker};
-use crate::{AgentState, CrowdAgent, MoveState, Result};
+use crate::{AgentState, CrowdAgent, MoveState, Result, Vec3};
 
 /// Less time than this is left for the next long step.
 const LEAST_TIME: f64 = 1e-4;
@@ -146,7 +147,7 @@ impl CrowdAgent {
         if self.corners.is_expired() {
             self.corners.renew();
             self.corridor.pass_reached_corner(query);
-            self.find_corners(query, corners)?;
+            self.find_far_corners(query, corners)?;
             self.head_along(corners, ahead, query.nav_mesh());
         }
         let (from, speed, near) = (self.position, self.top_speed(), REACHED * self.params.radius);
@@ -193,6 +194,25 @@ impl CrowdAgent {
         }))
     }
 
+    /// It does not brake, so one corner will do unless it may have to stop before the next.
+    fn find_far_corners(&self, query: &NavMeshQuery<'_>, found: &mut StraightPath) -> Result<()> {
+        let may_stop_at = |&corner: &Vec3| {
+            flat(self.corridor.target() - corner).length() <= self.arrival_distance()
+        };
+        let mut count = 1;
+        loop {
+            self.corridor.find_exact_corners_into(query, count, found)?;
+            let in_view: f32 = found.windows(2).map(|leg| flat(leg[1] - leg[0]).length()).sum();
+            if found.len() < count
+                || !found.first().is_some_and(may_stop_at)
+                || in_view > self.arrival_distance()
+            {
+                return Ok(());
+            }
+            count *= 2;
+        }
+    }
+
     fn pass_far_corner(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<Leg> {
         let query = worker.query(self.params.mesh);
         if !self.corners.link.is_null() {
@@ -203,13 +223,12 @@ impl CrowdAgent {
             self.enter_link(query)?;
         } else if self.corners.is_waypoint {
             self.pass_waypoint(query, step.ground(self))?;
-        } else if self.corners.onward == Vec2::ZERO {
+        } else if self.corners.beyond == 0.0 {
             self.corners.expire();
             return Ok(Leg::Waited);
-        } else {
+        } else if flat(self.position) != self.corners.next {
             let corner = raised(self.corners.next, self.position.y);
             self.corridor.advance(query, corner, &step.ground(self).filter)?;
-
             (self.position, self.footing.is_stale) = (self.corridor.position(), true);
         }
         self.corners.expire();

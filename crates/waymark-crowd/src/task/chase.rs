@@ -83,7 +83,9 @@ impl CrowdAgent {
         }
         // It has to fall a radius behind before catching up is news again.
         let leeway = if chase.has_caught_up { 1.0 } else { 0.1 } * self.params.radius;
-        let is_up = self.is_within_reach_of(quarry, leeway);
+        // In a long step the quarry moves on while the hunter stands where it headed it off.
+        let lag = self.far_clock.map_or(0.0, |_| quarry.velocity.length() * elapsed);
+        let is_up = self.is_within_reach_of(quarry, leeway + lag);
         if is_up && !chase.has_caught_up {
             self.signals |= Signals::CAUGHT_UP;
         }

@@ -157,7 +157,7 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        if !self.is_at_rest() || self.is_goal_final() {
+        if !self.is_at_rest() || self.move_state == MoveState::Blocked || self.is_goal_final() {
             return Ok(());
         }
         let pause = if self.is_partial() { PAUSE_WHEN_CUT_OFF } else { 0.0 };

@@ -12,7 +12,7 @@ fn mud_and_roads_take_the_time_that_their_speeds_give() {
     mesh.set_area_speed(4, 2.0).unwrap();
     // A far agent tells at the end of its long step, and a near one has to gather speed on the road.
     for (far, tolerance, run_up) in
-        [(false, 2.0 * DT, SPEED / (4.0 * ACCELERATION)), (true, 0.5 + DT, 0.0)]
+        [(false, 2.0 * DT, SPEED / (4.0 * ACCELERATION)), (true, 1.0 + DT, 0.0)]
     {
         let mut crowd = empty_crowd(&mesh);
         let id = send_with(

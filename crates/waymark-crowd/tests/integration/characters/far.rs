@@ -87,7 +87,7 @@ fn far_and_near_agents_ignore_each_other_and_only_the_near_move_in_every_step() 
         assert_eq!(crowd.moved_agents().count(), 1 + usize::from(has_moved));
         steps += usize::from(has_moved);
     });
-    assert_eq!(steps, 20);
+    assert_eq!(steps, 10);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_far_agent_patrols_over_a_link_at_its_speed() {
     let told = story(&mut crowd, id, 100.0, |_| {});
     let rounds: Vec<_> = told.iter().filter(|told| told.kind == PassedWaypoint(4)).collect();
     assert_eq!(rounds.len(), 3);
-    assert_near(rounds[2].time, 3.0 * 110.0 / SPEED + 0.25, 0.3);
+    assert_near(rounds[2].time, 3.0 * 110.0 / SPEED + 0.5, 0.55);
 }
 
 #[test]
@@ -127,6 +127,6 @@ fn far_agents_chase_and_walk_at_a_velocity() {
     crowd.chase(hunter, quarry).unwrap();
     let told = story(&mut crowd, hunter, 10.01, |_| {});
     assert_eq!(kinds(&told), [CaughtUp]);
-    assert_near(told[0].time, (20.0 - 1.3) / (SPEED - 1.0), 1.1);
-    assert_at(&crowd, quarry, at(32.0, 5.0), 0.51);
+    assert_near(told[0].time, (20.0 - 1.3) / (SPEED - 1.0) + 1.0, 1.0);
+    assert_at(&crowd, quarry, at(32.0, 5.0), 1.01);
 }

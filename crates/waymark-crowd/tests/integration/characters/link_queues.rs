@@ -31,7 +31,7 @@ fn a_link_never_holds_more_than_its_capacity_and_everybody_gets_over() {
             let params = AgentParams::default().with_mesh(meshes[index % 2]).with_far(far);
             send_with(&mut crowd, trip[0], trip[1], params);
         }
-        // Each needs 2 s on the rope, and about one to step up to it.
+        // Each needs 2 s on the rope, and about one to step up to it or for its next long step.
         let (mut most, seconds) = (0, 18.0 + 24.0 * 3.2 / capacity as f32);
         let events = watch(&mut crowd, seconds, |crowd| most = most.max(on_link(crowd)));
         assert_eq!(most, capacity as usize);

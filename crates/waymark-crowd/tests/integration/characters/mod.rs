@@ -4,6 +4,7 @@
 mod areas;
 mod blows;
 mod bodies;
+mod breaches;
 mod chases;
 mod escapes;
 mod facing;
