@@ -39,6 +39,9 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+// What the crates of this workspace share to cast rays. Not part of the stable API.
+#[doc(hidden)]
+pub mod casting;
 mod debug;
 mod error;
 pub mod geometry;

@@ -135,6 +135,12 @@ impl Placement {
         self.0.transform_point3(point.as_dvec3()).as_vec3() + Vec3::ZERO
     }
 
+    /// The point that ends up at `point`. The inverse of a turn is its transpose.
+    #[inline]
+    pub(crate) fn take_back(&self, point: DVec3) -> DVec3 {
+        self.0.matrix3.transpose() * (point - self.0.translation)
+    }
+
     /// Where the corners of the box from `min` to `max` end up.
     pub fn corners(&self, min: Vec3, max: Vec3) -> [Vec3; 8] {
         let is_high = |corner: usize| glam::BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));

@@ -118,6 +118,15 @@ pub enum SceneError {
         known = Artifact::SCHEMA
     )]
     UnsupportedSchema(u32),
+    /// A line of sight came to a bounds whose walls are not known.
+    #[error(
+        "bounds {bounds:?} was loaded from an artifact, which has no triangles to see by; bake it from \
+         its scene, or load a whole save of a world that had that"
+    )]
+    NoTriangles {
+        /// Its name.
+        bounds: String,
+    },
     /// A corridor cannot stand here.
     #[error("{0} is not near the mesh; move it, or widen the request's `snap_extents`")]
     NotOnNavMesh(Vec3),

@@ -44,6 +44,7 @@ mod item;
 mod mesh;
 mod navigator;
 mod scene;
+mod solids;
 mod stored_precision;
 mod validate;
 mod world;
@@ -58,11 +59,15 @@ pub use landmark_common::{
     UpAxis, Vec3,
 };
 pub use navigator::{
-    BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Trace,
+    BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Sight,
+    Threat, Trace,
 };
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
-pub use waymark::{DetourError, Keys, NavMesh, PolyRef, QueryFilter, WallHit};
+pub use waymark::{
+    Border, BorderEdge, DetourError, Keys, NavMesh, Place, PolyRef, QueryFilter, RangePiece,
+    WalkingRange, WallHit,
+};
 pub use waymark_crowd::{
     self as crowd, AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError,
     CrowdEvent, CrowdEventKind, Formation, FormationShape, MeshId, MoveState, SavedBehavior,

@@ -33,7 +33,8 @@
 //! | find the truly shortest path | [`NavMeshQuery::find_shortest_path`] |
 //! | find long paths quickly | [`HierarchicalPathfinder`]; to draw its graph, [`Cluster`], [`Portal`], [`ClusterConnection`] |
 //! | know what can be reached | [`Islands`], [`NavMesh::prune_unreachable`] |
-//! | tell a wall from a drop | [`NavMesh::border_at`], with the level's [`Solids`] |
+//! | ask about many places from one start | [`NavMeshQuery::find_path_costs`], [`NavMeshQuery::find_walking_range`], [`NavMeshQuery::find_nearest_place`] |
+//! | tell a wall from a drop | [`NavMesh::border_at`], [`NavMeshQuery::find_borders`], with the level's [`Solids`] |
 //! | send many walkers to one goal | [`FlowField`] |
 //! | use all cores | [`NavMesh::query_batch`] |
 //! | spread a search over frames | [`SlicedPathfindingQuery`]: `init_sliced_find_path`, `update_sliced_find_path` until it [`is_complete`](Status::is_complete), `finalize_sliced_find_path` |
@@ -72,6 +73,7 @@ mod hierarchy;
 mod keys;
 mod nav_mesh;
 mod off_mesh;
+mod one_to_many;
 mod persist;
 mod plan;
 pub mod planar;
@@ -117,10 +119,11 @@ pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};
 pub use nav_mesh::{Gate, Link, MeshHandles, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;
+pub use one_to_many::{Place, RangePiece, WalkingRange};
 pub use poly_ref::{PolyRef, TileRef, decode_poly_ref, encode_poly_ref};
 pub use query::{
-    Crossings, MoveAlongSurfaceResult, NavMeshQuery, RaycastHit, ReachedPoly, ReachedPolys,
-    StraightPath, WallHit, WallSegment,
+    BorderEdge, Crossings, MoveAlongSurfaceResult, NavMeshQuery, RaycastHit, ReachedPoly,
+    ReachedPolys, StraightPath, WallHit, WallSegment,
 };
 pub use rand_core;
 pub use search::{PathOutcome, PolyPath, SlicedPathfindingQuery, Status};

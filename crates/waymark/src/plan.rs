@@ -120,6 +120,18 @@ pub(crate) fn segment_inside(a: Vec3, b: Vec3, corners: &[Vec3]) -> Option<[f32;
     (enter <= leave).then_some([enter, leave])
 }
 
+/// Where along a segment it enters and leaves a circle, from 0 to 1, if it has any length inside.
+pub(crate) fn segment_in_circle([a, b]: [Vec3; 2], center: Vec3, radius: f32) -> Option<[f32; 2]> {
+    let (direction, length) = (b - a).with_y(0.0).normalize_and_length();
+    let (along, aside) = (dot(direction, center - a), cross(direction, center - a).abs());
+    if aside >= radius || length == 0.0 {
+        return None;
+    }
+    let half = landmark_common::math::sqrt((radius - aside) * (radius + aside));
+    let [enter, leave] = [((along - half) / length).max(0.0), ((along + half) / length).min(1.0)];
+    (enter < leave).then_some([enter, leave])
+}
+
 /// Whether two convex polygons share more than an edge, by the separating-axis test.
 pub(crate) fn polygons_overlap(a: &[Vec3], b: &[Vec3]) -> bool {
     const MARGIN: f32 = 1e-4;

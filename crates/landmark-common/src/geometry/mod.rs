@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use crate::{IntoVec3, TriMesh};
 pub use hull::convex_hull_xz;
+pub(crate) use ray::intersect_in_doubles;
 pub use ray::{RayHit, intersect_ray_triangle};
 
 /// The least and greatest corner of the box around the finite points; `None` if there are none.

@@ -3,7 +3,7 @@
 //! Two triangles compute the same volume, negated, for an edge that they share. So a ray through
 //! the edge hits at least one, where Möller and Trumbore's test can slip between them.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::{IntoVec3, TriMesh};
 
@@ -30,13 +30,25 @@ pub fn intersect_ray_triangle(
 }
 
 fn intersect(origin: Vec3, direction: Vec3, triangle: [Vec3; 3]) -> Option<f32> {
-    let direction = direction.as_dvec3();
-    let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - origin.as_dvec3());
+    let t = intersect_in_doubles(origin.as_dvec3(), direction.as_dvec3(), triangle)? as f32;
+    t.is_finite().then_some(t)
+}
+
+#[inline]
+pub(crate) fn intersect_in_doubles(
+    origin: DVec3,
+    direction: DVec3,
+    triangle: [Vec3; 3],
+) -> Option<f64> {
+    let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - origin);
     let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|normal| normal.dot(direction));
     let inside = sides.iter().all(|&s| s >= 0.0) || sides.iter().all(|&s| s <= 0.0);
+    if !inside {
+        return None;
+    }
     let normal = (b - a).cross(c - a);
-    let t = (a.dot(normal) / direction.dot(normal)) as f32;
-    (inside && t >= 0.0 && t.is_finite()).then_some(t)
+    let t = a.dot(normal) / direction.dot(normal);
+    (t >= 0.0 && t.is_finite()).then_some(t)
 }
 
 impl TriMesh {

@@ -1,6 +1,7 @@
 //! Triangles, and their place in the world.
 
 mod blockers;
+mod casting;
 mod identity;
 mod markup;
 mod pieces;
@@ -13,6 +14,7 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use landmark_common::casting::BoxTree;
 use landmark_common::geometry::{bounds, boxes_touch};
 use landmark_common::{
     ImportOptions, Level, LevelLink, LevelVolume, Placement, Sides, TriMesh, validate_triangles,
@@ -64,6 +66,8 @@ struct Details {
     /// That of all this and the mesh, once it has been asked for.
     identity: OnceBox<Identity>,
     pieces: pieces::Pieces,
+    /// It is built by the first ray.
+    triangle_tree: OnceBox<BoxTree>,
 }
 
 /// How a triangle that came from a collider differs from others.
@@ -122,6 +126,7 @@ impl Geometry {
                 problem,
                 identity: OnceBox::new(),
                 pieces: pieces::Pieces::default(),
+                triangle_tree: OnceBox::new(),
             }),
             links: Arc::default(),
             file: None,

@@ -67,6 +67,11 @@ impl Zone {
         pieces.collect()
     }
 
+    /// Whether it has [`sources`](Self::sources), without listing them.
+    pub fn has_triangles(&self) -> bool {
+        self.ground.has_sources()
+    }
+
     /// What its ground is made from; `None` if it is [ready-made](Self::from_pieces).
     pub fn sources(&self) -> Option<ZoneSources> {
         self.ground.sources()

@@ -185,6 +185,10 @@ impl Ground {
         xs.flat_map(move |x| self.tiles.range([x, start]..=[x, end - 1])).map(|(place, _)| place)
     }
 
+    pub(super) fn has_sources(&self) -> bool {
+        self.sources.is_some()
+    }
+
     pub(super) fn sources(&self) -> Option<ZoneSources> {
         let Sources { own, neighbours, instances, .. } = self.sources.as_ref()?;
         let all = instances.iter().flat_map(|(_, held)| repeat_n(&held.value.geometry, held.count));

@@ -1,12 +1,13 @@
-//! The hierarchical search, for the requests that ask for it.
+//! The hierarchical search, for the requests that ask for it, and its islands.
 //!
 //! The first of them prepares it, and after edits the next one repairs it. Answers never depend on when that
 //! happens.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use waymark::{HierarchicalConfig, HierarchicalPathfinder};
+use waymark::{HierarchicalConfig, HierarchicalPathfinder, Islands};
 
+use super::Worker;
 use crate::{BakedProfile, Result};
 
 const CLUSTER_CELLS: f32 = 160.0;
@@ -25,5 +26,16 @@ impl BakedProfile {
         let mut pathfinder = shared.take().map_or_else(new, Ok)?;
         pathfinder.update(&self.mesh)?;
         Ok(shared.insert(pathfinder).clone())
+    }
+}
+
+impl Worker {
+    /// The worker keeps them until its profile changes, so that threads do not queue at the lock.
+    #[inline]
+    pub(super) fn islands(&mut self) -> Result<&Islands> {
+        Ok(match &mut self.pathfinder {
+            Some(known) => known.islands(),
+            unknown => unknown.insert(self.profile.pathfinder()?).islands(),
+        })
     }
 }

@@ -5,15 +5,19 @@
 
 mod arguments;
 mod baking;
+mod cover;
 pub(crate) mod edits;
 mod hierarchy;
 mod items;
 mod path;
 mod probe;
 mod profile;
+mod reach;
 pub(crate) mod registry;
 mod request;
 mod session;
+mod sight;
+mod surroundings;
 mod ticket;
 
 use std::cell::RefCell;
@@ -25,12 +29,14 @@ use thread_local::ThreadLocal;
 
 pub(crate) use arguments::finite;
 pub use baking::{BakeOutcome, BakeTask};
+pub use cover::Threat;
 pub use path::{Path, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
 pub use request::{Profile, Request};
 pub(crate) use session::{Ground, Worker};
 use session::{Session, Snapshot};
+pub use sight::Sight;
 use ticket::Tickets;
 
 use crate::{Artifact, Result, WorldEvent};
@@ -118,9 +124,13 @@ impl Navigator {
             let tell = |profile, tiles| events.push(WorldEvent::TilesChanged { profile, tiles });
             let (profiles, latest) = (state.registry.publish(tell), self.0.shared.latest.load());
             state.tell(events);
-            if !profiles.iter().map(Arc::as_ptr).eq(latest.profiles.iter().map(Arc::as_ptr)) {
+            let new_solids = state.registry.publish_solids();
+            if new_solids.is_some()
+                || !profiles.iter().map(Arc::as_ptr).eq(latest.profiles.iter().map(Arc::as_ptr))
+            {
+                let solids = new_solids.unwrap_or_else(|| latest.solids.clone());
                 let version = latest.version + 1;
-                self.0.shared.latest.store(Arc::new(Snapshot { version, profiles }));
+                self.0.shared.latest.store(Arc::new(Snapshot { version, profiles, solids }));
             }
             result
         })

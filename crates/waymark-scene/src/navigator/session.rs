@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use arc_swap::{ArcSwap, Cache};
 use waymark::{
-    DetourError, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath, Snap, StraightPath,
+    DetourError, HierarchicalPathfinder, NavMeshQuery, PolyPath, PolyRef, RaycastHit, ShortestPath,
+    Snap, StraightPath,
 };
 
+use crate::solids::SolidScene;
 use crate::{BakedProfile, Profile, Request, Result, SceneError, Vec3};
 
 /// A point on the mesh, and its polygon.
@@ -17,6 +19,7 @@ pub(super) struct Snapshot {
     pub(super) version: u64,
     /// Some may have no bounds. A profile keeps its place while a corridor is on it.
     pub(super) profiles: Vec<Arc<BakedProfile>>,
+    pub(super) solids: SolidScene,
 }
 
 impl Snapshot {
@@ -76,13 +79,26 @@ pub(crate) struct Worker {
     pub(super) corridor: Vec<PolyRef>,
     pub(super) hit: RaycastHit,
     pub(crate) straight: StraightPath,
+    /// That of `profile`, once it has been asked for.
+    pub(super) pathfinder: Option<HierarchicalPathfinder>,
 }
 
 impl Worker {
     fn new(index: usize, version: u64, profile: Arc<BakedProfile>) -> Self {
         let query = NavMeshQuery::owned(profile.mesh.clone());
-        let (shortest, quick, corridor, hit, straight) = Default::default();
-        Self { index, version, profile, query, shortest, quick, corridor, hit, straight }
+        let (shortest, quick, corridor, hit, straight, pathfinder) = Default::default();
+        Self {
+            index,
+            version,
+            profile,
+            query,
+            shortest,
+            quick,
+            corridor,
+            hit,
+            straight,
+            pathfinder,
+        }
     }
 
     #[inline(always)]
@@ -143,6 +159,7 @@ impl Session {
                 }
                 Some(worker) => {
                     worker.query.set_nav_mesh(&profile.mesh);
+                    worker.pathfinder = None;
                     (worker.profile, worker.version) = (profile.clone(), snapshot.version);
                 }
             }

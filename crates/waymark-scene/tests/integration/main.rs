@@ -14,6 +14,7 @@ mod levels;
 mod paths;
 mod precision;
 mod probes;
+mod questions;
 mod refusals;
 mod shapes;
 mod solids;

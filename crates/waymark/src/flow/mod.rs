@@ -8,10 +8,7 @@ use crate::{
     Result, Vec3, check,
 };
 
-/// The wavefront's samples are so many times as far apart as points snap: 7 m for the default agent.
-const SPACING: f32 = 4.0;
-
-/// A stride is this fraction of that: 0.6 m.
+/// A stride is this fraction of how far points snap: 0.6 m for the default agent.
 const STRIDE: f32 = 1.0 / 3.0;
 
 /// The way to the nearest of some goals, from anywhere on a mesh.
@@ -38,16 +35,8 @@ impl<F: PolyFilter + Clone> FlowField<F> {
     pub fn begin(mesh: &NavMesh, goals: &[(PolyRef, Vec3)], filter: &F) -> Result<Self> {
         filter.validate()?;
         let (world, mut wavefront) = (&*mesh.0, Wavefront::default());
-        let reach = world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
-        let (spacing, stride) = (SPACING * reach, STRIDE * reach);
-        wavefront.restart(
-            Resolution {
-                spacing,
-                is_fine: Prices { world, filter }.are_uneven(),
-                bumps_within: None,
-            },
-            true,
-        );
+        let stride = STRIDE * world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
+        wavefront.restart(Resolution::of_floods(&Prices { world, filter }), true);
         for &(reference, position) in goals {
             let goal = (world.argument("goals", reference)?, check::position("goals", position)?);
             wavefront.add_source(world, ground_of(mesh, goal, 0)?);

@@ -1,6 +1,7 @@
 //! The query object. Each file beside this one adds a family of methods to it.
 
 mod around;
+mod borders;
 mod funnel;
 mod ground_path;
 mod move_along;
@@ -18,6 +19,7 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 
 pub use around::{ReachedPoly, ReachedPolys};
+pub use borders::BorderEdge;
 pub(crate) use funnel::{Bend, Funnel};
 pub use move_along::MoveAlongSurfaceResult;
 pub(crate) use ray_walk::Ray;
@@ -29,6 +31,7 @@ pub use walls::{WallHit, WallSegment};
 
 use crate::nav_mesh::World;
 use crate::search::Nodes;
+use crate::wavefront::Wavefront;
 use crate::{IntoVec3, NavMesh, PolyFilter, PolyPath, PolyRef, Snap, Vec3, hierarchy, shortest};
 
 /// Asks a mesh questions, and keeps the memory that the answers need.
@@ -44,6 +47,8 @@ pub struct NavMeshQuery<'a> {
     pub(crate) run: PolyPath,
     pub(crate) shortest: Option<Box<shortest::Scratch>>,
     pub(crate) hierarchical: hierarchy::Scratch,
+    /// That of the searches from one start to many places.
+    pub(crate) wavefront: Option<Box<Wavefront>>,
     snap: Snap,
     sampler: random::Sampler,
 }
@@ -61,6 +66,7 @@ impl<'a> NavMeshQuery<'a> {
             run: PolyPath::default(),
             shortest: None,
             hierarchical: hierarchy::Scratch::default(),
+            wavefront: None,
             snap: Snap::default(),
             sampler: Default::default(),
         }

@@ -8,10 +8,11 @@ use core::ops::Range;
 
 use glam::{Vec2, Vec4};
 
+use super::Prices;
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
 use crate::sparse_set::SparseSet;
-use crate::{Poly, PolyInfo, PolyRef, Vec3, plan};
+use crate::{Poly, PolyFilter, PolyInfo, PolyRef, Vec3, plan};
 
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -23,6 +24,9 @@ const FINE_PIECES: usize = 8;
 
 /// The most pieces into which samples divide an edge.
 const MAX_PIECES: f32 = 24.0;
+
+/// A flood's samples are so many times as far apart as points snap: 7 m for the default agent.
+const FLOOD_SPACING: f32 = 4.0;
 
 /// How finely the ground is looked at.
 #[derive(Debug, Clone, Copy, Default)]
@@ -92,6 +96,14 @@ pub(super) struct Faces {
     pub samples: Vec<Sample>,
     pub link_ends: Vec<LinkEnd>,
     pub contacts: Vec<super::contacts::Contact>,
+}
+
+impl Resolution {
+    /// That of a search with no one goal, by which to scale it. Each polygon is one face.
+    pub(crate) fn of_floods<F: PolyFilter>(prices: &Prices<'_, F>) -> Self {
+        let reach = prices.world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
+        Self { spacing: FLOOD_SPACING * reach, is_fine: prices.are_uneven(), bumps_within: None }
+    }
 }
 
 impl Edge {

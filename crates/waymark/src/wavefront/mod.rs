@@ -22,6 +22,7 @@ use core::cmp::Reverse;
 
 pub(crate) use faces::Resolution;
 use faces::{Faces, NONE};
+pub(crate) use spread::Inflow;
 pub(crate) use trace::{Arrival, Crossing};
 use window::Window;
 
@@ -145,6 +146,36 @@ impl Wavefront {
             self.expand(prices, entry.number())?;
         }
         Ok(self.entered_faces - before)
+    }
+
+    /// Spreads until it has entered the face that holds a point of a ground polygon, or can go no further.
+    pub(crate) fn advance_into<F: PolyFilter>(
+        &mut self,
+        prices: &Prices<'_, F>,
+        (poly, position): (Poly<'_>, Vec3),
+    ) -> Result<()> {
+        let face = self.ground.at(prices.world, poly, position) as usize;
+        while self.ground.faces[face].last_entry == NONE
+            && let Some(Reverse(entry)) = self.open.pop()
+        {
+            self.expand(prices, entry.number())?;
+        }
+        Ok(())
+    }
+
+    /// Spreads until all ways that are still open cost more than `cost`. Returns whether any did not.
+    pub(crate) fn advance_to<F: PolyFilter>(
+        &mut self,
+        prices: &Prices<'_, F>,
+        cost: f32,
+    ) -> Result<bool> {
+        let mut has_advanced = false;
+        while let Some(&Reverse(entry)) = self.open.peek().filter(|entry| entry.0.rank() <= cost) {
+            self.open.pop();
+            self.expand(prices, entry.number())?;
+            has_advanced = true;
+        }
+        Ok(has_advanced)
     }
 
     fn expand<F: PolyFilter>(&mut self, prices: &Prices<'_, F>, label: u32) -> Result<()> {

@@ -14,18 +14,18 @@ const GAIN: f32 = 1.0 - 2e-5;
 const TOLL: f32 = 0.001;
 
 /// The ways of an entry, in the frame of the edge by which they come into the face.
-pub(super) struct Inflow {
-    pub frame: Frame,
-    pub window: Window,
-    pub poly: PolyInfo,
+pub(crate) struct Inflow {
+    frame: Frame,
+    window: Window,
+    poly: PolyInfo,
     /// The least that a unit of distance costs on the face.
-    rate: f32,
+    pub rate: f32,
     /// Whether the filter may charge more than that, as by the direction.
     is_uneven: bool,
     is_backwards: bool,
 }
 
-pub(super) enum Frame {
+enum Frame {
     Edge(Edge),
     /// The ways start from a point on the face.
     Point(Vec3),
@@ -41,6 +41,21 @@ pub(super) struct Way {
 }
 
 impl Inflow {
+    /// Where its cheapest way comes into the face.
+    pub(crate) fn cheapest_point(&self) -> Vec3 {
+        self.point(self.window.clamp(self.window.source.x))
+    }
+
+    /// What its cheapest way to a point of the face costs.
+    #[inline]
+    pub(crate) fn cost_to<F: PolyFilter>(
+        &self,
+        prices: &Prices<'_, F>,
+        point: Vec3,
+    ) -> Result<f32> {
+        Ok(self.way_to(prices, point)?.cost)
+    }
+
     #[inline(always)]
     fn unfold(&self, point: Vec3) -> Vec2 {
         match &self.frame {

@@ -2,7 +2,8 @@
 //! at least as cheap as its labels say.
 
 use super::faces::NONE;
-use super::{Front, Prices, Wavefront};
+use super::{Front, Inflow, Prices, Wavefront};
+use crate::nav_mesh::World;
 use crate::{Poly, PolyFilter, PolyRef, Result, Vec3};
 
 /// A point at which a way passes from one face to the next, or onto or off a connection.
@@ -45,6 +46,25 @@ impl Wavefront {
             entry = self.entries[entry as usize].earlier;
         }
         Ok(best)
+    }
+
+    /// The polygons that it has entered, in the order in which it came near them. Each must be one face.
+    pub(crate) fn entered_polys<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Poly<'a>> {
+        let entered = self.ground.faces.iter().filter(|face| face.last_entry != NONE);
+        entered.filter_map(|face| world.poly(face.poly.reference))
+    }
+
+    /// The ways by which it has entered a polygon that is one face, the earliest last.
+    pub(crate) fn inflows_into<'a, F: PolyFilter>(
+        &'a self,
+        prices: &'a Prices<'_, F>,
+        poly: Poly<'_>,
+    ) -> impl Iterator<Item = Result<Inflow>> {
+        let last =
+            self.ground.known(poly).map(|faces| self.ground.faces[faces.start as usize].last_entry);
+        let earlier = |&entry: &u32| self.entries.get(entry as usize).map(|entry| entry.earlier);
+        let entries = core::iter::successors(last, earlier).take_while(|&entry| entry != NONE);
+        entries.map(|entry| self.inflow(prices, entry))
     }
 
     /// Visits the crossings from an arrival to its source, for as long as `visit` returns true.

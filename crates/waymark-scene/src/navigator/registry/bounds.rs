@@ -140,6 +140,7 @@ impl Registry {
             Some(new) => self.bounds.insert(name.into(), new.clone()),
             None => self.bounds.remove(name),
         };
+        self.solid_changes.bounds.push(name.into());
         let [old_agent, new_agent] =
             [old.as_ref(), new].map(|held| Some(held?.base.bounds().agent));
         if let Some(slot) =

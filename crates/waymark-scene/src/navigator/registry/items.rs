@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Plan, Registry};
 use crate::mesh::ProfileMesh;
+use crate::solids::Version;
 use crate::{Item, ItemId, Result, SceneError};
 
 /// The state that one item is to have in the meshes.
@@ -34,7 +35,10 @@ impl Registry {
         }
         for Edit { id, item } in edits {
             match item {
-                Some(item) => drop(self.items.insert(*id, item.clone())),
+                Some(item) => {
+                    self.items.insert(*id, item.clone());
+                    self.solid_changes.items.push((*id, Version::Shown));
+                }
                 None => self.forget(*id),
             }
         }
@@ -44,6 +48,7 @@ impl Registry {
     pub(crate) fn forget(&mut self, item: ItemId) {
         self.items.remove(&item);
         self.access.forget(item);
+        self.solid_changes.items.push((item, Version::Shown));
     }
 
     /// Items that go come before the others, since they may free the id of a cost.
@@ -87,6 +92,7 @@ impl Registry {
             Some(item) => self.stand_ins.insert(*id, item.clone()),
             None => self.stand_ins.remove(id),
         };
+        self.solid_changes.items.push((*id, Version::StandIn));
         for slot in &mut self.slots {
             slot.mesh.set_stand_in(*id, item.as_deref())?;
             self.access.apply_to_gate(&mut slot.mesh, *id)?;

@@ -7,6 +7,7 @@
 mod access;
 mod bounds;
 mod items;
+mod solids;
 mod switches;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use crate::{AgentProfile, Item, ItemId, Result};
 pub(crate) use access::Access;
 pub(crate) use bounds::{HeldBounds, Plan};
 pub(crate) use items::Edit;
+use solids::SolidChanges;
 pub(crate) use switches::Switch;
 
 #[derive(Default)]
@@ -38,6 +40,7 @@ pub(crate) struct Registry {
     pub(crate) access: Access,
     /// The work done so far. It wraps round.
     pub(crate) tiles_rebuilt: usize,
+    solid_changes: SolidChanges,
 }
 
 /// One profile. It keeps its place and its mesh while it has no bounds, so that a handle into an

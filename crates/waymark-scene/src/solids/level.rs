@@ -1,0 +1,107 @@
+//! The geometry and the obstacles of the level, in trees that are built by the first ray.
+//!
+//! The scene that was baked last has nearly all of them, also those between its bounds. A bounds adds
+//! only what that lacks, as when it came from an artifact or from an earlier scene. So a wall is met
+//! once, however many profiles it bears on.
+
+use std::sync::{Arc, OnceLock};
+
+use landmark_common::casting::{BoxTree, Segment};
+
+use super::shape::Solid;
+use super::trie::Spatial;
+use crate::item::Extent;
+use crate::scene::Layout;
+use crate::{Artifact, Geometry, Obstacle};
+
+pub(super) struct LevelSolids {
+    pub(super) layout: Arc<Layout>,
+    group: OnceLock<Group>,
+}
+
+pub(super) struct BoundsSolids {
+    base: Artifact,
+    level: Option<Arc<LevelSolids>>,
+    group: OnceLock<Group>,
+}
+
+struct Group {
+    /// In the order of their [`extent_bits`], by which one can be looked up.
+    solids: Vec<Solid>,
+    tree: BoxTree,
+}
+
+impl LevelSolids {
+    pub(super) fn new(layout: Arc<Layout>) -> Self {
+        Self { layout, group: OnceLock::new() }
+    }
+
+    pub(super) fn cast(&self, segment: &Segment, limit: f64) -> Option<f64> {
+        self.group().cast(segment, limit)
+    }
+
+    fn group(&self) -> &Group {
+        let scene = &self.layout.flat;
+        self.group.get_or_init(|| Group::new(solids_of(&scene.geometry, &scene.obstacles)))
+    }
+}
+
+impl BoundsSolids {
+    pub(super) fn new(base: Artifact, level: Option<Arc<LevelSolids>>) -> Self {
+        Self { base, level, group: OnceLock::new() }
+    }
+
+    pub(super) fn cast(&self, segment: &Segment, limit: f64) -> Option<f64> {
+        self.group().cast(segment, limit)
+    }
+
+    fn group(&self) -> &Group {
+        self.group.get_or_init(|| {
+            let geometry = self.base.zone().sources().map_or(Vec::new(), |all| all.geometry);
+            let level = self.level.as_ref().map(|level| level.group());
+            let is_new = |solid: &Solid| level.is_none_or(|level| !level.contains(solid));
+            Group::new(solids_of(&geometry, &self.base.markup().obstacles).filter(is_new))
+        })
+    }
+}
+
+impl Spatial for BoundsSolids {
+    fn extent(&self) -> Option<Extent> {
+        self.group().tree.extent()
+    }
+}
+
+impl Group {
+    fn new(solids: impl Iterator<Item = Solid>) -> Self {
+        let mut solids: Vec<_> = solids.collect();
+        solids.sort_by_cached_key(extent_bits);
+        Self { tree: BoxTree::new(solids.iter().map(|solid| solid.extent)), solids }
+    }
+
+    fn contains(&self, wanted: &Solid) -> bool {
+        let bits = extent_bits(wanted);
+        let rest = &self.solids[self.solids.partition_point(|solid| extent_bits(solid) < bits)..];
+        rest.iter()
+            .take_while(|solid| extent_bits(solid) == bits)
+            .any(|solid| solid.is_same(wanted))
+    }
+
+    fn cast(&self, segment: &Segment, mut limit: f64) -> Option<f64> {
+        let mut first = None;
+        self.tree.cast(segment, &mut limit, &mut |solid, limit| {
+            if let Some(share) = self.solids[solid].cast(segment, *limit) {
+                (*limit, first) = (share, Some(share));
+            }
+        });
+        first
+    }
+}
+
+fn solids_of(geometry: &[Geometry], obstacles: &[Obstacle]) -> impl Iterator<Item = Solid> {
+    let obstacles = obstacles.iter().map(Solid::of_obstacle);
+    geometry.iter().filter_map(Solid::of_geometry).chain(obstacles)
+}
+
+fn extent_bits(solid: &Solid) -> [[u32; 3]; 2] {
+    [solid.extent.0, solid.extent.1].map(|corner| corner.to_array().map(f32::to_bits))
+}
