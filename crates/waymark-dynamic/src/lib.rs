@@ -75,5 +75,7 @@ pub use mesh::{
 };
 pub use voxels::{VoxelFile, VoxelHit, VoxelQuery, VoxelTile};
 pub use waymark::{MeshHandles, TileChanges};
+#[doc(hidden)]
+pub use waymark_tilecache::BoxIndex;
 pub use waymark_tilecache::{Obstacle, ObstacleRef, Scope, Shape, TileCache, TileCacheError};
 pub use zone::{BakedPiece, Block, PieceHash, Zone, ZoneBounds, ZoneGrid, ZoneSources};

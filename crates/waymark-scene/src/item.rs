@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::artifact::content_hash;
+use crate::file::as_in_a_file;
 use crate::scene::{check, extent_with_volumes};
 use crate::{
     Area, Bounds, Geometry, Link, Obstacle, Result, Rotation, SceneError, Transform, Vec3,
@@ -11,6 +13,9 @@ use crate::{
 pub(crate) type Extent = (Vec3, Vec3);
 
 /// The id of an item. A navigator never gives out the same one twice, and saves keep it.
+///
+/// An obstacle of the level that [can be broken](Obstacle::with_break_cost) has one too, which follows from
+/// its shape and its place. [`item`](crate::Navigator::item) and [`remove`](crate::Navigator::remove) take it.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
 )]
@@ -18,7 +23,18 @@ pub struct ItemId(u64);
 
 impl ItemId {
     /// Every id is below this, which leaves room in a `u64` to number each item's obstacles.
-    pub(crate) const LIMIT: u64 = 1 << 53;
+    const LIMIT: u64 = 1 << 53;
+
+    /// The ids that a navigator gives out are below this, and those of the level's obstacles are not.
+    pub(crate) const FIRST_OF_LEVEL: u64 = Self::LIMIT / 2;
+
+    /// That of an obstacle of the level, if it can be broken. Artifacts that share one agree on it, and
+    /// it outlasts a patch that changes only the cost.
+    pub(crate) fn of_level(obstacle: &Obstacle) -> Option<Self> {
+        obstacle.break_cost()?;
+        let hash = content_hash(&as_in_a_file(obstacle).with_break_cost(0.0));
+        Some(Self(Self::FIRST_OF_LEVEL + hash % Self::FIRST_OF_LEVEL))
+    }
 
     /// The id as a number, which is never 0 and is exact in an `f64`.
     pub fn to_bits(self) -> u64 {
@@ -66,7 +82,7 @@ pub enum ItemKind {
     Geometry(Geometry),
     /// A shape that is cut from the mesh, which is many times as fast as a bake.
     Obstacle(Obstacle),
-    /// Ground with a cost or a key. It wins over the level's areas, and over those added before it.
+    /// Ground with a cost, a speed or a key. It wins over the level's areas, and over those added before it.
     Area(Area),
     /// A way that is not a walk. Its id must be unique among the items.
     Link(Link),

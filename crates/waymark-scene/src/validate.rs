@@ -191,7 +191,7 @@ fn components(profile: &BakedProfile) -> Result<Vec<Component>> {
     mesh.add_off_mesh_connections(one_way.map(|(_, link)| link.with_bidirectional(true)))?;
     let islands = Islands::new(&mesh, profile.filter())?;
     let mut parts = BTreeMap::new();
-    for poly in mesh.polys() {
+    for poly in mesh.polys().filter(|&poly| !mesh.is_under_breakable(poly)) {
         let part = parts.entry(islands.island(poly.reference())?).or_insert_with(|| Component {
             profile: profile.bounds().next().map(String::from).unwrap_or_default(),
             polygons: 0,

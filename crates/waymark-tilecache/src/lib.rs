@@ -58,6 +58,9 @@ mod tset;
 
 pub use builder::TileCacheBuilder;
 pub use cache::TileCache;
+/// For the crates of this workspace. Not part of the stable API.
+#[doc(hidden)]
+pub use cache::box_index::BoxIndex;
 pub use error::{Result, TileCacheError};
 pub use landmark_common::{IntoVec3, Rotation, Transform, Vec3};
 pub use layer::{BaseTile, TileCacheLayer, TileCacheLayerHeader};

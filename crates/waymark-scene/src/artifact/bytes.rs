@@ -8,7 +8,7 @@
 //! | 44 | BLAKE3 of all the other bytes |
 //! | 76 | the payload: the head, the markup and the pieces as postcard, then their tiles as a postcard navmesh |
 //!
-//! In schema 4, the payload starts with the precision.
+//! From schema 4 on, the payload starts with the precision. In schema 5, the names of the areas follow that.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -24,7 +24,9 @@ use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
-/// It has the layout of the latest schema, less the precision.
+/// It has the layout of the latest schema, less the names of areas.
+const SCHEMA_WITHOUT_NAMES: u32 = 4;
+/// It has the layout of schema 4, less the precision.
 const SCHEMA_WITHOUT_PRECISION: u32 = 3;
 /// It has the layout of schema 3, as far as that is used without keys.
 const SCHEMA_WITHOUT_KEYS: u32 = 2;
@@ -65,8 +67,11 @@ impl Artifact {
         };
         let pieces = baked.iter().map(record).collect();
         let schema = self.lowest_schema();
-        let mut payload =
-            if schema == Self::SCHEMA { encode(&head.precision)? } else { Vec::new() };
+        let mut payload = match schema {
+            Self::SCHEMA => encode(&(head.precision, markup.area_names()))?,
+            SCHEMA_WITHOUT_NAMES => encode(&head.precision)?,
+            _ => Vec::new(),
+        };
         payload.extend(encode(&Payload {
             head: head.clone(),
             markup: markup.in_stored_order(),
@@ -82,8 +87,15 @@ impl Artifact {
 
     fn lowest_schema(&self) -> u32 {
         let Contents { head, markup, .. } = &*self.0;
-        if head.precision != StoredPrecision::default() {
+        if markup.has_area_names()
+            || markup.terrains().any(|terrain| terrain.speed() != 1.0)
+            || markup.obstacles.iter().any(|obstacle| obstacle.break_cost().is_some())
+            || head.links.iter().any(|link| link.capacity.is_some())
+        {
             return Self::SCHEMA;
+        }
+        if head.precision != StoredPrecision::default() {
+            return SCHEMA_WITHOUT_NAMES;
         }
         let has_keys =
             markup.gates().next().is_some() || head.links.iter().any(|link| link.key.is_some());
@@ -108,7 +120,7 @@ impl Artifact {
         let (Payload { head, markup, pieces }, tiles) = match schema {
             1 => schema_1::read(payload)?,
             SCHEMA_WITHOUT_KEYS | SCHEMA_WITHOUT_PRECISION => read(payload)?,
-            Self::SCHEMA => read_with_precision(payload)?,
+            SCHEMA_WITHOUT_NAMES | Self::SCHEMA => read_with_precision(payload, schema)?,
             _ => return Err(SceneError::UnsupportedSchema(schema)),
         };
         let (grid, _) = head.bounds().check().map_err(malformed)?;
@@ -150,9 +162,14 @@ fn read(bytes: &[u8]) -> Result<(Payload, Vec<TileData>)> {
     Ok((payload, tiles))
 }
 
-fn read_with_precision(bytes: &[u8]) -> Result<(Payload, Vec<TileData>)> {
+fn read_with_precision(bytes: &[u8], schema: u32) -> Result<(Payload, Vec<TileData>)> {
     let (precision, rest) = postcard::take_from_bytes(bytes).map_err(malformed)?;
+    let (names, rest) = match schema {
+        SCHEMA_WITHOUT_NAMES => (Vec::new(), rest),
+        _ => postcard::take_from_bytes(rest).map_err(malformed)?,
+    };
     let (mut payload, tiles) = read(rest)?;
+    payload.markup.set_area_names(names);
     payload.head.precision = precision;
     Ok((payload, tiles))
 }
@@ -187,6 +204,14 @@ fn hash(header: &[u8], payload: &[u8]) -> [u8; 32] {
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     postcard::to_allocvec(value).map_err(malformed)
+}
+
+/// The same for equal values, on every platform and in every release.
+pub(crate) fn content_hash(value: &impl Serialize) -> u64 {
+    let mut bits = [0; 8];
+    // Only a serializer that runs out of room fails, and this one grows.
+    blake3::Hasher::new().update(&encode(value).unwrap_or_default()).finalize_xof().fill(&mut bits);
+    u64::from_le_bytes(bits)
 }
 
 pub(super) fn malformed(problem: impl Display) -> SceneError {

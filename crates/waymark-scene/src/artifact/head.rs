@@ -29,6 +29,7 @@ pub(crate) struct BakedLink {
     /// For an end that is outside this bounds, another of the profile that holds it.
     pub(crate) elsewhere: [Option<String>; 2],
     pub(crate) key: Option<String>,
+    pub(crate) capacity: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,12 +42,13 @@ struct StoredLink {
     elsewhere: [Option<String>; 2],
 }
 
-/// The first two have the bytes of the `bool` that schemas 1 and 2 have here.
+/// The first two have the bytes of the `bool` that schemas 1 and 2 have here. The last needs schema 5.
 #[derive(Serialize, Deserialize)]
 enum StoredAccess {
     Disabled,
     Enabled,
     Gate { enabled: bool, key: String },
+    Limited { enabled: bool, key: Option<String>, capacity: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,9 +119,9 @@ impl Head {
 
 impl BakedLink {
     pub(crate) fn new(link: &Link, elsewhere: [Option<String>; 2]) -> Self {
-        let Link { bidirectional, cost, enabled, .. } = *link;
+        let Link { bidirectional, cost, enabled, capacity, .. } = *link;
         let (id, ends) = (link.id.clone(), plain([link.start, link.end]));
-        Self { id, ends, bidirectional, cost, enabled, elsewhere, key: link.key.clone() }
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key: link.key.clone(), capacity }
     }
 
     pub(crate) fn link(&self) -> Link {
@@ -127,17 +129,18 @@ impl BakedLink {
             .with_bidirectional(self.bidirectional)
             .with_cost(self.cost)
             .with_enabled(self.enabled);
-        Link { key: self.key.clone(), ..link }
+        Link { key: self.key.clone(), capacity: self.capacity, ..link }
     }
 }
 
 impl From<BakedLink> for StoredLink {
     fn from(link: BakedLink) -> Self {
-        let BakedLink { id, ends, bidirectional, cost, enabled, elsewhere, key } = link;
-        let access = match key {
-            Some(key) => StoredAccess::Gate { enabled, key },
-            None if enabled => StoredAccess::Enabled,
-            None => StoredAccess::Disabled,
+        let BakedLink { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity } = link;
+        let access = match (key, capacity) {
+            (key, Some(capacity)) => StoredAccess::Limited { enabled, key, capacity },
+            (Some(key), None) => StoredAccess::Gate { enabled, key },
+            (None, None) if enabled => StoredAccess::Enabled,
+            (None, None) => StoredAccess::Disabled,
         };
         Self { id, ends, bidirectional, cost, access, elsewhere }
     }
@@ -146,11 +149,12 @@ impl From<BakedLink> for StoredLink {
 impl From<StoredLink> for BakedLink {
     fn from(link: StoredLink) -> Self {
         let StoredLink { id, ends, bidirectional, cost, access, elsewhere } = link;
-        let (enabled, key) = match access {
-            StoredAccess::Disabled => (false, None),
-            StoredAccess::Enabled => (true, None),
-            StoredAccess::Gate { enabled, key } => (enabled, Some(key)),
+        let (enabled, key, capacity) = match access {
+            StoredAccess::Disabled => (false, None, None),
+            StoredAccess::Enabled => (true, None, None),
+            StoredAccess::Gate { enabled, key } => (enabled, Some(key), None),
+            StoredAccess::Limited { enabled, key, capacity } => (enabled, key, Some(capacity)),
         };
-        Self { id, ends, bidirectional, cost, enabled, elsewhere, key }
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity }
     }
 }

@@ -5,16 +5,18 @@ mod head;
 mod markup;
 mod schema_1;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use waymark_dynamic::Zone;
 
+pub(crate) use bytes::content_hash;
 pub(crate) use head::{BakedLink, Head};
 pub(crate) use markup::{BakedArea, Effect, Markup};
 
 use crate::mesh::{Numbering, ProfileMesh};
-use crate::{Bounds, Link, Result, Scene};
+use crate::{Bounds, ItemId, Link, Obstacle, Result, Scene};
 
 /// One baked bounds, with its obstacles, areas, links and samples. A clone costs a reference count.
 ///
@@ -46,6 +48,8 @@ struct Contents {
     fingerprint: OnceLock<Fingerprint>,
     /// `None` if a navigator refuses it.
     poly_count: OnceLock<Option<usize>>,
+    /// The index among the obstacles of each that can be broken.
+    breakables: OnceLock<BTreeMap<ItemId, usize>>,
 }
 
 /// A hash of a bounds' settings, samples and links, and of what is near enough to shape its mesh.
@@ -67,9 +71,11 @@ pub enum Freshness {
 
 impl Artifact {
     /// The version of the bytes' layout. An artifact is written in the lowest that holds it, so that
-    /// earlier releases read what they can: 4 for a voxel mesh, else 3 with keys, and else 2.
-    pub const SCHEMA: u32 = 4;
-    /// The version of the bake. It changes exactly when the same scene gives another artifact.
+    /// earlier releases read what they can: 5 with the names of areas, speeds, capacities or break costs, else
+    /// 4 for a voxel mesh, else 3 with keys, and else 2.
+    pub const SCHEMA: u32 = 5;
+    /// The version of the bake. It changes exactly when the same scene gives another artifact, the
+    /// names of its areas aside.
     pub const GENERATOR: u32 = 4;
 
     pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
@@ -128,11 +134,42 @@ impl Artifact {
     /// # Errors
     /// The scene is not valid or has no such bounds.
     pub fn freshness(&self, scene: &Scene) -> Result<Freshness> {
-        let is_same = scene.fingerprint(&self.bounds().name)? == self.fingerprint();
+        let current = scene.layout()?.unbaked(&self.bounds().name)?;
+        // Names shape no mesh, so they are not in the fingerprint, and an artifact may do without them.
+        let [ours, theirs] = [self, &current].map(Self::markup);
+        let is_renamed = ours.has_area_names() && ours.area_names() != theirs.area_names();
+        let is_same = current.fingerprint() == self.fingerprint() && !is_renamed;
         Ok(match (self.generator(), is_same) {
             (Self::GENERATOR, true) => Freshness::Fresh,
             (Self::GENERATOR, false) => Freshness::Stale,
             _ => Freshness::OtherGenerator,
+        })
+    }
+
+    /// The same as releases before schema 5 baked it, which knew only the names of gates. Events then
+    /// give its other areas an empty name.
+    #[must_use]
+    pub fn without_area_names(&self) -> Self {
+        let Contents { generator, head, zone, markup, fingerprint, .. } = &*self.0;
+        let mut contents = Contents::new(*generator, head.clone(), zone.clone(), markup.clone());
+        contents.markup.set_area_names(Vec::new());
+        Self(Arc::new(Contents { fingerprint: fingerprint.clone(), ..contents }))
+    }
+
+    /// The obstacle with this id, which only one that can be broken has.
+    pub(crate) fn breakable(&self, id: ItemId) -> Option<&Obstacle> {
+        self.markup().obstacles.get(*self.breakables().get(&id)?)
+    }
+
+    /// Twins have one id. The dearest stands for them, as in the mesh.
+    pub(crate) fn breakables(&self) -> &BTreeMap<ItemId, usize> {
+        self.0.breakables.get_or_init(|| {
+            let all = self.markup().obstacles.iter().enumerate();
+            let mut all = Vec::from_iter(all.filter_map(|(index, one)| {
+                Some((one.break_cost()?.to_bits(), ItemId::of_level(one)?, index))
+            }));
+            all.sort_unstable();
+            all.into_iter().map(|(_, id, index)| (id, index)).collect()
         })
     }
 
@@ -161,8 +198,17 @@ impl Artifact {
 
 impl Contents {
     fn new(generator: u32, head: Head, zone: Zone, markup: Markup) -> Self {
-        let (fingerprint, poly_count) = Default::default();
-        Self { generator, bounds: head.bounds(), head, zone, markup, fingerprint, poly_count }
+        let (fingerprint, poly_count, breakables) = Default::default();
+        Self {
+            generator,
+            bounds: head.bounds(),
+            head,
+            zone,
+            markup,
+            fingerprint,
+            poly_count,
+            breakables,
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use super::text::BACKSLASH_ADVICE;
 use crate::stored_precision::StoredPrecision;
 
 /// The latest. In version 1, every obstacle and area is a box, before version 3 nothing has a `key`,
-/// and before version 4 no agent has a `precision`.
-pub(super) const VERSION: u32 = 4;
+/// before version 4 no agent has a `precision`, and version 5 adds `speed`, `capacity` and `break_cost`.
+pub(super) const VERSION: u32 = 5;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -80,7 +80,7 @@ tables! {
         end: Point,
         enabled: Option<bool>,
     }
-    /// An area, or without a name, a cost, `blocked` and `key` an obstacle.
+    /// An area, or without a name, a cost, a speed, `blocked` and `key` an obstacle.
     #[derive(Default)]
     Volume {
         name: Option<String>,
@@ -95,8 +95,10 @@ tables! {
         translation: Option<Point>,
         rotation: Option<Numbers>,
         cost: Option<f32>,
+        speed: Option<f32>,
         blocked: Option<bool>,
         key: Option<String>,
+        break_cost: Option<f32>,
     }
     Link {
         id: String,
@@ -107,6 +109,7 @@ tables! {
         enabled: Option<bool>,
         max_radius: Option<f32>,
         key: Option<String>,
+        capacity: Option<u32>,
     }
 }
 

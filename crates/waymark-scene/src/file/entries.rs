@@ -1,6 +1,7 @@
 //! The entries of a document that name no other file, as checked items of a scene.
 
 use super::document::{self, Corner, Numbers, Point};
+use super::write::breakable_at;
 use crate::scene::check;
 use crate::{
     AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Shape,
@@ -97,11 +98,17 @@ impl TryFrom<document::Volume> for Obstacle {
         if entry.name.is_some() || entry.cost.is_some() || entry.blocked.is_some() {
             return Err(invalid("`name`, `cost` and `blocked` are keys of [[areas]]".into()));
         }
+        if entry.speed.is_some() {
+            return Err(invalid(
+                "nobody walks on it, so it has no `speed`; that is a key of [[areas]]".into(),
+            ));
+        }
         if entry.key.is_some() {
             return Err(invalid("no `key` opens it; to make a gate, move it to [[areas]]".into()));
         }
+        let break_cost = entry.break_cost;
         let (shape, transform) = placed_shape(entry).map_err(invalid)?;
-        let obstacle = Self::from(shape).with_transform(transform);
+        let obstacle = breakable_at(Self::from(shape).with_transform(transform), break_cost);
         check::obstacle(&obstacle).map(|()| obstacle).map_err(invalid)
     }
 }
@@ -113,18 +120,26 @@ impl TryFrom<document::Volume> for Area {
         let name = entry.name.clone().unwrap_or_default();
         let invalid = |problem| SceneError::invalid(format!("area {name:?}"), problem);
         match (entry.cost, entry.blocked) {
-            (None, None) if entry.key.is_none() => {
-                return Err(invalid("give it a cost, or blocked = true, or a key".into()));
+            _ if entry.break_cost.is_some() => {
+                return Err(invalid("`break_cost` is a key of [[obstacles]]".into()));
+            }
+            (None, None) if entry.key.is_none() && entry.speed.is_none() => {
+                return Err(invalid(
+                    "give it a cost, or blocked = true, or a key, or a speed".into(),
+                ));
             }
             (Some(_), Some(true)) => {
                 return Err(invalid("it has a cost and is blocked; keep one of the two".into()));
             }
+            (_, Some(true)) if entry.speed.is_some() => {
+                return Err(invalid("it has a speed and is blocked; keep one of the two".into()));
+            }
             _ => {}
         }
         let (cost, blocked) = (entry.cost.unwrap_or(1.0), entry.blocked.unwrap_or(false));
-        let key = entry.key.clone();
+        let (speed, key) = (entry.speed.unwrap_or(1.0), entry.key.clone());
         let (shape, transform) = placed_shape(entry).map_err(invalid)?;
-        let area = Self { transform, cost, blocked, key, ..Self::of_shape(&name, shape) };
+        let area = Self { transform, cost, speed, blocked, key, ..Self::of_shape(&name, shape) };
         area.check().map(|()| area).map_err(invalid)
     }
 }
@@ -140,6 +155,7 @@ impl TryFrom<document::Link> for Link {
             enabled: entry.enabled.unwrap_or(usual.enabled),
             max_radius: entry.max_radius,
             key: entry.key,
+            capacity: entry.capacity,
             ..usual
         };
         link.check()

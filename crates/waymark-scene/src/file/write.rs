@@ -41,8 +41,14 @@ impl Scene {
 
     /// The lowest that can hold it, so that earlier releases read what they can.
     fn lowest_version(&self) -> u32 {
-        if self.bounds.iter().any(|bounds| bounds.agent.precision != Precision::default()) {
+        if self.areas.iter().any(|area| !area.blocked && area.speed != 1.0)
+            || self.links.iter().any(|link| link.capacity.is_some())
+            || self.obstacles.iter().any(|obstacle| obstacle.break_cost().is_some())
+        {
             return VERSION;
+        }
+        if self.bounds.iter().any(|bounds| bounds.agent.precision != Precision::default()) {
+            return 4;
         }
         let has_keys = self.areas.iter().any(|area| area.key.is_some())
             || self.links.iter().any(|link| link.key.is_some());
@@ -157,12 +163,24 @@ pub(crate) fn as_in_a_file(obstacle: &Obstacle) -> Obstacle {
             Shape::prism(prism.outline(), min_y, max_y)
         }
     };
-    Obstacle::from(shape).with_transform(obstacle.transform)
+    breakable_at(Obstacle::from(shape).with_transform(obstacle.transform), obstacle.break_cost())
+}
+
+pub(super) fn breakable_at(obstacle: Obstacle, break_cost: Option<f32>) -> Obstacle {
+    match break_cost {
+        Some(cost) => obstacle.with_break_cost(cost),
+        None => obstacle,
+    }
 }
 
 fn obstacle(obstacle: &Obstacle) -> document::Volume {
     let (translation, rotation) = place(&obstacle.transform);
-    let entry = document::Volume { translation, rotation, ..Default::default() };
+    let entry = document::Volume {
+        translation,
+        rotation,
+        break_cost: obstacle.break_cost(),
+        ..Default::default()
+    };
     match *obstacle.shape() {
         Shape::Box { min, max } => {
             document::Volume { min: Some(point(min)), max: Some(point(max)), ..entry }
@@ -183,6 +201,7 @@ fn area(area: &Area) -> document::Volume {
     document::Volume {
         name: Some(area.name.clone()),
         cost: (!area.blocked).then_some(area.cost),
+        speed: unless(area.speed, 1.0).filter(|_| !area.blocked),
         blocked: unless(area.blocked, false),
         key: area.key.clone(),
         ..obstacle(&area.volume())
@@ -199,5 +218,6 @@ fn link(link: &Link) -> document::Link {
         enabled: unless(link.enabled, true),
         max_radius: link.max_radius,
         key: link.key.clone(),
+        capacity: link.capacity,
     }
 }

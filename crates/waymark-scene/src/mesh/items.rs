@@ -11,7 +11,7 @@ use waymark_dynamic::ObstacleRef;
 use super::ProfileMesh;
 use super::gates::Gate;
 use super::links::Owner;
-use crate::{Area, Item, ItemId, ItemKind, Link, Obstacle, Result, SceneError};
+use crate::{Item, ItemId, ItemKind, Link, Obstacle, Result, SceneError};
 
 /// An item's cuts are numbered in this many bits. The first is its own, and the others stand in for it.
 const CUT_BITS: u32 = 9;
@@ -31,7 +31,7 @@ impl ProfileMesh {
         match (&old, new) {
             (None, None) => return Ok(()),
             (Some(old), Some(new)) if Arc::ptr_eq(old, new) => return Ok(()),
-            (None, Some(new)) => self.hold_cost_and_gate(id, new)?,
+            (None, Some(new)) => self.hold_terrain_and_gate(id, new)?,
             _ => {}
         }
         match new {
@@ -46,7 +46,7 @@ impl ProfileMesh {
         if gone != come {
             self.links.exchange(self.world.nav_mesh_mut(), &Owner::Item(id), gone, come)?;
         }
-        old.filter(|_| new.is_none()).map_or(Ok(()), |old| self.release_cost_and_gate(id, &old))
+        old.filter(|_| new.is_none()).map_or(Ok(()), |old| self.release_terrain_and_gate(id, &old))
     }
 
     /// Blocks what an item will block, while it waits for its turn.
@@ -78,7 +78,7 @@ impl ProfileMesh {
     fn stand_ins_for(&self, id: ItemId, item: &Item) -> Vec<Obstacle> {
         match &item.kind {
             ItemKind::Geometry(geometry) => geometry.blockers(self.agent),
-            ItemKind::Obstacle(obstacle) => vec![obstacle.clone()],
+            ItemKind::Obstacle(obstacle) => vec![cut_of_obstacle(id, obstacle)],
             ItemKind::Area(area) if area.blocked => vec![area.volume().into_area(0)],
             ItemKind::Area(area) if area.key.is_some() => {
                 vec![area.volume().into_area(0).with_area(WALKABLE_AREA).with_gate(id.to_bits())]
@@ -89,11 +89,11 @@ impl ProfileMesh {
 
     fn cut_of(&self, id: ItemId, item: &Item) -> Option<Obstacle> {
         match &item.kind {
-            ItemKind::Obstacle(obstacle) => Some(obstacle.clone()),
+            ItemKind::Obstacle(obstacle) => Some(cut_of_obstacle(id, obstacle)),
             ItemKind::Area(area) => {
                 let cut = area.volume().into_area(FIRST_RANK + id.to_bits());
-                let Some(cost) = cost_of(area) else { return Some(cut) };
-                let cut = cut.with_area(self.area_ids.id_of(cost));
+                let Some(terrain) = area.terrain() else { return Some(cut) };
+                let cut = cut.with_area(self.area_ids.id_of(terrain));
                 Some(if area.key.is_some() { cut.with_gate(id.to_bits()) } else { cut })
             }
             _ => None,
@@ -104,23 +104,23 @@ impl ProfileMesh {
         item.link().filter(|link| link.admits(self.agent)).cloned()
     }
 
-    fn hold_cost_and_gate(&mut self, id: ItemId, item: &Item) -> Result<()> {
+    fn hold_terrain_and_gate(&mut self, id: ItemId, item: &Item) -> Result<()> {
         if let ItemKind::Area(area) = &item.kind
-            && let Some(cost) = cost_of(area)
+            && let Some(terrain) = area.terrain()
         {
-            self.area_ids.hold(cost).map_err(invalid(id))?;
-            self.show_costs()?;
+            self.area_ids.hold(terrain).map_err(invalid(id))?;
+            self.show_terrains()?;
         }
         let Some((_, key)) = item.gate() else { return Ok(()) };
         self.gates.hold(self.world.nav_mesh_mut(), Gate::new(id, key))
     }
 
-    fn release_cost_and_gate(&mut self, id: ItemId, item: &Item) -> Result<()> {
+    fn release_terrain_and_gate(&mut self, id: ItemId, item: &Item) -> Result<()> {
         if let ItemKind::Area(area) = &item.kind
-            && let Some(cost) = cost_of(area)
+            && let Some(terrain) = area.terrain()
         {
-            self.area_ids.release(cost);
-            self.show_costs()?;
+            self.area_ids.release(terrain);
+            self.show_terrains()?;
         }
         if let Some((_, key)) = item.gate() {
             self.gates.release(self.world.nav_mesh_mut(), &Gate::new(id, key));
@@ -129,8 +129,9 @@ impl ProfileMesh {
     }
 }
 
-fn cost_of(area: &Area) -> Option<f32> {
-    (!area.blocked).then_some(area.cost)
+/// One that can be broken is the gate with its item's number. Any other ignores that.
+fn cut_of_obstacle(id: ItemId, obstacle: &Obstacle) -> Obstacle {
+    obstacle.clone().with_gate(id.to_bits())
 }
 
 fn invalid<E: std::fmt::Display>(id: ItemId) -> impl Fn(E) -> SceneError {

@@ -184,6 +184,7 @@ impl Wanted {
             radius: 0.0,
             bidirectional: link.bidirectional,
             cost: link.cost,
+            capacity: link.capacity,
             flags: flags(link.enabled),
             ..OffMeshConnection::new(link.start, link.end)
         };

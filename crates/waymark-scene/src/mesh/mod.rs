@@ -9,13 +9,14 @@ mod gates;
 mod items;
 mod links;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use waymark::{MeshHandles, NavMesh};
 use waymark_dynamic::{DynamicNavMesh, Zone, ZoneGrid};
 
+use crate::scene::Terrain;
 use crate::{AgentProfile, Artifact, GateName, Item, ItemId, Link, Result, SceneError};
 use costs::AreaIds;
 use gates::{Gate, Gates};
@@ -34,6 +35,10 @@ pub(crate) struct ProfileMesh {
     gates: Gates,
     /// Those among the `gates` that are held for items that wait.
     stand_in_gates: BTreeMap<ItemId, Gate>,
+    /// The obstacles of the level that are left out.
+    broken: BTreeSet<ItemId>,
+    /// It is replaced whenever `bounds` gets or loses an artifact.
+    level_stamp: Arc<()>,
 }
 
 struct MarkedBounds {
@@ -47,6 +52,9 @@ struct MarkedBounds {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Numbering {
     area_costs: Vec<Option<f32>>,
+    /// By their places among the costs, those that are not 1.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    area_speeds: BTreeMap<usize, f32>,
     links: Vec<(String, u32)>,
     handles: Option<MeshHandles>,
     /// For each tile that bounds share, the order in which they have changed there.
@@ -60,8 +68,11 @@ impl ProfileMesh {
         let mut world =
             DynamicNavMesh::on_grid(grid).map_err(|why| SceneError::invalid("profile", why))?;
         let links = Links::reserved_for(world.nav_mesh_mut(), &numbering.links)?;
-        let area_ids = AreaIds::reserved_for(&numbering.area_costs);
-        let (bounds, items, gates, stand_in_gates) = Default::default();
+        let speed = |at| numbering.area_speeds.get(&at).copied().unwrap_or(1.0);
+        let costs = numbering.area_costs.iter().enumerate();
+        let area_ids =
+            AreaIds::reserved_for(costs.map(|(at, &cost)| Some(Terrain::new(cost?, speed(at)))));
+        let (bounds, items, gates, stand_in_gates, broken, level_stamp) = Default::default();
         Ok(Self {
             agent: grid.agent(),
             world,
@@ -71,6 +82,8 @@ impl ProfileMesh {
             links,
             gates,
             stand_in_gates,
+            broken,
+            level_stamp,
         })
     }
 
@@ -78,9 +91,17 @@ impl ProfileMesh {
         self.world.nav_mesh()
     }
 
+    /// While a mesh gives the very same one, it has the same artifacts.
+    pub(crate) fn level_stamp(&self) -> &Arc<()> {
+        &self.level_stamp
+    }
+
     pub(crate) fn numbering(&self) -> Numbering {
+        let terrains = self.area_ids.reservations().enumerate();
+        let speeds = terrains.filter_map(|(at, terrain)| Some((at, terrain?.speed())));
         Numbering {
-            area_costs: self.area_ids.reservations(),
+            area_costs: self.area_ids.reservations().map(|one| one.map(Terrain::cost)).collect(),
+            area_speeds: speeds.filter(|&(_, speed)| speed != 1.0).collect(),
             links: self.links.reservations(),
             handles: Some(self.nav_mesh().handles()),
             bounds_orders: self.world.zone_orders(),
@@ -111,9 +132,12 @@ impl ProfileMesh {
         let artifact = new.map(|(artifact, _)| artifact);
         let area_ids =
             self.area_ids.after_exchange(old.as_ref(), artifact).map_err(|why| invalid(&why))?;
+        self.level_stamp = Arc::new(());
         match new {
             Some((artifact, ground)) => {
-                let zone = area_ids.marked_zone(artifact, ground).map_err(|why| invalid(&why))?;
+                let zone = area_ids
+                    .marked_zone(artifact, ground, &self.broken)
+                    .map_err(|why| invalid(&why))?;
                 self.world.set_zone(&zone).map_err(|why| invalid(&why))?;
                 self.bounds.insert(name.into(), MarkedBounds { artifact: artifact.clone(), zone });
             }
@@ -123,7 +147,7 @@ impl ProfileMesh {
             }
         }
         self.area_ids = area_ids;
-        self.show_costs()?;
+        self.show_terrains()?;
         self.exchange_links_and_gates(name, old.as_ref(), artifact)
     }
 
@@ -153,9 +177,30 @@ impl ProfileMesh {
         let Some(held) = self.bounds.get_mut(name) else { return Ok(()) };
         held.zone = match held.artifact.markup().ground_costs.is_empty() {
             true => held.zone.with_ground_of(ground),
-            false => self.area_ids.marked_zone(&held.artifact, ground).map_err(invalid)?,
+            false => {
+                self.area_ids.marked_zone(&held.artifact, ground, &self.broken).map_err(invalid)?
+            }
         };
         self.world.set_zone(&held.zone).map_err(invalid)
+    }
+
+    /// Leaves these obstacles of the level out from now on.
+    pub(crate) fn leave_out(&mut self, broken: &BTreeSet<ItemId>) -> Result<()> {
+        // Nothing is ever mended, so a set of the same size is the same set.
+        if broken.len() == self.broken.len() {
+            return Ok(());
+        }
+        let new = Vec::from_iter(broken.difference(&self.broken).copied());
+        self.broken.extend(&new);
+        for (name, held) in &mut self.bounds {
+            if new.iter().any(|&id| held.artifact.breakable(id).is_some()) {
+                let invalid = |why| SceneError::in_bounds(name, why);
+                let cuts = self.area_ids.cuts(&held.artifact, broken);
+                held.zone = held.zone.clone().with_obstacles(cuts).map_err(invalid)?;
+                self.world.set_zone(&held.zone).map_err(invalid)?;
+            }
+        }
+        Ok(())
     }
 
     /// How many tiles the next update will rebuild.
@@ -202,9 +247,12 @@ impl ProfileMesh {
         Ok(())
     }
 
-    fn show_costs(&mut self) -> Result<()> {
-        if *self.nav_mesh().area_costs() != self.area_ids.costs() {
-            self.world.nav_mesh_mut().set_area_costs(self.area_ids.costs())?;
+    fn show_terrains(&mut self) -> Result<()> {
+        let terrains = self.area_ids.terrains();
+        let (costs, speeds) = (terrains.map(Terrain::cost), terrains.map(Terrain::speed));
+        if (self.nav_mesh().area_costs(), self.nav_mesh().area_speeds()) != (&costs, &speeds) {
+            let mesh = self.world.nav_mesh_mut();
+            mesh.set_area_costs(costs).and(mesh.set_area_speeds(speeds))?;
         }
         Ok(())
     }

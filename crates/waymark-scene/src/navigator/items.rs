@@ -1,6 +1,6 @@
 //! Adding, moving and removing the game's items, and opening and shutting ways.
 
-use crate::{GateName, Item, ItemId, Navigator, Result, SceneError, Transform};
+use crate::{GateName, Item, ItemId, Navigator, Result, SceneError, Transform, WorldEvent};
 
 impl Navigator {
     /// Adds a [`Bounds`](crate::Bounds), [`Geometry`](crate::Geometry), [`Obstacle`](crate::Obstacle),
@@ -30,21 +30,32 @@ impl Navigator {
         self.state().inventory.set_transform(item, transform)
     }
 
-    /// Removes an item.
+    /// Removes an item, or an obstacle of the level that [can be broken](crate::Obstacle::with_break_cost).
+    /// That goes at once, and stays away through later bakes, loads and saves.
     ///
     /// # Errors
     /// [`SceneError::UnknownItem`].
     pub fn remove(&self, item: ItemId) -> Result<()> {
-        self.state().remove(item)
+        if item.to_bits() < ItemId::FIRST_OF_LEVEL {
+            return self.state().remove(item);
+        }
+        self.change(|state| {
+            state.registry.breakable(item).ok_or(SceneError::UnknownItem(item))?;
+            state.registry.break_obstacles([item])?;
+            state.tell([WorldEvent::ItemRemoved { item, user_data: 0 }]);
+            Ok(())
+        })
     }
 
-    /// An item as it was last edited.
+    /// An item as it was last edited, or an obstacle of the level that can be broken.
     ///
     /// # Errors
     /// [`SceneError::UnknownItem`].
     pub fn item(&self, item: ItemId) -> Result<Item> {
         let state = self.state();
-        state.inventory.get(item).map(|item| Item::clone(item)).ok_or(SceneError::UnknownItem(item))
+        let of_level = || state.registry.breakable(item).cloned().map(Item::from);
+        let of_game = state.inventory.get(item).map(|item| Item::clone(item));
+        of_game.or_else(of_level).ok_or(SceneError::UnknownItem(item))
     }
 
     /// The ids of all items, oldest first.

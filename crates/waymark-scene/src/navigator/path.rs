@@ -1,9 +1,14 @@
 //! Two points in, a path over the ground out.
 
-use waymark::{Crossings, PolyPath, PolyRef, Snap, StraightPath};
+use std::collections::BTreeSet;
 
+use waymark::{Breach, Crossings, PolyPath, PolyRef, Snap, StraightPath};
+
+use super::session::found;
 use super::{Ground, Worker, finite};
-use crate::{AgentProfile, BakedProfile, IntoVec3, Navigator, Request, Result, SceneError, Vec3};
+use crate::{
+    AgentProfile, BakedProfile, IntoVec3, ItemId, Navigator, Request, Result, SceneError, Vec3,
+};
 
 /// How far a path gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,6 +35,8 @@ pub struct Path {
     pub length: f32,
     /// The ids of the links that it takes, in order.
     pub links: Vec<String>,
+    /// The obstacles that it leads through, in order, if the request [may break](Request::may_break) things.
+    pub breaks: Vec<ItemId>,
     /// Whose mesh it was found on; `None` with [`PathStatus::NoPath`].
     pub profile: Option<AgentProfile>,
 }
@@ -78,12 +85,14 @@ impl Navigator {
     fn search(&self, [start, goal]: [Vec3; 2], request: &Request, path: &mut Path) -> Result<()> {
         path.points.clear();
         path.links.clear();
+        path.breaks.clear();
         (path.status, path.length, path.profile) = (PathStatus::NoPath, 0.0, None);
         if request.max_points == Some(0) {
             return Err(SceneError::invalid("max_points", "it is 0; give 1 or more, or `None`"));
         }
         self.with_session(|session| {
             let ask = |worker: &mut Worker| match worker.snap(start, request)? {
+                Some(from) if request.may_break => worker.route_breaking(from, goal, request),
                 Some(from) => worker.route(from, goal, request),
                 None => Ok(None),
             };
@@ -103,6 +112,9 @@ impl Navigator {
             }
             (path.status, path.profile) = (route.status, Some(profile.agent));
             path.follow(straight, profile, request.max_points.unwrap_or(usize::MAX));
+            if request.may_break && !route.is_quick {
+                path.name_breaks(straight, shortest.corridor(), profile);
+            }
             Ok(())
         })
     }
@@ -120,6 +132,23 @@ impl Path {
         let entered = straight.polygons().iter().take(count.saturating_sub(1));
         let taken = straight.links().iter().take(entered.filter(|poly| poly.is_off_mesh()).count());
         self.links.extend(taken.filter_map(|&number| profile.link_name(number)).map(String::from));
+    }
+
+    /// Of a path that was cut short, just those before its last point.
+    fn name_breaks(
+        &mut self,
+        straight: &StraightPath,
+        corridor: &[PolyRef],
+        profile: &BakedProfile,
+    ) {
+        let (mesh, mut named) = (profile.nav_mesh(), BTreeSet::new());
+        let is_cut = self.points.len() < straight.len();
+        let beyond =
+            straight.polygons().get(self.points.len().saturating_sub(1)).filter(|_| is_cut);
+        let entered = corridor.iter().take_while(|&poly| Some(poly) != beyond);
+        let gates = entered.filter_map(|&poly| mesh.poly(poly).ok()).flat_map(|poly| poly.gates());
+        let broken = gates.filter(|&&gate| mesh.break_cost(gate).is_some() && named.insert(gate));
+        self.breaks.extend(broken.copied().map(ItemId::from_bits));
     }
 }
 
@@ -154,6 +183,61 @@ impl Worker {
                 shortest,
             )?;
         }
+        self.route_found(start, (to, end), goal, request, is_quick).map(Some)
+    }
+
+    /// Like [`route`](Self::route), through breakable obstacles if that is cheaper.
+    fn route_breaking(
+        &mut self,
+        (from, start): Ground,
+        goal: Vec3,
+        request: &Request,
+    ) -> Result<Option<Route>> {
+        if !self.profile.mesh.has_breakables() {
+            return self.route((from, start), goal, request);
+        } else if !request.always_shortest {
+            // Against a way round that is only roughly the shortest, breaking would seem to pay too often.
+            let exact = request.clone().with_always_shortest(true);
+            return self.route_breaking((from, start), goal, &exact);
+        }
+        let open = self.route((from, start), goal, request)?;
+        let profile = self.profile.clone();
+        let (mesh, filter) = (profile.nav_mesh(), profile.filter_for(request));
+        let full = open.as_ref().filter(|route| route.status == PathStatus::Full);
+        // A goal that can be reached beside an obstacle is no reason to break that.
+        let target = match full {
+            Some(_) => self.snap(goal, request)?,
+            None => {
+                let anywhere = mesh.filter_after_breaking(filter, |_| true);
+                found(Snap::from(request.snap_extents).ground(mesh, goal, &anywhere))?
+            }
+        };
+        let Some((to, end)) = target else { return Ok(open) };
+        let cost_without = full.map_or(f32::INFINITY, |route| route.demerit);
+        let breaches = self.query.find_breaches(from, to, start, end, &filter, cost_without)?;
+        let Some(&Breach { cost, .. }) = breaches.first() else { return Ok(open) };
+        let gates = BTreeSet::from_iter(breaches.iter().map(|breach| breach.gate));
+        let filter = mesh.filter_after_breaking(filter, |gate| gates.contains(&gate));
+        self.query.find_shortest_path_into(from, to, start, end, &filter, &mut self.shortest)?;
+        let route = self.route_found(start, (to, end), goal, request, false)?;
+        Ok(Some(if route.status == PathStatus::Full {
+            Route { demerit: cost, ..route }
+        } else {
+            route
+        }))
+    }
+
+    /// What the last search of that kind found. `goal` was snapped to `to` and `end`.
+    #[inline]
+    fn route_found(
+        &self,
+        start: Vec3,
+        (to, end): Ground,
+        goal: Vec3,
+        request: &Request,
+        is_quick: bool,
+    ) -> Result<Route> {
+        let Self { query, profile, shortest, quick, .. } = self;
         let polygons: &PolyPath = if is_quick { quick } else { shortest.corridor() };
         let is_full = !polygons.is_partial()
             && Snap::from(request.snap_extents).reaches(&profile.mesh, (to, end), goal);
@@ -165,7 +249,7 @@ impl Worker {
             true => (PathStatus::Full, polygons.cost()),
             false => (PathStatus::Partial, end.distance(goal)),
         };
-        Ok(Some(Route { start, end, status, demerit, is_quick }))
+        Ok(Route { start, end, status, demerit, is_quick })
     }
 
     /// The polygons of the route that was found last, for a walker that pulls a string through them.

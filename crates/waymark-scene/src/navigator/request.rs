@@ -69,6 +69,10 @@ pub struct Request {
     pub always_shortest: bool,
     /// The keys that open locked gates. Any other gate is closed ground. Default: none.
     pub keys: Keys,
+    /// Whether [`find_path`](crate::Navigator::find_path) leads through obstacles that
+    /// [can be broken](crate::Obstacle::with_break_cost), where that is cheaper. Among such obstacles its
+    /// paths are always the shortest. Other queries, and corridors, keep out of them all the same. Default: false.
+    pub may_break: bool,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -76,7 +80,15 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         let (profile, snap_extents, max_points, keys) = Default::default();
-        Self { profile, snap_extents, max_points, always_shortest: true, keys, _more: () }
+        Self {
+            profile,
+            snap_extents,
+            max_points,
+            always_shortest: true,
+            keys,
+            may_break: false,
+            _more: (),
+        }
     }
 }
 
@@ -106,5 +118,6 @@ impl Request {
     landmark_common::setters! {
         with_max_points => max_points: usize,
         with_always_shortest => always_shortest: bool,
+        with_may_break => may_break: bool,
     }
 }

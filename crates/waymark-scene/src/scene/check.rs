@@ -7,7 +7,7 @@ use waymark_dynamic::{Scope, ZoneBounds};
 
 use super::PlacedBounds;
 use crate::file::normalized;
-use crate::{Obstacle, Result, Scene, SceneError, Shape, Vec3};
+use crate::{Area, NavMesh, Obstacle, Result, Scene, SceneError, Shape, Vec3};
 
 /// A mesh has 64 area ids. Plain ground takes one, and a bake another.
 pub(crate) const MAX_COSTS: usize = 62;
@@ -29,10 +29,10 @@ impl Scene {
             let problem = "two links have this id; rename one, or give each include its own prefix";
             return Err(SceneError::invalid(format_args!("link {id:?}"), problem));
         }
-        let priced = self.areas.iter().filter(|area| !area.blocked);
-        let costs = priced.map(|area| area.cost.to_bits()).collect::<BTreeSet<_>>().len();
+        let costs = self.areas.iter().filter_map(Area::terrain).collect::<BTreeSet<_>>().len();
         if costs > MAX_COSTS {
-            let problem = format!("they have {costs} different costs; use {MAX_COSTS} at most");
+            let problem =
+                format!("they have {costs} different costs and speeds; use {MAX_COSTS} at most");
             return Err(SceneError::invalid("areas", problem));
         }
         Ok(())
@@ -110,6 +110,13 @@ pub(crate) fn cost(cost: f32) -> Result<(), String> {
         return Ok(());
     }
     Err(format!("cost is {cost}; give a number from 0 to {MAX_COST:e}"))
+}
+
+pub(crate) fn speed(speed: f32) -> Result<(), String> {
+    if NavMesh::AREA_SPEED_RANGE.contains(&speed) {
+        return Ok(());
+    }
+    Err(format!("speed is {speed}; give a factor from 0.01 to 100"))
 }
 
 /// The same on every platform, so that a scene which bakes on one bakes on all.

@@ -3,10 +3,10 @@
 use super::check;
 use crate::{AgentProfile, IntoVec3, Obstacle, Shape, Transform, Vec3};
 
-/// A shape whose ground has its own cost, or is blocked.
+/// A shape whose ground has its own cost and speed, or is blocked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Area {
-    /// What messages call it.
+    /// What messages and [events](crate::WorldEvent::EnteredArea) call it.
     pub name: String,
     /// What it covers.
     pub shape: Shape,
@@ -14,6 +14,8 @@ pub struct Area {
     pub transform: Transform,
     /// What a unit of distance costs, where plain ground costs 1. 0 or more; default 1.
     pub cost: f32,
+    /// What multiplies the speed of agents in it, from 0.01 to 100. It changes no route. Default: 1.
+    pub speed: f32,
     /// Whether it has no mesh. Agents then keep their radius from it. Default: false.
     pub blocked: bool,
     /// Makes it a gate, which only those who hold this key may enter. Default: none.
@@ -51,12 +53,13 @@ impl Area {
     /// Any shape.
     pub fn of_shape(name: impl Into<String>, shape: Shape) -> Self {
         let (name, transform) = (name.into(), Transform::default());
-        Self { name, shape, transform, cost: 1.0, blocked: false, key: None, _more: () }
+        Self { name, shape, transform, cost: 1.0, speed: 1.0, blocked: false, key: None, _more: () }
     }
 
     landmark_common::setters! {
         with_transform => transform: Transform,
         with_cost => cost: f32,
+        with_speed => speed: f32,
         with_blocked => blocked: bool,
     }
 
@@ -76,6 +79,11 @@ impl Area {
         Obstacle::from(self.shape.clone()).with_transform(self.transform)
     }
 
+    /// `None` if it is blocked.
+    pub(crate) fn terrain(&self) -> Option<Terrain> {
+        (!self.blocked).then(|| Terrain::new(self.cost, self.speed))
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         check_key(self.key.as_deref())?;
         if self.blocked && self.key.is_some() {
@@ -85,7 +93,31 @@ impl Area {
                     .into(),
             );
         }
-        check::obstacle(&self.volume()).and(check::cost(self.cost))
+        check::obstacle(&self.volume()).and(check::cost(self.cost)).and(check::speed(self.speed))
+    }
+}
+
+/// The cost and the speed of some ground. Areas that have the same share an area id.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Terrain {
+    cost_bits: u32,
+    speed_bits: u32,
+}
+
+impl Terrain {
+    pub(crate) const PLAIN: Self = Self::new(1.0, 1.0);
+
+    /// Adding zero makes a negative zero plain.
+    pub(crate) const fn new(cost: f32, speed: f32) -> Self {
+        Self { cost_bits: (cost + 0.0).to_bits(), speed_bits: speed.to_bits() }
+    }
+
+    pub(crate) fn cost(self) -> f32 {
+        f32::from_bits(self.cost_bits)
+    }
+
+    pub(crate) fn speed(self) -> f32 {
+        f32::from_bits(self.speed_bits)
     }
 }
 
@@ -109,6 +141,8 @@ pub struct Link {
     pub max_radius: Option<f32>,
     /// Makes it a gate, which only those who hold this key may take. Default: none.
     pub key: Option<String>,
+    /// How many agents may be on it at once, from 1 up. The others queue. Default: any number.
+    pub capacity: Option<u32>,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -125,6 +159,7 @@ impl Link {
             enabled: true,
             max_radius: None,
             key: None,
+            capacity: None,
             _more: (),
         }
     }
@@ -134,6 +169,7 @@ impl Link {
         with_cost => cost: f32,
         with_enabled => enabled: bool,
         with_max_radius => max_radius: f32,
+        with_capacity => capacity: u32,
     }
 
     /// Sets [`key`](Self::key), which is one line of text.
@@ -154,6 +190,9 @@ impl Link {
         check::point("end", self.end)?;
         if self.start == self.end {
             return Err(format!("start and end are both {}; move one", self.start));
+        }
+        if self.capacity == Some(0) {
+            return Err("capacity is 0; give 1 or more, or disable the link".into());
         }
         match self.max_radius {
             Some(radius) if radius.is_nan() || radius < 0.0 => {

@@ -14,6 +14,7 @@ pub use bounds::{Bounds, Sample};
 pub(crate) use flatten::{MAX_DEPTH, numbered};
 use layout::LastLayout;
 pub(crate) use layout::{Layout, PlacedBounds, extent_with_volumes};
+pub(crate) use markup::Terrain;
 pub use markup::{Area, Link};
 
 use crate::{Geometry, Obstacle, Result, Transform};

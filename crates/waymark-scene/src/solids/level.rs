@@ -4,6 +4,7 @@
 //! only what that lacks, as when it came from an artifact or from an earlier scene. So a wall is met
 //! once, however many profiles it bears on.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use landmark_common::casting::{BoxTree, Segment};
@@ -12,7 +13,7 @@ use super::shape::Solid;
 use super::trie::Spatial;
 use crate::item::Extent;
 use crate::scene::Layout;
-use crate::{Artifact, Geometry, Obstacle};
+use crate::{Artifact, Geometry, ItemId, Obstacle};
 
 pub(super) struct LevelSolids {
     pub(super) layout: Arc<Layout>,
@@ -27,8 +28,14 @@ pub(super) struct BoundsSolids {
 
 struct Group {
     /// In the order of their [`extent_bits`], by which one can be looked up.
-    solids: Vec<Solid>,
+    solids: Vec<Member>,
     tree: BoxTree,
+}
+
+struct Member {
+    solid: Solid,
+    /// That of an obstacle which can be broken.
+    id: Option<ItemId>,
 }
 
 impl LevelSolids {
@@ -36,8 +43,13 @@ impl LevelSolids {
         Self { layout, group: OnceLock::new() }
     }
 
-    pub(super) fn cast(&self, segment: &Segment, limit: f64) -> Option<f64> {
-        self.group().cast(segment, limit)
+    pub(super) fn cast(
+        &self,
+        segment: &Segment,
+        limit: f64,
+        broken: &BTreeSet<ItemId>,
+    ) -> Option<f64> {
+        self.group().cast(segment, limit, broken)
     }
 
     fn group(&self) -> &Group {
@@ -51,15 +63,20 @@ impl BoundsSolids {
         Self { base, level, group: OnceLock::new() }
     }
 
-    pub(super) fn cast(&self, segment: &Segment, limit: f64) -> Option<f64> {
-        self.group().cast(segment, limit)
+    pub(super) fn cast(
+        &self,
+        segment: &Segment,
+        limit: f64,
+        broken: &BTreeSet<ItemId>,
+    ) -> Option<f64> {
+        self.group().cast(segment, limit, broken)
     }
 
     fn group(&self) -> &Group {
         self.group.get_or_init(|| {
             let geometry = self.base.zone().sources().map_or(Vec::new(), |all| all.geometry);
             let level = self.level.as_ref().map(|level| level.group());
-            let is_new = |solid: &Solid| level.is_none_or(|level| !level.contains(solid));
+            let is_new = |one: &Member| level.is_none_or(|level| !level.contains(one));
             Group::new(solids_of(&geometry, &self.base.markup().obstacles).filter(is_new))
         })
     }
@@ -72,24 +89,27 @@ impl Spatial for BoundsSolids {
 }
 
 impl Group {
-    fn new(solids: impl Iterator<Item = Solid>) -> Self {
+    fn new(solids: impl Iterator<Item = Member>) -> Self {
         let mut solids: Vec<_> = solids.collect();
         solids.sort_by_cached_key(extent_bits);
-        Self { tree: BoxTree::new(solids.iter().map(|solid| solid.extent)), solids }
+        Self { tree: BoxTree::new(solids.iter().map(|one| one.solid.extent)), solids }
     }
 
-    fn contains(&self, wanted: &Solid) -> bool {
+    fn contains(&self, wanted: &Member) -> bool {
         let bits = extent_bits(wanted);
         let rest = &self.solids[self.solids.partition_point(|solid| extent_bits(solid) < bits)..];
         rest.iter()
             .take_while(|solid| extent_bits(solid) == bits)
-            .any(|solid| solid.is_same(wanted))
+            .any(|one| one.id == wanted.id && one.solid.is_same(&wanted.solid))
     }
 
-    fn cast(&self, segment: &Segment, mut limit: f64) -> Option<f64> {
+    fn cast(&self, segment: &Segment, mut limit: f64, broken: &BTreeSet<ItemId>) -> Option<f64> {
         let mut first = None;
-        self.tree.cast(segment, &mut limit, &mut |solid, limit| {
-            if let Some(share) = self.solids[solid].cast(segment, *limit) {
+        self.tree.cast(segment, &mut limit, &mut |index, limit| {
+            let Member { solid, id } = &self.solids[index];
+            if id.is_none_or(|id| !broken.contains(&id))
+                && let Some(share) = solid.cast(segment, *limit)
+            {
                 (*limit, first) = (share, Some(share));
             }
         });
@@ -97,11 +117,14 @@ impl Group {
     }
 }
 
-fn solids_of(geometry: &[Geometry], obstacles: &[Obstacle]) -> impl Iterator<Item = Solid> {
-    let obstacles = obstacles.iter().map(Solid::of_obstacle);
-    geometry.iter().filter_map(Solid::of_geometry).chain(obstacles)
+fn solids_of(geometry: &[Geometry], obstacles: &[Obstacle]) -> impl Iterator<Item = Member> {
+    let obstacles = obstacles
+        .iter()
+        .map(|one| Member { solid: Solid::of_obstacle(one), id: ItemId::of_level(one) });
+    let geometry = geometry.iter().filter_map(Solid::of_geometry);
+    geometry.map(|solid| Member { solid, id: None }).chain(obstacles)
 }
 
-fn extent_bits(solid: &Solid) -> [[u32; 3]; 2] {
+fn extent_bits(Member { solid, .. }: &Member) -> [[u32; 3]; 2] {
     [solid.extent.0, solid.extent.1].map(|corner| corner.to_array().map(f32::to_bits))
 }

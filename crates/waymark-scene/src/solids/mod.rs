@@ -8,7 +8,7 @@ mod level;
 mod shape;
 mod trie;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use landmark_common::casting::Segment;
@@ -26,6 +26,8 @@ use trie::{Key, Spatial, Trie};
 pub(crate) struct SolidScene {
     level: Option<Arc<LevelSolids>>,
     bounds: Trie<BoundsSolids>,
+    /// The obstacles of those two that are gone.
+    broken: Arc<BTreeSet<ItemId>>,
     items: Trie<SolidItem>,
     without_triangles: Trie<UnknownRegion>,
 }
@@ -62,10 +64,10 @@ impl SolidScene {
             }
         };
         if let Some(level) = &self.level {
-            offer(level.cast(segment, limit), None, &mut limit);
+            offer(level.cast(segment, limit, &self.broken), None, &mut limit);
         }
         self.bounds.cast(segment, &mut limit, &mut |bounds, limit| {
-            offer(bounds.cast(segment, *limit), None, limit);
+            offer(bounds.cast(segment, *limit, &self.broken), None, limit);
         });
         self.items.cast(segment, &mut limit, &mut |item, limit| {
             offer(item.solid().and_then(|solid| solid.cast(segment, *limit)), Some(item.id), limit);
@@ -159,6 +161,13 @@ impl SolidSceneEditor {
                 .insert(*key, BoundsSolids::new(base.clone(), self.scene.level.clone()));
         }
         self.has_changed = true;
+    }
+
+    /// The set only ever grows.
+    pub(crate) fn set_broken(&mut self, broken: &BTreeSet<ItemId>) {
+        if broken.len() != self.scene.broken.len() {
+            (self.scene.broken, self.has_changed) = (Arc::new(broken.clone()), true);
+        }
     }
 
     fn new_key(&mut self, place: Vec3) -> Key {

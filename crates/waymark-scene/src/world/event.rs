@@ -1,6 +1,6 @@
 //! What a world has to tell after a step or an update.
 
-use crate::{AgentProfile, CrowdEvent, ItemId};
+use crate::{AgentId, AgentProfile, CrowdEvent, ItemId};
 
 /// Something that happened in a [`World`](crate::World).
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,35 @@ pub enum WorldEvent {
         /// The x and z of each, in order.
         tiles: Vec<[i32; 2]>,
     },
-    /// Something happened to an agent.
+    /// Something happened to an agent. What the crowd tells of areas and of breaking comes as the
+    /// events below instead.
     Crowd(CrowdEvent),
+    /// An agent has come into an [`Area`](crate::Area), or was added in one, or one has come over it.
+    EnteredArea {
+        /// Who.
+        agent: AgentId,
+        /// The area's name.
+        name: String,
+        /// The area; `None` for one of the level.
+        item: Option<ItemId>,
+    },
+    /// An agent has gone out of an area that it had entered, or that has moved off it or is gone.
+    LeftArea {
+        /// Who.
+        agent: AgentId,
+        /// The area's name.
+        name: String,
+        /// The area; `None` for one of the level.
+        item: Option<ItemId>,
+    },
+    /// An agent that [may break](crate::AgentParams::may_break) things stands before an obstacle on its
+    /// route. It goes on once that is [removed](crate::World::remove).
+    MustBreak {
+        /// Who.
+        agent: AgentId,
+        /// The obstacle. One of the level has an id too.
+        item: ItemId,
+        /// Its [`user_data`](crate::Item::user_data); 0 for one of the level.
+        user_data: u64,
+    },
 }

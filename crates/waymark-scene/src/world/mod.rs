@@ -1,5 +1,6 @@
 //! A navigator and a crowd that are stepped, and saved, as one.
 
+mod areas;
 mod config;
 mod event;
 mod meshes;
@@ -8,14 +9,15 @@ mod urgency;
 
 use std::sync::Arc;
 
+use areas::AreaWatch;
 pub use config::WorldConfig;
 pub use event::WorldEvent;
 use meshes::CrowdMeshes;
 use urgency::Urgency;
 
 use crate::{
-    AgentId, AgentParams, Crowd, GateName, IntoVec3, Item, ItemId, NavMesh, Navigator, Profile,
-    Result, Scene, SceneError, Transform,
+    AgentId, AgentParams, Crowd, CrowdEvent, CrowdEventKind, GateName, IntoVec3, Item, ItemId,
+    NavMesh, Navigator, Profile, Result, Scene, SceneError, Transform,
 };
 
 /// The longest step, in seconds, which is the crowd's.
@@ -47,6 +49,7 @@ pub struct World {
     navigator: Navigator,
     crowd: Crowd,
     meshes: CrowdMeshes,
+    areas: AreaWatch,
     config: WorldConfig,
     events: Arc<[WorldEvent]>,
 }
@@ -77,7 +80,8 @@ impl World {
         navigator.state().events = Some(Vec::new());
         let crowd = Crowd::new(&NavMesh::default(), usize::MAX, 0.0);
         let meshes = CrowdMeshes::new(&crowd, [(None, None)]);
-        Self { navigator, crowd, meshes, config: WorldConfig::default(), events: Arc::default() }
+        let (areas, config, events) = Default::default();
+        Self { navigator, crowd, meshes, areas, config, events }
     }
 
     /// The settings.
@@ -124,7 +128,7 @@ impl World {
         self.navigator.set_transform(item, transform)
     }
 
-    /// Removes an item.
+    /// Removes an item, or an obstacle of the level that can be broken.
     ///
     /// # Errors
     /// Those of [`Navigator::remove`].
@@ -161,7 +165,9 @@ impl World {
         position: impl IntoVec3,
     ) -> Result<AgentId> {
         let params = self.agent_params(profile)?;
-        Ok(self.crowd.add_agent(position, params)?)
+        let id = self.crowd.add_agent(position, params)?;
+        self.crowd.get_agent(id).inspect(|agent| self.areas.note_agent(agent));
+        Ok(id)
     }
 
     /// What [`add_agent`](Self::add_agent) gives an agent of this profile: its size and its mesh.
@@ -204,22 +210,43 @@ impl World {
             Ok(())
         })?;
         self.follow_navigator()?;
-        self.crowd.update(dt)?;
         let mut events = self.take_navigator_events();
-        events.extend(self.crowd.events().iter().copied().map(WorldEvent::Crowd));
+        self.areas.note_level(&self.navigator.state().registry, &self.crowd);
+        self.crowd.update(dt)?;
+        events.extend(self.crowd.events().iter().filter_map(|&event| self.in_own_terms(event)));
+        events.extend(self.areas.tell(&self.crowd, dt));
         self.events = events.into();
         Ok(())
     }
 
-    /// What happened in the last step or update: first to items and tiles, and then to agents. It does
+    /// What happened in the last step or update: first to items and tiles, then to agents, and last which
+    /// areas those have entered and left. It does
     /// not borrow the world, so a handler can edit that and give orders.
     pub fn events(&self) -> impl ExactSizeIterator<Item = WorldEvent> + use<> {
         let events = self.events.clone();
         (0..events.len()).map(move |index| events[index].clone())
     }
 
-    fn take_navigator_events(&self) -> Vec<WorldEvent> {
-        self.navigator.state().events.replace(Vec::new()).unwrap_or_default()
+    fn take_navigator_events(&mut self) -> Vec<WorldEvent> {
+        let mut state = self.navigator.state();
+        let events = state.events.replace(Vec::new()).unwrap_or_default();
+        self.areas.note_items(&events, &state.registry);
+        events
+    }
+
+    /// A mesh's area ids and gates mean nothing to the game.
+    fn in_own_terms(&self, event: CrowdEvent) -> Option<WorldEvent> {
+        match event.kind {
+            CrowdEventKind::EnteredArea(_) | CrowdEventKind::LeftArea(_) => None,
+            CrowdEventKind::MustBreak { gate } => {
+                let (item, state) = (ItemId::from_bits(gate), self.navigator.state());
+                // One that waits for its turn blocks already, and one that was removed may block still.
+                let known = state.inventory.get(item).or(state.registry.items.get(&item));
+                let user_data = known.map_or(0, |item| item.user_data);
+                Some(WorldEvent::MustBreak { agent: event.agent, item, user_data })
+            }
+            _ => Some(WorldEvent::Crowd(event)),
+        }
     }
 
     fn follow_navigator(&mut self) -> Result<()> {

@@ -36,8 +36,8 @@ fn reference() -> Scene {
 fn output_hash() -> String {
     let (scene, mut hasher) = (reference(), blake3::Hasher::new());
     for bounds in &scene.bounds {
-        // All but the generator's own id, and the hash that covers it.
-        let bytes = bytes(&scene, &bounds.name);
+        // All but the generator's own id, the hash that covers it, and the names, which shape no mesh.
+        let bytes = scene.bake(&bounds.name).unwrap().without_area_names().to_bytes().unwrap();
         hasher.update(&bytes[12..44]).update(&bytes[76..]);
     }
     hasher.finalize().to_hex()[..32].into()

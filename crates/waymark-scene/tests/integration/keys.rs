@@ -53,6 +53,7 @@ fn only_an_artifact_with_a_key_needs_the_third_schema_and_each_key_is_in_its_fin
     let mut open = sample();
     open.areas.iter_mut().for_each(|area| area.key = None);
     open.links[0].key = None;
+    open.areas.iter_mut().for_each(|area| area.name.clear());
     let artifact = open.bake("human").unwrap();
     assert_eq!(artifact.to_bytes().unwrap()[4], 2);
 

@@ -16,8 +16,9 @@ struct Cell {
     z: i32,
 }
 
-#[derive(Clone)]
-pub(super) struct BoxIndex<K> {
+/// Boxes, each under a key.
+#[derive(Clone, Debug)]
+pub struct BoxIndex<K> {
     /// The width of the finest cells.
     unit: f64,
     /// Each key has its box, so that the caller need not fetch those that do not touch. No key is
@@ -28,11 +29,13 @@ pub(super) struct BoxIndex<K> {
 }
 
 impl<K: Copy + Ord> BoxIndex<K> {
-    pub(super) fn new(unit: f32) -> Self {
+    /// `unit` is the width of the finest cells, and above 0.
+    pub fn new(unit: f32) -> Self {
         Self { unit: unit.into(), cells: BTreeMap::new(), levels: BTreeMap::new() }
     }
 
-    pub(super) fn insert(&mut self, key: K, bounds: (Vec3, Vec3)) {
+    /// Lists a box, given by its least and its greatest corner.
+    pub fn insert(&mut self, key: K, bounds: (Vec3, Vec3)) {
         let home = self.home(bounds);
         if self.cells.insert((home, Some(key)), bounds).is_none() {
             *self.levels.entry(home.level).or_default() += 1;
@@ -40,7 +43,7 @@ impl<K: Copy + Ord> BoxIndex<K> {
     }
 
     /// `bounds` are those that it was inserted with.
-    pub(super) fn remove(&mut self, key: K, bounds: (Vec3, Vec3)) {
+    pub fn remove(&mut self, key: K, bounds: (Vec3, Vec3)) {
         let home = self.home(bounds);
         if self.cells.remove(&(home, Some(key))).is_none() {
             return;
@@ -52,7 +55,7 @@ impl<K: Copy + Ord> BoxIndex<K> {
     }
 
     /// The keys of all boxes that touch this one in plan view.
-    pub(super) fn near(&self, (min, max): (Vec3, Vec3)) -> Vec<K> {
+    pub fn near(&self, (min, max): (Vec3, Vec3)) -> Vec<K> {
         let mut keys = Vec::new();
         for &level in self.levels.keys() {
             let (low, high) = (self.cell(level, min), self.cell(level, max));

@@ -4,7 +4,7 @@
 //! An `update` makes each of them again from its base (`rebuild`), and puts it into the mesh.
 
 mod adopt;
-mod box_index;
+pub(crate) mod box_index;
 mod markings;
 mod obstacles;
 mod queue;

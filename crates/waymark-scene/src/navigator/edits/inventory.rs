@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use crate::scene::Terrain;
 use crate::scene::check::MAX_COSTS;
 use crate::{Item, ItemId, ItemKind, Result, SceneError, Transform, Vec3};
 
@@ -15,8 +16,8 @@ pub(crate) struct Inventory {
     pub(crate) last_id: u64,
     /// The names of bounds, links and gates.
     names: BTreeSet<(String, ItemId)>,
-    /// By the bits of each cost but 1: how many areas have it.
-    costs: BTreeMap<u32, usize>,
+    /// For each cost and speed but those of plain ground: how many areas have them.
+    costs: BTreeMap<Terrain, usize>,
 }
 
 #[derive(Clone)]
@@ -48,8 +49,8 @@ impl Inventory {
     /// `item` has been checked by itself.
     pub(crate) fn add(&mut self, item: Item) -> Result<ItemId> {
         self.check_room_for(&item)?;
-        if self.last_id + 1 >= ItemId::LIMIT {
-            return Err(SceneError::invalid("the item", "all 2^53 ids have been given out"));
+        if self.last_id + 1 >= ItemId::FIRST_OF_LEVEL {
+            return Err(SceneError::invalid("the item", "all 2^52 ids have been given out"));
         }
         self.last_id += 1;
         let id = ItemId::from_bits(self.last_id);
@@ -69,7 +70,9 @@ impl Inventory {
         }
         match cost_of(item) {
             Some(cost) if self.costs.len() >= MAX_COSTS && !self.costs.contains_key(&cost) => {
-                let problem = format_args!("with it, areas have over {MAX_COSTS} costs; use fewer");
+                let problem = format_args!(
+                    "with it, areas have over {MAX_COSTS} costs and speeds; use fewer"
+                );
                 Err(SceneError::invalid("the area", problem))
             }
             _ => Ok(()),
@@ -118,7 +121,7 @@ fn name_of(item: &Item) -> Option<&str> {
     }
 }
 
-fn cost_of(item: &Item) -> Option<u32> {
+fn cost_of(item: &Item) -> Option<Terrain> {
     let ItemKind::Area(area) = &item.kind else { return None };
-    (!area.blocked && area.cost != 1.0).then(|| (area.cost + 0.0).to_bits())
+    area.terrain().filter(|&terrain| terrain != Terrain::PLAIN)
 }

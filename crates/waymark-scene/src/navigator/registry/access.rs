@@ -1,12 +1,12 @@
-//! The links that the game has opened or closed, and the gates that it has unlocked. Neither changes
-//! any polygon's outline, so both take effect at once.
+//! The links that the game has opened or closed, the gates that it has unlocked, and the obstacles of
+//! the level that it has broken. All take effect at once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Registry;
 use super::switches::Switches;
 use crate::mesh::{Owner, ProfileMesh, Wanted, gates_of};
-use crate::{Artifact, GateName, Item, ItemId, Result};
+use crate::{Artifact, GateName, Item, ItemId, Obstacle, Result, SceneError};
 
 #[derive(Default)]
 pub(crate) struct Access {
@@ -15,6 +15,8 @@ pub(crate) struct Access {
     pub(crate) item_links: BTreeMap<ItemId, bool>,
     /// One of the level stays so while its bounds is cleared.
     pub(crate) unlocked: BTreeSet<GateName>,
+    /// Obstacles of the level. They stay away while their bounds is cleared, loaded or baked again.
+    pub(crate) broken: BTreeSet<ItemId>,
 }
 
 impl Access {
@@ -84,12 +86,32 @@ impl Registry {
             self.access.level_links.0.insert(id.clone(), switch);
             self.set_link_enabled(&id, None, enabled)?;
         }
+        self.break_obstacles(saved.broken)?;
         let is_stale = |gate: &&GateName| matches!(gate, GateName::Item(item) if !is_kept(*item));
         saved
             .unlocked
             .iter()
             .filter(|gate| !is_stale(gate))
             .try_for_each(|gate| self.set_locked(gate, false))
+    }
+
+    /// An obstacle of the level that can be broken, and has not been.
+    pub(crate) fn breakable(&self, id: ItemId) -> Option<&Obstacle> {
+        if id.to_bits() < ItemId::FIRST_OF_LEVEL || self.access.broken.contains(&id) {
+            return None;
+        }
+        self.bounds.values().find_map(|held| held.base.breakable(id))
+    }
+
+    /// Takes obstacles of the level out of every mesh.
+    pub(crate) fn break_obstacles(&mut self, ids: impl IntoIterator<Item = ItemId>) -> Result<()> {
+        self.access.broken.extend(ids);
+        self.leave_out_broken()?;
+        self.update_meshes().map(drop).map_err(|why| SceneError::invalid("a tile", why))
+    }
+
+    fn leave_out_broken(&mut self) -> Result<()> {
+        self.slots.iter_mut().try_for_each(|slot| slot.mesh.leave_out(&self.access.broken))
     }
 
     /// One that stays unlocked while its bounds is cleared counts, so that it can be locked again.
@@ -115,8 +137,9 @@ impl Registry {
         switched.into_iter().try_for_each(|id| self.apply_to_links(id))
     }
 
-    /// Its links and gates may have come into a mesh anew, or made way for another copy.
+    /// Its links, gates and obstacles may have come into a mesh anew, or made way for another copy.
     pub(super) fn apply_access_to(&mut self, artifact: &Artifact) -> Result<()> {
+        self.leave_out_broken()?;
         for link in artifact.baked_links() {
             if self.access.level_links.has(&link.id) {
                 self.apply_to_links(&link.id)?;

@@ -26,6 +26,7 @@ impl Registry {
             editor.set_item(id, version, all.get(&id));
         }
         editor.set_level(self.level.as_ref());
+        editor.set_broken(&self.access.broken);
         for name in bounds.drain(..) {
             editor.set_bounds(&name, self.bounds.get(&name).map(|held| &held.base));
         }

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use waymark::file_kit::Envelope;
 use waymark_dynamic::GeometryTable;
 
+use super::areas::{AreaWatch, TrackRecord};
 use super::meshes::CrowdMeshes;
 use crate::navigator::edits::Inventory;
 use crate::{
@@ -62,6 +63,9 @@ struct Description {
     items: Vec<ItemRecord>,
     progress: Progress,
     situation: Option<Situation>,
+    /// Which areas the agents are in. `None` if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tracks: Option<Vec<TrackRecord>>,
 }
 
 /// A save whose checksum and items are good.
@@ -69,6 +73,7 @@ struct Opened<'a> {
     reader: Reader<'a>,
     progress: Progress,
     situation: Option<Situation>,
+    tracks: Option<Vec<TrackRecord>>,
     crowd: &'a [u8],
 }
 
@@ -161,8 +166,12 @@ impl World {
         );
         let situation =
             is_whole.then(|| landmark::on_this_thread(|| Situation::of(&state, &mut writer)));
-        let description =
-            Description { situation: situation.transpose()?, items: writer.items, progress };
+        let description = Description {
+            situation: situation.transpose()?,
+            items: writer.items,
+            progress,
+            tracks: self.areas.records(&crowd),
+        };
         drop(state);
         let document = Document {
             description: &serde_json::to_string(&description).map_err(malformed)?,
@@ -174,7 +183,7 @@ impl World {
     }
 
     fn read_whole(
-        Opened { reader, progress, situation, crowd }: Opened<'_>,
+        Opened { reader, progress, situation, tracks, crowd }: Opened<'_>,
         load: &mut Loader<'_>,
     ) -> Result<Self> {
         let (navigator, situation) =
@@ -189,13 +198,14 @@ impl World {
         })?;
         let mut world = Self::around(navigator);
         world.read_crowd(crowd, &progress.meshes, |record, _| Some(record.slot), load)?;
+        world.areas = AreaWatch::restored(tracks, &world.crowd, true);
         world.config = progress.config;
         Ok(world)
     }
 
     fn read_progress(
         &mut self,
-        Opened { reader, progress, crowd, .. }: Opened<'_>,
+        Opened { reader, progress, tracks, crowd, .. }: Opened<'_>,
         load: &mut Loader<'_>,
     ) -> Result<()> {
         let (mut inventory, access) = (progress.inventory(&reader)?, progress.access());
@@ -229,6 +239,7 @@ impl World {
             |record, all| record.profile().slot_in(all),
             load,
         )?;
+        self.areas = AreaWatch::restored(tracks, &self.crowd, false);
         self.config = progress.config;
         Ok(())
     }
@@ -259,10 +270,16 @@ fn open(kind: Envelope, bytes: &[u8]) -> Result<Opened<'_>> {
     let (_, body) = kind.open_postcard(bytes).map_err(malformed)?;
     let Document { description, geometry, artifacts, crowd } =
         postcard::from_bytes(body).map_err(malformed)?;
-    let Description { items, progress, situation } =
+    let Description { items, progress, situation, tracks } =
         serde_json::from_str(description).map_err(malformed)?;
     progress.config.validate().map_err(malformed)?;
-    Ok(Opened { reader: Reader::new(geometry, items, artifacts)?, progress, situation, crowd })
+    Ok(Opened {
+        reader: Reader::new(geometry, items, artifacts)?,
+        progress,
+        situation,
+        tracks,
+        crowd,
+    })
 }
 
 fn checked_id(id: ItemId, inventory: &Inventory) -> Result<ItemId> {

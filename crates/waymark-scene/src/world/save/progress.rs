@@ -1,7 +1,7 @@
-//! What the game has done to its level: its items as it last gave them, and what it has opened and
-//! unlocked. Both kinds of save hold this. The names of these fields are the format.
+//! What the game has done to its level: its items as it last gave them, and what it has opened,
+//! unlocked and broken. Both kinds of save hold this. The names of these fields are the format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,8 @@ pub(super) struct Progress {
     unlocked_in_level: Vec<String>,
     item_links: Vec<(ItemId, bool)>,
     level_links: BTreeMap<String, SwitchRecord>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    broken_in_level: BTreeSet<ItemId>,
     /// For each of the crowd's meshes, the profile that it follows.
     pub(super) meshes: Vec<Option<MeshRecord>>,
 }
@@ -102,6 +104,7 @@ impl Progress {
             unlocked_in_level,
             item_links: access.item_links.iter().map(|(&item, &is_open)| (item, is_open)).collect(),
             level_links: access.level_links.0.iter().map(switch).collect(),
+            broken_in_level: access.broken.clone(),
             meshes,
         }
     }
@@ -109,7 +112,7 @@ impl Progress {
     /// None of its items counts as edited.
     pub(super) fn inventory(&self, reader: &Reader<'_>) -> Result<Inventory> {
         let mut inventory = Inventory::default();
-        if self.last_id >= ItemId::LIMIT {
+        if self.last_id >= ItemId::FIRST_OF_LEVEL {
             return Err(malformed("its ids are out of range"));
         }
         inventory.last_id = self.last_id;
@@ -122,7 +125,7 @@ impl Progress {
     }
 
     pub(super) fn access(&self) -> Access {
-        let mut access = Access::default();
+        let mut access = Access { broken: self.broken_in_level.clone(), ..Access::default() };
         access.unlocked.extend(self.unlocked_items.iter().copied().map(GateName::Item));
         access.unlocked.extend(self.unlocked_in_level.iter().cloned().map(GateName::Named));
         access.item_links.extend(self.item_links.iter().copied());

@@ -32,6 +32,9 @@ enum KindRecord {
         name: String,
         volume: Obstacle,
         cost: f32,
+        /// Without one, it is 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        speed: Option<f32>,
         blocked: bool,
         key: Option<String>,
     },
@@ -77,6 +80,8 @@ pub(super) struct LinkRecord {
     enabled: bool,
     max_radius: Option<f32>,
     key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capacity: Option<u32>,
 }
 
 // Each conversion names every field, so that a new one cannot be left out of saves unseen.
@@ -123,15 +128,17 @@ impl From<ProfileRecord> for AgentProfile {
 
 impl From<Link> for LinkRecord {
     fn from(link: Link) -> Self {
-        let Link { id, start, end, bidirectional, cost, enabled, max_radius, key, _more } = link;
-        Self { id, start, end, bidirectional, cost, enabled, max_radius, key }
+        let Link { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity, _more } =
+            link;
+        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity }
     }
 }
 
 impl From<LinkRecord> for Link {
     fn from(record: LinkRecord) -> Self {
-        let LinkRecord { id, start, end, bidirectional, cost, enabled, max_radius, key } = record;
-        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, _more: () }
+        let LinkRecord { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity } =
+            record;
+        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity, _more: () }
     }
 }
 
@@ -187,9 +194,10 @@ impl Writer {
             ItemKind::Bounds(bounds) => KindRecord::Bounds(bounds.into()),
             ItemKind::Geometry(geometry) => KindRecord::Geometry(self.geometry.insert(&geometry)),
             ItemKind::Obstacle(obstacle) => KindRecord::Obstacle(obstacle),
-            ItemKind::Area(Area { name, shape, transform, cost, blocked, key, _more }) => {
+            ItemKind::Area(Area { name, shape, transform, cost, speed, blocked, key, _more }) => {
                 let volume = Obstacle::from(shape).with_transform(transform);
-                KindRecord::Area { name, volume, cost, blocked, key }
+                let speed = Some(speed).filter(|&speed| speed != 1.0);
+                KindRecord::Area { name, volume, cost, speed, blocked, key }
             }
             ItemKind::Link(link) => KindRecord::Link(link.into()),
         };
@@ -223,9 +231,19 @@ impl<'a> Reader<'a> {
             KindRecord::Bounds(bounds) => ItemKind::Bounds(bounds.into()),
             KindRecord::Geometry(index) => ItemKind::Geometry(self.geometry(index)?),
             KindRecord::Obstacle(obstacle) => ItemKind::Obstacle(obstacle),
-            KindRecord::Area { name, volume, cost, blocked, key } => {
+            KindRecord::Area { name, volume, cost, speed, blocked, key } => {
+                let speed = speed.unwrap_or(1.0);
                 let (shape, transform) = (volume.shape().into_owned(), volume.transform);
-                ItemKind::Area(Area { name, shape, transform, cost, blocked, key, _more: () })
+                ItemKind::Area(Area {
+                    name,
+                    shape,
+                    transform,
+                    cost,
+                    speed,
+                    blocked,
+                    key,
+                    _more: (),
+                })
             }
             KindRecord::Link(link) => ItemKind::Link(link.into()),
         };

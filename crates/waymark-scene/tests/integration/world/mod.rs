@@ -1,8 +1,11 @@
 //! Items by id, and the world that steps them with a crowd.
 
+mod areas;
+mod breaking;
 mod damage;
 mod game;
 mod gates;
+mod ground;
 mod items;
 mod saves;
 mod steps;
