@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use landmark::{NULL_AREA, WALKABLE_AREA};
 use landmark_common::{LevelVolume, Vec3};
 use waymark::PolyFlags;
-use waymark_scene::{Geometry, Link, Scene};
+use waymark_scene::{Area, Geometry, Link, Scene};
 use waymark_tilecache::Obstacle;
 
 use super::Prism;
@@ -19,6 +19,8 @@ pub struct AreaKind {
     pub name: String,
     /// What a unit of distance costs on it.
     pub cost: f32,
+    /// What a scene gave as its speed, which is saved again.
+    pub speed: f32,
 }
 
 /// A prism whose ground is of one kind.
@@ -66,7 +68,9 @@ impl Default for Markup {
     fn default() -> Self {
         let kinds = [(1, "Water", 10.0), (2, "Road", 0.5), (3, "Door", 1.0), (4, "Grass", 2.0)];
         Self {
-            kinds: kinds.map(|(id, name, cost)| AreaKind { id, name: name.into(), cost }).into(),
+            kinds: kinds
+                .map(|(id, name, cost)| AreaKind { id, name: name.into(), cost, speed: 1.0 })
+                .into(),
             volumes: Vec::new(),
             obstacles: Vec::new(),
             links: Vec::new(),
@@ -100,7 +104,7 @@ impl Markup {
         markup.obstacles.clone_from(&scene.obstacles);
         for area in &scene.areas {
             let prism = Prism::of_corners(&area.corners());
-            let id = if area.blocked { NULL_AREA } else { markup.kind_for(&area.name, area.cost) };
+            let id = if area.blocked { NULL_AREA } else { markup.kind_for(area) };
             markup.volumes.push(Volume { prism, area: id });
         }
         markup
@@ -115,12 +119,15 @@ impl Markup {
         );
     }
 
-    /// A kind of this name and cost; when the ids run out, the one whose cost is nearest.
-    fn kind_for(&mut self, name: &str, cost: f32) -> u8 {
+    /// A kind of this area's name, cost and speed; when the ids run out, the one whose cost is nearest.
+    fn kind_for(&mut self, area: &Area) -> u8 {
+        let (name, cost, speed) = (area.name.as_str(), area.cost, area.speed);
         if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == name) {
             let id = kind.id;
-            if kind.cost == cost || self.volumes.iter().all(|volume| volume.area != id) {
-                kind.cost = cost;
+            if (kind.cost, kind.speed) == (cost, speed)
+                || self.volumes.iter().all(|volume| volume.area != id)
+            {
+                (kind.cost, kind.speed) = (cost, speed);
                 return id;
             }
         }
@@ -129,7 +136,7 @@ impl Markup {
                 && self.volumes.iter().all(|volume| volume.area != id)
         };
         if let Some(id) = (LevelVolume::JUMP_AREA + 1..WALKABLE_AREA).find(is_free) {
-            self.kinds.push(AreaKind { id, name: name.into(), cost });
+            self.kinds.push(AreaKind { id, name: name.into(), cost, speed });
             return id;
         }
         let gap = |kind: &&AreaKind| (kind.cost - cost).abs();

@@ -107,7 +107,9 @@ impl Demo {
             let Prism { ref outline, min_y, max_y } = volume.prism;
             let shape = Shape::prism(outline, min_y, max_y);
             scene.areas.push(match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
-                Some(kind) => Area::of_shape(&kind.name, shape).with_cost(kind.cost),
+                Some(kind) => {
+                    Area::of_shape(&kind.name, shape).with_cost(kind.cost).with_speed(kind.speed)
+                }
                 None => Area::of_shape("Marked", shape).with_blocked(volume.is_blocked()),
             });
         }
