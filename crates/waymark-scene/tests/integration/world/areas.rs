@@ -90,76 +90,98 @@ fn one_who_waits_at_a_locked_gate_has_not_entered_it() {
     assert_eq!(told_within(&mut world, 400, FRAME), "");
 }
 
-/// Agents walk, are put elsewhere, come and go among areas that do the same. A copy is loaded now and then.
-#[test]
-fn the_events_add_up_to_where_the_agents_are_and_are_the_same_after_a_load() {
-    let (mut random, mut world) = (Random::new(5), yard(90.0, 30.0));
-    let (mut areas, mut agents) = (Vec::<(ItemId, Vec3, f32, bool)>::new(), Vec::new());
-    let (mut inside, mut copy, mut count) = (BTreeSet::new(), None::<World>, 0);
-    for frame in 0..500 {
-        let (spot, size) =
-            (at(random.range(2.0, 88.0), random.range(2.0, 28.0)), random.range(0.5, 9.0));
-        let (action, pick, is_round) = (random.below(12), random.below(1000), random.chance(0.5));
-        let [mut new_area, mut new_agent] = [None; 2];
-        for world in copy.iter_mut().chain([&mut world]) {
-            let (area, agent) =
-                (areas.get(pick % areas.len().max(1)), agents.get(pick % agents.len().max(1)));
-            match (action, area, agent) {
-                (0 | 1, ..) => {
-                    let shape = match is_round {
-                        true => Area::cylinder("round", -Vec3::Y, size, 2.0),
-                        false => Area::new("square", Vec3::splat(-size), Vec3::splat(size)),
-                    };
-                    new_area = Some(
-                        world.add(shape.with_transform(Transform::at(spot))).unwrap().to_bits(),
-                    );
-                }
-                (2, Some(area), _) => world.set_transform(area.0, Transform::at(spot)).unwrap(),
-                (3, Some(area), _) => world.remove(area.0).unwrap(),
-                (4 | 5, ..) => {
-                    let params =
-                        AgentParams { far: is_round, ..world.agent_params("human").unwrap() };
-                    new_agent = Some(world.crowd_mut().add_agent(spot, params).unwrap().to_bits());
-                }
-                (6, _, Some(&agent)) => world.crowd_mut().remove_agent(agent).unwrap(),
-                (7, _, Some(&agent)) => world.crowd_mut().teleport_agent(agent, spot).unwrap(),
-                (_, _, Some(&agent)) => world.crowd_mut().move_to(agent, spot).unwrap(),
-                _ => {}
+/// A circle or a square on the floor.
+#[derive(Clone, Copy)]
+struct Patch {
+    item: ItemId,
+    center: Vec3,
+    size: f32,
+    is_round: bool,
+}
+
+impl Patch {
+    fn depth_of(&self, point: Vec3) -> f32 {
+        let offset = (point - self.center).with_y(0.0);
+        self.size - if self.is_round { offset.length() } else { offset.abs().max_element() }
+    }
+}
+
+/// What a game knows of its world.
+#[derive(Clone, Default)]
+struct Game {
+    patches: Vec<Patch>,
+    agents: Vec<AgentId>,
+}
+
+impl Game {
+    /// Agents walk, are put elsewhere, come and go, and areas do the like.
+    fn act(&mut self, world: &mut World, random: &mut Random) {
+        let center = at(random.range(2.0, 88.0), random.range(2.0, 28.0));
+        let (size, is_round, pick) =
+            (random.range(0.5, 9.0), random.chance(0.5), random.below(1000));
+        let [patch, agent] =
+            [self.patches.len(), self.agents.len()].map(|count| pick.checked_rem(count));
+        match (random.below(12), patch, agent) {
+            (0 | 1, ..) => {
+                let area = match is_round {
+                    true => Area::cylinder("round", -Vec3::Y, size, 2.0),
+                    false => Area::new("square", Vec3::splat(-size), Vec3::splat(size)),
+                };
+                let item = world.add(area.with_transform(Transform::at(center))).unwrap();
+                self.patches.push(Patch { item, center, size, is_round });
             }
-        }
-        let [area, agent] = [areas.len(), agents.len()].map(|count| pick.checked_rem(count));
-        match (action, area, agent) {
-            (2, Some(area), _) => areas[area].1 = spot,
-            (3, Some(area), _) => _ = areas.remove(area),
-            (6, _, Some(agent)) => _ = agents.remove(agent),
+            (2, Some(patch), _) => {
+                self.patches[patch].center = center;
+                world.set_transform(self.patches[patch].item, Transform::at(center)).unwrap();
+            }
+            (3, Some(patch), _) => world.remove(self.patches.remove(patch).item).unwrap(),
+            (4 | 5, ..) => {
+                let params =
+                    AgentParams { far: random.chance(0.5), ..world.agent_params("human").unwrap() };
+                self.agents.push(world.crowd_mut().add_agent(center, params).unwrap());
+            }
+            (6, _, Some(agent)) => {
+                world.crowd_mut().remove_agent(self.agents.remove(agent)).unwrap()
+            }
+            (7, _, Some(agent)) => {
+                world.crowd_mut().teleport_agent(self.agents[agent], center).unwrap()
+            }
+            (_, _, Some(agent)) => world.crowd_mut().move_to(self.agents[agent], center).unwrap(),
             _ => {}
         }
-        areas.extend(new_area.map(|bits| (ItemId::from_bits(bits), spot, size, is_round)));
-        agents.extend(new_agent.map(AgentId::from_bits));
-        copy.iter_mut().chain([&mut world]).for_each(|world| world.update().unwrap());
-        if frame % 23 == 0 {
-            copy = Some(World::from_bytes(&world.to_bytes().unwrap()).unwrap());
+        world.update().unwrap();
+    }
+}
+
+#[test]
+fn the_events_add_up_to_where_the_agents_are_and_are_the_same_after_a_load() {
+    let (mut game, mut world, mut copy) = (Game::default(), yard(90.0, 30.0), yard(90.0, 30.0));
+    let (mut inside, mut count) = (BTreeSet::new(), 0);
+    for frame in 0..500 {
+        game.clone().act(&mut copy, &mut Random::new(frame));
+        game.act(&mut world, &mut Random::new(frame));
+        if frame % 11 == 0 {
+            copy = World::from_bytes(&world.to_bytes().unwrap()).unwrap();
         }
-        copy.iter_mut().chain([&mut world]).for_each(|world| world.step(0.1).unwrap());
-        assert!(copy.as_ref().unwrap().events().eq(world.events()), "frame {frame}");
+        world.step(0.1).and(copy.step(0.1)).unwrap();
+        assert!(copy.events().eq(world.events()), "frame {frame}");
         for event in world.events() {
-            match event {
-                WorldEvent::EnteredArea { agent, item, .. } => {
-                    assert!(inside.insert((agent, item)))
-                }
-                WorldEvent::LeftArea { agent, item, .. } => assert!(inside.remove(&(agent, item))),
+            let is_news = match event {
+                WorldEvent::EnteredArea { agent, item, .. } => inside.insert((agent, item)),
+                WorldEvent::LeftArea { agent, item, .. } => inside.remove(&(agent, item)),
                 _ => continue,
-            }
+            };
+            assert!(is_news, "frame {frame}");
             count += 1;
         }
-        inside.retain(|(agent, _)| agents.contains(agent));
-        assert!(inside.iter().all(|(_, item)| areas.iter().any(|area| Some(area.0) == *item)));
-        for &agent in &agents {
-            for &(item, center, size, is_round) in &areas {
-                let offset = (position(&world, agent) - center).with_y(0.0);
-                let depth =
-                    size - if is_round { offset.length() } else { offset.abs().max_element() };
-                let is_inside = inside.contains(&(agent, Some(item)));
+        inside.retain(|(agent, _)| game.agents.contains(agent));
+        assert!(
+            inside.iter().all(|&(_, item)| game.patches.iter().any(|one| Some(one.item) == item))
+        );
+        for &agent in &game.agents {
+            for patch in &game.patches {
+                let depth = patch.depth_of(position(&world, agent));
+                let is_inside = inside.contains(&(agent, Some(patch.item)));
                 assert!(
                     if is_inside { depth > -1e-4 } else { depth < 0.005 },
                     "frame {frame}: {depth}"
