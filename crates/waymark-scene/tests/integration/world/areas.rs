@@ -141,10 +141,10 @@ impl Game {
                 self.agents.push(world.crowd_mut().add_agent(center, params).unwrap());
             }
             (6, _, Some(agent)) => {
-                world.crowd_mut().remove_agent(self.agents.remove(agent)).unwrap()
+                world.crowd_mut().remove_agent(self.agents.remove(agent)).unwrap();
             }
             (7, _, Some(agent)) => {
-                world.crowd_mut().teleport_agent(self.agents[agent], center).unwrap()
+                world.crowd_mut().teleport_agent(self.agents[agent], center).unwrap();
             }
             (_, _, Some(agent)) => world.crowd_mut().move_to(self.agents[agent], center).unwrap(),
             _ => {}
