@@ -23,6 +23,8 @@
 //! | describe a level, in code or as TOML | [`Scene`] |
 //! | bake it, now or in the background, and again after an edit | [`Navigator::bake`], [`Navigator::bake_async`] |
 //! | ask where and which way | [`Navigator::find_path`] and its neighbours, with a [`Request`] |
+//! | ask what can be reached, and at what cost | [`Navigator::can_reach`], [`Navigator::path_costs`], [`Navigator::walking_range`] |
+//! | see, hide and mind the ledges | [`Navigator::line_of_sight`], [`Navigator::find_cover`], [`Navigator::borders_near`] |
 //! | walk a route frame by frame | [`NavCorridor`] |
 //! | bake ahead of time, and ship the result | [`Artifact`], [`Navigator::load`] |
 //! | check links, samples and connectivity | [`validate`] |

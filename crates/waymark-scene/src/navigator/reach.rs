@@ -35,8 +35,8 @@ impl Navigator {
     /// What the path from `start` to each goal costs, in one search; `None` where it would not be full. On plain
     /// ground a cost is the distance walked. Among profiles, the least counts.
     ///
-    /// A cost is within a few percent of that of [`find_path`](Self::find_path)'s path, and does not depend on
-    /// the other goals. The search goes as far as the dearest goal that [can be reached](Self::can_reach).
+    /// A cost is within a few percent of that of [`find_path`](Self::find_path)'s path. Stairs count as their
+    /// slope, and not by each riser as in [`Path::length`](crate::Path::length). The search goes as far as the dearest goal that [can be reached](Self::can_reach).
     ///
     /// # Errors
     /// The profile is not baked, or a number is not finite.

@@ -1,8 +1,8 @@
 //! One start in, what it costs to get to many places out: to a list of points, to all the ground in `range`,
 //! or to the `nearest` place of some kind.
 //!
-//! One wavefront spreads from the start, and only as far as the answer needs. Its order is that of the cost
-//! alone, so what a place costs does not depend on what else is asked.
+//! One wavefront spreads from the start, and only as far as the answer needs. No way is traced, so it
+//! merges its windows, and it keeps its faces for the next search on the same snapshot.
 
 mod nearest;
 mod pieces;
@@ -17,6 +17,9 @@ pub use range::{RangePiece, WalkingRange};
 use crate::nav_mesh::World;
 use crate::wavefront::{Prices, Resolution, Wavefront};
 use crate::{DetourError, IntoVec3, NavMeshQuery, Poly, PolyFilter, PolyRef, Result, Vec3, check};
+
+/// Where areas differ in cost, ways are refracted, and the samples are so many times as close.
+const REFINEMENT_FOR_COSTS: f32 = 4.0;
 
 /// A wavefront from one start, which spreads as it is asked.
 struct Spread<'a, F> {
@@ -52,7 +55,12 @@ impl NavMeshQuery<'_> {
         let (poly, start) = ground(prices.world, ["start_ref", "start"], start)?;
         filter.validate()?;
         let wavefront = self.wavefront.get_or_insert_with(Box::default);
-        wavefront.restart(Resolution::of_floods(&prices), false);
+        let mut resolution = Resolution { merges_windows: true, ..Resolution::of_floods(&prices) };
+        let (cheapest, dearest) = prices.world.range_of_area_costs(filter);
+        if cheapest != dearest {
+            resolution.spacing /= REFINEMENT_FOR_COSTS;
+        }
+        wavefront.restart_on_same_mesh(resolution, false);
         wavefront.add_source(prices.world, (poly, poly.on_surface(poly.outline().clamp(start))));
         Ok(Spread { prices, wavefront })
     }

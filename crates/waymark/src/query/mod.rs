@@ -83,6 +83,9 @@ impl<'a> NavMeshQuery<'a> {
     pub fn set_nav_mesh(&mut self, mesh: &NavMesh) {
         if !self.mesh.is_same_snapshot(mesh) {
             self.sampler.forget_mesh();
+            self.wavefront
+                .iter_mut()
+                .for_each(|wavefront| wavefront.restart(Default::default(), false));
             self.shortest.iter_mut().for_each(|scratch| scratch.follow_mesh(&self.mesh.0, &mesh.0));
             self.mesh = Cow::Owned(mesh.clone());
         }

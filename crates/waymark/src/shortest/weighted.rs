@@ -50,6 +50,7 @@ impl Weighted {
                 spacing,
                 is_fine: prices.are_uneven(),
                 bumps_within: Some(0.25 * length * length),
+                merges_windows: false,
             },
             false,
         );

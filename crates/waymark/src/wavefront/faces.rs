@@ -9,6 +9,7 @@ use core::ops::Range;
 use glam::{Vec2, Vec4};
 
 use super::Prices;
+use super::merge::LANES;
 use crate::bounds::Bounds;
 use crate::nav_mesh::World;
 use crate::sparse_set::SparseSet;
@@ -23,13 +24,18 @@ const FLATNESS: f32 = 0.005;
 const FINE_PIECES: usize = 8;
 
 /// The most pieces into which samples divide an edge.
-const MAX_PIECES: f32 = 24.0;
+const MAX_PIECES: usize = 24;
+
+/// Where windows are merged, a portal is halved up to so many times: while it is too long for its samples, or
+/// the ground at its middle is off it by more than this share of its length.
+const MAX_HALVINGS: u8 = 3;
+const MAX_SAG: f32 = 0.025;
 
 /// A flood's samples are so many times as far apart as points snap: 7 m for the default agent.
 const FLOOD_SPACING: f32 = 4.0;
 
 /// How finely the ground is looked at.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Resolution {
     /// The distance between samples along an edge.
     pub spacing: f32,
@@ -38,6 +44,9 @@ pub(crate) struct Resolution {
     pub is_fine: bool,
     /// Bumps count if they matter within an area this large; `None` if they never do.
     pub bumps_within: Option<f32>,
+    /// Whether windows are merged. That halves the work, but the ways then have no true corners to trace,
+    /// and cannot be aimed at a goal.
+    pub merges_windows: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +80,10 @@ pub(super) struct Sample {
     pub label: u32,
 }
 
+impl Sample {
+    const UNREACHED: Self = Self { cost: f32::INFINITY, label: NONE };
+}
+
 /// One end of an off-mesh connection.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LinkEnd {
@@ -96,13 +109,20 @@ pub(super) struct Faces {
     pub samples: Vec<Sample>,
     pub link_ends: Vec<LinkEnd>,
     pub contacts: Vec<super::contacts::Contact>,
+    /// Room for those of one polygon, each with the polygon behind it.
+    portals: Vec<((Vec3, Vec3), PolyRef)>,
 }
 
 impl Resolution {
     /// That of a search with no one goal, by which to scale it. Each polygon is one face.
     pub(crate) fn of_floods<F: PolyFilter>(prices: &Prices<'_, F>) -> Self {
         let reach = prices.world.snap_reach.get().map_or(1.0, |reach| reach.sideways);
-        Self { spacing: FLOOD_SPACING * reach, is_fine: prices.are_uneven(), bumps_within: None }
+        Self {
+            spacing: FLOOD_SPACING * reach,
+            is_fine: prices.are_uneven(),
+            bumps_within: None,
+            merges_windows: false,
+        }
     }
 }
 
@@ -136,6 +156,20 @@ impl Faces {
         self.samples.clear();
         self.link_ends.clear();
         self.contacts.clear();
+    }
+
+    /// Takes from a face all that a search has left there. Only a face that it has entered has any.
+    pub(super) fn forget_ways(&mut self, face: u32) {
+        let face = &mut self.faces[face as usize];
+        face.last_entry = NONE;
+        let edges = &self.edges[face.edges.start as usize..face.edges.end as usize];
+        if let Some((first, last)) = edges.first().zip(edges.last()) {
+            self.samples[first.samples.start as usize..last.samples.end as usize]
+                .fill(Sample::UNREACHED);
+        }
+        for end in face.link_ends.clone() {
+            self.link_ends[end as usize].cost = f32::INFINITY;
+        }
     }
 
     /// The faces of a polygon, if the search has come to it.
@@ -177,11 +211,16 @@ impl Faces {
             }
         }
         if self.faces.len() as u32 == first {
-            let portals = poly.links().iter();
-            self.add_face(
-                poly,
-                portals.filter_map(|link| Some((world.exact_portal(poly, link)?, link.target))),
-            );
+            let (mut portals, resolution) = (core::mem::take(&mut self.portals), self.resolution);
+            let halvings = if resolution.merges_windows { MAX_HALVINGS } else { 0 };
+            for link in poly.links() {
+                if let Some(ends) = world.exact_portal(poly, link) {
+                    let add = &mut |ends| portals.push((ends, link.target));
+                    divide_portal(poly, ends, (resolution.spacing, halvings), add);
+                }
+            }
+            self.add_face(poly, portals.drain(..));
+            self.portals = portals;
         }
         let faces = first..self.faces.len() as u32;
         if world.connections.len() > 0 {
@@ -198,15 +237,18 @@ impl Faces {
         edges: impl IntoIterator<Item = ((Vec3, Vec3), PolyRef)>,
     ) {
         let (face, first) = (self.faces.len() as u32, self.edges.len() as u32);
-        let least_pieces = if self.resolution.is_fine { FINE_PIECES } else { 1 };
+        let [least_pieces, most_pieces] = match self.resolution {
+            Resolution { is_fine: true, .. } => [FINE_PIECES, MAX_PIECES],
+            Resolution { merges_windows: true, .. } => [LANES - 1; 2],
+            _ => [1, MAX_PIECES],
+        };
         for ((start, end), behind) in edges {
             let (direction, length) = (end - start).normalize_and_length();
             // An edge of a quarter of the spacing has a sample in its middle too.
             let spacings = length / self.resolution.spacing;
-            let pieces = (spacings + 1.75).min(MAX_PIECES) as usize;
-            let samples = self.samples.len() as u32
-                ..(self.samples.len() + pieces.max(least_pieces) + 1) as u32;
-            self.samples.resize(samples.end as usize, Sample { cost: f32::INFINITY, label: NONE });
+            let pieces = ((spacings + 1.75) as usize).clamp(least_pieces, most_pieces);
+            let samples = self.samples.len() as u32..(self.samples.len() + pieces + 1) as u32;
+            self.samples.resize(samples.end as usize, Sample::UNREACHED);
             let (min, max) = (start.min(end), start.max(end));
             self.edge_boxes.push(Vec4::new(min.x, min.z, -max.x, -max.z));
             self.edges.push(Edge {
@@ -233,6 +275,25 @@ impl Faces {
             self.faces[face as usize].link_ends = first..self.link_ends.len() as u32;
         }
     }
+}
+
+/// A portal that runs through a hill would make each way over it dip down there.
+fn divide_portal(
+    poly: Poly<'_>,
+    (start, end): (Vec3, Vec3),
+    (spacing, halvings): (f32, u8),
+    add: &mut impl FnMut((Vec3, Vec3)),
+) {
+    let length = start.distance(end);
+    if halvings > 0 && length > 0.5 * spacing {
+        let middle = poly.on_surface(start.midpoint(end));
+        let sag = (middle.y - start.midpoint(end).y).abs();
+        if length > (LANES - 1) as f32 * spacing || sag > MAX_SAG * length {
+            divide_portal(poly, (start, middle), (spacing, halvings - 1), add);
+            return divide_portal(poly, (middle, end), (spacing, halvings - 1), add);
+        }
+    }
+    add((start, end));
 }
 
 /// Whether the surface is much larger than that of a plane with the same outline.

@@ -7,11 +7,12 @@
 //! again from its own end. Windows would multiply without bound, so only those go on that are the cheapest
 //! at one of a few *samples* on their edge.
 //!
-//! The ground is `faces` with `contacts` between them. `spread` takes a `window` across a face, and `trace`
-//! follows the labels back.
+//! The ground is `faces` with `contacts` between them. `spread` takes a `window` across a face, where a
+//! search for costs alone may `merge` those that come of it. `trace` follows the labels back.
 
 mod contacts;
 mod faces;
+mod merge;
 mod spread;
 mod trace;
 mod window;
@@ -32,6 +33,9 @@ use crate::{Poly, PolyFilter, PolyRef, Result, Step, Vec3};
 
 /// The memory of a search that made more labels is not kept.
 const KEPT_LABELS: usize = 1 << 17;
+
+/// No more faces are kept for the next search. They take about 10 MB.
+const KEPT_FACES: usize = 1 << 15;
 
 /// Some ways from the source, and how they came about.
 #[derive(Debug, Clone, Copy)]
@@ -81,7 +85,8 @@ pub(crate) struct Wavefront {
     goal: Option<Goal>,
     /// Whether the ways lead to the sources, and not from them.
     is_backwards: bool,
-    entered_faces: usize,
+    /// In the order in which they were first entered.
+    entered_faces: Vec<u32>,
 }
 
 /// The mesh, and what it costs to walk on it.
@@ -96,10 +101,28 @@ impl Wavefront {
             *self = Self::default();
         }
         self.ground.restart(resolution);
+        self.begin(is_backwards);
+    }
+
+    /// Like [`restart`](Self::restart), on the snapshot of the last search. Its faces are kept, which spares
+    /// making them again and changes no result.
+    pub(crate) fn restart_on_same_mesh(&mut self, resolution: Resolution, is_backwards: bool) {
+        if self.ground.resolution != resolution
+            || self.ground.faces.len() > KEPT_FACES
+            || self.labels.len() > KEPT_LABELS
+        {
+            return self.restart(resolution, is_backwards);
+        }
+        self.entered_faces.iter().for_each(|&face| self.ground.forget_ways(face));
+        self.begin(is_backwards);
+    }
+
+    fn begin(&mut self, is_backwards: bool) {
         self.labels.clear();
         self.entries.clear();
         self.open.clear();
-        (self.goal, self.is_backwards, self.entered_faces) = (None, is_backwards, 0);
+        self.entered_faces.clear();
+        (self.goal, self.is_backwards) = (None, is_backwards);
     }
 
     /// Makes the search look for a way to one point of a ground polygon that costs less than `cost`.
@@ -135,8 +158,8 @@ impl Wavefront {
         prices: &Prices<'_, F>,
         budget: usize,
     ) -> Result<usize> {
-        let before = self.entered_faces;
-        while self.entered_faces - before < budget
+        let before = self.entered_faces.len();
+        while self.entered_faces.len() - before < budget
             && let Some(Reverse(entry)) = self.open.pop()
         {
             if self.goal.is_some_and(|goal| entry.rank() >= goal.cost) {
@@ -145,7 +168,7 @@ impl Wavefront {
             }
             self.expand(prices, entry.number())?;
         }
-        Ok(self.entered_faces - before)
+        Ok(self.entered_faces.len() - before)
     }
 
     /// Spreads until it has entered the face that holds a point of a ground polygon, or can go no further.

@@ -166,7 +166,9 @@ impl Wavefront {
         let entry = self.entries.len() as u32;
         let earlier = core::mem::replace(&mut self.ground.faces[face as usize].last_entry, entry);
         self.entries.push(Entry { label, contact, earlier });
-        self.entered_faces += usize::from(earlier == NONE);
+        if earlier == NONE {
+            self.entered_faces.push(face);
+        }
         let inflow = self.inflow(prices, entry)?;
         if let Some(goal) = self.goal.as_mut().filter(|goal| goal.face == face) {
             let cost = inflow.way_to(prices, goal.position)?.cost;
@@ -180,11 +182,20 @@ impl Wavefront {
             }
         }
         let way_in = self.ground.contacts.get(contact as usize).copied();
+        let is_even = !inflow.is_uneven && inflow.rate == inflow.window.rate && inflow.rate > 0.0;
+        let merged_from = match &inflow.frame {
+            Frame::Edge(frame) if is_even && self.ground.resolution.merges_windows => {
+                Some((&inflow.window, frame))
+            }
+            _ => None,
+        };
         for edge in self.ground.faces[face as usize].edges.clone() {
             // Going back over the same edge pays only after a walk along its cheaper side.
             match way_in.filter(|way_in| way_in.edge == edge && inflow.rate >= inflow.window.rate) {
                 Some(_) if inflow.is_uneven => {}
                 Some(way_in) => self.bar_return(&inflow.window, edge, way_in.span),
+                None if merged_from
+                    .is_some_and(|from| self.reach_edge_merged(from, entry, edge)) => {}
                 None => self.reach_edge(prices, &inflow, entry, edge)?,
             }
         }
@@ -194,13 +205,16 @@ impl Wavefront {
     /// Keeps dearer ways from leaving by the edge that a window has just come through.
     #[inline]
     fn bar_return(&mut self, window: &Window, edge: u32, shared: [f32; 2]) {
-        let Edge { length, ref samples, .. } = self.ground.edges[edge as usize];
+        let Edge { length, samples, .. } = self.ground.edges[edge as usize].clone();
         // Other faces may lie behind the rest of the edge.
         if shared[1] - shared[0] < 0.999 * length {
             return;
         }
+        if self.ground.resolution.merges_windows && self.bar_return_merged(window, edge) {
+            return;
+        }
         let spacing = length / (samples.len() - 1) as f32;
-        for (sample, index) in samples.clone().zip(0_u16..) {
+        for (sample, index) in samples.zip(0_u16..) {
             let x = spacing * f32::from(index);
             let cost = window.cost_via(window.clamp(x), Vec2::new(x, 0.0), window.rate);
             let sample = &mut self.ground.samples[sample as usize];

@@ -48,9 +48,9 @@ impl Wavefront {
         Ok(best)
     }
 
-    /// The polygons that it has entered, in the order in which it came near them. Each must be one face.
+    /// The polygons that it has entered, in that order. Each must be one face.
     pub(crate) fn entered_polys<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Poly<'a>> {
-        let entered = self.ground.faces.iter().filter(|face| face.last_entry != NONE);
+        let entered = self.entered_faces.iter().map(|&face| &self.ground.faces[face as usize]);
         entered.filter_map(|face| world.poly(face.poly.reference))
     }
 

@@ -1,6 +1,9 @@
 //! The questions that game AI asks. The default agent has a radius of 0.6, a height of 2 and a climb of 0.9.
 
 mod borders;
+mod costs;
+mod cover;
+mod range;
 mod reach;
 mod sight;
 
@@ -21,6 +24,28 @@ fn town(size: f32, seed: u64, shift: f32) -> Scene {
 
 fn spots(navigator: &Navigator, seeds: std::ops::Range<u64>) -> Vec<Vec3> {
     seeds.map(|seed| navigator.random_point(seed, &Request::default()).unwrap()).collect()
+}
+
+/// The least and the most that a cost may be by the manual: within 5% and 0.2 of the single path's, which
+/// is more along the ground than from corner to corner. `None` if that path is not full.
+fn promised_costs(navigator: &Navigator, start: Vec3, goal: Vec3) -> Option<[f32; 2]> {
+    let (along_ground, profile) = (path(navigator, start, goal), navigator.profiles()[0].clone());
+    let (mut query, filter) = (waymark::NavMeshQuery::new(profile.nav_mesh()), profile.filter());
+    let [from, to] = [start, goal].map(|point| query.snap(point, filter).unwrap());
+    let cost =
+        query.find_shortest_path(from.0, to.0, from.1, to.1, filter).unwrap().corridor().cost();
+    let is_plain = profile.nav_mesh().area_costs().iter().all(|&cost| cost == 1.0);
+    let most = if is_plain { along_ground.length } else { cost };
+    (along_ground.status == PathStatus::Full).then_some([0.95 * cost - 0.2, 1.05 * most + 0.2])
+}
+
+#[track_caller]
+fn assert_as_promised(navigator: &Navigator, [start, goal]: [Vec3; 2], cost: Option<f32>) {
+    let promised = promised_costs(navigator, start, goal);
+    assert_eq!(cost.is_some(), promised.is_some(), "{start} {goal}");
+    if let Some((cost, [least, most])) = cost.zip(promised) {
+        assert!((least..=most).contains(&cost), "{start} {goal}: {cost} for {least} to {most}");
+    }
 }
 
 /// The same level, from bytes that have no triangles.
