@@ -55,8 +55,8 @@ impl ProximityGrid {
 
     /// Replaces the contents, and keeps the memory.
     pub fn rebuild(&mut self, points: impl IntoIterator<Item = (u32, impl IntoVec3)>) {
-        let points = points.into_iter().map(|(id, point)| (id, flat(point.into_vec3())));
-        self.sort(self.cells_per_unit, points);
+        points.into_iter().for_each(|(id, point)| self.stage(id, flat(point.into_vec3())));
+        self.sort(self.cells_per_unit);
     }
 
     /// Calls `visit` with the id and the squared distance of each point within `radius` of `center`.
@@ -65,10 +65,15 @@ impl ProximityGrid {
         self.visit(flat(center.into_vec3()), radius, visit);
     }
 
-    pub(crate) fn sort(&mut self, cells_per_unit: f32, points: impl Iterator<Item = (u32, Vec2)>) {
+    /// Adds a point for the next [`sort`](Self::sort).
+    #[inline]
+    pub(crate) fn stage(&mut self, id: u32, position: Vec2) {
+        self.unsorted.push((0, Point { position, id }));
+    }
+
+    /// Replaces the contents with the points that were staged.
+    pub(crate) fn sort(&mut self, cells_per_unit: f32) {
         self.cells_per_unit = cells_per_unit;
-        self.unsorted.clear();
-        self.unsorted.extend(points.map(|(id, position)| (0, Point { position, id })));
         self.side = (self.unsorted.len() * 2).isqrt().next_power_of_two();
         self.starts.clear();
         self.starts.resize(self.side * self.side + 1, 0);
@@ -84,7 +89,7 @@ impl ProximityGrid {
             *start = total;
         }
         self.points.resize(self.unsorted.len(), Point::default());
-        for &(cell, point) in &self.unsorted {
+        for (cell, point) in self.unsorted.drain(..) {
             let start = &mut self.starts[cell as usize];
             *start -= 1;
             self.points[*start as usize] = point;

@@ -7,16 +7,21 @@ pub(crate) const CHUNK: usize = u64::BITS as usize;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SlotSet {
-    words: Vec<u64>,
+    words: Vec<Chunk>,
 }
 
 /// The members among the [`CHUNK`] slots of one word, counted from the first of those.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Chunk(u64);
 
 impl Chunk {
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    #[inline]
+    pub(crate) fn insert_if(&mut self, at: usize, is_member: bool) {
+        self.0 |= u64::from(is_member) << at;
     }
 }
 
@@ -34,7 +39,7 @@ impl Iterator for Chunk {
 impl SlotSet {
     /// Makes room for so many slots.
     pub(crate) fn reserve(&mut self, slots: usize) {
-        self.words.resize(self.words.len().max(slots.div_ceil(CHUNK)), 0);
+        self.words.resize(self.words.len().max(slots.div_ceil(CHUNK)), Chunk(0));
     }
 
     pub(crate) fn insert(&mut self, slot: usize) {
@@ -44,21 +49,21 @@ impl SlotSet {
     #[inline]
     pub(crate) fn set(&mut self, slot: usize, is_member: bool) {
         self.reserve(slot + 1);
-        let (word, bit) = (&mut self.words[slot / CHUNK], 1 << (slot % CHUNK));
+        let (word, bit) = (&mut self.words[slot / CHUNK].0, 1 << (slot % CHUNK));
         *word = if is_member { *word | bit } else { *word & !bit };
     }
 
     #[inline]
     pub(crate) fn contains(&self, slot: usize) -> bool {
-        self.words.get(slot / CHUNK).is_some_and(|word| word >> (slot % CHUNK) & 1 == 1)
+        self.words.get(slot / CHUNK).is_some_and(|word| word.0 >> (slot % CHUNK) & 1 == 1)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.words.iter().map(|word| word.0.count_ones() as usize).sum()
     }
 
     pub(crate) fn clear(&mut self) {
-        self.words.fill(0);
+        self.words.fill(Chunk(0));
     }
 
     pub(crate) fn insert_all(&mut self, other: &Self) {
@@ -69,28 +74,54 @@ impl SlotSet {
     pub(crate) fn insert_chunks(&mut self, other: &Self, is_wanted: impl Fn(usize) -> bool) {
         self.reserve(other.words.len() * CHUNK);
         for (number, (word, &added)) in self.words.iter_mut().zip(&other.words).enumerate() {
-            if added != 0 && is_wanted(number) {
-                *word |= added;
+            if !added.is_empty() && is_wanted(number) {
+                word.0 |= added.0;
             }
         }
     }
 
     pub(crate) fn retain(&mut self, mut keeps: impl FnMut(usize) -> bool) {
         for (number, word) in self.words.iter_mut().enumerate() {
-            for bit in Chunk(*word).filter(|bit| !keeps(number * CHUNK + bit)) {
-                *word &= !(1 << bit);
+            for bit in (*word).filter(|bit| !keeps(number * CHUNK + bit)) {
+                word.0 &= !(1 << bit);
             }
         }
     }
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = Chunk> + Clone + Send {
-        self.words.iter().copied().map(Chunk)
+        self.words.iter().copied()
+    }
+
+    /// Empties it, and gives its chunks out for threads to fill.
+    pub(crate) fn cleared_chunks(&mut self) -> impl Iterator<Item = &mut Chunk> + Send {
+        self.clear();
+        self.words.iter_mut()
     }
 
     /// In rising order.
     #[inline]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> + Clone {
-        let numbered = self.chunks().enumerate();
-        numbered.flat_map(|(number, chunk)| chunk.map(move |bit| number * CHUNK + bit))
+    pub(crate) fn iter(&self) -> Slots<'_> {
+        Slots { words: &self.words, chunk: Chunk(0), next_word: 0 }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Slots<'a> {
+    words: &'a [Chunk],
+    /// What is left of the word before the next.
+    chunk: Chunk,
+    next_word: usize,
+}
+
+impl Iterator for Slots<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.chunk.is_empty() {
+            self.chunk = *self.words.get(self.next_word)?;
+            self.next_word += 1;
+        }
+        self.chunk.next().map(|bit| (self.next_word - 1) * CHUNK + bit)
     }
 }

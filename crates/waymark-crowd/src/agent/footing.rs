@@ -37,11 +37,9 @@ impl CrowdAgent {
         self.params.max_speed * self.footing.speed
     }
 
-    #[inline]
-    pub(crate) fn renew_footing_if_stale(&mut self, mesh: &NavMesh) {
-        if self.footing.is_stale
-            && let Ok(poly) = mesh.poly(self.corridor.first_poly())
-        {
+    #[inline(never)]
+    pub(crate) fn renew_footing(&mut self, mesh: &NavMesh) {
+        if let Ok(poly) = mesh.poly(self.corridor.first_poly()) {
             self.stand_in(poly.area(), mesh);
         }
     }

@@ -142,13 +142,7 @@ pub struct CrowdAgent {
     /// The seconds for which it still makes way for anybody, since it stood where somebody was blocked.
     pub(crate) priority_waived: f32,
     pub(crate) membership: Option<Membership>,
-    /// Whether it has met somebody where neither can give way, and so ignores those who block it.
-    pub(crate) is_passing_through: bool,
-    pub(crate) goal: Goal,
-    pub(crate) neighbor_cache: NeighborCache,
-    pub(crate) upkeep: Upkeep,
-    #[serde(skip)]
-    pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
+    pub(crate) link_turn: Option<LinkTurn>,
     pub(crate) task: Option<Box<Task>>,
     /// How much further from its goal it stops, since another's body is there.
     pub(crate) standoff: f32,
@@ -156,7 +150,13 @@ pub struct CrowdAgent {
     pub(crate) blow: Vec3,
     /// What it was told to look at.
     pub(crate) gaze: Option<Target>,
-    pub(crate) link_turn: Option<LinkTurn>,
+    /// Whether it has met somebody where neither can give way, and so ignores those who block it.
+    pub(crate) is_passing_through: bool,
+    pub(crate) goal: Goal,
+    pub(crate) neighbor_cache: NeighborCache,
+    pub(crate) upkeep: Upkeep,
+    #[serde(skip)]
+    pub(crate) behaviors: Vec<(f32, Arc<dyn SteeringBehavior>)>,
     /// While it takes long steps: the crowd's time up to which it has moved.
     pub(crate) far_clock: Option<f64>,
     /// Where the game has its body, while `position` is the place on the mesh that goes with that.

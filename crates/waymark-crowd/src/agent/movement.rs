@@ -31,7 +31,7 @@ impl CrowdAgent {
         match self.state {
             AgentState::OffMesh => self.signals |= Signals::LEFT_LINK,
             AgentState::Airborne => {
-                self.signals.raise_or_cancel(Signals::LANDED, Signals::LEFT_GROUND)
+                self.signals.raise_or_cancel(Signals::LANDED, Signals::LEFT_GROUND);
             }
             AgentState::Walking | AgentState::Invalid => {}
         }
@@ -73,10 +73,29 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         filter: &impl PolyFilter,
     ) -> Result<()> {
-        if let Some(height) = self.triangle.height(to) {
-            self.position = raised(to, height);
-            return Ok(self.corridor.set_position(self.position)?);
+        if self.move_within_triangle(to)? {
+            Ok(())
+        } else {
+            self.slide_over_mesh(to, query, filter)
         }
+    }
+
+    /// Most moves end in the triangle in which they start. Returns whether this one does, and is made.
+    #[inline(always)]
+    pub(crate) fn move_within_triangle(&mut self, to: Vec2) -> Result<bool> {
+        let Some(height) = self.triangle.height(to) else { return Ok(false) };
+        self.position = raised(to, height);
+        self.corridor.set_position(self.position)?;
+        Ok(true)
+    }
+
+    #[inline(never)]
+    pub(crate) fn slide_over_mesh(
+        &mut self,
+        to: Vec2,
+        query: &mut NavMeshQuery<'_>,
+        filter: &impl PolyFilter,
+    ) -> Result<()> {
         if to == flat(self.position) {
             return Ok(());
         }

@@ -33,7 +33,7 @@ impl Crowd {
         self.planner.prepare(mesh, &params, ground)?;
         let mut id = AgentId { index: self.agents.len() as u32, generation: 1 };
         let mut agent = CrowdAgent::new(id, place, params)?;
-        agent.renew_footing_if_stale(mesh);
+        agent.renew_footing(mesh);
         if let Some(index) = self.vacant.pop() {
             let slot = &mut self.agents[index as usize];
             id = AgentId { index, generation: slot.id.generation.wrapping_add(1).max(1) };

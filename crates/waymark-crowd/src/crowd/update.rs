@@ -226,9 +226,8 @@ impl OneStep<'_> {
 
     fn step_near_agents(&mut self) -> Result<()> {
         let Self { step, agents, schedule, stepper, workers, inbox, .. } = self;
-        stepper.run(step, agents, &schedule.near, workers)?;
         schedule.moved.insert_all(&schedule.near);
-        for slot in schedule.near.iter().filter(|&slot| stepper.bodies[slot].needs_attention()) {
+        for slot in stepper.run(step, agents, &schedule.near, workers)?.iter() {
             inbox.collect(&mut agents[slot]);
             if agents[slot].can_be_far() {
                 schedule.touched.insert(slot);

@@ -169,7 +169,8 @@ fn share_out(party: &[&CrowdAgent], places: &[Reached], range: f32) -> Vec<Optio
         place: usize,
     }
     let (mut grid, mut claims) = (ProximityGrid::default(), Vec::new());
-    grid.sort(1.0 / range, (0..).zip(places.iter().map(|found| flat(found.place.point))));
+    (0..).zip(places.iter()).for_each(|(index, found)| grid.stage(index, flat(found.place.point)));
+    grid.sort(1.0 / range);
     for (member, agent) in party.iter().enumerate() {
         let Some(target) = agent.target() else { continue };
         grid.visit(flat(target), range, |place, _| {

@@ -54,7 +54,8 @@ impl Market {
         traders.clear();
         traders.extend(members.filter_map(Trader::of));
         let range = traders.iter().map(|trader| trader.range).fold(1e-4, f32::max);
-        grid.sort(1.0 / range, (0..).zip(traders.iter().map(|trader| trader.position)));
+        (0..).zip(traders.iter()).for_each(|(index, trader)| grid.stage(index, trader.position));
+        grid.sort(1.0 / range);
         for first in 0..traders.len() {
             let (trader, mut best) = (traders[first], None);
             if trader.has_swapped || trader.way == Vec2::ZERO {

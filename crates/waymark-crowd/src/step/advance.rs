@@ -20,14 +20,19 @@ impl CrowdAgent {
         if self.state != AgentState::Walking {
             return self.advance_off_ground(step, worker, motion);
         }
-        self.renew_footing_if_stale(&step.meshes[self.params.mesh.0]);
+        if self.footing.is_stale {
+            self.renew_footing(&step.meshes[self.params.mesh.0]);
+        }
         if self.is_moved_by_game() {
             return self.leave_motion_to_game(step, worker, motion);
         }
         let to = flat(self.rounded_move(raised(motion.shift, 0.0)));
-        self.slide(to, worker.query(self.params.mesh), &self.step_filter(step))?;
-        let refused = to - flat(self.position);
-        self.stop_at_wall(refused, step.dt);
+        let mut refused = Vec2::ZERO;
+        if !self.move_within_triangle(to)? {
+            self.slide_over_mesh(to, worker.query(self.params.mesh), &self.step_filter(step))?;
+            refused = to - flat(self.position);
+            self.stop_at_wall(refused, step.dt);
+        }
         let per_second = 1.0 / step.dt;
         self.observed_velocity = (motion.shift - refused) * per_second;
         let made = self.observed_velocity + self.carried_velocity;

@@ -1,6 +1,5 @@
 //! What others can see of an agent: one cache line, fixed for the length of a step.
 
-use bitflags::bitflags;
 use landmark_common::Vec2;
 
 use super::Ticket;
@@ -45,16 +44,7 @@ pub(crate) struct Body {
     pub priority: u8,
     pub stance: Stance,
     pub is_at_rest: bool,
-    marks: Marks,
-}
-
-bitflags! {
-    #[derive(Debug, Clone, Copy, Default)]
-    struct Marks: u8 {
-        /// It has signals to collect, or is waiting to become far.
-        const NEEDS_ATTENTION = 1;
-        const WAITS_FOR_LINK = 2;
-    }
+    waits_for_link: bool,
 }
 
 /// What can be seen of a [`Target`].
@@ -95,7 +85,7 @@ impl Sighting {
 impl Body {
     const NO_SQUAD: u16 = u16::MAX;
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(agent: &CrowdAgent) -> Self {
         let stance = match agent.state {
             _ if !agent.is_present => return Self::default(),
@@ -110,9 +100,6 @@ impl Body {
         let makes_way =
             agent.priority_waived > 0.0 || (agent.goal.has_arrived && stance == Stance::Walking);
         let link_start = agent.link_turn.filter(|turn| turn.is_waiting()).map(|turn| turn.start);
-        let mut marks = Marks::empty();
-        marks.set(Marks::NEEDS_ATTENTION, !agent.signals.is_empty() || agent.params.far);
-        marks.set(Marks::WAITS_FOR_LINK, link_start.is_some());
         Self {
             position: flat(agent.position),
             velocity: agent.observed_velocity,
@@ -132,18 +119,13 @@ impl Body {
             priority: if makes_way { 0 } else { agent.params.priority },
             stance,
             is_at_rest: agent.is_at_rest(),
-            marks,
+            waits_for_link: link_start.is_some(),
         }
-    }
-
-    #[inline]
-    pub(crate) fn needs_attention(&self) -> bool {
-        self.marks.contains(Marks::NEEDS_ATTENTION)
     }
 
     /// Whether it queues for a link that starts within `range` of `start`.
     pub(super) fn waits_for_link_at(&self, start: Vec3, range: f32) -> bool {
-        self.marks.contains(Marks::WAITS_FOR_LINK) && self.end.distance(flat(start)) < range
+        self.waits_for_link && self.end.distance(flat(start)) < range
     }
 
     #[inline]

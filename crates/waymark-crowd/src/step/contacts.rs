@@ -114,12 +114,12 @@ pub(super) struct ContactSolver<'a> {
 }
 
 impl ContactSolver<'_> {
-    pub(super) fn run(&mut self, near: &SlotSet) -> Result<()> {
+    pub(super) fn run(&mut self, involved: &SlotSet) -> Result<()> {
         let mut order = core::mem::take(&mut self.scratch.order);
         self.scratch.reserve(self.agents.len());
         order.clear();
         order.reserve(self.agents.len());
-        let near_others = near.iter().filter(|&slot| self.motions[slot].is_near_others);
+        let near_others = involved.iter().filter(|&slot| self.motions[slot].is_near_others);
         near_others.for_each(|slot| order.push(Rank::of(&self.bodies[slot], slot as u32)));
         order.sort_unstable();
         let outcome = order.iter().try_for_each(|rank| self.settle_with_those_pushed(rank.slot));

@@ -89,8 +89,8 @@ impl CrowdAgent {
     ) -> Result<()> {
         let Some(mut clock) = self.far_clock else { return Ok(()) };
         for _ in 0..MOST_LEGS {
-            if self.state == AgentState::Walking {
-                self.renew_footing_if_stale(&step.meshes[self.params.mesh.0]);
+            if self.state == AgentState::Walking && self.footing.is_stale {
+                self.renew_footing(&step.meshes[self.params.mesh.0]);
             }
             if clock + LEAST_TIME > until || !self.signals.is_empty() {
                 break;

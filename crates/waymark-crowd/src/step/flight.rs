@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use waymark::{Border, MAX_COORDINATE, NavMesh, NavMeshQuery, PolyFilter, PolyInfo, PolyRef, Snap};
 
 use super::Step;
-use crate::agent::GroundFinder;
+use crate::agent::{AgentFilter, GroundFinder};
 use crate::event::Signals;
 use crate::flat::{flat, raised};
 use crate::workers::{Scratch, Worker};
@@ -46,12 +46,15 @@ pub(super) fn margin_of(mesh: &NavMesh, poly: PolyRef) -> f32 {
     tile.map_or(0.0, |tile| tile.header().walkable_radius)
 }
 
-/// Admits the ground that an agent's own filter does not.
-struct Forbidden<F>(F);
+/// Admits the gates that are shut to an agent. What can be broken is a solid, and so not among them.
+struct ShutGates<'a>(AgentFilter<'a>);
 
-impl<F: PolyFilter> PolyFilter for Forbidden<F> {
+impl PolyFilter for ShutGates<'_> {
     fn passes(&self, poly: PolyInfo) -> bool {
-        !self.0.admits(poly)
+        let mesh = self.0.mesh;
+        poly.is_locked
+            && !self.0.admits(poly)
+            && mesh.poly(poly.reference).is_ok_and(|poly| !mesh.is_under_breakable(poly))
     }
 
     fn admits(&self, poly: PolyInfo) -> bool {
@@ -133,7 +136,10 @@ impl CrowdAgent {
         flight.is_over_mesh = below.is_some();
         let Some((poly, shadow)) = below else {
             let is_stopped = match step.solids_at(here) {
-                Some(_) => !self.is_clear(here, to - flat(here), self.params.radius, step),
+                Some(_) => {
+                    !self.is_clear(here, to - flat(here), self.params.radius, step)
+                        || self.meets_gate(flight.rim.y, to, flight, query, ground)
+                }
                 None => to.distance(flat(flight.rim)) > 2.0 * reach_of(query.nav_mesh()),
             };
             if is_stopped {
@@ -153,22 +159,46 @@ impl CrowdAgent {
         let Some(outward) = (to - flat(edge)).try_normalize() else { return Ok(to) };
         let is_drop =
             mesh.border_at(poly, edge, raised(outward, 0.0), step.solids)? != Border::Wall;
-        let clears =
-            || {
-                let beyond = edge + raised(outward * (0.1 * self.params.radius), 0.0);
-                let near = Vec3::new(0.0, flight.climb, 0.0);
-                // A locked gate has no geometry, and must hold all the same.
-                query.find_nearest_poly(beyond, near, &Forbidden(ground.filter)).ok().is_none_or(
-                    |(_, closed)| flat(closed - beyond).length() > 0.1 * self.params.radius,
-                ) && step.solids_at(edge).is_some()
-                    && self.is_clear(edge.with_y(here.y), to - flat(edge), reach_of(mesh), step)
-            };
+        let clears = || {
+            step.solids_at(edge).is_some()
+                && !self.meets_gate(edge.y, to, flight, query, ground)
+                && self.is_clear(edge.with_y(here.y), to - flat(edge), reach_of(mesh), step)
+        };
         if is_drop || clears() {
             (flight.rim, flight.is_over_mesh) = (edge, false);
             return Ok(to);
         }
         flight.velocity -= raised(outward * flat(flight.velocity).dot(outward).max(0.0), 0.0);
         Ok(flat(edge))
+    }
+
+    /// Whether a move leads towards a locked gate on the `floor` or above it, and comes within the margin of
+    /// it. A gate has no geometry, and must hold all the same.
+    fn meets_gate(
+        &self,
+        floor: f32,
+        to: Vec2,
+        flight: &Flight,
+        query: &NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+    ) -> bool {
+        let (here, way) = (self.position, to - flat(self.position));
+        let [low, high] = [floor.min(here.y) - flight.climb, here.y + self.params.height];
+        let middle = raised(flat(here) + 0.5 * way, 0.5 * (low + high));
+        let reach = 0.5 * way.length() + flight.margin + 0.1 * self.params.radius;
+        let gates = query.query_polygons(
+            middle,
+            [reach, 0.5 * (high - low), reach],
+            &ShutGates(ground.filter),
+        );
+        gates
+            .into_iter()
+            .flatten()
+            .filter_map(|gate| query.closest_point_on_poly(gate, here).ok())
+            .any(|(nearest, _)| {
+                let offset = flat(nearest - here);
+                offset.length() <= reach + 0.5 * way.length() && offset.dot(way) >= 0.0
+            })
     }
 
     /// Whether a body at `from` could make a move, and go on for `further`, without meeting a solid.

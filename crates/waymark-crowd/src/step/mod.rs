@@ -50,7 +50,7 @@ pub(crate) use right_of_way::Ticket;
 pub(crate) use speed_profile::{braking_distance, braking_speed};
 
 use crate::agent::{AgentFilter, GroundFinder, GroundSearch};
-use crate::slot_set::{CHUNK, SlotSet};
+use crate::slot_set::{CHUNK, Chunk, SlotSet};
 use crate::workers::Workers;
 use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result, Vec3};
 use contacts::{ContactScratch, ContactSolver, Motion};
@@ -101,6 +101,8 @@ pub(crate) struct Stepper {
     /// No agent's radius is larger.
     pub widest: f32,
     motions: Vec<Motion>,
+    /// Those whom a pass has picked out for what comes after it.
+    marked: SlotSet,
     contacts: ContactScratch,
 }
 
@@ -108,30 +110,71 @@ impl Stepper {
     /// Makes room for so many slots.
     pub(crate) fn reserve(&mut self, slots: usize) {
         self.bodies.resize(slots, Body::default());
+        self.marked.reserve(slots);
         self.motions.resize(slots, Motion::default());
     }
 
-    /// Steps the agents in the slots of `near`.
+    /// Steps the agents in the slots of `near`. Returns those that have signals, or are waiting to become far.
     pub(crate) fn run(
         &mut self,
         step: &Step<'_>,
         agents: &mut [CrowdAgent],
         near: &SlotSet,
         workers: &mut Workers,
-    ) -> Result<()> {
+    ) -> Result<&SlotSet> {
         self.sort_bodies(near);
-        let mut motions = core::mem::take(&mut self.motions);
-        let chunks = near.chunks().zip(agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK)));
+        let (mut motions, mut marked) =
+            (core::mem::take(&mut self.motions), core::mem::take(&mut self.marked));
+        let outcome = self.choose_motions(step, agents, near, (&mut motions, &mut marked), workers);
+        (self.motions, self.marked) = (motions, marked);
+        outcome?;
+        let chunks = agents
+            .chunks_mut(CHUNK)
+            .zip(self.bodies.chunks_mut(CHUNK))
+            .zip(self.motions.chunks(CHUNK));
+        let chunks = near.chunks().zip(self.marked.cleared_chunks()).zip(chunks);
         workers.run(
-            chunks.filter(|(due, _)| !due.is_empty()),
-            |worker, (due, (agents, motions))| {
+            chunks.filter(|((due, _), _)| !due.is_empty()),
+            |worker, ((due, marked), ((agents, bodies), motions))| {
+                let mut with_news = Chunk::default();
                 for at in due {
-                    motions[at] = agents[at].propose_motion(step, self, worker)?;
+                    let agent = &mut agents[at];
+                    agent.advance(step, worker, &motions[at])?;
+                    bodies[at] = Body::of(agent);
+                    with_news.insert_if(at, !agent.signals.is_empty() | agent.params.far);
                 }
+                *marked = with_news;
                 Ok(())
             },
         )?;
-        for slot in near.iter() {
+        Ok(&self.marked)
+    }
+
+    /// The first two passes. `involved` gets those who may have to do with somebody else.
+    fn choose_motions(
+        &mut self,
+        step: &Step<'_>,
+        agents: &mut [CrowdAgent],
+        near: &SlotSet,
+        (motions, involved): (&mut [Motion], &mut SlotSet),
+        workers: &mut Workers,
+    ) -> Result<()> {
+        let chunks = agents.chunks_mut(CHUNK).zip(motions.chunks_mut(CHUNK));
+        let chunks = near.chunks().zip(involved.cleared_chunks()).zip(chunks);
+        workers.run(
+            chunks.filter(|((due, _), _)| !due.is_empty()),
+            |worker, ((due, involved), (agents, motions))| {
+                let mut found = Chunk::default();
+                for at in due {
+                    let motion = agents[at].propose_motion(step, self, worker)?;
+                    found.insert_if(at, motion.is_near_others | motion.meeting.is_some());
+                    motions[at] = motion;
+                }
+                *involved = found;
+                Ok(())
+            },
+        )?;
+        for slot in involved.iter() {
             if let Some(meeting) = motions[slot].meeting
                 && let Ok(pair) = agents.get_disjoint_mut([slot, meeting.winner as usize])
             {
@@ -139,19 +182,6 @@ impl Stepper {
             }
         }
         let (bodies, scratch, worker) = (&self.bodies, &mut self.contacts, workers.first());
-        ContactSolver { step, bodies, agents, motions: &mut motions, worker, scratch }.run(near)?;
-        self.motions = motions;
-        let chunks = agents.chunks_mut(CHUNK).zip(self.bodies.chunks_mut(CHUNK));
-        let chunks = near.chunks().zip(chunks.zip(self.motions.chunks(CHUNK)));
-        workers.run(
-            chunks.filter(|(due, _)| !due.is_empty()),
-            |worker, (due, ((agents, bodies), motions))| {
-                for at in due {
-                    agents[at].advance(step, worker, &motions[at])?;
-                    bodies[at] = Body::of(&agents[at]);
-                }
-                Ok(())
-            },
-        )
+        ContactSolver { step, bodies, agents, motions, worker, scratch }.run(involved)
     }
 }

@@ -105,16 +105,17 @@ impl<'a> Neighbors<'a> {
 
 impl Stepper {
     pub(super) fn sort_bodies(&mut self, near: &SlotSet) {
-        let solid = near.iter().map(|slot| (slot as u32, &self.bodies[slot]));
-        let solid = solid.filter(|(_, body)| body.is_solid());
-        let (mut count, mut radii) = (0_u32, 0.0);
-        self.widest = 0.0;
-        for (_, body) in solid.clone() {
-            (count, radii) = (count + 1, radii + body.radius);
-            self.widest = self.widest.max(body.radius);
-        }
-        let cells_per_unit = if count == 0 { 1.0 } else { count as f32 / (CELL_SIZE * radii) };
-        self.grid.sort(cells_per_unit, solid.map(|(slot, body)| (slot, body.position)));
+        let (mut count, mut radii, mut widest) = (0_u32, 0.0, 0.0);
+        near.iter().for_each(|slot| {
+            let body = &self.bodies[slot];
+            if body.is_solid() {
+                (count, radii) = (count + 1, radii + body.radius);
+                widest = if body.radius > widest { body.radius } else { widest };
+                self.grid.stage(slot as u32, body.position);
+            }
+        });
+        self.widest = widest;
+        self.grid.sort(if count == 0 { 1.0 } else { count as f32 / (CELL_SIZE * radii) });
     }
 
     #[inline]

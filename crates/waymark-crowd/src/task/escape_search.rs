@@ -195,7 +195,7 @@ impl<F: PolyFilter> Search<'_, '_, F> {
             let at = |index: f32| start.lerp(end, index / count);
             match edge.neighbor {
                 Some(next) => {
-                    places.extend((0..count as u8).map(|i| (next, at(f32::from(i) + 0.5))))
+                    places.extend((0..count as u8).map(|i| (next, at(f32::from(i) + 0.5))));
                 }
                 // A little way off the wall, so that rays from there do not graze it.
                 None => places.extend((0..=count as u8).map(|i| {

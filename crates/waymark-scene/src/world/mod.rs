@@ -212,7 +212,7 @@ impl World {
         self.follow_navigator()?;
         let mut events = self.take_navigator_events();
         self.areas.note_level(&self.navigator.state().registry, &self.crowd);
-        self.crowd.update(dt)?;
+        self.crowd.update_among(dt, &self.navigator.solids())?;
         events.extend(self.crowd.events().iter().filter_map(|&event| self.in_own_terms(event)));
         events.extend(self.areas.tell(&self.crowd, dt));
         self.events = events.into();

@@ -1,6 +1,7 @@
 //! Items by id, and the world that steps them with a crowd.
 
 mod areas;
+mod blows;
 mod breaking;
 mod damage;
 mod game;
