@@ -9,7 +9,7 @@ use platform_tests::{bake, crowd, hash, hash_points, journeys, march, waypoints}
 use recast_test_levels::{Scene, town};
 #[cfg(target_family = "wasm")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
-use waymark::{NavMesh, NavMeshQuery, QueryFilter};
+use waymark::{IntoVec3, NavMesh, NavMeshQuery, QueryFilter};
 use waymark_dynamic::colliders::BoxCollider;
 use waymark_dynamic::{DynamicNavMesh, DynamicNavMeshConfig, VoxelFile};
 use waymark_grid::{Compact2D, Gradient};
@@ -83,7 +83,34 @@ fn a_crowd_walks_with_either_avoidance() {
         assert!(moved.count() > 30);
         hash
     });
-    assert_pinned(hashes, [0xe4181f9349515e38, 0x0e729a0027e67adb]);
+    assert_pinned(hashes, [0x9175850e243855d5, 0x86ceea77c53620e4]);
+}
+
+/// There are enough of them to be stepped on several threads, where there are threads.
+#[test]
+fn characters_follow_every_kind_of_order() {
+    let mesh = bake(&town(120.0, 1));
+    let journeys = journeys(&mesh, 520);
+    let mut crowd = crowd(&mesh, &journeys);
+    let ids: Vec<_> = crowd.agents().map(|agent| agent.id()).collect();
+    for (index, (&id, &[(_, start), (_, end)])) in ids.iter().zip(&journeys).enumerate().skip(1) {
+        crowd.set_far(id, index % 3 == 0).unwrap();
+        match index % 20 {
+            0 => crowd.patrol(id, [end, start]),
+            1 => crowd.chase(id, ids[index - 1]),
+            2 => crowd.flee(id, start + [1.0, 0.0, 0.5].into_vec3(), 8.0),
+            3 => crowd.surround(id, ids[0], 3.0),
+            4 => crowd.add_impulse(id, [7.0, 3.0, -4.0]),
+            _ => Ok(()),
+        }
+        .unwrap();
+    }
+    let hash = march(&mut crowd, 120);
+    let agents = crowd.agents().zip(&journeys);
+    assert!(
+        agents.filter(|(agent, [start, _])| agent.get_pos().distance(start.1) > 2.0).count() > 400
+    );
+    assert_pinned([hash], [0x649382bcf246a343]);
 }
 
 #[test]
