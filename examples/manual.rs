@@ -39,6 +39,7 @@ macro_rules! pages {
 
 pages! {
     baking: "baking.md",
+    characters: "characters.md",
     crowds: "crowds.md",
     dynamic_mesh: "dynamic-mesh.md",
     getting_started: "getting-started.md",
