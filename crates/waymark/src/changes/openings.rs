@@ -86,7 +86,7 @@ impl<'a> MeshChanges<'a> {
     /// The least that a unit of distance costs on a polygon of either snapshot. Both are priced by
     /// the new area costs, which are not among the changes.
     fn rate(&self, poly: Poly<'_>, filter: &impl PolyFilter) -> f32 {
-        filter.cost_range(poly.area()).0 * self.new.cost_factor(poly)
+        filter.cost_range(poly.area()).0.max(0.0) * self.new.cost_factor(poly)
     }
 
     /// The arrival's predecessor, if that was open and no dearer.

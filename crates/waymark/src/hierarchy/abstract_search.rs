@@ -170,6 +170,6 @@ impl<F: PolyFilter> Islands<F> {
     fn rate_of_connection(&self, cluster: &Cluster) -> Option<f32> {
         let world = &*self.mesh.0;
         let poly = world.poly(*cluster.polys.first().filter(|poly| poly.is_off_mesh())?)?;
-        Some(self.filter.cost_range(poly.area()).0 * world.cost_factor(poly))
+        Some(self.filter.cost_range(poly.area()).0.max(0.0) * world.cost_factor(poly))
     }
 }

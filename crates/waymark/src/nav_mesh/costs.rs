@@ -72,6 +72,9 @@ impl World {
     /// The least and the most that a unit of distance can cost on ground of this area.
     pub(crate) fn cost_range(&self, filter: &impl PolyFilter, area: u8) -> (f32, f32) {
         let ((least, most), cost) = (filter.cost_range(area), self.area_cost(area));
+        // A negative rate would let a search go round for ever, so a range that makes no sense says nothing.
+        let is_sound = (0.0..=most).contains(&least) && least < f32::INFINITY;
+        let (least, most) = if is_sound { (least, most) } else { (0.0, f32::INFINITY) };
         // A filter's most may be infinite, and free ground is free all the same.
         if cost == 0.0 { (0.0, 0.0) } else { (least * cost, most * cost) }
     }

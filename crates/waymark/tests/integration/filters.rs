@@ -96,3 +96,37 @@ fn a_filter_of_ones_own_steers_like_the_standard_one() {
         assert_names(NavMeshQuery::new(&mesh).find_path(from, to, start, end, &filter), "filter");
     }
 }
+
+/// Charges by distance, but claims another price for all ground but the road.
+struct Boaster(f32);
+
+impl PolyFilter for Boaster {
+    fn passes(&self, _: PolyInfo) -> bool {
+        true
+    }
+
+    fn cost(&self, step: &Step) -> f32 {
+        step.from.distance(step.to)
+    }
+
+    fn cost_range(&self, area: u8) -> (f32, f32) {
+        if area == 1 { (1.0, 1.0) } else { (self.0, self.0) }
+    }
+}
+
+#[test]
+fn a_false_cost_range_gives_a_way_or_an_error_that_names_the_filter() {
+    let mesh = floor_with_road();
+    let ((from, start), (to, end)) = (snap(&mesh, at(3.0, 10.0)), snap(&mesh, at(57.0, 27.0)));
+    for price in [-1.0, f32::NAN, f32::INFINITY] {
+        let (mut query, filter) = (NavMeshQuery::new(&mesh), Boaster(price));
+        match query.find_shortest_path(from, to, start, end, &filter) {
+            Ok(path) => assert_eq!(path.corridor().first(), Some(&from)),
+            refused => assert_names(refused, "filter"),
+        }
+        match query.find_path_costs(from, start, &[(to, end)], &filter) {
+            Ok(costs) => assert!(!costs[0].is_some_and(f32::is_nan), "{price}: {costs:?}"),
+            refused => assert_names(refused, "filter"),
+        }
+    }
+}
