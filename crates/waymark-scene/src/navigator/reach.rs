@@ -36,7 +36,8 @@ impl Navigator {
     /// ground a cost is the distance walked. Among profiles, the least counts.
     ///
     /// A cost is within a few percent of that of [`find_path`](Self::find_path)'s path. Stairs count as their
-    /// slope, and not by each riser as in [`Path::length`](crate::Path::length). The search goes as far as the dearest goal that [can be reached](Self::can_reach).
+    /// slope, and not by each riser as in [`Path::length`](crate::Path::length). The search goes as far as
+    /// the dearest goal that [can be reached](Self::can_reach).
     ///
     /// # Errors
     /// The profile is not baked, or a number is not finite.

@@ -21,7 +21,7 @@ pub enum Sight {
     Blocked {
         /// The first point of it.
         position: Vec3,
-        /// The item that it is; `None` if it is part of the level.
+        /// The item that it is; `None` if it is a part of the level that cannot be broken.
         item: Option<ItemId>,
     },
 }

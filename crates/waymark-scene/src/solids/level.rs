@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use landmark_common::casting::{BoxTree, Segment};
 
+use super::Hit;
 use super::shape::Solid;
 use super::trie::Spatial;
 use crate::item::Extent;
@@ -48,7 +49,7 @@ impl LevelSolids {
         segment: &Segment,
         limit: f64,
         broken: &BTreeSet<ItemId>,
-    ) -> Option<f64> {
+    ) -> Option<Hit> {
         self.group().cast(segment, limit, broken)
     }
 
@@ -68,7 +69,7 @@ impl BoundsSolids {
         segment: &Segment,
         limit: f64,
         broken: &BTreeSet<ItemId>,
-    ) -> Option<f64> {
+    ) -> Option<Hit> {
         self.group().cast(segment, limit, broken)
     }
 
@@ -103,14 +104,14 @@ impl Group {
             .any(|one| one.id == wanted.id && one.solid.is_same(&wanted.solid))
     }
 
-    fn cast(&self, segment: &Segment, mut limit: f64, broken: &BTreeSet<ItemId>) -> Option<f64> {
+    fn cast(&self, segment: &Segment, mut limit: f64, broken: &BTreeSet<ItemId>) -> Option<Hit> {
         let mut first = None;
         self.tree.cast(segment, &mut limit, &mut |index, limit| {
             let Member { solid, id } = &self.solids[index];
             if id.is_none_or(|id| !broken.contains(&id))
                 && let Some(share) = solid.cast(segment, *limit)
             {
-                (*limit, first) = (share, Some(share));
+                (*limit, first) = (share, Some(Hit { share, item: *id }));
             }
         });
         first

@@ -37,7 +37,7 @@ pub(crate) struct SolidScene {
 pub(crate) struct Hit {
     /// Of the segment's length.
     pub(crate) share: f64,
-    /// `None` for the level.
+    /// `None` for what cannot be broken of the level.
     pub(crate) item: Option<ItemId>,
 }
 
@@ -57,20 +57,21 @@ impl SolidScene {
     /// Of several things at the same place, the level comes first and then the earliest item.
     pub(crate) fn cast(&self, segment: &Segment) -> Option<Hit> {
         let (mut limit, mut first) = (1.0, None::<Hit>);
-        let mut offer = |share: Option<f64>, item, limit: &mut f64| {
-            let Some(share) = share else { return };
-            if first.is_none_or(|first| (share, item) < (first.share, first.item)) {
-                (*limit, first) = (share, Some(Hit { share, item }));
+        let mut offer = |hit: Option<Hit>, limit: &mut f64| {
+            let Some(hit) = hit else { return };
+            if first.is_none_or(|first| (hit.share, hit.item) < (first.share, first.item)) {
+                (*limit, first) = (hit.share, Some(hit));
             }
         };
         if let Some(level) = &self.level {
-            offer(level.cast(segment, limit, &self.broken), None, &mut limit);
+            offer(level.cast(segment, limit, &self.broken), &mut limit);
         }
         self.bounds.cast(segment, &mut limit, &mut |bounds, limit| {
-            offer(bounds.cast(segment, *limit, &self.broken), None, limit);
+            offer(bounds.cast(segment, *limit, &self.broken), limit);
         });
         self.items.cast(segment, &mut limit, &mut |item, limit| {
-            offer(item.solid().and_then(|solid| solid.cast(segment, *limit)), Some(item.id), limit);
+            let share = item.solid().and_then(|solid| solid.cast(segment, *limit));
+            offer(share.map(|share| Hit { share, item: Some(item.id) }), limit);
         });
         first
     }

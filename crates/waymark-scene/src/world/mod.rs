@@ -220,8 +220,8 @@ impl World {
     }
 
     /// What happened in the last step or update: first to items and tiles, then to agents, and last which
-    /// areas those have entered and left. It does
-    /// not borrow the world, so a handler can edit that and give orders.
+    /// areas those have entered and left. It does not borrow the world, so a handler can edit that and
+    /// give orders.
     pub fn events(&self) -> impl ExactSizeIterator<Item = WorldEvent> + use<> {
         let events = self.events.clone();
         (0..events.len()).map(move |index| events[index].clone())

@@ -101,12 +101,13 @@ fn what_was_broken_of_the_level_stays_away() {
     let [item] = way(world.navigator(), &raider(), START, GOAL).breaks[..] else {
         panic!("both bounds share one")
     };
-    let is_in_sight = |world: &World| {
-        world.navigator().line_of_sight(START + Vec3::Y, GOAL + Vec3::Y).unwrap().is_clear()
-    };
-    assert!(!is_in_sight(&world));
+    let sight =
+        |world: &World| world.navigator().line_of_sight(START + Vec3::Y, GOAL + Vec3::Y).unwrap();
+    assert!(
+        matches!(sight(&world), waymark_scene::Sight::Blocked { item: seen, .. } if seen == Some(item))
+    );
     world.remove(item).and(world.step(FRAME)).unwrap();
-    assert!(is_in_sight(&world));
+    assert!(sight(&world).is_clear());
     assert!(world.events().any(|event| event == WorldEvent::ItemRemoved { item, user_data: 0 }));
     let open = World::from_scene(&level_with([])).unwrap();
     let ground = |world: &World| described(world.navigator().profile("human").unwrap().nav_mesh());
