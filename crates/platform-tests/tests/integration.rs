@@ -174,7 +174,7 @@ fn a_scene_becomes_an_artifact_that_a_navigator_loads() {
     navigator.load(&Artifact::from_bytes(&file).unwrap()).unwrap();
     let path = navigator.find_path([3.0, 0.0, 15.0], [27.0, 0.0, 15.0], &Request::default());
     assert!(path.is_ok_and(|path| path.status == PathStatus::Full && path.length > 31.0));
-    assert_pinned([hash(&file)], [0x1797a5b42e8a163a]);
+    assert_pinned([hash(&file)], [0xd6de98307ab12f4d]);
 }
 
 #[test]

@@ -98,15 +98,13 @@ fn check_names_the_artifact_and_the_reason_and_never_writes() {
 }
 
 #[test]
-fn an_artifact_without_the_names_of_its_areas_passes_the_check_and_one_with_others_does_not() {
+fn an_artifact_is_stale_when_an_area_is_renamed() {
     let mud = "[[areas]]\nname = 'mud'\nmin = [9, -1, 0]\nmax = [12, 1, 9]\ncost = 3";
     let shop = shop(mud);
     shop.run("bake scene.toml").succeeds();
     shop.write("scene.toml", format!("{SCENE}{}", mud.replace("mud", "bog")));
     shop.run("bake scene.toml --check").exits(1).says(&["human.nav: stale"]);
-    let named = waymark_scene::Artifact::from_bytes(&shop.read(NAV)).unwrap();
-    shop.write(NAV, named.without_area_names().to_bytes().unwrap());
-    assert_eq!(shop.read(NAV)[4], 2);
+    shop.run("bake scene.toml").succeeds();
     shop.run("bake scene.toml --check").succeeds();
 }
 

@@ -74,9 +74,8 @@ impl Artifact {
     /// earlier releases read what they can: 5 with the names of areas, speeds, capacities or break costs, else
     /// 4 for a voxel mesh, else 3 with keys, and else 2.
     pub const SCHEMA: u32 = 5;
-    /// The version of the bake. It changes exactly when the same scene gives another artifact, the
-    /// names of its areas aside.
-    pub const GENERATOR: u32 = 4;
+    /// The version of the bake. It changes exactly when the same scene gives another artifact.
+    pub const GENERATOR: u32 = 5;
 
     pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
         Self(Arc::new(Contents::new(Self::GENERATOR, head, zone, markup)))
@@ -135,25 +134,15 @@ impl Artifact {
     /// The scene is not valid or has no such bounds.
     pub fn freshness(&self, scene: &Scene) -> Result<Freshness> {
         let current = scene.layout()?.unbaked(&self.bounds().name)?;
-        // Names shape no mesh, so they are not in the fingerprint, and an artifact may do without them.
+        // Names shape no mesh, so they are not in the fingerprint.
         let [ours, theirs] = [self, &current].map(Self::markup);
-        let is_renamed = ours.has_area_names() && ours.area_names() != theirs.area_names();
-        let is_same = current.fingerprint() == self.fingerprint() && !is_renamed;
+        let is_same =
+            current.fingerprint() == self.fingerprint() && ours.area_names() == theirs.area_names();
         Ok(match (self.generator(), is_same) {
             (Self::GENERATOR, true) => Freshness::Fresh,
             (Self::GENERATOR, false) => Freshness::Stale,
             _ => Freshness::OtherGenerator,
         })
-    }
-
-    /// The same as releases before schema 5 baked it, which knew only the names of gates. Events then
-    /// give its other areas an empty name.
-    #[must_use]
-    pub fn without_area_names(&self) -> Self {
-        let Contents { generator, head, zone, markup, fingerprint, .. } = &*self.0;
-        let mut contents = Contents::new(*generator, head.clone(), zone.clone(), markup.clone());
-        contents.markup.set_area_names(Vec::new());
-        Self(Arc::new(Contents { fingerprint: fingerprint.clone(), ..contents }))
     }
 
     /// The obstacle with this id, which only one that can be broken has.

@@ -4,11 +4,12 @@ use crate::worlds::*;
 
 /// The hash of the reference bake under each generator, from 1. When the output changes, raise
 /// `Artifact::GENERATOR` and add a line. Never edit one.
-const HISTORY: [&str; 4] = [
+const HISTORY: [&str; 5] = [
     "20b4a4961df6a0e7f4c264e2ab1f4861",
     "88007c30feefb793c46069cc5ff2f59c",
     "454285a948eb145b0fa3d075f50f52a6",
     "81747b4d870f3d2213a573fc680ad905",
+    "42cdec66296ee0bc73f7e831688fb79d",
 ];
 
 /// Real levels with every kind of markup, in bounds that touch, overlap and stack.
@@ -36,8 +37,8 @@ fn reference() -> Scene {
 fn output_hash() -> String {
     let (scene, mut hasher) = (reference(), blake3::Hasher::new());
     for bounds in &scene.bounds {
-        // All but the generator's own id, the hash that covers it, and the names, which shape no mesh.
-        let bytes = scene.bake(&bounds.name).unwrap().without_area_names().to_bytes().unwrap();
+        // All but the generator's own id and the hash that covers it.
+        let bytes = scene.bake(&bounds.name).unwrap().to_bytes().unwrap();
         hasher.update(&bytes[12..44]).update(&bytes[76..]);
     }
     hasher.finalize().to_hex()[..32].into()

@@ -133,11 +133,7 @@ fn bake<'a>(target: &'a Target, force: bool) -> Result<Outcome<'a>> {
 fn check<'a>(target: &'a Target) -> Result<Outcome<'a>> {
     let (status, stored) = inspect(target)?;
     let current = target.source.scene.bake(&target.bounds.name)?;
-    let differs = status == Status::Fresh && {
-        let bytes = fs::read(&target.output)?;
-        // An earlier release stored no names of areas, and its artifacts are still fresh.
-        current.to_bytes()? != bytes && current.without_area_names().to_bytes()? != bytes
-    };
+    let differs = status == Status::Fresh && current.to_bytes()? != fs::read(&target.output)?;
     Ok(Outcome {
         target,
         status: if differs { Status::Different } else { status },

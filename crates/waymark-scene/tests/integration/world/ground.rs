@@ -89,7 +89,6 @@ fn an_artifact_keeps_them_and_is_stale_when_one_changes() {
         edit(&mut edited);
         assert_eq!(artifact.freshness(&edited).unwrap(), Freshness::Stale, "edit {number}");
     }
-    assert_eq!(artifact.without_area_names().freshness(&scene).unwrap(), Freshness::Fresh);
 }
 
 #[test]
