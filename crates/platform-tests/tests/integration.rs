@@ -110,7 +110,7 @@ fn characters_follow_every_kind_of_order() {
     assert!(
         agents.filter(|(agent, [start, _])| agent.get_pos().distance(start.1) > 2.0).count() > 400
     );
-    assert_pinned([hash], [0x649382bcf246a343]);
+    assert_pinned([hash], [0x7f04d348c9572a03]);
 }
 
 #[test]

@@ -91,6 +91,17 @@ impl CrowdAgent {
             self.signals |= Signals::LEFT_LINK;
             return self.leave_ground(point);
         }
+        let (along, offset) = (flat(link.end - link.start), flat(point - link.start));
+        let (direction, length) = along.normalize_and_length();
+        let aside = offset.distance(direction * offset.dot(direction).clamp(0.0, length));
+        // It has been knocked off, or put down somewhere else.
+        if aside > LONGEST_WALK * self.params.radius
+            && self.find_support(point, query, ground).is_some()
+        {
+            self.signals |= Signals::LEFT_LINK;
+            self.leave_ground(point)?;
+            return self.report_in_air(point, 0.0, query, ground);
+        }
         let reach = self.params.radius.min(0.5 * link.start.distance(link.end));
         if point.distance(link.end) <= reach {
             let carried = self.carried;
@@ -132,11 +143,15 @@ impl CrowdAgent {
     fn way_back_to_mesh(&self, query: &NavMeshQuery<'_>, ground: GroundFinder<'_>) -> Vec2 {
         match self.move_state {
             _ if self.is_paused => Vec2::ZERO,
-            MoveState::Idle => Vec2::ZERO,
+            // An order such as `flee` has no goal until there is ground to plan from.
+            MoveState::Idle if self.task.is_none() => Vec2::ZERO,
             MoveState::Velocity => self.requested_velocity.clamp_length_max(self.params.max_speed),
             _ => ground.nearest_far_off(query, self.position).map_or(Vec2::ZERO, |(_, nearest)| {
                 // Right above the mesh it is on a crate that the mesh knows nothing of.
-                let onward = flat(self.goal.requested - self.position).normalize_or_zero();
+                let onward = match self.escape() {
+                    Some(escape) => flat(self.position - escape.from).normalize_or_zero(),
+                    None => flat(self.goal.requested - self.position).normalize_or_zero(),
+                };
                 flat(nearest - self.position).normalize_or(onward) * self.params.max_speed
             }),
         }

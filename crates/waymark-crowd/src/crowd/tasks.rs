@@ -10,8 +10,8 @@ impl Crowd {
     /// Sends an agent through some points in turn. It brakes only for turns and for the last.
     ///
     /// It tells of each that it passes, and has `Arrived` at the last. If one is `Unreachable`, it goes as
-    /// near as it can, stands for a second, and goes on. The same points again change nothing until it has
-    /// arrived.
+    /// near as it can, stands for a second, and goes on. The same points again change nothing, also when it
+    /// has arrived: to walk them once more, call [`reset_move_target`](Self::reset_move_target) first.
     pub fn move_through(
         &mut self,
         id: AgentId,
@@ -33,7 +33,6 @@ impl Crowd {
         let agent = self.agent(id)?;
         if let Some(Task::Waypoints(present)) = agent.task.as_deref()
             && (&present.points, present.is_loop) == (&points, is_loop)
-            && !(agent.is_at_rest() && agent.is_goal_final())
         {
             return Ok(());
         }
@@ -60,6 +59,7 @@ impl Crowd {
         }
         self.begin_order(id, Some(Task::Chase(Chase::new(quarry))))?;
         let (agent, query, ground) = self.edit(id)?;
+        agent.goal.is_out_of_reach = false;
         agent.aim_at(seen, query, ground).map(drop)
     }
 
@@ -68,7 +68,7 @@ impl Crowd {
     ///
     /// If no ground is that far, it is `Unreachable` and the agent goes as far as it can. The search covers
     /// the ground within twice the distance, in this call. While a threat moves, call it every frame: it
-    /// searches again only when the escape will no longer do.
+    /// searches again only when the escape will no longer do, and once a second while it stands cornered.
     pub fn flee(&mut self, id: AgentId, from: impl IntoVec3, distance: f32) -> Result<()> {
         let from = check::position("from", from.into_vec3())?;
         let distance = check::non_negative("distance", distance)?;
@@ -84,7 +84,8 @@ impl Crowd {
     /// given the same target and distance share the circle, and spread out evenly.
     ///
     /// Slots are on ground that the agents can reach, and not behind a wall from the target. Those who find no
-    /// room stand on further circles. The slots follow a target that moves.
+    /// room stand on further circles, or on smaller ones where the ground ends.
+    /// The slots follow a target that moves.
     pub fn surround(
         &mut self,
         id: AgentId,

@@ -262,6 +262,9 @@ fn hand_over(leader: AgentId, heir: AgentId, agents: &mut [CrowdAgent]) -> Resul
         return Ok(());
     };
     heir.requested_velocity = leader.requested_velocity;
+    if leader.task.as_deref().and_then(Task::target) == Some(heir.id.into()) {
+        return heir.drop_goal(crate::MoveState::Idle);
+    }
     if !leader.has_goal() {
         return heir.drop_goal(leader.move_state);
     }

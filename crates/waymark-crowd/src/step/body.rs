@@ -53,13 +53,16 @@ pub(crate) struct Sighting {
     pub position: Vec3,
     pub velocity: Vec2,
     pub radius: f32,
+    pub is_aloft: bool,
 }
 
 impl Sighting {
     /// `None` for an agent that has been removed.
     pub(crate) fn of(target: Target, bodies: &[Body]) -> Option<Self> {
         match target {
-            Target::Point(position) => Some(Self { position, velocity: Vec2::ZERO, radius: 0.0 }),
+            Target::Point(position) => {
+                Some(Self { position, velocity: Vec2::ZERO, radius: 0.0, is_aloft: false })
+            }
             Target::Agent(id) => {
                 let is_it = |body: &&Body| {
                     body.stance != Stance::Absent && body.generation == id.generation
@@ -78,6 +81,7 @@ impl Sighting {
             position: raised(body.position, body.y),
             velocity: body.velocity,
             radius: body.radius,
+            is_aloft: body.stance == Stance::Aloft,
         }
     }
 }

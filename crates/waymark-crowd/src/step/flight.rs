@@ -26,6 +26,9 @@ use crate::{AgentState, CrowdAgent, Result, Vec3};
 /// Rays that look for walls pass at these parts of the agent's height.
 const RAY_HEIGHTS: [f32; 3] = [0.1, 0.5, 0.9];
 
+/// How far below all of the mesh a floor still ends a fall, in the agent's heights.
+const DEEPEST_FALL: f32 = 1000.0;
+
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Flight {
     pub velocity: Vec3,
@@ -36,7 +39,7 @@ pub(crate) struct Flight {
     margin: f32,
     /// The highest step.
     climb: f32,
-    /// Below this there is no ground to land on.
+    /// Below this there is no mesh to land on.
     bottom: f32,
 }
 
@@ -104,17 +107,19 @@ impl CrowdAgent {
         }
         if let Some(floor) = self.floor_beside_mesh(&flight, to, step, query) {
             if !flight.skids_at(floor, self.params.max_acceleration * dt) {
-                let found = [floor, flight.rim].into_iter().find_map(|point| {
+                let near = |point| {
                     ground.snap(query, point).or_else(|| ground.nearest_far_off(query, point))
-                });
-                return match found {
+                };
+                let is_in_reach = |place: &(PolyRef, Vec3)| self.can_step(floor, place.1, step);
+                let found = near(floor).filter(is_in_reach).or_else(|| near(flight.rim));
+                return match found.filter(|_| floor.y >= flight.bottom) {
                     Some(place) => self.touch_down(place, flight),
                     None => self.fall_out_of_world(floor),
                 };
             }
             to = floor;
         }
-        if to.y < flight.bottom {
+        if to.y < flight.bottom && !self.has_floor_below(to, step) {
             return self.fall_out_of_world(to);
         }
         (self.position, self.flight) = (to, Some(flight));
@@ -208,6 +213,23 @@ impl CrowdAgent {
             let start = from + Vec3::Y * (part * self.params.height);
             step.solids.is_none_or(|solids| solids.first_hit(start, start + way).is_none())
         })
+    }
+
+    /// Whether no solid parts two places, for a body that goes from one to the other at the higher's level.
+    fn can_step(&self, from: Vec3, to: Vec3, step: &Step<'_>) -> bool {
+        let level = from.y.max(to.y);
+        let way = [from, from.with_y(level), to.with_y(level), to];
+        let waist = way.map(|point| point + Vec3::Y * (0.5 * self.params.height));
+        step.solids.is_none_or(|solids| {
+            waist
+                .windows(2)
+                .all(|leg| leg[0] == leg[1] || solids.first_hit(leg[0], leg[1]).is_none())
+        })
+    }
+
+    fn has_floor_below(&self, point: Vec3, step: &Step<'_>) -> bool {
+        let lowest = point - Vec3::Y * (DEEPEST_FALL * self.params.height);
+        step.solids_at(point).is_some_and(|solids| solids.first_hit(point, lowest).is_some())
     }
 
     /// Without solids, the next storey's floor is the only ceiling that it knows.

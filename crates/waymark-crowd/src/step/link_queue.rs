@@ -3,7 +3,7 @@
 //! An agent that comes near such a link asks for a place on it. Before each step the free places are given
 //! out: to the highest priority, and then to whoever asked first, at either end. Until it has one, an agent
 //! stands clear of the link's start, or behind somebody who waits already. It keeps its place until it
-//! leaves the link.
+//! leaves the link, unless the queue itself holds it up: then it lets the one in front go first.
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -149,14 +149,43 @@ impl LinkQueues {
                     turn.stage = Stage::Admitted;
                 }
             }
+            let (admitted, waiting) = queue.split_at(queue.len().min(queue[0].capacity as usize));
+            for claim in admitted.iter().filter(|claim| claim.stage == Stage::Admitted) {
+                give_way_if_held_up(claim.slot, waiting, agents);
+            }
         }
+    }
+}
+
+/// Passes an agent's place to the waiter nearest the link, if it cannot get there. It is then the next of
+/// its priority.
+fn give_way_if_held_up(slot: usize, waiting: &[Claim], agents: &mut [CrowdAgent]) {
+    let holder = &agents[slot];
+    if holder.state == AgentState::OffMesh || !holder.progress.is_held_up() {
+        return;
+    }
+    let way_of = |agent: &CrowdAgent| Some(agent.link_turn?.start.distance(agent.position));
+    // One who is stuck at the front lets anybody try.
+    let own_way = way_of(holder).filter(|_| !holder.progress.is_stuck).unwrap_or(f32::INFINITY);
+    let nearest = waiting
+        .iter()
+        .filter(|claim| agents[claim.slot].link_turn.is_some_and(|turn| turn.is_waiting()))
+        .filter_map(|claim| Some((way_of(&agents[claim.slot])?, claim.slot)))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((_, other)) = nearest.filter(|&(way, _)| way < own_way) else { return };
+    let next_in_turn = Stage::Waiting { priority: Reverse(holder.params.priority), since_step: 0 };
+    for (slot, stage) in [(slot, next_in_turn), (other, Stage::Admitted)] {
+        let agent = &mut agents[slot];
+        agent.link_turn = agent.link_turn.map(|turn| LinkTurn { stage, ..turn });
+        agent.progress = Default::default();
     }
 }
 
 impl Claim {
     /// One who cannot go on gives up its claim, and asks again later.
     fn of(agent: &mut CrowdAgent, step: &Step<'_>) -> Option<Self> {
-        let can_go_on = agent.state == AgentState::OffMesh || agent.follows_orders();
+        let can_go_on = agent.state == AgentState::OffMesh
+            || (agent.follows_orders() && agent.top_speed() > 0.0);
         let turn = agent.link_turn.as_mut()?;
         if !can_go_on {
             turn.stage = Stage::Approaching;

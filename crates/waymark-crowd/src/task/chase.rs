@@ -85,7 +85,8 @@ impl CrowdAgent {
         let leeway = if chase.has_caught_up { 1.0 } else { 0.1 } * self.params.radius;
         // In a long step the quarry moves on while the hunter stands where it headed it off.
         let lag = self.far_clock.map_or(0.0, |_| quarry.velocity.length() * elapsed);
-        let is_up = self.is_within_reach_of(quarry, leeway + lag);
+        let (query, ground) = (worker.query(self.params.mesh), step.ground(self));
+        let is_up = self.is_within_reach_of(quarry, leeway + lag, query, ground);
         if is_up && !chase.has_caught_up {
             self.signals |= Signals::CAUGHT_UP;
         }
@@ -96,14 +97,25 @@ impl CrowdAgent {
         Ok(())
     }
 
-    fn is_within_reach_of(&self, quarry: Sighting, leeway: f32) -> bool {
+    fn is_within_reach_of(
+        &self,
+        quarry: Sighting,
+        leeway: f32,
+        query: &mut NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+    ) -> bool {
         let (offset, radius) = (quarry.position - self.position, self.params.radius);
         let distance = flat(offset).length();
-        // A reach of many metres must not count through a wall.
+        // No reach counts through a wall. The quarry itself may stand up to a radius beside the mesh.
+        let mut is_touching = || {
+            let here = (self.corridor.first_poly(), self.position);
+            let ((_, end), is_stopped) = run_on(here, offset.with_y(0.0), query, ground);
+            !is_stopped || flat(quarry.position - end).length() <= radius.max(quarry.radius)
+        };
         let is_way_direct = || !self.is_partial() && self.remaining() <= 2.0 * distance;
         distance <= self.arrival_distance() + leeway
             && offset.y.abs() < self.params.height.max(distance)
-            && (distance <= self.standoff + radius || is_way_direct())
+            && (is_way_direct() || (distance <= self.standoff + radius && is_touching()))
     }
 
     /// Sets its goal. Returns the seconds for which that will do.
@@ -120,9 +132,17 @@ impl CrowdAgent {
         // One that it cannot head off, it leads by as long as it needs to get to where that is now.
         let lead = time_to_intercept(offset, quarry.velocity, speed, reach).unwrap_or(direct);
         let run = raised(quarry.velocity * lead.min(LONGEST_LEAD), 0.0);
-        let (goal, is_stopped) = run_on(ground.goal_at(query, quarry.position), run, query, ground);
+        let mut below = ground.goal_at(query, quarry.position);
+        if below.0.is_null() && quarry.is_aloft {
+            let level = if self.has_goal() { self.goal.requested.y } else { self.position.y };
+            below = ground.goal_at(query, quarry.position.with_y(level));
+        }
+        let (goal, is_stopped) = run_on(below, run, query, ground);
+        // A quarry that moves about out of reach is no news, and not worth a search at every step.
+        let was_out_of_reach = self.is_partial();
         self.set_goal(goal, query, &ground.filter)?;
-        let period = (AIMING_SHARE * direct).min(1.0);
+        self.goal.is_out_of_reach |= was_out_of_reach;
+        let period = if was_out_of_reach { 1.0 } else { (AIMING_SHARE * direct).min(1.0) };
         let velocity = if is_stopped { Vec2::ZERO } else { quarry.velocity };
         self.goal.motion = TargetMotion::known(velocity, period);
         Ok(period)

@@ -2,6 +2,7 @@
 //! the shortest route to its end might lead right past the threat.
 
 use alloc::vec;
+use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 use waymark::NavMeshQuery;
@@ -17,6 +18,9 @@ use crate::{CrowdAgent, Result, Vec3};
 /// for a new search in every frame.
 const MARGIN: f32 = 0.1;
 
+/// The seconds after which one who is cornered looks for a way out again.
+const PAUSE_WHEN_CORNERED: f32 = 1.0;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Escape {
     pub from: Vec3,
@@ -25,16 +29,18 @@ pub(crate) struct Escape {
     pub way: Option<Waypoints>,
     /// Whether no ground is that far away.
     falls_short: bool,
+    /// The seconds for which it has stood short of the distance since it last searched.
+    cornered: f32,
 }
 
 impl Escape {
     pub(crate) fn unplanned(from: Vec3, distance: f32) -> Self {
-        Self { from, distance, way: None, falls_short: false }
+        Self { from, distance, way: None, falls_short: false, cornered: 0.0 }
     }
 }
 
 impl CrowdAgent {
-    fn escape(&self) -> Option<&Escape> {
+    pub(crate) fn escape(&self) -> Option<&Escape> {
         if let Task::Flee(escape) = self.task.as_deref()? { Some(escape) } else { None }
     }
 
@@ -69,19 +75,60 @@ impl CrowdAgent {
             return Ok(());
         }
         self.standoff = 0.0;
+        let points = self.way_to_safety(from, distance, query, ground)?;
+        self.take_escape(from, distance, points, query, ground)
+    }
+
+    /// A door may have opened, or a wall fallen, since it came to stand short of its distance.
+    pub(super) fn look_for_way_out(
+        &mut self,
+        elapsed: f32,
+        query: &mut NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+    ) -> Result<()> {
+        let Some(Task::Flee(escape)) = self.task.as_deref_mut() else { return Ok(()) };
+        escape.cornered += elapsed;
+        if !escape.falls_short || escape.cornered < PAUSE_WHEN_CORNERED {
+            return Ok(());
+        }
+        escape.cornered = 0.0;
+        let Escape { from, distance, .. } = *escape;
+        let points = self.way_to_safety(from, distance, query, ground)?;
+        match points.last().is_some_and(|&end| self.is_safe_at(end, from, distance)) {
+            true => self.take_escape(from, distance, points, query, ground),
+            false => Ok(()),
+        }
+    }
+
+    fn way_to_safety(
+        &self,
+        from: Vec3,
+        distance: f32,
+        query: &mut NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+    ) -> Result<Vec<Vec3>> {
         let start @ (_, here) = (self.corridor.first_poly(), self.corridor.position());
-        let points = if self.is_safe_at(here, from, distance) {
-            vec![here]
-        } else {
-            let wanted = (1.0 + MARGIN) * distance + self.arrival_distance();
-            find_escape(start, from, wanted, self.params.radius, query, &ground.filter)?
-        };
+        if self.is_safe_at(here, from, distance) {
+            return Ok(vec![here]);
+        }
+        let wanted = (1.0 + MARGIN) * distance + self.arrival_distance();
+        find_escape(start, from, wanted, self.params.radius, query, &ground.filter)
+    }
+
+    fn take_escape(
+        &mut self,
+        from: Vec3,
+        distance: f32,
+        points: Vec<Vec3>,
+        query: &mut NavMeshQuery<'_>,
+        ground: GroundFinder<'_>,
+    ) -> Result<()> {
         let falls_short = points.last().is_none_or(|&end| !self.is_safe_at(end, from, distance));
         if falls_short && !self.escape().is_some_and(|earlier| earlier.falls_short) {
             self.signals |= Signals::UNREACHABLE;
         }
         let way = Some(Waypoints::new(points, false, 0)?);
-        self.set_task(Some(Task::Flee(Escape { from, distance, way, falls_short })));
+        self.set_task(Some(Task::Flee(Escape { from, distance, way, falls_short, cornered: 0.0 })));
         self.goal.is_out_of_reach = false;
         self.head_for_waypoint(query, ground)
     }

@@ -99,6 +99,13 @@ impl CrowdAgent {
             Some(Task::Flee(escape)) if escape.way.is_none() || self.is_partial() => {
                 self.plan_escape(escape.from, escape.distance, query, ground)
             }
+            Some(Task::Flee(_))
+                if self.is_at_rest()
+                    && self.is_goal_final()
+                    && self.has_ground(query.nav_mesh()) =>
+            {
+                self.look_for_way_out(elapsed, query, ground)
+            }
             _ => self.leave_waypoint_after_rest(elapsed, query, ground),
         }
     }

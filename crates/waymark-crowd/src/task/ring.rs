@@ -1,7 +1,8 @@
 //! Slots on circles round a point: a count and a test of the ground in, as many free places out.
 //!
 //! A circle is probed at many even steps. The slots are spread evenly over the steps that are free, so walls
-//! squeeze them together until they would touch. Those who then find no room go on the next circle out.
+//! squeeze them together until they would touch. Those who then find no room go on the next circle out,
+//! and where the ground ends there, on smaller ones.
 
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -21,11 +22,16 @@ const MOST_PROBES: usize = 64;
 /// After so many circles in a row without a free place, the ground has come to an end.
 const EMPTY_CIRCLES: usize = 3;
 
+/// Each smaller circle has at most this part of the last one's radius, so a huge one takes few.
+const SHRINKING: f32 = 0.9;
+
 #[derive(Clone, Copy)]
 pub(super) struct Rings {
     pub center: Vec2,
-    /// Of the innermost circle.
+    /// Of the circle that is filled first.
     pub radius: f32,
+    /// No circle is smaller.
+    pub least_radius: f32,
     /// The least distance between two slots.
     pub spacing: f32,
     /// The angle of the first slot of each circle, if that is free.
@@ -40,12 +46,20 @@ impl Rings {
         mut count: usize,
         mut probe: impl FnMut(Vec2) -> Option<Vec3>,
     ) -> Vec<Vec<Vec3>> {
-        let (mut circles, mut radius, mut empty) = (Vec::new(), self.radius, 0);
+        let first = self.radius.max(self.least_radius);
+        let (mut circles, mut radius, mut empty) = (Vec::new(), first, 0);
         while count > 0 && empty < EMPTY_CIRCLES {
             let slots = self.slots_on_circle(radius, count, &mut probe);
             empty = if slots.is_empty() { empty + 1 } else { 0 };
             (count, radius) = (count - slots.len(), radius + self.spacing);
             circles.push(slots);
+        }
+        let smaller = |radius: f32| (radius - self.spacing).min(SHRINKING * radius);
+        radius = smaller(first);
+        while count > 0 && radius >= self.least_radius {
+            let slots = self.slots_on_circle(radius, count, &mut probe);
+            (count, radius) = (count - slots.len(), smaller(radius));
+            circles.insert(0, slots);
         }
         circles
     }

@@ -34,6 +34,9 @@ const REVIEW_PERIOD: u64 = 32;
 /// The most turns of a circle's agents against its slots that are tried.
 const MOST_TURNS: usize = 64;
 
+/// The most members that are tried as the one for whom the ground is judged.
+const MOST_JUDGES: usize = 8;
+
 /// One agent's part in a ring.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Siege {
@@ -157,6 +160,8 @@ impl Dealer<'_> {
         worker: &mut Worker,
     ) -> Result<()> {
         members.sort_by(|&a, &b| self.offset_of(a).length().total_cmp(&self.offset_of(b).length()));
+        // While all are in the air, the deal waits.
+        let Some(judge) = self.judge(members, planner)? else { return Ok(()) };
         // The ring does not turn while it has the same members, or they would never stand still.
         let kept = self.siege.dealt.filter(|deal| deal.members as usize == members.len());
         let deal = Deal {
@@ -166,7 +171,7 @@ impl Dealer<'_> {
             revision: planner.revision(),
         };
         let mut waiting = &mut *members;
-        for slots in self.find_slots(waiting, deal.bearing, planner, worker)? {
+        for slots in self.find_slots(judge, waiting.len(), deal.bearing, planner, worker)? {
             let (circle, rest) = waiting.split_at_mut(slots.len());
             self.match_by_angle(circle, &slots);
             circle
@@ -179,21 +184,40 @@ impl Dealer<'_> {
         waiting.iter().try_for_each(|&slot| self.send(slot, deal.center, deal, worker))
     }
 
-    /// The ground is judged for the widest member, or the nearest of those.
+    /// The member for whom the ground is judged: of the widest, the nearest who is not cut off from most of
+    /// the others.
+    fn judge(&self, members: &[usize], planner: &mut Planner) -> Result<Option<usize>> {
+        let agents = &*self.agents;
+        let stands = |agent: &CrowdAgent| agent.has_ground(&self.step.meshes[agent.params.mesh.0]);
+        let standing = members.iter().copied().filter(|&slot| stands(&agents[slot]));
+        let size = |slot: usize| (agents[slot].params.radius, agents[slot].params.mesh);
+        let Some(first) = standing.clone().min_by(|&a, &b| size(b).0.total_cmp(&size(a).0)) else {
+            return Ok(None);
+        };
+        let peers: Vec<usize> = standing.filter(|&slot| size(slot) == size(first)).collect();
+        for &slot in peers.iter().step_by(peers.len().div_ceil(MOST_JUDGES)) {
+            let agent = &agents[slot];
+            let islands = planner.islands_for(agent, self.step.ground(agent))?;
+            let reaches = |&&other: &&usize| {
+                let [from, to] = [agent, &agents[other]].map(|one| one.corridor.first_poly());
+                islands.can_reach_with_keys(from, to, &agent.keys).unwrap_or(false)
+            };
+            if 2 * peers.iter().filter(reaches).count() >= peers.len() {
+                return Ok(Some(slot));
+            }
+        }
+        Ok(Some(first))
+    }
+
     fn find_slots(
         &self,
-        members: &[usize],
+        judge: usize,
+        count: usize,
         bearing: f32,
         planner: &mut Planner,
         worker: &mut Worker,
     ) -> Result<Vec<Vec<Vec3>>> {
-        let standing = members.iter().map(|&slot| &self.agents[slot]);
-        let standing =
-            standing.filter(|agent| agent.has_ground(&self.step.meshes[agent.params.mesh.0]));
-        let Some(widest) = standing.min_by(|a, b| b.params.radius.total_cmp(&a.params.radius))
-        else {
-            return Ok(Vec::new());
-        };
+        let widest = &self.agents[judge];
         let (query, ground) = (worker.query(widest.params.mesh), self.step.ground(widest));
         let (radius, center) = (widest.params.radius, self.target.position);
         let islands = planner.islands_for(widest, ground)?;
@@ -204,13 +228,14 @@ impl Dealer<'_> {
         };
         let rings = Rings {
             center: flat(center),
-            radius: self.siege.distance.max(self.target.radius + SPACING / 2.0 * radius),
+            radius: self.siege.distance,
+            least_radius: self.target.radius + SPACING / 2.0 * radius,
             spacing: SPACING * radius,
             bearing,
         };
         let middle = Some(ground.goal_at(query, center))
             .filter(|&(poly, _)| !poly.is_null() && can_reach(poly));
-        Ok(rings.slots(members.len(), |place| match middle {
+        Ok(rings.slots(count, |place| match middle {
             Some(middle) => in_view_from(middle, place, query, ground),
             // Round a tower, or somebody on a roof, any ground will do that they can get to.
             None => {

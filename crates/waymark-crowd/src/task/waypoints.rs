@@ -13,9 +13,9 @@ use crate::flat::flat;
 use crate::step::{Neighbors, braking_distance};
 use crate::{CrowdAgent, CrowdError, MoveState, Result, Vec3, check};
 
-/// The seconds for which an agent stands as near as it can get to a waypoint. A guard who is locked in
-/// would otherwise plan at every step.
-const PAUSE_WHEN_CUT_OFF: f32 = 1.0;
+/// The seconds for which an agent stands as near as it can get to a waypoint, or at each one of a round
+/// that takes no walking. Such a guard would otherwise plan, or tell of a waypoint, at every step.
+const PAUSE: f32 = 1.0;
 
 /// One who is hindered within this many radii of a waypoint has come near enough.
 const CROWDED: f32 = 4.0;
@@ -75,6 +75,14 @@ impl CrowdAgent {
         self.waypoints().is_some_and(|waypoints| waypoints.is_loop)
     }
 
+    /// Whether it can be within reach of all the points of its round at once.
+    fn patrols_on_the_spot(&self) -> bool {
+        let span = 2.0 * self.arrival_distance().max(self.params.radius);
+        self.waypoints()
+            .filter(|all| all.is_loop)
+            .is_some_and(|all| all.points.iter().all(|point| point.distance(all.points[0]) <= span))
+    }
+
     /// Makes the next waypoint its goal.
     pub(crate) fn head_for_waypoint(
         &mut self,
@@ -105,11 +113,14 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        let is_reached = !self.is_partial();
+        let (is_reached, is_on_the_spot) = (!self.is_partial(), self.patrols_on_the_spot());
         let waypoints = self.task.as_deref_mut().and_then(Task::waypoints_mut);
         let Some(waypoints) = waypoints.filter(|all| all.ahead().next().is_some()) else {
             return Ok(());
         };
+        if is_on_the_spot && waypoints.rested < PAUSE {
+            return Ok(());
+        }
         (waypoints.next, waypoints.rested) = ((waypoints.next + 1) % waypoints.points.len(), 0.0);
         if is_reached {
             waypoints.untold = waypoints.points.len().min(waypoints.untold + 1);
@@ -157,10 +168,14 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        if !self.is_at_rest() || self.move_state == MoveState::Blocked || self.is_goal_final() {
+        let is_waiting_to_pass = self.patrols_on_the_spot()
+            && self.position.distance(self.goal.requested)
+                <= self.arrival_distance().max(self.params.radius);
+        let has_stopped = self.is_at_rest() && self.move_state != MoveState::Blocked;
+        if !(has_stopped || is_waiting_to_pass) || self.is_goal_final() {
             return Ok(());
         }
-        let pause = if self.is_partial() { PAUSE_WHEN_CUT_OFF } else { 0.0 };
+        let pause = if self.is_partial() { PAUSE } else { 0.0 };
         let Some(waypoints) = self.task.as_deref_mut().and_then(Task::waypoints_mut) else {
             return Ok(());
         };

@@ -162,7 +162,7 @@ fn a_run_has_the_same_hash_everywhere() {
         run(&mut crowd, 6.0);
         crowd.state_hash()
     });
-    assert_eq!(hashes, [0xde2c61a6f9d1d59, 0xfd4e7dfd647b4159]);
+    assert_eq!(hashes, [0xe935b1d89b13bbc5, 0x5fe80d37af16143c]);
 }
 
 #[test]
