@@ -30,7 +30,7 @@ const SCENES: [Script; 9] = [
     ("add_impulse, off a roof", blast),
     ("an area's speed", mud),
     ("a link for one", queue),
-    ("breaking through", breach),
+    ("breaking through, or going round", breach),
     ("near and far", far),
 ];
 
@@ -89,7 +89,8 @@ impl Stage {
             self.world.step(1.0 / 60.0)?;
             for event in self.world.events() {
                 if let WorldEvent::MustBreak { item, .. } = event {
-                    self.world.remove(item)?;
+                    // It is gone already if another agent broke it first.
+                    _ = self.world.remove(item);
                 }
             }
         }
@@ -144,7 +145,7 @@ fn blast(stage: &mut Stage) -> Result<()> {
 
 fn mud(stage: &mut Stage) -> Result<()> {
     stage.world.add(Area::new("mud", [10.0, -1.0, 0.0], [16.0, 1.0, 10.0]).with_speed(0.3))?;
-    stage.world.add(Area::new("road", [6.0, -1.0, 13.0], [24.0, 1.0, 17.0]).with_speed(2.0))?;
+    stage.world.add(Area::new("road", [6.0, -1.0, 10.0], [24.0, 1.0, 20.0]).with_speed(2.0))?;
     for z in [5.0, 15.0] {
         let walker = stage.spawn(at(2.0, z), 3.5)?;
         stage.world.crowd_mut().move_to(walker, at(28.0, z))?;

@@ -36,7 +36,7 @@ pub(crate) fn svg(stages: &[(&str, Stage)]) -> Result<String> {
 }
 
 fn points(all: impl Iterator<Item = Vec3>) -> String {
-    all.map(|point| format!("{:.1},{:.1} ", point.x, point.z)).collect()
+    all.map(|point| format!("{:.2},{:.2} ", point.x, point.z)).collect()
 }
 
 fn draw_ground(stage: &Stage, svg: &mut String) -> Result<()> {
