@@ -25,7 +25,7 @@ fn a_blow_costs_a_walker_that_way_and_not_its_order() {
     run(&mut crowd, 1.0);
     crowd.add_impulse(id, [-10.0, 0.0, 0.0]).unwrap();
     let told = story(&mut crowd, id, 14.0, |crowd| {
-        assert!(crowd.get_agent(id).unwrap().target().is_some())
+        assert!(crowd.get_agent(id).unwrap().target().is_some());
     });
     assert_eq!(kinds(&told), [Arrived]);
     assert_near(1.0 + told[0].time, (35.0 + slide(10.0)) / SPEED + START_AND_STOP, 0.15);
@@ -119,6 +119,6 @@ fn one_who_is_knocked_into_another_does_not_pass_through_it() {
     let [id, other] = [5.0, 9.0].map(|x| stand(&mut crowd, at(x, 0.1)));
     crowd.add_impulse(id, [15.0, 0.0, 0.0]).unwrap();
     watch(&mut crowd, 3.0, |crowd| {
-        assert!(position(crowd, other).x - position(crowd, id).x > RADIUS)
+        assert!(position(crowd, other).x - position(crowd, id).x > RADIUS);
     });
 }

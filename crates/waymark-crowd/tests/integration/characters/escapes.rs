@@ -72,7 +72,7 @@ fn a_deer_is_never_caught_by_a_hunter_a_third_as_fast() {
         let hunter = crowd.add_agent(lair, AgentParams::default().with_max_speed(2.0)).unwrap();
         crowd.chase(hunter, deer).unwrap();
         let events = watch(&mut crowd, 120.0, |crowd| {
-            crowd.flee(deer, position(crowd, hunter), 12.0).unwrap()
+            crowd.flee(deer, position(crowd, hunter), 12.0).unwrap();
         });
         assert!(!events.contains(&CaughtUp), "from {from} and {lair}");
     }

@@ -65,7 +65,8 @@ fn a_free_link_costs_no_time_and_a_queue_is_served_in_order() {
 
 #[test]
 fn whoever_leaves_the_queue_or_the_link_frees_its_place() {
-    let leavers: [&dyn Fn(&mut Crowd, AgentId); 3] = [
+    type Leaver<'a> = &'a dyn Fn(&mut Crowd, AgentId);
+    let leavers: [Leaver; 3] = [
         &|crowd, id| crowd.remove_agent(id).unwrap(),
         &|crowd, id| crowd.teleport_agent(id, at(60.0, 3.0)).unwrap(),
         &|crowd, id| crowd.finish_link(id).unwrap(),

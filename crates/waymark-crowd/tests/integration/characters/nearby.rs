@@ -17,7 +17,7 @@ fn the_agents_near_a_point_are_those_that_a_look_at_everybody_finds() {
                     place,
                     goal,
                     AgentParams::default().with_far(round % 2 == 0),
-                )
+                );
             }
             1 => crowd.remove_agent(ids[random.below(ids.len())]).unwrap(),
             2 if random.chance(0.2) => crowd.update(0.1).unwrap(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use recast_test_levels::Random;
 use waymark::OffMeshConnection;
 use waymark_crowd::CrowdEventKind::{Arrived, Landed, LeftGround, LostGround, PassedWaypoint};
-use waymark_crowd::{AgentParams, AgentState, Formation};
+use waymark_crowd::{AgentParams, AgentState};
 
 use super::*;
 use crate::edits::Level;
@@ -58,7 +58,7 @@ fn call(crowd: &mut Crowd, random: &mut Random) {
         17 if random.chance(0.3) => crowd.remove_agent(id),
         18 => crowd.request_move_velocity(id, blow),
         19 if random.chance(0.3) => {
-            crowd.assign_formation(id, &crowd.formation_of(other).unwrap_or_else(Formation::new))
+            crowd.assign_formation(id, &crowd.formation_of(other).unwrap_or_default())
         }
         _ => Ok(()),
     };

@@ -103,7 +103,7 @@ fn guards_who_share_a_round_both_ways_all_keep_going() {
     }
     let mut passed = [0; 20];
     watch(&mut crowd, 120.0, |crowd| {
-        crowd.events().iter().for_each(|event| passed[event.agent.index()] += 1)
+        crowd.events().iter().for_each(|event| passed[event.agent.index()] += 1);
     });
     // Alone, each would pass 120 × 3.5 / 20 = 21.
     assert!(passed.iter().all(|count| (17..=24).contains(count)), "{passed:?}");
