@@ -21,6 +21,8 @@ pub struct AreaKind {
     pub cost: f32,
     /// What a scene gave as its speed, which is saved again.
     pub speed: f32,
+    /// What a scene gave as its key, which is saved again. The demo itself locks nothing.
+    pub key: Option<String>,
 }
 
 /// A prism whose ground is of one kind.
@@ -69,7 +71,13 @@ impl Default for Markup {
         let kinds = [(1, "Water", 10.0), (2, "Road", 0.5), (3, "Door", 1.0), (4, "Grass", 2.0)];
         Self {
             kinds: kinds
-                .map(|(id, name, cost)| AreaKind { id, name: name.into(), cost, speed: 1.0 })
+                .map(|(id, name, cost)| AreaKind {
+                    id,
+                    name: name.into(),
+                    cost,
+                    speed: 1.0,
+                    key: None,
+                })
                 .into(),
             volumes: Vec::new(),
             obstacles: Vec::new(),
@@ -119,29 +127,31 @@ impl Markup {
         );
     }
 
-    /// A kind of this area's name, cost and speed; when the ids run out, the one whose cost is nearest.
+    /// A kind of this area's name, cost, speed and key; when the ids run out, the one with its key whose cost
+    /// is nearest.
     fn kind_for(&mut self, area: &Area) -> u8 {
-        let (name, cost, speed) = (area.name.as_str(), area.cost, area.speed);
-        if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == name) {
-            let id = kind.id;
-            if (kind.cost, kind.speed) == (cost, speed)
-                || self.volumes.iter().all(|volume| volume.area != id)
-            {
-                (kind.cost, kind.speed) = (cost, speed);
-                return id;
-            }
+        let Area { name, cost, speed, key, .. } = area.clone();
+        let with_id = |id| AreaKind { id, name: name.clone(), cost, speed, key: key.clone() };
+        let is_unused = |id| self.volumes.iter().all(|volume| volume.area != id);
+        let fits = |kind: &&mut AreaKind| {
+            **kind == with_id(kind.id) || (kind.name == name && is_unused(kind.id))
+        };
+        if let Some(kind) = self.kinds.iter_mut().find(fits) {
+            *kind = with_id(kind.id);
+            return kind.id;
         }
         let is_free = |&id: &u8| {
             self.kinds.iter().all(|kind| kind.id != id)
                 && self.volumes.iter().all(|volume| volume.area != id)
         };
         if let Some(id) = (LevelVolume::JUMP_AREA + 1..WALKABLE_AREA).find(is_free) {
-            self.kinds.push(AreaKind { id, name: name.into(), cost, speed });
+            self.kinds.push(with_id(id));
             return id;
         }
         let gap = |kind: &&AreaKind| (kind.cost - cost).abs();
         self.kinds
             .iter()
+            .filter(|kind| kind.key == key)
             .min_by(|a, b| gap(a).total_cmp(&gap(b)))
             .map_or(WALKABLE_AREA, |kind| kind.id)
     }

@@ -108,7 +108,8 @@ impl Demo {
             let shape = Shape::prism(outline, min_y, max_y);
             scene.areas.push(match self.markup.kinds.iter().find(|kind| kind.id == volume.area) {
                 Some(kind) => {
-                    Area::of_shape(&kind.name, shape).with_cost(kind.cost).with_speed(kind.speed)
+                    let area = Area::of_shape(&kind.name, shape).with_cost(kind.cost);
+                    Area { speed: kind.speed, key: kind.key.clone(), ..area }
                 }
                 None => Area::of_shape("Marked", shape).with_blocked(volume.is_blocked()),
             });

@@ -140,6 +140,20 @@ fn a_saved_scene_opens_with_its_shapes_where_they_were() {
 }
 
 #[test]
+fn areas_are_saved_again_with_their_keys_and_speeds() {
+    let saved = authored().scene_files(None).unwrap().remove(0);
+    let area = "\n[[areas]]\nname = 'vault'\nmin = [1, -1, 1]\nmax = [3, 1, 3]\n";
+    let more = format!("{area}key = 'brass'{area}speed = 0.5{area}cost = 2");
+    let edited = file(&saved.name, [&saved.bytes[..], more.as_bytes()].concat());
+    let demo = opened(vec![file("floor.obj", TWO_FLOORS), edited]);
+    let again = &demo.scene_files(None).unwrap()[0];
+    let scene = Scene::from_toml(&again.name, &again.bytes, |_| Some(TWO_FLOORS.into())).unwrap();
+    let vaults = scene.areas.iter().filter(|area| area.name == "vault");
+    let kept: Vec<_> = vaults.map(|area| (area.key.as_deref(), area.speed)).collect();
+    assert_eq!(kept, [(Some("brass"), 1.0), (None, 0.5), (None, 1.0)]);
+}
+
+#[test]
 fn a_scene_finds_its_level_from_any_folder() {
     let [home, elsewhere] = ["demo-home", "demo-elsewhere"].map(|name| {
         let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
