@@ -16,7 +16,7 @@ use waymark::{NavMesh, NavMeshQuery, PolyRef, Snap};
 
 use super::GroundFinder;
 use crate::event::Signals;
-use crate::flat::{flat, raised};
+use crate::flat::{flat, nearest_to_origin, raised};
 use crate::{AgentState, CrowdAgent, MoveState, Result, Vec3};
 
 /// A body that has moved further than this many radii has been put down, and has not walked.
@@ -91,9 +91,7 @@ impl CrowdAgent {
             self.signals |= Signals::LEFT_LINK;
             return self.leave_ground(point);
         }
-        let (along, offset) = (flat(link.end - link.start), flat(point - link.start));
-        let (direction, length) = along.normalize_and_length();
-        let aside = offset.distance(direction * offset.dot(direction).clamp(0.0, length));
+        let aside = nearest_to_origin(flat(link.start - point), flat(link.end - point)).length();
         // It has been knocked off, or put down somewhere else.
         if aside > LONGEST_WALK * self.params.radius
             && self.find_support(point, query, ground).is_some()

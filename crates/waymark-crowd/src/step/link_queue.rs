@@ -143,13 +143,13 @@ impl LinkQueues {
         });
         self.claims.sort_unstable();
         for queue in self.claims.chunk_by(|a, b| a.link == b.link) {
-            for claim in queue.iter().take(queue[0].capacity as usize) {
+            let (admitted, waiting) = queue.split_at(queue.len().min(queue[0].capacity as usize));
+            for claim in admitted {
                 let agent = &mut agents[claim.slot];
                 if let Some(turn) = agent.link_turn.as_mut().filter(|turn| turn.is_waiting()) {
                     turn.stage = Stage::Admitted;
                 }
             }
-            let (admitted, waiting) = queue.split_at(queue.len().min(queue[0].capacity as usize));
             for claim in admitted.iter().filter(|claim| claim.stage == Stage::Admitted) {
                 give_way_if_held_up(claim.slot, waiting, agents);
             }

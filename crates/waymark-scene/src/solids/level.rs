@@ -27,7 +27,7 @@ pub(super) struct BoundsSolids {
     group: OnceLock<Group>,
 }
 
-struct Group {
+pub(super) struct Group {
     /// In the order of their [`extent_bits`], by which one can be looked up.
     solids: Vec<Member>,
     tree: BoxTree,
@@ -44,16 +44,7 @@ impl LevelSolids {
         Self { layout, group: OnceLock::new() }
     }
 
-    pub(super) fn cast(
-        &self,
-        segment: &Segment,
-        limit: f64,
-        broken: &BTreeSet<ItemId>,
-    ) -> Option<Hit> {
-        self.group().cast(segment, limit, broken)
-    }
-
-    fn group(&self) -> &Group {
+    pub(super) fn group(&self) -> &Group {
         let scene = &self.layout.flat;
         self.group.get_or_init(|| Group::new(solids_of(&scene.geometry, &scene.obstacles)))
     }
@@ -64,16 +55,7 @@ impl BoundsSolids {
         Self { base, level, group: OnceLock::new() }
     }
 
-    pub(super) fn cast(
-        &self,
-        segment: &Segment,
-        limit: f64,
-        broken: &BTreeSet<ItemId>,
-    ) -> Option<Hit> {
-        self.group().cast(segment, limit, broken)
-    }
-
-    fn group(&self) -> &Group {
+    pub(super) fn group(&self) -> &Group {
         self.group.get_or_init(|| {
             let geometry = self.base.zone().sources().map_or(Vec::new(), |all| all.geometry);
             let level = self.level.as_ref().map(|level| level.group());
@@ -104,7 +86,12 @@ impl Group {
             .any(|one| one.id == wanted.id && one.solid.is_same(&wanted.solid))
     }
 
-    fn cast(&self, segment: &Segment, mut limit: f64, broken: &BTreeSet<ItemId>) -> Option<Hit> {
+    pub(super) fn cast(
+        &self,
+        segment: &Segment,
+        mut limit: f64,
+        broken: &BTreeSet<ItemId>,
+    ) -> Option<Hit> {
         let mut first = None;
         self.tree.cast(segment, &mut limit, &mut |index, limit| {
             let Member { solid, id } = &self.solids[index];

@@ -64,10 +64,10 @@ impl SolidScene {
             }
         };
         if let Some(level) = &self.level {
-            offer(level.cast(segment, limit, &self.broken), &mut limit);
+            offer(level.group().cast(segment, limit, &self.broken), &mut limit);
         }
         self.bounds.cast(segment, &mut limit, &mut |bounds, limit| {
-            offer(bounds.cast(segment, *limit, &self.broken), limit);
+            offer(bounds.group().cast(segment, *limit, &self.broken), limit);
         });
         self.items.cast(segment, &mut limit, &mut |item, limit| {
             let share = item.solid().and_then(|solid| solid.cast(segment, *limit));
