@@ -71,6 +71,7 @@ mod flags;
 mod flow;
 mod hierarchy;
 mod keys;
+mod link_arc;
 mod nav_mesh;
 mod off_mesh;
 mod one_to_many;
@@ -117,6 +118,7 @@ pub use hierarchy::{
 pub use keys::{Keys, WithKeys};
 pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};
+pub use link_arc::{ArcShape, LinkArc, LinkKind};
 pub use nav_mesh::{Gate, Link, MeshHandles, MeshSummary, MeshTile, NavMesh, NavMeshParams, Poly};
 pub use off_mesh::OffMeshConnection;
 pub use one_to_many::{Place, RangePiece, WalkingRange};

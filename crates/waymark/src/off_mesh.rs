@@ -1,19 +1,28 @@
 //! Jumps, ladders, zip lines and teleporters, as the caller describes them.
 
-use crate::{DetourError, IntoVec3, PolyFlags, Result, Vec3, check};
+use crate::{ArcShape, DetourError, IntoVec3, LinkArc, LinkKind, PolyFlags, Result, Vec3, check};
 
-/// A way between two points that is not a walk over polygons.
+/// A way between two points, or two edges, that is not a walk over polygons.
 ///
 /// It belongs to the mesh, not to a tile, and may be of any length. It is usable whenever both ends
 /// have ground within the agent's radius plus three cells sideways, so an end may stand on the very
 /// ledge, and within the agent's climb plus three cells above or below.
+///
+/// A [wide](Self::between_edges) one is a row of *lanes* side by side. Each leads from a point of the
+/// first edge to the point that is as far along the second.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias = "dtOffMeshConnection", alias = "off-mesh link")]
 pub struct OffMeshConnection {
-    /// Where it starts.
+    /// Where it starts; of a wide one, the middle of that edge.
     pub start: Vec3,
-    /// Where it ends.
+    /// Where it ends; of a wide one, the middle of that edge.
     pub end: Vec3,
+    /// For the start and for the end, the way from its first lane to its last. Default: zero, for points.
+    pub spans: [Vec3; 2],
+    /// What an agent does to cross it. Default: `Plain`.
+    pub kind: LinkKind,
+    /// The form of its [arc](Self::arc_between). Default: what suits its kind.
+    pub arc: Option<ArcShape>,
     /// Lets each end reach this far sideways for ground, if that is further than the agent's radius
     /// plus three cells. In world units. Default: 0.6.
     pub radius: f32,
@@ -46,11 +55,17 @@ impl Default for OffMeshConnection {
 }
 
 impl OffMeshConnection {
+    /// The `id` of those that were generated from the level.
+    pub const GENERATED: u32 = u32::MAX;
+
     /// A two-way connection with the default settings.
     pub fn new(start: impl IntoVec3, end: impl IntoVec3) -> Self {
         Self {
             start: start.into_vec3(),
             end: end.into_vec3(),
+            spans: [Vec3::ZERO; 2],
+            kind: LinkKind::Plain,
+            arc: None,
             radius: 0.6,
             bidirectional: true,
             id: 0,
@@ -63,7 +78,40 @@ impl OffMeshConnection {
         }
     }
 
+    /// A two-way connection from one edge to another. The ends of each may come in either order.
+    pub fn between_edges(start: [impl IntoVec3; 2], end: [impl IntoVec3; 2]) -> Self {
+        let ([a, b], [c, d]) = (start.map(IntoVec3::into_vec3), end.map(IntoVec3::into_vec3));
+        // Lanes that would cross each other are never meant.
+        let far_span = if (b - a).dot(d - c) < 0.0 { c - d } else { d - c };
+        Self { spans: [b - a, far_span], ..Self::new(a.midpoint(b), c.midpoint(d)) }
+    }
+
+    /// Whether it has more than one lane.
+    pub fn is_wide(&self) -> bool {
+        self.spans != [Vec3::ZERO; 2]
+    }
+
+    /// The start and the end of the lane at `share` of its width, from 0 to 1.
+    pub fn lane(&self, share: f32) -> [Vec3; 2] {
+        let [start, end] = self.spans.map(|span| span * (share - 0.5));
+        [self.start + start, self.end + end]
+    }
+
+    /// The curve of a crossing that leaves the ground at `from` and lands at `to`. Without an
+    /// [`arc`](Self::arc), a jump rises by a quarter of its length, a drop or a climb goes level and
+    /// then straight down, and any other kind is a straight line.
+    pub fn arc_between(&self, from: Vec3, to: Vec3) -> LinkArc {
+        LinkArc::new(from, to, self.arc.or_else(|| ArcShape::usual(self.kind, from, to)))
+    }
+
+    /// Sets [`arc`](Self::arc).
+    #[must_use]
+    pub fn with_arc(self, arc: ArcShape) -> Self {
+        Self { arc: Some(arc), ..self }
+    }
+
     landmark_common::setters! {
+        with_kind => kind: LinkKind,
         with_radius => radius: f32,
         with_bidirectional => bidirectional: bool,
         with_id => id: u32,
@@ -94,6 +142,10 @@ impl OffMeshConnection {
     pub fn validate(&self) -> Result<()> {
         check::position("connection.start", self.start)?;
         check::position("connection.end", self.end)?;
+        for corner in [0.0, 1.0].into_iter().flat_map(|share| self.lane(share)) {
+            check::position("connection.spans", corner)?;
+        }
+        self.arc.as_ref().map_or(Ok(()), ArcShape::validate)?;
         check::non_negative("connection.radius", self.radius)?;
         check::area("connection.area", self.area)?;
         if check::non_negative("connection.cost", self.cost)? > check::MAX_COST {

@@ -40,6 +40,11 @@ pub(crate) fn distance_squared(a: Vec3, b: Vec3) -> f32 {
     dot(b - a, b - a)
 }
 
+#[inline]
+pub(crate) fn distance(a: Vec3, b: Vec3) -> f32 {
+    (a - b).with_y(0.0).length()
+}
+
 /// The signed area of a polygon: positive if it faces up.
 pub(crate) fn area(corners: &[Vec3]) -> f32 {
     let Some((&first, rest)) = corners.split_first() else { return 0.0 };
