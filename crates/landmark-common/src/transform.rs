@@ -135,7 +135,19 @@ impl Placement {
         self.0.transform_point3(point.as_dvec3()).as_vec3() + Vec3::ZERO
     }
 
-    /// The point that ends up at `point`. The inverse of a turn is its transpose.
+    /// The point that ends up at `point`: the inverse of [`place`](Self::place).
+    #[inline]
+    pub fn unplace(&self, point: Vec3) -> Vec3 {
+        self.take_back(point.as_dvec3()).as_vec3() + Vec3::ZERO
+    }
+
+    /// What becomes of a direction, which is turned and not moved.
+    #[inline]
+    pub fn turn(&self, direction: Vec3) -> Vec3 {
+        self.0.transform_vector3(direction.as_dvec3()).as_vec3() + Vec3::ZERO
+    }
+
+    /// The inverse of a turn is its transpose.
     #[inline]
     pub(crate) fn take_back(&self, point: DVec3) -> DVec3 {
         self.0.matrix3.transpose() * (point - self.0.translation)

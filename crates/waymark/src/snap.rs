@@ -75,3 +75,19 @@ impl Snap {
         is_near || self != Self::ForAgent
     }
 }
+
+impl NavMesh {
+    /// The ground that `filter` admits and that an [off-mesh connection](crate::OffMeshConnection)
+    /// with an end at `point` would reach, if it had no radius of its own.
+    pub fn ground_at_link_end(
+        &self,
+        point: Vec3,
+        filter: &impl PolyFilter,
+    ) -> Option<(PolyRef, Vec3)> {
+        let (poly, nearest) = Snap::ForAgent.ground(self, point, filter).ok()?;
+        let reach = self.0.tile(poly.tile())?.header().link_reach();
+        let is_near = plan::distance(nearest, point) <= reach.sideways + plan::slack(point)
+            && (nearest.y - point.y).abs() <= reach.vertical;
+        is_near.then_some((poly, nearest))
+    }
+}

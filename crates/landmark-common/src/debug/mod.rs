@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use crate::{IntoVec3, TriMesh};
+use crate::{IntoVec3, Placement, TriMesh};
 pub use color::Color;
 
 /// Something that can draw itself.
@@ -142,6 +142,16 @@ impl DebugDraw {
     /// Draws a label.
     pub fn text(&mut self, position: impl IntoVec3, text: impl Into<String>, color: Color) {
         self.texts.push(DebugText { position: position.into_vec3(), text: text.into(), color });
+    }
+
+    /// Adds the picture of something that has coordinates of its own, such as the deck of a ship.
+    pub fn placed(&mut self, thing: &(impl DebugVisualize + ?Sized), placement: &Placement) {
+        let (triangles, lines, texts) = (self.triangles.len(), self.lines.len(), self.texts.len());
+        thing.debug_draw(self);
+        let corners = self.triangles.iter_mut().skip(triangles).flat_map(|one| &mut one.corners);
+        let ends = self.lines.iter_mut().skip(lines).flat_map(|one| [&mut one.start, &mut one.end]);
+        let anchors = self.texts.iter_mut().skip(texts).map(|one| &mut one.position);
+        corners.chain(ends).chain(anchors).for_each(|point| *point = placement.place(*point));
     }
 }
 
