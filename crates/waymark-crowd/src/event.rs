@@ -55,7 +55,8 @@ pub enum CrowdEventKind {
     PassedWaypoint(usize),
     /// It has come within its `arrival_radius` of the agent that it chases.
     CaughtUp,
-    /// The agent that it chased or surrounded has been removed. It has no orders now.
+    /// The agent that it chased or surrounded has been removed, or the platform that its target was on.
+    /// It has no orders now.
     LostTarget,
     /// It has left the area with this id. `EnteredArea` follows.
     LeftArea(u8),
@@ -65,6 +66,23 @@ pub enum CrowdEventKind {
     MustBreak {
         /// The gate that stands for the obstacle in the mesh.
         gate: u64,
+    },
+    /// It has come to a dock, and cannot board yet. Told once for each wait.
+    WaitingForPlatform {
+        /// The platform's number.
+        platform: u64,
+        /// The index of the dock.
+        dock: usize,
+    },
+    /// It has come onto a deck.
+    BoardedPlatform {
+        /// The platform's number.
+        platform: u64,
+    },
+    /// It has come off a deck, or that has been removed.
+    LeftPlatform {
+        /// The platform's number.
+        platform: u64,
     },
 }
 
@@ -89,6 +107,7 @@ bitflags! {
         const CHANGED_AREA = 1 << 14;
         const ASKS_FOR_LINK = 1 << 15;
         const MUST_BREAK = 1 << 16;
+        const BEGAN_JOURNEY = 1 << 24;
     }
 }
 
@@ -103,9 +122,12 @@ impl CrowdAgent {
     /// Turns its signals into events.
     pub(crate) fn tell(&mut self, events: &mut Vec<CrowdEvent>) {
         use CrowdEventKind as Kind;
-        let (signals, agent) = (core::mem::take(&mut self.signals), self.id);
+        let (mut signals, agent) = (core::mem::take(&mut self.signals), self.id);
         if signals == Signals::NEEDS_ROUTE {
             return;
+        }
+        if let Some(journey) = &self.journey {
+            signals.remove(journey.muted_signals());
         }
         if let Some(Task::Waypoints(waypoints)) = self.task.as_deref_mut() {
             let passed = waypoints.take_untold().map(Kind::PassedWaypoint);

@@ -39,6 +39,7 @@
 //! | choose how agents dodge | [`Crowd::enable_rvo`], [`AvoidanceQuality`] |
 //! | steer without a crowd | [`ProximityGrid`], [`LocalBoundary`], [`ObstacleAvoidanceQuery`] |
 //! | mix sizes that have different meshes | [`Crowd::add_nav_mesh`], [`AgentParams::mesh`] |
+//! | carry agents on ships and lifts | [`Crowd::set_platform`], [`Crowd::move_platform`] |
 //! | save and load | [`Crowd::to_bytes`], [`Crowd::from_bytes`] |
 //! | check that two runs agree | [`Crowd::state_hash`] |
 //!
@@ -66,6 +67,7 @@ mod formation;
 mod local_boundary;
 mod params;
 mod planner;
+mod platform;
 mod proximity_grid;
 mod save;
 mod slot_set;
@@ -84,8 +86,11 @@ pub use crowd::Crowd;
 pub use error::{CrowdError, Result};
 pub use event::{CrowdEvent, CrowdEventKind};
 pub use formation::{Formation, FormationShape};
-pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Vec3};
+pub use landmark_common::{DebugDraw, DebugVisualize, IntoVec3, Rotation, Transform, Vec3};
 pub use local_boundary::LocalBoundary;
 pub use params::{AgentParams, AgentParamsBuilder, FilterId, MeshId, UpdateFlags};
+pub use platform::{Deck, Dock, DockStatus, PlatformParams, PlatformStatus};
 pub use proximity_grid::ProximityGrid;
+#[doc(hidden)]
+pub use save::pose as saved_pose;
 pub use waymark::{Keys, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter, Solids};

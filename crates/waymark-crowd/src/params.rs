@@ -104,7 +104,7 @@ pub struct AgentParams {
     pub may_break: bool,
     /// The low level of detail: it follows its route in [long steps](crate::CrowdConfig::far_step), at full
     /// speed and without its behaviours. It avoids nobody, and nobody avoids it. This is put off while it is
-    /// moved by the game, by a blow or by a formation. Default: false.
+    /// moved by the game, by a blow, by a formation or by a platform, or waits for one. Default: false.
     pub far: bool,
     #[doc(hidden)]
     #[serde(skip)]

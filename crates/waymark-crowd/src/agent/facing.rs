@@ -3,9 +3,10 @@
 use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::CrowdAgent;
 use crate::flat::{direction, flat};
-use crate::step::{Body, Sighting};
+use crate::platform::Place;
+use crate::step::{Body, Sighting, Step};
+use crate::{CrowdAgent, Target, Vec3};
 
 /// An agent does not turn for a move at less than this part of its speed.
 const SHUFFLING: f32 = 0.1;
@@ -52,16 +53,29 @@ impl Facing {
 impl CrowdAgent {
     /// It faces what it was told to look at, or else the way that it goes, or else the target of its task.
     #[inline]
-    pub(crate) fn choose_facing(&mut self, course: Vec2, bodies: &[Body]) {
+    pub(crate) fn choose_facing(&mut self, course: Vec2, step: &Step<'_>, bodies: &[Body]) {
         let slow = SHUFFLING * self.top_speed();
         let is_under_way = course.length_squared() > slow * slow;
         let of_task = || self.task.as_ref().filter(|_| !is_under_way)?.target();
-        let seen = self.gaze.or_else(of_task).and_then(|target| Sighting::of(target, bodies));
+        let seen = match self.gaze {
+            Some(target) => self.point_to_look_at(target, step, bodies),
+            None => of_task().and_then(|target| Some(Sighting::of(target, bodies)?.position)),
+        };
         let wanted = match seen {
-            Some(seen) => flat(seen.position - self.position),
+            Some(point) => flat(point - self.position),
             None if is_under_way => course,
             None => return,
         };
         self.facing.wanted = wanted.normalize_or(self.facing.wanted);
+    }
+
+    /// In its own frame. Unlike the target of a task, this one may be in any.
+    fn point_to_look_at(&self, target: Target, step: &Step<'_>, bodies: &[Body]) -> Option<Vec3> {
+        let platform = match target {
+            Target::Agent(id) => step.platforms.of_slot(id.index()),
+            Target::Point(_) => None,
+        };
+        let point = Sighting::of(target, bodies)?.position;
+        Some(step.platforms.convert(Place { platform, point }, self.platform()))
     }
 }

@@ -34,6 +34,7 @@ pub(crate) use upkeep::{IN_VIEW, LOOK_AHEAD, RouteCost, Upkeep};
 use crate::event::Signals;
 use crate::flat::raised;
 use crate::formation::Membership;
+use crate::platform::{Aboard, Gangway, Journey};
 use crate::step::{Corners, Crossing, Detour, Flight, LinkTurn, NeighborCache, Progress};
 use crate::task::Task;
 use crate::{
@@ -77,7 +78,7 @@ pub enum AgentState {
     Invalid,
     /// The mesh.
     Walking,
-    /// An off-mesh link.
+    /// An off-mesh link, or the gangway of a platform.
     OffMesh,
     /// The air, or something that has no mesh. It goes on with its orders where it lands.
     Airborne,
@@ -102,6 +103,10 @@ pub enum MoveState {
     Unreachable,
     /// It stands before an obstacle that it [must break](crate::CrowdEventKind::MustBreak) to go on.
     Blocked,
+    /// It waits at a dock for a platform, or for room on it.
+    WaitingForPlatform,
+    /// It stands on a platform until that reaches the dock at which it gets off.
+    Riding,
 }
 
 /// A member of a [`Crowd`](crate::Crowd).
@@ -144,6 +149,9 @@ pub struct CrowdAgent {
     pub(crate) membership: Option<Membership>,
     pub(crate) link_turn: Option<LinkTurn>,
     pub(crate) task: Option<Box<Task>>,
+    /// While it has this, its mesh is a deck, and all its points and vectors are in that one's frame.
+    #[serde(skip)]
+    pub(crate) aboard: Option<Box<Aboard>>,
     /// How much further from its goal it stops, since another's body is there.
     pub(crate) standoff: f32,
     /// What is left of the velocity that blows have given it.
@@ -174,6 +182,14 @@ pub struct CrowdAgent {
     pub(crate) boundary: Box<LocalBoundary>,
     #[serde(skip)]
     pub(crate) keys: Keys,
+    /// While it has this, its goal is only that of one leg.
+    #[serde(skip)]
+    pub(crate) journey: Option<Box<Journey>>,
+    #[serde(skip)]
+    pub(crate) gangway: Option<Box<Gangway>>,
+    /// The platform that the game last heard it was on.
+    #[serde(skip)]
+    pub(crate) told_platform: Option<u64>,
 }
 
 impl CrowdAgent {
@@ -225,6 +241,10 @@ impl CrowdAgent {
             detour: Detour::default(),
             boundary: Box::default(),
             keys: Keys::default(),
+            aboard: None,
+            journey: None,
+            gangway: None,
+            told_platform: None,
         })
     }
 
@@ -247,19 +267,19 @@ impl CrowdAgent {
     /// Where its feet are.
     #[doc(alias = "npos", alias = "position")]
     pub fn get_pos(&self) -> Vec3 {
-        self.reported.unwrap_or(self.position)
+        self.to_world(self.feet())
     }
 
-    /// Its horizontal velocity.
+    /// Its horizontal velocity. On a platform, that of the deck is part of it.
     #[doc(alias = "velocity")]
     pub fn get_vel(&self) -> Vec3 {
-        raised(self.observed_velocity, 0.0)
+        self.velocity_in_world(raised(self.observed_velocity, 0.0))
     }
 
     /// The velocity that it would have if nobody were in its way.
     #[doc(alias = "dvel")]
     pub fn desired_velocity(&self) -> Vec3 {
-        raised(self.desired, 0.0)
+        self.velocity_in_world(raised(self.desired, 0.0))
     }
 
     /// With [`manual_movement`](AgentParams::manual_movement), the velocity to give its body until the next
@@ -267,14 +287,18 @@ impl CrowdAgent {
     /// is [`get_vel`](Self::get_vel).
     #[doc(alias = "desiredVelocity")]
     pub fn steering_velocity(&self) -> Vec3 {
-        if self.params.manual_movement { self.steering } else { self.get_vel() }
+        if self.params.manual_movement {
+            self.velocity_in_world(self.steering)
+        } else {
+            self.get_vel()
+        }
     }
 
     /// The horizontal unit vector that it faces: +z at first, and then the way that it goes or what it
     /// [looks at](crate::Crowd::look_at).
     #[doc(alias = "forward")]
     pub fn facing(&self) -> Vec3 {
-        raised(self.facing.now, 0.0)
+        raised(self.turn_to_world(self.facing.now), 0.0)
     }
 
     /// The id of the area that it stands in, or stood in last.
@@ -300,21 +324,24 @@ impl CrowdAgent {
     /// How far it has come with its orders.
     #[doc(alias = "targetState")]
     pub fn move_state(&self) -> MoveState {
-        self.move_state
+        self.journey.as_ref().map_or(self.move_state, |journey| journey.move_state())
     }
 
     /// Where it was told to go, if anywhere: on the ground, unless that is too far off to count.
     #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Vec3> {
-        self.has_goal().then_some(self.goal.requested)
+        match &self.journey {
+            Some(journey) => Some(journey.target),
+            None => self.goal_point().map(|point| self.to_world(point)),
+        }
     }
 
     /// Whether its route stops short of its target, because none leads there or it has something to break.
     pub fn is_partial(&self) -> bool {
-        self.has_goal() && self.goal.is_out_of_reach
+        self.journey.as_ref().map_or(self.falls_short(), |journey| journey.is_out_of_reach)
     }
 
-    /// Its size and manners.
+    /// Its size and manners. On a platform, their `mesh` is the deck.
     pub fn params(&self) -> &AgentParams {
         &self.params
     }
@@ -324,7 +351,7 @@ impl CrowdAgent {
         &self.keys
     }
 
-    /// Its polygon, and those that are left of its route.
+    /// Its polygon, and those that are left of its route, in the coordinates of its mesh.
     pub fn corridor(&self) -> &PathCorridor {
         &self.corridor
     }

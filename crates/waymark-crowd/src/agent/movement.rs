@@ -50,7 +50,7 @@ impl CrowdAgent {
     pub(crate) fn place(&mut self, (poly, point): (PolyRef, Vec3)) -> Result<()> {
         self.corridor.reset(poly, point)?;
         (self.position, self.state) = (point, AgentState::Walking);
-        (self.reported, self.flight, self.link_turn) = Default::default();
+        (self.reported, self.flight, self.link_turn, self.gangway) = Default::default();
         self.forget_surroundings();
         self.detour.clear();
         self.wait_for_route();

@@ -39,7 +39,7 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        let shift = point - self.get_pos();
+        let shift = point - self.feet();
         self.carried += flat(shift);
         match self.state {
             AgentState::Walking => self.report_on_ground(point, query, ground),
@@ -156,7 +156,7 @@ impl CrowdAgent {
     }
 
     /// The ground on or beside which a body at `point` could be standing.
-    fn find_support(
+    pub(crate) fn find_support(
         &self,
         point: Vec3,
         query: &NavMeshQuery<'_>,
@@ -166,7 +166,12 @@ impl CrowdAgent {
         found.filter(|&place| self.is_supported_by(place, point, query.nav_mesh()))
     }
 
-    fn is_supported_by(&self, place: (PolyRef, Vec3), point: Vec3, mesh: &NavMesh) -> bool {
+    pub(crate) fn is_supported_by(
+        &self,
+        place: (PolyRef, Vec3),
+        point: Vec3,
+        mesh: &NavMesh,
+    ) -> bool {
         let is_beside = Snap::ForAgent.reaches(mesh, place, point)
             || flat(point - place.1).length() <= ROUNDING * self.params.radius;
         is_beside && (point.y - place.1.y).abs() <= self.step_height(mesh, place.0)
@@ -180,7 +185,7 @@ impl CrowdAgent {
 
     /// What to add to its steering, so that a body that is beside the mesh does not catch on a corner.
     pub(crate) fn pull_onto_mesh(&self) -> Vec2 {
-        let offset = flat(self.position - self.get_pos());
+        let offset = flat(self.position - self.feet());
         (offset / RETURN_TIME).clamp_length_max(0.5 * self.desired.length())
     }
 

@@ -18,6 +18,22 @@ impl CrowdAgent {
         !matches!(self.move_state, MoveState::Idle | MoveState::Velocity)
     }
 
+    /// Where it is to go next, in its own frame.
+    pub(crate) fn goal_point(&self) -> Option<Vec3> {
+        self.has_goal().then_some(self.goal.requested)
+    }
+
+    /// Whether its route stops short of that.
+    #[inline]
+    pub(crate) fn falls_short(&self) -> bool {
+        self.has_goal() && self.goal.is_out_of_reach
+    }
+
+    /// Where its route starts.
+    pub(crate) fn place_on_mesh(&self) -> (PolyRef, Vec3) {
+        (self.corridor.first_poly(), self.corridor.position())
+    }
+
     #[inline]
     pub(crate) fn is_at_rest(&self) -> bool {
         matches!(self.move_state, MoveState::Arrived | MoveState::Unreachable | MoveState::Blocked)

@@ -85,7 +85,7 @@ impl CrowdAgent {
         if query.is_valid_poly_ref(self.corridor.last_poly(), &ground.filter) {
             return Ok(());
         }
-        let is_full = !self.is_partial() && self.move_state != MoveState::WaitingForPath;
+        let is_full = !self.falls_short() && self.move_state != MoveState::WaitingForPath;
         let end = if is_full { self.goal.requested } else { self.corridor.target() };
         // If the end of a partial route is taken, only a search can tell what is nearest now.
         let will_do = |&found: &(PolyRef, Vec3)| match is_full {

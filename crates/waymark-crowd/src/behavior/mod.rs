@@ -12,6 +12,7 @@ pub use saved::SavedBehavior;
 pub use stock::{Arrive, Flee, Flock, Follow, Seek, Target, Wander};
 
 use crate::flat::raised;
+use crate::platform::Platforms;
 use crate::step::{Body, Neighbors, Stance, Step};
 use crate::{AgentId, CrowdAgent, Result, Vec3};
 
@@ -35,7 +36,7 @@ use crate::{AgentId, CrowdAgent, Result, Vec3};
 /// }
 /// ```
 pub trait SteeringBehavior: Debug + Send + Sync {
-    /// The velocity to add. Its y is ignored, and so is a wish that is not finite.
+    /// The velocity to add, over what the agent stands on. Its y is ignored, and so is a wish that is not finite.
     fn steer(&self, context: &SteeringContext<'_>) -> Vec3;
 
     /// Checks the behaviour's own numbers when it is added to an agent.
@@ -59,7 +60,7 @@ pub struct AgentView {
     pub id: AgentId,
     /// Where it is.
     pub position: Vec3,
-    /// How it moves.
+    /// How it moves over what it stands on.
     pub velocity: Vec3,
     /// Its radius.
     pub radius: f32,
@@ -70,6 +71,7 @@ pub struct AgentView {
 pub struct SteeringContext<'a> {
     agent: &'a CrowdAgent,
     neighbors: &'a Neighbors<'a>,
+    platforms: &'a Platforms,
     ordered: Vec2,
     dt: f32,
     time: f64,
@@ -79,10 +81,10 @@ impl<'a> SteeringContext<'a> {
     pub(crate) fn new(
         agent: &'a CrowdAgent,
         ordered: Vec2,
-        step: &Step<'_>,
+        step: &Step<'a>,
         neighbors: &'a Neighbors<'a>,
     ) -> Self {
-        Self { agent, neighbors, ordered, dt: step.dt, time: step.time }
+        Self { agent, neighbors, platforms: step.platforms, ordered, dt: step.dt, time: step.time }
     }
 
     /// The agent to steer.
@@ -92,19 +94,19 @@ impl<'a> SteeringContext<'a> {
 
     /// The velocity that its target or its requested velocity asks for.
     pub fn ordered_velocity(&self) -> Vec3 {
-        raised(self.ordered, 0.0)
+        raised(self.agent.turn_to_world(self.ordered), 0.0)
     }
 
     /// Up to eight agents within its sight and on its floor, nearest first.
     pub fn neighbors(&self) -> impl Iterator<Item = AgentView> + Clone {
-        self.neighbors.iter().map(|near| view(near.slot, near.body))
+        self.neighbors.iter().map(|near| self.view(near.slot, near.body))
     }
 
     /// Any agent of the crowd, however far away.
     pub fn other(&self, id: AgentId) -> Option<AgentView> {
         let body = self.neighbors.bodies.get(id.index())?;
         (body.stance != Stance::Absent && body.generation == id.generation)
-            .then(|| view(id.index, body))
+            .then(|| self.view(id.index, body))
     }
 
     /// The length of the step, in seconds.
@@ -116,13 +118,14 @@ impl<'a> SteeringContext<'a> {
     pub fn time(&self) -> f64 {
         self.time
     }
-}
 
-fn view(index: u32, body: &Body) -> AgentView {
-    AgentView {
-        id: AgentId { index, generation: body.generation },
-        position: raised(body.position, body.y),
-        velocity: raised(body.velocity, 0.0),
-        radius: body.radius,
+    fn view(&self, index: u32, body: &Body) -> AgentView {
+        let (mut position, mut velocity) = (raised(body.position, body.y), body.velocity);
+        if let platform @ Some(_) = self.platforms.of_slot(index as usize) {
+            let frame = self.platforms.frame(platform);
+            (position, velocity) = (frame.to_world(position), frame.turn_to_world(velocity));
+        }
+        let id = AgentId { index, generation: body.generation };
+        AgentView { id, position, velocity: raised(velocity, 0.0), radius: body.radius }
     }
 }

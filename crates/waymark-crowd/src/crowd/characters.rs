@@ -1,7 +1,7 @@
 //! What a game does to an agent's body: moving it, hitting it, pausing it, turning it, and sending it far.
 
 use crate::agent::Facing;
-use crate::flat::flat;
+use crate::flat::{flat, raised};
 use crate::{AgentId, Crowd, CrowdError, IntoVec3, Result, Target, check};
 
 impl Crowd {
@@ -20,8 +20,11 @@ impl Crowd {
                 "names an agent that the crowd moves; set its `manual_movement`, or call `teleport_agent`",
             ));
         }
+        if !self.platforms.is_empty() {
+            self.follow_body(id, position)?;
+        }
         let (agent, query, ground) = self.edit(id)?;
-        agent.report(position, query, ground)
+        agent.report(agent.to_local(position), query, ground)
     }
 
     /// Adds a velocity to an agent, as a blow or a blast does. Its orders stay.
@@ -33,7 +36,9 @@ impl Crowd {
     #[doc(alias = "LaunchCharacter", alias = "knockback")]
     pub fn add_impulse(&mut self, id: AgentId, velocity: impl IntoVec3) -> Result<()> {
         let velocity = check::velocity("velocity", velocity.into_vec3())?;
-        self.edit(id).map(|(agent, ..)| agent.take_blow(velocity))
+        let agent = self.edit(id)?.0;
+        agent.take_blow(raised(agent.turn_to_local(flat(velocity)), velocity.y));
+        Ok(())
     }
 
     /// Stops an agent at once, on a link too, or lets it go on. Meanwhile it keeps its orders and takes new
@@ -68,7 +73,7 @@ impl Crowd {
                 format_args!("is {direction}; give a finite x or z that is not 0"),
             )
         })?;
-        self.edit(id).map(|(agent, ..)| agent.facing = Facing::towards(unit))
+        self.edit(id).map(|(agent, ..)| agent.facing = Facing::towards(agent.turn_to_local(unit)))
     }
 
     /// Makes an agent turn to a point or to another agent, wherever it goes.

@@ -27,6 +27,7 @@ impl Crowd {
             self.fit_to_filter(id.index(), &self.filters[params.filter.0].clone(), &earlier)?;
         }
         let agent = self.edit(id)?.0;
+        agent.journey.iter_mut().for_each(|journey| journey.review = None);
         if has_gained && agent.has_goal() && agent.move_state != MoveState::Arrived {
             agent.signals |= Signals::NEEDS_ROUTE;
         }

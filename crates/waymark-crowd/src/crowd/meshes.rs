@@ -184,6 +184,7 @@ impl Crowd {
     /// Fits an agent to the filter that it has now, and has it plan again.
     pub(super) fn follow_filter(&mut self, slot: usize, earlier: &QueryFilter) -> Result<()> {
         self.agents[slot].signals |= Signals::NEEDS_ROUTE;
+        self.agents[slot].journey.iter_mut().for_each(|journey| journey.review = None);
         self.fit_to_filter(slot, earlier, &self.keys[slot].clone())
     }
 

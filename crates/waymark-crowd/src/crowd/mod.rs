@@ -1,6 +1,6 @@
 //! The crowd. `roster` adds and places agents, `orders` and `tasks` command them, `characters` handles their
 //! bodies, `keys` opens gates to them, and the `directory` finds them. `meshes` follows what they walk on,
-//! `settings` holds the rest that they share, and `update` moves them on.
+//! `platforms` carries them, `settings` holds the rest that they share, and `update` moves them on.
 
 mod characters;
 mod debug;
@@ -8,6 +8,7 @@ mod directory;
 mod keys;
 mod meshes;
 mod orders;
+mod platforms;
 mod roster;
 mod settings;
 mod tasks;
@@ -21,6 +22,8 @@ use waymark::{Keys, NavMesh, QueryFilter};
 use crate::agent::{GroundChange, GroundSearch};
 use crate::formation::Squads;
 use crate::planner::Planner;
+use crate::platform::Platforms;
+use crate::slot_set::SlotSet;
 use crate::step::{LinkQueues, Stepper};
 use crate::task::{Sieges, Task};
 use crate::workers::Workers;
@@ -53,6 +56,9 @@ pub struct Crowd {
     pub(crate) ground_changes: Vec<(u64, GroundChange)>,
     pub(crate) squads: Squads,
     pub(crate) planner: Planner,
+    pub(crate) platforms: Platforms,
+    /// Everybody whom a step has to see to because of the platforms, and perhaps some more.
+    passengers: SlotSet,
     sieges: Sieges,
     link_queues: LinkQueues,
     directory: Directory,
@@ -85,6 +91,8 @@ impl Crowd {
             ground_changes: Vec::new(),
             squads: Squads::default(),
             planner: Planner::default(),
+            platforms: Platforms::default(),
+            passengers: SlotSet::default(),
             sieges: Sieges::default(),
             link_queues: LinkQueues::default(),
             directory: Directory::default(),
@@ -109,5 +117,6 @@ impl Crowd {
             self.link_queues.askers.set(slot, agent.link_turn.is_some());
             self.sieges.members.set(slot, matches!(agent.task.as_deref(), Some(Task::Surround(_))));
         }
+        self.list_passengers();
     }
 }

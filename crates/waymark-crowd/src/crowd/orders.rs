@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use waymark::PolyRef;
 
 use crate::flat::flat;
+use crate::platform::Place;
 use crate::task::Task;
 use crate::{
     AgentId, Crowd, CrowdAgent, CrowdError, Formation, IntoVec3, MoveState, Result,
@@ -13,19 +14,20 @@ use crate::{
 
 impl Crowd {
     /// Sends an agent to the ground nearest to `target`. If that is too far from it to
-    /// [count](waymark::Snap::reaches), the target is unreachable.
+    /// [count](waymark::Snap::reaches), the target is unreachable. A target on the deck of a platform
+    /// moves with that.
     ///
     /// It is cheap to call every frame: the same target changes nothing, and one that has moved a
     /// little is followed without a search.
     pub fn move_to(&mut self, id: AgentId, target: impl IntoVec3) -> Result<()> {
         let target = target.into_vec3();
         let CrowdAgent { params, keys, .. } = self.agent(id)?;
-        let ground = self.snap("target", target, params, keys)?;
-        let goal = self.search.goal_on(&self.meshes[params.mesh.0], ground, target);
-        self.order(id, goal)
+        let found = self.locate("target", target, params, keys)?;
+        let goal = self.search.goal_on(&self.meshes[found.mesh.0], found.ground, found.place.point);
+        self.order(id, found.place.platform, goal)
     }
 
-    /// Like [`move_to`](Self::move_to), for a target whose polygon you know.
+    /// Like [`move_to`](Self::move_to), for a target on the ground whose polygon you know.
     #[doc(alias = "requestMoveTarget")]
     pub fn request_move_target(
         &mut self,
@@ -40,23 +42,32 @@ impl Crowd {
                 "is an off-mesh link; give the ground at its end",
             ));
         }
-        let (point, _) = self.edit(id)?.1.closest_point_on_poly(poly, target)?;
-        self.order(id, (poly, point))
+        let mesh = self.platforms.ground_of(self.agent(id)?.params.mesh);
+        let (point, _) = self.workers.first().query(mesh).closest_point_on_poly(poly, target)?;
+        self.order(id, None, (poly, point))
     }
 
-    fn order(&mut self, id: AgentId, goal: (PolyRef, Vec3)) -> Result<()> {
-        self.begin_order(id, None)?;
+    /// The goal is on this platform, or on the ground.
+    fn order(&mut self, id: AgentId, platform: Option<u64>, goal: (PolyRef, Vec3)) -> Result<()> {
+        self.take_up_order(id)?;
         let (agent, query, ground) = self.edit(id)?;
-        agent.set_goal(goal, query, &ground.filter)
+        agent.set_task(None);
+        if let Some(journey) = &mut agent.journey {
+            journey.task = None;
+        } else if agent.platform() == platform {
+            return agent.set_goal(goal, query, &ground.filter);
+        }
+        self.head_for(id.index(), Place { platform, point: goal.1 })
     }
 
     /// Makes an agent walk at a velocity, up to its `max_speed`. It still dodges, and stops at walls.
+    /// On a platform it walks that way over the deck.
     #[doc(alias = "requestMoveVelocity")]
     pub fn request_move_velocity(&mut self, id: AgentId, velocity: impl IntoVec3) -> Result<()> {
         let velocity = check::velocity("velocity", velocity.into_vec3())?;
         self.begin_order(id, None)?;
         let agent = self.edit(id)?.0;
-        agent.requested_velocity = flat(velocity);
+        agent.requested_velocity = agent.turn_to_local(flat(velocity));
         agent.drop_goal(MoveState::Velocity)
     }
 
@@ -93,8 +104,10 @@ impl Crowd {
     /// own leaves. The group takes the shape and spacing that `formation` has now.
     pub fn assign_formation(&mut self, id: AgentId, formation: &Formation) -> Result<()> {
         self.edit(id)?;
+        self.note_heir_of(id);
         self.squads.join(formation, id, &mut self.agents)?;
         if !self.squads.is_leader(&self.agents[id.index()]) {
+            self.agents[id.index()].journey.iter_mut().for_each(|journey| journey.task = None);
             self.agents[id.index()].set_task(None);
         }
         Ok(())
@@ -104,7 +117,13 @@ impl Crowd {
     /// line takes over a leader's orders.
     pub fn leave_formation(&mut self, id: AgentId) -> Result<()> {
         self.edit(id)?;
+        self.note_heir_of(id);
         self.squads.leave(id, &mut self.agents)
+    }
+
+    /// The next in line may be about to take over a journey or a hunt.
+    fn note_heir_of(&mut self, id: AgentId) {
+        self.squads.heir_of(&self.agents[id.index()]).inspect(|&heir| self.note_passenger(heir));
     }
 
     /// The members of a formation in the order of their slots, the leader first.
@@ -131,6 +150,7 @@ impl Crowd {
     /// What every order does first. `task` replaces the one that the agent had.
     pub(super) fn begin_order(&mut self, id: AgentId, task: Option<Task>) -> Result<()> {
         self.take_up_order(id)?;
+        self.agents[id.index()].abandon_journey()?;
         self.agents[id.index()].set_task(task);
         Ok(())
     }

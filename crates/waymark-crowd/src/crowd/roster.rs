@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Crowd {
-    /// Adds an agent on the ground nearest to `position`.
+    /// Adds an agent on the ground, or the deck, that is nearest to `position`.
     ///
     /// The first agent with each filter prepares the search for far goals, so on a large mesh add
     /// one while the level loads.
@@ -26,7 +26,8 @@ impl Crowd {
             return Err(CrowdError::Full { max_agents: self.max_agents });
         }
         let keys = &Keys::default();
-        let place = self.snap("position", position, &params, keys)?;
+        let found = self.locate("position", position, &params, keys)?;
+        let (place, params) = (found.ground, params.with_mesh(found.mesh));
         let (mesh, shared) = (&self.meshes[params.mesh.0], &self.filters[params.filter.0]);
         let ground =
             GroundFinder { filter: AgentFilter { mesh, shared, keys }, search: self.search };
@@ -46,6 +47,11 @@ impl Crowd {
             self.schedule.reserve(self.agents.len());
             self.events.reserve(self.agents.len());
         }
+        if found.place.platform.is_some() {
+            self.seat_on_deck(id.index());
+            self.forget_as_neighbor(id.index());
+            self.set_facing(id, Vec3::Z)?;
+        }
         self.edit(id).map(|_| id)
     }
 
@@ -53,6 +59,10 @@ impl Crowd {
     #[doc(alias = "removeAgent")]
     pub fn remove_agent(&mut self, id: AgentId) -> Result<()> {
         self.leave_formation(id)?;
+        if self.agent(id)?.aboard.is_some() {
+            self.platforms.set_rider(id.index(), None);
+            self.forget_as_neighbor(id.index());
+        }
         *self.edit(id)?.0 = CrowdAgent::absent(id)?;
         self.store_keys(id.index(), Keys::default());
         self.vacant.push(id.index);
@@ -78,15 +88,19 @@ impl Crowd {
     }
 
     /// Changes an agent's size or manners. With another filter it plans again. With another mesh it
-    /// is [put down](Self::teleport_agent) on that, which fails if no ground is near.
+    /// is [put down](Self::teleport_agent) on that, which fails if no ground is near. A deck counts
+    /// as the mesh of its ground.
     #[doc(alias = "updateAgentParameters")]
     pub fn set_agent_params(&mut self, id: AgentId, params: AgentParams) -> Result<()> {
         params.validate().and(self.filter(params.filter))?;
-        let (before, position) = self.agent(id).map(|agent| (agent.params, agent.position))?;
-        let is_moving_over = before.mesh != params.mesh;
-        let place = is_moving_over
-            .then(|| self.snap("position", position, &params, &self.keys[id.index()]))
+        let (before, position) =
+            self.agent(id).map(|agent| (agent.params, agent.to_world(agent.position)))?;
+        let is_moving_over =
+            self.platforms.ground_of(before.mesh) != self.platforms.ground_of(params.mesh);
+        let found = is_moving_over
+            .then(|| self.locate("position", position, &params, &self.keys[id.index()]))
             .transpose()?;
+        let params = params.with_mesh(before.mesh);
         let agent = self.edit(id)?.0;
         if core::mem::replace(&mut agent.params, params) != params {
             agent.corners.expire();
@@ -98,26 +112,26 @@ impl Crowd {
         if params.may_break != before.may_break {
             agent.signals |= Signals::NEEDS_ROUTE;
         }
-        self.squads.member_changed(&self.agents[id.index()], &before);
-        if let Some(place) = place {
-            let agent = self.edit(id)?.0;
-            agent.goal.poly = PolyRef::NULL;
-            agent.teleport(place)?;
+        if let Some(found) = found {
+            self.prepare_for_mesh(id.index(), found.mesh)?;
+            self.edit(id)?.0.teleport(found.ground)?;
         } else if before.filter != params.filter {
             self.follow_filter(id.index(), &self.filters[before.filter.0].clone())?;
         }
+        self.squads.member_changed(&self.agents[id.index()], &before);
         Ok(())
     }
 
-    /// Puts an agent down, at rest, on the ground nearest to `position`. It keeps its orders,
-    /// unless it had arrived.
+    /// Puts an agent down, at rest, on the ground or the deck nearest to `position`. It keeps its
+    /// orders, unless it had arrived.
     pub fn teleport_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<()> {
         let agent = self.agent(id)?;
-        let place = self.snap("position", position.into_vec3(), &agent.params, &agent.keys)?;
+        let found = self.locate("position", position.into_vec3(), &agent.params, &agent.keys)?;
+        self.prepare_for_mesh(id.index(), found.mesh)?;
         let time = self.time;
         let agent = self.edit(id)?.0;
         agent.restart_far_clock(time);
-        agent.teleport(place)
+        agent.teleport(found.ground)
     }
 
     /// Moves an agent as your physics or your player's input has, and returns where it ends up.
@@ -128,7 +142,7 @@ impl Crowd {
     pub fn move_agent(&mut self, id: AgentId, position: impl IntoVec3) -> Result<Vec3> {
         let position = check::position("position", position.into_vec3())?;
         let (agent, query, ground) = self.edit(id)?;
-        let before = agent.position;
+        let (before, position) = (agent.position, agent.to_local(position));
         match agent.state {
             AgentState::Invalid => return Err(CrowdError::CorridorFailed),
             AgentState::OffMesh | AgentState::Airborne => agent.position = position,
@@ -139,7 +153,7 @@ impl Crowd {
         if flat(agent.position - before).length() > 0.5 * agent.params.radius {
             agent.corners.expire();
         }
-        Ok(agent.position)
+        Ok(agent.get_pos())
     }
 
     /// Puts an agent at the end of the off-mesh link that it is on, and lets it walk on.

@@ -53,6 +53,11 @@ impl Schedule {
         }
     }
 
+    /// Everybody who is near, and some more. The answer is the same in a crowd that has just been loaded.
+    pub(super) fn near_or_touched(&self) -> impl Iterator<Item = usize> {
+        self.near.iter().chain(self.touched.iter())
+    }
+
     pub(crate) fn note_edit(&mut self, slot: usize) {
         self.is_edited = true;
         self.touched.insert(slot);
@@ -97,8 +102,12 @@ impl Crowd {
         if (self.schedule.is_edited || self.schedule.was_anyone_carried) && dt > 0.0 {
             self.infer_velocities(dt);
         }
+        if dt > 0.0 {
+            self.measure_carry(dt);
+        }
         let count = ceil(dt / self.config.max_step).max(1.0);
         for _ in 0..count as usize {
+            self.serve_passengers(dt / count)?;
             self.one_step(dt / count, solids).run()?;
             if dt > 0.0 {
                 (self.time, self.steps) = (self.time + f64::from(dt / count), self.steps + 1);
@@ -132,7 +141,7 @@ impl Crowd {
     }
 
     fn one_step<'a>(&'a mut self, dt: f32, solids: Option<&'a dyn Solids>) -> OneStep<'a> {
-        let Self { config, meshes, filters, keys, .. } = self;
+        let Self { config, meshes, filters, keys, platforms, .. } = self;
         let costs =
             meshes.iter().map(NavMesh::area_costs).chain(filters.iter().map(|one| &one.area_cost));
         let has_costs = costs.flatten().any(|&cost| cost != 1.0);
@@ -144,6 +153,7 @@ impl Crowd {
                 filters,
                 keys,
                 search,
+                platforms,
                 solids,
                 has_costs,
                 dt,
@@ -159,6 +169,7 @@ impl Crowd {
             inbox: Inbox {
                 planner: &mut self.planner,
                 link_queues: &mut self.link_queues,
+                passengers: &mut self.passengers,
                 events: &mut self.events,
             },
         }
@@ -270,6 +281,7 @@ impl OneStep<'_> {
 struct Inbox<'a> {
     planner: &'a mut Planner,
     link_queues: &'a mut LinkQueues,
+    passengers: &'a mut SlotSet,
     events: &'a mut Vec<CrowdEvent>,
 }
 
@@ -285,6 +297,9 @@ impl Inbox<'_> {
         }
         if agent.signals.contains(Signals::ASKS_FOR_LINK) {
             self.link_queues.askers.insert(agent.id.index());
+        }
+        if agent.signals.contains(Signals::BEGAN_JOURNEY) {
+            self.passengers.insert(agent.id.index());
         }
         agent.tell(self.events);
     }

@@ -172,7 +172,7 @@ fn share_out(party: &[&CrowdAgent], places: &[Reached], range: f32) -> Vec<Optio
     (0..).zip(places.iter()).for_each(|(index, found)| grid.stage(index, flat(found.place.point)));
     grid.sort(1.0 / range);
     for (member, agent) in party.iter().enumerate() {
-        let Some(target) = agent.target() else { continue };
+        let Some(target) = agent.goal_point() else { continue };
         grid.visit(flat(target), range, |place, _| {
             let distance = places[place as usize].place.point.distance(target);
             claims.extend((distance <= range).then_some(Claim {

@@ -77,10 +77,10 @@ pub(super) fn advance(
         let slot = file.slot(agent, offset, trail, &mut survey.terrain(agent))?;
         let Some(slot) = slot else { return Ok(()) };
         let mut slot_velocity = Vec2::ZERO;
-        if agent.is_partial() || slot.place.poly.is_null() {
+        if agent.falls_short() || slot.place.poly.is_null() {
             // It would search in vain at every step, and the leader would wait for it in vain.
             let retry = RETRY_RADII * agent.params.radius;
-            if agent.target().is_none_or(|target| target.distance(slot.place.point) > retry) {
+            if agent.goal_point().is_none_or(|target| target.distance(slot.place.point) > retry) {
                 survey.send(agent, slot.place)?;
             }
         } else if slot.is_yet_to_pass(agent, lead.position) {

@@ -75,6 +75,14 @@ impl Roster {
         self.members.as_slices().0
     }
 
+    /// Whether any member is on a journey, or in another frame than the leader.
+    fn is_scattered(&self, agents: &[CrowdAgent]) -> bool {
+        let mut members = self.members.iter().map(|member| &agents[member.index()]);
+        let platform = members.clone().next().and_then(CrowdAgent::platform);
+        members
+            .any(|one| one.journey.is_some() || one.gangway.is_some() || one.platform() != platform)
+    }
+
     fn push(&mut self, id: AgentId) {
         // With this much to spare, the deque seldom wraps round and has to be moved.
         self.members.reserve(self.members.len());
@@ -216,7 +224,10 @@ impl Squads {
         march.forget_places();
         match rank {
             0 => hand_over(id, leader, agents),
-            _ => agents[id.index()].drop_goal(MoveState::Idle),
+            _ => {
+                agents[id.index()].abandon_journey()?;
+                agents[id.index()].drop_goal(MoveState::Idle)
+            }
         }
     }
 
@@ -251,8 +262,28 @@ impl Squads {
         let mut survey = Survey { step, worker, scratch: &mut self.scratch, revision: *revision };
         let squads = self.rosters.iter().zip(marches);
         squads.filter(|(roster, _)| roster.members.len() > 1).try_for_each(|(roster, march)| {
-            march.advance(roster, agents, &mut survey, &mut self.market)
+            if step.platforms.is_empty() || !roster.is_scattered(agents) {
+                return march.advance(roster, agents, &mut survey, &mut self.market);
+            }
+            *march = March::default();
+            for member in roster.members() {
+                agents[member.index()].membership.iter_mut().for_each(Membership::stand_easy);
+            }
+            Ok(())
         })
+    }
+
+    /// The members of each squad that a platform has split up.
+    pub(crate) fn scattered<'a>(
+        &'a self,
+        agents: &'a [CrowdAgent],
+    ) -> impl Iterator<Item = &'a [AgentId]> {
+        self.rosters.iter().filter(|roster| roster.is_scattered(agents)).map(Roster::members)
+    }
+
+    /// Who takes over if this agent leaves its squad.
+    pub(crate) fn heir_of(&self, agent: &CrowdAgent) -> Option<AgentId> {
+        self.roster_of(agent).filter(|_| self.is_leader(agent))?.members.get(1).copied()
     }
 }
 
@@ -261,18 +292,21 @@ fn hand_over(leader: AgentId, heir: AgentId, agents: &mut [CrowdAgent]) -> Resul
     let Ok([leader, heir]) = agents.get_disjoint_mut([leader.index(), heir.index()]) else {
         return Ok(());
     };
-    heir.requested_velocity = leader.requested_velocity;
-    if leader.task.as_deref().and_then(Task::target) == Some(heir.id.into()) {
+    heir.abandon_journey()?;
+    heir.requested_velocity = heir.turn_to_local(leader.turn_to_world(leader.requested_velocity));
+    if leader.ordered_task().and_then(Task::target) == Some(heir.id.into()) {
         return heir.drop_goal(crate::MoveState::Idle);
     }
-    if !leader.has_goal() {
+    let Some((destination, target)) = leader.destination().zip(leader.target()) else {
         return heir.drop_goal(leader.move_state);
+    };
+    // A slot in a ring is the leader's own.
+    heir.set_task(leader.ordered_task().filter(|task| !matches!(task, Task::Surround(_))).cloned());
+    if leader.journey.is_some() || leader.platform() != heir.platform() {
+        heir.begin_journey(destination, target);
+        return heir.drop_goal(MoveState::Idle);
     }
     (heir.move_state, heir.goal) = (leader.move_state, leader.goal);
-    // A slot in a ring is the leader's own.
-    heir.set_task(
-        leader.task.as_deref().filter(|task| !matches!(task, Task::Surround(_))).cloned(),
-    );
     if heir.params.mesh != leader.params.mesh {
         heir.goal.poly = PolyRef::NULL;
     }

@@ -30,7 +30,7 @@ impl Place {
     }
 
     pub(super) fn goal_of(agent: &CrowdAgent) -> Option<Self> {
-        agent.target().map(|point| Self { poly: agent.goal.poly, point })
+        agent.goal_point().map(|point| Self { poly: agent.goal.poly, point })
     }
 
     /// The distance as seen from above.

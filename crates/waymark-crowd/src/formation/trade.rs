@@ -91,7 +91,7 @@ impl Trader {
         let horizon = HORIZON * agent.params.radius;
         let length = match agent.move_state {
             _ if agent.state != AgentState::Walking || agent.params.pinned => return None,
-            MoveState::Moving if !agent.is_partial() => agent.remaining().min(horizon),
+            MoveState::Moving if !agent.falls_short() => agent.remaining().min(horizon),
             MoveState::Arrived => 0.0,
             _ => return None,
         };

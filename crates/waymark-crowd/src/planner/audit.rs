@@ -80,7 +80,7 @@ impl CrowdAgent {
         let through = |one: &Opening| {
             (one.distance(self.position) + one.distance(self.goal.requested)) * rate
         };
-        self.is_partial() && openings.any(|one| through(one) <= to_beat)
+        self.falls_short() && openings.any(|one| through(one) <= to_beat)
     }
 
     /// Returns the places on the route from the first to the last that is no longer open, or not
@@ -120,7 +120,7 @@ impl CrowdAgent {
     /// How far its route ends from its target, if that is enough to matter.
     pub(super) fn shortfall(&self) -> Option<f32> {
         let gap = self.corridor.target().distance(self.goal.requested);
-        (self.is_partial() || gap > 0.1 * self.params.radius).then_some(gap)
+        (self.falls_short() || gap > 0.1 * self.params.radius).then_some(gap)
     }
 
     fn find_shortcut<'a>(

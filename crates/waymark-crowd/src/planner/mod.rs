@@ -20,13 +20,13 @@ mod tests;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use waymark::{Islands, NavMesh, QueryFilter};
+use waymark::{Islands, NavMesh, NavMeshQuery, PolyPath, PolyRef, QueryFilter};
 
 use crate::agent::GroundFinder;
 use crate::slot_set::SlotSet;
 use crate::step::Step;
 use crate::workers::Workers;
-use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result};
+use crate::{AgentParams, CrowdAgent, CrowdError, FilterId, MeshId, Result, Vec3};
 use audit::Prospects;
 use fields::Fields;
 use hierarchies::Hierarchies;
@@ -137,6 +137,22 @@ impl Planner {
         let graph = Graph::of(&agent.params);
         self.hierarchies.update(graph, ground.filter.mesh, ground)?;
         Ok(self.hierarchies.get(graph).ok_or(CrowdError::CorridorFailed)?.islands())
+    }
+
+    /// Finds a route between two places now, outside the budget.
+    pub(crate) fn search_at_once(
+        &mut self,
+        params: &AgentParams,
+        ground: GroundFinder<'_>,
+        query: &mut NavMeshQuery<'_>,
+        [(from, start), (to, end)]: [(PolyRef, Vec3); 2],
+        path: &mut PolyPath,
+    ) -> Result<()> {
+        let (graph, keys) = (Graph::of(params), ground.filter.keys);
+        self.hierarchies.update(graph, ground.filter.mesh, ground)?;
+        self.routes_planned = self.routes_planned.wrapping_add(1);
+        let mut pathfinder = self.hierarchies.get(graph).ok_or(CrowdError::CorridorFailed)?.clone();
+        Ok(pathfinder.find_path_with_keys_into(query, from, to, start, end, keys, path)?)
     }
 
     /// Makes the hierarchy for a filter if there is none, which takes long on a large mesh.

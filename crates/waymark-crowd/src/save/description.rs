@@ -13,9 +13,10 @@ use super::{require, unusable};
 use crate::agent::Facing;
 use crate::flat::raised;
 use crate::formation::Roster;
+use crate::platform::Place;
 use crate::{
-    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError, FilterId, Result,
-    SavedBehavior, SteeringBehavior, Target, Vec3, check,
+    AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError, FilterId,
+    PlatformParams, Result, SavedBehavior, SteeringBehavior, Target, Vec3, check,
 };
 
 /// Makes a behaviour of the game's from what it saved.
@@ -41,6 +42,8 @@ pub(super) struct Description {
     /// The last is reused first.
     vacant: Vec<u32>,
     formations: Vec<Roster>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    platforms: Vec<(u64, PlatformParams)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +63,8 @@ struct Slot {
 struct Agent {
     /// An index into the description's.
     params: usize,
-    /// For one on a link, where it will land. For one that was thrown, where it left the ground.
+    /// For one on a link, where it will land. For one that was thrown, where it left the ground. Like its
+    /// velocity and its facing, this is in the coordinates of its mesh, which may be a deck.
     position: Vec3,
     velocity: Vec2,
     order: Order,
@@ -73,6 +77,9 @@ struct Agent {
     looks_at: Option<Target>,
     #[serde(default)]
     is_paused: bool,
+    /// Where its order takes it, if that is over a platform. The order is in that place's coordinates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bound_for: Option<Place>,
 }
 
 impl Description {
@@ -101,6 +108,7 @@ impl Description {
                 facing: Some(agent.facing.now),
                 looks_at: agent.gaze,
                 is_paused: agent.is_paused,
+                bound_for: agent.journey.as_ref().map(|journey| journey.destination),
             })
         };
         let slots = crowd.agents.iter().map(|agent| {
@@ -119,6 +127,7 @@ impl Description {
             steps: crowd.steps,
             vacant: crowd.vacant.clone(),
             formations: crowd.squads.rosters.clone(),
+            platforms: crowd.platforms().map(|(number, params)| (number, params.clone())).collect(),
         })
     }
 
@@ -139,6 +148,9 @@ impl Description {
             "its clock is out of range",
         )?;
         (crowd.time, crowd.steps) = (self.time, self.steps);
+        for (number, params) in &self.platforms {
+            crowd.set_platform(*number, params.clone())?;
+        }
         for (slot, index) in self.slots.iter().zip(0..) {
             let mut agent = CrowdAgent::absent(AgentId { index, generation: slot.generation })?;
             if let Some(described) = &slot.agent {
@@ -156,6 +168,7 @@ impl Description {
             }
             crowd.keys.push(agent.keys.clone());
             crowd.agents.push(agent);
+            crowd.seat_on_deck(index as usize);
         }
         let mut vacant = self.vacant.clone();
         vacant.sort_unstable();
@@ -189,6 +202,10 @@ impl Description {
             } else {
                 agent.state = AgentState::Invalid;
                 agent.signals |= crate::event::Signals::LOST_GROUND;
+            }
+            if let Some(destination) = described.bound_for {
+                check::position("bound_for", destination.point)?;
+                crowd.begin_journey(index as usize, destination)?;
             }
         }
         Ok(())

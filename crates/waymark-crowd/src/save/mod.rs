@@ -9,6 +9,8 @@ pub(crate) mod corridor;
 mod description;
 mod hash;
 mod order;
+mod platforms;
+pub mod pose;
 mod working_state;
 
 use alloc::boxed::Box;
@@ -25,8 +27,8 @@ use working_state::WorkingState;
 const ENVELOPE: Envelope = Envelope {
     name: "waymark-crowd",
     magic: *b"WMCR",
-    newest: 1,
-    supported: "1",
+    newest: 2,
+    supported: "1 and 2",
     as_json: "saved crowd",
     as_postcard: "a saved crowd",
 };
@@ -75,7 +77,9 @@ impl Crowd {
             working_state_layout: layout,
             working_state,
         };
-        Ok(ENVELOPE.to_postcard(ENVELOPE.newest, &document)?)
+        // Version 2 adds platforms. A release that knows none must not take their decks for ground.
+        let version = if self.platforms.is_empty() { 1 } else { 2 };
+        Ok(ENVELOPE.to_postcard(version, &document)?)
     }
 
     /// Loads a saved crowd onto its meshes, given in the order in which it got them. Agents keep their
@@ -121,9 +125,7 @@ impl Crowd {
         let hashes = meshes.iter().map(|mesh| hash::of_mesh(mesh));
         if document.working_state_layout == working_state::LAYOUT && hashes.eq(document.mesh_hashes)
         {
-            let state: WorkingState<'_> =
-                postcard::from_bytes(document.working_state).map_err(unusable)?;
-            state.restore(&mut crowd)?;
+            WorkingState::from_bytes(document.working_state)?.restore(&mut crowd)?;
         } else {
             description.put_agents_down(&mut crowd)?;
         }

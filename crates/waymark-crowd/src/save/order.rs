@@ -22,8 +22,8 @@ pub(super) enum Order {
 
 impl Order {
     pub(super) fn of(agent: &CrowdAgent) -> Self {
-        let has_arrived = agent.goal.has_arrived;
-        match (agent.task.as_deref(), agent.move_state) {
+        let has_arrived = agent.goal.has_arrived && agent.journey.is_none();
+        match (agent.ordered_task(), agent.move_state) {
             (Some(&Task::Waypoints(Waypoints { ref points, is_loop, next, .. })), _) => {
                 Self::Waypoints { points: points.clone(), is_loop, next, has_arrived }
             }
@@ -34,9 +34,10 @@ impl Order {
             (Some(&Task::Surround(Siege { target, distance, .. })), _) => {
                 Self::Surround { target, distance }
             }
-            (_, MoveState::Idle) => Self::None,
             (_, MoveState::Velocity) => Self::Velocity(agent.requested_velocity),
-            _ => Self::Target { point: agent.goal.requested, has_arrived },
+            _ => agent
+                .destination()
+                .map_or(Self::None, |place| Self::Target { point: place.point, has_arrived }),
         }
     }
 

@@ -4,7 +4,8 @@ use alloc::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::require;
+use super::platforms::PlatformsState;
+use super::{require, unusable};
 use crate::agent::GroundChange;
 use crate::formation;
 use crate::planner::Planner;
@@ -23,6 +24,9 @@ pub(super) struct WorkingState<'a> {
     planner: Cow<'a, Planner>,
     squads: Cow<'a, formation::WorkingState>,
     ground_changes: Cow<'a, [(u64, GroundChange)]>,
+    /// Without platforms it takes no bytes.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    platforms: Option<PlatformsState>,
 }
 
 impl<'a> WorkingState<'a> {
@@ -32,7 +36,16 @@ impl<'a> WorkingState<'a> {
             planner: Cow::Borrowed(&crowd.planner),
             squads: Cow::Borrowed(&crowd.squads.working_state),
             ground_changes: Cow::Borrowed(&crowd.ground_changes),
+            platforms: PlatformsState::of(crowd),
         }
+    }
+
+    pub(super) fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        let (mut state, rest): (Self, _) = postcard::take_from_bytes(bytes).map_err(unusable)?;
+        if !rest.is_empty() {
+            state.platforms = postcard::from_bytes(rest).map_err(unusable)?;
+        }
+        Ok(state)
     }
 
     /// `crowd` is what the description gave.
@@ -54,12 +67,13 @@ impl<'a> WorkingState<'a> {
                 params: agent.params,
                 behaviors: core::mem::take(&mut agent.behaviors),
                 keys: core::mem::take(&mut agent.keys),
+                aboard: agent.aboard.take(),
                 ..saved
             };
         }
         crowd.planner = self.planner.into_owned();
         crowd.squads.working_state = self.squads.into_owned();
         crowd.ground_changes = self.ground_changes.into_owned();
-        Ok(())
+        self.platforms.map_or(Ok(()), |platforms| platforms.restore(crowd))
     }
 }

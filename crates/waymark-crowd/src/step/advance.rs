@@ -52,7 +52,9 @@ impl CrowdAgent {
                 let time = if motion.waits_to_land { 0.0 } else { step.dt };
                 self.cross_link(time, step, worker.query(self.params.mesh)).map(drop)
             }
-            AgentState::Airborne if !self.is_moved_by_game() => self.fly(step, worker),
+            AgentState::Airborne if !self.is_moved_by_game() => {
+                self.fly(&step.seen_by(self), worker)
+            }
             _ => Ok(()),
         }
     }

@@ -20,7 +20,7 @@ impl CrowdAgent {
 
     /// Whether it is free to do what it was told. Otherwise its orders wait.
     #[inline]
-    pub(super) fn follows_orders(&self) -> bool {
+    pub(crate) fn follows_orders(&self) -> bool {
         self.is_walking() && !self.params.pinned && !self.is_paused
     }
 
@@ -48,18 +48,21 @@ impl CrowdAgent {
     ) -> Result<Motion> {
         self.corners.coasting = 0.0;
         let elapsed = step.dt + core::mem::take(&mut self.corners.coasted);
-        let blown = if self.is_reeling() { self.reel(step, worker)? } else { Vec2::ZERO };
+        let blown =
+            if self.is_reeling() { self.reel(&step.seen_by(self), worker)? } else { Vec2::ZERO };
         if self.task.is_some() && self.follows_orders() {
             self.follow_task(elapsed, step, &stepper.bodies, worker)?;
         }
         if self.has_goal() && self.follows_orders() {
             self.goal.motion.age(step.dt, elapsed);
             self.look_ahead(step, elapsed, &stepper.bodies, worker)?;
-            self.enter_link_if_near(step, &stepper.bodies, worker.query(self.params.mesh))?;
+            if !self.meets_ride(step) {
+                self.enter_link_if_near(step, &stepper.bodies, worker.query(self.params.mesh))?;
+            }
         }
         if !self.is_walking() || self.params.pinned {
             self.is_passing_through = false;
-            self.choose_facing(self.velocity, &stepper.bodies);
+            self.choose_facing(self.velocity, step, &stepper.bodies);
             let is_on_link = self.state == AgentState::OffMesh;
             return Ok(if is_on_link {
                 self.motion_on_link(step, stepper)
@@ -70,7 +73,7 @@ impl CrowdAgent {
         let neighbors = stepper.neighbors_of(self, step.dt, elapsed);
         self.priority_waived = (self.priority_waived - elapsed).max(0.0);
         self.choose_velocity(step, stepper, &neighbors, worker)?;
-        self.choose_facing(self.chosen, &stepper.bodies);
+        self.choose_facing(self.chosen, step, &stepper.bodies);
         let mut motion = self.accelerate(step.dt);
         (motion.shift, motion.unhindered) = (motion.shift + blown, motion.unhindered + blown);
         let radius = self.params.radius;

@@ -39,6 +39,9 @@ impl CrowdAgent {
             && self.membership.is_none()
             && !self.is_reeling()
             && self.state != AgentState::Airborne
+            && self.aboard.is_none()
+            && self.journey.is_none()
+            && self.gangway.is_none()
     }
 
     /// Whether it has signals that no pass of this step would collect.
@@ -75,7 +78,7 @@ impl CrowdAgent {
             self.follow_task(elapsed, step, bodies, worker)?;
         }
         self.walk_far(until, step, worker)?;
-        self.choose_facing(self.velocity, bodies);
+        self.choose_facing(self.velocity, step, bodies);
         self.facing.turn(self.params.turn_rate * elapsed);
         Ok(())
     }
@@ -216,7 +219,7 @@ impl CrowdAgent {
     fn pass_far_corner(&mut self, step: &Step<'_>, worker: &mut Worker) -> Result<Leg> {
         let query = worker.query(self.params.mesh);
         if !self.corners.link.is_null() {
-            if !self.is_admitted_to_link() {
+            if self.meets_ride(step) || !self.is_admitted_to_link() {
                 self.halt();
                 return Ok(Leg::Waited);
             }

@@ -34,6 +34,7 @@ mod steer;
 mod throng;
 mod walls;
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use waymark::{Keys, NavMesh, QueryFilter, Solids};
@@ -50,6 +51,7 @@ pub(crate) use right_of_way::Ticket;
 pub(crate) use speed_profile::{braking_distance, braking_speed};
 
 use crate::agent::{AgentFilter, GroundFinder, GroundSearch};
+use crate::platform::Platforms;
 use crate::slot_set::{CHUNK, Chunk, SlotSet};
 use crate::workers::Workers;
 use crate::{CrowdAgent, CrowdConfig, ObstacleAvoidanceParams, ProximityGrid, Result, Vec3};
@@ -64,6 +66,7 @@ pub(crate) struct Step<'a> {
     /// By slot.
     pub keys: &'a [Keys],
     pub search: GroundSearch,
+    pub platforms: &'a Platforms,
     pub solids: Option<&'a dyn Solids>,
     /// Whether any area costs more or less than the others, in a mesh or in a filter.
     pub has_costs: bool,
@@ -79,6 +82,11 @@ impl<'a> Step<'a> {
             filter: AgentFilter::of(agent, self.meshes, self.filters, self.keys),
             search: self.search,
         }
+    }
+
+    /// The solids are in the world's coordinates, and so no use to one on a deck.
+    fn seen_by(&self, agent: &CrowdAgent) -> Self {
+        Self { solids: self.solids.filter(|_| agent.aboard.is_none()), ..*self }
     }
 
     /// The solids, if they can be asked about a place.
@@ -97,7 +105,10 @@ impl<'a> Step<'a> {
 pub(crate) struct Stepper {
     /// By slot.
     pub bodies: Vec<Body>,
-    pub grid: ProximityGrid,
+    /// The bodies on the ground.
+    grid: ProximityGrid,
+    /// Those on each platform that has riders. Bodies meet only within one frame.
+    deck_grids: BTreeMap<u64, ProximityGrid>,
     /// No agent's radius is larger.
     pub widest: f32,
     motions: Vec<Motion>,
@@ -122,7 +133,7 @@ impl Stepper {
         near: &SlotSet,
         workers: &mut Workers,
     ) -> Result<&SlotSet> {
-        self.sort_bodies(near);
+        self.sort_bodies(near, step.platforms);
         let (mut motions, mut marked) =
             (core::mem::take(&mut self.motions), core::mem::take(&mut self.marked));
         let outcome = self.choose_motions(step, agents, near, (&mut motions, &mut marked), workers);

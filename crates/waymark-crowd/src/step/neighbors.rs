@@ -8,8 +8,9 @@ use core::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Stepper};
+use crate::platform::Platforms;
 use crate::slot_set::SlotSet;
-use crate::{CrowdAgent, MoveState};
+use crate::{CrowdAgent, MoveState, ProximityGrid};
 
 const MAX_NEIGHBORS: usize = 8;
 
@@ -44,6 +45,14 @@ impl NeighborCache {
     #[inline]
     pub(crate) fn slots(&self) -> impl Iterator<Item = u32> {
         self.slots.iter().copied().take(self.len.into())
+    }
+
+    pub(crate) fn forget(&mut self, slot: u32) {
+        let place = self.slots().position(|other| other == slot);
+        if let Some(place) = place {
+            self.slots.copy_within(place + 1.., place);
+            self.len -= 1;
+        }
     }
 }
 
@@ -104,18 +113,25 @@ impl<'a> Neighbors<'a> {
 }
 
 impl Stepper {
-    pub(super) fn sort_bodies(&mut self, near: &SlotSet) {
-        let (mut count, mut radii, mut widest) = (0_u32, 0.0, 0.0);
-        near.iter().for_each(|slot| {
-            let body = &self.bodies[slot];
-            if body.is_solid() {
-                (count, radii) = (count + 1, radii + body.radius);
-                widest = if body.radius > widest { body.radius } else { widest };
-                self.grid.stage(slot as u32, body.position);
-            }
-        });
-        self.widest = widest;
-        self.grid.sort(if count == 0 { 1.0 } else { count as f32 / (CELL_SIZE * radii) });
+    pub(super) fn sort_bodies(&mut self, near: &SlotSet, platforms: &Platforms) {
+        let Self { bodies, grid, deck_grids, .. } = self;
+        deck_grids.retain(|&number, _| platforms.get(number).is_some());
+        if platforms.is_empty() {
+            self.widest = sort_into(grid, bodies, near.iter());
+            return;
+        }
+        let ashore = near.iter().filter(|&slot| platforms.of_slot(slot).is_none());
+        self.widest = sort_into(grid, bodies, ashore);
+        for (number, platform) in platforms.iter().filter(|(_, one)| !one.riders.is_empty()) {
+            let (grid, riders) = (deck_grids.entry(number).or_default(), &platform.riders);
+            self.widest = self.widest.max(sort_into(grid, bodies, riders.iter().copied()));
+        }
+    }
+
+    /// That of the bodies in an agent's frame.
+    #[inline]
+    pub(super) fn grid_of(&self, agent: &CrowdAgent) -> &ProximityGrid {
+        agent.platform().and_then(|number| self.deck_grids.get(&number)).unwrap_or(&self.grid)
     }
 
     #[inline]
@@ -162,16 +178,16 @@ impl Stepper {
             false => agent.neighbor_cache.range,
         };
         let range = (range + closing).min(sight);
-        let others = |slot: &u32| *slot != agent.id.index;
+        let (grid, others) = (self.grid_of(agent), |slot: &u32| *slot != agent.id.index);
         // In a heap of agents any that overlap will do, and finding the nearest would take quadratic time.
         let is_in_heap =
-            self.grid.heap_at(own.position, agent.id.index).filter(others).try_for_each(|slot| {
+            grid.heap_at(own.position, agent.id.index).filter(others).try_for_each(|slot| {
                 found.offer(own, slot, range);
                 if found.all_overlap() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         if is_in_heap.is_continue() {
             found.len = 0;
-            self.grid.visit(own.position, range + params.radius + self.widest, |slot, _| {
+            grid.visit(own.position, range + params.radius + self.widest, |slot, _| {
                 if others(&slot) {
                     found.offer(own, slot, range);
                 }
@@ -187,4 +203,20 @@ impl Stepper {
             range: if found.len == MAX_NEIGHBORS { furthest } else { 3.0 * range },
         }
     }
+}
+
+/// Fills a grid with the solid bodies in some slots. Returns the largest radius among them.
+#[inline]
+fn sort_into(grid: &mut ProximityGrid, bodies: &[Body], slots: impl Iterator<Item = usize>) -> f32 {
+    let (mut count, mut radii, mut widest) = (0_u32, 0.0, 0.0);
+    slots.for_each(|slot| {
+        let body = &bodies[slot];
+        if body.is_solid() {
+            (count, radii) = (count + 1, radii + body.radius);
+            widest = if body.radius > widest { body.radius } else { widest };
+            grid.stage(slot as u32, body.position);
+        }
+    });
+    grid.sort(if count == 0 { 1.0 } else { count as f32 / (CELL_SIZE * radii) });
+    widest
 }

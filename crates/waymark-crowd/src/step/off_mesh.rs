@@ -151,7 +151,7 @@ impl CrowdAgent {
             (self.velocity, self.observed_velocity, self.steering) = Default::default();
             return Ok(time);
         }
-        let (way, speed) = (crossing.link.end - self.get_pos(), self.params.max_speed);
+        let (way, speed) = (crossing.link.end - self.feet(), self.params.max_speed);
         if self.params.manual_movement {
             self.steering = (way / time).clamp_length_max(speed);
             self.velocity = flat(self.steering);

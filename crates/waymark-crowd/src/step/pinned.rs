@@ -59,7 +59,7 @@ impl CrowdAgent {
 
     fn mesh_without_pinned(&self, mesh: &NavMesh, stepper: &Stepper) -> Result<NavMesh> {
         let (radius, mut pinned) = (self.params.radius, Vec::new());
-        stepper.grid.visit(
+        stepper.grid_of(self).visit(
             flat(self.position),
             RANGE * radius + stepper.widest,
             |slot, distance_squared| {

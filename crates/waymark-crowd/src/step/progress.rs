@@ -69,7 +69,7 @@ impl Progress {
 
     /// It is not merely slowed: nothing has given way for a moment.
     #[inline]
-    pub(super) fn is_blocked(&self) -> bool {
+    pub(crate) fn is_blocked(&self) -> bool {
         self.stalled > 0.5 * BACKTRACK_AFTER
     }
 

@@ -237,7 +237,7 @@ impl Search<'_> {
 
     fn is_vacant(&self, point: Vec3) -> bool {
         let (params, mut is_vacant) = (&self.agent.params, true);
-        self.stepper.grid.visit(flat(point), 1.5 * params.radius, |slot, _| {
+        self.stepper.grid_of(self.agent).visit(flat(point), 1.5 * params.radius, |slot, _| {
             let is_level = (self.stepper.bodies[slot as usize].y - point.y).abs() < params.height;
             is_vacant &= slot == self.agent.id.index || !is_level;
         });

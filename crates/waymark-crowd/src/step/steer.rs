@@ -98,7 +98,11 @@ impl CrowdAgent {
         let context = SteeringContext::new(self, ordered, step, neighbors);
         let wishes = self.behaviors.iter().filter_map(|(weight, behavior)| {
             let wish = behavior.steer(&context);
-            flat(wish).abs().cmple(Vec2::splat(check::LARGEST)).all().then(|| flat(wish) * *weight)
+            flat(wish)
+                .abs()
+                .cmple(Vec2::splat(check::LARGEST))
+                .all()
+                .then(|| self.turn_to_local(flat(wish)) * *weight)
         });
         wishes.fold(ordered, |sum, wish| sum + wish).clamp_length_max(self.top_speed())
     }

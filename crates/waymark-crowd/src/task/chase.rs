@@ -58,7 +58,7 @@ impl CrowdAgent {
     #[inline]
     pub(crate) fn is_in_pursuit(&self) -> bool {
         self.chase().is_some_and(|chase| chase.expected.length() > STANDING * self.top_speed())
-            && !self.is_partial()
+            && !self.falls_short()
     }
 
     pub(super) fn go_on_chasing(
@@ -112,7 +112,7 @@ impl CrowdAgent {
             let ((_, end), is_stopped) = run_on(here, offset.with_y(0.0), query, ground);
             !is_stopped || flat(quarry.position - end).length() <= radius.max(quarry.radius)
         };
-        let is_way_direct = || !self.is_partial() && self.remaining() <= 2.0 * distance;
+        let is_way_direct = || !self.falls_short() && self.remaining() <= 2.0 * distance;
         distance <= self.arrival_distance() + leeway
             && offset.y.abs() < self.params.height.max(distance)
             && (is_way_direct() || (distance <= self.standoff + radius && is_touching()))
@@ -139,7 +139,7 @@ impl CrowdAgent {
         }
         let (goal, is_stopped) = run_on(below, run, query, ground);
         // A quarry that moves about out of reach is no news, and not worth a search at every step.
-        let was_out_of_reach = self.is_partial();
+        let was_out_of_reach = self.falls_short();
         self.set_goal(goal, query, &ground.filter)?;
         self.goal.is_out_of_reach |= was_out_of_reach;
         let period = if was_out_of_reach { 1.0 } else { (AIMING_SHARE * direct).min(1.0) };

@@ -96,7 +96,7 @@ impl CrowdAgent {
         match self.task.as_deref() {
             Some(&Task::Chase(chase)) => self.go_on_chasing(chase, elapsed, step, bodies, worker),
             // Its way may have been shut since it was planned.
-            Some(Task::Flee(escape)) if escape.way.is_none() || self.is_partial() => {
+            Some(Task::Flee(escape)) if escape.way.is_none() || self.falls_short() => {
                 self.plan_escape(escape.from, escape.distance, query, ground)
             }
             Some(Task::Flee(_))

@@ -65,12 +65,12 @@ impl Siege {
     }
 
     /// The same for all who share a ring.
-    fn ring(&self) -> RingId {
+    fn ring(&self, platform: Option<u64>) -> RingId {
         let target = match self.target {
             Target::Agent(id) => Ok(id.to_bits()),
             Target::Point(point) => Err(point.to_array().map(f32::to_bits)),
         };
-        RingId { target, distance: self.distance.to_bits() }
+        RingId { target, distance: self.distance.to_bits(), platform }
     }
 }
 
@@ -79,6 +79,8 @@ impl Siege {
 struct RingId {
     target: Result<u64, [u32; 3]>,
     distance: u32,
+    /// Whose frame the point is in.
+    platform: Option<u64>,
 }
 
 /// Keeps the rings of a crowd. All that it holds follows from the agents.
@@ -102,7 +104,7 @@ impl Sieges {
         self.by_ring.clear();
         self.members.retain(|slot| {
             let siege = Siege::of(&agents[slot]);
-            self.by_ring.extend(siege.map(|siege| (siege.ring(), slot)));
+            self.by_ring.extend(siege.map(|siege| (siege.ring(agents[slot].platform()), slot)));
             siege.is_some()
         });
         self.by_ring.sort_unstable();

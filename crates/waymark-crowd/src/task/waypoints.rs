@@ -113,7 +113,7 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
         ground: GroundFinder<'_>,
     ) -> Result<()> {
-        let (is_reached, is_on_the_spot) = (!self.is_partial(), self.patrols_on_the_spot());
+        let (is_reached, is_on_the_spot) = (!self.falls_short(), self.patrols_on_the_spot());
         let waypoints = self.task.as_deref_mut().and_then(Task::waypoints_mut);
         let Some(waypoints) = waypoints.filter(|all| all.ahead().next().is_some()) else {
             return Ok(());
@@ -175,7 +175,7 @@ impl CrowdAgent {
         if !(has_stopped || is_waiting_to_pass) || self.is_goal_final() {
             return Ok(());
         }
-        let pause = if self.is_partial() { PAUSE } else { 0.0 };
+        let pause = if self.falls_short() { PAUSE } else { 0.0 };
         let Some(waypoints) = self.task.as_deref_mut().and_then(Task::waypoints_mut) else {
             return Ok(());
         };

@@ -185,7 +185,7 @@ fn damage_is_an_error_and_never_a_panic() {
     run(&mut crowd, 3.0);
     let bytes = crowd.to_bytes().unwrap();
     let mut later = bytes.clone();
-    later[4] = 2;
+    later[4] = 3;
     assert!(load(&later, &meshes).unwrap_err().to_string().contains("version"));
     let rounds = std::env::var("RECAST_SEEDS").map_or(1, |rounds| rounds.parse().unwrap());
     let mut loaded = 0;
