@@ -40,6 +40,7 @@ macro_rules! pages {
 pages! {
     baking: "baking.md",
     characters: "characters.md",
+    links: "links.md",
     crowds: "crowds.md",
     dynamic_mesh: "dynamic-mesh.md",
     getting_started: "getting-started.md",

@@ -58,7 +58,9 @@ impl DynamicNavMeshConfig {
             walkable_radius: agent.radius,
             walkable_climb: agent.max_climb,
             walkable_slope_angle: agent.max_slope,
-            recast: RecastConfig::default().with_precision(agent.precision),
+            recast: RecastConfig::default()
+                .with_precision(agent.precision)
+                .with_min_region_area(RecastConfig::for_agent(agent).min_region_area),
             area_flags: [PolyFlags::WALK; MAX_AREAS],
             _more: (),
         }

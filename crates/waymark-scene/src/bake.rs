@@ -7,7 +7,7 @@ use landmark::{RecastConfig, diagnose_empty_bake, diagnose_level};
 use landmark_common::geometry::{bounds as box_around, boxes_touch, convex_hull_xz};
 use waymark_dynamic::{Zone, ZoneBounds};
 
-use crate::artifact::{BakedArea, BakedLink, Head, Markup};
+use crate::artifact::{BakedArea, BakedLink, Head, Markup, reach_of_jumps};
 use crate::file::as_in_a_file;
 use crate::scene::{Layout, PlacedBounds};
 use crate::{Artifact, Fingerprint, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
@@ -100,12 +100,15 @@ impl<'a> Plan<'a> {
         let earlier = earlier.map(Artifact::zone);
         let zone = Zone::new(grid, zone.clone(), self.neighbours, self.geometry, earlier);
         let zone = zone.map_err(|error| SceneError::in_bounds(&bounds.name, error))?;
-        Ok(Artifact::new(head, zone, markup))
+        let solids = reach_of_jumps(bounds).map(|reach| self.layout.geometry_touching(reach));
+        Ok(Artifact::new(head, zone, markup, solids.into_iter().flatten().cloned().collect()))
     }
 
     fn markup(&self) -> Result<Markup> {
         let PlacedBounds { bounds, grid, zone } = self.own;
         let reach = grid.reach(zone.block_with_storeys(&self.neighbours));
+        let reach =
+            reach_of_jumps(bounds).map_or(reach, |(min, max)| (min.min(reach.0), max.max(reach.1)));
         let markup = Markup {
             obstacles: self.layout.obstacles_in(reach).map(as_in_a_file).collect(),
             areas: self.layout.areas_in(reach).map(BakedArea::new).collect(),
@@ -122,19 +125,19 @@ impl<'a> Plan<'a> {
     fn links(&self) -> Vec<BakedLink> {
         let bounds = &self.own.bounds;
         let belongs = |link: &&Link| {
-            link.admits(bounds.agent) && (bounds.contains(link.start) || bounds.contains(link.end))
+            link.admits(bounds.agent) && link.edges().into_iter().any(|edge| bounds.touches(edge))
         };
-        let elsewhere = |end: Vec3| {
-            if bounds.contains(end) {
+        let elsewhere = |edge: [Vec3; 2]| {
+            if bounds.touches(edge) {
                 return None;
             }
             let peer = self
                 .layout
-                .bounds_at(end)
-                .find(|peer| peer.is_peer_of(self.own) && peer.bounds.contains(end));
+                .bounds_along(edge)
+                .find(|peer| peer.is_peer_of(self.own) && peer.bounds.touches(edge));
             peer.map(|peer| peer.bounds.name.clone())
         };
-        let baked = |link: &Link| BakedLink::new(link, [link.start, link.end].map(elsewhere));
+        let baked = |link: &Link| BakedLink::new(link, link.edges().map(elsewhere));
         let mut links: Vec<_> =
             self.layout.links_near(self.own).filter(belongs).map(baked).collect();
         links.sort_by(|a, b| a.id.cmp(&b.id));

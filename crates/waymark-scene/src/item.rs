@@ -126,30 +126,29 @@ impl Item {
     }
 
     /// The ends of a link or the corners of a bounds. Those have no transform of their own.
-    pub(crate) fn points(&self) -> Option<[Vec3; 2]> {
+    pub(crate) fn points(&self) -> Option<Vec<Vec3>> {
         match &self.kind {
-            ItemKind::Bounds(bounds) => bounds.extent.map(<[Vec3; 2]>::from),
-            ItemKind::Link(link) => Some([link.start, link.end]),
+            ItemKind::Bounds(bounds) => bounds.extent.map(|(min, max)| vec![min, max]),
+            ItemKind::Link(link) => Some(link.points().collect()),
             _ => None,
         }
     }
 
     /// The same item under `transform`. `origin` is its [`points`](Self::points) as it was added.
-    pub(crate) fn placed(&self, transform: Transform, origin: Option<[Vec3; 2]>) -> Result<Self> {
+    pub(crate) fn placed(&self, transform: Transform, origin: Option<&[Vec3]>) -> Result<Self> {
         transform.validate().map_err(|problem| SceneError::invalid("transform", problem))?;
-        let points = origin.map(|points| points.map(|point| transform.apply(point)));
+        let mut points = origin.into_iter().flatten().map(|&point| transform.apply(point));
         let mut item = self.clone();
-        match (&mut item.kind, points) {
-            (ItemKind::Geometry(geometry), _) => geometry.transform = transform,
-            (ItemKind::Obstacle(obstacle), _) => obstacle.transform = transform,
-            (ItemKind::Area(area), _) => area.transform = transform,
-            (ItemKind::Link(link), Some(ends)) => [link.start, link.end] = ends,
-            (ItemKind::Bounds(bounds), _) if is_turn(transform.rotation) => {
+        match &mut item.kind {
+            ItemKind::Geometry(geometry) => geometry.transform = transform,
+            ItemKind::Obstacle(obstacle) => obstacle.transform = transform,
+            ItemKind::Area(area) => area.transform = transform,
+            ItemKind::Link(link) => link.points_mut().zip(points).for_each(|(own, new)| *own = new),
+            ItemKind::Bounds(bounds) if is_turn(transform.rotation) => {
                 let problem = "its sides lie along the axes; move it without a rotation";
                 return Err(SceneError::in_bounds(&bounds.name, problem));
             }
-            (ItemKind::Bounds(bounds), corners) => bounds.extent = corners.map(Extent::from),
-            (ItemKind::Link(_), None) => {}
+            ItemKind::Bounds(bounds) => bounds.extent = points.next().zip(points.next()),
         }
         item.check().map(|()| item)
     }
@@ -162,7 +161,7 @@ impl Item {
             ItemKind::Geometry(geometry) => extent_with_volumes(geometry),
             ItemKind::Obstacle(obstacle) => Some(obstacle.bounds()),
             ItemKind::Area(area) => Some(area.volume().bounds()),
-            ItemKind::Link(link) => Some((link.start.min(link.end), link.start.max(link.end))),
+            ItemKind::Link(link) => Some(link.extent()),
         }
     }
 

@@ -47,6 +47,7 @@ mod mesh;
 mod navigator;
 mod scene;
 mod solids;
+mod stored_link_form;
 mod stored_precision;
 mod validate;
 mod world;
@@ -67,8 +68,8 @@ pub use navigator::{
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
 pub use waymark::{
-    Border, BorderEdge, DetourError, Keys, NavMesh, Place, PolyRef, QueryFilter, RangePiece,
-    WalkingRange, WallHit,
+    ArcShape, Border, BorderEdge, DetourError, Keys, LinkArc, LinkKind, NavMesh, Place, PolyRef,
+    QueryFilter, RangePiece, WalkingRange, WallHit,
 };
 pub use waymark_crowd::{
     self as crowd, AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError,

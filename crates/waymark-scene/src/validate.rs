@@ -117,7 +117,7 @@ impl World<'_> {
                 Some(other) if is_given(other) => {}
                 Some(other) => report.unchecked_ends.push((link.id.clone(), other.clone())),
                 None => {
-                    let problem = self.loose_end(key, link.ends[at].into())?;
+                    let problem = self.loose_end(key, link.link().edges()[at])?;
                     report.failures.extend(problem.map(|p| self.failure(&link.id, true, p)));
                 }
             }
@@ -141,16 +141,16 @@ impl World<'_> {
     }
 
     /// The mesh itself is asked, with a link from the end to itself, so no other rule can disagree.
-    fn loose_end(&self, key: &str, end: Vec3) -> Result<Option<String>> {
+    fn loose_end(&self, key: &str, edge: [Vec3; 2]) -> Result<Option<String>> {
         if let Some(profile) = &self.profile {
             let mut mesh = profile.nav_mesh().clone();
-            let probe = OffMeshConnection::new(end, end).with_radius(0.0);
+            let probe = OffMeshConnection::between_edges(edge, edge).with_radius(0.0);
             let probe = mesh.add_off_mesh_connection(probe)?;
             if !mesh.poly(probe)?.links().is_empty() {
                 return Ok(None);
             }
         }
-        self.off_mesh(key, end).map(Some)
+        self.off_mesh(key, edge[0].midpoint(edge[1])).map(Some)
     }
 
     fn failed_sample(&self, sample: &Sample) -> Result<Option<String>> {

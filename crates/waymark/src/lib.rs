@@ -70,6 +70,7 @@ mod filter;
 mod flags;
 mod flow;
 mod hierarchy;
+mod jumps;
 mod keys;
 mod link_arc;
 mod nav_mesh;
@@ -115,6 +116,7 @@ pub use flow::FlowField;
 pub use hierarchy::{
     Cluster, ClusterConnection, HierarchicalConfig, HierarchicalPathfinder, Islands, Portal,
 };
+pub use jumps::LinkGenerator;
 pub use keys::{Keys, WithKeys};
 pub use landmark::{ShardLabel, thread_count};
 pub use landmark_common::{IntoVec3, Vec3};

@@ -125,6 +125,12 @@ impl Descent {
         plan::lerp(self.brink, self.low, time).with_y(y)
     }
 
+    /// The share of the flight's time after which it is highest.
+    pub(crate) fn time_of_top(&self) -> f32 {
+        let (rise, fall) = self.roots_of_heights();
+        if rise > 0.0 { rise / (rise + fall) } else { 0.0 }
+    }
+
     /// The times that a thrown body takes to rise and to fall are in this proportion.
     fn roots_of_heights(&self) -> (f32, f32) {
         let fall = self.height + (self.high.y - self.low.y).max(0.0);

@@ -21,6 +21,12 @@ pub struct AgentProfile {
     pub cell_height: f32,
     /// What the outlines and heights of its mesh follow.
     pub precision: Precision,
+    /// The widest gap that the agent jumps, between the edges of the real ground. 0 or more; 0 is off.
+    pub jump_distance: f32,
+    /// The highest ledge that the agent drops from, one way. 0 or more; 0 is off.
+    pub drop_height: f32,
+    /// The highest ledge that the agent climbs, up and down. 0 or more; 0 is off.
+    pub climb_height: f32,
     #[doc(hidden)]
     pub _more: (),
 }
@@ -35,6 +41,9 @@ impl Default for AgentProfile {
             cell_size: 0.3,
             cell_height: 0.2,
             precision: Precision::Exact,
+            jump_distance: 0.0,
+            drop_height: 0.0,
+            climb_height: 0.0,
             _more: (),
         }
     }
@@ -60,14 +69,34 @@ impl AgentProfile {
         with_cell_size => cell_size: f32,
         with_cell_height => cell_height: f32,
         with_precision => precision: Precision,
+        with_jump_distance => jump_distance: f32,
+        with_drop_height => drop_height: f32,
+        with_climb_height => climb_height: f32,
+    }
+
+    /// Whether it jumps, drops or climbs, so that its mesh gets generated links.
+    pub fn generates_links(&self) -> bool {
+        self.jump_distance > 0.0 || self.drop_height > 0.0 || self.climb_height > 0.0
     }
 
     /// Checks every field, and names the first that is out of range.
     pub fn validate(&self) -> Result<(), ConfigError> {
+        let leap = |name, value: f32, limit: f32, range| {
+            (name, value, (0.0..=limit * self.height).contains(&value), range)
+        };
         let sizes = [
             ("the agent's radius", self.radius, self.radius >= 0.0, "0 or more"),
             ("the agent's height", self.height, self.height > 0.0, "above 0"),
             ("the agent's climb", self.max_climb, self.max_climb >= 0.0, "0 or more"),
+            // The ground that is searched around each ledge grows with these.
+            leap("the agent's jump distance", self.jump_distance, 50.0, "0 to 50 times its height"),
+            leap("the agent's drop height", self.drop_height, 1000.0, "0 to 1000 times its height"),
+            leap(
+                "the agent's climb height",
+                self.climb_height,
+                1000.0,
+                "0 to 1000 times its height",
+            ),
         ];
         match sizes.into_iter().find(|&(_, value, in_range, _)| !(in_range && value.is_finite())) {
             Some((name, value, _, range)) => Err(ConfigError::OutOfRange { name, value, range }),
@@ -90,10 +119,12 @@ pub struct AgentSize {
 
 impl RecastConfig {
     /// The default settings for this agent. Height and radius round up to whole cells, and for the
-    /// climb see [`climb_in_cells`](Self::climb_in_cells).
+    /// climb see [`climb_in_cells`](Self::climb_in_cells). For an agent that jumps, drops or climbs, no island
+    /// is too small.
     ///
     /// A size that is negative or not a number gives a config that fails [`validate`](Self::validate).
     pub fn for_agent(agent: AgentProfile) -> Self {
+        let usual = Self::default();
         Self {
             cs: agent.cell_size,
             ch: agent.cell_height,
@@ -105,7 +136,8 @@ impl RecastConfig {
             walkable_radius: to_cells(agent.radius, agent.cell_size, ceil),
             true_radius: Some(agent.radius),
             precision: agent.precision,
-            ..Self::default()
+            min_region_area: if agent.generates_links() { 0 } else { usual.min_region_area },
+            ..usual
         }
     }
 

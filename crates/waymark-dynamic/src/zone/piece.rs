@@ -84,11 +84,18 @@ impl<'a> PieceInputs<'a> {
             cell_size,
             cell_height,
             precision,
+            jump_distance: _,
+            drop_height: _,
+            climb_height: _,
             _more,
         } = self.grid.agent();
         let mut head = Words::of_place(*rect, storeys.iter().chain([own]));
         head.floats([radius, height, max_climb, max_slope, cell_size, cell_height]);
         head.integers([precision as i32]);
+        // Such an agent keeps the islands that a bake would drop.
+        if self.grid.agent().generates_links() {
+            head.integers([1]);
+        }
         Words::digest([&head].into_iter().chain(self.parts.iter().map(|part| &part.words)))
     }
 

@@ -8,7 +8,8 @@
 //! | 44 | BLAKE3 of all the other bytes |
 //! | 76 | the payload: the head, the markup and the pieces as postcard, then their tiles as a postcard navmesh |
 //!
-//! From schema 4 on, the payload starts with the precision. In schema 5, the names of the areas follow that.
+//! From schema 4 on, the payload starts with the precision. From schema 5 on, the names of the areas follow
+//! that. In schema 6, the `jumps` come before them all.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -18,13 +19,15 @@ use serde::{Deserialize, Serialize};
 use waymark::{NavMesh, TileData};
 use waymark_dynamic::{BakedPiece, PieceHash, Zone, ZoneGrid};
 
-use super::{Artifact, Contents, Fingerprint, Head, Markup, schema_1};
+use super::{Artifact, Contents, Fingerprint, Head, Jumps, Markup, schema_1};
 use crate::stored_precision::StoredPrecision;
 use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
-/// It has the layout of the latest schema, less the names of areas.
+/// It has the layout of the latest schema, less the jumps.
+const SCHEMA_WITHOUT_JUMPS: u32 = 5;
+/// It has the layout of schema 5, less the names of areas.
 const SCHEMA_WITHOUT_NAMES: u32 = 4;
 /// It has the layout of schema 4, less the precision.
 const SCHEMA_WITHOUT_PRECISION: u32 = 3;
@@ -66,9 +69,13 @@ impl Artifact {
             tiles: piece.polygons.len() as u32,
         };
         let pieces = baked.iter().map(record).collect();
-        let schema = self.lowest_schema();
+        let jumps = Jumps::of(self);
+        let schema = if jumps.is_some() { Self::SCHEMA } else { self.lowest_schema() };
         let mut payload = match schema {
-            Self::SCHEMA => encode(&(head.precision, markup.area_names()))?,
+            Self::SCHEMA => {
+                encode(&(jumps.unwrap_or_default(), head.precision, markup.area_names()))?
+            }
+            SCHEMA_WITHOUT_JUMPS => encode(&(head.precision, markup.area_names()))?,
             SCHEMA_WITHOUT_NAMES => encode(&head.precision)?,
             _ => Vec::new(),
         };
@@ -85,6 +92,7 @@ impl Artifact {
         Ok([&header[..], &hash(&header, &payload), &payload].concat())
     }
 
+    /// Of an artifact without jumps.
     fn lowest_schema(&self) -> u32 {
         let Contents { head, markup, .. } = &*self.0;
         if markup.has_area_names()
@@ -92,7 +100,7 @@ impl Artifact {
             || markup.obstacles.iter().any(|obstacle| obstacle.break_cost().is_some())
             || head.links.iter().any(|link| link.capacity.is_some())
         {
-            return Self::SCHEMA;
+            return SCHEMA_WITHOUT_JUMPS;
         }
         if head.precision != StoredPrecision::default() {
             return SCHEMA_WITHOUT_NAMES;
@@ -117,12 +125,17 @@ impl Artifact {
         if hash(header, payload) != *stored {
             return Err(malformed("its hash does not match, so it was damaged or cut short"));
         }
-        let (Payload { head, markup, pieces }, tiles) = match schema {
+        let (jumps, payload) = match schema {
+            Self::SCHEMA => postcard::take_from_bytes(payload).map_err(malformed)?,
+            _ => (Jumps::default(), payload),
+        };
+        let (Payload { mut head, markup, pieces }, tiles) = match schema {
             1 => schema_1::read(payload)?,
             SCHEMA_WITHOUT_KEYS | SCHEMA_WITHOUT_PRECISION => read(payload)?,
-            SCHEMA_WITHOUT_NAMES | Self::SCHEMA => read_with_precision(payload, schema)?,
+            SCHEMA_WITHOUT_NAMES..=Self::SCHEMA => read_with_precision(payload, schema)?,
             _ => return Err(SceneError::UnsupportedSchema(schema)),
         };
+        let solids = jumps.restore(&mut head)?;
         let (grid, _) = head.bounds().check().map_err(malformed)?;
         markup.check().map_err(malformed)?;
         head.links.iter().try_for_each(|link| link.link().check()).map_err(malformed)?;
@@ -133,7 +146,11 @@ impl Artifact {
         // The first generator dropped small islands in the bake, and what it kept stays.
         let zone = if generator == 1 { zone.keeping_small_islands() } else { zone };
         let fingerprint = Fingerprint(*header.last_chunk().ok_or_else(short)?).into();
-        Ok(Self(Arc::new(Contents { fingerprint, ..Contents::new(generator, head, zone, markup) })))
+        Ok(Self(Arc::new(Contents {
+            fingerprint,
+            solids,
+            ..Contents::new(generator, head, zone, markup)
+        })))
     }
 
     /// Writes an artifact file. It is replaced whole or not at all.

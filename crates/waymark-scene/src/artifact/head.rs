@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stored_link_form::StoredLinkForm;
 use crate::stored_precision::StoredPrecision;
 use crate::{AgentProfile, Bounds, Link, Sample, Vec3};
 
@@ -14,6 +15,9 @@ pub(crate) struct Head {
     /// Schema 4 stores it before the head, whose layout is the same in every schema.
     #[serde(skip)]
     pub(super) precision: StoredPrecision,
+    /// The jump distance, the drop height and the climb height, which are stored with the `Jumps`.
+    #[serde(skip)]
+    pub(super) leaps: [f32; 3],
     pub(super) links: Vec<BakedLink>,
     samples: Vec<BakedSample>,
 }
@@ -30,6 +34,8 @@ pub(crate) struct BakedLink {
     pub(crate) elsewhere: [Option<String>; 2],
     pub(crate) key: Option<String>,
     pub(crate) capacity: Option<u32>,
+    /// It is stored with the `Jumps`.
+    pub(super) form: StoredLinkForm,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,6 +85,9 @@ impl Head {
             cell_size,
             cell_height,
             precision,
+            jump_distance,
+            drop_height,
+            climb_height,
             _more,
         } = bounds.agent;
         Self {
@@ -87,6 +96,7 @@ impl Head {
             agent: [radius, height, max_climb, max_slope, cell_size, cell_height]
                 .map(|number| number + 0.0),
             precision: precision.into(),
+            leaps: [jump_distance, drop_height, climb_height].map(|number| number + 0.0),
             links,
             samples: bounds.samples.iter().map(sample).collect(),
         }
@@ -97,7 +107,7 @@ impl Head {
         let sample = |BakedSample { name, ends, enabled }: &BakedSample| {
             Sample::new(name, ends[0], ends[1]).with_enabled(*enabled)
         };
-        let _more = ();
+        let ([jump_distance, drop_height, climb_height], _more) = (self.leaps, ());
         Bounds {
             extent: self.extent.map(|[min, max]| (min.into(), max.into())),
             agent: AgentProfile {
@@ -108,6 +118,9 @@ impl Head {
                 cell_size,
                 cell_height,
                 precision: self.precision.into(),
+                jump_distance,
+                drop_height,
+                climb_height,
                 _more,
             },
             samples: self.samples.iter().map(sample).collect(),
@@ -121,7 +134,8 @@ impl BakedLink {
     pub(crate) fn new(link: &Link, elsewhere: [Option<String>; 2]) -> Self {
         let Link { bidirectional, cost, enabled, capacity, .. } = *link;
         let (id, ends) = (link.id.clone(), plain([link.start, link.end]));
-        Self { id, ends, bidirectional, cost, enabled, elsewhere, key: link.key.clone(), capacity }
+        let (key, form) = (link.key.clone(), StoredLinkForm::of(link));
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity, form }
     }
 
     pub(crate) fn link(&self) -> Link {
@@ -129,13 +143,14 @@ impl BakedLink {
             .with_bidirectional(self.bidirectional)
             .with_cost(self.cost)
             .with_enabled(self.enabled);
-        Link { key: self.key.clone(), capacity: self.capacity, ..link }
+        self.form.given_to(Link { key: self.key.clone(), capacity: self.capacity, ..link })
     }
 }
 
 impl From<BakedLink> for StoredLink {
     fn from(link: BakedLink) -> Self {
-        let BakedLink { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity } = link;
+        let BakedLink { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity, form: _ } =
+            link;
         let access = match (key, capacity) {
             (key, Some(capacity)) => StoredAccess::Limited { enabled, key, capacity },
             (Some(key), None) => StoredAccess::Gate { enabled, key },
@@ -155,6 +170,7 @@ impl From<StoredLink> for BakedLink {
             StoredAccess::Gate { enabled, key } => (enabled, Some(key), None),
             StoredAccess::Limited { enabled, key, capacity } => (enabled, key, Some(capacity)),
         };
-        Self { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity }
+        let form = StoredLinkForm::default();
+        Self { id, ends, bidirectional, cost, enabled, elsewhere, key, capacity, form }
     }
 }

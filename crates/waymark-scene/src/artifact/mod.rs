@@ -2,6 +2,7 @@
 
 mod bytes;
 mod head;
+mod jumps;
 mod markup;
 mod schema_1;
 
@@ -13,10 +14,12 @@ use waymark_dynamic::Zone;
 
 pub(crate) use bytes::content_hash;
 pub(crate) use head::{BakedLink, Head};
+use jumps::Jumps;
+pub(crate) use jumps::reach_of_jumps;
 pub(crate) use markup::{BakedArea, Effect, Markup};
 
 use crate::mesh::{Numbering, ProfileMesh};
-use crate::{Bounds, ItemId, Link, Obstacle, Result, Scene};
+use crate::{Bounds, Geometry, ItemId, Link, Obstacle, Result, Scene};
 
 /// One baked bounds, with its obstacles, areas, links and samples. A clone costs a reference count.
 ///
@@ -44,6 +47,8 @@ struct Contents {
     /// The ground, before anything is cut from it.
     zone: Zone,
     markup: Markup,
+    /// The geometry that generated links must clear. There is none unless the agent makes any.
+    solids: Vec<Geometry>,
     /// These two cost as much as the bounds is large, so an edit does not work them out.
     fingerprint: OnceLock<Fingerprint>,
     /// `None` if a navigator refuses it.
@@ -71,14 +76,14 @@ pub enum Freshness {
 
 impl Artifact {
     /// The version of the bytes' layout. An artifact is written in the lowest that holds it, so that
-    /// earlier releases read what they can: 5 with the names of areas, speeds, capacities or break costs, else
-    /// 4 for a voxel mesh, else 3 with keys, and else 2.
-    pub const SCHEMA: u32 = 5;
+    /// earlier releases read what they can: 6 with jumps or with links that are not plain, else 5
+    /// with the names of areas, speeds, capacities or break costs, else 4 for a voxel mesh, else 3 with keys, and else 2.
+    pub const SCHEMA: u32 = 6;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
     pub const GENERATOR: u32 = 5;
 
-    pub(crate) fn new(head: Head, zone: Zone, markup: Markup) -> Self {
-        Self(Arc::new(Contents::new(Self::GENERATOR, head, zone, markup)))
+    pub(crate) fn new(head: Head, zone: Zone, markup: Markup, solids: Vec<Geometry>) -> Self {
+        Self(Arc::new(Contents { solids, ..Contents::new(Self::GENERATOR, head, zone, markup) }))
     }
 
     /// The name, extent, profile and samples of the bounds that was baked.
@@ -104,6 +109,7 @@ impl Artifact {
             let mut bytes = bytes::encode(&(head.precision, head, markup.in_stored_order()))
                 .unwrap_or_default();
             bytes.extend(zone.hashes().flatten());
+            bytes.extend(Jumps::of(self).iter().flat_map(bytes::encode).flatten());
             Fingerprint(blake3::hash(&bytes).into())
         })
     }
@@ -169,7 +175,7 @@ impl Artifact {
 
     /// The same with other ground.
     pub(crate) fn with_zone(&self, zone: Zone) -> Self {
-        Self::new(self.0.head.clone(), zone, self.0.markup.clone())
+        Self::new(self.0.head.clone(), zone, self.0.markup.clone(), self.0.solids.clone())
     }
 
     pub(crate) fn baked_links(&self) -> &[BakedLink] {
@@ -178,6 +184,10 @@ impl Artifact {
 
     pub(crate) fn zone(&self) -> &Zone {
         &self.0.zone
+    }
+
+    pub(crate) fn solids(&self) -> &[Geometry] {
+        &self.0.solids
     }
 
     pub(crate) fn markup(&self) -> &Markup {
@@ -194,6 +204,7 @@ impl Contents {
             head,
             zone,
             markup,
+            solids: Vec::new(),
             fingerprint,
             poly_count,
             breakables,

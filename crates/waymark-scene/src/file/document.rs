@@ -4,12 +4,14 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::link_keys::{KindName, LinkEnd};
 use super::text::BACKSLASH_ADVICE;
 use crate::stored_precision::StoredPrecision;
 
 /// The latest. In version 1, every obstacle and area is a box, before version 3 nothing has a `key`,
-/// before version 4 no agent has a `precision`, and version 5 adds `speed`, `capacity` and `break_cost`.
-pub(super) const VERSION: u32 = 5;
+/// before version 4 no agent has a `precision`, version 5 adds `speed`, `capacity` and `break_cost`,
+/// and version 6 an agent's jumps and a link's edges, `kind` and `arc`.
+pub(super) const VERSION: u32 = 6;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,6 +75,9 @@ tables! {
         cell_size: Option<f32>,
         cell_height: Option<f32>,
         precision: Option<StoredPrecision>,
+        jump_distance: Option<f32>,
+        drop_height: Option<f32>,
+        climb_height: Option<f32>,
     }
     Sample {
         name: String,
@@ -102,14 +107,20 @@ tables! {
     }
     Link {
         id: String,
-        start: Point,
-        end: Point,
+        start: LinkEnd,
+        end: LinkEnd,
+        kind: Option<KindName>,
+        arc: Option<Arc>,
         bidirectional: Option<bool>,
         cost: Option<f32>,
         enabled: Option<bool>,
         max_radius: Option<f32>,
         key: Option<String>,
         capacity: Option<u32>,
+    }
+    Arc {
+        height: Option<f32>,
+        lead: Option<f32>,
     }
 }
 

@@ -1,11 +1,12 @@
 //! The entries of a document that name no other file, as checked items of a scene.
 
 use super::document::{self, Corner, Numbers, Point};
+use super::link_keys::LinkEnd;
 use super::write::breakable_at;
 use crate::scene::check;
 use crate::{
-    AgentProfile, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError, Shape,
-    Transform, Vec3,
+    AgentProfile, ArcShape, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError,
+    Shape, Transform, Vec3,
 };
 
 pub(super) fn transform(
@@ -65,6 +66,9 @@ fn agent(entry: document::Agent) -> AgentProfile {
         cell_size: entry.cell_size.unwrap_or(usual.cell_size),
         cell_height: entry.cell_height.unwrap_or(usual.cell_height),
         precision: entry.precision.map_or(usual.precision, Into::into),
+        jump_distance: entry.jump_distance.unwrap_or(usual.jump_distance),
+        drop_height: entry.drop_height.unwrap_or(usual.drop_height),
+        climb_height: entry.climb_height.unwrap_or(usual.climb_height),
         ..usual
     }
 }
@@ -148,8 +152,21 @@ impl TryFrom<document::Link> for Link {
     type Error = SceneError;
 
     fn try_from(entry: document::Link) -> Result<Self> {
-        let usual = Self::new(entry.id, entry.start.0, entry.end.0);
+        let edge = |end| match end {
+            LinkEnd::Point(point) => [point.0; 2],
+            LinkEnd::Edge(points) => points.map(|point| point.0),
+        };
+        let usual = match (entry.start, entry.end) {
+            (LinkEnd::Point(start), LinkEnd::Point(end)) => Self::new(entry.id, start.0, end.0),
+            (start, end) => Self::between_edges(entry.id, edge(start), edge(end)),
+        };
+        let arc = |arc: document::Arc| ArcShape {
+            height: arc.height.unwrap_or(0.0),
+            lead: arc.lead.unwrap_or(0.0),
+        };
         let link = Self {
+            kind: entry.kind.map_or(usual.kind, |name| name.0),
+            arc: entry.arc.map(arc),
             bidirectional: entry.bidirectional.unwrap_or(usual.bidirectional),
             cost: entry.cost.unwrap_or(usual.cost),
             enabled: entry.enabled.unwrap_or(usual.enabled),

@@ -3,6 +3,7 @@
 
 mod document;
 mod entries;
+mod link_keys;
 mod read;
 mod storage;
 mod text;

@@ -4,9 +4,11 @@ use serde::Serialize;
 use toml::Spanned;
 
 use super::document::{self, Corner, Numbers, Point, VERSION};
+use super::link_keys::{KindName, LinkEnd};
+use crate::stored_link_form::StoredLinkForm;
 use crate::{
-    Area, Bounds, Geometry, Include, Link, Obstacle, Precision, Result, Rotation, Sample, Scene,
-    SceneError, Shape, Transform, UpAxis, Vec3,
+    Area, Bounds, Geometry, Include, Link, LinkKind, Obstacle, Precision, Result, Rotation, Sample,
+    Scene, SceneError, Shape, Transform, UpAxis, Vec3,
 };
 
 #[derive(Serialize)]
@@ -41,11 +43,16 @@ impl Scene {
 
     /// The lowest that can hold it, so that earlier releases read what they can.
     fn lowest_version(&self) -> u32 {
+        if self.bounds.iter().any(|bounds| bounds.agent.generates_links())
+            || self.links.iter().any(|link| !StoredLinkForm::of(link).is_plain())
+        {
+            return VERSION;
+        }
         if self.areas.iter().any(|area| !area.blocked && area.speed != 1.0)
             || self.links.iter().any(|link| link.capacity.is_some())
             || self.obstacles.iter().any(|obstacle| obstacle.break_cost().is_some())
         {
-            return VERSION;
+            return 5;
         }
         if self.bounds.iter().any(|bounds| bounds.agent.precision != Precision::default()) {
             return 4;
@@ -135,6 +142,9 @@ fn bounds(bounds: &Bounds) -> document::Bounds {
         cell_size: Some(agent.cell_size),
         cell_height: Some(agent.cell_height),
         precision: unless(agent.precision, Precision::default()).map(Into::into),
+        jump_distance: unless(agent.jump_distance, 0.0),
+        drop_height: unless(agent.drop_height, 0.0),
+        climb_height: unless(agent.climb_height, 0.0),
     });
     let sample = |sample: &Sample| document::Sample {
         name: sample.name.clone(),
@@ -209,10 +219,18 @@ fn area(area: &Area) -> document::Volume {
 }
 
 fn link(link: &Link) -> document::Link {
+    let [start, end] = link.edges().map(|edge| match link.last_lane {
+        Some(_) => LinkEnd::Edge(edge.map(point)),
+        None => LinkEnd::Point(point(edge[0])),
+    });
     document::Link {
         id: link.id.clone(),
-        start: point(link.start),
-        end: point(link.end),
+        start,
+        end,
+        kind: unless(link.kind, LinkKind::Plain).map(KindName),
+        arc: link
+            .arc
+            .map(|arc| document::Arc { height: Some(arc.height), lead: unless(arc.lead, 0.0) }),
         bidirectional: unless(link.bidirectional, true),
         cost: unless(link.cost, 1.0),
         enabled: unless(link.enabled, true),

@@ -10,6 +10,7 @@ use waymark_dynamic::ObstacleRef;
 
 use super::ProfileMesh;
 use super::gates::Gate;
+use super::jumps::SolidName;
 use super::links::Owner;
 use crate::{Item, ItemId, ItemKind, Link, Obstacle, Result, SceneError};
 
@@ -24,8 +25,9 @@ fn handle(item: ItemId, cut: u64) -> ObstacleRef {
 }
 
 impl ProfileMesh {
-    /// Geometry and bounds are no business of this call.
+    /// The ground of geometry and bounds is no business of this call.
     pub(crate) fn set_item(&mut self, id: ItemId, new: Option<&Arc<Item>>) -> Result<()> {
+        self.show_solids_of_item(SolidName::Item(id), new.map(Arc::as_ref));
         let new = new.filter(|item| !item.needs_bake());
         let old = self.items.get(&id).cloned();
         match (&old, new) {
@@ -52,6 +54,7 @@ impl ProfileMesh {
     /// Blocks what an item will block, while it waits for its turn.
     pub(crate) fn set_stand_in(&mut self, id: ItemId, item: Option<&Item>) -> Result<()> {
         self.set_stand_in_gate(id, item.and_then(Item::gate).map(|(_, key)| Gate::new(id, key)))?;
+        self.show_solids_of_item(SolidName::StandIn(id), item);
         let cuts = item.map_or(Vec::new(), |item| self.stand_ins_for(id, item));
         let mut numbers = 1..1 << CUT_BITS;
         for (cut, number) in cuts.into_iter().zip(&mut numbers) {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use waymark::{NavMesh, OffMeshConnection, PolyFlags, PolyRef, Vec3};
+use waymark::{NavMesh, OffMeshConnection, PolyFlags, PolyRef};
 
 use super::gates::Gate;
 use crate::artifact::BakedLink;
@@ -124,10 +124,10 @@ impl Links {
     pub(super) fn renew_handles(&mut self, mesh: &NavMesh) {
         let present = mesh.off_mesh_connections();
         let handles: BTreeMap<_, _> =
-            present.map(|(handle, one)| ((one.id, bits(one.start, one.end)), handle)).collect();
+            present.map(|(handle, one)| ((one.id, bits(one)), handle)).collect();
         for named in self.by_id.values_mut() {
             for Connection { wanted: Wanted { link, .. }, handle, .. } in &mut named.connections {
-                let found = handles.get(&(named.number, bits(link.start, link.end)));
+                let found = handles.get(&(named.number, bits(&link.bare_connection())));
                 *handle = found.copied().unwrap_or(*handle);
             }
         }
@@ -170,7 +170,7 @@ impl Named {
         };
         let mut copies: Vec<_> = self.copies.iter().map(wanted).collect();
         copies.sort_by_key(|copy| copy.item);
-        let by_ends = copies.into_iter().map(|copy| (bits(copy.link.start, copy.link.end), copy));
+        let by_ends = copies.into_iter().map(|copy| (bits(&copy.link.bare_connection()), copy));
         by_ends.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 }
@@ -186,7 +186,7 @@ impl Wanted {
             cost: link.cost,
             capacity: link.capacity,
             flags: flags(link.enabled),
-            ..OffMeshConnection::new(link.start, link.end)
+            ..link.bare_connection()
         };
         let Some(key) = &link.key else { return connection };
         let gate = item.map_or_else(|| Gate::new(&*link.id, key), |item| Gate::new(item, key));
@@ -203,8 +203,8 @@ pub(super) fn only_in(these: &[BakedLink], others: &[BakedLink]) -> Vec<Link> {
     these.iter().filter(is_missing).map(BakedLink::link).collect()
 }
 
-fn bits(start: Vec3, end: Vec3) -> [[u32; 3]; 2] {
-    [start, end].map(|end| end.to_array().map(f32::to_bits))
+fn bits(connection: &OffMeshConnection) -> [[u32; 3]; 2] {
+    [connection.start, connection.end].map(|end| end.to_array().map(f32::to_bits))
 }
 
 fn flags(enabled: bool) -> PolyFlags {

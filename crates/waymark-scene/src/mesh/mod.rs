@@ -2,24 +2,26 @@
 //!
 //! Each artifact is a zone of a [`DynamicNavMesh`], which changes only the tiles that differ. What is
 //! left to do here is to give `costs` area ids, to keep one copy of the `links` that bounds share, and
-//! to number the `gates`.
+//! to number the `gates`, and to have `jumps` generated.
 
 mod costs;
 mod gates;
 mod items;
+mod jumps;
 mod links;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use waymark::{MeshHandles, NavMesh};
+use waymark::{LinkGenerator, MeshHandles, NavMesh};
 use waymark_dynamic::{DynamicNavMesh, Zone, ZoneGrid};
 
 use crate::scene::Terrain;
 use crate::{AgentProfile, Artifact, GateName, Item, ItemId, Link, Result, SceneError};
 use costs::AreaIds;
 use gates::{Gate, Gates};
+use jumps::Generator;
 use links::{Links, only_in};
 pub(crate) use links::{Owner, Wanted};
 
@@ -32,6 +34,7 @@ pub(crate) struct ProfileMesh {
     items: BTreeMap<ItemId, Arc<Item>>,
     area_ids: AreaIds,
     links: Links,
+    generator: Generator,
     gates: Gates,
     /// Those among the `gates` that are held for items that wait.
     stand_in_gates: BTreeMap<ItemId, Gate>,
@@ -80,6 +83,11 @@ impl ProfileMesh {
             items,
             area_ids,
             links,
+            generator: grid
+                .agent()
+                .generates_links()
+                .then(|| LinkGenerator::new(&grid.agent()))
+                .transpose()?,
             gates,
             stand_in_gates,
             broken,
@@ -121,6 +129,7 @@ impl ProfileMesh {
         if numbering.handles.as_ref().is_some_and(|saved| self.world.restore_handles(saved).is_ok())
         {
             self.links.renew_handles(self.world.nav_mesh());
+            self.generator.iter_mut().for_each(|one| one.renew_handles(self.world.nav_mesh()));
         }
     }
 
@@ -147,6 +156,7 @@ impl ProfileMesh {
             }
         }
         self.area_ids = area_ids;
+        self.show_solids_of_bounds(name, old.as_ref());
         self.show_terrains()?;
         self.exchange_links_and_gates(name, old.as_ref(), artifact)
     }
@@ -192,14 +202,19 @@ impl ProfileMesh {
         }
         let new = Vec::from_iter(broken.difference(&self.broken).copied());
         self.broken.extend(&new);
+        let mut changed = Vec::new();
         for (name, held) in &mut self.bounds {
             if new.iter().any(|&id| held.artifact.breakable(id).is_some()) {
                 let invalid = |why| SceneError::in_bounds(name, why);
                 let cuts = self.area_ids.cuts(&held.artifact, broken);
                 held.zone = held.zone.clone().with_obstacles(cuts).map_err(invalid)?;
                 self.world.set_zone(&held.zone).map_err(invalid)?;
+                changed.push((name.clone(), held.artifact.clone()));
             }
         }
+        changed
+            .iter()
+            .for_each(|(name, artifact)| self.show_solids_of_bounds(name, Some(artifact)));
         Ok(())
     }
 
@@ -210,7 +225,11 @@ impl ProfileMesh {
 
     /// Returns the tiles that have changed.
     pub(crate) fn update(&mut self) -> Result<Vec<[i32; 2]>, waymark_dynamic::DynamicError> {
-        Ok(self.world.update()?.tiles().into())
+        let tiles = self.world.update()?.tiles().into();
+        if let Some(generator) = &mut self.generator {
+            generator.update(self.world.nav_mesh_mut())?;
+        }
+        Ok(tiles)
     }
 
     /// Whether any of a bounds' own ground is in the mesh, as of the last update.

@@ -45,6 +45,15 @@ impl fmt::Display for Profile {
             agent;
         write!(f, "radius {radius}, height {height}, max_climb {max_climb}, ")?;
         write!(f, "max_slope {max_slope}, cells {cell_size} x {cell_height}")?;
+        for (key, value) in [
+            ("jump_distance", agent.jump_distance),
+            ("drop_height", agent.drop_height),
+            ("climb_height", agent.climb_height),
+        ] {
+            if value != 0.0 {
+                write!(f, ", {key} {value}")?;
+            }
+        }
         match agent.precision {
             Precision::Exact => Ok(()),
             Precision::Voxel => f.write_str(", voxel precision"),

@@ -1,5 +1,6 @@
 //! The volumes that get a mesh, and the routes that must work in them.
 
+use landmark_common::casting::Segment;
 use waymark_dynamic::{Block, ZoneGrid};
 
 use super::check;
@@ -69,6 +70,15 @@ impl Bounds {
         let point = point.into_vec3();
         let cell = Vec3::splat(self.agent.cell_size).with_y(self.agent.cell_height);
         self.extent.is_none_or(|(min, max)| point.clamp(min - cell, max.max(min) + cell) == point)
+    }
+
+    /// Whether some of the straight line between two points is inside, give or take a cell.
+    pub fn touches(&self, [start, end]: [Vec3; 2]) -> bool {
+        let cell = Vec3::splat(self.agent.cell_size).with_y(self.agent.cell_height);
+        let enters = |(min, max): (Vec3, Vec3)| {
+            Segment::new(start, end).enters((min - cell, max + cell), 1.0)
+        };
+        self.contains(start) || (start != end && self.extent.and_then(enters).is_some())
     }
 
     fn cells(&self) -> Result<(ZoneGrid, Block), String> {

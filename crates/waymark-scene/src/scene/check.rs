@@ -74,7 +74,7 @@ pub(crate) fn name(key: &str, name: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn point(key: &str, point: Vec3) -> Result<(), String> {
+pub(crate) fn point(key: &str, point: Vec3) -> Result<(), String> {
     if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
         return Ok(());
     }
@@ -131,4 +131,8 @@ pub(super) fn output(output: &str) -> Result<(), String> {
         return Err(format!("output {output:?} is a folder; give the name of a file"));
     }
     name("output", output)
+}
+
+pub(crate) fn key(key: Option<&str>) -> Result<(), String> {
+    key.map_or(Ok(()), |key| name("key", key))
 }

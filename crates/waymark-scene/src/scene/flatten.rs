@@ -44,9 +44,10 @@ impl Scene {
         }
         for link in &scene.links {
             link.check().map_err(invalid("link", prefix, &link.id))?;
-            let [start, end] = [link.start, link.end].map(|end| outer.apply(end));
             let id = format!("{prefix}{}", link.id);
-            self.links.push(Link { id, start, end, cost: link.cost + 0.0, ..link.clone() });
+            let mut placed = Link { id, cost: link.cost + 0.0, ..link.clone() };
+            placed.points_mut().for_each(|point| *point = outer.apply(*point));
+            self.links.push(placed);
         }
         Ok(())
     }

@@ -64,11 +64,7 @@ impl Layout {
             geometry_extents: flat.geometry.iter().map(extent_with_volumes).collect(),
             obstacle_extents: flat.obstacles.iter().map(Obstacle::bounds).collect(),
             area_extents: flat.areas.iter().map(|area| area.volume().bounds()).collect(),
-            link_extents: flat
-                .links
-                .iter()
-                .map(|link| (link.start.min(link.end), link.start.max(link.end)))
-                .collect(),
+            link_extents: flat.links.iter().map(Link::extent).collect(),
             flat,
         };
         layout.check_triangles()?;
@@ -85,7 +81,10 @@ impl Layout {
 
     /// The geometry that reaches into a bounds, at any height.
     pub(crate) fn geometry_in(&self, bounds: &PlacedBounds) -> impl Iterator<Item = &Geometry> {
-        let area = bounds.grid.reach(bounds.zone.block.at_all_heights());
+        self.geometry_touching(bounds.grid.reach(bounds.zone.block.at_all_heights()))
+    }
+
+    pub(crate) fn geometry_touching(&self, area: Extent) -> impl Iterator<Item = &Geometry> {
         let all = self.flat.geometry.iter().zip(&self.geometry_extents);
         all.filter(move |(_, extent)| extent.is_some_and(|extent| boxes_touch(extent, area)))
             .map(|(geometry, _)| geometry)
@@ -109,9 +108,9 @@ impl Layout {
         touching(&self.bounds, &self.bounds_extents, bounds.extent_of_tiles())
     }
 
-    /// Those that hold a point, and some more.
-    pub(crate) fn bounds_at(&self, point: Vec3) -> impl Iterator<Item = &PlacedBounds> {
-        touching(&self.bounds, &self.bounds_extents, (point, point))
+    /// Those that hold some of an edge, and some more.
+    pub(crate) fn bounds_along(&self, [a, b]: [Vec3; 2]) -> impl Iterator<Item = &PlacedBounds> {
+        touching(&self.bounds, &self.bounds_extents, (a.min(b), a.max(b)))
     }
 
     /// A few files that each include the next twice can place a level more often than any memory holds.

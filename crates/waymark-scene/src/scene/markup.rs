@@ -1,7 +1,7 @@
-//! What a designer adds to the triangles and the obstacles: areas and links.
+//! What a designer adds to the triangles and the obstacles: areas.
 
 use super::check;
-use crate::{AgentProfile, IntoVec3, Obstacle, Shape, Transform, Vec3};
+use crate::{IntoVec3, Obstacle, Shape, Transform, Vec3};
 
 /// A shape whose ground has its own cost and speed, or is blocked.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +85,7 @@ impl Area {
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        check_key(self.key.as_deref())?;
+        check::key(self.key.as_deref())?;
         if self.blocked && self.key.is_some() {
             return Err(
                 "it is blocked and has a key, which would open nothing; unblock it to make \
@@ -119,90 +119,4 @@ impl Terrain {
     pub(crate) fn speed(self) -> f32 {
         f32::from_bits(self.speed_bits)
     }
-}
-
-/// A way between two points that is not a walk: a ladder, a jump, a teleporter.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Link {
-    /// What paths call it. Unique in a scene.
-    pub id: String,
-    /// Where it is entered.
-    pub start: Vec3,
-    /// Where it is left.
-    pub end: Vec3,
-    /// Whether it can be taken backwards too. Default: true.
-    pub bidirectional: bool,
-    /// What a unit of its length costs. 0 or more; default 1.
-    pub cost: f32,
-    /// Whether it starts out open; see [`Navigator::set_link_enabled`](crate::Navigator::set_link_enabled).
-    /// Default: true.
-    pub enabled: bool,
-    /// Profiles with a larger radius do not get it. Default: none.
-    pub max_radius: Option<f32>,
-    /// Makes it a gate, which only those who hold this key may take. Default: none.
-    pub key: Option<String>,
-    /// How many agents may be on it at once, from 1 up. The others queue. Default: any number.
-    pub capacity: Option<u32>,
-    #[doc(hidden)]
-    pub _more: (),
-}
-
-impl Link {
-    /// An open two-way link for everybody.
-    pub fn new(id: impl Into<String>, start: impl IntoVec3, end: impl IntoVec3) -> Self {
-        Self {
-            id: id.into(),
-            start: start.into_vec3(),
-            end: end.into_vec3(),
-            bidirectional: true,
-            cost: 1.0,
-            enabled: true,
-            max_radius: None,
-            key: None,
-            capacity: None,
-            _more: (),
-        }
-    }
-
-    landmark_common::setters! {
-        with_bidirectional => bidirectional: bool,
-        with_cost => cost: f32,
-        with_enabled => enabled: bool,
-        with_max_radius => max_radius: f32,
-        with_capacity => capacity: u32,
-    }
-
-    /// Sets [`key`](Self::key), which is one line of text.
-    #[must_use]
-    pub fn with_key(self, key: impl Into<String>) -> Self {
-        Self { key: Some(key.into()), ..self }
-    }
-
-    /// Whether a profile gets it.
-    pub(crate) fn admits(&self, agent: AgentProfile) -> bool {
-        self.max_radius.is_none_or(|radius| agent.radius <= radius)
-    }
-
-    pub(crate) fn check(&self) -> Result<(), String> {
-        check::name("id", &self.id)?;
-        check_key(self.key.as_deref())?;
-        check::point("start", self.start)?;
-        check::point("end", self.end)?;
-        if self.start == self.end {
-            return Err(format!("start and end are both {}; move one", self.start));
-        }
-        if self.capacity == Some(0) {
-            return Err("capacity is 0; give 1 or more, or disable the link".into());
-        }
-        match self.max_radius {
-            Some(radius) if radius.is_nan() || radius < 0.0 => {
-                Err(format!("max_radius is {radius}; give 0 or more"))
-            }
-            _ => check::cost(self.cost),
-        }
-    }
-}
-
-fn check_key(key: Option<&str>) -> Result<(), String> {
-    key.map_or(Ok(()), |key| check::name("key", key))
 }

@@ -4,6 +4,7 @@ mod bounds;
 pub(crate) mod check;
 mod flatten;
 mod layout;
+mod link;
 mod markup;
 
 use std::collections::BTreeSet;
@@ -14,8 +15,9 @@ pub use bounds::{Bounds, Sample};
 pub(crate) use flatten::{MAX_DEPTH, numbered};
 use layout::LastLayout;
 pub(crate) use layout::{Layout, PlacedBounds, extent_with_volumes};
+pub use link::Link;
+pub use markup::Area;
 pub(crate) use markup::Terrain;
-pub use markup::{Area, Link};
 
 use crate::{Geometry, Obstacle, Result, Transform};
 

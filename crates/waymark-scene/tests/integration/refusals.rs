@@ -13,7 +13,7 @@ fn an_unknown_key_is_named_with_its_line() {
     assert_refused("radius", "raduis", &["main.toml, line 16", "`raduis`", "`radius`"]);
     assert_refused("cost = 5.0", "cots = 5.0", &["line 27", "`cots`"]);
     assert_refused("[[links]]", "[[link]]", &["line 29", "`link`"]);
-    assert_refused("version = 1", "version = 6", &["line 1", "version"]);
+    assert_refused("version = 1", "version = 7", &["line 1", "version"]);
     let inner = read(SAMPLE, &[("gatehouse.toml", "\n\ncolour = 1")]);
     assert_says(inner, &["gatehouse.toml, line 3", "`colour`"]);
 }

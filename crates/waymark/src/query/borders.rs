@@ -69,31 +69,43 @@ impl NavMeshQuery<'_> {
 }
 
 /// The parts of a ground polygon's outline that lead to no polygon which the filter admits.
-///
-/// It goes by the exact portals, since links round their ends and would leave slivers of wall on seams.
 fn closed_stretches(world: &World, poly: Poly<'_>, filter: &impl PolyFilter) -> Vec<[Vec3; 2]> {
-    let (mut stretches, mut openings) = (Vec::new(), Vec::new());
+    let mut stretches = Vec::new();
     for edge in (0..poly.outline().len()).filter(|_| poly.tile().is_some()) {
+        let is_open = |link: &Link| filter.admits(link.info());
+        world.closed_parts(poly, edge, is_open, |ends| stretches.push(ends));
+    }
+    stretches
+}
+
+impl World {
+    /// Visits the parts of an edge that have no open link.
+    ///
+    /// It goes by the exact portals, since links round their ends and would leave slivers of wall on seams.
+    pub(crate) fn closed_parts(
+        &self,
+        poly: Poly<'_>,
+        edge: usize,
+        is_open: impl Fn(&Link) -> bool,
+        mut visit: impl FnMut([Vec3; 2]),
+    ) {
         let (start, end) = poly.outline().edge(edge);
-        let is_open = |link: &&Link| link.edge() == Some(edge) && filter.admits(link.info());
-        let portals = poly.links().iter().filter(is_open);
-        let portals = portals.filter_map(|link| world.exact_portal(poly, link));
-        openings.clear();
-        openings.extend(
-            portals.map(|(left, right)| [left, right].map(|at| plan::to_segment(at, start, end).1)),
-        );
+        let portals = poly.links().iter().filter(|link| link.edge() == Some(edge) && is_open(link));
+        let portals = portals.filter_map(|link| self.exact_portal(poly, link));
+        let mut openings: Vec<_> = portals
+            .map(|(left, right)| [left, right].map(|at| plan::to_segment(at, start, end).1))
+            .collect();
         openings.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let least = if openings.is_empty() { 0.0 } else { SEAM_TOLERANCE.max(plan::slack(start)) };
         let mut covered = 0.0_f32;
         for &[opens, closes] in openings.iter().chain(&[[1.0; 2]]) {
             let ends = [covered, opens].map(|share| plan::lerp(start, end, share));
             if opens > covered && plan::distance_squared(ends[0], ends[1]) > least * least {
-                stretches.push(ends);
+                visit(ends);
             }
             covered = covered.max(closes);
         }
     }
-    stretches
 }
 
 /// Adds the part of a stretch between two shares of its length.

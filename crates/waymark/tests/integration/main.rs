@@ -18,6 +18,7 @@ mod gates;
 mod goals;
 mod hierarchy;
 mod islands;
+mod jumps;
 mod keyed_paths;
 mod link_scale;
 mod living_mesh;

@@ -152,7 +152,7 @@ fn warn_of_slips(SceneFile { path, scene }: &SceneFile) -> Result<()> {
         }
     }
     for link in scene.flattened()?.links.iter().filter(|_| !scene.bounds.is_empty()) {
-        if !scene.bounds.iter().any(|b| b.contains(link.start) || b.contains(link.end)) {
+        if !scene.bounds.iter().any(|b| link.edges().into_iter().any(|edge| b.touches(edge))) {
             warn(format_args!(
                 "{}: link {:?} is in no bounds, and is left out",
                 path.display(),

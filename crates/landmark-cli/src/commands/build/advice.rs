@@ -19,6 +19,9 @@ pub(super) fn with_flags(message: impl Display) -> String {
         ("the agent's radius is", "--agent-radius is"),
         ("the agent's height is", "--agent-height is"),
         ("the agent's climb is", "--agent-climb is"),
+        ("the agent's jump distance is", "--jump-distance is"),
+        ("the agent's drop height is", "--drop-height is"),
+        ("the agent's climb height is", "--climb-height is"),
         ("turn compat off", "leave out --compat"),
         (", set bounds,", ""),
     ];

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use landmark::{ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid};
+use landmark::{AgentProfile, ConvexVolume, RecastBuilder, RecastConfig, RecastContext, TileGrid};
 use landmark_common::{Level, LevelLink, LevelVolume};
 use waymark::{DetourError, NavMesh, OffMeshConnection, PolyFlags};
 
@@ -43,6 +43,15 @@ pub(super) struct Baked {
     pub(super) grid: TileGrid,
     pub(super) context: RecastContext,
     pub(super) time: Duration,
+}
+
+impl Baked {
+    pub(super) fn generate_links(&mut self, agent: &AgentProfile, level: &Level) -> Result<()> {
+        let started = Instant::now();
+        self.mesh.generate_links(agent, &level.mesh.vertices, &level.mesh.indices)?;
+        self.time += started.elapsed();
+        Ok(())
+    }
 }
 
 impl Job<'_> {

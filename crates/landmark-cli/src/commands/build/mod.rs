@@ -42,6 +42,9 @@ pub(crate) struct Args {
     /// Bake only the Kth of N shares of the tiles; `convert` merges them
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Write a C++ navmesh set although its wide links become point links
+    #[arg(long)]
+    lossy: bool,
     #[command(flatten)]
     replacing: Replacing,
     #[command(flatten)]
@@ -55,6 +58,12 @@ impl Args {
         if self.compat && self.precision == Some(PrecisionFlag::Exact) {
             let problem = "--compat gives Recast's voxel mesh, so it cannot be used with \
                            --precision exact; leave out one of them\n";
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, problem));
+        }
+        if self.shard.is_some() && self.settings.generates_links() {
+            let problem = "generated links cross from one shard into the next, so --shard cannot be \
+                           used with --jump-distance, --drop-height or --climb-height; bake the level \
+                           in one run, or as the bounds of a scene\n";
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, problem));
         }
         Ok(())
@@ -80,8 +89,11 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     }
     config.warnings().iter().map(|doubt| args.settings.advice(doubt, &config)).for_each(warn);
 
-    let baked = bake(args, &level, &config).with_context(|| args.input.display().to_string())?;
-    mesh_file::write(&baked.mesh, &output, SetOptions { refs: RefWidth::Auto, lossy: false })?;
+    let leaping_agent = args.settings.leaping_agent(&config)?;
+    let mut baked =
+        bake(args, &level, &config).with_context(|| args.input.display().to_string())?;
+    leaping_agent.map(|agent| baked.generate_links(&agent, &level)).transpose()?;
+    mesh_file::write(&baked.mesh, &output, SetOptions { refs: RefWidth::Auto, lossy: args.lossy })?;
     warn_of_messages(&baked);
     let summary = Summary::new(&args.output, &level, &baked);
     if args.shard.is_none() {

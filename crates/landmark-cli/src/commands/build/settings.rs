@@ -12,6 +12,8 @@ pub(super) struct Settings {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
+    leaps: Leaps,
+    #[command(flatten)]
     cells: Cells,
     #[command(flatten)]
     limits: Limits,
@@ -38,6 +40,20 @@ struct Agent {
     /// The height of a cell [default: 0.2]
     #[arg(long, value_name = "F")]
     ch: Option<f32>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Generated links, in world units; 0 is off")]
+struct Leaps {
+    /// The widest gap that the agent jumps, between the edges of the real ground
+    #[arg(long, value_name = "F", default_value_t = 0.0)]
+    jump_distance: f32,
+    /// The highest ledge that it drops from, one way
+    #[arg(long, value_name = "F", default_value_t = 0.0)]
+    drop_height: f32,
+    /// The highest ledge that it climbs, up and down
+    #[arg(long, value_name = "F", default_value_t = 0.0)]
+    climb_height: f32,
 }
 
 #[derive(clap::Args)]
@@ -118,6 +134,32 @@ impl Settings {
         self.cells.tile_size.is_some()
     }
 
+    pub(super) fn generates_links(&self) -> bool {
+        let Leaps { jump_distance, drop_height, climb_height } = self.leaps;
+        [jump_distance, drop_height, climb_height] != [0.0; 3]
+    }
+
+    /// The agent that a bake with `config` is for, if it gets generated links.
+    pub(super) fn leaping_agent(&self, config: &RecastConfig) -> Result<Option<AgentProfile>> {
+        let Leaps { jump_distance, drop_height, climb_height } = self.leaps;
+        let agent = AgentProfile {
+            radius: config.agent_radius(),
+            height: config.agent_height(),
+            max_climb: config.agent_climb(),
+            max_slope: config.walkable_slope_angle,
+            cell_size: config.cs,
+            cell_height: config.ch,
+            precision: config.precision,
+            jump_distance,
+            drop_height,
+            climb_height,
+            _more: (),
+        };
+        let checked =
+            || agent.validate().map(|()| agent).map_err(|error| anyhow!(with_flags(error)));
+        self.generates_links().then(checked).transpose()
+    }
+
     /// The flags that were given and that only a voxel mesh uses.
     pub(super) fn voxel_flags(&self) -> Vec<&'static str> {
         let flags = [
@@ -132,6 +174,9 @@ impl Settings {
 
     pub(super) fn config(&self, saved: Option<&DemoSettings>) -> Result<RecastConfig> {
         let mut config = self.agent.config(saved).map_err(|error| anyhow!(with_flags(error)))?;
+        if self.generates_links() {
+            config.min_region_area = 0;
+        }
         overlay!(config, self.cells;
             walkable_height, walkable_climb, walkable_radius, max_edge_len,
             max_simplification_error, min_region_area, merge_region_area, max_vertices_per_polygon,

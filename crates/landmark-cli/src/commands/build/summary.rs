@@ -73,6 +73,10 @@ impl fmt::Display for Summary<'_> {
         )?;
         let (polygons, tiles) = (counted(self.polygons, "polygon"), counted(self.tiles, "tile"));
         let (output, islands) = (self.output.display(), counted(self.islands, "island"));
-        write!(f, "wrote {output}: {polygons} in {tiles}, {islands}, area {area:.1}")
+        write!(f, "wrote {output}: {polygons} in {tiles}, {islands}, area {area:.1}")?;
+        match self.links {
+            0 => Ok(()),
+            links => write!(f, ", {}", counted(links, "link")),
+        }
     }
 }

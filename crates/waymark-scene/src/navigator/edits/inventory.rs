@@ -24,7 +24,7 @@ pub(crate) struct Inventory {
 pub(crate) struct Entry {
     pub(crate) item: Arc<Item>,
     /// Its [`points`](Item::points) as it was added. Moves start from those, or their rounding would add up.
-    pub(crate) origin: Option<[Vec3; 2]>,
+    pub(crate) origin: Option<Vec<Vec3>>,
     /// The step in which it was last moved.
     pub(crate) moved_at: Option<u64>,
 }
@@ -81,7 +81,7 @@ impl Inventory {
 
     pub(crate) fn set_transform(&mut self, id: ItemId, transform: Transform) -> Result<()> {
         let entry = self.entries.get_mut(&id).ok_or(SceneError::UnknownItem(id))?;
-        let placed = entry.item.placed(transform, entry.origin)?;
+        let placed = entry.item.placed(transform, entry.origin.as_deref())?;
         if placed != *entry.item {
             entry.item = Arc::new(placed);
             self.edited.insert(id);

@@ -156,7 +156,12 @@ impl StoredPieces {
     pub(super) fn write_polygons(&mut self, zone: &Zone, writer: &mut Writer) -> Result<usize> {
         let head =
             Head::new(&Bounds::everywhere("pieces").with_agent(zone.grid().agent()), Vec::new());
-        writer.artifact(&Artifact::new(head, self.new_pieces_of(zone)?, Markup::default()))
+        writer.artifact(&Artifact::new(
+            head,
+            self.new_pieces_of(zone)?,
+            Markup::default(),
+            Vec::new(),
+        ))
     }
 }
 

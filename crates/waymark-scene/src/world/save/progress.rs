@@ -32,7 +32,7 @@ pub(super) struct Progress {
 struct EntryRecord {
     id: ItemId,
     version: usize,
-    origin: Option<[Vec3; 2]>,
+    origin: Option<Vec<Vec3>>,
     moved_at: Option<u64>,
 }
 
@@ -80,7 +80,7 @@ impl Progress {
         let entry = |(&id, Entry { item, origin, moved_at }): (&ItemId, &Entry)| EntryRecord {
             id,
             version: writer.version(item),
-            origin: *origin,
+            origin: origin.clone(),
             moved_at: *moved_at,
         };
         let switch = |(id, Switch { enabled, links }): (&String, &Switch)| {
@@ -116,10 +116,13 @@ impl Progress {
             return Err(malformed("its ids are out of range"));
         }
         inventory.last_id = self.last_id;
-        for &EntryRecord { id, version, origin, moved_at } in &self.entries {
+        for &EntryRecord { id, version, ref origin, moved_at } in &self.entries {
             let item = reader.item(version)?;
             inventory.check_room_for(&item).map_err(malformed)?;
-            inventory.insert(checked_id(id, &inventory)?, Entry { item, origin, moved_at });
+            inventory.insert(
+                checked_id(id, &inventory)?,
+                Entry { item, origin: origin.clone(), moved_at },
+            );
         }
         Ok(inventory)
     }

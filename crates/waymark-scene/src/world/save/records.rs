@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use waymark_dynamic::GeometryTable;
 
 use super::malformed;
+use crate::stored_link_form::StoredLinkForm;
 use crate::stored_precision::StoredPrecision;
 use crate::{
     AgentProfile, Area, Bounds, Geometry, Item, ItemKind, Link, Obstacle, Result, Sample, Vec3,
@@ -68,6 +69,9 @@ pub(super) struct ProfileRecord {
     cell_height: f32,
     #[serde(default)]
     precision: StoredPrecision,
+    /// The jump distance, the drop height and the climb height. Without them, all are 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leaps: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -82,6 +86,8 @@ pub(super) struct LinkRecord {
     key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     capacity: Option<u32>,
+    #[serde(default, skip_serializing_if = "StoredLinkForm::is_plain")]
+    form: StoredLinkForm,
 }
 
 // Each conversion names every field, so that a new one cannot be left out of saves unseen.
@@ -96,6 +102,9 @@ impl From<AgentProfile> for ProfileRecord {
             cell_size,
             cell_height,
             precision,
+            jump_distance,
+            drop_height,
+            climb_height,
             _more,
         } = agent;
         Self {
@@ -106,6 +115,7 @@ impl From<AgentProfile> for ProfileRecord {
             cell_size,
             cell_height,
             precision: precision.into(),
+            leaps: agent.generates_links().then_some([jump_distance, drop_height, climb_height]),
         }
     }
 }
@@ -120,25 +130,64 @@ impl From<ProfileRecord> for AgentProfile {
             cell_size,
             cell_height,
             precision,
+            leaps,
         } = record;
+        let [jump_distance, drop_height, climb_height] = leaps.unwrap_or_default();
         let precision = precision.into();
-        Self { radius, height, max_climb, max_slope, cell_size, cell_height, precision, _more: () }
+        Self {
+            radius,
+            height,
+            max_climb,
+            max_slope,
+            cell_size,
+            cell_height,
+            precision,
+            jump_distance,
+            drop_height,
+            climb_height,
+            _more: (),
+        }
     }
 }
 
 impl From<Link> for LinkRecord {
     fn from(link: Link) -> Self {
-        let Link { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity, _more } =
-            link;
-        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity }
+        let form = StoredLinkForm::of(&link);
+        let Link {
+            id,
+            start,
+            end,
+            last_lane: _,
+            kind: _,
+            arc: _,
+            bidirectional,
+            cost,
+            enabled,
+            max_radius,
+            key,
+            capacity,
+            _more,
+        } = link;
+        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity, form }
     }
 }
 
 impl From<LinkRecord> for Link {
     fn from(record: LinkRecord) -> Self {
-        let LinkRecord { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity } =
-            record;
-        Self { id, start, end, bidirectional, cost, enabled, max_radius, key, capacity, _more: () }
+        let LinkRecord {
+            id,
+            start,
+            end,
+            bidirectional,
+            cost,
+            enabled,
+            max_radius,
+            key,
+            capacity,
+            form,
+        } = record;
+        let plain = Self::new(id, start, end);
+        form.given_to(Self { bidirectional, cost, enabled, max_radius, key, capacity, ..plain })
     }
 }
 

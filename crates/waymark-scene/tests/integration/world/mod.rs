@@ -8,6 +8,7 @@ mod game;
 mod gates;
 mod ground;
 mod items;
+mod jumps;
 mod mishaps;
 mod saves;
 mod steps;

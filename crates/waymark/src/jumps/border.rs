@@ -1,0 +1,206 @@
+//! A mesh in, its border out: in stretches, and those joined into chains that are nearly straight.
+//!
+//! A chain runs on over polygons and tiles, so a ledge is judged as a whole wherever the tiles fall.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::bits;
+use super::limits::Limits;
+use super::loose_grid::touch;
+use crate::bounds::Bounds;
+use crate::nav_mesh::World;
+use crate::tile::SEAM_TOLERANCE;
+use crate::{MeshTile, Poly, PolyRef, Vec3, plan};
+
+/// Chains end at the sides of blocks of this many tiles, which bounds the work after an edit.
+const BLOCK_TILES: i32 = 32;
+
+/// The cosine of the sharpest turn within a chain: 20 degrees.
+const LEAST_ALIGNMENT: f32 = 0.94;
+
+/// A part of a polygon's edge that leads nowhere. The walls that obstacles make do not count.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a> {
+    pub start: Vec3,
+    pub end: Vec3,
+    pub poly: Poly<'a>,
+}
+
+pub(super) type StretchKey = [[u32; 3]; 2];
+
+/// Stretches that follow each other with hardly a turn.
+pub(super) struct Chain<'a> {
+    pub stretches: Vec<Stretch<'a>>,
+    /// Where the border goes after the last.
+    pub next: Option<Stretch<'a>>,
+}
+
+impl Stretch<'_> {
+    pub(super) fn key(&self) -> StretchKey {
+        [self.start, self.end].map(bits)
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::of([self.start, self.end])
+    }
+
+    /// The horizontal unit normal that points out of the mesh.
+    pub(super) fn outward(&self) -> Vec3 {
+        -plan::inward_normal(self.start, self.end)
+    }
+
+    fn block(&self) -> Option<[i32; 2]> {
+        // No side of a block is at the origin, where many small levels lie.
+        let block = |cell: i32| cell.saturating_add(BLOCK_TILES / 4).div_euclid(BLOCK_TILES);
+        self.poly.tile().map(|tile| tile.header().cell().map(block))
+    }
+}
+
+/// Visits the stretches of one edge of a polygon.
+pub(super) fn stretches_of<'a>(
+    world: &'a World,
+    poly: Poly<'a>,
+    edge: usize,
+    limits: &Limits,
+    mut visit: impl FnMut(Stretch<'a>),
+) {
+    let link = poly.links().iter().find(|link| link.edge() == Some(edge));
+    if link.is_some_and(|link| !link.crosses_border) || poly.blocked_by(edge).is_some() {
+        return;
+    }
+    world.closed_parts(
+        poly,
+        edge,
+        |_| true,
+        |[start, end]| {
+            // Two tiles place a border a little differently, which leaves a jog where it crosses their seam.
+            if link.is_none() || plan::distance(start, end) > limits.waviness {
+                visit(Stretch { start, end, poly });
+            }
+        },
+    );
+}
+
+/// Follows the border. It lists each polygon's stretches at most once.
+pub(super) struct BorderTracer<'a> {
+    world: &'a World,
+    limits: &'a Limits,
+    by_tile: BTreeMap<PolyRef, Vec<Stretch<'a>>>,
+}
+
+impl<'a> BorderTracer<'a> {
+    pub(super) fn new(world: &'a World, limits: &'a Limits) -> Self {
+        Self { world, limits, by_tile: BTreeMap::new() }
+    }
+
+    /// Each chain that has a stretch in one of the areas, once.
+    pub(super) fn chains_in(&mut self, areas: impl Iterator<Item = Bounds>) -> Vec<Chain<'a>> {
+        let mut seeds = BTreeMap::new();
+        for area in areas {
+            self.stretches_in(&area, |stretch| _ = seeds.insert(stretch.key(), stretch));
+        }
+        let mut chains = Vec::new();
+        while let Some((_, seed)) = seeds.pop_first() {
+            let chain = self.chain_through(seed);
+            chain.stretches.iter().for_each(|stretch| _ = seeds.remove(&stretch.key()));
+            chains.push(chain);
+        }
+        chains
+    }
+
+    fn stretches_in(&mut self, area: &Bounds, mut visit: impl FnMut(Stretch<'a>)) {
+        let Self { world, limits, .. } = *self;
+        let _ = world.tiles_within::<()>(area, |tile| {
+            let listed = self.by_tile.entry(tile.reference.poly(0));
+            let stretches = listed.or_insert_with(|| stretches_of_tile(world, tile, limits));
+            stretches.iter().filter(|one| touch(&one.bounds(), area)).for_each(|&one| visit(one));
+            ControlFlow::Continue(())
+        });
+    }
+
+    fn chain_through(&mut self, seed: Stretch<'a>) -> Chain<'a> {
+        let (mut stretches, mut seen) = (vec![seed], BTreeSet::from([seed.key()]));
+        while let Some(before) = self.straight_on(stretches[stretches.len() - 1], Way::Back) {
+            if !seen.insert(before.key()) {
+                // A ring has no first stretch, so it starts at its least.
+                stretches.reverse();
+                let least = (0..stretches.len()).min_by_key(|&at| stretches[at].key());
+                stretches.rotate_left(least.unwrap_or(0));
+                return Chain { next: stretches.first().copied(), stretches };
+            }
+            stretches.push(before);
+        }
+        stretches.reverse();
+        while let Some(after) = self.straight_on(stretches[stretches.len() - 1], Way::Forward) {
+            stretches.push(after);
+        }
+        Chain { next: self.neighbor(stretches[stretches.len() - 1], Way::Forward), stretches }
+    }
+
+    /// The next stretch of the same chain. The two must choose each other, so that no chain forks.
+    fn straight_on(&mut self, from: Stretch<'a>, way: Way) -> Option<Stretch<'a>> {
+        let next = self.neighbor(from, way)?;
+        let ([first, second], back) = match way {
+            Way::Forward => ([from, next], Way::Back),
+            Way::Back => ([next, from], Way::Forward),
+        };
+        let (off_line, _) = plan::to_segment(first.end, first.start, second.end);
+        let tolerance = self.limits.waviness;
+        let is_straight = off_line <= tolerance * tolerance
+            && plan::dot(first.outward(), second.outward()) >= LEAST_ALIGNMENT
+            && first.block() == second.block();
+        (is_straight && self.neighbor(next, back)?.key() == from.key()).then_some(next)
+    }
+
+    /// The stretch that starts where this one ends, or ends where it starts.
+    fn neighbor(&mut self, from: Stretch<'a>, way: Way) -> Option<Stretch<'a>> {
+        let [own_end, _] = way.ends_of(from);
+        let sideways = self.limits.waviness.max(SEAM_TOLERANCE) + plan::slack(own_end);
+        let area = Bounds::around(own_end, Vec3::splat(sideways).with_y(self.limits.unevenness()));
+        let mut nearest: Option<((u32, StretchKey), Stretch<'a>)> = None;
+        self.stretches_in(&area, |other| {
+            let [_, their_end] = way.ends_of(other);
+            let rank = (own_end.distance_squared(their_end).to_bits(), other.key());
+            if touch(&Bounds::of([their_end]), &area)
+                && other.key() != from.key()
+                && nearest.is_none_or(|(best, _)| rank < best)
+            {
+                nearest = Some((rank, other));
+            }
+        });
+        nearest.map(|(_, stretch)| stretch)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Forward,
+    Back,
+}
+
+impl Way {
+    /// The end at which one leaves a stretch when going this way, and the end at which one enters it.
+    fn ends_of(self, stretch: Stretch<'_>) -> [Vec3; 2] {
+        match self {
+            Self::Forward => [stretch.end, stretch.start],
+            Self::Back => [stretch.start, stretch.end],
+        }
+    }
+}
+
+fn stretches_of_tile<'a>(
+    world: &'a World,
+    tile: &'a MeshTile,
+    limits: &Limits,
+) -> Vec<Stretch<'a>> {
+    let mut stretches = Vec::new();
+    for poly in tile.polys() {
+        for edge in 0..poly.outline().len() {
+            stretches_of(world, poly, edge, limits, |stretch| stretches.push(stretch));
+        }
+    }
+    stretches
+}

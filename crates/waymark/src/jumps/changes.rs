@@ -1,0 +1,78 @@
+//! Where the ground or the solids have changed since links were last generated.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use landmark_common::math::floor;
+
+use super::bits;
+use crate::bounds::Bounds;
+use crate::{MeshTile, NavMesh, Poly};
+
+/// Some boxes that cover all changes. Those that begin near each other are kept as one.
+pub(super) struct ChangedPlaces {
+    cell_size: f32,
+    boxes: BTreeMap<[i32; 2], Bounds>,
+}
+
+impl ChangedPlaces {
+    pub(super) fn new(cell_size: f32) -> Self {
+        Self { cell_size, boxes: BTreeMap::new() }
+    }
+
+    pub(super) fn add(&mut self, bounds: Bounds) {
+        let cell = [bounds.min.x, bounds.min.z].map(|at| floor(at / self.cell_size) as i32);
+        self.boxes.entry(cell).and_modify(|all| *all = all.union(bounds)).or_insert(bounds);
+    }
+
+    /// Adds the polygons that only one of the two meshes has.
+    pub(super) fn add_differences(&mut self, now: &NavMesh, earlier: &NavMesh) {
+        for (mesh, other) in [(now, earlier), (earlier, now)] {
+            for tile in other.tiles_gone_since(mesh) {
+                let header = tile.header();
+                match other.tile_at(header.x, header.z, header.layer) {
+                    Some(twin) => self.add_polygons_missing_from(tile, twin),
+                    None => self.add(tile.geometry().bounds),
+                }
+            }
+        }
+    }
+
+    fn add_polygons_missing_from(&mut self, tile: &MeshTile, twin: &MeshTile) {
+        let known: BTreeSet<_> =
+            twin.polys().map(|poly| (corner_bits(poly), poly.reference())).collect();
+        for poly in tile.polys() {
+            let corners = corner_bits(poly);
+            let first = known.range((corners.clone(), Default::default())..).next();
+            let same = first.filter(|(theirs, _)| *theirs == corners);
+            let same = same.map(|(_, reference)| Poly::ground(twin, reference.index()));
+            if !same.is_some_and(|same| is_same_ground(poly, same)) {
+                self.add(poly.outline().bounds_of_corners());
+            }
+        }
+    }
+
+    /// Each box, at all heights and grown sideways by `margin`.
+    pub(super) fn grown(&self, margin: f32) -> impl Iterator<Item = Bounds> {
+        self.boxes.values().map(move |bounds| {
+            let Bounds { min, max } = bounds.grown(margin);
+            Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) }
+        })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.boxes.clear();
+    }
+}
+
+fn corner_bits(poly: Poly<'_>) -> Vec<[u32; 3]> {
+    poly.corners().iter().copied().map(bits).collect()
+}
+
+/// Of two polygons with the same corners.
+fn is_same_ground(a: Poly<'_>, b: Poly<'_>) -> bool {
+    let is_cut_alike = |edge| a.blocked_by(edge).is_some() == b.blocked_by(edge).is_some();
+    a.gates() == b.gates()
+        && (0..a.outline().len()).all(is_cut_alike)
+        && a.detail_triangles().eq(b.detail_triangles())
+}
