@@ -12,6 +12,7 @@ use crate::{Result, Vec3, check, plan};
 
 /// What an agent does to cross a link. It changes no route: it tells the game what to animate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serialization", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LinkKind {
     /// Nothing in particular.
@@ -29,8 +30,23 @@ pub enum LinkKind {
     Custom(u32),
 }
 
+/// Its name in lower case; the game's own are `custom` and their number.
+impl core::fmt::Display for LinkKind {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        match self {
+            Self::Plain => f.write_str("plain"),
+            Self::Jump => f.write_str("jump"),
+            Self::Drop => f.write_str("drop"),
+            Self::Climb => f.write_str("climb"),
+            Self::Ride => f.write_str("ride"),
+            Self::Custom(number) => write!(f, "custom {number}"),
+        }
+    }
+}
+
 /// The form of a link's [`LinkArc`], as seen from its higher end. It is the same in both directions.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serialization", derive(serde::Serialize, serde::Deserialize))]
 pub struct ArcShape {
     /// How far above the higher end its top is. In world units, 0 or more.
     pub height: f32,

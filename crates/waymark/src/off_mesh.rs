@@ -1,5 +1,6 @@
 //! Jumps, ladders, zip lines and teleporters, as the caller describes them.
 
+use crate::lanes::Lanes;
 use crate::{ArcShape, DetourError, IntoVec3, LinkArc, LinkKind, PolyFlags, Result, Vec3, check};
 
 /// A way between two points, or two edges, that is not a walk over polygons.
@@ -9,7 +10,9 @@ use crate::{ArcShape, DetourError, IntoVec3, LinkArc, LinkKind, PolyFlags, Resul
 /// ledge, and within the agent's climb plus three cells above or below.
 ///
 /// A [wide](Self::between_edges) one is a row of *lanes* side by side. Each leads from a point of the
-/// first edge to the point that is as far along the second.
+/// first edge to the point that is as far along the second, and is usable if both have ground. Where an
+/// edge lies beside the mesh, its lanes move straight across to the nearest wall, but not into the notch
+/// that an obstacle leaves. Those of a [generated](Self::GENERATED) one never move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias = "dtOffMeshConnection", alias = "off-mesh link")]
 pub struct OffMeshConnection {
@@ -45,8 +48,15 @@ pub struct OffMeshConnection {
     pub _more: (),
 }
 
-/// A connection's id, whether it is two-way, and the bits of its ends.
-pub(crate) type Identity = (u32, bool, [[u32; 3]; 2]);
+/// What makes two connections one. Points and spans are in bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Identity {
+    pub id: u32,
+    is_two_way: bool,
+    pub ends: [[u32; 3]; 2],
+    spans: [[u32; 3]; 2],
+    kind: LinkKind,
+}
 
 impl Default for OffMeshConnection {
     fn default() -> Self {
@@ -134,8 +144,20 @@ impl OffMeshConnection {
 
     /// Two that agree in this are one connection, which came by two ways.
     pub(crate) fn identity(&self) -> Identity {
-        let ends = [self.start, self.end].map(|end| end.to_array().map(f32::to_bits));
-        (self.id, self.bidirectional, ends)
+        let bits = |point: Vec3| point.to_array().map(f32::to_bits);
+        let (ends, spans) = ([self.start, self.end].map(bits), self.spans.map(bits));
+        Identity { id: self.id, is_two_way: self.bidirectional, ends, spans, kind: self.kind }
+    }
+
+    /// Its [`arc`](Self::arc) in a form that can be sorted.
+    pub(crate) fn arc_bits(&self) -> Option<[u32; 2]> {
+        self.arc.map(|arc| [arc.height, arc.lead].map(f32::to_bits))
+    }
+
+    /// Its edges as they were given.
+    pub(crate) fn lanes(&self) -> Lanes {
+        let [first, last] = [0.0, 1.0].map(|share| self.lane(share));
+        Lanes { entry: [first[0], last[0]], exit: [first[1], last[1]] }
     }
 
     /// Checks every field, and names the first that is out of range.

@@ -10,8 +10,14 @@ const TILE_BITS: u32 = 28;
 /// The most polygons in one tile, and the most off-mesh connections in one mesh.
 pub(crate) const MAX_POLYS: usize = 1 << POLY_BITS;
 
-/// The tile slot under which off-mesh connections are numbered. Tiles get the slots below it.
+/// The tile slot under which off-mesh connections are numbered.
 pub(crate) const OFF_MESH_SLOT: u32 = (1 << TILE_BITS) - 1;
+
+/// So many slots from there down tell the pieces of a wide connection apart.
+pub(crate) const MAX_PIECES: u32 = 1 << 16;
+
+/// Tiles get the slots below this.
+pub(crate) const MAX_TILES: u32 = (1 << TILE_BITS) - MAX_PIECES;
 
 /// A handle to a polygon or an off-mesh connection. It goes stale when its tile is removed or
 /// replaced, and every call then refuses it.
@@ -45,7 +51,26 @@ impl PolyRef {
     /// Whether this names an off-mesh connection rather than a piece of ground.
     #[inline]
     pub const fn is_off_mesh(self) -> bool {
-        self.slot() == OFF_MESH_SLOT
+        self.slot() >= MAX_TILES
+    }
+
+    /// The handle that an off-mesh connection got when it was added. A [wide](crate::OffMeshConnection::spans)
+    /// one has a *piece* for each pair of polygons that it joins, and corridors and filters see the handles
+    /// of those. Any other handle is returned as it is.
+    #[inline]
+    #[must_use]
+    pub const fn whole(self) -> Self {
+        if self.is_off_mesh() { self.with_piece_number(0) } else { self }
+    }
+
+    #[inline]
+    pub(crate) const fn piece_number(self) -> u32 {
+        OFF_MESH_SLOT - self.slot()
+    }
+
+    #[inline]
+    pub(crate) const fn with_piece_number(self, number: u32) -> Self {
+        encode_poly_ref(self.salt() as u32, OFF_MESH_SLOT - number, self.index() as u32)
     }
 
     /// The tile of a ground polygon.
@@ -75,7 +100,10 @@ impl fmt::Debug for PolyRef {
         let (salt, tile, poly) = decode_poly_ref(*self);
         match self {
             _ if self.is_null() => f.write_str("PolyRef(null)"),
-            _ if self.is_off_mesh() => write!(f, "PolyRef(off-mesh {poly}, salt {salt})"),
+            _ if tile == OFF_MESH_SLOT => write!(f, "PolyRef(off-mesh {poly}, salt {salt})"),
+            _ if self.is_off_mesh() => {
+                write!(f, "PolyRef(off-mesh {poly}, piece {}, salt {salt})", self.piece_number())
+            }
             _ => write!(f, "PolyRef(tile {tile}, polygon {poly}, salt {salt})"),
         }
     }

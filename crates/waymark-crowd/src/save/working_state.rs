@@ -13,7 +13,7 @@ use crate::task::Task;
 use crate::{Crowd, CrowdAgent, Result, check};
 
 /// Raise this when a field of any of those types changes. Older saves then load by their description.
-pub(super) const LAYOUT: u32 = 3;
+pub(super) const LAYOUT: u32 = 4;
 
 /// The layout of a save that holds no working state.
 pub(super) const NO_LAYOUT: u32 = 0;

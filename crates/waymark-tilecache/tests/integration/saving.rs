@@ -239,3 +239,18 @@ fn a_save_changes_nothing_that_later_edits_give() {
         assert!(polygons(saved.nav_mesh()) == polygons(unsaved.nav_mesh()), "seed {seed}");
     }
 }
+
+#[test]
+fn a_wide_link_keeps_its_edges_its_kind_and_its_arc() {
+    let mut cache = sample();
+    let edges = [[[3.0, 4.0, 11.0], [9.0, 4.0, 11.0]], [[3.0, 0.0, 14.0], [9.0, 0.0, 14.0]]];
+    let link =
+        OffMeshConnection::between_edges(edges[0], edges[1]).with_kind(waymark::LinkKind::Drop);
+    let link = link.with_arc(waymark::ArcShape { height: 0.5, lead: 1.0 });
+    let handle = cache.nav_mesh_mut().add_off_mesh_connection(link).unwrap();
+    for bytes in [cache.to_json_bytes(), cache.to_postcard_bytes()] {
+        let loaded = TileCache::from_bytes(&bytes.unwrap()).unwrap();
+        let poly = loaded.nav_mesh().poly(handle).unwrap();
+        assert!(poly.off_mesh_connection() == Some(&link) && !poly.links().is_empty());
+    }
+}

@@ -10,7 +10,9 @@ use core::fmt;
 
 use crate::nav_mesh::{LiveConnection, World};
 use crate::tile::Side;
-use crate::{DetourError, MeshTile, OffMeshConnection, Result, TileHeader, TileRef, Vec3, plan};
+use crate::{
+    DetourError, LinkKind, MeshTile, OffMeshConnection, Result, TileHeader, TileRef, Vec3, plan,
+};
 
 /// Something of a mesh that a C++ navmesh set cannot hold.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +43,11 @@ pub enum ExportLoss {
         /// Its speed in the mesh.
         speed: f32,
     },
+    /// The connection is wide. It becomes connections between points, all with its id: at least one for each
+    /// pair of polygons that it joins, and no further apart than points snap.
+    Wide(OffMeshConnection),
+    /// The connection has a kind or an arc. It is kept, as a plain one.
+    Kind(OffMeshConnection),
 }
 
 impl fmt::Display for ExportLoss {
@@ -56,6 +63,8 @@ impl fmt::Display for ExportLoss {
             Self::Gates(first) => write!(f, "there are gates, such as number {first}"),
             Self::Capacity(c) => write!(f, "{} has a capacity", named(c)),
             Self::AreaSpeed { area, speed } => write!(f, "area {area} has the speed {speed}"),
+            Self::Wide(c) => write!(f, "{} is wide", named(c)),
+            Self::Kind(c) => write!(f, "{} has a kind or an arc", named(c)),
         }
     }
 }
@@ -89,34 +98,53 @@ pub(super) struct Share {
 pub(super) fn distribute(world: &World) -> (BTreeMap<TileRef, Share>, Vec<ExportLoss>) {
     let (mut shares, mut losses) = (BTreeMap::<_, Share>::new(), Vec::new());
     for live in world.connections.iter() {
-        let connection = live.connection;
-        let Some(home) = tile_under(world, live, 0) else {
-            losses.push(ExportLoss::NoTile(connection));
-            continue;
-        };
-        let landing = tile_under(world, live, 1);
-        let from = home.header().cell();
-        let to = landing.map_or(world.grid.cell(connection.end), |tile| tile.header().cell());
-        if (0..2).any(|axis| from[axis].abs_diff(to[axis]) > 1) {
-            losses.push(ExportLoss::TooLong(connection));
-            continue;
+        let lanes = live.as_point_links(world);
+        let is_whole = !live.connection.is_wide();
+        let (mut is_stored, mut left_out) = (false, None);
+        for part in lanes.iter().chain(is_whole.then_some(live)) {
+            match store(world, part, &mut shares) {
+                Ok(()) => is_stored = true,
+                Err(loss) => left_out = Some(loss),
+            }
         }
-        losses.extend(settings_lost(connection));
-        shares.entry(home.reference).or_default().stored.push(Exported {
-            connection: reaching_its_ground(live, world),
-            side: Side::between(from, to),
-        });
-        for tile in landing.into_iter().chain([home]) {
-            shares.entry(tile.reference).or_default().landings += 1;
+        if is_stored || !is_whole {
+            losses.extend(settings_lost(live.connection));
         }
+        losses.extend(left_out.map(|loss| loss(live.connection)));
     }
     (shares, losses)
+}
+
+/// Gives a connection between two points to the tile of its start, or says why it cannot.
+fn store(
+    world: &World,
+    live: &LiveConnection,
+    shares: &mut BTreeMap<TileRef, Share>,
+) -> core::result::Result<(), fn(OffMeshConnection) -> ExportLoss> {
+    let Some(home) = tile_under(world, live, 0) else { return Err(ExportLoss::NoTile) };
+    let landing = tile_under(world, live, 1);
+    let from = home.header().cell();
+    let to = landing.map_or(world.grid.cell(live.connection.end), |tile| tile.header().cell());
+    if (0..2).any(|axis| from[axis].abs_diff(to[axis]) > 1) {
+        return Err(ExportLoss::TooLong);
+    }
+    shares.entry(home.reference).or_default().stored.push(Exported {
+        connection: reaching_its_ground(live, world),
+        side: Side::between(from, to),
+    });
+    for tile in landing.into_iter().chain([home]) {
+        shares.entry(tile.reference).or_default().landings += 1;
+    }
+    Ok(())
 }
 
 /// What Detour's record of a connection has no field for.
 fn settings_lost(connection: OffMeshConnection) -> impl Iterator<Item = ExportLoss> {
     let cost = (connection.cost != 1.0).then_some(ExportLoss::Cost(connection));
-    cost.into_iter().chain(connection.capacity.map(|_| ExportLoss::Capacity(connection)))
+    let capacity = connection.capacity.map(|_| ExportLoss::Capacity(connection));
+    let width = connection.is_wide().then_some(ExportLoss::Wide(connection));
+    let has_form = connection.kind != LinkKind::Plain || connection.arc.is_some();
+    [width, cost, capacity, has_form.then_some(ExportLoss::Kind(connection))].into_iter().flatten()
 }
 
 /// Detour lets an end reach only as far as the connection's radius, so that is widened if the ground

@@ -28,7 +28,8 @@ pub(super) struct TileFile<'a> {
 impl TileData {
     /// The tile as `dtNavMesh::addTile` takes it. [`RefWidth::Auto`] means 32 bits here.
     ///
-    /// It fails if the tile has a gate, or if a connection that comes with it has a cost or a capacity, or ends beyond the next tile.
+    /// It fails if the tile has a gate, or if a connection that comes with it has a cost, a capacity, a width,
+    /// a kind or an arc, or ends beyond the next tile.
     pub fn to_bytes(&self, refs: RefWidth) -> Result<Vec<u8>> {
         let header = self.header();
         let of_links = self.connections.iter().filter_map(|connection| connection.gate);

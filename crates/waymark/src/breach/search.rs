@@ -46,7 +46,17 @@ struct Site<'a> {
     into: Poly<'a>,
     /// Whether a line across it has to be priced on each side by itself.
     changes_price: bool,
+    /// At the start of a lane of a wide connection, the site at its end, which is the only way on.
+    landing: Option<usize>,
     labels: [Option<usize>; LABELS_A_SAMPLE],
+}
+
+impl<'a> Site<'a> {
+    fn at(into: Poly<'a>, point: Vec3) -> Self {
+        let (portal, labels) = (Portal::at(point), Default::default());
+        let sample = Sample { point, stretch: portal };
+        Self { sample, portal, into, changes_price: false, landing: None, labels }
+    }
 }
 
 /// One way to a site.
@@ -98,11 +108,6 @@ impl<'a, F: PolyFilter> Search<'a, F> {
     ) -> Self {
         let Request { from, to, start, end } = request;
         let (start, end) = (from.closest_point(start).0, to.closest_point(end).0);
-        let site = |into, point| {
-            let (portal, labels) = (Portal::at(point), Default::default());
-            let sample = Sample { point, stretch: portal };
-            Site { sample, portal, into, changes_price: false, labels }
-        };
         Self {
             mesh,
             filter,
@@ -110,7 +115,7 @@ impl<'a, F: PolyFilter> Search<'a, F> {
             least_rate: mesh.cheapest_cost(filter),
             ceiling: ceiling.into(),
             tolls: Tolls::new(bound),
-            sites: [site(from, start), site(to, end)].into(),
+            sites: [Site::at(from, start), Site::at(to, end)].into(),
             exits: BTreeMap::new(),
             labels: Vec::new(),
             open: BinaryHeap::new(),
@@ -154,11 +159,12 @@ impl<'a, F: PolyFilter> Search<'a, F> {
     }
 
     fn expand(&mut self, index: usize) -> Result<()> {
-        let &Site { into: poly, changes_price, .. } = self.site_of(index);
+        let &Site { into: poly, changes_price, landing, .. } = self.site_of(index);
         // Only the cheap side of an edge is worth stepping onto and back from.
         let way_back = if changes_price { PolyRef::NULL } else { self.polygon_before(index) };
         let goal = (poly.reference() == self.request.to.reference()).then_some(GOAL);
-        for site in self.exits_of(poly).chain(goal) {
+        let exits = landing.map_or_else(|| self.exits_of(poly), |landing| landing..landing + 1);
+        for site in exits.chain(goal) {
             if self.sites[site].into.reference() != way_back {
                 let label = self.extended(index, site)?;
                 self.offer(label);
@@ -171,20 +177,48 @@ impl<'a, F: PolyFilter> Search<'a, F> {
         if let Some(known) = self.exits.get(&poly.reference()) {
             return known.clone();
         }
+        let lanes = self.add_landings(poly);
         let first = self.sites.len();
+        self.sites.extend(lanes);
         for link in poly.links().iter().filter(|link| self.filter.admits(link.info())) {
-            let Some(into) = self.mesh.0.poly(link.target) else { continue };
+            let into = self.mesh.0.poly(link.target).filter(|_| link.wide_end().is_none());
+            let Some(into) = into else { continue };
             let (left, right) = link.portal(poly.outline());
             let portal = Portal { left, right };
             let changes_price = self.rate(poly).is_none() || self.rate(poly) != self.rate(into);
             let fineness = if changes_price { FINE } else { COARSE };
             let samples = portal.samples([self.request.start, self.request.end], fineness);
             let labels = Default::default();
-            let site = |sample| Site { sample, portal, into, changes_price, labels };
+            let site = |sample| Site { sample, portal, into, changes_price, landing: None, labels };
             self.sites.extend(samples.into_iter().map(site));
         }
         self.exits.insert(poly.reference(), first..self.sites.len());
         first..self.sites.len()
+    }
+
+    /// Adds a site at the far end of some lanes of each wide connection that leaves a polygon. Returns those at
+    /// their near ends.
+    fn add_landings(&mut self, poly: Poly<'a>) -> Vec<Site<'a>> {
+        let (world, mut entrances) = (&*self.mesh.0, Vec::new());
+        for link in poly.links().iter().filter(|link| self.filter.admits(link.info())) {
+            let Some((end, piece)) = link.wide_end().zip(world.connection(link.target)) else {
+                continue;
+            };
+            let off = piece.links.get(end).filter(|off| self.filter.admits(off.info()));
+            let far = off.and_then(|off| world.poly(off.target));
+            let Some((far, lanes)) = far.zip(piece.lanes_from(end)) else { continue };
+            let (start, goal) = (self.request.start, self.request.end);
+            let direct = lanes.guess_between(start, goal);
+            let spacing = FINE * (start.distance(link.midpoint) + link.midpoint.distance(goal));
+            for share in lanes.samples(spacing).chain([direct]) {
+                let lane = piece.lane_on_ground(world, share);
+                let landing = Some(self.sites.len());
+                self.sites.push(Site { changes_price: true, ..Site::at(far, lane[1 - end]) });
+                let entrance = Site::at(Poly::off_mesh(piece), lane[end]);
+                entrances.push(Site { changes_price: true, landing, ..entrance });
+            }
+        }
+        entrances
     }
 
     /// What a unit of distance costs on a polygon, if it is ground and that is the same for every step.

@@ -63,7 +63,11 @@ impl<'a> TollBound<'a> {
             match place {
                 Place::Open { poly, .. } => flood.spread_from(poly),
                 Place::Breakable(gate) => {
-                    mesh.polys_of_gate(gate).for_each(|poly| flood.spread_from(poly));
+                    for poly in mesh.polys_of_gate(gate) {
+                        flood.spread_from(poly);
+                        let further = mesh.0.connection(poly).map_or(&[][..], |live| &live.further);
+                        further.iter().for_each(|piece| flood.spread_from(piece.reference));
+                    }
                 }
             }
         }

@@ -23,7 +23,7 @@ impl MeshChanges<'_> {
         let changed = self.arrivals.iter().filter(|one| self.may_open_to_keys(one, filter));
         let changed = changed.map(|arrival| match arrival.poly.tile() {
             Some(_) => bounds_of_surface(arrival.poly),
-            None => Bounds::of([arrival.poly.outline().corner(0)]),
+            None => arrival.poly.bounds_of_end(0),
         });
         let limited = ordinary.iter().filter(|opening| opening.saving.is_finite());
         let beside = limited

@@ -18,7 +18,7 @@ use alloc::vec::Vec;
 pub use openings::Opening;
 
 use crate::bounds::Bounds;
-use crate::nav_mesh::World;
+use crate::nav_mesh::{LiveConnection, World};
 use crate::{MeshTile, NavMesh, Poly, PolyRef, Vec3};
 
 /// The difference between two snapshots of a mesh. See [`NavMesh::changes_since`].
@@ -135,17 +135,21 @@ impl<'a> Differing<'a> {
     }
 
     fn add_connections(&mut self, old: &'a World, new: &'a World) {
-        for pair in old.connections.differences(&new.connections) {
-            let [before, after] = pair
-                .map(|live| live.map(|live| (live.reference, &live.connection, &live.footings)));
-            let polys = pair[0].map(Poly::off_mesh).zip(pair[1].map(Poly::off_mesh));
-            if before != after || polys.is_some_and(|(a, b)| !old.has_same_state(a, new, b)) {
-                self.gone.extend(pair[0].map(Poly::off_mesh));
-                self.arrived.extend(pair[1].map(Poly::off_mesh));
-                for live in pair.into_iter().flatten() {
-                    self.places.extend(live.outline.corners().iter().map(|&end| Bounds::of([end])));
-                }
+        for [before, after] in old.connections.differences(&new.connections) {
+            let is_kept = |(before, after): (&LiveConnection, &LiveConnection)| {
+                before.connection == after.connection
+                    && before.stands_like(after)
+                    && old.has_same_state(Poly::off_mesh(before), new, Poly::off_mesh(after))
+            };
+            if before.zip(after).is_some_and(is_kept) {
+                continue;
             }
+            let [gone, arrived] = [before, after]
+                .map(|live| live.into_iter().flat_map(LiveConnection::pieces).map(Poly::off_mesh));
+            let both = gone.clone().chain(arrived.clone());
+            self.places.extend(both.flat_map(|piece| [0, 1].map(|end| piece.bounds_of_end(end))));
+            self.gone.extend(gone);
+            self.arrived.extend(arrived);
         }
     }
 }
@@ -174,10 +178,14 @@ fn pair_by_corners<'a>(gone: &[Poly<'a>], arrivals: &mut [Arrival<'a>]) -> Vec<R
 }
 
 /// A connection goes by the ends that it was given, since those on the ground move with the ground.
+/// The pieces of a wide one go by where they begin.
 fn have_same_corners(a: Poly<'_>, b: Poly<'_>) -> bool {
     match (a.off_mesh_connection(), b.off_mesh_connection()) {
         (None, None) => *a.corners() == *b.corners(),
-        (Some(a), Some(b)) => (a.start, a.end) == (b.start, b.end),
+        (Some(first), Some(second)) => {
+            (first.start, first.end, first.spans) == (second.start, second.end, second.spans)
+                && a.reference().piece_number() == b.reference().piece_number()
+        }
         _ => false,
     }
 }

@@ -48,8 +48,8 @@ impl<'a> MeshChanges<'a> {
             if arrival.poly.tile().is_some() {
                 gains.extend(self.gain(arrival, filter));
             } else if self.is_better_connection(arrival, filter) {
-                let start = arrival.poly.outline().corner(0);
-                openings.push(Opening { min: start, max: start, saving: f32::INFINITY });
+                let Bounds { min, max } = arrival.poly.bounds_of_end(0);
+                openings.push(Opening { min, max, saving: f32::INFINITY });
             }
         }
         let groups = group_by_links(&gains);
@@ -102,8 +102,8 @@ impl<'a> MeshChanges<'a> {
         let new = arrival.poly;
         let did_the_same = |old: Poly<'_>| {
             let stays = |end| {
-                let [from, to] = [old, new].map(|poly| poly.outline().corner(end));
-                from.distance(to) <= rounding(to)
+                let [from, to] = [old, new].map(|poly| poly.bounds_of_end(end));
+                from.min.distance(to.min).max(from.max.distance(to.max)) <= rounding(to.max)
             };
             !old.links().is_empty() && stays(0) && stays(1) && is_two_way(old) >= is_two_way(new)
         };
@@ -148,7 +148,7 @@ impl<'a> MeshChanges<'a> {
 fn bears_connection(world: &World, poly: Poly<'_>) -> bool {
     let bounds = bounds_of_surface(poly);
     let near = poly.tile().map(|tile| world.connections_near(&bounds, tile.header()));
-    let mut near = near.into_iter().flatten().filter_map(|slot| world.connections.get(slot));
+    let mut near = world.pieces_in(near.unwrap_or_default());
     near.any(|live| live.links.iter().any(|link| link.target == poly.reference()))
 }
 

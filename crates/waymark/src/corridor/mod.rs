@@ -1,6 +1,7 @@
 //! A route that is walked frame by frame, and repaired locally as the walker strays from it.
 
 mod advance;
+mod lanes;
 mod mend;
 mod merge;
 mod repair;
@@ -10,8 +11,8 @@ use alloc::vec::Vec;
 
 use crate::query::Funnel;
 use crate::{
-    Crossings, DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, StraightPath,
-    Vec3, check, plan,
+    Crossings, DetourError, IntoVec3, NavMeshQuery, OffMeshCrossing, PolyFilter, PolyRef, Result,
+    StraightPath, Vec3, check, plan,
 };
 
 /// A corner this near the position has been reached.
@@ -31,21 +32,6 @@ pub struct PathCorridor {
     position: Vec3,
     target: Vec3,
     path: Vec<PolyRef>,
-}
-
-/// A step through an off-mesh connection.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serialization", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct OffMeshCrossing {
-    /// The polygon that is left.
-    pub from: PolyRef,
-    /// The connection's [`id`](crate::OffMeshConnection::id).
-    pub id: u32,
-    /// Where it is entered.
-    pub start: Vec3,
-    /// Where it is left.
-    pub end: Vec3,
 }
 
 impl PathCorridor {
@@ -244,32 +230,29 @@ impl PathCorridor {
         Ok(())
     }
 
-    /// Jumps to the far end of a connection that is on the route.
+    /// Jumps to the far end of a connection that is on the route. Of a wide one it takes the lane that
+    /// starts nearest to the position.
     #[doc(alias = "moveOverOffmeshConnection")]
     pub fn move_over_off_mesh_connection(
         &mut self,
         query: &NavMeshQuery<'_>,
         connection: PolyRef,
     ) -> Result<OffMeshCrossing> {
-        let Some(at) = self.path.windows(3).position(|three| three[1] == connection) else {
+        let at = self.place_before(connection)?;
+        let crossing =
+            query.nav_mesh().off_mesh_crossing(self.path[at], connection, self.position)?;
+        self.path.drain(..at + 2);
+        self.position = crossing.end;
+        Ok(crossing)
+    }
+
+    fn place_before(&self, connection: PolyRef) -> Result<usize> {
+        self.path.windows(3).position(|three| three[1] == connection).ok_or_else(|| {
             let problem = format_args!(
                 "is {connection:?}, which is not between two polygons of the corridor"
             );
-            return Err(DetourError::invalid("connection", problem));
-        };
-        let (from, mesh) = (self.path[at], query.nav_mesh());
-        let (mut start, mut end) = mesh.off_mesh_end_points(from, connection)?;
-        let link = mesh.poly(connection)?.off_mesh_connection().copied().unwrap_or_default();
-        // With both ends on one polygon, only the walker's position tells which way it is taken.
-        if link.bidirectional
-            && from == self.path[at + 2]
-            && end.distance_squared(self.position) < start.distance_squared(self.position)
-        {
-            (start, end) = (end, start);
-        }
-        self.path.drain(..at + 2);
-        self.position = end;
-        Ok(OffMeshCrossing { from, id: link.id, start, end })
+            DetourError::invalid("connection", problem)
+        })
     }
 }
 

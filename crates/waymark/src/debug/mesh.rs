@@ -1,13 +1,12 @@
 //! A mesh as its detail surface, with thin lines between polygons and heavy ones along walls.
 //! Ground under something breakable is left out, as that under any obstacle is.
 
-use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use landmark_common::{Color, DebugDraw, DebugVisualize};
 
-use crate::{Link, NavMesh, OffMeshConnection, Poly, Vec3, plan};
+use crate::{Link, NavMesh, Poly, Vec3, plan};
 
 /// What the colour of a polygon shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,8 +56,8 @@ impl DebugVisualize for View<'_> {
             poly.detail_triangles().for_each(|corners| draw.triangle(corners, color));
             draw_edges(self.mesh, poly, draw);
         }
-        for (_, connection) in self.mesh.off_mesh_connections() {
-            connection.debug_draw(draw);
+        for live in self.mesh.0.connections.iter() {
+            live.debug_draw(&self.mesh.0, draw);
         }
     }
 }
@@ -124,23 +123,4 @@ fn along_surface(poly: Poly, start: Vec3, end: Vec3) -> Vec<Vec3> {
     samples.sort_by(|a, b| a.0.total_cmp(&b.0));
     samples.dedup();
     [start].into_iter().chain(samples.into_iter().map(|(_, point)| point)).chain([end]).collect()
-}
-
-/// An arc with its id, and an arrowhead at each end that can be reached.
-impl DebugVisualize for OffMeshConnection {
-    fn debug_draw(&self, draw: &mut DebugDraw) {
-        const STEPS: u8 = 8;
-        let rise = self.start.distance(self.end) / 4.0;
-        let at = |t: f32| self.start.lerp(self.end, t) + Vec3::Y * (4.0 * rise * t * (1.0 - t));
-        let arc = (0..=STEPS).map(|step| at(f32::from(step) / f32::from(STEPS)));
-        draw.polyline(arc, Color::LINK, 2.0);
-        for (from, end, reached) in [(0.25, self.start, self.bidirectional), (0.75, self.end, true)]
-        {
-            draw.circle(end, self.radius, Color::LINK);
-            if reached {
-                draw.arrow(at(from), end, Color::LINK);
-            }
-        }
-        draw.text(at(0.5), self.id.to_string(), Color::LINK);
-    }
 }

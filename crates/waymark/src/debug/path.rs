@@ -4,13 +4,19 @@ use landmark_common::{Color, DebugDraw, DebugVisualize};
 
 use crate::{NavMesh, PolyRef, StraightPath};
 
-/// The legs over a white casing, which shows on any ground. Legs by off-mesh link have its colour.
+/// The legs over a white casing, which shows on any ground. Legs by off-mesh link follow its arc, in
+/// the colour of its kind.
 impl DebugVisualize for StraightPath {
     fn debug_draw(&self, draw: &mut DebugDraw) {
-        draw.polyline(self.waypoints(), Color::WHITE, 7.0);
-        for (leg, poly) in self.waypoints().windows(2).zip(self.polygons()) {
-            let color = if poly.is_off_mesh() { Color::LINK } else { Color::PATH };
-            draw.wide_line(leg[0], leg[1], color, 4.0);
+        let legs = self.waypoints().windows(2).zip(self.polygons());
+        let on_ground = legs.filter(|(_, poly)| !poly.is_off_mesh()).map(|(leg, _)| leg);
+        for (casing, width) in [(Some(Color::WHITE), 7.0), (None, 4.0)] {
+            for leg in on_ground.clone() {
+                draw.wide_line(leg[0], leg[1], casing.unwrap_or(Color::PATH), width);
+            }
+            for link in self.link_crossings() {
+                draw.polyline(link.arc.outline(), casing.unwrap_or(link.kind.color()), width);
+            }
         }
         for end in self.first().into_iter().chain(self.last()) {
             draw.wide_line(end, end, Color::WHITE, 17.0);

@@ -128,6 +128,7 @@ fn ground_of<'a>(
     end: usize,
 ) -> Result<(Poly<'a>, Vec3)> {
     let Some(live) = mesh.0.connection(poly.reference()) else { return Ok((poly, point)) };
-    let (ground, point) = live.footings[end].ok_or(DetourError::PathNotFound)?;
-    Ok((mesh.poly(ground)?, point))
+    let (ground, _) = live.footings[end].ok_or(DetourError::PathNotFound)?;
+    let share = live.lanes_from(end).map_or(0.5, |lanes| lanes.nearest_to(point));
+    Ok((mesh.poly(ground)?, live.lane_on_ground(&mesh.0, share)[end]))
 }

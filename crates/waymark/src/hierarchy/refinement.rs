@@ -13,7 +13,7 @@ use super::clusters::Clusters;
 use crate::nav_mesh::World;
 use crate::ranked::Ranked;
 use crate::search::{Node, Nodes, Request};
-use crate::{PolyFilter, PolyRef, Result, Step, Vec3, plan};
+use crate::{Link, PolyFilter, PolyRef, Result, Step, Vec3, plan};
 
 /// What the search knows of a node besides its record.
 #[derive(Debug, Clone, Copy)]
@@ -122,8 +122,11 @@ impl<F: PolyFilter> Refinement<'_, F> {
             if known.is_some_and(|node| self.frontier.marks[node as usize].is_closed) {
                 continue;
             }
-            let position = entry(from.position, link.portal(poly.outline()), subgoal.position)
-                .with_y(link.midpoint.y);
+            let position = match link.edge() {
+                Some(_) => entry(from.position, link.portal(poly.outline()), subgoal.position)
+                    .with_y(link.midpoint.y),
+                None => end_of_lane(world, (&from, previous), link, subgoal.position),
+            };
             let step = Step {
                 from: from.position,
                 to: position,
@@ -153,6 +156,21 @@ impl<F: PolyFilter> Refinement<'_, F> {
         }
         Ok(())
     }
+}
+
+/// Where a link gets onto a connection or off it, on the way from a node to `to`.
+#[inline(never)]
+fn end_of_lane(world: &World, (from, previous): (&Node, PolyRef), link: &Link, to: Vec3) -> Vec3 {
+    let onto = || {
+        let lanes = world.connection(link.target)?.lanes_from(link.wide_end()?)?;
+        Some(lanes.at(lanes.guess_between(from.position, to))[0])
+    };
+    let off = || {
+        let piece = world.connection(from.poly).filter(|_| !previous.is_null())?;
+        let lanes = piece.lanes_from(piece.end_on(previous).ok()?)?;
+        Some(lanes.at(lanes.nearest_to(from.position))[1])
+    };
+    if link.target.is_off_mesh() { onto() } else { off() }.unwrap_or(link.midpoint)
 }
 
 /// The point of a portal on the shortest way from `from` to `to` that touches it.

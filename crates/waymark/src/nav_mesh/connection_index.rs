@@ -34,8 +34,10 @@ pub(super) struct Entries {
 impl Entries {
     pub(super) fn push(&mut self, live: &LiveConnection, grid: &Grid) {
         let (slot, radius) = (live.reference.index() as u32, Vec3::splat(live.connection.radius));
-        let [start, end] = [live.connection.start, live.connection.end]
-            .map(|end| coarsened([grid.cell(end - radius), grid.cell(end + radius)]));
+        let lanes = live.connection.lanes();
+        let [start, end] = [lanes.entry, lanes.exit].map(|[first, last]| {
+            coarsened([grid.cell(first.min(last) - radius), grid.cell(first.max(last) + radius)])
+        });
         for (level, [low, high]) in
             [Some(start), (end != start).then_some(end)].into_iter().flatten()
         {

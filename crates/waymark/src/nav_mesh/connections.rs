@@ -10,16 +10,17 @@ use super::spatial::Nearest;
 use super::tile_connections::Origin;
 use crate::bounds::Bounds;
 use crate::flags::Tag;
+use crate::lanes::Lanes;
 use crate::poly_ref::OFF_MESH_SLOT;
 use crate::tile::{Outline, Side, TileHeader};
 use crate::{
-    DetourError, Link, MeshTile, NavMesh, OffMeshConnection, Poly, PolyRef, Result, Vec3,
-    encode_poly_ref, plan,
+    Link, MeshTile, NavMesh, OffMeshConnection, Poly, PolyRef, Result, Vec3, encode_poly_ref, plan,
 };
 
 /// The polygon under an end of a connection, and the point on it.
 pub(crate) type Footing = Option<(PolyRef, Vec3)>;
 
+/// A connection in a mesh, or one of its `pieces`.
 #[derive(Debug, Clone)]
 pub(crate) struct LiveConnection {
     pub reference: PolyRef,
@@ -29,10 +30,15 @@ pub(crate) struct LiveConnection {
     pub is_locked: bool,
     /// `None` for one that the caller added.
     pub origin: Option<Origin>,
+    /// Of a wide one, those of the piece's middle lane.
     pub footings: [Footing; 2],
+    /// From the start to the end; `None` unless it is wide and has ground.
+    pub lanes: Option<Lanes>,
     pub outline: Outline,
     /// To the ground at the end and at the start; empty unless both have ground.
     pub links: Vec<Link>,
+    /// In the first piece, all the others.
+    pub further: Vec<Self>,
 }
 
 impl LiveConnection {
@@ -45,34 +51,20 @@ impl LiveConnection {
         Self {
             reference: encode_poly_ref(place.salt.into(), OFF_MESH_SLOT, place.slot),
             node: place.first_node,
-            outline: outline([connection.start, connection.end]),
+            outline: Outline::of_segment([connection.start, connection.end]),
             connection,
             is_locked,
             origin,
             footings: [None; 2],
+            lanes: None,
             links: Vec::new(),
+            further: Vec::new(),
         }
     }
 
     #[inline]
     pub(crate) fn tag(&self) -> Tag {
         Tag { flags: self.connection.flags, area: self.connection.area, is_locked: self.is_locked }
-    }
-
-    /// The same connection, standing on the ground that the world has now.
-    pub(super) fn grounded(&self, world: &World) -> Self {
-        let ends = [self.connection.start, self.connection.end];
-        let footings = ends.map(|end| world.footing(end, self.connection.radius));
-        let outline =
-            outline([0, 1].map(|end| footings[end].map_or(ends[end], |(_, point)| point)));
-        let mut live = Self { footings, outline, links: Vec::new(), ..*self };
-        if let Some([start, end]) = live.ground(world) {
-            let side = Side::between(start.tile.header().cell(), end.tile.header().cell());
-            live.links = [(end, side), (start, None)]
-                .map(|(end, side)| Link::at_point(end.point, side, end.tile.target(end.polygon)))
-                .into();
-        }
-        live
     }
 
     /// Where its start and its end stand, if that is on the same polygon.
@@ -98,12 +90,8 @@ pub(crate) struct Ground<'a> {
     pub point: Vec3,
 }
 
-fn outline(ends: [Vec3; 2]) -> Outline {
-    Outline::of_segment(ends)
-}
-
 impl World {
-    fn footing(&self, point: Vec3, radius: f32) -> Footing {
+    pub(super) fn footing(&self, point: Vec3, radius: f32) -> Footing {
         // Most ends have ground close by, so a wide radius is searched in growing circles.
         let mut limit = self.snap_reach.get()?.sideways.max(plan::slack(point));
         loop {
@@ -144,37 +132,35 @@ impl World {
     }
 
     /// The ends of usable connections that stand on a ground polygon, in the order of their slots: each
-    /// connection, 0 for its start or 1 for its end, and the point. No link leads to where a one-way connection
+    /// piece, and 0 for its start or 1 for its end. No link leads to where a one-way connection
     /// lands, so they are looked up by position.
     pub(crate) fn link_ends_on(
         &self,
         poly: Poly<'_>,
-    ) -> impl Iterator<Item = (&LiveConnection, usize, Vec3)> {
+    ) -> impl Iterator<Item = (&LiveConnection, usize)> {
         let (bounds, reference) = (poly.outline().bounds_of_corners(), poly.reference());
         let near = poly.tile().map(|tile| self.connections_near(&bounds, tile.header()));
-        let near = near.into_iter().flatten().filter_map(|slot| self.connections.get(slot));
+        let near = self.pieces_in(near.unwrap_or_default());
         near.filter(|live| !live.links.is_empty()).flat_map(move |live| {
-            let on_poly = move |which: usize| {
-                let (_, point) = live.footings[which].filter(|footing| footing.0 == reference)?;
-                Some((live, which, point))
-            };
-            (0..2).filter_map(on_poly)
+            let is_on_poly =
+                move |&end: &usize| live.footings[end].is_some_and(|at| at.0 == reference);
+            (0..2).filter(is_on_poly).map(move |end| (live, end))
         })
     }
 
     /// The links that lead from a tile's polygons onto connections, each with its polygon.
     pub(super) fn links_onto_connections(&self, tile: &MeshTile) -> Vec<(u32, Link)> {
         let mut links = Vec::new();
-        for slot in self.connections_near(&tile.geometry().bounds, tile.header()) {
-            let Some(live) = self.connections.get(slot) else { continue };
+        for live in self.pieces_in(self.connections_near(&tile.geometry().bounds, tile.header())) {
             let Some([start, end]) = live.ground(self) else { continue };
             let target = Target { reference: live.reference, node: live.node, tag: live.tag() };
             let back = Side::between(end.tile.header().cell(), start.tile.header().cell());
-            for (entry, side, open) in
-                [(start, None, true), (end, back, live.connection.bidirectional)]
-            {
-                if open && entry.tile.reference == tile.reference {
-                    links.push((entry.polygon as u32, Link::at_point(entry.point, side, target)));
+            for (which, entry, side) in [(0, start, None), (1, end, back)] {
+                let is_open = which == 0 || live.connection.bidirectional;
+                if is_open && entry.tile.reference == tile.reference {
+                    let link = Link::at_point(entry.point, side, target);
+                    let link = if live.lanes.is_some() { link.onto_edge(which) } else { link };
+                    links.push((entry.polygon as u32, link));
                 }
             }
         }
@@ -215,26 +201,20 @@ impl NavMesh {
         })
     }
 
-    /// Every connection, usable or not. [`Poly::links`] is empty for one that lacks ground.
+    /// Every connection, usable or not, and a wide one once. [`Poly::links`] is empty for one that lacks ground.
     pub fn off_mesh_connections(
         &self,
     ) -> impl Iterator<Item = (PolyRef, &OffMeshConnection)> + Clone {
         self.0.connections.iter().map(|live| (live.reference, &live.connection))
     }
 
-    /// Where one enters and leaves a connection when coming from the polygon `from`.
+    /// Where one enters and leaves a connection when coming from the polygon `from`. Of a wide one it is
+    /// the middle lane of the [piece](PolyRef::whole); see [`off_mesh_crossing`](Self::off_mesh_crossing).
     #[doc(alias = "getOffMeshConnectionPolyEndPoints")]
     pub fn off_mesh_end_points(&self, from: PolyRef, connection: PolyRef) -> Result<(Vec3, Vec3)> {
         let live =
             self.0.connection(connection).ok_or_else(|| super::stale("connection", connection))?;
         let (start, end) = Poly::off_mesh(live).outline().edge(0);
-        match live.footings.map(|footing| footing.is_some_and(|(poly, _)| poly == from)) {
-            [true, _] => Ok((start, end)),
-            [_, true] => Ok((end, start)),
-            _ => Err(DetourError::invalid(
-                "from",
-                format_args!("is {from:?}, at neither end of {connection:?}"),
-            )),
-        }
+        Ok(if live.end_on(from)? == 0 { (start, end) } else { (end, start) })
     }
 }

@@ -191,16 +191,15 @@ impl Edit<'_> {
 
     pub(crate) fn remove_connection(&mut self, reference: PolyRef) -> Result<OffMeshConnection> {
         let (world, slot) = (&mut *self.world, reference.index() as u32);
-        let live =
-            world.connection(reference).ok_or_else(|| stale("connection", reference))?.clone();
-        world.connections.remove(slot);
+        let is_present = world.connection(reference).is_some();
+        let live = is_present.then(|| world.connections.remove(slot)).flatten();
+        let live = live.ok_or_else(|| stale("connection", reference))?;
         self.removed.push(&live, &world.grid);
         self.relisted_places.extend(live.origin.map(|origin| origin.place));
         world.count(live.tag(), -1);
         world.cheapest_connection.remove(Reverse(live.connection.cost));
-        self.tiles_under_connections
-            .extend(live.footings.iter().flatten().map(|(poly, _)| poly.slot()));
-        self.note_gates(live.connection.gate.map(|gate| (reference, gate)), false);
+        self.tiles_under_connections.extend(tiles_under(&live));
+        self.note_gates(live.connection.gate.map(|gate| (live.reference, gate)), false);
         Ok(live.connection)
     }
 
@@ -211,7 +210,7 @@ impl Edit<'_> {
         }
         self.update_indexes();
         self.disturb_surroundings();
-        self.ground_connections();
+        self.ground_connections()?;
         let changed = distinct(self.moved.iter().map(|geometry| geometry.header.cell()).collect());
         let under_connections = distinct(self.tiles_under_connections);
         self.disturbed_tiles.extend(&under_connections);
@@ -267,19 +266,22 @@ impl Edit<'_> {
         }
     }
 
-    fn ground_connections(&mut self) {
+    fn ground_connections(&mut self) -> Result<()> {
         for slot in distinct(take(&mut self.disturbed_connections)) {
             let Some(old) = self.world.connections.get(slot) else { continue };
-            let new = old.grounded(self.world);
-            if (new.footings, &new.links) == (old.footings, &old.links) {
+            let mut new = old.grounded(self.world);
+            let has_same_links = old.pieces().zip(new.pieces()).all(|(a, b)| a.links == b.links);
+            if new.stands_like(old) && has_same_links {
                 continue;
             }
-            let footings = old.footings.iter().chain(&new.footings).flatten();
-            self.tiles_under_connections.extend(footings.map(|(poly, _)| poly.slot()));
-            if let Some(live) = self.world.connections.get_mut(slot) {
-                *live = new;
-            }
+            self.tiles_under_connections.extend(tiles_under(old).chain(tiles_under(&new)));
+            let World { connections, node_count, .. } = &mut *self.world;
+            connections.replace(slot, new.pieces().count(), node_count, |first_node| {
+                new.number_nodes(first_node);
+                new
+            })?;
         }
+        Ok(())
     }
 }
 
@@ -304,6 +306,11 @@ impl World {
         self.areas_in_use =
             self.areas_in_use & !(1 << tag.area) | u64::from(*count > 0) << tag.area;
     }
+}
+
+/// Their slots, some more than once.
+fn tiles_under(live: &LiveConnection) -> impl Iterator<Item = u32> {
+    live.pieces().flat_map(|piece| piece.footings).flatten().map(|(poly, _)| poly.slot())
 }
 
 fn distinct<T: Ord>(mut slots: Vec<T>) -> Vec<T> {

@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 
 use super::slots::{Slots, Vacancy};
 use super::{LiveConnection, SharedTable};
+use crate::off_mesh::Identity;
 use crate::poly_ref::OFF_MESH_SLOT;
 use crate::{DetourError, MeshTile, NavMesh, OffMeshConnection, Result, TileRef, encode_poly_ref};
 
@@ -126,7 +127,7 @@ impl NavMesh {
     /// Those with the same key are told apart by their other fields.
     fn sorted_connections(&self) -> Vec<(ConnectionKey, &LiveConnection)> {
         let keyed = self.0.connections.iter().map(|live| {
-            let (id, _, ends) = live.connection.identity();
+            let Identity { id, ends, .. } = live.connection.identity();
             (ConnectionKey { id, ends }, live)
         });
         let mut connections: Vec<_> = keyed.collect();
@@ -134,9 +135,10 @@ impl NavMesh {
             let OffMeshConnection { bidirectional, radius, cost, area, flags, .. } =
                 live.connection;
             let OffMeshConnection { gate, capacity, .. } = live.connection;
+            let form = (live.connection.identity(), live.connection.arc_bits());
             let place = live.origin.map(|origin| origin.place);
             let sizes = [radius, cost].map(f32::to_bits);
-            (key, bidirectional, sizes, area, flags.bits(), gate, place, capacity)
+            (key, bidirectional, sizes, area, flags.bits(), gate, place, capacity, form)
         });
         connections
     }

@@ -16,7 +16,8 @@ pub struct Link {
     /// The target's node number times four, plus which way a tile border is crossed.
     pub(crate) key: u32,
     pub(crate) tag: Tag,
-    /// The owner's edge in the low four bits and the target's in the high four.
+    /// The owner's edge in the low four bits and the target's in the high four. The edges of a wide
+    /// connection are 0 at its start and 1 at its end.
     edges: u8,
     pub(crate) crosses_border: bool,
     /// The part of the owner's edge that is shared, in 255ths, as Detour rounds it.
@@ -61,6 +62,17 @@ impl Link {
             crosses_border: side.is_some(),
             span: Self::WHOLE,
         }
+    }
+
+    /// The same link onto a connection, where that is wide and is entered at this end.
+    pub(super) fn onto_edge(self, end: usize) -> Self {
+        Self { edges: Self::NO_EDGE | (end as u8) << 4, ..self }
+    }
+
+    /// If it leads onto a wide connection, the end at which it does: 0 for the start and 1 for the end.
+    #[inline(always)]
+    pub(crate) fn wide_end(&self) -> Option<usize> {
+        (self.edges & !16 == Self::NO_EDGE).then(|| self.target_edge())
     }
 
     /// The polygon or off-mesh connection that it leads to.

@@ -11,6 +11,7 @@ mod connection_index;
 mod connections;
 mod costs;
 mod draft;
+mod edge_footing;
 mod edit;
 mod exits;
 mod gates;
@@ -20,6 +21,7 @@ mod link;
 mod maximum;
 mod mesh_tile;
 mod params;
+mod pieces;
 mod poly;
 mod prefetching;
 mod prune;
@@ -62,7 +64,7 @@ pub(crate) use table::SharedTable;
 #[cfg(feature = "serialization")]
 pub(crate) use tile_connections::{Origin, TilePlace};
 
-use crate::poly_ref::{MAX_POLYS, OFF_MESH_SLOT};
+use crate::poly_ref::{MAX_POLYS, MAX_TILES};
 use crate::shortest::IndexSlot;
 use crate::tile::Tolerance;
 use crate::{
@@ -128,7 +130,7 @@ impl NavMesh {
         Self(Arc::new(World {
             params,
             grid: Grid::new(&params),
-            tiles: Slots::new("tiles", OFF_MESH_SLOT),
+            tiles: Slots::new("tiles", MAX_TILES),
             raycast_caches: SharedTable::default(),
             columns: CellMap::new(),
             connections: Slots::new("off-mesh connections", MAX_POLYS as u32),
@@ -259,8 +261,9 @@ impl World {
         }
     }
 
+    /// A connection, or a piece of one.
     pub(crate) fn connection(&self, reference: PolyRef) -> Option<&LiveConnection> {
-        self.connections.get(reference.index() as u32).filter(|live| live.reference == reference)
+        self.connections.get(reference.index() as u32)?.piece(reference)
     }
 
     /// The polygon that an argument names.

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::connections::LiveConnection;
+use crate::bounds::Bounds;
 use crate::flags::Tag;
 use crate::tile::Outline;
 use crate::{Corners, Link, MeshTile, OffMeshConnection, PolyFlags, PolyInfo, PolyRef, Vec3, plan};
@@ -66,7 +67,7 @@ impl<'a> Poly<'a> {
     }
 
     /// Its corners. An off-mesh connection has its start and its end, each on the ground if it
-    /// found any.
+    /// found any. A [piece](PolyRef::whole) of a wide one has those of its middle lane.
     pub fn corners(&self) -> Corners {
         self.outline().corners()
     }
@@ -151,6 +152,15 @@ impl<'a> Poly<'a> {
         }
     }
 
+    /// Of a connection's start (0) or end (1).
+    pub(crate) fn bounds_of_end(&self, end: usize) -> Bounds {
+        let lanes = match self.0 {
+            Body::Ground(..) => None,
+            Body::OffMesh(live) => live.lanes_from(end),
+        };
+        Bounds::of(lanes.map_or([self.outline().corner(end); 2], |lanes| lanes.entry))
+    }
+
     #[inline]
     pub(crate) fn link_to(&self, target: PolyRef) -> Option<&'a Link> {
         // Few polygons have more than four links. Trying those without a branch is faster.
@@ -178,6 +188,13 @@ impl<'a> Poly<'a> {
     /// A point that is inside or on the rim, moved up or down onto the surface.
     pub(crate) fn on_surface(&self, p: Vec3) -> Vec3 {
         p.with_y(self.closest_point(p).0.y)
+    }
+
+    /// The same for ground, and quicker where that is level.
+    #[inline]
+    pub(crate) fn on_ground(&self, p: Vec3) -> Vec3 {
+        let [low, high] = self.outline().heights;
+        if low == high { p.with_y(low) } else { self.on_surface(p) }
     }
 }
 

@@ -8,7 +8,7 @@ use alloc::sync::Arc;
 use super::table::{Revocable, SharedTable};
 use crate::{DetourError, Result, check};
 
-/// A search keeps four records for each node number, and counts them in 32 bits.
+/// A search keeps five records for each node number, and counts them in 32 bits.
 const MAX_NODES: usize = 1 << 29;
 
 struct Slot<T> {
@@ -29,6 +29,20 @@ impl<T> Default for Slot<T> {
 impl<T> Clone for Slot<T> {
     fn clone(&self) -> Self {
         Self { value: self.value.clone(), ..*self }
+    }
+}
+
+impl<T> Slot<T> {
+    fn reserve_nodes(&mut self, nodes: usize, node_count: &mut u32) -> Result<()> {
+        if (self.node_capacity as usize) < nodes {
+            // Doubling bounds the numbers that a slot abandons by the numbers that it keeps.
+            let capacity = nodes.max(2 * self.node_capacity as usize);
+            let total = *node_count as usize + capacity;
+            check::limit("polygons", total, MAX_NODES, "split the world")?;
+            (self.first_node, self.node_capacity) = (*node_count, capacity as u32);
+            *node_count += capacity as u32;
+        }
+        Ok(())
     }
 }
 
@@ -132,23 +146,26 @@ impl<T: Clone> Slots<T> {
                 format_args!("names slot {index} of the {}, which is in use", self.resource);
             return Err(DetourError::invalid("reference", problem));
         }
-        if (slot.node_capacity as usize) < nodes {
-            // Doubling bounds the numbers that a slot abandons by the numbers that it keeps.
-            let capacity = nodes.max(2 * slot.node_capacity as usize);
-            check::limit(
-                "polygons",
-                *node_count as usize + capacity,
-                MAX_NODES,
-                "split the world",
-            )?;
-            (slot.first_node, slot.node_capacity) = (*node_count, capacity as u32);
-            *node_count += capacity as u32;
-        }
+        slot.reserve_nodes(nodes, node_count)?;
         slot.salt = wanted.map_or(slot.salt, |(_, salt)| salt.max(1));
         let place = Place { slot: index, salt: slot.salt, first_node: slot.first_node };
         slot.value = Some(Arc::new(make(place)));
         self.len += 1;
         Ok(place)
+    }
+
+    /// Gives a slot another occupant under the same salt. `make` gets the first of its `nodes` numbers.
+    pub(super) fn replace(
+        &mut self,
+        index: u32,
+        nodes: usize,
+        node_count: &mut u32,
+        make: impl FnOnce(u32) -> T,
+    ) -> Result<()> {
+        let slot = self.table.get_mut(index as usize);
+        slot.reserve_nodes(nodes, node_count)?;
+        slot.value = Some(Arc::new(make(slot.first_node)));
+        Ok(())
     }
 
     fn take_vacant(&mut self) -> u32 {

@@ -5,7 +5,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::World;
+use super::{LiveConnection, World};
 use crate::binary_format::tile_state;
 use crate::bounds::Bounds;
 use crate::flags::Tag;
@@ -51,6 +51,7 @@ impl NavMesh {
 
     pub(super) fn write_tag(&mut self, reference: PolyRef, tag: Tag) {
         let Some(old) = self.0.poly(reference).map(|poly| poly.tag()) else { return };
+        let reference = reference.whole();
         let sources = self.0.sources_of(reference);
         let world = Arc::make_mut(&mut self.0);
         world.count(old, -1);
@@ -60,7 +61,7 @@ impl NavMesh {
             let links = world.links_mut(source).unwrap_or_default();
             links
                 .iter_mut()
-                .filter(|link| link.target == reference)
+                .filter(|link| link.target.whole() == reference)
                 .for_each(|link| link.tag = tag);
         }
     }
@@ -70,10 +71,13 @@ impl World {
     /// Whatever may have a link to `reference`.
     fn sources_of(&self, reference: PolyRef) -> Vec<PolyRef> {
         let Some(poly) = self.poly(reference) else { return Vec::new() };
+        if let Some(live) = self.connection(reference) {
+            return live.pieces().flat_map(|piece| &piece.links).map(Link::target).collect();
+        }
         // Only the end of a one-way connection has a link without a reverse.
         let bounds = Bounds::of(poly.corners().iter().copied());
         let nearby = poly.tile().map(|tile| self.connections_near(&bounds, tile.header()));
-        let arriving = nearby.into_iter().flatten().filter_map(|slot| self.connections.get(slot));
+        let arriving = self.pieces_in(nearby.unwrap_or_default());
         let arriving =
             arriving.filter(|live| live.links.iter().any(|link| link.target == reference));
         poly.links().iter().map(Link::target).chain(arriving.map(|live| live.reference)).collect()
@@ -81,9 +85,13 @@ impl World {
 
     fn store_tag(&mut self, reference: PolyRef, tag: Tag) {
         if reference.is_off_mesh() {
+            let store = |piece: &mut LiveConnection| {
+                (piece.connection.flags, piece.connection.area) = (tag.flags, tag.area);
+                piece.is_locked = tag.is_locked;
+            };
             if let Some(live) = self.connections.get_mut(reference.index() as u32) {
-                (live.connection.flags, live.connection.area) = (tag.flags, tag.area);
-                live.is_locked = tag.is_locked;
+                store(live);
+                live.further.iter_mut().for_each(store);
             }
         } else if let Some(tile) = self.tiles.get_mut(reference.slot()) {
             tile.data.tags[reference.index()] = tag;
@@ -96,7 +104,9 @@ impl World {
 
     fn links_mut(&mut self, reference: PolyRef) -> Option<&mut [Link]> {
         if reference.is_off_mesh() {
-            return Some(&mut self.connections.get_mut(reference.index() as u32)?.links);
+            let live = self.connections.get_mut(reference.index() as u32)?;
+            let further = live.further.iter_mut().find(|piece| piece.reference == reference);
+            return Some(further.map_or(&mut live.links, |piece| &mut piece.links));
         }
         let tile = self.tiles.get_mut(reference.slot())?;
         let range = tile.link_range(reference.index());

@@ -23,7 +23,7 @@ pub struct MeshSummary {
     pub detail_triangles: usize,
     /// The number of off-mesh connections.
     pub off_mesh_connections: usize,
-    /// How many of those lack ground at one end or both.
+    /// How many of those lack ground at one end or both, in every lane.
     pub unattached_connections: usize,
     /// The number of separate pieces, whatever their flags. A connection joins two pieces even if
     /// it is one-way.
@@ -69,7 +69,7 @@ impl NavMesh {
     /// The nodes, joined wherever a link joins them.
     pub(crate) fn pieces(&self) -> UnionFind {
         let mut pieces = UnionFind::new(self.0.node_count as usize);
-        for poly in self.polys().chain(self.0.connections.iter().map(Poly::off_mesh)) {
+        for poly in self.polys().chain(self.0.connection_pieces().map(Poly::off_mesh)) {
             poly.links().iter().for_each(|link| pieces.join(poly.node(), link.node()));
         }
         pieces

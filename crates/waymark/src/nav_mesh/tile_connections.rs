@@ -84,7 +84,7 @@ impl Edit<'_> {
     ) -> Vec<PolyRef> {
         let key = |c: &OffMeshConnection| {
             let sizes = [c.radius, c.cost].map(f32::to_bits);
-            (c.identity(), sizes, c.flags.bits(), c.area, c.gate, c.capacity)
+            (c.identity(), sizes, c.flags.bits(), c.area, c.gate, c.capacity, c.arc_bits())
         };
         let mut present = BTreeMap::<_, Vec<_>>::new();
         for live in self.world().brought_by(place) {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::gates::SavedGates;
+use super::link_forms::LinkForms;
 use super::traversal::Traversal;
 use crate::flags::Tag;
 use crate::nav_mesh::Origin;
@@ -106,6 +107,7 @@ impl Document {
         origins: &BTreeMap<u32, Origin>,
         gates: &SavedGates,
         traversal: &Traversal,
+        forms: &LinkForms,
     ) -> Result<NavMesh> {
         let Self {
             origin,
@@ -140,6 +142,7 @@ impl Document {
                     capacity,
                     ..base
                 };
+                let connection = forms.restore(c.slot, connection);
                 let reference = encode_poly_ref(c.salt.into(), 0, c.slot);
                 edit.add_connection(connection, Some(reference), origins.get(&c.slot).copied())?;
             }

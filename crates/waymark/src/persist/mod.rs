@@ -8,6 +8,8 @@ pub(crate) mod envelope;
 mod extras;
 #[cfg(feature = "serialization")]
 mod gates;
+#[cfg(feature = "serialization")]
+mod link_forms;
 #[cfg(feature = "std")]
 mod on_disk;
 #[cfg(feature = "serialization")]

@@ -8,6 +8,7 @@ use super::document::Document;
 use super::envelope::Envelope;
 use super::extras::Extras;
 use super::gates::SavedGates;
+use super::link_forms::LinkForms;
 use super::traversal::Traversal;
 use crate::binary_format::{JSON_NAME, POSTCARD_MAGIC};
 use crate::{NavMesh, Result};
@@ -15,8 +16,8 @@ use crate::{NavMesh, Result};
 const ENVELOPE: Envelope = Envelope {
     name: JSON_NAME,
     magic: POSTCARD_MAGIC,
-    newest: 4,
-    supported: "1 to 4",
+    newest: 5,
+    supported: "1 to 5",
     as_json: "navmesh in JSON",
     as_postcard: "a postcard navmesh",
 };
@@ -30,19 +31,28 @@ struct Body {
     gates: Option<SavedGates>,
     #[serde(skip_serializing_if = "Option::is_none")]
     traversal: Option<Traversal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link_forms: Option<LinkForms>,
 }
 
 impl Body {
     fn of(mesh: &NavMesh) -> Self {
-        let traversal = Traversal::of(mesh);
+        let link_forms = LinkForms::of(mesh);
         // Postcard has no names for its fields, so only the last ones can be left out.
+        let traversal =
+            Traversal::of(mesh).or_else(|| link_forms.is_some().then(Traversal::default));
         let gates = SavedGates::of(mesh).or_else(|| traversal.is_some().then(SavedGates::default));
         let extras = Extras::of(mesh).or_else(|| gates.is_some().then(Extras::default));
-        Self { mesh: Document::of(mesh), extras, gates, traversal }
+        Self { mesh: Document::of(mesh), extras, gates, traversal, link_forms }
     }
 
     fn version(&self) -> u32 {
-        let parts = [self.extras.is_some(), self.gates.is_some(), self.traversal.is_some()];
+        let parts = [
+            self.extras.is_some(),
+            self.gates.is_some(),
+            self.traversal.is_some(),
+            self.link_forms.is_some(),
+        ];
         1 + parts.into_iter().map(u32::from).sum::<u32>()
     }
 
@@ -52,6 +62,7 @@ impl Body {
             &origins.unwrap_or_default(),
             &self.gates.unwrap_or_default(),
             &self.traversal.unwrap_or_default(),
+            &self.link_forms.unwrap_or_default(),
         )?;
         self.extras.map(|extras| extras.restore(&mut mesh)).transpose()?;
         Ok(mesh)
@@ -86,14 +97,19 @@ impl NavMesh {
                 extras: None,
                 gates: None,
                 traversal: None,
+                link_forms: None,
             },
             (2, body) => {
                 let (mesh, extras) = ENVELOPE.read_postcard(body)?;
-                Body { mesh, extras, gates: None, traversal: None }
+                Body { mesh, extras, gates: None, traversal: None, link_forms: None }
             }
             (3, body) => {
                 let (mesh, extras, gates) = ENVELOPE.read_postcard(body)?;
-                Body { mesh, extras, gates, traversal: None }
+                Body { mesh, extras, gates, traversal: None, link_forms: None }
+            }
+            (4, body) => {
+                let (mesh, extras, gates, traversal) = ENVELOPE.read_postcard(body)?;
+                Body { mesh, extras, gates, traversal, link_forms: None }
             }
             (_, body) => ENVELOPE.read_postcard(body)?,
         };

@@ -2,12 +2,14 @@
 //!
 //! The funnel is an apex and the two portal ends that bound the view from it. Each portal narrows
 //! it; when one side would cross the other, that other end is a corner and becomes the apex. The
-//! corridor is cut at off-mesh connections, whose ends are always waypoints.
+//! corridor is cut at off-mesh connections, whose ends are always waypoints. Of a wide one,
+//! `lane_choice` says which ends those are.
 //!
 //! By default it makes Detour's choices, to the bit. Those go wrong among walls of no thickness, so
 //! on a mesh that has any, and wherever the caller asks, it is exact instead: it takes the true ends
 //! of portals, and treats points that are in line to within rounding as in line.
 
+use super::lane_choice::{Corridor, LaneChoice};
 use super::portals::{Break, Portals};
 use super::straight_path::coincide;
 use crate::nav_mesh::World;
@@ -20,6 +22,8 @@ pub(crate) struct Funnel<'a> {
     limit: usize,
     out: &'a mut StraightPath,
     portals: Portals<'a>,
+    /// The lanes for the next few wide connections, once it has come to one.
+    choice: Option<LaneChoice>,
 }
 
 /// A point that a path passes although no wall makes it.
@@ -33,9 +37,9 @@ pub(crate) struct Bend {
 
 /// A point, and the portal that it is an end of. Portal `i` leads into `path[i]`.
 #[derive(Clone, Copy)]
-struct Vertex {
-    point: Vec3,
-    portal: usize,
+pub(super) struct Vertex {
+    pub point: Vec3,
+    pub portal: usize,
 }
 
 impl<'a> Funnel<'a> {
@@ -56,6 +60,7 @@ impl<'a> Funnel<'a> {
             limit,
             out,
             portals: Portals::new(world, path, limit == usize::MAX),
+            choice: None,
         }
     }
 
@@ -99,6 +104,7 @@ impl<'a> Funnel<'a> {
             self.out.pop();
             self.path = path.get(first..=bend.before).ok_or(first)?;
             self.portals.restart(self.path);
+            self.choice = None;
             self.run(start, bend.position).map_err(|at| first + at)?;
             (start, first) = (bend.position, bend.after);
         }
@@ -133,9 +139,10 @@ impl<'a> Funnel<'a> {
         let poly = self.path[vertex.portal];
         if poly.is_off_mesh() {
             flags |= Flags::OFF_MESH_CONNECTION;
-            self.out.links.extend(
-                self.poly(vertex.portal)?.off_mesh_connection().map(|connection| connection.id),
-            );
+            if let Some(connection) = self.poly(vertex.portal)?.off_mesh_connection() {
+                self.out.links.push(connection.id);
+                self.out.moves.push((connection.kind, connection.arc));
+            }
         }
         self.out.push(vertex.point, flags, poly);
         Ok(())
@@ -152,7 +159,7 @@ impl<'a> Funnel<'a> {
     }
 
     #[inline]
-    fn next_corner(&mut self, apex: Vertex, end: Vec3) -> Result<Vertex, Break> {
+    pub(super) fn next_corner(&mut self, apex: Vertex, end: Vec3) -> Result<Vertex, Break> {
         let (mut left, mut right, eye) = (apex, apex, apex.point);
         let is_free = !self.portals.is_exact
             && (apex.portal == 0 || self.path[apex.portal - 1].is_off_mesh());
@@ -162,7 +169,7 @@ impl<'a> Funnel<'a> {
             portal += 1;
             let (mut new_left, mut new_right, mut is_stop) = match self.path.get(portal) {
                 Some(next) if next.is_off_mesh() || self.path[portal - 1].is_off_mesh() => {
-                    let end = self.connection_end(apex, portal)?;
+                    let end = self.connection_end(apex, portal, end)?;
                     (end, end, true)
                 }
                 Some(_) => {
@@ -214,33 +221,28 @@ impl<'a> Funnel<'a> {
 
     /// The point at which a portal enters or leaves an off-mesh connection.
     #[cold]
-    fn connection_end(&mut self, apex: Vertex, portal: usize) -> Result<Vec3, Break> {
+    fn connection_end(&mut self, apex: Vertex, portal: usize, end: Vec3) -> Result<Vec3, Break> {
         let (usual, is_entry) = (self.portals.get(portal)?.0, self.path[portal].is_off_mesh());
-        let live = self.world.connection(self.path[portal - usize::from(!is_entry)]);
-        let two_way = live.filter(|live| live.connection.bidirectional);
-        let Some([start, end]) = two_way.and_then(|live| live.ends_within_one_polygon()) else {
-            return Ok(usual);
-        };
-        // The corridor is the same in both directions, but only that from the nearer end can pay.
-        let is_start_next = if is_entry {
-            self.distance_to(apex, portal, start)? <= self.distance_to(apex, portal, end)?
-        } else {
-            apex.point.distance_squared(start) > apex.point.distance_squared(end)
-        };
-        Ok(if is_start_next { start } else { end })
-    }
-
-    /// The length of the way from `apex` to a point of the polygon before a portal.
-    fn distance_to(&self, mut apex: Vertex, portal: usize, point: Vec3) -> Result<f32, Break> {
-        let (mut unused, mut length) = (StraightPath::default(), 0.0);
-        let mut funnel =
-            Funnel::new(self.world, &self.path[..portal], Crossings::None, 0, &mut unused)
-                .exact(true);
-        while apex.portal < portal {
-            let next = funnel.next_corner(apex, point)?;
-            (length, apex) = (length + apex.point.distance(next.point), next);
+        let index = portal - usize::from(!is_entry);
+        let Some(live) = self.world.connection(self.path[index]) else { return Ok(usual) };
+        let corridor = Corridor { world: self.world, path: self.path };
+        if live.lanes.is_some() {
+            let lane = |choice: &Option<LaneChoice>| choice.as_ref()?.lane_at(index);
+            if is_entry && lane(&self.choice).is_none() {
+                self.choice = Some(LaneChoice::new(corridor, apex, index, end)?);
+            }
+            return Ok(lane(&self.choice).map_or(usual, |lane| lane[usize::from(!is_entry)]));
         }
-        Ok(length)
+        let inner = live.ends_within_one_polygon().filter(|_| live.connection.bidirectional);
+        let Some(ends) = inner else { return Ok(usual) };
+        let next = if is_entry {
+            corridor.nearer_end(apex, portal, ends)?
+        } else {
+            usize::from(
+                apex.point.distance_squared(ends[0]) <= apex.point.distance_squared(ends[1]),
+            )
+        };
+        Ok(ends[next])
     }
 
     /// The corner at a side that was crossed. A portal seen edge-on leaves a funnel of no width,
@@ -310,7 +312,7 @@ fn seen_edge_on(eye: Vec3, left: Vec3, right: Vec3, near: f32) -> Option<Vec3> {
 /// The nearest point of a polygon in plan view. One that is over it keeps its height, as in Detour,
 /// unless it is on another storey, as the goal of a partial path often is.
 #[inline]
-fn onto(poly: Poly<'_>, point: Vec3) -> Vec3 {
+pub(super) fn onto(poly: Poly<'_>, point: Vec3) -> Vec3 {
     if !poly.outline().contains(point) {
         return poly.outline().nearest_on_edges(point);
     }

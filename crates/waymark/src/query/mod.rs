@@ -4,6 +4,8 @@ mod around;
 mod borders;
 mod funnel;
 mod ground_path;
+mod lane_chain;
+mod lane_choice;
 mod move_along;
 mod nearest;
 mod path;

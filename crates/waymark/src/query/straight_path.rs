@@ -6,8 +6,8 @@ use core::ops::{Deref, Range};
 use super::funnel::{Bend, Funnel};
 use crate::nav_mesh::World;
 use crate::{
-    DetourError, IntoVec3, NavMeshQuery, PolyFilter, PolyRef, Result, Step, StraightPathFlags,
-    Vec3, check,
+    ArcShape, DetourError, IntoVec3, LinkArc, LinkCrossing, LinkKind, NavMeshQuery, PolyFilter,
+    PolyRef, Result, Step, StraightPathFlags, Vec3, check,
 };
 
 /// Where a straight path gets waypoints besides its corners.
@@ -38,6 +38,8 @@ pub struct StraightPath {
     pub(crate) flags: Vec<StraightPathFlags>,
     pub(crate) polygons: Vec<PolyRef>,
     pub(crate) links: Vec<u32>,
+    /// For each of those, its kind and the shape that it was given.
+    pub(crate) moves: Vec<(LinkKind, Option<ArcShape>)>,
 }
 
 impl StraightPath {
@@ -60,6 +62,18 @@ impl StraightPath {
     /// The ids of the off-mesh connections taken, in order.
     pub fn links(&self) -> &[u32] {
         &self.links
+    }
+
+    /// The legs that cross those connections, in order. A corridor's corners end where the first begins,
+    /// and so have none.
+    pub fn link_crossings(&self) -> impl Iterator<Item = LinkCrossing> + '_ {
+        let legs = self.waypoints.windows(2).zip(&self.polygons).enumerate();
+        let in_air = legs.filter(|(_, (_, poly))| poly.is_off_mesh());
+        let links = self.links.iter().zip(&self.moves);
+        in_air.zip(links).map(|((waypoint, (leg, _)), (&id, &(kind, shape)))| {
+            let shape = shape.or_else(|| ArcShape::usual(kind, leg[0], leg[1]));
+            LinkCrossing { waypoint, id, kind, arc: LinkArc::new(leg[0], leg[1], shape) }
+        })
     }
 
     /// The sum of the legs' lengths in three dimensions.
@@ -86,6 +100,7 @@ impl StraightPath {
         self.flags.clear();
         self.polygons.clear();
         self.links.clear();
+        self.moves.clear();
     }
 
     /// Keeps a range of the waypoints. No connection may start before it.
@@ -98,6 +113,7 @@ impl StraightPath {
         keep(&mut self.flags, &range);
         keep(&mut self.polygons, &range);
         self.links.truncate(self.polygons.iter().filter(|poly| poly.is_off_mesh()).count());
+        self.moves.truncate(self.links.len());
     }
 
     /// Drops the last waypoint if the way to `next` does not bend there, as seen from above.
@@ -156,7 +172,7 @@ impl NavMeshQuery<'_> {
     /// The shortest way through a corridor, as seen from above.
     ///
     /// `start` is moved onto the first polygon and `end` onto the last, so a partial corridor gives
-    /// a path that stops short.
+    /// a path that stops short. Wide connections are crossed on the lanes that make it shortest.
     #[doc(alias = "findStraightPath")]
     pub fn find_straight_path(
         &self,

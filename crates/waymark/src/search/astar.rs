@@ -3,7 +3,7 @@
 //! It finds the corridor that `dtNavMeshQuery::findPath` finds. As there, a polygon has one record
 //! for each way in which a tile border is crossed into it, and a record keeps the point at which it
 //! was first reached. Unlike there, the estimate is scaled down by the cheapest cost in the mesh, so
-//! that costs below 1 attract paths.
+//! that costs below 1 attract paths, and wide connections are crossed.
 
 use super::{Node, Nodes, PathOutcome, PolyPath};
 use crate::filter::checked_cost;
@@ -134,6 +134,10 @@ impl AStar {
             while let Some(link) = links.get(next) {
                 next = skip(next + 1);
                 if link.target != previous && filter.admits(link.info()) {
+                    if let Some(end) = link.wide_end().filter(|_| link.target != self.goal) {
+                        self.cross(world, nodes, filter, &from, (link, end))?;
+                        continue;
+                    }
                     match nodes.find(link.key) {
                         Some(known) => self.improve(nodes, filter, &from, link, known)?,
                         None => self.discover(world, nodes, filter, &from, link)?,
@@ -155,20 +159,34 @@ impl AStar {
     ) -> Result<()> {
         let (poly, position) = (link.target, link.midpoint);
         let cost = self.cost(filter, from, link, position)?;
-        let distance =
-            if poly == self.goal { 0.0 } else { position.distance(self.end) * UNDERESTIMATE };
+        self.open_node(
+            world,
+            nodes,
+            link.key,
+            Node { poly, position, cost, remaining: 0.0, parent: from.index },
+        );
+        Ok(())
+    }
+
+    /// Gives a new record its estimate, and a place in the open list.
+    #[inline(always)]
+    fn open_node(&mut self, world: &World, nodes: &mut Nodes, key: u32, node: Node) {
+        let distance = self.distance_left(&node);
         let remaining = distance * self.scale;
-        let index =
-            nodes.insert(link.key, Node { poly, position, cost, remaining, parent: from.index });
+        let index = nodes.insert(key, Node { remaining, ..node });
         if world.is_large() {
-            world.prefetch_links(poly);
-            nodes.prefetch_around(link.key);
+            world.prefetch_links(node.poly);
+            nodes.prefetch_around(key);
         }
         if distance < self.best.1 {
             self.best = (index, distance);
         }
-        nodes.open.push_new(cost + remaining);
-        Ok(())
+        nodes.open.push_new(node.cost + remaining);
+    }
+
+    #[inline(always)]
+    fn distance_left(&self, node: &Node) -> f32 {
+        if node.poly == self.goal { 0.0 } else { node.position.distance(self.end) * UNDERESTIMATE }
     }
 
     #[inline(always)]
@@ -190,6 +208,60 @@ impl AStar {
             (node.cost, node.parent) = (cost, from.index);
             nodes.open.lower(index, cost + node.remaining);
         }
+        Ok(())
+    }
+
+    /// Goes over a wide connection in one step, on the lane that points at the goal.
+    ///
+    /// Where it lands depends on where it came from, so it must not take the point of an earlier record. The
+    /// polygon there has a key for landings, and gets a new record for each that is better than the last.
+    #[inline(never)]
+    fn cross(
+        &mut self,
+        world: &World,
+        nodes: &mut Nodes,
+        filter: &impl PolyFilter,
+        from: &Origin,
+        (onto, end): (&Link, usize),
+    ) -> Result<()> {
+        let Some(piece) = world.connection(onto.target) else { return Ok(()) };
+        let Some((lanes, off)) = piece.lanes_from(end).zip(piece.links.get(end)) else {
+            return Ok(());
+        };
+        let key = 4 * world.node_count + off.node();
+        let total_of = |known: u32| {
+            let node = &nodes.list[known as usize];
+            node.cost + node.remaining
+        };
+        let to_beat = nodes.find(key).map_or(f32::INFINITY, total_of);
+        if off.target == from.node.poly
+            || to_beat <= total_of(from.index)
+            || !filter.admits(off.info())
+        {
+            return Ok(());
+        }
+        let [entry, exit] = lanes.at(lanes.guess_between(from.node.position, self.end));
+        let (poly, cost) = (onto.target, self.cost(filter, from, onto, entry)?);
+        let node = Node { poly, position: entry, cost, remaining: 0.0, parent: from.index };
+        let (index, factor) = (nodes.list.len() as u32, world.cost_factor(Poly::off_mesh(piece)));
+        let in_air = Origin { index, node, info: onto.info(), previous: from.node.poly, factor };
+        let cost = self.cost(filter, &in_air, off, exit)?;
+        let landing =
+            Node { poly: off.target, position: exit, cost, remaining: 0.0, parent: index };
+        let is_nearer_on_foot = |known: u32| {
+            let node = &nodes.list[known as usize];
+            let walk = node.position.distance(exit) * filter.cost_range(off.tag.area).1;
+            node.cost + walk * world.area_cost(off.tag.area) <= cost
+        };
+        let mut on_foot = (0..4).filter_map(|side| nodes.find(off.node() << 2 | side));
+        if cost + self.distance_left(&landing) * self.scale >= to_beat
+            || on_foot.any(is_nearer_on_foot)
+        {
+            return Ok(());
+        }
+        nodes.insert(onto.key, node);
+        nodes.open.skip_new();
+        self.open_node(world, nodes, key, landing);
         Ok(())
     }
 
@@ -241,8 +313,9 @@ impl AStar {
         path: &mut PolyPath,
     ) {
         let met = existing.iter().rev().find_map(|&poly| {
-            let first_key = world.poly(poly)?.node() << 2;
-            let records = (first_key..first_key + 4).filter_map(|key| nodes.find(key));
+            let node = world.poly(poly)?.node();
+            let keys = (4 * node..4 * node + 4).chain([4 * world.node_count + node]);
+            let records = keys.filter_map(|key| nodes.find(key));
             records.min_by(|&a, &b| {
                 nodes.list[a as usize].cost.total_cmp(&nodes.list[b as usize].cost)
             })

@@ -93,7 +93,12 @@ impl World {
         for link in poly.links().iter().filter(|link| filter.admits(link.info())) {
             let Some(live) = self.connection(link.target) else { continue };
             let Some([start, end]) = live.ends_within_one_polygon() else { continue };
-            let (entry, exit) = if link.midpoint == start { (start, end) } else { (end, start) };
+            let lanes = link.wide_end().and_then(|end| live.lanes_from(end));
+            let [entry, exit] = match lanes {
+                Some(lanes) => lanes.at(lanes.guess_between(step.from, step.to)),
+                None if link.midpoint == start => [start, end],
+                None => [end, start],
+            };
             let flight =
                 Step { from: entry, to: exit, poly: link.info(), previous: here, next: here };
             let cost = self.cost(filter, Poly::off_mesh(live), &flight)?;

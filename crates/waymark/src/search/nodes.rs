@@ -40,7 +40,8 @@ impl Nodes {
         self.restart_with_key(world, start, position, start.node());
     }
 
-    /// The same for a search whose keys are those of links, four to a polygon.
+    /// The same for a search whose keys are those of links, four to a polygon. After all of those, each polygon
+    /// has a fifth.
     pub(crate) fn restart_with_key(
         &mut self,
         world: &World,
@@ -48,7 +49,7 @@ impl Nodes {
         position: Vec3,
         key: u32,
     ) {
-        let keys = world.node_count as usize * 4;
+        let keys = world.node_count as usize * 5;
         self.base += self.list.len() as u32;
         if self.places.len() < keys || self.base > u32::MAX / 2 {
             // Zeroed memory comes from the system untouched, so a short search in a large world

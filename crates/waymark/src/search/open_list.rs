@@ -62,6 +62,12 @@ impl OpenList {
         self.rise(hole, entry);
     }
 
+    /// Counts a node that is never to be expanded.
+    #[inline(always)]
+    pub(crate) fn skip_new(&mut self) {
+        self.places.push(ABSENT);
+    }
+
     /// Lowers a node's total, and puts it back if it was popped.
     #[inline(always)]
     pub(crate) fn lower(&mut self, node: u32, total: f32) {

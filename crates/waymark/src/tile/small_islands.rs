@@ -9,6 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Across, Seam, TileData};
+use crate::lanes::Lanes;
 use crate::{NavMesh, Result, Vec3, plan};
 
 /// Says what is left of a tile without its small islands.
@@ -41,7 +42,9 @@ impl IslandFilter {
         let range = [-2, 2].map(|step| cell.map(|at| at.saturating_add(step)));
         let near = mesh.0.connection_index.touching(range).into_iter();
         let near = near.filter_map(|slot| mesh.0.connections.get(slot));
-        Self::new(min_area, near.flat_map(|live| [live.connection.start, live.connection.end]))
+        let spacing = 0.5 * mesh.0.snap_reach.get().map_or(1.0, |reach| reach.sideways);
+        let ends = |lanes: Lanes| lanes.middles(spacing).flat_map(move |share| lanes.at(share));
+        Self::new(min_area, near.flat_map(|live| ends(live.connection.lanes())))
     }
 
     /// What is left of `tile`; `None` if nothing is. `tiles_at` gives the unfiltered tiles of a grid cell.

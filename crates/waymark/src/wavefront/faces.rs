@@ -34,6 +34,10 @@ const MAX_SAG: f32 = 0.025;
 /// A flood's samples are so many times as far apart as points snap: 7 m for the default agent.
 const FLOOD_SPACING: f32 = 4.0;
 
+/// A wide connection counts as so many lanes in the distance that points snap. A way that is traced then
+/// moves to the best lane between those.
+const LANE_DENSITY: f32 = 2.0;
+
 /// How finely the ground is looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Resolution {
@@ -84,13 +88,15 @@ impl Sample {
     const UNREACHED: Self = Self { cost: f32::INFINITY, label: NONE };
 }
 
-/// One end of an off-mesh connection.
+/// One end of an off-mesh connection, or of one lane of a wide one.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LinkEnd {
     pub connection: PolyRef,
     /// 0 at the connection's start and 1 at its end.
     pub which: usize,
     pub position: Vec3,
+    /// The other end of its lane.
+    pub far: Vec3,
     pub face: u32,
     /// The cheapest way so far that takes the connection from here.
     pub cost: f32,
@@ -267,9 +273,13 @@ impl Faces {
 
     fn add_link_ends(&mut self, world: &World, poly: Poly<'_>, faces: Range<u32>) {
         let first = self.link_ends.len() as u32;
-        for (live, which, position) in world.link_ends_on(poly) {
-            let (connection, face) = (live.reference, self.nearest(faces.clone(), position));
-            self.link_ends.push(LinkEnd { connection, which, position, face, cost: f32::INFINITY });
+        for (live, which) in world.link_ends_on(poly) {
+            for share in live.sample_lanes(world, LANE_DENSITY) {
+                let (lane, connection) = (live.lane_on_ground(world, share), live.reference);
+                let (position, far) = (lane[which], lane[1 - which]);
+                let (face, cost) = (self.nearest(faces.clone(), position), f32::INFINITY);
+                self.link_ends.push(LinkEnd { connection, which, position, far, face, cost });
+            }
         }
         for face in faces {
             self.faces[face as usize].link_ends = first..self.link_ends.len() as u32;

@@ -290,8 +290,8 @@ impl Wavefront {
     ) -> Result<()> {
         let (near, Prices { world, filter }) = (self.ground.link_ends[link_end as usize], prices);
         let Some(live) = world.connection(near.connection) else { return Ok(()) };
-        let Some((far, position)) = live.footings[1 - near.which] else { return Ok(()) };
-        let far = world.argument("mesh", far)?;
+        let Some((far, _)) = live.footings[1 - near.which] else { return Ok(()) };
+        let (far, position) = (world.argument("mesh", far)?, near.far);
         let is_open = (live.connection.bidirectional
             || near.which == usize::from(self.is_backwards))
             && filter.admits(PolyInfo::new(live.reference, live.tag()))

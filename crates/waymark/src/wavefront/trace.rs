@@ -3,6 +3,7 @@
 
 use super::faces::NONE;
 use super::{Front, Inflow, Prices, Wavefront};
+use crate::lanes::cheapest_share;
 use crate::nav_mesh::World;
 use crate::{Poly, PolyFilter, PolyRef, Result, Vec3};
 
@@ -20,6 +21,15 @@ pub(crate) struct Arrival {
     pub cost: f32,
     position: Vec3,
     entry: u32,
+}
+
+/// A lane of a wide connection, and the cost of a way by it.
+#[derive(Clone, Copy)]
+struct Lane {
+    /// Its end towards the source.
+    near: Vec3,
+    far: Vec3,
+    cost: f32,
 }
 
 impl Wavefront {
@@ -45,7 +55,40 @@ impl Wavefront {
             }
             entry = self.entries[entry as usize].earlier;
         }
+        if let Some(best) = &mut best
+            && let Some(lane) = self.best_lane(prices, best.entry, position)?
+        {
+            best.cost = best.cost.min(lane.cost);
+        }
         Ok(best)
+    }
+
+    /// If an entry is a landing from a wide connection: the lane on which the way to a point is cheapest.
+    fn best_lane<F: PolyFilter>(
+        &self,
+        prices: &Prices<'_, F>,
+        entry: u32,
+        point: Vec3,
+    ) -> Result<Option<Lane>> {
+        let label = self.labels[self.entries[entry as usize].label as usize];
+        let Front::Point { link_end, face, .. } = label.front else { return Ok(None) };
+        let Some(end) = self.ground.link_ends.get(link_end as usize) else { return Ok(None) };
+        let piece = prices.world.connection(end.connection).filter(|piece| piece.lanes.is_some());
+        // Where polygons have several faces, other lanes may lie on others.
+        let Some(piece) = piece.filter(|_| self.ground.resolution.bumps_within.is_none()) else {
+            return Ok(None);
+        };
+        let (before, ground) =
+            (self.inflow(prices, label.entry)?, &self.ground.faces[face as usize]);
+        let lane_at = |share: f32| -> Result<Lane> {
+            let ends = piece.lane_on_ground(prices.world, share);
+            let (near, far) = (ends[end.which], ends[1 - end.which]);
+            let cost = before.cost_to(prices, near)?
+                + prices.of_move(end.connection, [near, far], self.is_backwards)?
+                + prices.of_move(ground.poly.reference, [far, point], self.is_backwards)?;
+            Ok(Lane { near, far, cost })
+        };
+        lane_at(cheapest_share(|share| lane_at(share).map(|lane| lane.cost))?).map(Some)
     }
 
     /// The polygons that it has entered, in that order. Each must be one face.
@@ -77,7 +120,9 @@ impl Wavefront {
         let poly_of = |face: u32| self.ground.faces[face as usize].poly.reference;
         while entry != NONE {
             let inflow = self.inflow(prices, entry)?;
+            let lane = self.best_lane(prices, entry, position)?;
             position = inflow.point(inflow.way_to(prices, position)?.x);
+            position = lane.map_or(position, |lane| lane.far);
             let label = self.labels[self.entries[entry as usize].label as usize];
             let towards_source = match label.front {
                 Front::Window { edge, .. } => poly_of(self.ground.edges[edge as usize].face),
@@ -87,7 +132,7 @@ impl Wavefront {
                     if !visit(Crossing { position, towards_source: end.connection }) {
                         break;
                     }
-                    position = end.position;
+                    position = lane.map_or(end.position, |lane| lane.near);
                     poly_of(end.face)
                 }
             };

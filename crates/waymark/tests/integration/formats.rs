@@ -203,13 +203,13 @@ fn files_of_version_2_still_load() {
 #[test]
 #[cfg(feature = "serialization")]
 fn a_newer_version_is_named_as_such() {
-    let json = br#"{"format": "waymark-navmesh", "version": 5, "mesh": [true]}"#;
+    let json = br#"{"format": "waymark-navmesh", "version": 6, "mesh": [true]}"#;
     let mut postcard = sample().to_postcard_bytes().unwrap();
-    postcard[4] = 5;
+    postcard[4] = 6;
     for bytes in [&json[..], &postcard] {
         assert!(matches!(
             NavMesh::from_bytes(bytes),
-            Err(DetourError::WrongVersion { found: 5, .. })
+            Err(DetourError::WrongVersion { found: 6, .. })
         ));
     }
 }

@@ -39,3 +39,4 @@ mod shortest;
 mod support;
 mod tile_links;
 mod walls;
+mod wide_links;

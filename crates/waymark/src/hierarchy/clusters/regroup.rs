@@ -11,7 +11,7 @@ use once_cell::race::OnceBox;
 use super::{Block, Cluster, ClusterIndex, Clusters, have_same_locks, is_locked};
 use crate::bounds::Bounds;
 use crate::keys::Unlocked;
-use crate::nav_mesh::World;
+use crate::nav_mesh::{LiveConnection, World};
 use crate::{MeshTile, Poly, PolyFilter};
 
 /// What an edit has done to the clusters. One id can be dissolved and grown again.
@@ -166,8 +166,8 @@ fn changed_polys<'a>(old: &'a World, new: &'a World) -> (Vec<Poly<'a>>, Vec<Poly
         }
     }
     for [before, after] in old.connections.differences(&new.connections) {
-        gone.extend(before.map(Poly::off_mesh));
-        arrived.extend(after.map(Poly::off_mesh));
+        gone.extend(before.into_iter().flat_map(LiveConnection::pieces).map(Poly::off_mesh));
+        arrived.extend(after.into_iter().flat_map(LiveConnection::pieces).map(Poly::off_mesh));
     }
     (gone, arrived)
 }

@@ -24,7 +24,8 @@ impl Graph {
             }
         }
         for live in old.connections.differences(&new.connections).flatten().flatten() {
-            for poly in live.footings.iter().flatten().filter_map(|footing| old.poly(footing.0)) {
+            let footings = live.pieces().flat_map(|piece| piece.footings).flatten();
+            for poly in footings.filter_map(|footing| old.poly(footing.0)) {
                 self.forget_polygon(poly.node());
             }
         }

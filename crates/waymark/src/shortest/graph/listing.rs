@@ -2,7 +2,7 @@
 
 use alloc::vec;
 
-use super::{Graph, LinkEnd, NONE, Polygon, Portal, PortalSource, Vertex};
+use super::{Graph, LANE_DENSITY, LinkEnd, NONE, Polygon, Portal, PortalSource, Vertex};
 use crate::nav_mesh::World;
 use crate::tile::SEAM_TOLERANCE;
 use crate::{Poly, PolyRef, plan};
@@ -62,22 +62,27 @@ impl Graph {
         }
     }
 
-    /// They are sorted by the connection's slot.
+    /// They come in the order of their `rank`.
     fn list_link_ends(&mut self, world: &World, poly: Poly<'_>) {
-        for (live, which, position) in world.link_ends_on(poly) {
-            let Some((far_polygon, far)) = live.footings[1 - which] else { continue };
-            self.link_ends.push(LinkEnd {
-                vertex: self.vertices.len() as u32,
-                connection: Poly::off_mesh(live).info(),
-                which,
-                position,
-                far_polygon,
-                length: position.distance(far) * live.connection.cost,
-                is_entrance: which == 0 || live.connection.bidirectional,
-                is_exit: which == 1 || live.connection.bidirectional,
-            });
-            let rows = self.index.as_ref().and_then(|index| index.rows_of_connection(live));
-            self.vertices.push(Vertex { row: rows.map_or(NONE, |rows| rows[which]), fan: [0, 0] });
+        for (live, which) in world.link_ends_on(poly) {
+            let Some((far_polygon, _)) = live.footings[1 - which] else { continue };
+            let rows = self.index.as_ref().and_then(|index| index.rows_of_piece(world, live));
+            for (share, lane) in live.sample_lanes(world, LANE_DENSITY).zip(0..) {
+                let ends = live.lane_on_ground(world, share);
+                self.link_ends.push(LinkEnd {
+                    vertex: self.vertices.len() as u32,
+                    connection: Poly::off_mesh(live).info(),
+                    which,
+                    lane,
+                    position: ends[which],
+                    far_polygon,
+                    length: ends[0].distance(ends[1]) * live.connection.cost,
+                    is_entrance: which == 0 || live.connection.bidirectional,
+                    is_exit: which == 1 || live.connection.bidirectional,
+                });
+                let row = rows.map_or(NONE, |rows| rows[which] + u32::from(lane));
+                self.vertices.push(Vertex { row, fan: [0, 0] });
+            }
         }
     }
 }

@@ -30,6 +30,10 @@ pub(super) const SIDES: [usize; 2] = [LEFT, RIGHT];
 /// Stands for no polygon, portal, vertex or row.
 pub(super) const NONE: u32 = u32::MAX;
 
+/// A wide connection counts as so many lanes in the distance that points snap. They only decide which pieces
+/// a path takes: the funnel then finds the best lane of each.
+pub(super) const LANE_DENSITY: f32 = 1.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Polygon {
     pub reference: PolyRef,
@@ -90,6 +94,8 @@ pub(super) struct LinkEnd {
     pub connection: PolyInfo,
     /// 0 at the connection's start and 1 at its end.
     pub which: usize,
+    /// Which of the lanes that stand for a piece of a wide connection; else 0.
+    pub lane: u8,
     pub position: Vec3,
     /// The polygon under the other end.
     pub far_polygon: PolyRef,
@@ -197,8 +203,8 @@ impl LazyGraph<'_> {
     pub(super) fn far_end(&mut self, near: &LinkEnd) -> Option<(u32, LinkEnd)> {
         let polygon = self.polygon_of(near.far_polygon)?;
         let ends = &self.link_ends[self.polygons[polygon as usize].link_ends()];
-        let key = |end: &LinkEnd| (end.connection.reference.index(), end.which);
-        let place = ends.binary_search_by_key(&(key(near).0, 1 - near.which), key).ok()?;
+        let wanted = LinkEnd { which: 1 - near.which, ..*near }.rank();
+        let place = ends.binary_search_by_key(&wanted, LinkEnd::rank).ok()?;
         Some((polygon, ends[place]))
     }
 }
@@ -277,6 +283,16 @@ impl Polygon {
     #[inline]
     pub(super) fn has_link_ends(&self) -> bool {
         self.link_ends[0] != self.link_ends[1]
+    }
+}
+
+impl LinkEnd {
+    /// Its place among those of its polygon.
+    #[inline]
+    fn rank(&self) -> u64 {
+        let reference = self.connection.reference;
+        let piece = (reference.index() as u64) << 16 | u64::from(reference.piece_number());
+        piece << 9 | (self.which as u64) << 8 | u64::from(self.lane)
     }
 }
 

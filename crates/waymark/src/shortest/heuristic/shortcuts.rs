@@ -66,17 +66,20 @@ pub(super) fn find(
     shortcuts: &mut Vec<Shortcut>,
 ) {
     shortcuts.clear();
-    let open = world
-        .connections
-        .iter()
-        .filter(|live| live.connection.cost < 1.0 && filter.admits(Poly::off_mesh(live).info()));
+    let open = world.connection_pieces().filter(|live| {
+        live.connection.cost < 1.0
+            && !live.links.is_empty()
+            && filter.admits(Poly::off_mesh(live).info())
+    });
     let singles = open.flat_map(|live| {
-        let ends = live.footings[0].zip(live.footings[1]).map(|(start, end)| [start.1, end.1]);
-        let back = ends.filter(|_| live.connection.bidirectional).map(|[start, end]| [end, start]);
-        ends.into_iter().chain(back).map(|[from, to]| Group {
-            entrances: Bounds::of([from]),
-            exits: Bounds::of([to]),
-            least_length: from.distance(to) * live.connection.cost,
+        let ends = [0, 1].map(|end| Poly::off_mesh(live).bounds_of_end(end));
+        let gap = (ends[0].min - ends[1].max).max(ends[1].min - ends[0].max).max(Vec3::ZERO);
+        // The ground under an edge is not quite straight, so only its plan is sure.
+        let gap = if live.lanes.is_some() { gap.with_y(0.0) } else { gap };
+        (0..1 + usize::from(live.connection.bidirectional)).map(move |from| Group {
+            entrances: ends[from],
+            exits: ends[1 - from],
+            least_length: gap.length() * live.connection.cost,
         })
     });
     if singles.clone().nth(GRID * GRID).is_none() {

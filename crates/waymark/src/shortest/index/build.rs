@@ -9,11 +9,13 @@ use super::heading::{Heading, NO_LENGTH, Wedge};
 use super::landmarks::{LejaPoints, Measurement};
 use super::survey::Surveyor;
 use super::visibility::{self, Corner, LinkArc, MAX_CORNERS, VisibilityGraph};
-use super::{COLUMNS, IndexedConnection, IndexedTile, Landmarks, SearchIndex, components};
+use super::{
+    COLUMNS, IndexedConnection, IndexedTile, Landmarks, OuterLanes, SearchIndex, components,
+};
 use crate::flags::Tag;
 use crate::nav_mesh::World;
 use crate::shortest::graph::{Graph, LazyGraph};
-use crate::{MeshTile, NavMesh, Poly, TileData, TileRef};
+use crate::{MeshTile, NavMesh, TileData, TileRef};
 
 /// Where corners see more than this, as among a few pillars on a plain, the straight line is a good bound
 /// already, and the arcs would not fit in the mesh's own memory.
@@ -190,18 +192,20 @@ impl Builder {
                 graph.vertices[end.vertex as usize].row = row;
                 self.visibility.corners.push(Corner::without_walls(index, end.position));
                 let reference = end.connection.reference;
-                let connection = world.poly(reference).as_ref().and_then(Poly::off_mesh_connection);
-                let known = self.connections.entry(reference).or_insert(IndexedConnection {
-                    ends: [end.position; 2],
-                    cost: connection.map_or(1.0, |connection| connection.cost),
-                    is_two_way: end.is_entrance && end.is_exit,
-                    rows: [row; 2],
-                });
-                (known.ends[end.which], known.rows[end.which]) = (end.position, row);
+                if let Some(live) = world.connection(reference).filter(|_| end.lane == 0) {
+                    let known = self.connections.entry(reference).or_insert(IndexedConnection {
+                        lanes: OuterLanes::of(world, live),
+                        cost: live.connection.cost,
+                        is_two_way: live.connection.bidirectional,
+                        rows: [row; 2],
+                    });
+                    known.rows[end.which] = row;
+                }
             }
         }
         let arcs = graph.link_ends.iter().map(|end| {
-            let to = self.connections[&end.connection.reference].rows[1 - end.which];
+            let first = self.connections[&end.connection.reference].rows[1 - end.which];
+            let to = first + u32::from(end.lane);
             let arc = visibility::Arc::new(to, Heading(0), end.length);
             LinkArc { arc, leads_there: end.is_entrance, leads_here: end.is_exit }
         });

@@ -30,7 +30,7 @@ pub(crate) use slot::IndexSlot;
 pub(super) use survey::Surveyor;
 use visibility::VisibilityGraph;
 
-use super::graph::{Graph, NONE, SIDES};
+use super::graph::{Graph, LANE_DENSITY, NONE, SIDES};
 use crate::nav_mesh::{LiveConnection, World};
 use crate::tile::TileGeometry;
 use crate::{MeshTile, Poly, PolyRef, Vec3, plan};
@@ -58,11 +58,26 @@ struct IndexedTile {
     first_polygon: u32,
 }
 
+/// A piece of one.
 struct IndexedConnection {
-    ends: [Vec3; 2],
+    lanes: OuterLanes,
     cost: f32,
     is_two_way: bool,
     rows: [u32; 2],
+}
+
+/// The ends of the first and the last lane that stand for a piece, and the number of them all.
+#[derive(Clone, Copy)]
+struct OuterLanes {
+    ends: [Vec3; 4],
+    count: usize,
+}
+
+impl OuterLanes {
+    fn of(world: &World, live: &LiveConnection) -> Self {
+        let [[a, b], [c, d]] = [0.0, 1.0].map(|share| live.lane_on_ground(world, share));
+        Self { ends: [a, b, c, d], count: live.sample_lanes(world, LANE_DENSITY).count() }
+    }
 }
 
 impl SearchIndex {
@@ -110,16 +125,18 @@ impl SearchIndex {
         Some(self.graph.vertices[vertex as usize].row).filter(|&row| row != NONE)
     }
 
-    /// The rows of a connection's start and end, unless it is new or has moved.
-    pub(super) fn rows_of_connection(&self, live: &LiveConnection) -> Option<[u32; 2]> {
-        let known = self.connections.get(&live.reference)?;
-        let is_in_place = |end: usize| {
-            let then = known.ends[end];
-            live.footings[end].is_some_and(|(_, now)| now.distance(then) <= 4.0 * plan::slack(now))
-        };
+    /// The rows of the start and the end of a piece's first lane, unless it is new or has moved. Those of its
+    /// other lanes follow them.
+    pub(super) fn rows_of_piece(&self, world: &World, live: &LiveConnection) -> Option<[u32; 2]> {
+        let known = self.connections.get(&live.reference).filter(|_| !live.links.is_empty())?;
+        let (now, then) = (OuterLanes::of(world, live), known.lanes);
+        let is_in_place =
+            |(now, then): (&Vec3, &Vec3)| now.distance(*then) <= 4.0 * plan::slack(*now);
         let is_no_better = live.connection.cost >= known.cost
             && (known.is_two_way || !live.connection.bidirectional);
-        (is_in_place(0) && is_in_place(1) && is_no_better).then_some(known.rows)
+        let has_stayed =
+            now.count == then.count && now.ends.iter().zip(&then.ends).all(is_in_place);
+        (has_stayed && is_no_better).then_some(known.rows)
     }
 
     /// In bytes.

@@ -8,7 +8,7 @@ use alloc::collections::BTreeMap;
 use super::SearchIndex;
 use crate::bounds::Bounds;
 use crate::nav_mesh::{LiveConnection, World};
-use crate::{MeshTile, Vec3};
+use crate::{MeshTile, Poly, Vec3};
 
 /// Each by its slot: a box that any path which uses it touches.
 #[derive(Clone, Default)]
@@ -21,7 +21,7 @@ impl Novelty {
     pub(in crate::shortest) fn of(world: &World, index: &SearchIndex) -> Self {
         let mut novelty = Self::default();
         world.tiles.iter().for_each(|tile| novelty.add_tile(tile, index));
-        world.connections.iter().for_each(|live| novelty.add_connection(live, index));
+        world.connections.iter().for_each(|live| novelty.add_connection(world, live, index));
         novelty
     }
 
@@ -33,7 +33,7 @@ impl Novelty {
         }
         for [before, after] in old.connections.differences(&new.connections) {
             before.and_then(|live| self.connections.remove(&(live.reference.index() as u32)));
-            after.inspect(|live| self.add_connection(live, index));
+            after.inspect(|live| self.add_connection(new, live, index));
         }
     }
 
@@ -47,11 +47,12 @@ impl Novelty {
         }
     }
 
-    fn add_connection(&mut self, live: &LiveConnection, index: &SearchIndex) {
-        if let [Some((_, start)), Some(_)] = live.footings
-            && index.rows_of_connection(live).is_none()
-        {
-            self.connections.insert(live.reference.index() as u32, Bounds::of([start]));
+    fn add_connection(&mut self, world: &World, live: &LiveConnection, index: &SearchIndex) {
+        let usable = live.pieces().filter(|piece| !piece.links.is_empty());
+        let new = usable.filter(|piece| index.rows_of_piece(world, piece).is_none());
+        let starts = new.map(|piece| Poly::off_mesh(piece).bounds_of_end(0));
+        if let Some(bounds) = starts.reduce(Bounds::union) {
+            self.connections.insert(live.reference.index() as u32, bounds);
         }
     }
 
