@@ -93,4 +93,6 @@ pub use platform::{Deck, Dock, DockStatus, PlatformParams, PlatformStatus};
 pub use proximity_grid::ProximityGrid;
 #[doc(hidden)]
 pub use save::pose as saved_pose;
-pub use waymark::{Keys, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter, Solids};
+pub use waymark::{
+    Keys, LinkArc, LinkKind, NavMesh, OffMeshCrossing, PathCorridor, PolyRef, QueryFilter, Solids,
+};

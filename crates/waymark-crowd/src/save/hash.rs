@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use postcard::ser_flavors::Flavor;
-use waymark::NavMesh;
+use waymark::{LinkKind, NavMesh};
 
 use super::description::Description;
 use super::working_state::WorkingState;
@@ -45,6 +45,12 @@ pub(super) fn of_mesh(mesh: &NavMesh) -> u64 {
             hasher.word(link.id.into());
             hasher.number(link.cost);
             hasher.word(link.capacity.unwrap_or(0).into());
+            if link.is_wide() || link.kind != LinkKind::Plain || link.arc.is_some() {
+                let form = (link.start, link.end, link.spans, link.kind, link.arc);
+                hasher.word(
+                    postcard::serialize_with_flavor(&form, Hasher::default()).unwrap_or_default(),
+                );
+            }
         }
     }
     for (number, gate) in mesh.gates() {

@@ -1,4 +1,4 @@
-//! Queues at links that hold only so many.
+//! Queues at links that hold only so many, on all their lanes together.
 //!
 //! An agent that comes near such a link asks for a place on it. Before each step the free places are given
 //! out: to the highest priority, and then to whoever asked first, at either end. Until it has one, an agent
@@ -29,7 +29,7 @@ const IN_VIEW: usize = 32;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct LinkTurn {
     connection: PolyRef,
-    /// Where the agent enters it.
+    /// Where the agent enters it: of a wide one, the nearest lane of the piece on its route.
     pub start: Vec3,
     stage: Stage,
 }
@@ -55,16 +55,12 @@ impl CrowdAgent {
         let next = path.windows(3).take(IN_VIEW).find(|three| three[1].is_off_mesh());
         let turn = next.and_then(|three| {
             let link = mesh.poly(three[1]).ok()?.off_mesh_connection()?;
-            let (start, end) =
-                link.capacity.and(mesh.off_mesh_end_points(three[0], three[1]).ok())?;
-            // With both ends on one polygon, it takes the link from the nearer.
-            let is_reversed = link.bidirectional
-                && three[0] == three[2]
-                && end.distance(self.position) < start.distance(self.position);
-            let start = if is_reversed { end } else { start };
-            let earlier = self.link_turn.filter(|turn| turn.connection == three[1]);
+            link.capacity?;
+            let start = mesh.off_mesh_crossing(three[0], three[1], self.position).ok()?.start;
+            let connection = three[1].whole();
+            let earlier = self.link_turn.filter(|turn| turn.connection == connection);
             let stage = earlier.map_or(Stage::Approaching, |turn| turn.stage);
-            Some(LinkTurn { connection: three[1], start, stage })
+            Some(LinkTurn { connection, start, stage })
         });
         self.link_turn = turn;
     }

@@ -22,6 +22,7 @@ mod decide;
 mod detour;
 mod far;
 mod flight;
+mod link_arc;
 mod link_queue;
 mod neighbors;
 mod off_mesh;

@@ -22,3 +22,4 @@ mod scale;
 mod sizes;
 mod support;
 mod surroundings;
+mod wide_links;
