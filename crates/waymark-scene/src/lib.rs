@@ -62,8 +62,8 @@ pub use landmark_common::{
     UpAxis, Vec3,
 };
 pub use navigator::{
-    BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathStatus, Profile, Request, Sight,
-    Threat, Trace,
+    BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathCrossing, PathStatus, Profile,
+    Request, Sight, Threat, Trace,
 };
 pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};

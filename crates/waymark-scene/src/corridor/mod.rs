@@ -6,7 +6,7 @@ mod remainder;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use waymark::PathCorridor;
+use waymark::{LinkKind, OffMeshCrossing, PathCorridor};
 
 use crate::navigator::{Worker, finite};
 use crate::{IntoVec3, Navigator, PathStatus, Request, Result, SceneError, Vec3};
@@ -17,8 +17,11 @@ use crate::{IntoVec3, Navigator, PathStatus, Request, Result, SceneError, Vec3};
 pub struct Corner {
     /// Where it is.
     pub position: Vec3,
-    /// The id of the link that starts there. On arrival, call [`NavCorridor::cross_link`].
+    /// The id of the link that starts there, which is empty for a generated one. On arrival, call
+    /// [`NavCorridor::cross_link`].
     pub link: Option<String>,
+    /// The kind of that link.
+    pub kind: Option<LinkKind>,
 }
 
 /// A walker's position, its target, and the route between them.
@@ -52,6 +55,7 @@ pub struct NavCorridor {
     checked: u64,
     route: PathCorridor,
     corners: Vec<Corner>,
+    last_crossing: Option<OffMeshCrossing>,
 }
 
 impl NavCorridor {
@@ -73,6 +77,7 @@ impl NavCorridor {
                 checked: worker.version,
                 route: PathCorridor::new(poly, ground)?,
                 corners: Vec::new(),
+                last_crossing: None,
             })
         })
     }
@@ -139,10 +144,12 @@ impl NavCorridor {
     pub fn corners(&mut self, max: usize) -> Result<&[Corner]> {
         self.on_route(|route, Worker { query, straight, profile, .. }, _, corners| {
             route.find_exact_corners_into(query, max, straight)?;
-            let link = straight.links().first().and_then(|&number| profile.link_name(number));
             corners.clear();
-            corners.extend(straight.iter().zip(straight.polygons()).map(|(&position, poly)| {
-                Corner { position, link: link.filter(|_| poly.is_off_mesh()).map(String::from) }
+            corners.extend(straight.iter().zip(straight.polygons()).map(|(&position, &poly)| {
+                let poly = poly.is_off_mesh().then(|| query.nav_mesh().poly(poly).ok()).flatten();
+                let link = poly.and_then(|poly| poly.off_mesh_connection());
+                let name = link.map(|link| profile.link_name(link.id).unwrap_or_default().into());
+                Corner { position, link: name, kind: link.map(|link| link.kind) }
             }));
             Ok(())
         })?;
@@ -174,24 +181,42 @@ impl NavCorridor {
     }
 
     /// If the next corner starts a link and the walker is within its radius and a cell of it, puts the
-    /// walker at the link's far end, and returns its id.
+    /// walker at the link's far end, and returns its id, which is empty for a generated link. A wide link
+    /// is taken from anywhere so near to its edge, on the nearest lane.
     ///
     /// # Errors
     /// [`SceneError::CorridorInvalid`].
     pub fn cross_link(&mut self) -> Result<Option<String>> {
-        self.on_route(|route, Worker { query, straight, profile, .. }, _, _| {
-            route.find_exact_corners_into(query, 1, straight)?;
-            let reach = profile.agent().radius + profile.agent().cell_size;
-            match (straight.first(), straight.polygons().first()) {
-                (Some(at), Some(&link))
-                    if link.is_off_mesh() && at.distance(route.position()) <= reach =>
-                {
-                    let crossing = route.move_over_off_mesh_connection(query, link)?;
-                    Ok(profile.link_name(crossing.id).map(String::from))
-                }
-                _ => Ok(None),
-            }
-        })
+        let taken =
+            self.on_route(|route, Worker { query, straight, profile, .. }, request, _| {
+                route.find_exact_corners_into(query, 1, straight)?;
+                let reach = profile.agent().radius + profile.agent().cell_size;
+                let first = straight.first().zip(straight.polygons().first());
+                let Some((at, &link)) = first.filter(|(_, poly)| poly.is_off_mesh()) else {
+                    return Ok(None);
+                };
+                let connection = query.nav_mesh().poly(link)?.off_mesh_connection();
+                let crossing = if connection.is_some_and(|link| link.is_wide()) {
+                    route.move_over_nearest_lane(
+                        query,
+                        link,
+                        reach,
+                        &profile.filter_for(request),
+                    )?
+                } else {
+                    let is_near = at.distance(route.position()) <= reach;
+                    is_near.then(|| route.move_over_off_mesh_connection(query, link)).transpose()?
+                };
+                Ok(crossing.map(|one| (one, profile.link_name(one.id).unwrap_or_default().into())))
+            })?;
+        let (crossing, name) = taken.unzip();
+        self.last_crossing = crossing.or(self.last_crossing);
+        Ok(name)
+    }
+
+    /// The ends, the kind and the arc of the link that [`cross_link`](Self::cross_link) took last.
+    pub fn last_crossing(&self) -> Option<OffMeshCrossing> {
+        self.last_crossing
     }
 
     #[inline]

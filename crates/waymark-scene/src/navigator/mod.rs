@@ -30,7 +30,7 @@ use thread_local::ThreadLocal;
 pub(crate) use arguments::finite;
 pub use baking::{BakeOutcome, BakeTask};
 pub use cover::Threat;
-pub use path::{Path, PathStatus};
+pub use path::{Path, PathCrossing, PathStatus};
 pub use probe::Trace;
 pub use profile::BakedProfile;
 pub use request::{Profile, Request};

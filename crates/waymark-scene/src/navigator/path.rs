@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use waymark::{Breach, Crossings, PolyPath, PolyRef, Snap, StraightPath};
+use waymark::{Breach, Crossings, LinkArc, LinkKind, PolyPath, PolyRef, Snap, StraightPath};
 
 use super::session::found;
 use super::{Ground, Worker, finite};
@@ -33,12 +33,28 @@ pub struct Path {
     pub points: Vec<Vec3>,
     /// The sum of the legs' lengths in three dimensions.
     pub length: f32,
-    /// The ids of the links that it takes, in order.
+    /// The ids of the links that it takes, in order. Generated links have none.
     pub links: Vec<String>,
+    /// Each link that it takes, generated or not, in order.
+    pub crossings: Vec<PathCrossing>,
     /// The obstacles that it leads through, in order, if the request [may break](Request::may_break) things.
     pub breaks: Vec<ItemId>,
     /// Whose mesh it was found on; `None` with [`PathStatus::NoPath`].
     pub profile: Option<AgentProfile>,
+}
+
+/// A leg of a [`Path`] that crosses a link.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathCrossing {
+    /// The index of the point at which it starts. It ends at the next.
+    pub point: usize,
+    /// The link's id; `None` if it was generated.
+    pub link: Option<String>,
+    /// What an agent does to cross it.
+    pub kind: LinkKind,
+    /// The curve between the two points, for an animation.
+    pub arc: LinkArc,
 }
 
 /// What a search found. Its polygons stay in the worker.
@@ -85,6 +101,7 @@ impl Navigator {
     fn search(&self, [start, goal]: [Vec3; 2], request: &Request, path: &mut Path) -> Result<()> {
         path.points.clear();
         path.links.clear();
+        path.crossings.clear();
         path.breaks.clear();
         (path.status, path.length, path.profile) = (PathStatus::NoPath, 0.0, None);
         if request.max_points == Some(0) {
@@ -129,9 +146,12 @@ impl Path {
         self.points.extend_from_slice(&straight[..count]);
         let legs = self.points.windows(2).map(|leg| f64::from(leg[0].distance(leg[1])));
         self.length = legs.fold(0.0, |sum, leg| sum + leg) as f32;
-        let entered = straight.polygons().iter().take(count.saturating_sub(1));
-        let taken = straight.links().iter().take(entered.filter(|poly| poly.is_off_mesh()).count());
-        self.links.extend(taken.filter_map(|&number| profile.link_name(number)).map(String::from));
+        for crossing in straight.link_crossings().take_while(|one| one.waypoint + 1 < count) {
+            let link = profile.link_name(crossing.id).map(String::from);
+            self.links.extend(link.clone());
+            let (point, kind, arc) = (crossing.waypoint, crossing.kind, crossing.arc);
+            self.crossings.push(PathCrossing { point, link, kind, arc });
+        }
     }
 
     /// Of a path that was cut short, just those before its last point.
