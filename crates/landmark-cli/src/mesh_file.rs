@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use waymark::binary_format::{RefWidth, detect};
-use waymark::{DetourError, NavMesh};
+use waymark::binary_format::{ExportLoss, RefWidth, detect};
+use waymark::{DetourError, NavMesh, OffMeshConnection};
 use waymark_scene::Artifact;
 use waymark_tilecache::TileCache;
 
 use crate::artifacts;
-use crate::output::{Content, OutputFile, Replacing, extension, note, warn};
+use crate::output::{Content, OutputFile, Replacing, counted, extension, note, warn};
 
 /// A mesh, and the format of its files.
 pub(crate) struct Loaded {
@@ -117,7 +117,7 @@ pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Res
         "json" => mesh.to_json_bytes(),
         "postcard" => mesh.to_postcard_bytes(),
         _ if set.lossy => mesh.to_binary_bytes_lossy(set.refs).map(|(bytes, losses)| {
-            losses.iter().for_each(warn);
+            warn_of(&losses);
             bytes
         }),
         _ => mesh.to_binary_bytes_with(set.refs),
@@ -132,4 +132,20 @@ pub(crate) fn write(mesh: &NavMesh, output: &OutputFile, set: SetOptions) -> Res
     let bytes = bytes.with_context(|| format!("cannot write {}", output.path().display()))?;
     output.write(&bytes)?;
     Ok(bytes)
+}
+
+/// A level can have thousands of generated links, which all lose the same.
+fn warn_of(losses: &[ExportLoss]) {
+    let mut generated = 0;
+    for loss in losses {
+        match loss {
+            ExportLoss::Wide(link) if link.id == OffMeshConnection::GENERATED => {}
+            ExportLoss::Kind(link) if link.id == OffMeshConnection::GENERATED => generated += 1,
+            _ => warn(loss),
+        }
+    }
+    if generated > 0 {
+        let links = counted(generated, "generated link");
+        warn(format_args!("the set has only plain links between points in the place of {links}"));
+    }
 }

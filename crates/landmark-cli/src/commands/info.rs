@@ -1,11 +1,12 @@
 //! `info`: what a mesh file holds. Loading it checks every count, index and number.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use waymark::NavMesh;
+use waymark::{LinkKind, NavMesh, OffMeshConnection};
 
 use crate::mesh_file::{self, Loaded};
 use crate::output::{counted, report, warn};
@@ -31,6 +32,7 @@ pub(super) fn describe(mesh: &NavMesh, format: String, json: bool) -> Result<()>
         polygons: summary.polygons,
         vertices: summary.vertices,
         links: summary.off_mesh_connections,
+        link_forms: LinkForms::of(mesh),
         islands: summary.islands,
         area: summary.area,
         bounds: summary.bounds.map(|(min, max)| [min.to_array(), max.to_array()]),
@@ -55,6 +57,8 @@ struct Info {
     polygons: usize,
     vertices: usize,
     links: usize,
+    #[serde(flatten)]
+    link_forms: Option<LinkForms>,
     islands: usize,
     area: f64,
     bounds: Option<[[f32; 3]; 2]>,
@@ -66,12 +70,45 @@ impl fmt::Display for Info {
         writeln!(f, "tiles     {}", self.tiles)?;
         writeln!(f, "polygons  {}", self.polygons)?;
         writeln!(f, "vertices  {}", self.vertices)?;
-        writeln!(f, "links     {}", self.links)?;
+        match &self.link_forms {
+            Some(forms) => writeln!(f, "links     {} ({forms})", self.links)?,
+            None => writeln!(f, "links     {}", self.links)?,
+        }
         writeln!(f, "islands   {}", self.islands)?;
         writeln!(f, "area      {:.1}", self.area)?;
         match self.bounds {
             Some([min, max]) => write!(f, "bounds    {min:.2?} to {max:.2?}"),
             None => write!(f, "bounds    none"),
         }
+    }
+}
+
+/// How many of the links are of each sort.
+#[derive(Serialize)]
+struct LinkForms {
+    wide_links: usize,
+    generated_links: usize,
+    link_kinds: BTreeMap<String, usize>,
+}
+
+impl LinkForms {
+    /// `None` if all are plain links between points.
+    fn of(mesh: &NavMesh) -> Option<Self> {
+        let links = mesh.off_mesh_connections().map(|(_, link)| link);
+        links.clone().find(|link| link.is_wide() || link.kind != LinkKind::Plain)?;
+        let mut forms = Self { wide_links: 0, generated_links: 0, link_kinds: BTreeMap::new() };
+        for link in links {
+            forms.wide_links += usize::from(link.is_wide());
+            forms.generated_links += usize::from(link.id == OffMeshConnection::GENERATED);
+            *forms.link_kinds.entry(link.kind.to_string()).or_default() += 1;
+        }
+        Some(forms)
+    }
+}
+
+impl fmt::Display for LinkForms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} wide, {} generated", self.wide_links, self.generated_links)?;
+        self.link_kinds.iter().try_for_each(|(kind, count)| write!(f, ", {count} {kind}"))
     }
 }

@@ -15,4 +15,5 @@ mod overwriting;
 mod real_files;
 mod released;
 mod render;
+mod wide_links;
 mod workshop;

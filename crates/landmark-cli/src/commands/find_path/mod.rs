@@ -1,6 +1,7 @@
 //! `find-path`: one path in full, or the status and length of many.
 
 mod batch;
+mod crossing;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 use waymark::Vec3;
 
+use self::crossing::Crossing;
 use crate::mesh_file::{self, Loaded};
 use crate::output::{Content, OutputFile, Replacing, report, tell};
 use crate::point::{Point, parse_point};
@@ -73,7 +75,8 @@ fn single(
     let waypoints = path.iter().map(Vec3::to_array).collect();
     let name = |&id: &u32| mesh.mesh.connection_name(id).map_or(id.into(), Value::from);
     let links = path.links().iter().map(name).collect();
-    report(&Found { status, length: path.length(), waypoints, links }, json)?;
+    let crossings = path.link_crossings().map(|one| Crossing::of(one, &mesh.mesh)).collect();
+    report(&Found { status, length: path.length(), waypoints, links, crossings }, json)?;
     for reason in reasons {
         tell(if status == Status::None { "error" } else { "warning" }, reason);
     }
@@ -87,6 +90,8 @@ struct Found {
     waypoints: Vec<[f32; 3]>,
     /// Their names, or the numbers of those that have none.
     links: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    crossings: Vec<Crossing>,
 }
 
 impl fmt::Display for Found {
@@ -97,6 +102,7 @@ impl fmt::Display for Found {
             let links: Vec<_> = self.links.iter().map(Value::to_string).collect();
             writeln!(f, "links      [{}]", links.join(", "))?;
         }
+        self.crossings.iter().try_for_each(|crossing| writeln!(f, "  {crossing}"))?;
         write!(f, "waypoints  {}", self.waypoints.len())?;
         self.waypoints.iter().try_for_each(|&point| write!(f, "\n  {}", Point(point.into())))
     }
