@@ -85,10 +85,17 @@ pub(crate) struct Queueing {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Riding {
     pub exit: Stop,
-    /// Where it stands.
-    pub spot: Option<Vec3>,
-    /// Whether the dock is open, and it walks to the gangway.
-    pub is_leaving: bool,
+    pub doing: Doing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Doing {
+    LookingForSpot,
+    WalkingTo(Vec3),
+    /// It has no goal, so on a full deck it makes room and does not push back.
+    Standing,
+    /// The dock is open, and it walks to the gangway.
+    Leaving,
 }
 
 /// A gangway that an agent is on. The agent is in the frame of the far end already, and its route starts
@@ -99,6 +106,8 @@ pub(crate) struct Gangway {
     pub is_boarding: bool,
     /// The way that it had to go at first.
     pub length: f32,
+    /// The seconds for which it has waited for room on the deck.
+    pub waited: f32,
 }
 
 impl Queueing {
@@ -115,7 +124,7 @@ impl Journey {
             Stage::Queueing(Queueing { reservation: None, is_told: true, .. }) => {
                 MoveState::WaitingForPlatform
             }
-            Stage::Riding(Riding { is_leaving: false, .. }) => MoveState::Riding,
+            Stage::Riding(Riding { doing, .. }) if doing != Doing::Leaving => MoveState::Riding,
             _ => MoveState::Moving,
         }
     }

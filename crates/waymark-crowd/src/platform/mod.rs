@@ -28,7 +28,7 @@ use landmark_common::Transform;
 
 pub use dock::Dock;
 pub(crate) use frame::Frame;
-pub(crate) use journey::{Gangway, Journey, Place, Queueing, Review, Riding, Stage, Stop};
+pub(crate) use journey::{Doing, Gangway, Journey, Place, Queueing, Review, Riding, Stage, Stop};
 pub use params::{Deck, DockStatus, PlatformParams, PlatformStatus};
 pub(crate) use passenger::Aboard;
 pub(crate) use rides::Ride;

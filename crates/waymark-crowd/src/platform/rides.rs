@@ -78,8 +78,8 @@ impl CrowdAgent {
         let Some((stop, exit)) = step.platforms.stops_for(rides, self.params.mesh) else {
             return false;
         };
-        let is_near = crate::flat::flat(self.position).distance(self.corners.next)
-            <= QUEUE_RANGE * self.params.radius;
+        let foot = step.platforms.dock(stop).map(|dock| dock.on_ground);
+        let is_near = foot.is_some_and(|foot| self.is_in_range_of_queue(foot));
         if !is_near || !matches!(self.stage(), None | Some(Stage::Approaching(_))) {
             return true;
         }

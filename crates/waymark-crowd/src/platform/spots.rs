@@ -20,11 +20,14 @@ use crate::{ProximityGrid, Vec3};
 /// The distance between two points of the lattice, in radii.
 const SPACING: f32 = 1.1;
 
-/// Two who stand keep this many times their joint radius apart.
-const ROOM: f32 = 1.05;
+/// Spots are this many times the joint radius apart. With less, a full deck has no room to get off it.
+const ROOM: f32 = 1.2;
 
 /// The length of the lane, in radii of the widest who may use it.
 const LANE_LENGTH: f32 = 6.0;
+
+/// How much further from the lane a spot is than it has to be, in radii. An agent rests a little off its spot.
+const LANE_MARGIN: f32 = 0.75;
 
 /// The most points that are tried. It is enough for thousands of agents.
 const MOST_POINTS: usize = 1 << 15;
@@ -61,13 +64,14 @@ impl SpotSearch<'_> {
 
         let inward = self.inward.normalize_or(Vec2::X);
         let lane = [0.0, LANE_LENGTH * widest].map(|along| flat(self.origin.1) + inward * along);
-        let mut fallback = None;
+        let (clearance, mut fallback) = (reach + LANE_MARGIN * self.radius, None);
         let mut flood = Flood::new(self.origin, inward * (SPACING * self.radius));
         while let Some(spot @ (_, point)) = flood.next(query, filter) {
             if !self.is_free(point, reach, &grid) {
                 continue;
             }
-            if nearest_to_origin(lane[0] - flat(point), lane[1] - flat(point)).length() >= reach {
+            if nearest_to_origin(lane[0] - flat(point), lane[1] - flat(point)).length() >= clearance
+            {
                 return Some(spot);
             }
             fallback = Some(spot);

@@ -52,7 +52,7 @@ impl Progress {
     }
 
     #[inline]
-    pub(super) fn is_held_up(&self) -> bool {
+    pub(crate) fn is_held_up(&self) -> bool {
         self.shortfall > HELD_UP
     }
 

@@ -15,6 +15,7 @@ mod orders;
 mod pace;
 mod pinned;
 mod planning;
+mod platforms;
 mod random_calls;
 mod refusals;
 mod saves;

@@ -11,8 +11,8 @@ use waymark::PolyRef;
 use super::{Budget, towards_deck};
 use crate::agent::AgentFilter;
 use crate::flat::flat;
-use crate::platform::{Frame, Occupant, Queueing, Riding, SpotSearch, Stage, Stop};
-use crate::{Crowd, CrowdAgent, CrowdEventKind, Result, Vec3};
+use crate::platform::{Doing, Frame, Occupant, Queueing, Riding, SpotSearch, Stage, Stop};
+use crate::{Crowd, CrowdAgent, CrowdEventKind, MoveState, Result, Vec3};
 
 /// The steps after which a deck that was full is searched for room again.
 const FULL_FOR: u64 = 16;
@@ -92,7 +92,7 @@ impl Crowd {
                 self.queue_for_same_trip(queueing, stop).map(Stage::Queueing)
             }
             Stage::Riding(riding)
-                if stop.platform == riding.exit.platform && !riding.is_leaving =>
+                if stop.platform == riding.exit.platform && riding.doing != Doing::Leaving =>
             {
                 Some(Stage::Riding(Riding { exit: stop, ..riding }))
             }
@@ -104,23 +104,30 @@ impl Crowd {
 
     fn serve_rider(&mut self, slot: usize, budget: &mut Budget) -> Result<()> {
         let Some(Stage::Riding(mut riding)) = self.agents[slot].stage() else { return Ok(()) };
-        match (self.platforms.is_open(riding.exit), riding.is_leaving) {
-            (true, true) => {}
-            (true, false) => {
-                match self.foot_of(slot, riding.exit).and(self.head_of(slot, riding.exit)) {
-                    Some(head) => {
-                        riding.is_leaving = true;
-                        self.split(slot).0.begin_leg(head);
-                    }
-                    None => return self.split(slot).0.reconsider_journey(),
-                }
+        let (agent, is_open) = (&self.agents[slot], self.platforms.is_open(riding.exit));
+        // A spot is not worth a fight.
+        let is_near_enough = agent.is_at_rest() || agent.progress.is_held_up();
+        riding.doing = match riding.doing {
+            Doing::Leaving if is_open => return Ok(()),
+            _ if is_open => {
+                let Some(head) =
+                    self.foot_of(slot, riding.exit).and(self.head_of(slot, riding.exit))
+                else {
+                    return self.split(slot).0.reconsider_journey();
+                };
+                self.split(slot).0.begin_leg(head);
+                Doing::Leaving
             }
-            (false, true) => (riding.is_leaving, riding.spot) = (false, None),
-            (false, false) if riding.spot.is_none() && budget.take() => {
-                riding.spot = Some(self.send_to_spot(slot, riding.exit, Side::Deck));
+            Doing::LookingForSpot if budget.take() => {
+                Doing::WalkingTo(self.send_to_spot(slot, riding.exit, Side::Deck))
             }
-            (false, false) => {}
-        }
+            Doing::WalkingTo(_) if !is_near_enough => return Ok(()),
+            Doing::WalkingTo(_) | Doing::Leaving => {
+                self.split(slot).0.drop_goal(MoveState::Idle)?;
+                Doing::Standing
+            }
+            Doing::LookingForSpot | Doing::Standing => return Ok(()),
+        };
         self.agents[slot].set_stage(Stage::Riding(riding));
         Ok(())
     }
@@ -236,7 +243,7 @@ impl Crowd {
         let riders = platform.and_then(|number| self.platforms.get(number));
         let riders = riders.into_iter().flat_map(|platform| &platform.riders);
         let aboard = riders.filter_map(|&slot| others(slot)).map(|agent| match agent.stage() {
-            Some(Stage::Riding(Riding { spot: Some(spot), .. })) => at(agent, spot),
+            Some(Stage::Riding(Riding { doing: Doing::WalkingTo(spot), .. })) => at(agent, spot),
             _ => at(agent, agent.corridor.position()),
         });
         let ashore = self.passengers.iter().filter_map(others).filter_map(|agent| {
@@ -264,7 +271,7 @@ impl CrowdAgent {
     pub(super) fn is_bound_for_gangway(&self) -> bool {
         let is_called = match self.stage() {
             Some(Stage::Queueing(queueing)) => queueing.reservation.is_some(),
-            Some(Stage::Riding(riding)) => riding.is_leaving,
+            Some(Stage::Riding(riding)) => riding.doing == Doing::Leaving,
             _ => false,
         };
         is_called && self.can_walk() && !self.falls_short()

@@ -126,8 +126,18 @@ impl Crowd {
         let Ok(found) = self.locate("position", point, &agent.params, &agent.keys) else {
             return Ok(());
         };
+        // Where a deck is flush with the ground, a rider stays on the deck.
+        let is_as_near_to_own = || {
+            let (point, mesh) = (agent.to_local(point), &self.meshes[agent.params.mesh.0]);
+            let own = self.snap("position", point, &agent.params, &agent.keys);
+            own.is_ok_and(|own| {
+                own.1.distance(point) <= found.gap() + NEARER * agent.params.radius
+                    && agent.is_supported_by(own, point, mesh)
+            })
+        };
         if agent.state != AgentState::OffMesh
             && found.place.platform != agent.platform()
+            && !is_as_near_to_own()
             && agent.is_supported_by(found.ground, found.place.point, &self.meshes[found.mesh.0])
         {
             self.prepare_for_mesh(id.index(), found.mesh)?;

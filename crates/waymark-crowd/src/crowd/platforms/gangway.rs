@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use waymark::PolyRef;
 
 use crate::flat::{flat, raised};
-use crate::platform::{Gangway, Queueing, Riding, Stage, Stop};
+use crate::platform::{Doing, Gangway, Queueing, Riding, Stage, Stop};
 use crate::{AgentState, Crowd, CrowdAgent, MoveState, Result, Vec3};
 
 /// One who can get no nearer steps onto the gangway from this many radii away.
@@ -17,6 +17,12 @@ const BESIDE_END: f32 = 6.0;
 
 /// A body that the game has taken this many radii further away than it started has left the gangway.
 const ASTRAY: f32 = 6.0;
+
+/// One who boards steps no deeper than this part of their joint radius into a rider, which makes way for that.
+const PUSH_DEPTH: f32 = 0.1;
+
+/// The most seconds that it waits for riders to make way. One of them may never do so.
+const LONGEST_WAIT: f32 = 3.0;
 
 impl Crowd {
     /// Moves those who are on one gangway on by `dt` seconds.
@@ -28,6 +34,7 @@ impl Crowd {
         // How far from the end the back of the one ahead is.
         let mut tail = f32::NEG_INFINITY;
         for slot in in_file {
+            let on_deck = self.room_on_deck(slot);
             let (agent, query, ground) = self.split(slot);
             // The game has put it somewhere, or has finished the crossing for it.
             if agent.state != AgentState::OffMesh {
@@ -39,7 +46,7 @@ impl Crowd {
             if left > length + ASTRAY * radius {
                 agent.gangway = None;
                 agent.leave_ground(agent.position)?;
-            } else if dt > 0.0 && agent.walk_gangway(left - tail - radius, dt) {
+            } else if dt > 0.0 && agent.walk_gangway(left - tail - radius, on_deck, dt) {
                 let (feet, carried) = (agent.position, agent.carried);
                 agent.gangway = None;
                 agent.leave_link(query, ground)?;
@@ -51,6 +58,22 @@ impl Crowd {
             }
         }
         Ok(())
+    }
+
+    /// How far one who boards can go before it is too deep in a rider ahead of it.
+    fn room_on_deck(&self, slot: usize) -> f32 {
+        let agent = &self.agents[slot];
+        let heading = agent.corridor.position() - agent.position;
+        let platform = agent.platform().and_then(|number| self.platforms.get(number));
+        let riders = platform.into_iter().flat_map(|platform| &platform.riders);
+        let ahead = riders.map(|&other| &self.agents[other]).filter(|other| {
+            other.state == AgentState::Walking && heading.dot(other.position - agent.position) > 0.0
+        });
+        let room = |other: &CrowdAgent| {
+            let joint = agent.params.radius + other.params.radius;
+            other.position.distance(agent.position) - (1.0 - PUSH_DEPTH) * joint
+        };
+        ahead.map(room).fold(f32::INFINITY, f32::min)
     }
 
     /// Lets the first of `candidates`, who all go one way, step onto an open gangway if that is clear.
@@ -97,10 +120,10 @@ impl Crowd {
         let Some(destination) = agent.destination() else { return Ok(()) };
         match queueing {
             _ if destination.platform == agent.platform() => self.end_journey(slot, destination),
-            Some(Queueing { stop, exit: Some(dock), reservation: spot @ Some(point), .. }) => {
-                let riding = Riding { exit: Stop { dock, ..stop }, spot, is_leaving: false };
+            Some(Queueing { stop, exit: Some(dock), reservation: Some(spot), .. }) => {
+                let riding = Riding { exit: Stop { dock, ..stop }, doing: Doing::WalkingTo(spot) };
                 agent.set_stage(Stage::Riding(riding));
-                agent.begin_leg(ground.goal_at(query, point));
+                agent.begin_leg(ground.goal_at(query, spot));
                 Ok(())
             }
             _ => agent.reconsider_journey(),
@@ -132,12 +155,21 @@ impl CrowdAgent {
         self.corridor.reset(poly, end)?;
         self.drop_goal(MoveState::Idle)?;
         (self.state, self.crossing, self.is_passing_through) = (AgentState::OffMesh, None, false);
-        self.gangway = Some(Box::new(Gangway { stop, is_boarding, length: self.gangway_left() }));
+        self.gangway =
+            Some(Box::new(Gangway { stop, is_boarding, length: self.gangway_left(), waited: 0.0 }));
         Ok(())
     }
 
-    /// Goes on by at most `room`. Returns whether it has come to the end.
-    fn walk_gangway(&mut self, room: f32, dt: f32) -> bool {
+    /// Goes on, as far as it has room in the file and on the deck. Returns whether it has come to the end.
+    fn walk_gangway(&mut self, in_file: f32, on_deck: f32, dt: f32) -> bool {
+        let mut room = in_file;
+        if let Some(gangway) = self.gangway.as_mut().filter(|gangway| gangway.waited < LONGEST_WAIT)
+        {
+            room = room.min(on_deck);
+            if on_deck < in_file.min(self.params.max_speed * dt) {
+                gangway.waited += dt;
+            }
+        }
         let (heading, left) = (self.corridor.position() - self.position).normalize_and_length();
         let can_go = !self.is_paused && !self.params.pinned;
         let stride = if can_go { (self.params.max_speed * dt).min(room).max(0.0) } else { 0.0 };

@@ -11,7 +11,7 @@ use waymark::{PolyPath, PolyRef};
 use super::Budget;
 use crate::agent::{AgentFilter, GroundFinder};
 use crate::event::Signals;
-use crate::platform::{Journey, Place, Queueing, Review, Ride, Riding, Stage, Stop};
+use crate::platform::{Doing, Journey, Place, Queueing, Review, Ride, Riding, Stage, Stop};
 use crate::{AgentState, Crowd, MeshId, MoveState, Result, Vec3};
 
 /// The least seconds between two reviews that changes of the meshes cause.
@@ -20,19 +20,22 @@ const REVIEW_PERIOD: f64 = 1.0;
 /// A destination that has moved by more radii than this is reviewed at once.
 const NEAR: f32 = 6.0;
 
-/// A route over the ground towards a destination.
+/// A route over one mesh towards a destination.
 struct Way {
     cost: f32,
     /// How far from its aim it ends; 0 if it gets there.
     shortfall: f32,
     rides: Vec<Ride>,
+    /// Whether the deck that it leads to has no way from that gangway to the destination.
+    is_cut_off_on_deck: bool,
     /// The dock that it leads to, if the destination is on a deck.
     entry: Option<Stop>,
 }
 
 impl Way {
     fn beats(&self, other: &Self) -> bool {
-        (self.shortfall, self.cost) < (other.shortfall, other.cost)
+        let rank = |way: &Self| (way.shortfall, way.is_cut_off_on_deck, way.cost);
+        rank(self) < rank(other)
     }
 }
 
@@ -115,10 +118,14 @@ impl Crowd {
     /// a dock is blocked: that may be the one.
     fn choose_exit(&mut self, slot: usize, destination: Place) -> Result<()> {
         let agent = &self.agents[slot];
-        let here = agent.get_pos();
+        let (here, deck, place) = (agent.get_pos(), agent.params.mesh, agent.place_on_mesh());
         let (mut best, mut is_any_blocked) = (None::<(Stop, Way)>, false);
         for stop in self.stops_of(agent.platform()) {
-            let Some(foot) = self.head_of(slot, stop).and(self.foot_of(slot, stop)) else {
+            let Some((_, head)) = self.head_of(slot, stop) else { continue };
+            if self.search_on(slot, deck, place, head)?.shortfall > 0.0 {
+                continue;
+            }
+            let Some(foot) = self.foot_of(slot, stop) else {
                 is_any_blocked = true;
                 continue;
             };
@@ -138,7 +145,7 @@ impl Crowd {
             return self.give_up(slot);
         };
         if !matches!(self.agents[slot].stage(), Some(Stage::Riding(now)) if now.exit == exit) {
-            self.decide_on(slot, Stage::Riding(Riding { exit, spot: None, is_leaving: false }));
+            self.decide_on(slot, Stage::Riding(Riding { exit, doing: Doing::LookingForSpot }));
         }
         Ok(())
     }
@@ -211,22 +218,34 @@ impl Crowd {
         start: (PolyRef, Vec3),
         destination: Place,
     ) -> Result<Option<Way>> {
+        let ground = self.platforms.ground_of(self.agents[slot].params.mesh);
         if destination.platform.is_none() {
-            return self.search_ground(slot, start, destination.point).map(Some);
+            return self.search_on(slot, ground, start, destination.point).map(Some);
         }
         let mut best = None::<Way>;
         for stop in self.stops_of(destination.platform) {
-            if let Some((_, foot)) = self.head_of(slot, stop).and(self.foot_of(slot, stop)) {
-                let way = Way { entry: Some(stop), ..self.search_ground(slot, start, foot)? };
+            if let Some((deck, head)) = self.deck_at(slot, stop).zip(self.head_of(slot, stop))
+                && let Some((_, foot)) = self.foot_of(slot, stop)
+            {
+                let is_cut_off_on_deck =
+                    self.search_on(slot, deck, head, destination.point)?.shortfall > 0.0;
+                let way = self.search_on(slot, ground, start, foot)?;
+                let way = Way { entry: Some(stop), is_cut_off_on_deck, ..way };
                 best = best.filter(|best| !way.beats(best)).or(Some(way));
             }
         }
         Ok(best)
     }
 
-    fn search_ground(&mut self, slot: usize, start: (PolyRef, Vec3), aim: Vec3) -> Result<Way> {
+    fn search_on(
+        &mut self,
+        slot: usize,
+        mesh: MeshId,
+        start: (PolyRef, Vec3),
+        aim: Vec3,
+    ) -> Result<Way> {
         let agent = &self.agents[slot];
-        let params = agent.params.with_mesh(self.platforms.ground_of(agent.params.mesh));
+        let params = agent.params.with_mesh(mesh);
         let (mesh, shared) = (&self.meshes[params.mesh.0], &self.filters[params.filter.0]);
         let filter = AgentFilter { mesh, shared, keys: &agent.keys };
         let ground = GroundFinder { filter, search: self.search };
@@ -240,7 +259,7 @@ impl Crowd {
             false => query.closest_point_on_poly(last, aim)?.0.distance(aim).max(f32::MIN_POSITIVE),
         };
         let rides = Ride::all_along(&path, start.1, mesh).collect();
-        Ok(Way { cost: path.cost(), shortfall, rides, entry: None })
+        Ok(Way { cost: path.cost(), shortfall, rides, is_cut_off_on_deck: false, entry: None })
     }
 
     /// Where an agent steps onto the ground at a dock, unless that is blocked or shut to it.
