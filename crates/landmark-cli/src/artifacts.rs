@@ -27,9 +27,10 @@ pub(crate) fn join(paths: &[PathBuf], files: &[&[u8]]) -> Result<Loaded> {
         }
         navigator.load(&artifact).with_context(|| path.to_string())?;
     }
-    let mesh = match navigator.profiles().pop() {
-        Some(profile) => profile.nav_mesh().clone(),
-        None => NavMesh::new(Default::default())?,
+    let Some(profile) = navigator.profiles().pop() else {
+        return Ok(Loaded::new(NavMesh::new(Default::default())?, "artifact"));
     };
-    Ok(Loaded { mesh, format: "artifact".into() })
+    let mut loaded = Loaded::new(profile.nav_mesh().clone(), "artifact");
+    navigator.draw_platforms(profile.agent(), &mut loaded.platforms)?;
+    Ok(loaded)
 }

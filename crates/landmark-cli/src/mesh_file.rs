@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use landmark_common::DebugDraw;
 use waymark::binary_format::{ExportLoss, RefWidth, detect};
 use waymark::{DetourError, NavMesh, OffMeshConnection};
 use waymark_scene::Artifact;
@@ -15,6 +16,14 @@ use crate::output::{Content, OutputFile, Replacing, counted, extension, note, wa
 pub(crate) struct Loaded {
     pub(crate) mesh: NavMesh,
     pub(crate) format: String,
+    /// The decks and gangways of an artifact's platforms, which the mesh has only as links.
+    pub(crate) platforms: DebugDraw,
+}
+
+impl Loaded {
+    pub(crate) fn new(mesh: NavMesh, format: impl Into<String>) -> Self {
+        Self { mesh, format: format.into(), platforms: DebugDraw::new() }
+    }
 }
 
 /// The tiles and links of all these files, as one mesh. One shard can be looked at by itself.
@@ -44,7 +53,7 @@ pub(crate) fn read_shards(paths: &[PathBuf], shards: Shards) -> Result<Loaded> {
         && TileCache::is_tile_cache(file)
     {
         let cache = TileCache::from_bytes(file).with_context(|| path.display().to_string())?;
-        return Ok(Loaded { mesh: cache.nav_mesh().clone(), format: "tile cache".into() });
+        return Ok(Loaded::new(cache.nav_mesh().clone(), "tile cache"));
     }
     let both = || {
         let mesh = match shards {
@@ -61,7 +70,7 @@ pub(crate) fn read_shards(paths: &[PathBuf], shards: Shards) -> Result<Loaded> {
         (error, [only]) => unreadable(only, &error),
         (error, _) => error.into(),
     })?;
-    Ok(Loaded { mesh, format })
+    Ok(Loaded::new(mesh, format))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

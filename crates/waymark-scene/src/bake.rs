@@ -10,7 +10,9 @@ use waymark_dynamic::{Zone, ZoneBounds};
 use crate::artifact::{BakedArea, BakedLink, Head, Markup, reach_of_jumps};
 use crate::file::as_in_a_file;
 use crate::scene::{Layout, PlacedBounds};
-use crate::{Artifact, Fingerprint, Geometry, Link, Obstacle, Result, Scene, SceneError, Vec3};
+use crate::{
+    Artifact, Fingerprint, Geometry, Link, Obstacle, Platform, Result, Scene, SceneError, Vec3,
+};
 
 /// Beyond this many cells from the origin, an `f32` is too coarse to say where a slanted side runs.
 const FARTHEST_CORNER: f32 = (1 << 22) as f32;
@@ -96,12 +98,32 @@ impl<'a> Plan<'a> {
     fn unbaked(self, earlier: Option<&Artifact>) -> Result<Artifact> {
         let PlacedBounds { bounds, grid, zone } = self.own;
         let (head, markup) = (Head::new(bounds, self.links()), self.markup()?);
+        let platforms = self.platforms();
         let earlier = earlier.filter(|earlier| earlier.generator() == Artifact::GENERATOR);
         let earlier = earlier.map(Artifact::zone);
         let zone = Zone::new(grid, zone.clone(), self.neighbours, self.geometry, earlier);
         let zone = zone.map_err(|error| SceneError::in_bounds(&bounds.name, error))?;
         let solids = reach_of_jumps(bounds).map(|reach| self.layout.geometry_touching(reach));
-        Ok(Artifact::new(head, zone, markup, solids.into_iter().flatten().cloned().collect()))
+        Ok(Artifact::new(head, zone, markup, solids.into_iter().flatten().cloned().collect())
+            .with_platforms(platforms))
+    }
+
+    /// The platforms with a dock in the bounds, by name. One that no bounds would have goes into all.
+    fn platforms(&self) -> Vec<Platform> {
+        let belongs = |platform: &&Platform| {
+            let has_dock = |placed: &PlacedBounds| {
+                platform.docks.iter().any(|dock| placed.bounds.contains(dock.on_ground))
+            };
+            has_dock(self.own) || !self.layout.bounds.iter().any(has_dock)
+        };
+        let baked = |platform: &Platform| Platform {
+            obstacles: platform.obstacles.iter().map(as_in_a_file).collect(),
+            ..platform.clone()
+        };
+        let mut platforms =
+            Vec::from_iter(self.layout.flat.platforms.iter().filter(belongs).map(baked));
+        platforms.sort_by(|a, b| a.name.cmp(&b.name));
+        platforms
     }
 
     fn markup(&self) -> Result<Markup> {

@@ -65,6 +65,9 @@ pub enum SceneError {
     /// No baked bounds has such a link.
     #[error("no baked bounds has a link {0:?}; an included link's id starts with its prefix")]
     UnknownLink(String),
+    /// No platform has this name.
+    #[error("there is no platform {0:?}; an included one's name starts with its prefix")]
+    UnknownPlatform(String),
     /// No area or link with a key goes by this name or id.
     #[error("{0} is not a gate; that is an area or a link with a key")]
     UnknownGate(GateName),
@@ -157,6 +160,10 @@ impl SceneError {
 
     pub(crate) fn in_bounds(name: &str, problem: impl Display) -> Self {
         Self::invalid(format_args!("bounds {name:?}"), problem)
+    }
+
+    pub(crate) fn in_platform(name: &str, problem: impl Display) -> Self {
+        Self::invalid(format_args!("platform {name:?}"), problem)
     }
 
     pub(crate) fn in_file(self, path: impl Into<PathBuf>, line: Option<usize>) -> Self {

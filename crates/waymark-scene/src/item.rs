@@ -6,7 +6,7 @@ use crate::artifact::content_hash;
 use crate::file::as_in_a_file;
 use crate::scene::{check, extent_with_volumes};
 use crate::{
-    Area, Bounds, Geometry, Link, Obstacle, Result, Rotation, SceneError, Transform, Vec3,
+    Area, Bounds, Geometry, Link, Obstacle, Platform, Result, Rotation, SceneError, Transform, Vec3,
 };
 
 /// The least and the greatest corner of a box.
@@ -16,6 +16,7 @@ pub(crate) type Extent = (Vec3, Vec3);
 ///
 /// An obstacle of the level that [can be broken](Obstacle::with_break_cost) has one too, which follows from
 /// its shape and its place. [`item`](crate::Navigator::item) and [`remove`](crate::Navigator::remove) take it.
+/// So has a [`Platform`] of the level, by its name.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
 )]
@@ -25,7 +26,7 @@ impl ItemId {
     /// Every id is below this, which leaves room in a `u64` to number each item's obstacles.
     const LIMIT: u64 = 1 << 53;
 
-    /// The ids that a navigator gives out are below this, and those of the level's obstacles are not.
+    /// The ids that a navigator gives out are below this, and those of the level are not.
     pub(crate) const FIRST_OF_LEVEL: u64 = Self::LIMIT / 2;
 
     /// That of an obstacle of the level, if it can be broken. Artifacts that share one agree on it, and
@@ -34,6 +35,10 @@ impl ItemId {
         obstacle.break_cost()?;
         let hash = content_hash(&as_in_a_file(obstacle).with_break_cost(0.0));
         Some(Self(Self::FIRST_OF_LEVEL + hash % Self::FIRST_OF_LEVEL))
+    }
+
+    pub(crate) fn of_level_platform(name: &str) -> Self {
+        Self(Self::FIRST_OF_LEVEL + content_hash(&("platform", name)) % Self::FIRST_OF_LEVEL)
     }
 
     /// The id as a number, which is never 0 and is exact in an `f64`.
@@ -53,7 +58,7 @@ impl Display for ItemId {
     }
 }
 
-/// What [`Navigator::add`](crate::Navigator::add) takes. Each of a scene's five types converts into it.
+/// What [`Navigator::add`](crate::Navigator::add) takes. Each of a scene's six types converts into it.
 ///
 /// ```
 /// use waymark_scene::{Item, Navigator, Obstacle};
@@ -86,6 +91,8 @@ pub enum ItemKind {
     Area(Area),
     /// A way that is not a walk. Its id must be unique among the items.
     Link(Link),
+    /// Ground that moves. Its name must be unique among the platforms.
+    Platform(Platform),
 }
 
 macro_rules! conversions {
@@ -98,7 +105,7 @@ macro_rules! conversions {
     )*};
 }
 
-conversions!(Bounds, Geometry, Obstacle, Area, Link);
+conversions!(Bounds, Geometry, Obstacle, Area, Link, Platform);
 
 impl Item {
     landmark_common::setters! { with_user_data => user_data: u64, }
@@ -122,6 +129,9 @@ impl Item {
             ItemKind::Link(link) => {
                 link.check().map_err(|problem| named("link", &link.id, problem))
             }
+            ItemKind::Platform(platform) => {
+                platform.check().map_err(|problem| named("platform", &platform.name, problem))
+            }
         }
     }
 
@@ -143,6 +153,7 @@ impl Item {
             ItemKind::Geometry(geometry) => geometry.transform = transform,
             ItemKind::Obstacle(obstacle) => obstacle.transform = transform,
             ItemKind::Area(area) => area.transform = transform,
+            ItemKind::Platform(platform) => platform.transform = transform,
             ItemKind::Link(link) => link.points_mut().zip(points).for_each(|(own, new)| *own = new),
             ItemKind::Bounds(bounds) if is_turn(transform.rotation) => {
                 let problem = "its sides lie along the axes; move it without a rotation";
@@ -162,6 +173,7 @@ impl Item {
             ItemKind::Obstacle(obstacle) => Some(obstacle.bounds()),
             ItemKind::Area(area) => Some(area.volume().bounds()),
             ItemKind::Link(link) => Some(link.extent()),
+            ItemKind::Platform(platform) => platform.extent(),
         }
     }
 
@@ -179,6 +191,10 @@ impl Item {
 
     pub(crate) fn link(&self) -> Option<&Link> {
         if let ItemKind::Link(link) = &self.kind { Some(link) } else { None }
+    }
+
+    pub(crate) fn platform(&self) -> Option<&Platform> {
+        if let ItemKind::Platform(platform) = &self.kind { Some(platform) } else { None }
     }
 
     /// The name and the key of a gate.

@@ -19,6 +19,7 @@
 //! |---|---|
 //! | add, move and remove things | [`World::add`], or [`Navigator::add`] without a crowd |
 //! | lock a door | [`Area::with_key`], [`Request::with_keys`], [`Crowd::set_keys`] |
+//! | carry agents on ships and lifts | [`Platform`], [`World::platform_status`] |
 //! | save a game | [`World::to_bytes`], [`World::progress_to_bytes`] |
 //! | describe a level, in code or as TOML | [`Scene`] |
 //! | bake it, now or in the background, and again after an edit | [`Navigator::bake`], [`Navigator::bake_async`] |
@@ -40,6 +41,7 @@
 mod artifact;
 mod bake;
 mod corridor;
+mod deck;
 mod error;
 mod file;
 mod item;
@@ -48,6 +50,7 @@ mod navigator;
 mod scene;
 mod solids;
 mod stored_link_form;
+mod stored_platform;
 mod stored_precision;
 mod validate;
 mod world;
@@ -58,14 +61,14 @@ pub use error::{Result, SceneError};
 pub use item::{GateName, Item, ItemId, ItemKind};
 pub use landmark::{AgentProfile, BuildError, ConfigError, Precision, in_background_pool};
 pub use landmark_common::{
-    ImportOptions, IntoVec3, Level, LevelLink, LevelVolume, MeshError, TransformError, TriMesh,
-    UpAxis, Vec3,
+    DebugDraw, ImportOptions, IntoVec3, Level, LevelLink, LevelVolume, MeshError, TransformError,
+    TriMesh, UpAxis, Vec3,
 };
 pub use navigator::{
     BakeOutcome, BakeTask, BakedProfile, Navigator, Path, PathCrossing, PathStatus, Profile,
     Request, Sight, Threat, Trace,
 };
-pub use scene::{Area, Bounds, Include, Link, Sample, Scene};
+pub use scene::{Area, Bounds, Include, Link, Platform, Sample, Scene};
 pub use validate::{Component, Failure, Report, validate};
 pub use waymark::{
     ArcShape, Border, BorderEdge, DetourError, Keys, LinkArc, LinkKind, NavMesh, Place, PolyRef,
@@ -73,8 +76,8 @@ pub use waymark::{
 };
 pub use waymark_crowd::{
     self as crowd, AgentId, AgentParams, AgentState, Crowd, CrowdAgent, CrowdConfig, CrowdError,
-    CrowdEvent, CrowdEventKind, Formation, FormationShape, MeshId, MoveState, SavedBehavior,
-    SteeringBehavior,
+    CrowdEvent, CrowdEventKind, Dock, DockStatus, Formation, FormationShape, MeshId, MoveState,
+    PlatformStatus, SavedBehavior, SteeringBehavior,
 };
 pub use waymark_dynamic::{
     DynamicError, Geometry, Obstacle, Rotation, Shape, Transform, colliders,

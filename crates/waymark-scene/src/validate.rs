@@ -10,20 +10,22 @@ use waymark::{Islands, OffMeshConnection};
 use crate::artifact::BakedLink;
 use crate::scene::check::MAX_COORDINATE;
 use crate::{
-    Artifact, BakedProfile, Bounds, Navigator, PathStatus, Request, Result, Sample, SceneError,
-    Vec3,
+    Artifact, BakedProfile, Bounds, ItemId, Navigator, PathStatus, Request, Result, Sample,
+    SceneError, Vec3,
 };
 
 /// What [`validate`] found.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The links and samples that do not work. With none, the check has passed.
+    /// The links, samples and docks that do not work. With none, the check has passed.
     pub failures: Vec<Failure>,
     /// The number of links that were checked.
     pub links: usize,
     /// The number of samples that were checked.
     pub samples: usize,
+    /// The number of platforms whose docks were checked.
+    pub platforms: usize,
     /// The links that lead into a bounds that was not given, each with the name of that bounds.
     pub unchecked_ends: Vec<(String, String)>,
     /// The parts of each profile's mesh that no open link joins, whichever its direction. Within a
@@ -31,23 +33,29 @@ pub struct Report {
     pub components: Vec<Component>,
 }
 
-/// A link or a sample that does not work. It displays as the cause and the remedy.
+/// A link, a sample or a platform that does not work. It displays as the cause and the remedy.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Failure {
     /// The bounds that it belongs to.
     pub bounds: String,
-    /// The link's id or the sample's name.
+    /// The link's id, or the name of the sample or the platform.
     pub name: String,
     /// Whether it is a link.
     pub is_link: bool,
+    /// Whether it is a platform.
+    pub is_platform: bool,
     /// What is wrong.
     pub problem: String,
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.is_link { "link" } else { "sample" };
+        let kind = match self {
+            Self { is_link: true, .. } => "link",
+            Self { is_platform: true, .. } => "platform",
+            _ => "sample",
+        };
         write!(f, "{kind} {:?}: {}", self.name, self.problem)
     }
 }
@@ -67,7 +75,7 @@ pub struct Component {
 }
 
 /// Checks artifacts as one world: that each link's ends are near the mesh, whether it is open or
-/// not, and that each enabled sample has a full path.
+/// not, that some profile can use each dock of a platform, and that each enabled sample has a full path.
 ///
 /// # Errors
 /// Two of them have one name, or they cannot be loaded together.
@@ -93,10 +101,34 @@ pub fn validate(artifacts: &[Artifact]) -> Result<Report> {
     }
     let links = artifacts.iter().flat_map(Artifact::baked_links);
     report.links = links.map(|link| &link.id).collect::<BTreeSet<_>>().len();
+    check_platforms(artifacts, &navigator, &mut report);
     for profile in navigator.profiles() {
         report.components.extend(components(&profile)?);
     }
     Ok(report)
+}
+
+fn check_platforms(artifacts: &[Artifact], navigator: &Navigator, report: &mut Report) {
+    let (registry, mut seen) = (&navigator.state().registry, BTreeSet::new());
+    let all = artifacts.iter().flat_map(|one| one.platforms().iter().map(move |it| (one, it)));
+    for (artifact, platform) in all.filter(|(_, platform)| seen.insert(&platform.name)) {
+        report.platforms += 1;
+        for (index, dock) in platform.docks.iter().enumerate() {
+            let id = ItemId::of_level_platform(&platform.name);
+            let Some(mut problem) = registry.loose_dock(id, index) else { continue };
+            if !artifacts.iter().any(|given| given.bounds().contains(dock.on_ground)) {
+                problem += ", or add the artifact of the bounds that it is in";
+            }
+            let (bounds, name) = (artifact.bounds().name.clone(), platform.name.clone());
+            report.failures.push(Failure {
+                bounds,
+                name,
+                is_link: false,
+                is_platform: true,
+                problem,
+            });
+        }
+    }
 }
 
 /// The world that is being checked, as one of its bounds sees it.
@@ -137,7 +169,13 @@ impl World<'_> {
     }
 
     fn failure(&self, name: &str, is_link: bool, problem: String) -> Failure {
-        Failure { bounds: self.bounds.name.clone(), name: name.into(), is_link, problem }
+        Failure {
+            bounds: self.bounds.name.clone(),
+            name: name.into(),
+            is_link,
+            is_platform: false,
+            problem,
+        }
     }
 
     /// The mesh itself is asked, with a link from the end to itself, so no other rule can disagree.

@@ -50,7 +50,12 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         note("--refs matters only to a C++ navmesh set, not to .json or .postcard");
     }
     let shards = if args.partial { Shards::Some } else { Shards::All };
-    let mesh = mesh_file::read_shards(&args.input, shards)?.mesh;
+    let mesh_file::Loaded { mesh, platforms, .. } = mesh_file::read_shards(&args.input, shards)?;
+    if platforms.extent().is_some() {
+        crate::output::warn(
+            "a mesh file has no platforms; their rides stay as links, and their decks are left out",
+        );
+    }
     if mesh.poly_count() == 0 && mesh.shard_label().is_none() {
         let empty =
             "the mesh has no polygons; if these are shards, a build without --shard says why";

@@ -19,7 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
-    let Loaded { mesh, format } = mesh_file::read(&args.mesh)?;
+    let Loaded { mesh, format, .. } = mesh_file::read(&args.mesh)?;
     describe(&mesh, format, json)
 }
 

@@ -73,9 +73,11 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
         Coloring::Tile => ColorBy::Tile,
     };
     let headroom = mesh.tiles().map(|tile| tile.header().walkable_height).fold(0.0, f32::max);
+    let mut ground = loaded.platforms.clone();
+    mesh.debug_view(color_by).debug_draw(&mut ground);
     let picture = Picture {
         level: draw_level(args, level, mesh),
-        mesh: DebugDraw::of(&mesh.debug_view(color_by)),
+        mesh: ground,
         path: draw_path(args, &loaded)?,
         title: first.file_name().unwrap_or_default().to_string_lossy().into(),
         size: args.size,

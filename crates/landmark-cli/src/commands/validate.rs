@@ -50,6 +50,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<ExitCode> {
         ok: found.failures.is_empty() && empty.is_empty(),
         links: found.links,
         samples: found.samples,
+        platforms: found.platforms,
         failures: empty.into_iter().chain(failures).collect(),
         components: components.collect(),
     };
@@ -63,6 +64,7 @@ struct Verdict<'a> {
     ok: bool,
     links: usize,
     samples: usize,
+    platforms: usize,
     failures: Vec<String>,
     components: Vec<Component<'a>>,
 }
@@ -79,7 +81,11 @@ impl fmt::Display for Verdict<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (links, samples) = (counted(self.links, "link"), counted(self.samples, "sample"));
         let result = if self.ok { "ok".into() } else { counted(self.failures.len(), "failure") };
-        write!(f, "{result}: checked the hash, {links} and {samples}")?;
+        let platforms = match self.platforms {
+            0 => String::new(),
+            count => format!("{}, ", counted(count, "platform")),
+        };
+        write!(f, "{result}: checked the hash, {platforms}{links} and {samples}")?;
         for parts in self.components.chunk_by(|a, b| a.profile == b.profile) {
             let profile = parts[0].profile;
             if parts.len() == 1 {

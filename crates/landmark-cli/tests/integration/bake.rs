@@ -220,3 +220,29 @@ fn the_precision_flag_stands_for_the_key_of_every_bounds() {
     shop.write("scene.toml", format!("{scene}agent = {{ precision = 'voxel' }}"));
     shop.run("bake scene.toml --check").succeeds();
 }
+
+#[test]
+fn a_platform_is_baked_checked_and_drawn() {
+    let lift = |foot| {
+        format!(
+            "[[platforms]]\nname = 'raft'\ntranslation = [10, 0, 30]\n\
+             geometry = [{{ file = 'level.obj', scale = [0.2, 1, 0.5] }}]\n\
+             docks = [{{ translation = [10, 0, 10], on_deck = [6, 0, 0.5], on_ground = [16, 0, {foot}] }}]\n"
+        )
+    };
+    shop(&lift(14.0))
+        .run("bake scene.toml")
+        .refuses(&["platform \"raft\"", "dock 0 reaches no ground"]);
+    let shop = shop(&lift(9.5));
+    shop.run("bake scene.toml").succeeds();
+    assert_eq!(shop.run(&format!("validate {NAV} --json")).succeeds().json()["platforms"], 1);
+    shop.run(&format!("render --mesh {NAV} --output p.svg")).succeeds();
+    assert!(shop.text("p.svg").contains(">raft</text>"));
+    shop.run(&format!("render --mesh {NAV} --output p.obj")).succeeds();
+    let overlay = landmark_common::TriMesh::from_obj(shop.path("p.obj")).unwrap();
+    // The deck is 5 deep, and its mesh ends a radius before that.
+    assert!((overlay.calculate_bounds().1.z - 34.4).abs() < 0.05);
+    shop.run(&format!("convert --input {NAV} --output m.json"))
+        .succeeds()
+        .says(&["warning:", "platforms"]);
+}

@@ -58,7 +58,8 @@ impl Demo {
             self.level.name
         );
         let (mut scene, mut levels) = (self.authored(), Vec::new());
-        for geometry in &mut scene.geometry {
+        let decks = scene.platforms.iter_mut().flat_map(|platform| &mut platform.geometry);
+        for geometry in scene.geometry.iter_mut().chain(decks) {
             *geometry = self.named_from(folder, geometry, &mut levels);
         }
         let file = File { name: format!("{}.toml", self.stem()), bytes: scene.to_toml()?.into() };

@@ -9,7 +9,7 @@
 //! | 76 | the payload: the head, the markup and the pieces as postcard, then their tiles as a postcard navmesh |
 //!
 //! From schema 4 on, the payload starts with the precision. From schema 5 on, the names of the areas follow
-//! that. In schema 6, the `jumps` come before them all.
+//! that. In schema 6, the `jumps` come before them all, and in schema 7 the `platforms` before those.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -19,13 +19,15 @@ use serde::{Deserialize, Serialize};
 use waymark::{NavMesh, TileData};
 use waymark_dynamic::{BakedPiece, PieceHash, Zone, ZoneGrid};
 
-use super::{Artifact, Contents, Fingerprint, Head, Jumps, Markup, schema_1};
+use super::{Artifact, Contents, Fingerprint, Head, Jumps, Markup, Platforms, schema_1};
 use crate::stored_precision::StoredPrecision;
 use crate::{Result, SceneError};
 
 const MAGIC: [u8; 4] = *b"WNAV";
 const HEADER: usize = 44;
-/// It has the layout of the latest schema, less the jumps.
+/// It has the layout of the latest schema, less the platforms.
+const SCHEMA_WITHOUT_PLATFORMS: u32 = 6;
+/// It has the layout of schema 6, less the jumps.
 const SCHEMA_WITHOUT_JUMPS: u32 = 5;
 /// It has the layout of schema 5, less the names of areas.
 const SCHEMA_WITHOUT_NAMES: u32 = 4;
@@ -70,15 +72,21 @@ impl Artifact {
         };
         let pieces = baked.iter().map(record).collect();
         let jumps = Jumps::of(self);
-        let schema = if jumps.is_some() { Self::SCHEMA } else { self.lowest_schema() };
-        let mut payload = match schema {
-            Self::SCHEMA => {
+        let platforms = Platforms::of(self.platforms());
+        let schema = match (&platforms, &jumps) {
+            (Some(_), _) => Self::SCHEMA,
+            (None, Some(_)) => SCHEMA_WITHOUT_PLATFORMS,
+            (None, None) => self.lowest_schema(),
+        };
+        let mut payload = platforms.as_ref().map_or(Ok(Vec::new()), encode)?;
+        payload.extend(match schema {
+            SCHEMA_WITHOUT_PLATFORMS.. => {
                 encode(&(jumps.unwrap_or_default(), head.precision, markup.area_names()))?
             }
             SCHEMA_WITHOUT_JUMPS => encode(&(head.precision, markup.area_names()))?,
             SCHEMA_WITHOUT_NAMES => encode(&head.precision)?,
             _ => Vec::new(),
-        };
+        });
         payload.extend(encode(&Payload {
             head: head.clone(),
             markup: markup.in_stored_order(),
@@ -92,7 +100,7 @@ impl Artifact {
         Ok([&header[..], &hash(&header, &payload), &payload].concat())
     }
 
-    /// Of an artifact without jumps.
+    /// Of an artifact without platforms and jumps.
     fn lowest_schema(&self) -> u32 {
         let Contents { head, markup, .. } = &*self.0;
         if markup.has_area_names()
@@ -125,8 +133,14 @@ impl Artifact {
         if hash(header, payload) != *stored {
             return Err(malformed("its hash does not match, so it was damaged or cut short"));
         }
-        let (jumps, payload) = match schema {
+        let (platforms, payload) = match schema {
             Self::SCHEMA => postcard::take_from_bytes(payload).map_err(malformed)?,
+            _ => (Platforms::default(), payload),
+        };
+        let (jumps, payload) = match schema {
+            SCHEMA_WITHOUT_PLATFORMS..=Self::SCHEMA => {
+                postcard::take_from_bytes(payload).map_err(malformed)?
+            }
             _ => (Jumps::default(), payload),
         };
         let (Payload { mut head, markup, pieces }, tiles) = match schema {
@@ -149,6 +163,7 @@ impl Artifact {
         Ok(Self(Arc::new(Contents {
             fingerprint,
             solids,
+            platforms: platforms.restore()?,
             ..Contents::new(generator, head, zone, markup)
         })))
     }

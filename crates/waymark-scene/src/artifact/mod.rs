@@ -4,6 +4,7 @@ mod bytes;
 mod head;
 mod jumps;
 mod markup;
+mod platforms;
 mod schema_1;
 
 use std::collections::BTreeMap;
@@ -17,9 +18,10 @@ pub(crate) use head::{BakedLink, Head};
 use jumps::Jumps;
 pub(crate) use jumps::reach_of_jumps;
 pub(crate) use markup::{BakedArea, Effect, Markup};
+use platforms::Platforms;
 
 use crate::mesh::{Numbering, ProfileMesh};
-use crate::{Bounds, Geometry, ItemId, Link, Obstacle, Result, Scene};
+use crate::{Bounds, Geometry, ItemId, Link, Obstacle, Platform, Result, Scene};
 
 /// One baked bounds, with its obstacles, areas, links and samples. A clone costs a reference count.
 ///
@@ -49,6 +51,8 @@ struct Contents {
     markup: Markup,
     /// The geometry that generated links must clear. There is none unless the agent makes any.
     solids: Vec<Geometry>,
+    /// In the order of their names.
+    platforms: Vec<Platform>,
     /// These two cost as much as the bounds is large, so an edit does not work them out.
     fingerprint: OnceLock<Fingerprint>,
     /// `None` if a navigator refuses it.
@@ -76,9 +80,9 @@ pub enum Freshness {
 
 impl Artifact {
     /// The version of the bytes' layout. An artifact is written in the lowest that holds it, so that
-    /// earlier releases read what they can: 6 with jumps or with links that are not plain, else 5
+    /// earlier releases read what they can: 7 with platforms, else 6 with jumps or with links that are not plain, else 5
     /// with the names of areas, speeds, capacities or break costs, else 4 for a voxel mesh, else 3 with keys, and else 2.
-    pub const SCHEMA: u32 = 6;
+    pub const SCHEMA: u32 = 7;
     /// The version of the bake. It changes exactly when the same scene gives another artifact.
     pub const GENERATOR: u32 = 5;
 
@@ -96,6 +100,11 @@ impl Artifact {
         self.baked_links().iter().map(BakedLink::link)
     }
 
+    /// The platforms with a dock in the bounds, and those with a dock in no bounds of the scene.
+    pub fn platforms(&self) -> &[Platform] {
+        &self.0.platforms
+    }
+
     /// The [`GENERATOR`](Self::GENERATOR) that baked it.
     pub fn generator(&self) -> u32 {
         self.0.generator
@@ -110,6 +119,7 @@ impl Artifact {
                 .unwrap_or_default();
             bytes.extend(zone.hashes().flatten());
             bytes.extend(Jumps::of(self).iter().flat_map(bytes::encode).flatten());
+            bytes.extend(Platforms::of(self.platforms()).iter().flat_map(bytes::encode).flatten());
             Fingerprint(blake3::hash(&bytes).into())
         })
     }
@@ -176,6 +186,15 @@ impl Artifact {
     /// The same with other ground.
     pub(crate) fn with_zone(&self, zone: Zone) -> Self {
         Self::new(self.0.head.clone(), zone, self.0.markup.clone(), self.0.solids.clone())
+            .with_platforms(self.0.platforms.clone())
+    }
+
+    /// For one that has just been made, and has no clones.
+    pub(crate) fn with_platforms(mut self, platforms: Vec<Platform>) -> Self {
+        if let Some(contents) = Arc::get_mut(&mut self.0) {
+            contents.platforms = platforms;
+        }
+        self
     }
 
     pub(crate) fn baked_links(&self) -> &[BakedLink] {
@@ -205,6 +224,7 @@ impl Contents {
             zone,
             markup,
             solids: Vec::new(),
+            platforms: Vec::new(),
             fingerprint,
             poly_count,
             breakables,

@@ -10,7 +10,7 @@ use crate::stored_precision::StoredPrecision;
 
 /// The latest. In version 1, every obstacle and area is a box, before version 3 nothing has a `key`,
 /// before version 4 no agent has a `precision`, version 5 adds `speed`, `capacity` and `break_cost`,
-/// and version 6 an agent's jumps and a link's edges, `kind` and `arc`.
+/// and version 6 platforms, an agent's jumps and a link's edges, `kind` and `arc`.
 pub(super) const VERSION: u32 = 6;
 
 #[derive(Deserialize)]
@@ -29,6 +29,8 @@ pub(super) struct Document {
     pub(super) areas: Vec<Spanned<Volume>>,
     #[serde(default)]
     pub(super) links: Vec<Spanned<Link>>,
+    #[serde(default)]
+    pub(super) platforms: Vec<Spanned<Platform>>,
 }
 
 macro_rules! tables {
@@ -104,6 +106,24 @@ tables! {
         blocked: Option<bool>,
         key: Option<String>,
         break_cost: Option<f32>,
+    }
+    Platform {
+        name: String,
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+        cost: Option<f32>,
+        capacity: Option<u32>,
+        geometry: Vec<Spanned<Geometry>>,
+        obstacles: Option<Vec<Spanned<Volume>>>,
+        docks: Option<Vec<Dock>>,
+    }
+    Dock {
+        translation: Option<Point>,
+        rotation: Option<Numbers>,
+        on_deck: Point,
+        on_ground: Point,
+        tolerance: Option<f32>,
+        max_angle: Option<f32>,
     }
     Link {
         id: String,

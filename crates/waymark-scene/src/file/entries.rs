@@ -5,8 +5,8 @@ use super::link_keys::LinkEnd;
 use super::write::breakable_at;
 use crate::scene::check;
 use crate::{
-    AgentProfile, ArcShape, Area, Bounds, Link, Obstacle, Result, Rotation, Sample, SceneError,
-    Shape, Transform, Vec3,
+    AgentProfile, ArcShape, Area, Bounds, Dock, Link, Obstacle, Result, Rotation, Sample,
+    SceneError, Shape, Transform, Vec3,
 };
 
 pub(super) fn transform(
@@ -179,4 +179,12 @@ impl TryFrom<document::Link> for Link {
             .map_err(|problem| SceneError::invalid(format!("link {:?}", link.id), problem))?;
         Ok(link)
     }
+}
+
+pub(super) fn dock(entry: document::Dock) -> Result<Dock, String> {
+    let pose = transform(entry.translation, entry.rotation)?;
+    let usual = Dock::new(pose, entry.on_deck.0, entry.on_ground.0);
+    Ok(usual
+        .with_tolerance(entry.tolerance.unwrap_or(usual.tolerance))
+        .with_max_angle(entry.max_angle.unwrap_or(usual.max_angle)))
 }

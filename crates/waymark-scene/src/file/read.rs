@@ -8,11 +8,11 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::document::{self, Numbers};
-use super::entries::transform;
+use super::entries::{dock, transform};
 use super::storage::Storage;
 use super::text::{BACKSLASH_ADVICE, Text};
 use crate::scene::{MAX_DEPTH, numbered};
-use crate::{Geometry, ImportOptions, Include, Result, Scene, SceneError, UpAxis, Vec3};
+use crate::{Geometry, ImportOptions, Include, Platform, Result, Scene, SceneError, UpAxis, Vec3};
 
 /// The most triangles in a scene's different levels, which are all in memory at once. Instancing
 /// lets each of many small glTF files hold millions.
@@ -91,6 +91,7 @@ impl<'a> Reader<'a> {
             links: each(text, document.links, TryFrom::try_from)?,
             includes: each(text, document.include, |e| self.include(text, e, &mut placed))?,
             geometry: each(text, document.geometry, |entry| self.geometry(text, entry))?,
+            platforms: each(text, document.platforms, |entry| self.platform(text, entry))?,
             ..Scene::new()
         };
         self.open.pop();
@@ -162,6 +163,24 @@ impl<'a> Reader<'a> {
             .with_solid(entry.solid.unwrap_or(false));
         geometry.validate().map_err(|error| invalid(error.to_string()))?;
         Ok(geometry)
+    }
+
+    fn platform(&mut self, text: &Text, entry: document::Platform) -> Result<Platform> {
+        let invalid = |problem| SceneError::in_platform(&entry.name, problem);
+        let usual = Platform::without_deck(entry.name.clone());
+        let docks = entry.docks.into_iter().flatten().enumerate().map(|(index, entry)| {
+            dock(entry).map_err(|problem| invalid(format!("dock {index}: {problem}")))
+        });
+        let platform = Platform {
+            docks: docks.collect::<Result<_>>()?,
+            transform: transform(entry.translation, entry.rotation).map_err(invalid)?,
+            cost: entry.cost.unwrap_or(usual.cost),
+            capacity: entry.capacity,
+            obstacles: each(text, entry.obstacles.unwrap_or_default(), TryFrom::try_from)?,
+            geometry: each(text, entry.geometry, |entry| self.geometry(text, entry))?,
+            ..usual
+        };
+        platform.check().map(|()| platform).map_err(invalid)
     }
 
     fn level(&mut self, path: &Path, options: &ImportOptions) -> Result<Geometry> {

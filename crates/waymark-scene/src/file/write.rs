@@ -7,8 +7,8 @@ use super::document::{self, Corner, Numbers, Point, VERSION};
 use super::link_keys::{KindName, LinkEnd};
 use crate::stored_link_form::StoredLinkForm;
 use crate::{
-    Area, Bounds, Geometry, Include, Link, LinkKind, Obstacle, Precision, Result, Rotation, Sample,
-    Scene, SceneError, Shape, Transform, UpAxis, Vec3,
+    Area, Bounds, Dock, Geometry, Include, Link, LinkKind, Obstacle, Platform, Precision, Result,
+    Rotation, Sample, Scene, SceneError, Shape, Transform, UpAxis, Vec3,
 };
 
 #[derive(Serialize)]
@@ -20,6 +20,7 @@ struct Document {
     obstacles: Option<Vec<document::Volume>>,
     areas: Option<Vec<document::Volume>>,
     links: Option<Vec<document::Link>>,
+    platforms: Option<Vec<document::Platform>>,
 }
 
 impl Scene {
@@ -37,12 +38,16 @@ impl Scene {
             obstacles: list(self.obstacles.iter().map(obstacle).collect()),
             areas: list(self.areas.iter().map(area).collect()),
             links: list(self.links.iter().map(link).collect()),
+            platforms: list(self.platforms.iter().map(platform).collect::<Result<_>>()?),
         };
         toml::to_string(&document).map_err(|error| SceneError::invalid("the scene", error))
     }
 
     /// The lowest that can hold it, so that earlier releases read what they can.
     fn lowest_version(&self) -> u32 {
+        if !self.platforms.is_empty() {
+            return VERSION;
+        }
         if self.bounds.iter().any(|bounds| bounds.agent.generates_links())
             || self.links.iter().any(|link| !StoredLinkForm::of(link).is_plain())
         {
@@ -237,5 +242,35 @@ fn link(link: &Link) -> document::Link {
         max_radius: link.max_radius,
         key: link.key.clone(),
         capacity: link.capacity,
+    }
+}
+
+fn platform(platform: &Platform) -> Result<document::Platform> {
+    let (translation, rotation) = place(&platform.transform);
+    let geometry = platform.geometry.iter().map(|one| Ok(Spanned::new(0..0, geometry(one)?)));
+    Ok(document::Platform {
+        name: platform.name.clone(),
+        translation,
+        rotation,
+        cost: unless(platform.cost, 1.0),
+        capacity: platform.capacity,
+        geometry: geometry.collect::<Result<_>>()?,
+        obstacles: list(
+            platform.obstacles.iter().map(|one| Spanned::new(0..0, obstacle(one))).collect(),
+        ),
+        docks: list(platform.docks.iter().map(dock).collect()),
+    })
+}
+
+fn dock(dock: &Dock) -> document::Dock {
+    let (translation, rotation) = place(&dock.pose);
+    let usual = Dock::new(dock.pose, dock.on_deck, dock.on_ground);
+    document::Dock {
+        translation,
+        rotation,
+        on_deck: point(dock.on_deck),
+        on_ground: point(dock.on_ground),
+        tolerance: unless(dock.tolerance, usual.tolerance),
+        max_angle: unless(dock.max_angle, usual.max_angle),
     }
 }

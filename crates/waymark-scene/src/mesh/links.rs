@@ -72,7 +72,7 @@ impl Links {
         self.by_id.iter().map(|(id, named)| (id.clone(), named.number)).collect()
     }
 
-    /// An owner has at most one link with each id.
+    /// An owner's links with one id go together.
     pub(super) fn exchange(
         &mut self,
         mesh: &mut NavMesh,

@@ -246,6 +246,16 @@ impl ProfileMesh {
         Ok(mesh.has_ground(name))
     }
 
+    /// Replaces the links that stand for a platform.
+    pub(crate) fn exchange_rides(
+        &mut self,
+        id: ItemId,
+        gone: Vec<Link>,
+        come: Vec<Link>,
+    ) -> Result<()> {
+        self.links.exchange(self.world.nav_mesh_mut(), &Owner::Item(id), gone, come)
+    }
+
     pub(crate) fn links_with_id(&self, id: &str) -> &[(Owner, Link)] {
         self.links.with_id(id)
     }

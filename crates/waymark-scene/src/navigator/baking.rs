@@ -70,7 +70,7 @@ impl Navigator {
     /// A navigator with every bounds of `scene` baked.
     ///
     /// # Errors
-    /// A bake failed, or none found any ground.
+    /// A bake failed, none found any ground, or a platform's dock reaches none.
     pub fn from_scene(scene: &Scene) -> Result<Self> {
         let (navigator, layout) = (Self::new(), scene.layout()?);
         let artifacts = scene.bounds.iter().map(|bounds| layout.bake(&bounds.name, None));
@@ -80,7 +80,7 @@ impl Navigator {
                 registry.put(&artifact.bounds().name, Some(artifact))?;
             }
             registry.level = Some(layout);
-            Ok(())
+            registry.platforms_of_level().try_for_each(|id| registry.check_docks(id))
         })?;
         if !navigator.profiles().is_empty() {
             return Ok(navigator);

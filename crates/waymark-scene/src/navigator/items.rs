@@ -4,7 +4,7 @@ use crate::{GateName, Item, ItemId, Navigator, Result, SceneError, Transform, Wo
 
 impl Navigator {
     /// Adds a [`Bounds`](crate::Bounds), [`Geometry`](crate::Geometry), [`Obstacle`](crate::Obstacle),
-    /// [`Area`](crate::Area) or [`Link`](crate::Link) for every profile. Queries see it after the next
+    /// [`Area`](crate::Area), [`Link`](crate::Link) or [`Platform`](crate::Platform) for every profile. Queries see it after the next
     /// [`update`](Self::update).
     ///
     /// # Errors
@@ -18,20 +18,28 @@ impl Navigator {
         {
             return Err(SceneError::in_bounds(&bounds.name, "the level has one too; rename it"));
         }
+        if let Some(platform) = item.platform()
+            && state.platform(ItemId::of_level_platform(&platform.name)).is_some()
+        {
+            return Err(SceneError::in_platform(
+                &platform.name,
+                "the level has one too; rename it",
+            ));
+        }
         state.inventory.add(item)
     }
 
     /// Replaces an item's transform. A link's ends and a bounds' corners count from where they were
-    /// when it was added.
+    /// when it was added. A platform, also one of the level, moves at once and rebuilds nothing.
     ///
     /// # Errors
     /// [`SceneError::UnknownItem`], the transform is not finite, or it turns a bounds. Nothing then changes.
     pub fn set_transform(&self, item: ItemId, transform: Transform) -> Result<()> {
-        self.state().inventory.set_transform(item, transform)
+        self.state().set_transform(item, transform).map(drop)
     }
 
-    /// Removes an item, or an obstacle of the level that [can be broken](crate::Obstacle::with_break_cost).
-    /// That goes at once, and stays away through later bakes, loads and saves.
+    /// Removes an item, or a platform of the level or an obstacle of it that
+    /// [can be broken](crate::Obstacle::with_break_cost). One of the level goes at once, and stays away through later bakes, loads and saves.
     ///
     /// # Errors
     /// [`SceneError::UnknownItem`].
@@ -40,14 +48,16 @@ impl Navigator {
             return self.state().remove(item);
         }
         self.change(|state| {
-            state.registry.breakable(item).ok_or(SceneError::UnknownItem(item))?;
+            if state.registry.breakable(item).is_none() && state.platform(item).is_none() {
+                return Err(SceneError::UnknownItem(item));
+            }
             state.registry.break_obstacles([item])?;
             state.tell([WorldEvent::ItemRemoved { item, user_data: 0 }]);
             Ok(())
         })
     }
 
-    /// An item as it was last edited, or an obstacle of the level that can be broken.
+    /// An item as it was last edited, or a platform of the level or an obstacle of it that can be broken.
     ///
     /// # Errors
     /// [`SceneError::UnknownItem`].
@@ -55,7 +65,13 @@ impl Navigator {
         let state = self.state();
         let of_level = || state.registry.breakable(item).cloned().map(Item::from);
         let of_game = state.inventory.get(item).map(|item| Item::clone(item));
-        of_game.or_else(of_level).ok_or(SceneError::UnknownItem(item))
+        let platform = || state.platform(item).cloned().map(Item::from);
+        let found =
+            of_game.or_else(platform).or_else(of_level).ok_or(SceneError::UnknownItem(item))?;
+        match state.registry.poses.get(&item) {
+            Some(&pose) => found.placed(pose, None),
+            None => Ok(found),
+        }
     }
 
     /// The ids of all items, oldest first.

@@ -10,6 +10,7 @@ pub(crate) mod edits;
 mod hierarchy;
 mod items;
 mod path;
+mod platforms;
 mod probe;
 mod profile;
 mod reach;

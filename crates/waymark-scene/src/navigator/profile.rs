@@ -7,6 +7,7 @@ use rpds::RedBlackTreeSetSync;
 use waymark::{NavMesh, QueryFilter, Snap, WithKeys};
 
 use super::hierarchy::SharedHierarchy;
+use crate::deck::Decks;
 use crate::{AgentProfile, Request, Vec3};
 
 /// The mesh of all the bounds with one profile. It is a snapshot: later bakes do not change it.
@@ -17,14 +18,16 @@ pub struct BakedProfile {
     pub(super) mesh: NavMesh,
     pub(super) filter: QueryFilter,
     pub(super) hierarchy: SharedHierarchy,
+    /// It is the very same one for as long as no platform comes or goes.
+    pub(crate) decks: Arc<Decks>,
     /// While it is held, the profile keeps its place in the navigator.
     pub(crate) lease: Weak<()>,
 }
 
 impl BakedProfile {
     pub(super) fn new(agent: AgentProfile, mesh: NavMesh, lease: &Arc<()>) -> Self {
-        let (bounds, filter, hierarchy) = Default::default();
-        Self { agent, bounds, mesh, filter, hierarchy, lease: Arc::downgrade(lease) }
+        let (bounds, filter, hierarchy, decks) = Default::default();
+        Self { agent, bounds, mesh, filter, hierarchy, decks, lease: Arc::downgrade(lease) }
     }
 
     /// Who it was baked for.

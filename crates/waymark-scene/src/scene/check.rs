@@ -7,7 +7,7 @@ use waymark_dynamic::{Scope, ZoneBounds};
 
 use super::PlacedBounds;
 use crate::file::normalized;
-use crate::{Area, NavMesh, Obstacle, Result, Scene, SceneError, Shape, Vec3};
+use crate::{Area, Bounds, NavMesh, Obstacle, Result, Scene, SceneError, Shape, Vec3};
 
 /// A mesh has 64 area ids. Plain ground takes one, and a bake another.
 pub(crate) const MAX_COSTS: usize = 62;
@@ -28,6 +28,20 @@ impl Scene {
         if let Some(id) = repeated(self.links.iter().map(|link| &link.id)) {
             let problem = "two links have this id; rename one, or give each include its own prefix";
             return Err(SceneError::invalid(format_args!("link {id:?}"), problem));
+        }
+        if let Some(name) = repeated(self.platforms.iter().map(|platform| &platform.name)) {
+            let problem =
+                "two platforms have this name; rename one, or give each include its own prefix";
+            return Err(SceneError::in_platform(name, problem));
+        }
+        let triangles = self.platforms.iter().flat_map(|platform| &platform.geometry);
+        let triangles: u64 = triangles.map(|one| one.mesh().indices.len() as u64 / 3).sum();
+        if triangles > Bounds::MAX_TRIANGLES {
+            let problem = format!(
+                "they hold {triangles} triangles, counting each copy; use {} at most",
+                Bounds::MAX_TRIANGLES
+            );
+            return Err(SceneError::invalid("platforms", problem));
         }
         let costs = self.areas.iter().filter_map(Area::terrain).collect::<BTreeSet<_>>().len();
         if costs > MAX_COSTS {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::check;
-use crate::{Geometry, Link, Result, Scene, SceneError, Transform};
+use crate::{Geometry, Link, Platform, Result, Scene, SceneError, Transform};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 /// A few files that each include the next twice can describe more than any memory holds.
@@ -48,6 +48,13 @@ impl Scene {
             let mut placed = Link { id, cost: link.cost + 0.0, ..link.clone() };
             placed.points_mut().for_each(|point| *point = outer.apply(*point));
             self.links.push(placed);
+        }
+        for platform in &scene.platforms {
+            platform.check().map_err(invalid("platform", prefix, &platform.name))?;
+            let mut placed = platform.within(outer);
+            placed.check().map_err(invalid("platform", prefix, &platform.name))?;
+            placed.name.insert_str(0, prefix);
+            self.platforms.push(placed);
         }
         Ok(())
     }
@@ -101,9 +108,11 @@ fn invalid<E: Display>(kind: &str, prefix: &str, name: impl Display) -> impl Fn(
 }
 
 fn count(scene: &Scene, depth: usize, items: &mut usize) -> Result<()> {
-    let Scene { geometry, includes, obstacles, areas, links, .. } = scene;
+    let Scene { geometry, includes, obstacles, areas, links, platforms, .. } = scene;
     *items += geometry.len() + includes.len() + obstacles.len() + areas.len() + links.len();
     *items += geometry.iter().map(|one| one.links().len() + one.volumes().len()).sum::<usize>();
+    let parts = |one: &Platform| 1 + one.geometry.len() + one.obstacles.len() + one.docks.len();
+    *items += platforms.iter().map(parts).sum::<usize>();
     if depth > MAX_DEPTH || *items > MAX_ITEMS {
         let problem = format!(
             "with its includes it is over {MAX_DEPTH} scenes deep or has over {MAX_ITEMS} items; \

@@ -1,11 +1,23 @@
 //! A scene as it is authored: plain data, checked when it is read or baked.
 
+macro_rules! adders {
+    ($($name:ident => $field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("Adds to [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $name(mut self, item: $type) -> Self {
+            self.$field.push(item);
+            self
+        }
+    )*};
+}
+
 mod bounds;
 pub(crate) mod check;
 mod flatten;
 mod layout;
 mod link;
 mod markup;
+mod platform;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -18,6 +30,7 @@ pub(crate) use layout::{Layout, PlacedBounds, extent_with_volumes};
 pub use link::Link;
 pub use markup::Area;
 pub(crate) use markup::Terrain;
+pub use platform::Platform;
 
 use crate::{Geometry, Obstacle, Result, Transform};
 
@@ -50,6 +63,8 @@ pub struct Scene {
     pub areas: Vec<Area>,
     /// Ways that are not a walk.
     pub links: Vec<Link>,
+    /// Ground that the game moves.
+    pub platforms: Vec<Platform>,
     #[doc(hidden)]
     pub _more: Notes,
 }
@@ -68,17 +83,6 @@ impl PartialEq for Notes {
     }
 }
 
-macro_rules! adders {
-    ($($name:ident => $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Adds to [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $name(mut self, item: $type) -> Self {
-            self.$field.push(item);
-            self
-        }
-    )*};
-}
-
 impl Scene {
     /// A scene with nothing in it.
     pub fn new() -> Self {
@@ -92,6 +96,7 @@ impl Scene {
         with_obstacle => obstacles: Obstacle,
         with_area => areas: Area,
         with_link => links: Link,
+        with_platform => platforms: Platform,
     }
 
     /// The files that [`load`](Self::load) or [`from_level`](Self::from_level) read, by the paths
@@ -107,7 +112,7 @@ impl Scene {
         Self { _more: Notes { files, ..self._more }, ..self }
     }
 
-    /// The same world with no includes: their geometry, obstacles, areas and links are listed in
+    /// The same world with no includes: their geometry, obstacles, areas, links and platforms are listed in
     /// world space instead, and the links have their full ids. Those of a `.gset` are listed
     /// too, while its [volumes](Geometry::volumes) stay with its geometry. It suits drawing.
     ///
@@ -119,12 +124,12 @@ impl Scene {
     }
 }
 
-/// Another scene's geometry, obstacles, areas and links, placed in this one. Its bounds stay out.
+/// Another scene's geometry, obstacles, areas, links and platforms, placed in this one. Its bounds stay out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Include {
     /// What is placed. Many includes can share one.
     pub scene: Arc<Scene>,
-    /// Its links get the id `prefix/id`.
+    /// Its links get the id `prefix/id`, and its platforms the name `prefix/name`.
     pub prefix: String,
     /// Where it is placed.
     pub transform: Transform,

@@ -36,7 +36,7 @@ pub enum WorldEvent {
         /// The x and z of each, in order.
         tiles: Vec<[i32; 2]>,
     },
-    /// Something happened to an agent. What the crowd tells of areas and of breaking comes as the
+    /// Something happened to an agent. What the crowd tells of areas, breaking and platforms comes as the
     /// events below instead.
     Crowd(CrowdEvent),
     /// An agent has come into an [`Area`](crate::Area), or was added in one, or one has come over it.
@@ -66,5 +66,28 @@ pub enum WorldEvent {
         item: ItemId,
         /// Its [`user_data`](crate::Item::user_data); 0 for one of the level.
         user_data: u64,
+    },
+    /// An agent has come to a dock, and cannot board yet. Told once for each wait.
+    WaitingForPlatform {
+        /// Who.
+        agent: AgentId,
+        /// For which.
+        platform: ItemId,
+        /// The index of the dock among the platform's.
+        dock: usize,
+    },
+    /// An agent has come onto a deck.
+    BoardedPlatform {
+        /// Who.
+        agent: AgentId,
+        /// Which.
+        platform: ItemId,
+    },
+    /// An agent has come off a deck, or that has been removed.
+    LeftPlatform {
+        /// Who.
+        agent: AgentId,
+        /// Which.
+        platform: ItemId,
     },
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{AgentProfile, BakedProfile, Crowd, MeshId, NavMesh, Result};
+use crate::deck::Decks;
+use crate::navigator::registry::Poses;
+use crate::{AgentProfile, BakedProfile, Crowd, ItemId, MeshId, NavMesh, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct CrowdMeshes {
@@ -10,6 +12,8 @@ pub(super) struct CrowdMeshes {
     pub(super) followers: Vec<Follower>,
     /// They keep each profile's place from going to another, since agents may be on its mesh.
     leases: Vec<Arc<()>>,
+    /// By the profiles' places, those that the crowd has.
+    pub(super) decks: Vec<Arc<Decks>>,
 }
 
 #[derive(Clone, Debug)]
@@ -19,6 +23,8 @@ pub(super) struct Follower {
     pub(super) slot: Option<usize>,
     /// What a save had it follow, for as long as the navigator has nothing like that.
     pub(super) awaited: Option<SavedProfile>,
+    /// The platform whose deck it is for that profile. Without one, it is the profile's ground.
+    pub(super) deck: Option<ItemId>,
 }
 
 /// What a profile is known by in another version of the level.
@@ -38,6 +44,11 @@ impl SavedProfile {
 }
 
 impl Follower {
+    /// One that follows nothing.
+    pub(super) fn spare(mesh: MeshId) -> Self {
+        Self { mesh, slot: None, awaited: None, deck: None }
+    }
+
     /// The place of the profile that it has been waiting for, if that has come.
     fn awaited_slot(&self, profiles: &[Arc<BakedProfile>]) -> Option<usize> {
         self.awaited.as_ref()?.slot_in(profiles)
@@ -45,22 +56,19 @@ impl Follower {
 }
 
 impl CrowdMeshes {
-    /// `followed` has the `slot` and the `awaited` of each of the crowd's meshes.
-    pub(super) fn new(
-        crowd: &Crowd,
-        followed: impl IntoIterator<Item = (Option<usize>, Option<SavedProfile>)>,
-    ) -> Self {
-        let meshes = crowd.nav_meshes().zip(followed);
-        let followers = meshes.map(|((mesh, _), (slot, awaited))| Follower { mesh, slot, awaited });
-        Self { followers: followers.collect(), leases: Vec::new() }
+    pub(super) fn new(followers: Vec<Follower>) -> Self {
+        Self { followers, leases: Vec::new(), decks: Vec::new() }
     }
 
+    /// That of a profile's ground.
     pub(super) fn mesh_of(&self, slot: usize) -> Option<MeshId> {
-        self.followers.iter().find(|one| one.slot == Some(slot)).map(|one| one.mesh)
+        let is_it = |one: &&Follower| one.slot == Some(slot) && one.deck.is_none();
+        self.followers.iter().find(is_it).map(|one| one.mesh)
     }
 
     pub(super) fn is_following(&self, crowd: &Crowd, profiles: &[Arc<BakedProfile>]) -> bool {
         self.followers.iter().all(|one| one.awaited_slot(profiles).is_none())
+            && self.has_decks_of(profiles)
             && profiles.iter().enumerate().all(|(slot, profile)| {
                 let mesh = self.mesh_of(slot).and_then(|mesh| crowd.nav_mesh_of(mesh).ok());
                 mesh.is_some_and(|mesh| mesh.is_same_snapshot(profile.nav_mesh()))
@@ -72,6 +80,7 @@ impl CrowdMeshes {
         &mut self,
         crowd: &mut Crowd,
         profiles: &[Arc<BakedProfile>],
+        poses: &Poses,
     ) -> Result<()> {
         let mut has_new_profile = false;
         for follower in &mut self.followers {
@@ -92,23 +101,29 @@ impl CrowdMeshes {
         if self.leases.len() < profiles.len() {
             self.leases = profiles.iter().filter_map(|profile| profile.lease.upgrade()).collect();
         }
-        for &Follower { mesh, slot, .. } in &self.followers {
+        for &Follower { mesh, slot, .. } in self.followers.iter().filter(|one| one.deck.is_none()) {
             if let Some(profile) = slot.and_then(|slot| profiles.get(slot)) {
                 crowd.set_nav_mesh_of(mesh, profile.nav_mesh())?;
             }
         }
-        Ok(())
+        if self.has_decks_of(profiles) {
+            Ok(())
+        } else {
+            self.follow_platforms(crowd, profiles, poses)
+        }
     }
 
     fn add(&mut self, crowd: &mut Crowd, slot: usize, mesh: &NavMesh) {
         let is_spare = |one: &&mut Follower| {
-            one.slot.is_none() && crowd.agents().all(|agent| agent.params().mesh != one.mesh)
+            one.slot.is_none()
+                && one.deck.is_none()
+                && crowd.agents().all(|agent| agent.params().mesh != one.mesh)
         };
         match self.followers.iter_mut().find(is_spare) {
             Some(spare) => (spare.slot, spare.awaited) = (Some(slot), None),
             None => {
                 let mesh = crowd.add_nav_mesh(mesh);
-                self.followers.push(Follower { mesh, slot: Some(slot), awaited: None });
+                self.followers.push(Follower { slot: Some(slot), ..Follower::spare(mesh) });
             }
         }
     }

@@ -4,6 +4,7 @@ mod areas;
 mod config;
 mod event;
 mod meshes;
+mod platforms;
 mod save;
 mod urgency;
 
@@ -12,12 +13,12 @@ use std::sync::Arc;
 use areas::AreaWatch;
 pub use config::WorldConfig;
 pub use event::WorldEvent;
-use meshes::CrowdMeshes;
+use meshes::{CrowdMeshes, Follower};
 use urgency::Urgency;
 
 use crate::{
     AgentId, AgentParams, Crowd, CrowdEvent, CrowdEventKind, GateName, IntoVec3, Item, ItemId,
-    NavMesh, Navigator, Profile, Result, Scene, SceneError, Transform,
+    MeshId, NavMesh, Navigator, Profile, Result, Scene, SceneError, Transform,
 };
 
 /// The longest step, in seconds, which is the crowd's.
@@ -79,7 +80,7 @@ impl World {
     fn around(navigator: Navigator) -> Self {
         navigator.state().events = Some(Vec::new());
         let crowd = Crowd::new(&NavMesh::default(), usize::MAX, 0.0);
-        let meshes = CrowdMeshes::new(&crowd, [(None, None)]);
+        let meshes = CrowdMeshes::new(vec![Follower::spare(MeshId::DEFAULT)]);
         let (areas, config, events) = Default::default();
         Self { navigator, crowd, meshes, areas, config, events }
     }
@@ -120,15 +121,20 @@ impl World {
         self.navigator.add(item)
     }
 
-    /// Moves an item.
+    /// Moves an item. A [platform](crate::Platform) moves at once, with all who are on it.
     ///
     /// # Errors
     /// Those of [`Navigator::set_transform`].
     pub fn set_transform(&mut self, item: ItemId, transform: Transform) -> Result<()> {
-        self.navigator.set_transform(item, transform)
+        let is_platform = self.navigator.state().set_transform(item, transform)?;
+        if is_platform {
+            self.meshes.move_platform(&mut self.crowd, item, transform)
+        } else {
+            Ok(())
+        }
     }
 
-    /// Removes an item, or an obstacle of the level that can be broken.
+    /// Removes an item, or a platform of the level or an obstacle of it that can be broken.
     ///
     /// # Errors
     /// Those of [`Navigator::remove`].
@@ -155,7 +161,7 @@ impl World {
         self.follow_navigator().and(outcome)
     }
 
-    /// Adds an agent of a profile's size, on the ground of its mesh that is nearest to `position`.
+    /// Adds an agent of a profile's size, on the ground of its mesh, or the deck, that is nearest to `position`.
     ///
     /// # Errors
     /// The profile has no mesh, or that has no ground near the position.
@@ -178,7 +184,7 @@ impl World {
     pub fn agent_params(&mut self, profile: impl Into<Profile>) -> Result<AgentParams> {
         let now = self.navigator.pinned();
         let (slot, profiles) = (now.slot_of(&profile.into())?, now.slots());
-        self.meshes.follow(&mut self.crowd, &profiles)?;
+        self.meshes.follow(&mut self.crowd, &profiles, &now.state().registry.poses)?;
         let (agent, mesh) = (profiles[slot].agent(), self.meshes.mesh_of(slot).unwrap_or_default());
         // A mesh can be baked for a point, but a body needs some size.
         let radius = if agent.radius > 0.0 { agent.radius } else { agent.cell_size };
@@ -211,7 +217,13 @@ impl World {
         })?;
         self.follow_navigator()?;
         let mut events = self.take_navigator_events();
-        self.areas.note_level(&self.navigator.state().registry, &self.crowd);
+        let state = self.navigator.state();
+        // Platforms can be moved through the navigator too.
+        for (&platform, &pose) in &state.registry.poses {
+            self.meshes.move_platform(&mut self.crowd, platform, pose)?;
+        }
+        self.areas.note_level(&state.registry, &self.crowd);
+        drop(state);
         self.crowd.update_among(dt, &self.navigator.solids())?;
         events.extend(self.crowd.events().iter().filter_map(|&event| self.in_own_terms(event)));
         events.extend(self.areas.tell(&self.crowd, dt));
@@ -234,8 +246,9 @@ impl World {
         events
     }
 
-    /// A mesh's area ids and gates mean nothing to the game.
+    /// A mesh's area ids and gates, and the crowd's numbers of platforms, mean nothing to the game.
     fn in_own_terms(&self, event: CrowdEvent) -> Option<WorldEvent> {
+        let agent = event.agent;
         match event.kind {
             CrowdEventKind::EnteredArea(_) | CrowdEventKind::LeftArea(_) => None,
             CrowdEventKind::MustBreak { gate } => {
@@ -243,14 +256,25 @@ impl World {
                 // One that waits for its turn blocks already, and one that was removed may block still.
                 let known = state.inventory.get(item).or(state.registry.items.get(&item));
                 let user_data = known.map_or(0, |item| item.user_data);
-                Some(WorldEvent::MustBreak { agent: event.agent, item, user_data })
+                Some(WorldEvent::MustBreak { agent, item, user_data })
+            }
+            CrowdEventKind::WaitingForPlatform { platform, dock } => {
+                let platform = ItemId::from_bits(platform);
+                Some(WorldEvent::WaitingForPlatform { agent, platform, dock })
+            }
+            CrowdEventKind::BoardedPlatform { platform } => {
+                Some(WorldEvent::BoardedPlatform { agent, platform: ItemId::from_bits(platform) })
+            }
+            CrowdEventKind::LeftPlatform { platform } => {
+                Some(WorldEvent::LeftPlatform { agent, platform: ItemId::from_bits(platform) })
             }
             _ => Some(WorldEvent::Crowd(event)),
         }
     }
 
     fn follow_navigator(&mut self) -> Result<()> {
-        self.meshes.follow(&mut self.crowd, &self.navigator.slots())
+        let state = self.navigator.state();
+        self.meshes.follow(&mut self.crowd, &self.navigator.slots(), &state.registry.poses)
     }
 }
 

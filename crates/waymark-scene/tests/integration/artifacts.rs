@@ -120,8 +120,8 @@ fn an_artifact_is_saved_and_loaded_and_a_missing_file_is_named() {
 #[test]
 fn a_newer_schema_is_refused_as_such() {
     let mut newer = sample_bytes();
-    newer[4] = 7;
-    assert_says(Artifact::from_bytes(&resealed(newer)), &["schema 7", "upgrade"]);
+    newer[4] = 8;
+    assert_says(Artifact::from_bytes(&resealed(newer)), &["schema 8", "upgrade"]);
 }
 
 #[test]

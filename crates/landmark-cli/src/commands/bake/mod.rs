@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// Bake everything anew, fresh or not, and replace outputs that are not artifacts
     #[arg(long, conflicts_with = "check")]
     force: bool,
-    /// Only warn of a sample without a route, a link off the mesh, or a scene without ground
+    /// Only warn of a sample without a route, a link or a dock off the mesh, or a scene without ground
     #[arg(long)]
     skip_validation: bool,
     /// What the mesh of every bounds follows [default: what its scene says, or else exact]

@@ -1,4 +1,4 @@
-//! Whether what was baked is fit to be written: it has ground, and its links and samples work.
+//! Whether what was baked is fit to be written: it has ground, and its links, docks and samples work.
 
 use std::collections::BTreeSet;
 
@@ -42,7 +42,9 @@ pub(super) fn failures(all: &[Outcome]) -> Result<Vec<String>> {
 /// A route may lead into the bounds of another scene, so what fails alone is tried with those too.
 fn broken_routes(scene: &[Outcome], all: &[Outcome]) -> Result<Vec<Failure>> {
     let mut world: Vec<_> = scene.iter().map(|outcome| outcome.current.clone()).collect();
-    let has_routes = |own: &Artifact| own.links().len() > 0 || !own.bounds().samples.is_empty();
+    let has_routes = |own: &Artifact| {
+        own.links().len() > 0 || !own.platforms().is_empty() || !own.bounds().samples.is_empty()
+    };
     if !world.iter().any(has_routes) {
         return Ok(Vec::new());
     }

@@ -14,7 +14,7 @@ pub(crate) struct Inventory {
     /// Those that were added, moved or removed since the queue last took them.
     pub(crate) edited: BTreeSet<ItemId>,
     pub(crate) last_id: u64,
-    /// The names of bounds, links and gates.
+    /// The names of bounds, links, platforms and gates.
     names: BTreeSet<(String, ItemId)>,
     /// For each cost and speed but those of plain ground: how many areas have them.
     costs: BTreeMap<Terrain, usize>,
@@ -117,6 +117,7 @@ fn name_of(item: &Item) -> Option<&str> {
     match &item.kind {
         ItemKind::Bounds(bounds) => Some(&bounds.name),
         ItemKind::Link(link) => Some(&link.id),
+        ItemKind::Platform(platform) => Some(&platform.name),
         _ => item.gate().map(|(name, _)| name),
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct Access {
     pub(crate) item_links: BTreeMap<ItemId, bool>,
     /// One of the level stays so while its bounds is cleared.
     pub(crate) unlocked: BTreeSet<GateName>,
-    /// Obstacles of the level. They stay away while their bounds is cleared, loaded or baked again.
+    /// Obstacles and platforms of the level. They stay away while their bounds is cleared, loaded or baked again.
     pub(crate) broken: BTreeSet<ItemId>,
 }
 
@@ -103,10 +103,11 @@ impl Registry {
         self.bounds.values().find_map(|held| held.base.breakable(id))
     }
 
-    /// Takes obstacles of the level out of every mesh.
+    /// Takes obstacles and platforms of the level out of every mesh.
     pub(crate) fn break_obstacles(&mut self, ids: impl IntoIterator<Item = ItemId>) -> Result<()> {
         self.access.broken.extend(ids);
         self.leave_out_broken()?;
+        self.follow_platforms_of_level()?;
         self.update_meshes().map(drop).map_err(|why| SceneError::invalid("a tile", why))
     }
 
@@ -137,9 +138,12 @@ impl Registry {
         switched.into_iter().try_for_each(|id| self.apply_to_links(id))
     }
 
-    /// Its links, gates and obstacles may have come into a mesh anew, or made way for another copy.
+    /// Its links, gates, obstacles and platforms may have come into a mesh anew, or made way for another copy.
     pub(super) fn apply_access_to(&mut self, artifact: &Artifact) -> Result<()> {
         self.leave_out_broken()?;
+        if !artifact.platforms().is_empty() {
+            self.follow_platforms_of_level()?;
+        }
         for link in artifact.baked_links() {
             if self.access.level_links.has(&link.id) {
                 self.apply_to_links(&link.id)?;

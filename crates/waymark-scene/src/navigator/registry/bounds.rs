@@ -235,6 +235,7 @@ impl Registry {
     /// What the level puts into a bounds of the game's.
     fn base_of(&self, bounds: &Bounds) -> Result<Artifact> {
         let level = self.level.as_ref().map_or_else(Scene::new, |level| level.flat.clone());
+        let level = Scene { platforms: Vec::new(), ..level };
         level.with_bounds(bounds.clone()).layout()?.unbaked(&bounds.name)
     }
 

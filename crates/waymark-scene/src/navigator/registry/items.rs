@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Plan, Registry};
-use crate::mesh::ProfileMesh;
+use super::{Plan, Registry, Slot};
 use crate::solids::Version;
 use crate::{Item, ItemId, Result, SceneError};
 
@@ -27,7 +26,10 @@ impl Registry {
     pub(crate) fn commit(&mut self, edits: &[Edit], plan: &Plan) -> Result<()> {
         let earlier_bounds: Plan =
             plan.keys().map(|name| (name.clone(), self.bounds.get(name).cloned())).collect();
-        if let Err(error) = self.show(edits, plan) {
+        let shown = self.show(edits, plan);
+        let checked =
+            shown.and_then(|()| edits.iter().try_for_each(|edit| self.check_docks_of(edit)));
+        if let Err(error) = checked {
             let earlier =
                 |edit: &Edit| Edit { id: edit.id, item: self.items.get(&edit.id).cloned() };
             let earlier: Vec<_> = edits.iter().map(earlier).collect();
@@ -48,6 +50,7 @@ impl Registry {
     pub(crate) fn forget(&mut self, item: ItemId) {
         self.items.remove(&item);
         self.access.forget(item);
+        self.poses.remove(&item);
         self.solid_changes.items.push((item, Version::Shown));
     }
 
@@ -68,10 +71,14 @@ impl Registry {
                 .map(|item| self.access.apply_to_item(&mut slot.mesh, *id, item))
                 .transpose()?;
         }
-        Ok(())
+        self.stage_platform(*id, item.as_ref().and_then(|item| item.platform()))
     }
 
-    pub(super) fn stage_all_items(&self, mesh: &mut ProfileMesh) -> Result<()> {
+    pub(super) fn stage_all_items(&self, slot: &mut Slot) -> Result<()> {
+        self.platforms
+            .iter()
+            .try_for_each(|(&id, platform)| slot.set_platform(id, Some(platform)))?;
+        let mesh = &mut slot.mesh;
         for (&id, item) in &self.items {
             mesh.set_item(id, Some(item))?;
             self.access.apply_to_item(mesh, id, item)?;

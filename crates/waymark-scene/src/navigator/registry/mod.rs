@@ -1,4 +1,4 @@
-//! What is in a navigator's meshes now: the `bounds`, the game's `items`, and who has `access` to
+//! What is in a navigator's meshes now: the `bounds`, the game's `items`, the `platforms`, and who has `access` to
 //! links and gates.
 //!
 //! A change is staged in the mesh of each profile, and those are then updated. If that fails, the
@@ -7,6 +7,7 @@
 mod access;
 mod bounds;
 mod items;
+mod platforms;
 mod solids;
 mod switches;
 
@@ -19,10 +20,11 @@ use waymark_dynamic::{DynamicError, ZoneGrid};
 use super::BakedProfile;
 use crate::mesh::{Numbering, ProfileMesh};
 use crate::scene::Layout;
-use crate::{AgentProfile, Item, ItemId, Result};
+use crate::{AgentProfile, Item, ItemId, Platform, Result};
 pub(crate) use access::Access;
 pub(crate) use bounds::{HeldBounds, Plan};
 pub(crate) use items::Edit;
+pub(crate) use platforms::Poses;
 use solids::SolidChanges;
 pub(crate) use switches::Switch;
 
@@ -38,6 +40,9 @@ pub(crate) struct Registry {
     /// The items that wait for their turn, and block already.
     pub(crate) stand_ins: BTreeMap<ItemId, Arc<Item>>,
     pub(crate) access: Access,
+    /// Those of the level and of the game that have been staged.
+    platforms: BTreeMap<ItemId, Arc<Platform>>,
+    pub(crate) poses: Poses,
     /// The work done so far. It wraps round.
     pub(crate) tiles_rebuilt: usize,
     solid_changes: SolidChanges,
@@ -97,7 +102,7 @@ impl Registry {
             return Ok(());
         }
         let mut slot = Slot::new(grid, &Numbering::default())?;
-        self.stage_all_items(&mut slot.mesh)?;
+        self.stage_all_items(&mut slot)?;
         match self.slots.iter_mut().position(Slot::give_up) {
             Some(free) => self.slots[free] = slot,
             None => self.slots.push(slot),
@@ -112,7 +117,7 @@ impl Registry {
         numbering: &Numbering,
     ) -> Result<Arc<()>> {
         let mut slot = Slot::new(grid, numbering)?;
-        self.stage_all_items(&mut slot.mesh)?;
+        self.stage_all_items(&mut slot)?;
         let lease = slot.lease.clone();
         self.slots.push(slot);
         Ok(lease)

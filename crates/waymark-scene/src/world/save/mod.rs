@@ -18,10 +18,10 @@ use waymark::file_kit::Envelope;
 use waymark_dynamic::GeometryTable;
 
 use super::areas::{AreaWatch, TrackRecord};
-use super::meshes::CrowdMeshes;
+use super::meshes::{CrowdMeshes, Follower};
 use crate::navigator::edits::Inventory;
 use crate::{
-    BakedProfile, Crowd, ItemId, NavMesh, Navigator, Result, SavedBehavior, SceneError,
+    BakedProfile, Crowd, ItemId, MeshId, NavMesh, Navigator, Result, SavedBehavior, SceneError,
     SteeringBehavior, World,
 };
 use progress::{MeshRecord, Progress};
@@ -31,8 +31,8 @@ use situation::Situation;
 const WHOLE: Envelope = Envelope {
     name: "waymark-world",
     magic: *b"WMWO",
-    newest: 1,
-    supported: "1",
+    newest: 2,
+    supported: "1 and 2",
     as_json: "saved world",
     as_postcard: "a saved world",
 };
@@ -40,8 +40,8 @@ const WHOLE: Envelope = Envelope {
 const PROGRESS: Envelope = Envelope {
     name: "waymark-progress",
     magic: *b"WMWP",
-    newest: 1,
-    supported: "1",
+    newest: 2,
+    supported: "1 and 2",
     as_json: "world's saved progress",
     as_postcard: "a world's saved progress",
 };
@@ -87,7 +87,7 @@ impl World {
         self.write(WHOLE)
     }
 
-    /// Loads what [`to_bytes`](Self::to_bytes) gave. It bakes nothing, and goes on bit for bit as the
+    /// Loads what [`to_bytes`](Self::to_bytes) gave. It bakes only the decks of platforms, and goes on bit for bit as the
     /// saved world does.
     ///
     /// # Errors
@@ -156,7 +156,7 @@ impl World {
         let (profiles, mut crowd, mut meshes) =
             (self.navigator.slots(), Cow::Borrowed(&self.crowd), self.meshes.clone());
         if !meshes.is_following(&crowd, &profiles) {
-            meshes.follow(crowd.to_mut(), &profiles)?;
+            meshes.follow(crowd.to_mut(), &profiles, &state.registry.poses)?;
         }
         let progress = Progress::of(
             &state,
@@ -166,6 +166,10 @@ impl World {
         );
         let situation =
             is_whole.then(|| landmark::on_this_thread(|| Situation::of(&state, &mut writer)));
+        // Version 2 adds platforms. A release that knows none must not load a world without them.
+        let has_platforms = crowd.platforms().next().is_some()
+            || !state.registry.poses.is_empty()
+            || writer.items.iter().any(ItemRecord::is_platform);
         let description = Description {
             situation: situation.transpose()?,
             items: writer.items,
@@ -179,7 +183,7 @@ impl World {
             artifacts: writer.artifacts.iter().map(Vec::as_slice).collect(),
             crowd: &if is_whole { crowd.to_bytes()? } else { crowd.to_bytes_without_routes()? },
         };
-        Ok(kind.to_postcard(kind.newest, &document)?)
+        Ok(kind.to_postcard(if has_platforms { 2 } else { 1 }, &document)?)
     }
 
     fn read_whole(
@@ -191,6 +195,7 @@ impl World {
         let restored = navigator.change(|state| {
             (state.inventory, state.registry.access) =
                 (progress.inventory(&reader)?, progress.access());
+            state.registry.poses = progress.poses();
             situation.restore(state, &reader)
         });
         restored.map_err(|error| {
@@ -224,7 +229,7 @@ impl World {
             inventory.edited.extend(inventory.entries.keys());
             inventory.entries.values_mut().for_each(|entry| entry.moved_at = None);
             state.registry.take_access(access, |item| inventory.get(item).is_some())?;
-            state.inventory = inventory;
+            (state.inventory, state.registry.poses) = (inventory, progress.poses());
             Ok(())
         })?;
         match self.navigator.update() {
@@ -253,16 +258,23 @@ impl World {
         load: &mut Loader<'_>,
     ) -> Result<()> {
         let (profiles, empty) = (self.navigator.slots(), NavMesh::default());
-        let followed = records.iter().map(Option::as_ref).map(|record| {
-            let slot = record.and_then(|record| slot_of(record, &profiles));
-            let slot = slot.filter(|&slot| slot < profiles.len());
-            (slot, record.filter(|_| slot.is_none()).map(MeshRecord::profile))
-        });
-        let meshes =
-            followed.clone().map(|(slot, _)| slot.map_or(&empty, |slot| profiles[slot].nav_mesh()));
+        let follower = |record: &MeshRecord| {
+            let slot = slot_of(record, &profiles).filter(|&slot| slot < profiles.len());
+            let awaited = (slot.is_none() && record.deck.is_none()).then(|| record.profile());
+            Follower { slot, awaited, deck: record.deck, ..Follower::spare(MeshId::DEFAULT) }
+        };
+        let followers = records.iter().map(|record| record.as_ref().map(follower));
+        let mut followers =
+            Vec::from_iter(followers.map(|one| one.unwrap_or(Follower::spare(MeshId::DEFAULT))));
+        let mesh_of = |follower: &Follower| {
+            let profile = &profiles[follower.slot?];
+            follower.deck.map_or(Some(profile.nav_mesh()), |id| Some(&profile.decks.get(&id)?.mesh))
+        };
+        let meshes = followers.iter().map(|follower| mesh_of(follower).unwrap_or(&empty));
         self.crowd = Crowd::from_bytes_with(bytes, meshes, load)?;
-        self.meshes = CrowdMeshes::new(&self.crowd, followed);
-        self.meshes.follow(&mut self.crowd, &profiles)
+        followers.iter_mut().zip(self.crowd.nav_meshes()).for_each(|(one, (id, _))| one.mesh = id);
+        self.meshes = CrowdMeshes::new(followers);
+        self.meshes.follow(&mut self.crowd, &profiles, &self.navigator.state().registry.poses)
     }
 }
 

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::records::{LinkRecord, ProfileRecord, Reader, Writer};
 use super::{checked_id, malformed};
 use crate::navigator::edits::{Entry, Inventory, State};
-use crate::navigator::registry::{Access, Switch};
+use crate::navigator::registry::{Access, Poses, Switch};
+use crate::stored_platform::StoredPose;
 use crate::world::meshes::{Follower, SavedProfile};
 use crate::{BakedProfile, GateName, ItemId, Result, Vec3, WorldConfig};
 
@@ -24,6 +25,9 @@ pub(super) struct Progress {
     level_links: BTreeMap<String, SwitchRecord>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     broken_in_level: BTreeSet<ItemId>,
+    /// Of the platforms that have been moved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    poses: Vec<(ItemId, StoredPose)>,
     /// For each of the crowd's meshes, the profile that it follows.
     pub(super) meshes: Vec<Option<MeshRecord>>,
 }
@@ -48,6 +52,9 @@ pub(super) struct MeshRecord {
     pub(super) slot: usize,
     bounds: Vec<String>,
     agent: ProfileRecord,
+    /// The platform whose deck it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) deck: Option<ItemId>,
 }
 
 impl MeshRecord {
@@ -56,12 +63,12 @@ impl MeshRecord {
 
     pub(super) fn of(follower: &Follower, profiles: &[Arc<BakedProfile>]) -> Option<Self> {
         if let Some(SavedProfile { agent, bounds }) = follower.awaited.clone() {
-            return Some(Self { slot: Self::NO_SLOT, bounds, agent: agent.into() });
+            return Some(Self { slot: Self::NO_SLOT, bounds, agent: agent.into(), deck: None });
         }
         let slot = follower.slot?;
         let profile = profiles.get(slot)?;
         let bounds = profile.bounds().map(String::from).collect();
-        Some(Self { slot, bounds, agent: profile.agent().into() })
+        Some(Self { slot, bounds, agent: profile.agent().into(), deck: follower.deck })
     }
 
     pub(super) fn profile(&self) -> SavedProfile {
@@ -105,6 +112,7 @@ impl Progress {
             item_links: access.item_links.iter().map(|(&item, &is_open)| (item, is_open)).collect(),
             level_links: access.level_links.0.iter().map(switch).collect(),
             broken_in_level: access.broken.clone(),
+            poses: state.registry.poses.iter().map(|(&id, &pose)| (id, StoredPose(pose))).collect(),
             meshes,
         }
     }
@@ -125,6 +133,10 @@ impl Progress {
             );
         }
         Ok(inventory)
+    }
+
+    pub(super) fn poses(&self) -> Poses {
+        self.poses.iter().map(|&(id, StoredPose(pose))| (id, pose)).collect()
     }
 
     pub(super) fn access(&self) -> Access {

@@ -11,6 +11,7 @@ use waymark_dynamic::GeometryTable;
 
 use super::malformed;
 use crate::stored_link_form::StoredLinkForm;
+use crate::stored_platform::StoredPlatform;
 use crate::stored_precision::StoredPrecision;
 use crate::{
     AgentProfile, Area, Bounds, Geometry, Item, ItemKind, Link, Obstacle, Result, Sample, Vec3,
@@ -40,6 +41,13 @@ enum KindRecord {
         key: Option<String>,
     },
     Link(LinkRecord),
+    Platform(StoredPlatform),
+}
+
+impl ItemRecord {
+    pub(super) fn is_platform(&self) -> bool {
+        matches!(self.kind, KindRecord::Platform(_))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -249,6 +257,9 @@ impl Writer {
                 KindRecord::Area { name, volume, cost, speed, blocked, key }
             }
             ItemKind::Link(link) => KindRecord::Link(link.into()),
+            ItemKind::Platform(platform) => {
+                KindRecord::Platform(StoredPlatform::of(platform, &mut self.geometry))
+            }
         };
         self.items.push(ItemRecord { user_data, kind });
         self.items.len() - 1
@@ -295,6 +306,9 @@ impl<'a> Reader<'a> {
                 })
             }
             KindRecord::Link(link) => ItemKind::Link(link.into()),
+            KindRecord::Platform(stored) => {
+                ItemKind::Platform(stored.platform(&self.geometry).map_err(malformed)?)
+            }
         };
         let item = Item { kind, user_data };
         item.check().map(|()| Arc::new(item)).map_err(malformed)

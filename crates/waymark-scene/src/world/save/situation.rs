@@ -89,6 +89,9 @@ impl Situation {
         (state.queue, state.debt) = (self.queue, self.debt);
         state.queue.index_moves();
 
+        for (id, item) in registry.items.clone() {
+            registry.stage_platform(id, item.platform())?;
+        }
         let mut leases = Vec::new();
         for (agent, numbering) in &self.slots {
             leases.push(registry.restore_slot(&ZoneGrid::new((*agent).into())?, numbering)?);
@@ -139,6 +142,7 @@ impl RebuildRecord {
     }
 }
 
+/// Its platforms are in its artifacts.
 fn write_level(level: &Layout, writer: &mut Writer) -> Vec<usize> {
     let Scene { geometry, obstacles, areas, links, .. } = level.flat.clone();
     let items = (level.bounds.iter().map(|placed| Item::from(placed.bounds.clone())))
@@ -158,6 +162,7 @@ fn read_level(items: &[usize], reader: &Reader<'_>) -> Result<Arc<Layout>> {
             ItemKind::Obstacle(obstacle) => scene.with_obstacle(obstacle),
             ItemKind::Area(area) => scene.with_area(area),
             ItemKind::Link(link) => scene.with_link(link),
+            ItemKind::Platform(platform) => scene.with_platform(platform),
         };
     }
     scene.layout()

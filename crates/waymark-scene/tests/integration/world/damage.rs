@@ -8,7 +8,7 @@ use super::*;
 const WHOLE: &[u8] = include_bytes!("../../samples/world-v1.bin");
 const PROGRESS: &[u8] = include_bytes!("../../samples/progress-v1.bin");
 
-fn signed(mut bytes: Vec<u8>) -> Vec<u8> {
+pub(super) fn signed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len() - 8);
     bytes.extend(crc::Crc::<u64>::new(&crc::CRC_64_XZ).checksum(&bytes).to_le_bytes());
     bytes
@@ -27,8 +27,8 @@ fn any_flipped_bit_or_lost_tail_is_an_error_that_changes_nothing() {
         }
     }
     assert!(world.to_bytes().unwrap() == before);
-    let later = signed([&WHOLE[..4], &[2, 0, 0, 0], &WHOLE[8..]].concat());
-    assert_says(World::from_bytes(&later), &["version 2"]);
+    let later = signed([&WHOLE[..4], &[3, 0, 0, 0], &WHOLE[8..]].concat());
+    assert_says(World::from_bytes(&later), &["version 3"]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod ground;
 mod items;
 mod jumps;
 mod mishaps;
+mod platforms;
 mod saves;
 mod steps;
 mod streaming;
