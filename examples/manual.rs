@@ -47,6 +47,7 @@ pages! {
     grids: "grids.md",
     input_files: "input-files.md",
     living_mesh: "living-mesh.md",
+    moving_platforms: "moving-platforms.md",
     paths: "paths.md",
     planar: "planar.md",
     queries: "queries.md",
