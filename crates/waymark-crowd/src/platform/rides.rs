@@ -9,6 +9,9 @@ use crate::{CrowdAgent, MeshId, Vec3};
 /// An agent joins the queue at a dock from this many radii away.
 const QUEUE_RANGE: f32 = 24.0;
 
+/// One who is held up joins it from this many, since it may have come to the back of a long one.
+const LONGEST_QUEUE: f32 = 120.0;
+
 /// A link of a route that stands for a platform.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ride {
@@ -60,7 +63,8 @@ impl Platforms {
 impl CrowdAgent {
     /// Whether it is near enough to a dock's foot to queue there.
     pub(crate) fn is_in_range_of_queue(&self, foot: Vec3) -> bool {
-        self.position.distance(foot) <= QUEUE_RANGE * self.params.radius
+        let range = if self.progress.is_held_up() { LONGEST_QUEUE } else { QUEUE_RANGE };
+        self.position.distance(foot) <= range * self.params.radius
     }
 
     /// Whether the link at its next corner stands for a platform, and so is not to be crossed. Near that,

@@ -63,7 +63,7 @@ impl Crowd {
             let (crossers, leavers, boarders) =
                 (&slots[..crossers], &slots[crossers..leavers], &slots[leavers..]);
             self.cross_gangway(crossers, dt)?;
-            leavers.iter().try_for_each(|&slot| self.serve_rider(slot, budget))?;
+            leavers.iter().try_for_each(|&slot| self.serve_rider(slot, leavers.len(), budget))?;
             let is_leaving = |&slot: &usize| self.agents[slot].is_bound_for_gangway();
             let has_leavers = leavers.iter().any(is_leaving);
             self.serve_queue(stop, boarders, has_leavers, budget)?;
@@ -102,7 +102,8 @@ impl Crowd {
         stage.into_iter().for_each(|stage| self.agents[slot].set_stage(stage));
     }
 
-    fn serve_rider(&mut self, slot: usize, budget: &mut Budget) -> Result<()> {
+    /// It is one of `count` who want to get off at its dock.
+    fn serve_rider(&mut self, slot: usize, count: usize, budget: &mut Budget) -> Result<()> {
         let Some(Stage::Riding(mut riding)) = self.agents[slot].stage() else { return Ok(()) };
         let (agent, is_open) = (&self.agents[slot], self.platforms.is_open(riding.exit));
         // A spot is not worth a fight.
@@ -118,7 +119,7 @@ impl Crowd {
                 self.split(slot).0.begin_leg(head);
                 Doing::Leaving
             }
-            Doing::LookingForSpot if budget.take() => {
+            Doing::LookingForSpot if budget.take_for_spot(count) => {
                 Doing::WalkingTo(self.send_to_spot(slot, riding.exit, Side::Deck))
             }
             Doing::WalkingTo(_) if !is_near_enough => return Ok(()),
@@ -159,7 +160,7 @@ impl Crowd {
                 (queueing.spot, queueing.reservation) = (None, None);
             }
             if queueing.reservation.is_none() && admits && can_walk && radius < refused_radius {
-                if !budget.take() {
+                if !budget.take_for_spot(queue.len()) {
                     break;
                 }
                 let Some(foot) = self.head_of(slot, stop).and(self.foot_of(slot, stop)) else {
@@ -173,7 +174,7 @@ impl Crowd {
                 }
             }
             if queueing.reservation.is_none() {
-                if queueing.spot.is_none() && budget.take() {
+                if queueing.spot.is_none() && budget.take_for_spot(queue.len()) {
                     queueing.spot = Some(self.send_to_spot(slot, stop, Side::Ground));
                 }
                 if !core::mem::replace(&mut queueing.is_told, true) {

@@ -32,7 +32,14 @@ struct Budget(usize);
 impl Budget {
     /// Returns whether there was one to take.
     fn take(&mut self) -> bool {
-        self.0.checked_sub(1).map(|left| self.0 = left).is_some()
+        self.take_for_spot(0)
+    }
+
+    /// A search for a spot has to pass those that are taken, so among many it counts as several.
+    fn take_for_spot(&mut self, others: usize) -> bool {
+        let left = self.0;
+        self.0 = left.saturating_sub(1 + others / 32);
+        left > 0
     }
 }
 

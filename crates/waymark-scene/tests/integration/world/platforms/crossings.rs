@@ -86,6 +86,22 @@ fn those_who_do_not_fit_wait_for_the_next_trip_clear_of_the_gangway() {
 }
 
 #[test]
+fn nobody_is_stuck_at_the_back_of_a_long_queue() {
+    let hinterland = Geometry::cuboid([-30.0, -1.0, 0.0], [1.0, 0.0, 20.0]);
+    let mut harbour = Harbour::of([hinterland, quay(0.0), quay(50.0)], vec![ferry()]);
+    let Service { platform, poses, .. } = harbour.take_the_helm();
+    harbour.world.set_transform(platform, poses[1]).unwrap();
+    let travellers = Vec::from_iter((0..240_u8).map(|index| {
+        let start = at(-25.0, 2.0) + at(f32::from(index / 12), f32::from(index % 12)) * 1.4;
+        harbour.send("human", start, at(60.0, 10.0))
+    }));
+    harbour.run(25.0);
+    for id in travellers {
+        assert_eq!(harbour.story(id), ["waits 0"]);
+    }
+}
+
+#[test]
 fn a_capacity_is_kept_and_the_first_to_come_go_first() {
     let mut harbour = Harbour::with(ferry().with_capacity(2));
     harbour.run(8.5);
