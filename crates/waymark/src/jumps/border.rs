@@ -84,6 +84,15 @@ pub(super) fn stretches_of<'a>(
     );
 }
 
+/// The point of a polygon that is nearest to one on its rim or inside, to within rounding. A point just
+/// inside is asked for, since the height of one on the rim takes many times as long to find.
+pub(super) fn surface_near(poly: Poly<'_>, point: Vec3) -> Vec3 {
+    let outline = poly.outline();
+    let corners = (0..outline.len()).map(|corner| outline.corner(corner));
+    let (middle, on_it) = (corners.sum::<Vec3>() / outline.len() as f32, outline.clamp(point));
+    on_it.with_y(poly.on_surface(plan::lerp(on_it, middle, 1.0 / 512.0)).y)
+}
+
 /// Follows the border. It lists each polygon's stretches at most once.
 pub(super) struct BorderTracer<'a> {
     world: &'a World,

@@ -8,11 +8,12 @@
 //!         the mesh
 //! ```
 
-use alloc::vec::Vec;
-
-use super::loose_grid::LooseGrid;
+use super::loose_grid::{LooseGrid, touch};
 use crate::bounds::Bounds;
 use crate::{Vec3, plan};
+
+/// The x of the first of some lanes, and of the last.
+pub(super) type Span = [f32; 2];
 
 pub(super) type Triangle = [Vec3; 3];
 
@@ -69,17 +70,20 @@ impl Frame {
         Bounds::of([min, min.with_x(max.x), max.with_x(min.x), max].map(|at| self.world(at)))
     }
 
-    /// The solid triangles that touch a box of the frame.
-    pub(super) fn faces_in(&self, solids: &LooseGrid<Triangle>, area: Bounds) -> Vec<Face> {
-        let mut faces = Vec::new();
-        solids.touching(&self.world_bounds(area), |triangle| {
-            let corners = triangle.map(|corner| self.local(corner));
-            let bounds = Bounds::of(corners);
-            if super::loose_grid::touch(&bounds, &area) {
-                faces.push(Face { corners, bounds });
+    /// Visits the solid triangles that touch a box of the frame.
+    pub(super) fn visit_faces(
+        &self,
+        solids: &LooseGrid<Triangle>,
+        area: Bounds,
+        mut visit: impl FnMut(Face),
+    ) {
+        solids.touching(&self.world_bounds(area), |&[a, b, c]| {
+            let corners @ [a, b, c] = [self.local(a), self.local(b), self.local(c)];
+            let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
+            if touch(&bounds, &area) {
+                visit(Face { corners, bounds });
             }
         });
-        faces
     }
 }
 

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::border::{Stretch, stretches_of};
+use super::border::{Stretch, stretches_of, surface_near};
 use super::frame::Frame;
 use super::limits::Limits;
 use super::loose_grid::touch;
@@ -98,7 +98,11 @@ impl Outlook<'_> {
     pub(super) fn find_pieces<'a>(&self, around: &Surroundings<'a>, pieces: &mut Vec<Piece<'a>>) {
         let (limits, error) = (around.limits, around.limits.height_error());
         let area = Bounds {
-            min: Vec3::new(self.span[0], self.heights[0] - limits.deepest_fall() - error, 0.0),
+            min: Vec3::new(
+                self.span[0],
+                self.heights[0] - limits.deepest_lane().max(limits.step + error),
+                0.0,
+            ),
             max: Vec3::new(
                 self.span[1],
                 self.heights[1] + limits.step + error,
@@ -129,7 +133,7 @@ impl Outlook<'_> {
         let is_level =
             self.wants_level_ground && top > self.heights[0] - limits.step - limits.height_error();
         let mut add = |ends: Option<[Vec3; 2]>, wanted| {
-            let grounded = |end: Vec3| end.with_y(poly.on_surface(self.frame.world(end)).y);
+            let grounded = |end: Vec3| end.with_y(surface_near(poly, self.frame.world(end)).y);
             pieces.extend(ends.map(|ends| Piece { ends: ends.map(grounded), poly, wanted }));
         };
         let down = Wanted::Down { brink: self.brink };

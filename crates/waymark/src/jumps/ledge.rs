@@ -6,12 +6,12 @@
 use alloc::vec::Vec;
 
 use super::Surroundings;
-use super::border::Stretch;
-use super::frame::{Face, Frame, Lane};
+use super::border::{Stretch, surface_near};
+use super::frame::{Face, Frame, Lane, Span};
 use super::landings::{Landing, Outlook};
 use super::section::{Crossing, Move, Wanted, judge};
 use super::straight::{rows_of, straight_parts};
-use super::sweep::{Span, free_spans};
+use super::sweep::{free_spans, unwalled_spans};
 use crate::bounds::Bounds;
 use crate::{OffMeshConnection, Poly, Vec3, plan};
 
@@ -28,6 +28,8 @@ pub(super) struct Ledge<'a> {
     pub frame: Frame,
     stretches: &'a [Stretch<'a>],
     length: f32,
+    /// The parts that no wall closes, in order.
+    open: Vec<Span>,
     around: &'a Surroundings<'a>,
 }
 
@@ -51,16 +53,46 @@ impl<'a> Ledge<'a> {
         let (frame, length) = (Frame::along(start, end)?, plan::distance(start, end));
         let joints = stretches.iter().flat_map(|one| [one.start, one.end]);
         let innermost = joints.map(|joint| frame.local(joint).z).fold(0.0, f32::min);
-        Some(Self { frame: frame.moved_out(innermost), stretches, length, around })
+        let mut ledge =
+            Self { frame: frame.moved_out(innermost), stretches, length, open: Vec::new(), around };
+        for part in ledge.parts_of([0.0, length]) {
+            ledge.add_open_spans(part, BISECTIONS);
+        }
+        Some(ledge)
+    }
+
+    /// Where the floor slopes, too little is left between the knee at the top and the head at the bottom.
+    fn add_open_spans(&mut self, span @ [first, last]: Span, bisections: u8) {
+        let floor = self.heights_of(span);
+        if floor[1] - floor[0] > self.around.limits.agent.height / 4.0 && bisections > 0 {
+            let middle = first.midpoint(last);
+            return [[first, middle], [middle, last]]
+                .into_iter()
+                .for_each(|half| self.add_open_spans(half, bisections - 1));
+        }
+        for span in unwalled_spans(span, floor, &self.frame, self.around) {
+            match self.open.last_mut().filter(|before| before[1] == span[0]) {
+                Some(before) => before[1] = span[1],
+                None => self.open.push(span),
+            }
+        }
+    }
+
+    pub(super) fn is_open_at_its_end(&self) -> bool {
+        self.open.last().is_some_and(|span| span[1] == self.length)
     }
 
     pub(super) fn runs(&self) -> Vec<Run> {
+        self.open.iter().flat_map(|&span| self.runs_in(span)).collect()
+    }
+
+    fn runs_in(&self, span: Span) -> Vec<Run> {
         let (limits, mut strips) = (self.around.limits, Vec::new());
         let [clean, rounded] = limits.brinks();
-        let landings = self.landings([0.0, self.length], limits.agent.jump_distance > 0.0, clean);
+        let landings = self.landings(span, limits.agent.jump_distance > 0.0, clean);
         landings.iter().for_each(|landing| self.add_free_strips(landing, &mut strips));
         if landings.iter().any(|landing| landing.wanted != Wanted::Level) {
-            for span in self.spans_without_a_way_down(&strips) {
+            for span in self.spans_without_a_way_down(span, &strips) {
                 let landings = self.landings(span, false, rounded);
                 landings.iter().for_each(|landing| self.add_free_strips(landing, &mut strips));
             }
@@ -93,8 +125,8 @@ impl<'a> Ledge<'a> {
         let [first, last] = span.map(|x| self.stretch_at(x));
         let joints = self.stretches[first..last.max(first)].iter().map(|stretch| stretch.end);
         let ends = [first, last].into_iter().zip(span);
-        let ends =
-            ends.map(|(at, x)| self.stretches[at].poly.on_surface(self.frame.world(Vec3::X * x)));
+        let ends = ends
+            .map(|(at, x)| surface_near(self.stretches[at].poly, self.frame.world(Vec3::X * x)));
         let bounds = Bounds::of(joints.chain(ends));
         [bounds.min.y, bounds.max.y]
     }
@@ -111,11 +143,11 @@ impl<'a> Ledge<'a> {
             let place = self.frame.world(point);
             let is_on =
                 |ground: Vec3| plan::distance(ground, place) <= self.around.limits.overhang(place);
-            let (mut ground, _) = poly.closest_point(place);
+            let mut ground = surface_near(poly, place);
             if !is_on(ground)
                 && let Some(other) = self.around.ground_at(place.with_y(ground.y))
             {
-                ground = other.closest_point(place).0;
+                ground = surface_near(other, place);
             }
             (point.with_y(ground.y), is_on(ground))
         };
@@ -136,8 +168,8 @@ impl<'a> Ledge<'a> {
             let [first, last] = span.map(|x| self.lane(landing, x).0);
             let longer = (last.length() - first.length()).abs();
             let higher = (last.start.y - first.start.y).abs().max((last.end.y - first.end.y).abs());
-            let count =
-                ((span[1] - span[0]) / 4.0).max(4.0 * longer).max(4.0 * higher) / limits.radius;
+            let count = (((span[1] - span[0]) / 4.0).max(4.0 * longer) / limits.radius)
+                .max(higher / limits.unevenness());
             let lanes: Vec<_> =
                 evenly(span, count.min(MOST_STRIPS)).map(|x| self.lane(landing, x)).collect();
 
@@ -190,14 +222,14 @@ impl<'a> Ledge<'a> {
     }
 
     /// A second try is not worth it beside a way down, where it would only add a little width.
-    fn spans_without_a_way_down(&self, strips: &[Run]) -> Vec<Span> {
+    fn spans_without_a_way_down(&self, [first, last]: Span, strips: &[Run]) -> Vec<Span> {
         let margin = 4.0 * self.around.limits.radius;
         let down = strips.iter().filter(|strip| strip.movement.arc.lead > 0.0);
         let mut taken: Vec<_> =
             down.map(|Run { lanes: [a, b], .. }| [a.x() - margin, b.x() + margin]).collect();
         taken.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let (mut spans, mut covered) = (Vec::new(), 0.0_f32);
-        for [from, to] in taken.into_iter().chain([[self.length; 2]]) {
+        let (mut spans, mut covered) = (Vec::new(), first);
+        for [from, to] in taken.into_iter().chain([[last; 2]]) {
             spans.extend((from > covered).then_some([covered, from]));
             covered = covered.max(to);
         }

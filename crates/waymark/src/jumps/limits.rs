@@ -66,6 +66,11 @@ impl Limits {
         self.step.max(self.agent.drop_height).max(self.agent.climb_height)
     }
 
+    /// The same between the ends of a lane on the mesh, whose heights are true to a cell or two.
+    pub(super) fn deepest_lane(&self) -> f32 {
+        self.deepest_fall() + 2.0 * self.agent.cell_height
+    }
+
     /// The furthest that the foot of a cliff of this height may be from its lip.
     pub(super) fn widest_cliff(&self, height: f32) -> f32 {
         (height * self.cliff_batter).min(2.0 * self.agent.height)
@@ -85,9 +90,7 @@ impl Limits {
     /// Whether lanes whose ends differ in height by so little and so much can have a way down among them.
     /// The walk to the real edges can make a ledge seem lower than it is.
     pub(super) fn may_be_lower(&self, [least, most]: [f32; 2]) -> bool {
-        self.deepest_fall() > self.step
-            && most > self.step / 2.0
-            && least <= self.deepest_fall() + self.height_error()
+        self.deepest_fall() > self.step && most > self.step / 2.0 && least <= self.deepest_lane()
     }
 
     /// A jump rises by a quarter of the longest, as a throw at 45 degrees does, but never vaults a fence.

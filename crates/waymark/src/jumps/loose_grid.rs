@@ -6,8 +6,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use landmark_common::geometry::boxes_touch;
-
+use crate::Vec3;
 use crate::bounds::Bounds;
 
 /// Up to this many columns of cells are each looked up. More are read in one pass.
@@ -94,5 +93,9 @@ impl<T> LooseGrid<T> {
 
 #[inline]
 pub(super) fn touch(a: &Bounds, b: &Bounds) -> bool {
-    boxes_touch((a.min, a.max), (b.min, b.max))
+    // One branch for all six sides: which of them fails cannot be predicted.
+    let apart = |low: Vec3, high: Vec3| {
+        u8::from(low.x > high.x) | u8::from(low.y > high.y) | u8::from(low.z > high.z)
+    };
+    apart(a.min, b.max) | apart(b.min, a.max) == 0
 }

@@ -15,6 +15,7 @@
 mod border;
 mod candidates;
 mod changes;
+mod clipped_face;
 mod corners;
 mod frame;
 mod landings;
@@ -242,11 +243,12 @@ impl Surroundings<'_> {
         };
         let mut links = Vec::new();
         for part in straight_parts(stretches.len(), deviation) {
-            if let Some(ledge) = Ledge::new(&stretches[part.clone()], self) {
-                let runs = savings::worthwhile(ledge.runs(), &ledge, self);
-                links.extend(runs.iter().map(|run| run.connection(&ledge.frame)));
-            }
-            if let Some(&after) = stretches.get(part.end).or(next.as_ref()) {
+            let Some(ledge) = Ledge::new(&stretches[part.clone()], self) else { continue };
+            let runs = savings::worthwhile(ledge.runs(), &ledge, self);
+            links.extend(runs.iter().map(|run| run.connection(&ledge.frame)));
+            if let Some(&after) =
+                stretches.get(part.end).or(next.as_ref()).filter(|_| ledge.is_open_at_its_end())
+            {
                 links.extend(corners::jumps_from_corner([stretches[part.end - 1], after], self));
             }
         }
@@ -259,7 +261,11 @@ impl Surroundings<'_> {
         let Bounds { min, max } = Bounds::of(lanes.flat_map(|lane| [lane.start, lane.end]));
         let below = Vec3::splat(radius).with_y(self.limits.step + self.limits.height_error());
         let above = Vec3::splat(radius).with_y(agent.height + self.limits.jump_arc(0.0).height);
-        frame.faces_in(self.triangles, Bounds { min: min - below, max: max + above })
+        let mut faces = Vec::new();
+        frame.visit_faces(self.triangles, Bounds { min: min - below, max: max + above }, |face| {
+            faces.push(face)
+        });
+        faces
     }
 }
 

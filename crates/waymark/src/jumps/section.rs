@@ -56,7 +56,8 @@ impl Trace {
             return None;
         }
         let (mut near, mut far) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for (a, b) in plan::edges(&face.corners) {
+        let [a, b, c] = face.corners;
+        for (a, b) in [(a, b), (b, c), (c, a)] {
             // The two triangles of an edge must get the same point on it.
             let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
             if a.x <= x && x <= b.x && a.x < b.x {
@@ -65,7 +66,6 @@ impl Trace {
                 far = if point.z > far.z { point } else { far };
             }
         }
-        let [a, b, c] = face.corners;
         let normal = (b - a).cross(c - a);
         let is_walkable = normal.y.abs() >= limits.flattest_normal * normal.length();
         (near.z < far.z).then_some(Self { near, far, is_walkable })
@@ -89,6 +89,9 @@ pub(super) fn judge(
     wanted: Wanted,
     limits: &Limits,
 ) -> Option<Crossing> {
+    if wanted != Wanted::Level && !limits.may_be_lower([lane.start.y - lane.end.y; 2]) {
+        return None;
+    }
     let traces: Vec<_> =
         faces.iter().filter_map(|face| Trace::of(face, lane.x(), limits)).collect();
     let [take_off, lip] = follow_floor(traces.iter().copied(), lane.start, limits)?;

@@ -7,13 +7,15 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::frame::{Face, Lane};
+use super::Surroundings;
+use super::clipped_face::{Axis, ClippedFace};
+use super::frame::{Face, Frame, Lane, Span};
 use super::limits::Limits;
 use super::loose_grid::touch;
 use super::section::Crossing;
 use crate::bounds::Bounds;
 use crate::link_arc::Descent;
-use crate::{ArcShape, Vec3, plan};
+use crate::{ArcShape, Vec3};
 
 /// The slabs for the way up of a flight, and for the way down.
 const RISING_SLABS: usize = 3;
@@ -22,9 +24,6 @@ const SLABS: usize = 1 + RISING_SLABS + FALLING_SLABS;
 
 /// The mesh keeps the radius from walls only to within rounding, so the body is this share of it.
 const BODY_RADIUS: f32 = 0.98;
-
-/// The x of the first lane and of the last.
-pub(super) type Span = [f32; 2];
 
 /// Where the centre of the body is along the lane, and which heights the body takes up meanwhile.
 #[derive(Clone, Copy)]
@@ -50,12 +49,7 @@ pub(super) fn free_spans(
     let (radius, mut free) = (BODY_RADIUS * limits.agent.radius, vec![lanes.map(|lane| lane.x())]);
     let (slabs, footings) =
         (slabs(lanes, crossings[0].movement.arc, limits), footings(lanes, crossings, limits));
-    let [first, last] = free[0];
-    let reach_of = |slab: &Slab| Bounds {
-        min: Vec3::new(first - radius, slab.heights[0], slab.along[0] - radius),
-        max: Vec3::new(last + radius, slab.heights[1], slab.along[1] + radius),
-    };
-    let reaches = slabs.each_ref().map(reach_of);
+    let reaches = slabs.each_ref().map(|slab| slab.reach(free[0], radius));
     let all = reaches.iter().copied().fold(Bounds::EMPTY, Bounds::union);
     for face in faces.iter().filter(|face| touch(&face.bounds, &all)) {
         if footings.iter().any(|footing| footing.holds(&face.bounds)) {
@@ -63,11 +57,9 @@ pub(super) fn free_spans(
         }
         for (slab, _) in slabs.iter().zip(&reaches).filter(|(_, reach)| touch(&face.bounds, reach))
         {
-            let within =
-                Outline::of(face).above(Axis::Y, slab.heights[0]).below(Axis::Y, slab.heights[1]);
-            for part in off_the_ground(within, &footings) {
-                let Some(blocked) = part.lanes_within(radius, slab.along) else { continue };
-                free = free.iter().flat_map(|&span| without(span, blocked)).collect();
+            for part in off_the_ground(slab.part_of(face), &footings) {
+                part.lanes_within(radius, slab.along)
+                    .inspect(|&blocked| take_out(&mut free, blocked));
                 if free.is_empty() {
                     return free;
                 }
@@ -77,10 +69,62 @@ pub(super) fn free_spans(
     free
 }
 
+/// The parts of a span of a ledge from which the body can set out at all. `floor` has the least and the
+/// greatest height there. Most of a border runs along walls, and this rules those out at little cost.
+pub(super) fn unwalled_spans(
+    span: Span,
+    floor: [f32; 2],
+    frame: &Frame,
+    around: &Surroundings<'_>,
+) -> Vec<Span> {
+    let (limits, mut free) = (around.limits, vec![span]);
+    let knee = floor[1] + limits.step.max(limits.jump_arc(0.0).height) + skin(limits);
+    let slab = Slab {
+        along: [0.0, 0.75 * limits.radius],
+        heights: [knee, floor[0] + limits.agent.height - skin(limits)],
+    };
+    let radius = BODY_RADIUS * limits.agent.radius;
+    if slab.heights[0] < slab.heights[1] {
+        let reach = slab.reach(span, radius);
+        // Nothing is behind the ledge or beside it where the body stands.
+        frame.visit_faces(
+            around.triangles,
+            Bounds { min: reach.min.with_z(0.0), ..reach },
+            |face| {
+                if free.iter().any(|&[first, last]| {
+                    face.bounds.min.x - radius <= last && first <= face.bounds.max.x + radius
+                }) {
+                    slab.part_of(&face)
+                        .lanes_within(radius, slab.along)
+                        .inspect(|&blocked| take_out(&mut free, blocked));
+                }
+            },
+        );
+    }
+    free
+}
+
+/// The mesh's heights are true to about this, and the body must not catch on its own floor or ceiling.
+fn skin(limits: &Limits) -> f32 {
+    limits.agent.cell_height / 4.0
+}
+
+impl Slab {
+    /// The box around all that the body can touch on these lanes.
+    fn reach(&self, [first, last]: Span, radius: f32) -> Bounds {
+        Bounds {
+            min: Vec3::new(first - radius, self.heights[0], self.along[0] - radius),
+            max: Vec3::new(last + radius, self.heights[1], self.along[1] + radius),
+        }
+    }
+
+    fn part_of(&self, face: &Face) -> ClippedFace {
+        ClippedFace::of(face).above(Axis::Y, self.heights[0]).below(Axis::Y, self.heights[1])
+    }
+}
+
 fn slabs(lanes: [Lane; 2], arc: ArcShape, limits: &Limits) -> [Slab; SLABS] {
-    let feet = lanes.map(|lane| points_of_arc(lane, arc));
-    // The mesh's heights are true to about this, and the body must not catch on its own floor or ceiling.
-    let skin = limits.agent.cell_height / 4.0;
+    let (feet, skin) = (lanes.map(|lane| points_of_arc(lane, arc)), skin(limits));
     core::array::from_fn(|slab| {
         let Bounds { min, max } =
             Bounds::of(feet.iter().flat_map(|arc| [arc[slab], arc[slab + 1]]));
@@ -129,7 +173,10 @@ impl Footing {
 }
 
 /// The parts of a face that belong to neither footing: on the near ground, in the gap, and on the far.
-fn off_the_ground(face: Outline, [near, far]: &[Footing; 2]) -> impl Iterator<Item = Outline> {
+fn off_the_ground(
+    face: ClippedFace,
+    [near, far]: &[Footing; 2],
+) -> impl Iterator<Item = ClippedFace> {
     let (lip, far_edge) = (near.along[1], far.along[0].max(near.along[1]));
     let zones = [
         ([f32::MIN, lip], near.knee),
@@ -142,90 +189,12 @@ fn off_the_ground(face: Outline, [near, far]: &[Footing; 2]) -> impl Iterator<It
     })
 }
 
-fn without([first, last]: Span, [from, to]: Span) -> impl Iterator<Item = Span> {
-    let is_clear = to < first || last < from;
-    let parts = [
-        is_clear.then_some([first, last]),
-        (!is_clear && first < from).then_some([first, from]),
-        (!is_clear && to < last).then_some([to, last]),
-    ];
-    parts.into_iter().flatten()
-}
-
-#[derive(Clone, Copy)]
-enum Axis {
-    Y = 1,
-    Z = 2,
-}
-
-/// A triangle, clipped by up to five planes (Sutherland and Hodgman, 1974).
-#[derive(Clone, Copy)]
-struct Outline {
-    corners: [Vec3; 8],
-    len: usize,
-}
-
-impl Outline {
-    fn of(face: &Face) -> Self {
-        let mut corners = [Vec3::ZERO; 8];
-        corners[..3].copy_from_slice(&face.corners);
-        Self { corners, len: 3 }
-    }
-
-    fn above(self, axis: Axis, limit: f32) -> Self {
-        self.clipped(|point| point[axis as usize] - limit)
-    }
-
-    fn below(self, axis: Axis, limit: f32) -> Self {
-        self.clipped(|point| limit - point[axis as usize])
-    }
-
-    /// The part where `depth` is not negative.
-    fn clipped(self, depth: impl Fn(Vec3) -> f32) -> Self {
-        let corners = &self.corners[..self.len];
-        if corners.iter().all(|&corner| depth(corner) >= 0.0) {
-            return self;
-        }
-        let mut part = Self { len: 0, ..self };
-        for (from, to) in plan::edges(corners) {
-            let (here, there) = (depth(from), depth(to));
-            if here >= 0.0 {
-                part.push(from);
-            }
-            if (here >= 0.0) != (there >= 0.0) {
-                part.push(plan::lerp(from, to, here / (here - there)));
-            }
-        }
-        part
-    }
-
-    /// Only rounding can give more corners than there is room for, and those add no area.
-    fn push(&mut self, corner: Vec3) {
-        if let Some(place) = self.corners.get_mut(self.len) {
-            (*place, self.len) = (corner, self.len + 1);
-        }
-    }
-
-    /// The lanes that come within `radius` of it in plan view, between two places along them.
-    ///
-    /// Those are the x that its outline, grown by the radius, has there. The grown outline is made of
-    /// circles around the corners and of the edges moved to each side.
-    fn lanes_within(&self, radius: f32, [from, to]: [f32; 2]) -> Option<Span> {
-        let mut span = [f32::INFINITY, f32::NEG_INFINITY];
-        let mut take = |x: f32| span = [span[0].min(x), span[1].max(x)];
-        for (a, b) in plan::edges(&self.corners[..self.len]) {
-            let beyond = a.z - a.z.clamp(from, to);
-            if beyond.abs() <= radius {
-                let half_chord = landmark_common::math::sqrt(radius * radius - beyond * beyond);
-                [a.x - half_chord, a.x + half_chord].into_iter().for_each(&mut take);
-            }
-            let sideways = plan::inward_normal(a, b) * radius;
-            for (a, b) in [(a + sideways, b + sideways), (a - sideways, b - sideways)] {
-                for z in [from, to].into_iter().filter(|&z| (a.z < z) != (b.z < z)) {
-                    take(a.x + (b.x - a.x) * ((z - a.z) / (b.z - a.z)));
-                }
-            }
-        }
-        (span[0] <= span[1]).then_some(span)
+/// `free` is in order, and stays so.
+fn take_out(free: &mut Vec<Span>, [from, to]: Span) {
+    let overlapped =
+        free.partition_point(|span| span[1] < from)..free.partition_point(|span| span[0] <= to);
+    if !overlapped.is_empty() {
+        let (first, last) = (free[overlapped.start][0], free[overlapped.end - 1][1]);
+        free.splice(overlapped, [[first, from], [to, last]].into_iter().filter(|[a, b]| a < b));
     }
 }
