@@ -27,7 +27,8 @@ pub(super) fn jumps_from_corner(
         return Vec::new();
     }
     let reach = limits.longest_lane(0.0);
-    let extents = Vec3::splat(reach).with_y(limits.deepest_fall() + limits.height_error());
+    let extents =
+        Vec3::splat(reach).with_y(limits.deepest_lane().max(limits.steepest_level_lane()));
     let mut targets = Vec::new();
     let _ = around.world.polys_within::<()>(&Bounds::around(corner, extents), |tile, index| {
         let poly = Poly::ground(tile, index);
@@ -57,7 +58,9 @@ fn jump_between(a: Vec3, b: Vec3, around: &Surroundings<'_>) -> Option<OffMeshCo
     let limits = around.limits;
     let (high, low) = if (a.y, bits(a)) > (b.y, bits(b)) { (a, b) } else { (b, a) };
     let (frame, length) = (Frame::towards(high, low)?, plan::distance(high, low));
-    if !(2.0 * limits.agent.radius..=limits.longest_lane(0.0)).contains(&length) {
+    if !(limits.shortest_jump()..=limits.longest_lane(0.0)).contains(&length)
+        || around.can_walk([high, low], limits.longest_short_walk(length))
+    {
         return None;
     }
     let lane = Lane { start: Vec3::Y * high.y, end: Vec3::new(0.0, low.y, length) };
@@ -71,7 +74,6 @@ fn jump_between(a: Vec3, b: Vec3, around: &Surroundings<'_>) -> Option<OffMeshCo
         .into_iter()
         .chain(limits.brinks().map(|brink| Wanted::Down { brink }))
         .find_map(attempt)?;
-    let is_worth_it = !around.can_walk([high, low], limits.longest_short_walk(length));
     let connection = Run { lanes: [lane; 2], movement }.connection(&frame);
-    is_worth_it.then_some(OffMeshConnection { start: high, end: low, ..connection })
+    Some(OffMeshConnection { start: high, end: low, ..connection })
 }

@@ -50,6 +50,7 @@ pub(super) struct Outlook<'a> {
 
 impl<'a> Landing<'a> {
     /// Joins pieces that are in line. Each line is moved out so far that it lies on the mesh all along.
+    /// The nearest comes first.
     pub(super) fn all_of(mut pieces: Vec<Piece<'a>>, limits: &Limits) -> Vec<Self> {
         pieces.sort_by(|a, b| {
             let tie = |piece: &Piece<'_>| piece.ends.map(bits);
@@ -80,6 +81,8 @@ impl<'a> Landing<'a> {
                 }
             }));
         }
+        let distance = |landing: &Self| landing.ends[0].z + landing.ends[1].z;
+        landings.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         landings
     }
 
@@ -96,16 +99,12 @@ fn at_x([a, b]: [Vec3; 2], x: f32) -> Vec3 {
 
 impl Outlook<'_> {
     pub(super) fn find_pieces<'a>(&self, around: &Surroundings<'a>, pieces: &mut Vec<Piece<'a>>) {
-        let (limits, error) = (around.limits, around.limits.height_error());
+        let (limits, level) = (around.limits, around.limits.steepest_level_lane());
         let area = Bounds {
-            min: Vec3::new(
-                self.span[0],
-                self.heights[0] - limits.deepest_lane().max(limits.step + error),
-                0.0,
-            ),
+            min: Vec3::new(self.span[0], self.heights[0] - limits.deepest_lane().max(level), 0.0),
             max: Vec3::new(
                 self.span[1],
-                self.heights[1] + limits.step + error,
+                self.heights[1] + level,
                 limits.longest_lane(limits.deepest_fall()),
             ),
         };
@@ -129,14 +128,14 @@ impl Outlook<'_> {
         if !touch(&Bounds { min: min.with_y(bottom), max: max.with_y(top) }, area) {
             return;
         }
-        let is_lower = limits.may_be_lower([self.heights[0] - top, self.heights[1] - bottom]);
-        let is_level =
-            self.wants_level_ground && top > self.heights[0] - limits.step - limits.height_error();
+        let (falls, down) =
+            ([self.heights[0] - top, self.heights[1] - bottom], Wanted::Down { brink: self.brink });
+        let is_lower = down.may_suit(falls, limits);
+        let is_level = self.wants_level_ground && Wanted::Level.may_suit(falls, limits);
         let mut add = |ends: Option<[Vec3; 2]>, wanted| {
             let grounded = |end: Vec3| end.with_y(surface_near(poly, self.frame.world(end)).y);
             pieces.extend(ends.map(|ends| Piece { ends: ends.map(grounded), poly, wanted }));
         };
-        let down = Wanted::Down { brink: self.brink };
         if is_lower {
             add(self.below_the_brink(corners), down);
         }
@@ -161,7 +160,7 @@ impl Outlook<'_> {
                     add(
                         self.part_in_view(
                             stretch,
-                            [limits.radius / 32.0, limits.longest_lane(0.0)],
+                            [limits.shortest_jump(), limits.longest_lane(0.0)],
                         ),
                         Wanted::Level,
                     );

@@ -9,6 +9,7 @@ use super::Surroundings;
 use super::border::{Stretch, surface_near};
 use super::frame::{Face, Frame, Lane, Span};
 use super::landings::{Landing, Outlook};
+use super::savings::saves_walking;
 use super::section::{Crossing, Move, Wanted, judge};
 use super::straight::{rows_of, straight_parts};
 use super::sweep::{free_spans, unwalled_spans};
@@ -82,22 +83,45 @@ impl<'a> Ledge<'a> {
         self.open.last().is_some_and(|span| span[1] == self.length)
     }
 
+    /// Those that are worth a link.
     pub(super) fn runs(&self) -> Vec<Run> {
-        self.open.iter().flat_map(|&span| self.runs_in(span)).collect()
-    }
-
-    fn runs_in(&self, span: Span) -> Vec<Run> {
-        let (limits, mut strips) = (self.around.limits, Vec::new());
+        let (limits, mut runs) = (self.around.limits, Vec::new());
         let [clean, rounded] = limits.brinks();
-        let landings = self.landings(span, limits.agent.jump_distance > 0.0, clean);
-        landings.iter().for_each(|landing| self.add_free_strips(landing, &mut strips));
-        if landings.iter().any(|landing| landing.wanted != Wanted::Level) {
-            for span in self.spans_without_a_way_down(span, &strips) {
-                let landings = self.landings(span, false, rounded);
-                landings.iter().for_each(|landing| self.add_free_strips(landing, &mut strips));
+        for &span in &self.open {
+            let landings = self.landings(span, limits.agent.jump_distance > 0.0, clean);
+            landings.iter().for_each(|landing| self.add_runs(landing, &mut runs));
+            if landings.iter().any(|landing| landing.wanted != Wanted::Level) {
+                for span in self.spans_without_a_way_down(span, &runs) {
+                    let landings = self.landings(span, false, rounded);
+                    landings.iter().for_each(|landing| self.add_runs(landing, &mut runs));
+                }
             }
         }
-        self.joined(strips)
+        runs
+    }
+
+    fn add_runs(&self, landing: &Landing<'_>, runs: &mut Vec<Run>) {
+        let saves = |lanes, bidirectional, runs: &[Run]| {
+            saves_walking(lanes, bidirectional, runs, &self.frame, self.around)
+        };
+        let (limits, lanes) =
+            (self.around.limits, landing.ends.map(|end| self.lane(landing, end.x).0));
+        // Most landings are bits of a curve with a way round. That is quicker to find than a sweep.
+        if lanes[1].x() - lanes[0].x() < 2.0 * limits.radius {
+            let falls = lanes.map(|lane| lane.start.y - lane.end.y);
+            let may_climb = falls[0].min(falls[1])
+                <= limits.agent.climb_height + 2.0 * limits.agent.cell_height;
+            if !landing.wanted.may_suit(falls, limits)
+                || !saves(lanes, may_climb || landing.wanted == Wanted::Level, runs)
+            {
+                return;
+            }
+        }
+        for run in self.joined(self.free_strips(landing)) {
+            if saves(run.lanes, run.movement.bidirectional, runs) {
+                runs.push(run);
+            }
+        }
     }
 
     fn landings(&self, span: Span, wants_level_ground: bool, brink: f32) -> Vec<Landing<'a>> {
@@ -161,8 +185,8 @@ impl<'a> Ledge<'a> {
         Sample { lane, crossing: crossing.flatten() }
     }
 
-    fn add_free_strips(&self, landing: &Landing<'_>, strips: &mut Vec<Run>) {
-        let limits = self.around.limits;
+    fn free_strips(&self, landing: &Landing<'_>) -> Vec<Run> {
+        let (limits, mut strips) = (self.around.limits, Vec::new());
         for span in self.parts_of(landing.ends.map(|end| end.x)) {
             // A strip is swept as the hull of its two lanes, so those must not differ by much.
             let [first, last] = span.map(|x| self.lane(landing, x).0);
@@ -174,22 +198,17 @@ impl<'a> Ledge<'a> {
                 evenly(span, count.min(MOST_STRIPS)).map(|x| self.lane(landing, x)).collect();
 
             let falls = Bounds::of(lanes.iter().map(|(lane, _)| lane.start - lane.end));
-            let is_promising = match landing.wanted {
-                Wanted::Level => {
-                    falls.min.y.max(-falls.max.y) <= limits.step + limits.height_error()
-                }
-                Wanted::Down { .. } => limits.may_be_lower([falls.min.y, falls.max.y]),
-            };
-            if !is_promising {
+            if !landing.wanted.may_suit([falls.min.y, falls.max.y], limits) {
                 continue;
             }
             let faces = self.around.faces_near(&self.frame, lanes.iter().map(|&(lane, _)| lane));
             let samples: Vec<_> =
                 lanes.into_iter().map(|lane| self.sample(lane, landing.wanted, &faces)).collect();
             for pair in samples.windows(2) {
-                self.sweep(landing, &faces, [pair[0], pair[1]], BISECTIONS, strips);
+                self.sweep(landing, &faces, [pair[0], pair[1]], BISECTIONS, &mut strips);
             }
         }
+        strips
     }
 
     fn sweep(
@@ -222,21 +241,21 @@ impl<'a> Ledge<'a> {
     }
 
     /// A second try is not worth it beside a way down, where it would only add a little width.
-    fn spans_without_a_way_down(&self, [first, last]: Span, strips: &[Run]) -> Vec<Span> {
+    fn spans_without_a_way_down(&self, [first, last]: Span, runs: &[Run]) -> Vec<Span> {
         let margin = 4.0 * self.around.limits.radius;
-        let down = strips.iter().filter(|strip| strip.movement.arc.lead > 0.0);
+        let down = runs.iter().filter(|run| run.movement.arc.lead > 0.0);
         let mut taken: Vec<_> =
             down.map(|Run { lanes: [a, b], .. }| [a.x() - margin, b.x() + margin]).collect();
         taken.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let (mut spans, mut covered) = (Vec::new(), first);
         for [from, to] in taken.into_iter().chain([[last; 2]]) {
-            spans.extend((from > covered).then_some([covered, from]));
+            spans.extend((from.min(last) > covered).then_some([covered, from.min(last)]));
             covered = covered.max(to);
         }
         spans
     }
 
-    /// The strips of each landing come in order. A row of them is split where the ground is uneven.
+    /// The strips come in order. A row of them is split where the ground is uneven.
     fn joined(&self, strips: Vec<Run>) -> Vec<Run> {
         let follows = |before: &Run, next: &Run| {
             let same = self.around.limits.radius / 1024.0;

@@ -87,10 +87,14 @@ impl Limits {
         self.furthest_lip() + 2.0 * self.agent.cell_height
     }
 
-    /// Whether lanes whose ends differ in height by so little and so much can have a way down among them.
-    /// The walk to the real edges can make a ledge seem lower than it is.
-    pub(super) fn may_be_lower(&self, [least, most]: [f32; 2]) -> bool {
-        self.deepest_fall() > self.step && most > self.step / 2.0 && least <= self.deepest_lane()
+    /// The greatest difference in height between the ends of a lane whose real edges are level.
+    pub(super) fn steepest_level_lane(&self) -> f32 {
+        self.step + self.radius + 2.0 * self.agent.cell_height
+    }
+
+    /// The shortest lane over a gap: the mesh keeps the radius from both edges.
+    pub(super) fn shortest_jump(&self) -> f32 {
+        (1.9 * self.agent.radius).max(self.radius / 32.0)
     }
 
     /// A jump rises by a quarter of the longest, as a throw at 45 degrees does, but never vaults a fence.

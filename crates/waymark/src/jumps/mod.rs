@@ -244,8 +244,7 @@ impl Surroundings<'_> {
         let mut links = Vec::new();
         for part in straight_parts(stretches.len(), deviation) {
             let Some(ledge) = Ledge::new(&stretches[part.clone()], self) else { continue };
-            let runs = savings::worthwhile(ledge.runs(), &ledge, self);
-            links.extend(runs.iter().map(|run| run.connection(&ledge.frame)));
+            links.extend(ledge.runs().iter().map(|run| run.connection(&ledge.frame)));
             if let Some(&after) =
                 stretches.get(part.end).or(next.as_ref()).filter(|_| ledge.is_open_at_its_end())
             {
@@ -259,7 +258,7 @@ impl Surroundings<'_> {
     fn faces_near(&self, frame: &Frame, lanes: impl Iterator<Item = Lane>) -> Vec<Face> {
         let Limits { agent, radius, .. } = *self.limits;
         let Bounds { min, max } = Bounds::of(lanes.flat_map(|lane| [lane.start, lane.end]));
-        let below = Vec3::splat(radius).with_y(self.limits.step + self.limits.height_error());
+        let below = Vec3::splat(radius).with_y(self.limits.step + self.limits.radius);
         let above = Vec3::splat(radius).with_y(agent.height + self.limits.jump_arc(0.0).height);
         let mut faces = Vec::new();
         frame.visit_faces(self.triangles, Bounds { min: min - below, max: max + above }, |face| {

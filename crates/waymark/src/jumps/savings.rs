@@ -3,10 +3,8 @@
 //! A run is needless if each of its lanes has a short way round: on foot, or over a shorter run from the
 //! same ledge. Narrow links, as round a curve or off a corner, are also held against all others near them.
 
-use alloc::vec::Vec;
-
-use super::frame::Lane;
-use super::ledge::{Ledge, Run};
+use super::frame::{Frame, Lane};
+use super::ledge::Run;
 use super::limits::Limits;
 use super::{Surroundings, key_of};
 use crate::{OffMeshConnection, Vec3, plan};
@@ -17,38 +15,29 @@ const RADII_BETWEEN_TRIES: f32 = 4.0;
 /// A link is narrow if it is not this many radii wide.
 const NARROW_RADII: f32 = 4.0;
 
-/// Those of a ledge's runs that save some walking.
-pub(super) fn worthwhile(
-    mut runs: Vec<Run>,
-    ledge: &Ledge<'_>,
+/// Whether a row of lanes saves any walking. `shorter` are the runs that its ledge has already.
+pub(super) fn saves_walking(
+    lanes: [Lane; 2],
+    bidirectional: bool,
+    shorter: &[Run],
+    frame: &Frame,
     around: &Surroundings<'_>,
-) -> Vec<Run> {
-    let length = |run: &Run| run.lanes[0].length() + run.lanes[1].length();
-    runs.sort_by(|a, b| length(a).total_cmp(&length(b)));
-    let mut kept = Vec::<Run>::new();
-    for run in runs {
-        let [first, last] = run.lanes.map(|lane| lane.x());
-        let gaps = libm::ceilf((last - first) / (RADII_BETWEEN_TRIES * around.limits.radius));
-        let lane =
-            |at: u32| Lane::between(run.lanes, first + (last - first) * at as f32 / gaps.max(1.0));
-        let has_a_way_round = |lane: Lane| {
-            let limit = around.limits.longest_short_walk(lane.length());
-            let walks_to_end = |from: Vec3, spent: f32| {
-                around.can_walk([from, lane.end].map(|at| ledge.frame.world(at)), limit - spent)
-            };
-            let serves = |other: &&Run| other.movement.bidirectional || !run.movement.bidirectional;
-            walks_to_end(lane.start, 0.0)
-                || kept.iter().filter(serves).any(|Run { lanes, .. }| {
-                    let nearest =
-                        Lane::between(*lanes, lane.x().max(lanes[0].x()).min(lanes[1].x()));
-                    walks_to_end(nearest.end, (nearest.x() - lane.x()).abs() + nearest.length())
-                })
+) -> bool {
+    let has_a_way_round = |lane: Lane| {
+        let limit = around.limits.longest_short_walk(lane.length());
+        let walks_to_end = |from: Vec3, spent: f32| {
+            around.can_walk([from, lane.end].map(|at| frame.world(at)), limit - spent)
         };
-        if !(0..=gaps as u32).map(lane).all(has_a_way_round) {
-            kept.push(run);
-        }
-    }
-    kept
+        let mut usable = shorter.iter().filter(|run| run.movement.bidirectional || !bidirectional);
+        usable.any(|Run { lanes, .. }| {
+            let nearest = Lane::between(*lanes, lane.x().max(lanes[0].x()).min(lanes[1].x()));
+            walks_to_end(nearest.end, (nearest.x() - lane.x()).abs() + nearest.length())
+        }) || walks_to_end(lane.start, 0.0)
+    };
+    let [first, last] = lanes.map(|lane| lane.x());
+    let tries = libm::ceilf((last - first) / (RADII_BETWEEN_TRIES * around.limits.radius)).max(1.0);
+    let lane = |at: u32| Lane::between(lanes, first + (last - first) * (at as f32 + 0.5) / tries);
+    !(0..tries as u32).map(lane).all(has_a_way_round)
 }
 
 pub(super) fn is_narrow(link: &OffMeshConnection, limits: &Limits) -> bool {

@@ -42,6 +42,22 @@ pub(super) enum Wanted {
     Down { brink: f32 },
 }
 
+impl Wanted {
+    /// Whether the move can be among lanes whose ends differ in height by anything between these two.
+    pub(super) fn may_suit(self, [a, b]: [f32; 2], limits: &Limits) -> bool {
+        let (least, most) = (a.min(b), a.max(b));
+        match self {
+            Self::Level => least.max(-most) <= limits.steepest_level_lane(),
+            // The walk to the real edges can make a ledge seem lower than it is.
+            Self::Down { .. } => {
+                limits.deepest_fall() > limits.step
+                    && most > limits.step / 2.0
+                    && least <= limits.deepest_lane()
+            }
+        }
+    }
+}
+
 /// Where a triangle meets the plane. `near` is nearer to the lane's start.
 #[derive(Clone, Copy)]
 struct Trace {
@@ -89,7 +105,7 @@ pub(super) fn judge(
     wanted: Wanted,
     limits: &Limits,
 ) -> Option<Crossing> {
-    if wanted != Wanted::Level && !limits.may_be_lower([lane.start.y - lane.end.y; 2]) {
+    if !wanted.may_suit([lane.start.y - lane.end.y; 2], limits) {
         return None;
     }
     let traces: Vec<_> =
