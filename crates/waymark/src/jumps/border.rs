@@ -109,7 +109,11 @@ impl<'a> BorderTracer<'a> {
     pub(super) fn chains_in(&mut self, areas: impl Iterator<Item = Bounds>) -> Vec<Chain<'a>> {
         let mut seeds = BTreeMap::new();
         for area in areas {
-            self.stretches_in(&area, |stretch| _ = seeds.insert(stretch.key(), stretch));
+            self.stretches_around(&area, |stretch| {
+                if touch(&stretch.bounds(), &area) {
+                    seeds.insert(stretch.key(), *stretch);
+                }
+            });
         }
         let mut chains = Vec::new();
         while let Some((_, seed)) = seeds.pop_first() {
@@ -120,12 +124,13 @@ impl<'a> BorderTracer<'a> {
         chains
     }
 
-    fn stretches_in(&mut self, area: &Bounds, mut visit: impl FnMut(Stretch<'a>)) {
+    /// Visits those of the tiles that can have any in `area`.
+    fn stretches_around(&mut self, area: &Bounds, mut visit: impl FnMut(&Stretch<'a>)) {
         let Self { world, limits, .. } = *self;
         let _ = world.tiles_within::<()>(area, |tile| {
             let listed = self.by_tile.entry(tile.reference.poly(0));
             let stretches = listed.or_insert_with(|| stretches_of_tile(world, tile, limits));
-            stretches.iter().filter(|one| touch(&one.bounds(), area)).for_each(|&one| visit(one));
+            stretches.iter().for_each(&mut visit);
             ControlFlow::Continue(())
         });
     }
@@ -170,14 +175,12 @@ impl<'a> BorderTracer<'a> {
         let sideways = self.limits.waviness.max(SEAM_TOLERANCE) + plan::slack(own_end);
         let area = Bounds::around(own_end, Vec3::splat(sideways).with_y(self.limits.unevenness()));
         let mut nearest: Option<((u32, StretchKey), Stretch<'a>)> = None;
-        self.stretches_in(&area, |other| {
+        self.stretches_around(&area, |&other| {
             let [_, their_end] = way.ends_of(other);
-            let rank = (own_end.distance_squared(their_end).to_bits(), other.key());
-            if touch(&Bounds::of([their_end]), &area)
-                && other.key() != from.key()
-                && nearest.is_none_or(|(best, _)| rank < best)
+            if touch(&Bounds { min: their_end, max: their_end }, &area) && other.key() != from.key()
             {
-                nearest = Some((rank, other));
+                let rank = (own_end.distance_squared(their_end).to_bits(), other.key());
+                nearest = nearest.filter(|&(best, _)| best < rank).or(Some((rank, other)));
             }
         });
         nearest.map(|(_, stretch)| stretch)

@@ -1,7 +1,7 @@
 //! Finds things by their boxes, whatever their size: a loose quadtree (Ulrich, 2000) in a sorted map.
 //!
 //! Each level's cells are twice as wide as those below. A thing is filed once, under its least corner,
-//! at the lowest level whose cells are as wide as it is.
+//! at the lowest level at which it reaches no further than the next cell.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -12,30 +12,39 @@ use crate::bounds::Bounds;
 /// Up to this many columns of cells are each looked up. More are read in one pass.
 const LOOKED_UP_COLUMNS: i64 = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cell {
-    level: u32,
-    x: i64,
-    z: i64,
-}
+/// A cell's index along an axis is within this of 0, so that the level and both fit one number.
+const FARTHEST_CELL: i64 = (1 << 28) - 2;
+
+/// The cells of the top level hold whatever is left.
+const TOP_LEVEL: u32 = 29;
 
 pub(super) struct LooseGrid<T> {
-    /// The width of a cell of level 0.
-    unit: f64,
-    cells: BTreeMap<Cell, Vec<(Bounds, T)>>,
+    /// The cells of level 0 in one unit of the world.
+    cells_per_unit: f64,
+    /// By [`key`].
+    cells: BTreeMap<u64, Cell<T>>,
     /// A bit for each level that has ever held something.
-    levels: u64,
+    levels: u32,
+}
+
+struct Cell<T> {
+    /// Around all that it has ever held.
+    bounds: Bounds,
+    things: Vec<(Bounds, T)>,
 }
 
 impl<T> LooseGrid<T> {
-    pub(super) fn new(unit: f32) -> Self {
-        Self { unit: unit.into(), cells: BTreeMap::new(), levels: 0 }
+    /// `cell_size` is that of level 0.
+    pub(super) fn new(cell_size: f32) -> Self {
+        Self { cells_per_unit: 1.0 / f64::from(cell_size), cells: BTreeMap::new(), levels: 0 }
     }
 
     pub(super) fn insert(&mut self, bounds: Bounds, thing: T) {
-        let cell = self.home_of(&bounds);
-        self.levels |= 1 << cell.level;
-        self.cells.entry(cell).or_default().push((bounds, thing));
+        let (level, home) = self.home_of(&bounds);
+        self.levels |= 1 << level;
+        let cell = self.cells.entry(home).or_insert(Cell { bounds, things: Vec::new() });
+        cell.bounds = cell.bounds.union(bounds);
+        cell.things.push((bounds, thing));
     }
 
     /// Takes out one thing that was filed with these bounds and is equal to this one.
@@ -43,52 +52,61 @@ impl<T> LooseGrid<T> {
     where
         T: PartialEq,
     {
-        let cell = self.home_of(bounds);
-        let Some(things) = self.cells.get_mut(&cell) else { return };
+        let (_, home) = self.home_of(bounds);
+        let Some(Cell { things, .. }) = self.cells.get_mut(&home) else { return };
         if let Some(at) = things.iter().position(|filed| (&filed.0, &filed.1) == (bounds, thing)) {
             things.swap_remove(at);
         }
         if things.is_empty() {
-            self.cells.remove(&cell);
+            self.cells.remove(&home);
         }
     }
 
     /// Visits the things whose boxes touch `area`, in an order that nothing may depend on.
     pub(super) fn touching<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(&'a T)) {
-        for level in (0..u64::BITS).filter(|level| self.levels >> level & 1 == 1) {
-            let [first, last] = [area.min, area.max].map(|at| self.cell_at(level, at.x, at.z));
-            let first = Cell { level, x: first.x - 1, z: first.z - 1 };
-            let mut read = |from: Cell, to: Cell| {
-                let cells = self.cells.range(from..).take_while(|(cell, _)| **cell <= to);
-                for (_, things) in cells.filter(|(cell, _)| (first.z..=last.z).contains(&cell.z)) {
-                    let is_near = |(bounds, _): &&(Bounds, T)| touch(bounds, area);
-                    things.iter().filter(is_near).for_each(|(_, thing)| visit(thing));
-                }
-            };
-            match last.x - first.x <= LOOKED_UP_COLUMNS {
-                true => {
-                    (first.x..=last.x).for_each(|x| read(Cell { x, ..first }, Cell { x, ..last }));
-                }
-                false => read(first, last),
+        let mut read = |first: u64, last: u64| {
+            let cells = self.cells.range(first..).take_while(|&(&key, _)| key <= last);
+            for (_, cell) in cells.filter(|(_, cell)| touch(&cell.bounds, area)) {
+                let near = cell.things.iter().filter(|(bounds, _)| touch(bounds, area));
+                near.for_each(|(_, thing)| visit(thing));
+            }
+        };
+        let corners = [area.min, area.max].map(|corner| self.cell_at(corner));
+        for level in (0..=TOP_LEVEL).filter(|level| self.levels >> level & 1 == 1) {
+            let [[west, south], [east, north]] =
+                corners.map(|cell| cell.map(|index| index >> level));
+            // What is filed in a cell can reach into the next.
+            let (west, south) = (west - 1, south - 1);
+            if east - west <= LOOKED_UP_COLUMNS {
+                (west..=east).for_each(|x| read(key(level, [x, south]), key(level, [x, north])));
+            } else {
+                read(key(level, [west, south]), key(level, [east, north]));
             }
         }
     }
 
-    fn home_of(&self, bounds: &Bounds) -> Cell {
-        let size = bounds.max - bounds.min;
-        // The margin allows for the rounding of the size.
-        let units = (1.001 * f64::from(size.x.max(size.z)) / self.unit) as u64;
-        let level = (u64::BITS - units.leading_zeros()).min(62);
-        self.cell_at(level, bounds.min.x, bounds.min.z)
+    /// The level and the key of its cell.
+    fn home_of(&self, bounds: &Bounds) -> (u32, u64) {
+        let [first, last] = [bounds.min, bounds.max].map(|corner| self.cell_at(corner));
+        let fits =
+            |&level: &u32| (0..2).all(|axis| (last[axis] >> level) - (first[axis] >> level) <= 1);
+        let level = (0..TOP_LEVEL).find(fits).unwrap_or(TOP_LEVEL);
+        (level, key(level, first.map(|index| index >> level)))
     }
 
-    fn cell_at(&self, level: u32, x: f32, z: f32) -> Cell {
-        let index = |at: f32| {
-            let units = (f64::from(at) / self.unit).clamp(-1e18, 1e18);
-            (units as i64 - i64::from(units < 0.0)) >> level
-        };
-        Cell { level, x: index(x), z: index(z) }
+    /// At level 0.
+    fn cell_at(&self, point: Vec3) -> [i64; 2] {
+        [point.x, point.z].map(|at| {
+            let cells = f64::from(at) * self.cells_per_unit;
+            (cells as i64).saturating_sub((cells < 0.0).into()).clamp(-FARTHEST_CELL, FARTHEST_CELL)
+        })
     }
+}
+
+/// Keys are in the order of the level, then of x, and then of z.
+fn key(level: u32, cell: [i64; 2]) -> u64 {
+    let [x, z] = cell.map(|index| (index + FARTHEST_CELL + 1) as u64);
+    u64::from(level) << 58 | x << 29 | z
 }
 
 #[inline]

@@ -5,8 +5,11 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
+use super::border::surface_near;
 use super::{Surroundings, bits};
+use crate::bounds::Bounds;
 use crate::{Poly, Vec3, plan};
 
 struct Visit<'a> {
@@ -26,15 +29,8 @@ impl Surroundings<'_> {
         let Some((first, last)) = ends.flatten() else { return false };
         let mut open = vec![Visit { poly: first, entry: start, walked: 0.0, estimate }];
         let mut closed = Vec::new();
-        // The order of a polygon's links and its handle follow the order of edits, so neither breaks a tie.
-        let rank = |visit: &Visit<'_>| {
-            (
-                visit.estimate.to_bits(),
-                bits(visit.entry),
-                bits(visit.poly.outline().corner(0)),
-                bits(visit.poly.outline().corner(1)),
-            )
-        };
+        let rank =
+            |visit: &Visit<'_>| (visit.estimate.to_bits(), bits(visit.entry), identity(visit.poly));
         while let Some(best) = (0..open.len()).min_by_key(|&at| rank(&open[at])) {
             let Visit { poly, entry, walked, .. } = open.swap_remove(best);
             if poly.reference() == last.reference() {
@@ -59,11 +55,36 @@ impl Surroundings<'_> {
         false
     }
 
+    /// The polygon that a point is on, or just beside.
     pub(super) fn ground_at(&self, point: Vec3) -> Option<Poly<'_>> {
-        let sideways = 4.0 * self.limits.overhang(point);
-        let extents = Vec3::splat(sideways).with_y(2.0 * self.limits.unevenness());
-        self.world.poly(self.world.nearest(point, extents, |_, _| true)?.0)
+        let (sideways, vertical) =
+            (4.0 * self.limits.overhang(point), 2.0 * self.limits.unevenness());
+        let mut nearest = None;
+        let area = Bounds::around(point, Vec3::splat(sideways).with_y(vertical));
+        let _ = self.world.polys_within::<()>(&area, |tile, index| {
+            let poly = Poly::ground(tile, index);
+            let ([bottom, top], outline) = (poly.outline().heights, poly.outline());
+            if outline.excludes(point, sideways) {
+                return ControlFlow::Continue(());
+            }
+            let distance = plan::distance(outline.clamp(point), point);
+            let is_level = || {
+                top - bottom <= vertical
+                    || (surface_near(poly, point).y - point.y).abs() <= vertical
+            };
+            let rank = (distance.to_bits(), identity(poly));
+            if distance <= sideways && nearest.is_none_or(|(best, _)| rank < best) && is_level() {
+                nearest = Some((rank, poly));
+            }
+            ControlFlow::Continue(())
+        });
+        nearest.map(|(_, poly)| poly)
     }
+}
+
+/// It breaks ties. A polygon's handle and the order of its links follow the order of edits, so they must not.
+fn identity(poly: Poly<'_>) -> [[u32; 3]; 2] {
+    [0, 1].map(|corner| bits(poly.outline().corner(corner)))
 }
 
 /// The point of a portal that makes the way from `from` to `to` through it shortest.
