@@ -2,7 +2,7 @@
 //!
 //! A chain runs on over polygons and tiles, so a ledge is judged as a whole wherever the tiles fall.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -34,8 +34,9 @@ pub(super) type StretchKey = [[u32; 3]; 2];
 /// Stretches that follow each other with hardly a turn.
 pub(super) struct Chain<'a> {
     pub stretches: Vec<Stretch<'a>>,
-    /// Where the border goes after the last.
-    pub next: Option<Stretch<'a>>,
+    /// Where the border comes from, and where it goes.
+    pub before: Option<Stretch<'a>>,
+    pub after: Option<Stretch<'a>>,
 }
 
 impl Stretch<'_> {
@@ -50,6 +51,11 @@ impl Stretch<'_> {
     /// The horizontal unit normal that points out of the mesh.
     pub(super) fn outward(&self) -> Vec3 {
         -plan::inward_normal(self.start, self.end)
+    }
+
+    /// Whether the ground has a corner where this ends and `next` starts. If not, it has a notch.
+    pub(super) fn makes_a_corner_with(&self, next: &Self) -> bool {
+        plan::dot(next.end - next.start, self.outward()) < 0.0
     }
 
     fn block(&self) -> Option<[i32; 2]> {
@@ -136,42 +142,61 @@ impl<'a> BorderTracer<'a> {
     }
 
     fn chain_through(&mut self, seed: Stretch<'a>) -> Chain<'a> {
-        let (mut stretches, mut seen) = (vec![seed], BTreeSet::from([seed.key()]));
-        while let Some(before) = self.straight_on(stretches[stretches.len() - 1], Way::Back) {
-            if !seen.insert(before.key()) {
-                // A ring has no first stretch, so it starts at its least.
-                stretches.reverse();
-                let least = (0..stretches.len()).min_by_key(|&at| stretches[at].key());
-                stretches.rotate_left(least.unwrap_or(0));
-                return Chain { next: stretches.first().copied(), stretches };
-            }
-            stretches.push(before);
-        }
+        let mut stretches = vec![seed];
+        let before = self.follow(&mut stretches, Way::Back);
         stretches.reverse();
-        while let Some(after) = self.straight_on(stretches[stretches.len() - 1], Way::Forward) {
-            stretches.push(after);
+        if stretches.len() > 1
+            && before.is_some_and(|before| {
+                before.key() == seed.key() && self.is_straight_on(stretches[0], before, Way::Back)
+            })
+        {
+            // A ring has no first stretch, so it starts at its least.
+            let least = (0..stretches.len()).min_by_key(|&at| stretches[at].key());
+            stretches.rotate_left(least.unwrap_or(0));
+            return Chain {
+                before: stretches.last().copied(),
+                after: stretches.first().copied(),
+                stretches,
+            };
         }
-        Chain { next: self.neighbor(stretches[stretches.len() - 1], Way::Forward), stretches }
+        let after = self.follow(&mut stretches, Way::Forward);
+        Chain { before, stretches, after }
     }
 
-    /// The next stretch of the same chain. The two must choose each other, so that no chain forks.
-    fn straight_on(&mut self, from: Stretch<'a>, way: Way) -> Option<Stretch<'a>> {
-        let next = self.neighbor(from, way)?;
+    /// Adds stretches for as long as the border goes straight on, and returns the one after those.
+    fn follow(&mut self, stretches: &mut Vec<Stretch<'a>>, way: Way) -> Option<Stretch<'a>> {
+        loop {
+            let last = *stretches.last()?;
+            let next = self.neighbor(last, way)?;
+            if next.key() == stretches[0].key() || !self.is_straight_on(last, next, way) {
+                return Some(next);
+            }
+            stretches.push(next);
+        }
+    }
+
+    /// Whether a stretch and its neighbour are in one chain. The two must choose each other, so that no
+    /// chain forks.
+    fn is_straight_on(&mut self, from: Stretch<'a>, next: Stretch<'a>, way: Way) -> bool {
         let ([first, second], back) = match way {
             Way::Forward => ([from, next], Way::Back),
             Way::Back => ([next, from], Way::Forward),
         };
-        let (off_line, _) = plan::to_segment(first.end, first.start, second.end);
-        let tolerance = self.limits.waviness;
-        let is_straight = off_line <= tolerance * tolerance
-            && plan::dot(first.outward(), second.outward()) >= LEAST_ALIGNMENT
-            && first.block() == second.block();
-        (is_straight && self.neighbor(next, back)?.key() == from.key()).then_some(next)
+        let waviness = self.limits.waviness;
+        plan::dot(first.outward(), second.outward()) >= LEAST_ALIGNMENT
+            && plan::to_segment(first.end, first.start, second.end).0 <= waviness * waviness
+            && first.block() == second.block()
+            && self.neighbor(next, back).is_some_and(|chosen| chosen.key() == from.key())
     }
 
     /// The stretch that starts where this one ends, or ends where it starts.
     fn neighbor(&mut self, from: Stretch<'a>, way: Way) -> Option<Stretch<'a>> {
         let [own_end, _] = way.ends_of(from);
+        let mut in_its_tile =
+            self.by_tile.get(&from.poly.reference().tile().poly(0)).into_iter().flatten();
+        if let Some(&joined) = in_its_tile.find(|&&other| way.ends_of(other)[1] == own_end) {
+            return Some(joined);
+        }
         let sideways = self.limits.waviness.max(SEAM_TOLERANCE) + plan::slack(own_end);
         let area = Bounds::around(own_end, Vec3::splat(sideways).with_y(self.limits.unevenness()));
         let mut nearest: Option<((u32, StretchKey), Stretch<'a>)> = None;

@@ -22,8 +22,7 @@ pub(super) fn jumps_from_corner(
 ) -> Vec<OffMeshConnection> {
     let (limits, corner) = (around.limits, before.end);
     let [coming, going] = [before, after].map(|stretch| stretch.end - stretch.start);
-    let points_outward = plan::dot(going, before.outward()) < 0.0;
-    if limits.agent.jump_distance == 0.0 || !points_outward {
+    if limits.agent.jump_distance == 0.0 || !before.makes_a_corner_with(&after) {
         return Vec::new();
     }
     let reach = limits.longest_lane(0.0);

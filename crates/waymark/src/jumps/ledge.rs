@@ -9,6 +9,7 @@ use super::Surroundings;
 use super::border::{Stretch, surface_near};
 use super::frame::{Face, Frame, Lane, Span};
 use super::landings::{Landing, Outlook};
+use super::limits::Limits;
 use super::savings::saves_walking;
 use super::section::{Crossing, Move, Wanted, judge};
 use super::straight::{rows_of, straight_parts};
@@ -280,6 +281,23 @@ impl<'a> Ledge<'a> {
         }
         runs
     }
+}
+
+/// Whether some stretches are a facet of the arc in which the mesh goes round a corner of a wall or of a
+/// hole. Most of a border's pieces are, and the edges on both sides give all that such a facet could.
+pub(super) fn only_rounds_a_notch(
+    own: &[Stretch<'_>],
+    neighbors: [Option<Stretch<'_>>; 2],
+    limits: &Limits,
+) -> bool {
+    let ([Some(before), Some(after)], Some(first), Some(last)) =
+        (neighbors, own.first(), own.last())
+    else {
+        return false;
+    };
+    plan::distance(first.start, last.end) < 0.75 * limits.agent.radius
+        && !before.makes_a_corner_with(first)
+        && !last.makes_a_corner_with(&after)
 }
 
 /// The ends of a span, and the joints that divide it into at least `count` equal parts.

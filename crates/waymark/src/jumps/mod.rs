@@ -234,7 +234,7 @@ impl NavMesh {
 }
 
 impl Surroundings<'_> {
-    fn links_from(&self, Chain { stretches, next }: &Chain<'_>) -> Vec<OffMeshConnection> {
+    fn links_from(&self, chain @ Chain { stretches, .. }: &Chain<'_>) -> Vec<OffMeshConnection> {
         let deviation = |joint: usize, [first, last]: [usize; 2]| {
             let point = stretches[joint].start;
             let (off_line, _) =
@@ -243,12 +243,15 @@ impl Surroundings<'_> {
         };
         let mut links = Vec::new();
         for part in straight_parts(stretches.len(), deviation) {
-            let Some(ledge) = Ledge::new(&stretches[part.clone()], self) else { continue };
+            let before = part.start.checked_sub(1).map(|at| stretches[at]).or(chain.before);
+            let (after, own) = (stretches.get(part.end).copied().or(chain.after), &stretches[part]);
+            let is_worth_a_look = !ledge::only_rounds_a_notch(own, [before, after], self.limits);
+            let Some(ledge) = is_worth_a_look.then(|| Ledge::new(own, self)).flatten() else {
+                continue;
+            };
             links.extend(ledge.runs().iter().map(|run| run.connection(&ledge.frame)));
-            if let Some(&after) =
-                stretches.get(part.end).or(next.as_ref()).filter(|_| ledge.is_open_at_its_end())
-            {
-                links.extend(corners::jumps_from_corner([stretches[part.end - 1], after], self));
+            if let Some(after) = after.filter(|_| ledge.is_open_at_its_end()) {
+                links.extend(corners::jumps_from_corner([own[own.len() - 1], after], self));
             }
         }
         links
