@@ -34,9 +34,14 @@ pub(super) type StretchKey = [[u32; 3]; 2];
 /// Stretches that follow each other with hardly a turn.
 pub(super) struct Chain<'a> {
     pub stretches: Vec<Stretch<'a>>,
-    /// Where the border comes from, and where it goes.
-    pub before: Option<Stretch<'a>>,
+    /// Where the border goes after the last.
     pub after: Option<Stretch<'a>>,
+}
+
+impl Chain<'_> {
+    pub(super) fn key(&self) -> StretchKey {
+        self.stretches[0].key()
+    }
 }
 
 impl Stretch<'_> {
@@ -77,13 +82,20 @@ pub(super) fn stretches_of<'a>(
     if link.is_some_and(|link| !link.crosses_border) || poly.blocked_by(edge).is_some() {
         return;
     }
+    if link.is_none() {
+        let (start, end) = poly.outline().edge(edge);
+        if plan::distance_squared(start, end) > 0.0 {
+            visit(Stretch { start, end, poly });
+        }
+        return;
+    }
     world.closed_parts(
         poly,
         edge,
         |_| true,
         |[start, end]| {
             // Two tiles place a border a little differently, which leaves a jog where it crosses their seam.
-            if link.is_none() || plan::distance(start, end) > limits.waviness {
+            if plan::distance(start, end) > limits.waviness {
                 visit(Stretch { start, end, poly });
             }
         },
@@ -94,6 +106,10 @@ pub(super) fn stretches_of<'a>(
 /// inside is asked for, since the height of one on the rim takes many times as long to find.
 pub(super) fn surface_near(poly: Poly<'_>, point: Vec3) -> Vec3 {
     let outline = poly.outline();
+    let [bottom, top] = outline.heights;
+    if top - bottom <= plan::slack(point) {
+        return outline.clamp(point).with_y(top);
+    }
     let corners = (0..outline.len()).map(|corner| outline.corner(corner));
     let (middle, on_it) = (corners.sum::<Vec3>() / outline.len() as f32, outline.clamp(point));
     on_it.with_y(poly.on_surface(plan::lerp(on_it, middle, 1.0 / 512.0)).y)
@@ -153,14 +169,10 @@ impl<'a> BorderTracer<'a> {
             // A ring has no first stretch, so it starts at its least.
             let least = (0..stretches.len()).min_by_key(|&at| stretches[at].key());
             stretches.rotate_left(least.unwrap_or(0));
-            return Chain {
-                before: stretches.last().copied(),
-                after: stretches.first().copied(),
-                stretches,
-            };
+            return Chain { after: stretches.first().copied(), stretches };
         }
         let after = self.follow(&mut stretches, Way::Forward);
-        Chain { before, stretches, after }
+        Chain { stretches, after }
     }
 
     /// Adds stretches for as long as the border goes straight on, and returns the one after those.

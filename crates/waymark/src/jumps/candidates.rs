@@ -4,11 +4,12 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::changes::ChangedPlaces;
-use super::loose_grid::LooseGrid;
+use super::loose_grid::{LooseGrid, touch};
 use super::savings::{is_narrow, replaces};
+use super::walk::reach_of_walks;
 use super::{LinkKey, Surroundings, key_of};
 use crate::bounds::Bounds;
-use crate::{NavMesh, OffMeshConnection, PolyRef, Result, Vec3, plan};
+use crate::{NavMesh, OffMeshConnection, PolyRef, Result, plan};
 
 pub(super) struct Candidates {
     by_key: BTreeMap<LinkKey, Candidate>,
@@ -67,20 +68,25 @@ impl Candidates {
 
     /// Decides again about each narrow link on which a change can bear.
     pub(super) fn thin_out(&mut self, changed: &ChangedPlaces, around: &Surroundings<'_>) {
-        let (limits, mut keys) = (around.limits, BTreeSet::new());
-        for area in changed.grown(2.0 * limits.influence()) {
-            self.by_place.touching(&area, |key| _ = keys.insert(*key));
+        let (limits, mut narrow) = (around.limits, BTreeMap::new());
+        let surroundings_of = |link: &OffMeshConnection| {
+            let limit = limits.longest_short_walk(plan::distance(link.start, link.end));
+            let Bounds { min, max } =
+                reach_of_walks([link.start, link.end], limit).grown(limits.waviness);
+            Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) }
+        };
+        let furthest = limits.longest_short_walk(limits.reach().x) / 2.0;
+        for area in changed.grown(0.0) {
+            self.by_place.touching(&area.grown(furthest), |key| {
+                let link = self.by_key.get(key).map(|candidate| candidate.link);
+                let is_near =
+                    |link: &_| is_narrow(link, limits) && touch(&surroundings_of(link), &area);
+                narrow.extend(link.filter(is_near).map(|link| (*key, link)));
+            });
         }
-        for key in keys {
-            let link = self.by_key.get(&key).map(|candidate| candidate.link);
-            let Some(link) = link.filter(|link| is_narrow(link, limits)) else { continue };
-            let reach = limits.longest_short_walk(plan::distance(link.start, link.end)) / 2.0;
-            let area = Bounds::around(
-                link.start.midpoint(link.end),
-                Vec3::splat(reach).with_y(limits.reach().y),
-            );
+        for (key, link) in narrow {
             let mut is_needed = true;
-            self.by_place.touching(&area, |other| {
+            self.by_place.touching(&surroundings_of(&link), |other| {
                 let is_better = |other: &Candidate| replaces(&other.link, &link, around);
                 is_needed = is_needed && !self.by_key.get(other).is_some_and(is_better);
             });

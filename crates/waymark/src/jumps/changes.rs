@@ -54,10 +54,17 @@ impl ChangedPlaces {
 
     /// Each box, at all heights and grown sideways by `margin`.
     pub(super) fn grown(&self, margin: f32) -> impl Iterator<Item = Bounds> {
-        self.boxes.values().map(move |bounds| {
-            let Bounds { min, max } = bounds.grown(margin);
-            Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) }
-        })
+        let at_all_heights = |&Bounds { min, max }: &Bounds| Bounds {
+            min: min.with_y(f32::MIN),
+            max: max.with_y(f32::MAX),
+        };
+        let boxes = self.boxes.values().map(at_all_heights);
+        // A new level makes one box that holds all the others.
+        let area = |bounds: &Bounds| (bounds.max.x - bounds.min.x) * (bounds.max.z - bounds.min.z);
+        let largest = boxes.clone().max_by(|a, b| area(a).total_cmp(&area(b)));
+        let others = boxes
+            .filter(move |&bounds| largest.is_some_and(|largest| largest.union(bounds) != largest));
+        largest.into_iter().chain(others).map(move |bounds| bounds.grown(margin))
     }
 
     pub(super) fn clear(&mut self) {

@@ -1,6 +1,7 @@
 //! The part of a triangle that lies in some range of heights, and the lanes that it blocks.
 
 use super::frame::{Face, Span};
+use crate::bounds::Bounds;
 use crate::{Vec3, plan};
 
 #[derive(Clone, Copy)]
@@ -13,7 +14,7 @@ pub(super) enum Axis {
 #[derive(Clone, Copy)]
 pub(super) struct ClippedFace {
     corners: [Vec3; 8],
-    pub len: usize,
+    len: usize,
 }
 
 impl ClippedFace {
@@ -23,31 +24,43 @@ impl ClippedFace {
         Self { corners, len: 3 }
     }
 
-    pub(super) fn above(self, axis: Axis, limit: f32) -> Self {
-        self.clipped(|point| point[axis as usize] - limit)
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::of(self.corners[..self.len].iter().copied())
     }
 
-    pub(super) fn below(self, axis: Axis, limit: f32) -> Self {
-        self.clipped(|point| limit - point[axis as usize])
+    #[inline]
+    pub(super) fn keep_above(&mut self, axis: Axis, limit: f32) {
+        self.keep(|point| point[axis as usize] - limit);
     }
 
-    /// The part where `depth` is not negative.
-    fn clipped(self, depth: impl Fn(Vec3) -> f32) -> Self {
-        let corners = &self.corners[..self.len];
-        if corners.iter().all(|&corner| depth(corner) >= 0.0) {
-            return self;
+    #[inline]
+    pub(super) fn keep_below(&mut self, axis: Axis, limit: f32) {
+        self.keep(|point| limit - point[axis as usize]);
+    }
+
+    /// Keeps the part where `depth` is not negative.
+    #[inline]
+    fn keep(&mut self, depth: impl Fn(Vec3) -> f32) {
+        if self.corners[..self.len].iter().all(|&corner| depth(corner) >= 0.0) {
+            return;
         }
-        let mut part = Self { len: 0, ..self };
-        for (from, to) in plan::edges(corners) {
+        let whole = *self;
+        self.len = 0;
+        for (from, to) in whole.edges() {
             let (here, there) = (depth(from), depth(to));
             if here >= 0.0 {
-                part.push(from);
+                self.push(from);
             }
             if (here >= 0.0) != (there >= 0.0) {
-                part.push(plan::lerp(from, to, here / (here - there)));
+                self.push(plan::lerp(from, to, here / (here - there)));
             }
         }
-        part
+    }
+
+    #[inline]
+    fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let before = |corner: usize| corner.checked_sub(1).unwrap_or(self.len - 1);
+        (0..self.len).map(move |corner| (self.corners[before(corner)], self.corners[corner]))
     }
 
     /// Only rounding can give more corners than there is room for, and those add no area.
@@ -64,11 +77,14 @@ impl ClippedFace {
     pub(super) fn lanes_within(&self, radius: f32, [from, to]: [f32; 2]) -> Option<Span> {
         let mut span = [f32::INFINITY, f32::NEG_INFINITY];
         let mut take = |x: f32| span = [span[0].min(x), span[1].max(x)];
-        for (a, b) in plan::edges(&self.corners[..self.len]) {
+        for (a, b) in self.edges() {
             let beyond = a.z - a.z.clamp(from, to);
             if beyond.abs() <= radius {
                 let half_chord = landmark_common::math::sqrt(radius * radius - beyond * beyond);
                 [a.x - half_chord, a.x + half_chord].into_iter().for_each(&mut take);
+            }
+            if a.z.min(b.z) - radius > to || a.z.max(b.z) + radius < from {
+                continue;
             }
             let sideways = plan::inward_normal(a, b) * radius;
             for (a, b) in [(a + sideways, b + sideways), (a - sideways, b - sideways)] {

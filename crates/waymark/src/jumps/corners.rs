@@ -4,7 +4,6 @@
 //! shortest way between two polygons always starts at a corner of one, so these jumps close that gap.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
 use super::border::{Stretch, stretches_of};
 use super::frame::{Frame, Lane};
@@ -13,7 +12,7 @@ use super::section::{Wanted, judge};
 use super::sweep::free_spans;
 use super::{Surroundings, bits};
 use crate::bounds::Bounds;
-use crate::{LinkKind, OffMeshConnection, Poly, Vec3, plan};
+use crate::{LinkKind, OffMeshConnection, Vec3, plan};
 
 /// The jumps from the corner at which `before` ends and `after` starts.
 pub(super) fn jumps_from_corner(
@@ -29,8 +28,7 @@ pub(super) fn jumps_from_corner(
     let extents =
         Vec3::splat(reach).with_y(limits.deepest_lane().max(limits.steepest_level_lane()));
     let mut targets = Vec::new();
-    let _ = around.world.polys_within::<()>(&Bounds::around(corner, extents), |tile, index| {
-        let poly = Poly::ground(tile, index);
+    around.visit_polys(Bounds::around(corner, extents), |poly| {
         for edge in 0..poly.outline().len() {
             let (start, end) = poly.outline().edge(edge);
             let is_facing = plan::dot(corner - start, plan::inward_normal(start, end)) < 0.0;
@@ -46,7 +44,6 @@ pub(super) fn jumps_from_corner(
                 }
             });
         }
-        ControlFlow::Continue(())
     });
     targets.sort_by_key(|&target| bits(target));
     targets.dedup();

@@ -8,7 +8,6 @@
 //!         the mesh
 //! ```
 
-use super::loose_grid::{LooseGrid, touch};
 use crate::bounds::Bounds;
 use crate::{Vec3, plan};
 
@@ -35,6 +34,11 @@ pub(super) struct Face {
 pub(super) struct Lane {
     pub start: Vec3,
     pub end: Vec3,
+}
+
+#[inline]
+pub(super) fn bounds_of(&[a, b, c]: &Triangle) -> Bounds {
+    Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }
 }
 
 impl Frame {
@@ -68,22 +72,6 @@ impl Frame {
     /// The box in the world around one in the frame.
     pub(super) fn world_bounds(&self, Bounds { min, max }: Bounds) -> Bounds {
         Bounds::of([min, min.with_x(max.x), max.with_x(min.x), max].map(|at| self.world(at)))
-    }
-
-    /// Visits the solid triangles that touch a box of the frame.
-    pub(super) fn visit_faces(
-        &self,
-        solids: &LooseGrid<Triangle>,
-        area: Bounds,
-        mut visit: impl FnMut(Face),
-    ) {
-        solids.touching(&self.world_bounds(area), |&[a, b, c]| {
-            let corners @ [a, b, c] = [self.local(a), self.local(b), self.local(c)];
-            let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
-            if touch(&bounds, &area) {
-                visit(Face { corners, bounds });
-            }
-        });
     }
 }
 

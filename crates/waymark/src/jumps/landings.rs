@@ -4,7 +4,6 @@
 //! passes under the ledge, it lands straight below the brink instead.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
 use super::border::{Stretch, stretches_of, surface_near};
 use super::frame::Frame;
@@ -108,9 +107,8 @@ impl Outlook<'_> {
                 limits.longest_lane(limits.deepest_fall()),
             ),
         };
-        let _ = around.world.polys_within::<()>(&self.frame.world_bounds(area), |tile, index| {
-            self.land_on(Poly::ground(tile, index), &area, around, pieces);
-            ControlFlow::Continue(())
+        around.visit_polys(self.frame.world_bounds(area), |poly| {
+            self.land_on(poly, &area, around, pieces);
         });
     }
 

@@ -9,7 +9,6 @@ use super::Surroundings;
 use super::border::{Stretch, surface_near};
 use super::frame::{Face, Frame, Lane, Span};
 use super::landings::{Landing, Outlook};
-use super::limits::Limits;
 use super::savings::saves_walking;
 use super::section::{Crossing, Move, Wanted, judge};
 use super::straight::{rows_of, straight_parts};
@@ -20,7 +19,10 @@ use crate::{OffMeshConnection, Poly, Vec3, plan};
 /// Polygons and triangles are gathered for this many radii of a ledge at a time.
 const RADII_AT_A_TIME: f32 = 32.0;
 
-/// How often a strip is halved to find where a move begins or ends.
+/// A strip is halved down to this share of the radius, to find where a move begins or ends.
+const FINEST_STRIP: f32 = 0.25;
+
+/// How often a sloping part of a ledge is halved to find its walls.
 const BISECTIONS: u8 = 4;
 
 /// More strips than this in one part would add nothing but time.
@@ -80,6 +82,10 @@ impl<'a> Ledge<'a> {
         }
     }
 
+    pub(super) fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub(super) fn is_open_at_its_end(&self) -> bool {
         self.open.last().is_some_and(|span| span[1] == self.length)
     }
@@ -105,8 +111,9 @@ impl<'a> Ledge<'a> {
         let saves = |lanes, bidirectional, runs: &[Run]| {
             saves_walking(lanes, bidirectional, runs, &self.frame, self.around)
         };
-        let (limits, lanes) =
-            (self.around.limits, landing.ends.map(|end| self.lane(landing, end.x).0));
+        let (limits, sides) =
+            (self.around.limits, landing.ends.map(|end| self.lane(landing, end.x)));
+        let lanes = sides.map(|(lane, _)| lane);
         // Most landings are bits of a curve with a way round. That is quicker to find than a sweep.
         if lanes[1].x() - lanes[0].x() < 2.0 * limits.radius {
             let falls = lanes.map(|lane| lane.start.y - lane.end.y);
@@ -118,7 +125,7 @@ impl<'a> Ledge<'a> {
                 return;
             }
         }
-        for run in self.joined(self.free_strips(landing)) {
+        for run in self.joined(self.free_strips(landing, sides)) {
             if saves(run.lanes, run.movement.bidirectional, runs) {
                 runs.push(run);
             }
@@ -186,17 +193,23 @@ impl<'a> Ledge<'a> {
         Sample { lane, crossing: crossing.flatten() }
     }
 
-    fn free_strips(&self, landing: &Landing<'_>) -> Vec<Run> {
+    /// `sides` are the landing's first lane and its last.
+    fn free_strips(&self, landing: &Landing<'_>, sides: [(Lane, bool); 2]) -> Vec<Run> {
+        let lane_at = |x: f32| {
+            sides
+                .into_iter()
+                .find(|(side, _)| side.x() == x)
+                .unwrap_or_else(|| self.lane(landing, x))
+        };
         let (limits, mut strips) = (self.around.limits, Vec::new());
         for span in self.parts_of(landing.ends.map(|end| end.x)) {
             // A strip is swept as the hull of its two lanes, so those must not differ by much.
-            let [first, last] = span.map(|x| self.lane(landing, x).0);
+            let [first, last] = span.map(|x| lane_at(x).0);
             let longer = (last.length() - first.length()).abs();
             let higher = (last.start.y - first.start.y).abs().max((last.end.y - first.end.y).abs());
             let count = (((span[1] - span[0]) / 4.0).max(4.0 * longer) / limits.radius)
                 .max(higher / limits.unevenness());
-            let lanes: Vec<_> =
-                evenly(span, count.min(MOST_STRIPS)).map(|x| self.lane(landing, x)).collect();
+            let lanes: Vec<_> = evenly(span, count.min(MOST_STRIPS)).map(lane_at).collect();
 
             let falls = Bounds::of(lanes.iter().map(|(lane, _)| lane.start - lane.end));
             if !landing.wanted.may_suit([falls.min.y, falls.max.y], limits) {
@@ -206,7 +219,7 @@ impl<'a> Ledge<'a> {
             let samples: Vec<_> =
                 lanes.into_iter().map(|lane| self.sample(lane, landing.wanted, &faces)).collect();
             for pair in samples.windows(2) {
-                self.sweep(landing, &faces, [pair[0], pair[1]], BISECTIONS, &mut strips);
+                self.sweep(landing, &faces, [pair[0], pair[1]], &mut strips);
             }
         }
         strips
@@ -217,7 +230,6 @@ impl<'a> Ledge<'a> {
         landing: &Landing<'_>,
         faces: &[Face],
         [first, last]: [Sample; 2],
-        bisections: u8,
         strips: &mut Vec<Run>,
     ) {
         let (lanes, limits) = ([first.lane, last.lane], self.around.limits);
@@ -230,12 +242,13 @@ impl<'a> Ledge<'a> {
                 strips.extend(free_spans(lanes, [a, b], faces, limits).into_iter().map(run));
             }
             (None, None) => {}
-            _ if bisections == 0 => {}
+            _ if last.lane.x() - first.lane.x()
+                <= FINEST_STRIP * limits.radius + 2.0 * plan::slack(last.lane.start) => {}
             _ => {
                 let lane = self.lane(landing, first.lane.x().midpoint(last.lane.x()));
                 let middle = self.sample(lane, landing.wanted, faces);
                 for half in [[first, middle], [middle, last]] {
-                    self.sweep(landing, faces, half, bisections - 1, strips);
+                    self.sweep(landing, faces, half, strips);
                 }
             }
         }
@@ -281,23 +294,6 @@ impl<'a> Ledge<'a> {
         }
         runs
     }
-}
-
-/// Whether some stretches are a facet of the arc in which the mesh goes round a corner of a wall or of a
-/// hole. Most of a border's pieces are, and the edges on both sides give all that such a facet could.
-pub(super) fn only_rounds_a_notch(
-    own: &[Stretch<'_>],
-    neighbors: [Option<Stretch<'_>>; 2],
-    limits: &Limits,
-) -> bool {
-    let ([Some(before), Some(after)], Some(first), Some(last)) =
-        (neighbors, own.first(), own.last())
-    else {
-        return false;
-    };
-    plan::distance(first.start, last.end) < 0.75 * limits.agent.radius
-        && !before.makes_a_corner_with(first)
-        && !last.makes_a_corner_with(&after)
 }
 
 /// The ends of a span, and the joints that divide it into at least `count` equal parts.

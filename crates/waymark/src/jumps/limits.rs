@@ -114,10 +114,8 @@ impl Limits {
         Vec3::splat(sideways).with_y(vertical)
     }
 
-    /// How far from a link's start, in plan view, anything bears on whether it exists.
-    pub(super) fn influence(&self) -> f32 {
-        // A walk that leaves the start and comes to the end stays within an ellipse around the two.
-        let lane = self.longest_lane(self.deepest_fall());
-        (self.longest_short_walk(lane) + lane) / 2.0 + 2.0 * (self.radius + self.waviness)
+    /// How far from the border a change bears on whether a wall closes it, or on what its stretches are.
+    pub(super) fn wall_reach(&self) -> f32 {
+        3.0 * (self.radius + self.waviness)
     }
 }

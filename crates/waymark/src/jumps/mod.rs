@@ -9,11 +9,12 @@
 //! | `ledge`, `corners` | runs of such lanes, and single jumps off corners |
 //! | `savings` | those that save enough walking |
 //!
-//! Each stage reads only what lies within a fixed distance of its piece of border. So after an edit, the
-//! pieces near the `changes` are done again, and the links are those that a fresh start would give.
+//! Each `chain` of border remembers which part of its `surroundings` it has read. So after an edit, only
+//! those that meet the `changes` are done again, and the links are those that a fresh start would give.
 
 mod border;
 mod candidates;
+mod chain;
 mod changes;
 mod clipped_face;
 mod corners;
@@ -25,6 +26,7 @@ mod loose_grid;
 mod savings;
 mod section;
 mod straight;
+mod surroundings;
 mod sweep;
 mod walk;
 
@@ -35,16 +37,15 @@ use core::fmt;
 use landmark::{AgentProfile, Rebaker};
 
 use crate::bounds::Bounds;
-use crate::nav_mesh::World;
-use crate::{DetourError, LinkKind, NavMesh, OffMeshConnection, Result, Vec3, plan};
-use border::{BorderTracer, Chain, StretchKey};
+use crate::{DetourError, LinkKind, NavMesh, OffMeshConnection, Result, Vec3};
+use border::{BorderTracer, StretchKey};
 use candidates::Candidates;
+use chain::Verdict;
 use changes::ChangedPlaces;
-use frame::{Face, Frame, Lane, Triangle};
-use ledge::Ledge;
+use frame::{Triangle, bounds_of};
 use limits::Limits;
 use loose_grid::LooseGrid;
-use straight::straight_parts;
+use surroundings::Surroundings;
 
 /// The bits of all that tells one generated link from another.
 type LinkKey = [[u32; 3]; 5];
@@ -60,24 +61,17 @@ pub struct LinkGenerator<K> {
     changed: ChangedPlaces,
     /// The mesh as of the last update.
     seen: NavMesh,
-    /// By their first stretches.
+    /// Those that no wall closes, by their first stretches.
     chains: BTreeMap<StretchKey, JudgedChain>,
-    /// Each stretch, with the key of its chain.
-    stretches: LooseGrid<StretchKey>,
+    /// The same, by what they have read.
+    bases: LooseGrid<StretchKey>,
     candidates: Candidates,
 }
 
 struct JudgedChain {
-    /// One for each stretch.
-    bounds: Vec<Bounds>,
+    /// Its verdict holds until something changes in this box.
+    basis: Bounds,
     links: Vec<LinkKey>,
-}
-
-/// All that the stages read.
-struct Surroundings<'a> {
-    world: &'a World,
-    triangles: &'a LooseGrid<Triangle>,
-    limits: &'a Limits,
 }
 
 impl<K: Ord> LinkGenerator<K> {
@@ -95,11 +89,11 @@ impl<K: Ord> LinkGenerator<K> {
         Ok(Self {
             limits,
             solids: BTreeMap::new(),
-            triangles: LooseGrid::new(cell_size / 2.0),
-            changed: ChangedPlaces::new(4.0 * cell_size),
+            triangles: LooseGrid::new(0.75 * cell_size),
+            changed: ChangedPlaces::new(2.0 * cell_size),
             seen: NavMesh::default(),
             chains: BTreeMap::new(),
-            stretches: LooseGrid::new(2.0 * cell_size),
+            bases: LooseGrid::new(2.0 * cell_size),
             candidates: Candidates::new(2.0 * cell_size),
         })
     }
@@ -115,25 +109,30 @@ impl<K: Ord> LinkGenerator<K> {
         if !old.is_empty() && !new.is_empty() {
             [&mut old, &mut new].into_iter().for_each(|all| all.sort_unstable_by_key(order));
         }
-        let mut gone = old.into_iter().peekable();
+        let (is_new, mut gone) = (old.is_empty(), old.into_iter().peekable());
         for triangle in &new {
             while let Some(earlier) = gone.next_if(|earlier| order(earlier) < order(triangle)) {
                 self.remove_triangle(earlier);
             }
             if gone.next_if(|same| order(same) == order(triangle)).is_none() {
-                self.changed.add(Bounds::of(*triangle));
-                self.triangles.insert(Bounds::of(*triangle), *triangle);
+                self.triangles.insert(bounds_of(triangle), *triangle);
+                if !is_new {
+                    self.changed.add(bounds_of(triangle));
+                }
             }
         }
         gone.for_each(|triangle| self.remove_triangle(triangle));
+        if is_new && !new.is_empty() {
+            self.changed.add(new.iter().map(bounds_of).fold(Bounds::EMPTY, Bounds::union));
+        }
         if !new.is_empty() {
             self.solids.insert(key, new);
         }
     }
 
     fn remove_triangle(&mut self, triangle: Triangle) {
-        self.changed.add(Bounds::of(triangle));
-        self.triangles.remove(&Bounds::of(triangle), &triangle);
+        self.changed.add(bounds_of(&triangle));
+        self.triangles.remove(&bounds_of(&triangle), &triangle);
     }
 
     /// Adds and removes links, so that the mesh has those that its ground and the solids allow now. It
@@ -143,41 +142,47 @@ impl<K: Ord> LinkGenerator<K> {
     /// The mesh cannot hold so many links.
     pub fn update(&mut self, mesh: &mut NavMesh) -> Result<()> {
         self.changed.add_differences(mesh, &self.seen);
-        let gone = self.forget_chains_near_changes();
-        let around =
-            Surroundings { world: &mesh.0, triangles: &self.triangles, limits: &self.limits };
-        let areas = self.changed.grown(self.limits.influence());
-        let chains = BorderTracer::new(&mesh.0, &self.limits).chains_in(areas);
-        let found = Rebaker::new().map(&chains, |_, chain| around.links_from(chain));
-        for (chain, links) in chains.iter().zip(&found) {
-            let key = chain.stretches[0].key();
-            let bounds: Vec<_> = chain.stretches.iter().map(border::Stretch::bounds).collect();
-            // A chain without links needs no record: there is nothing to take back when it changes.
-            if !links.is_empty() {
-                bounds.iter().for_each(|&bounds| self.stretches.insert(bounds, key));
-                self.chains
-                    .insert(key, JudgedChain { bounds, links: links.iter().map(key_of).collect() });
-            }
+        let (forgotten, gone) = self.forget_chains_near_changes();
+        let (world, limits) = (&*mesh.0, &self.limits);
+        let starts =
+            forgotten.iter().map(|[start, _]| Bounds::of([Vec3::from(start.map(f32::from_bits))]));
+        let areas = self
+            .changed
+            .grown(limits.wall_reach())
+            .chain(starts.map(|at| at.grown(limits.waviness)));
+        let mut chains = BorderTracer::new(world, limits).chains_in(areas);
+        chains.retain(|chain| !self.chains.contains_key(&chain.key()));
+        let around = || Surroundings::new(world, &self.triangles, limits);
+        let verdicts = Rebaker::new().map(&chains, |_, chain| chain.judge(&around()));
+        let mut come = Vec::new();
+        for (chain, verdict) in chains.iter().zip(verdicts) {
+            let Some(Verdict { links, basis }) = verdict else { continue };
+            self.bases.insert(basis, chain.key());
+            self.chains.insert(
+                chain.key(),
+                JudgedChain { basis, links: links.iter().map(key_of).collect() },
+            );
+            come.extend(links);
         }
-        self.candidates.exchange(&gone, found.concat(), &mut self.changed);
-        self.candidates.thin_out(&self.changed, &around);
+        self.candidates.exchange(&gone, come, &mut self.changed);
+        self.candidates.thin_out(&self.changed, &around());
         self.changed.clear();
         let outcome = self.candidates.settle(mesh);
         self.seen = mesh.clone();
         outcome
     }
 
-    /// Returns their links.
-    fn forget_chains_near_changes(&mut self) -> Vec<LinkKey> {
+    /// Returns their keys and their links.
+    fn forget_chains_near_changes(&mut self) -> (BTreeSet<StretchKey>, Vec<LinkKey>) {
         let (mut keys, mut links) = (BTreeSet::new(), Vec::new());
-        for area in self.changed.grown(self.limits.influence()) {
-            self.stretches.touching(&area, |key| _ = keys.insert(*key));
+        for area in self.changed.grown(2.0 * self.limits.waviness) {
+            self.bases.touching(&area, |key| _ = keys.insert(*key));
         }
         for (key, chain) in keys.iter().filter_map(|key| self.chains.remove_entry(key)) {
-            chain.bounds.iter().for_each(|bounds| self.stretches.remove(bounds, &key));
+            self.bases.remove(&chain.basis, &key);
             links.extend(chain.links);
         }
-        links
+        (keys, links)
     }
 
     /// Looks its links up again, after the mesh has [been given other handles](NavMesh::restore_handles).
@@ -230,44 +235,6 @@ impl NavMesh {
             |triangle: &[u32; 3]| triangle.map(|index| Vec3::from(vertices[index as usize]));
         generator.set_solid((), indices.as_chunks().0.iter().map(corners));
         generator.update(self)
-    }
-}
-
-impl Surroundings<'_> {
-    fn links_from(&self, chain @ Chain { stretches, .. }: &Chain<'_>) -> Vec<OffMeshConnection> {
-        let deviation = |joint: usize, [first, last]: [usize; 2]| {
-            let point = stretches[joint].start;
-            let (off_line, _) =
-                plan::to_segment(point, stretches[first].start, stretches[last - 1].end);
-            off_line / (self.limits.waviness * self.limits.waviness)
-        };
-        let mut links = Vec::new();
-        for part in straight_parts(stretches.len(), deviation) {
-            let before = part.start.checked_sub(1).map(|at| stretches[at]).or(chain.before);
-            let (after, own) = (stretches.get(part.end).copied().or(chain.after), &stretches[part]);
-            let is_worth_a_look = !ledge::only_rounds_a_notch(own, [before, after], self.limits);
-            let Some(ledge) = is_worth_a_look.then(|| Ledge::new(own, self)).flatten() else {
-                continue;
-            };
-            links.extend(ledge.runs().iter().map(|run| run.connection(&ledge.frame)));
-            if let Some(after) = after.filter(|_| ledge.is_open_at_its_end()) {
-                links.extend(corners::jumps_from_corner([own[own.len() - 1], after], self));
-            }
-        }
-        links
-    }
-
-    /// The triangles that can bear on some lanes, and on all between them.
-    fn faces_near(&self, frame: &Frame, lanes: impl Iterator<Item = Lane>) -> Vec<Face> {
-        let Limits { agent, radius, .. } = *self.limits;
-        let Bounds { min, max } = Bounds::of(lanes.flat_map(|lane| [lane.start, lane.end]));
-        let below = Vec3::splat(radius).with_y(self.limits.step + self.limits.radius);
-        let above = Vec3::splat(radius).with_y(agent.height + self.limits.jump_arc(0.0).height);
-        let mut faces = Vec::new();
-        frame.visit_faces(self.triangles, Bounds { min: min - below, max: max + above }, |face| {
-            faces.push(face)
-        });
-        faces
     }
 }
 

@@ -68,9 +68,6 @@ struct Trace {
 
 impl Trace {
     fn of(face: &Face, x: f32, limits: &Limits) -> Option<Self> {
-        if x < face.bounds.min.x || face.bounds.max.x < x {
-            return None;
-        }
         let (mut near, mut far) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         let [a, b, c] = face.corners;
         for (a, b) in [(a, b), (b, c), (c, a)] {
@@ -108,14 +105,17 @@ pub(super) fn judge(
     if !wanted.may_suit([lane.start.y - lane.end.y; 2], limits) {
         return None;
     }
-    let traces: Vec<_> =
-        faces.iter().filter_map(|face| Trace::of(face, lane.x(), limits)).collect();
-    let [take_off, lip] = follow_floor(traces.iter().copied(), lane.start, limits)?;
-    let [landing, far_edge] = follow_floor(
-        traces.iter().map(|one| one.mirrored()),
-        lane.end.with_z(-lane.end.z),
-        limits,
-    )?;
+    let mut traces = Vec::with_capacity(faces.len());
+    let crossed =
+        faces.iter().filter(|face| (face.bounds.min.x..=face.bounds.max.x).contains(&lane.x()));
+    traces.extend(crossed.filter_map(|face| Trace::of(face, lane.x(), limits)));
+    let [take_off, lip] =
+        follow_floor(traces.iter().copied(), lane.start, limits.furthest_lip(), limits)?;
+    // What the lower floor does under the ledge is of no concern.
+    let (mirrored, reach) =
+        (traces.iter().map(|one| one.mirrored()), limits.furthest_lip().min(lane.length() - lip.z));
+    let [landing, far_edge] =
+        follow_floor(mirrored, lane.end.with_z(-lane.end.z), reach.max(0.0), limits)?;
     let (gap, fall) = (-far_edge.z - lip.z, lip.y - far_edge.y);
     let (agent, rounding) = (&limits.agent, limits.radius / 512.0);
     let is_jump = gap > limits.radius / 32.0;
@@ -157,9 +157,10 @@ pub(super) fn judge(
 fn follow_floor(
     traces: impl Iterator<Item = Trace> + Clone,
     from: Vec3,
+    reach: f32,
     limits: &Limits,
 ) -> Option<[Vec3; 2]> {
-    let (furthest, crack) = (from.z + limits.furthest_lip(), limits.radius / 32.0);
+    let (furthest, crack) = (from.z + reach, limits.radius / 32.0);
     // A voxel mesh floats up to two cells above its floor.
     let (mut end, mut step) = (None::<Vec3>, limits.step.max(2.0 * limits.agent.cell_height));
     let mut first = None;

@@ -87,19 +87,15 @@ pub(super) fn unwalled_spans(
     if slab.heights[0] < slab.heights[1] {
         let reach = slab.reach(span, radius);
         // Nothing is behind the ledge or beside it where the body stands.
-        frame.visit_faces(
-            around.triangles,
-            Bounds { min: reach.min.with_z(0.0), ..reach },
-            |face| {
-                if free.iter().any(|&[first, last]| {
-                    face.bounds.min.x - radius <= last && first <= face.bounds.max.x + radius
-                }) {
-                    slab.part_of(&face)
-                        .lanes_within(radius, slab.along)
-                        .inspect(|&blocked| take_out(&mut free, blocked));
-                }
-            },
-        );
+        around.visit_faces(frame, Bounds { min: reach.min.with_z(0.0), ..reach }, |face| {
+            if free.iter().any(|&[first, last]| {
+                face.bounds.min.x - radius <= last && first <= face.bounds.max.x + radius
+            }) {
+                slab.part_of(&face)
+                    .lanes_within(radius, slab.along)
+                    .inspect(|&blocked| take_out(&mut free, blocked));
+            }
+        });
     }
     free
 }
@@ -119,7 +115,10 @@ impl Slab {
     }
 
     fn part_of(&self, face: &Face) -> ClippedFace {
-        ClippedFace::of(face).above(Axis::Y, self.heights[0]).below(Axis::Y, self.heights[1])
+        let mut part = ClippedFace::of(face);
+        part.keep_above(Axis::Y, self.heights[0]);
+        part.keep_below(Axis::Y, self.heights[1]);
+        part
     }
 }
 
@@ -183,9 +182,17 @@ fn off_the_ground(
         ([lip, far_edge], f32::MIN),
         ([far_edge, f32::MAX], far.knee),
     ];
-    let zones = zones.into_iter().filter(move |([from, to], _)| face.len > 0 && from < to);
+    let Bounds { min, max } = face.bounds();
+    let has_some = move |&([from, to], knee): &([f32; 2], f32)| {
+        from < to && from <= max.z && min.z <= to && knee <= max.y
+    };
+    let zones = zones.into_iter().filter(has_some);
     zones.map(move |([from, to], knee)| {
-        face.above(Axis::Y, knee).above(Axis::Z, from).below(Axis::Z, to)
+        let mut part = face;
+        part.keep_above(Axis::Y, knee);
+        part.keep_above(Axis::Z, from);
+        part.keep_below(Axis::Z, to);
+        part
     })
 }
 

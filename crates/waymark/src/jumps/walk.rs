@@ -5,7 +5,6 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
 use super::border::surface_near;
 use super::{Surroundings, bits};
@@ -27,11 +26,14 @@ impl Surroundings<'_> {
         let estimate = plan::distance(start, goal);
         let ends = (estimate <= limit).then(|| self.ground_at(start).zip(self.ground_at(goal)));
         let Some((first, last)) = ends.flatten() else { return false };
+        self.note(reach_of_walks([start, goal], limit));
         let mut open = vec![Visit { poly: first, entry: start, walked: 0.0, estimate }];
-        let mut closed = Vec::new();
-        let rank =
-            |visit: &Visit<'_>| (visit.estimate.to_bits(), bits(visit.entry), identity(visit.poly));
-        while let Some(best) = (0..open.len()).min_by_key(|&at| rank(&open[at])) {
+        let mut closed = Vec::with_capacity(16);
+        let sooner = |a: &Visit<'_>, b: &Visit<'_>| {
+            let tie = |visit: &Visit<'_>| (bits(visit.entry), identity(visit.poly));
+            a.estimate.total_cmp(&b.estimate).then_with(|| tie(a).cmp(&tie(b)))
+        };
+        while let Some(best) = (0..open.len()).min_by(|&a, &b| sooner(&open[a], &open[b])) {
             let Visit { poly, entry, walked, .. } = open.swap_remove(best);
             if poly.reference() == last.reference() {
                 return true;
@@ -39,11 +41,14 @@ impl Surroundings<'_> {
             closed.push(poly.reference());
             open.retain(|visit| visit.poly.reference() != poly.reference());
             for link in poly.links().iter().filter(|link| link.edge().is_some()) {
+                if closed.contains(&link.target) {
+                    continue;
+                }
                 let (left, right) = link.portal(poly.outline());
                 let crossing = shortest_crossing(entry, [left, right], goal);
                 let walked = walked + plan::distance(entry, crossing);
                 let estimate = walked + plan::distance(crossing, goal);
-                if estimate > limit || closed.contains(&link.target) {
+                if estimate > limit {
                     continue;
                 }
                 let is_open =
@@ -61,11 +66,10 @@ impl Surroundings<'_> {
             (4.0 * self.limits.overhang(point), 2.0 * self.limits.unevenness());
         let mut nearest = None;
         let area = Bounds::around(point, Vec3::splat(sideways).with_y(vertical));
-        let _ = self.world.polys_within::<()>(&area, |tile, index| {
-            let poly = Poly::ground(tile, index);
+        self.visit_polys(area, |poly| {
             let ([bottom, top], outline) = (poly.outline().heights, poly.outline());
             if outline.excludes(point, sideways) {
-                return ControlFlow::Continue(());
+                return;
             }
             let distance = plan::distance(outline.clamp(point), point);
             let is_level = || {
@@ -76,10 +80,15 @@ impl Surroundings<'_> {
             if distance <= sideways && nearest.is_none_or(|(best, _)| rank < best) && is_level() {
                 nearest = Some((rank, poly));
             }
-            ControlFlow::Continue(())
         });
         nearest.map(|(_, poly)| poly)
     }
+}
+
+/// A box around the ellipse that every walk of at most `limit` between two points stays in.
+pub(super) fn reach_of_walks([start, goal]: [Vec3; 2], limit: f32) -> Bounds {
+    let squared = (limit * limit - plan::distance_squared(start, goal)).max(0.0);
+    Bounds::of([start, goal]).grown(landmark_common::math::sqrt(squared) / 2.0)
 }
 
 /// It breaks ties. A polygon's handle and the order of its links follow the order of edits, so they must not.

@@ -122,7 +122,11 @@ impl Oracle {
             let [Some(start), Some(end)] = ends.map(ground) else {
                 return Some("has no ground".into());
             };
-            if ends.iter().zip([start, end]).any(|(a, b)| (*a - b).with_y(0.0).length() > 0.021) {
+            if ends
+                .iter()
+                .zip([start, end])
+                .any(|(a, b)| (*a - b).with_y(0.0).length() > agent.radius / 8.0)
+            {
                 return Some("is beside the mesh".into());
             }
             let (gap, fall) = self.gap_and_fall(start, end);

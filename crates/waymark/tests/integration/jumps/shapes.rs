@@ -63,7 +63,7 @@ fn a_ledge_is_climbed_both_ways_or_dropped_from_one_way_by_its_height() {
 
     let mesh = bake(&two_slabs(0.0, 3.0).build(), athlete(), 24);
     let (mut query, top, bottom) =
-        (NavMeshQuery::new(&mesh), Vec3::new(-4.0, 0.0, 10.0), Vec3::new(4.0, -3.0, 10.0));
+        (NavMeshQuery::new(&mesh), Vec3::new(-4.0, 0.0, 3.0), Vec3::new(4.0, -3.0, 3.0));
     assert!((shortest_way(&mut query, top, bottom).unwrap() - 8.0).abs() < 0.01);
     assert_eq!(shortest_way(&mut query, bottom, top), None);
 }
