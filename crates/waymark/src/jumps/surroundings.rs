@@ -67,7 +67,7 @@ impl<'a> Surroundings<'a> {
         let above = Vec3::splat(radius).with_y(agent.height + self.limits.jump_arc(0.0).height);
         let mut faces = Vec::with_capacity(USUAL_FACES);
         self.visit_faces(frame, Bounds { min: min - below, max: max + above }, |face| {
-            faces.push(face)
+            faces.push(face);
         });
         faces
     }

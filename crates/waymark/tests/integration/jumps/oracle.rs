@@ -115,8 +115,21 @@ impl Oracle {
     /// What is wrong with the lanes of these links.
     pub(super) fn faults(&self, mesh: &NavMesh) -> Vec<String> {
         let (query, agent) = (NavMeshQuery::new(mesh), &self.agent);
-        let ground =
-            |point: Vec3| query.snap(point, &QueryFilter::default()).map(|(_, ground)| ground).ok();
+        let ground = |point: Vec3| {
+            let near = query
+                .query_polygons(
+                    point,
+                    [agent.radius, agent.max_climb, agent.radius],
+                    &QueryFilter::default(),
+                )
+                .unwrap();
+            let points =
+                near.iter().map(|&poly| query.closest_point_on_poly(poly, point).unwrap().0);
+            let beside = |ground: &Vec3| (*ground - point).with_y(0.0).length();
+            points
+                .filter(|ground| (ground.y - point.y).abs() <= agent.max_climb.max(0.5))
+                .min_by(|a, b| beside(a).total_cmp(&beside(b)))
+        };
         let fault_of = |link: &OffMeshConnection, share: f32| {
             let ends = link.lane(share);
             let [Some(start), Some(end)] = ends.map(ground) else {
@@ -125,7 +138,7 @@ impl Oracle {
             if ends
                 .iter()
                 .zip([start, end])
-                .any(|(a, b)| (*a - b).with_y(0.0).length() > agent.radius / 8.0)
+                .any(|(a, b)| (*a - b).with_y(0.0).length() > SKIN * agent.radius)
             {
                 return Some("is beside the mesh".into());
             }
