@@ -73,8 +73,10 @@ impl Graph {
 /// Whether a polygon is gone from its tile's slot, or has other flags or neighbours there.
 fn has_changed(poly: Poly<'_>, now: &MeshTile) -> bool {
     let index = poly.reference().index();
-    let is_same_tile = poly
-        .tile()
-        .is_some_and(|then| then.reference == now.reference && then.has_same_geometry(now));
+    // Two meshes that were edited apart can give one tile the same handle and other node numbers.
+    let is_same_tile = poly.tile().is_some_and(|then| {
+        (then.reference, then.first_node) == (now.reference, now.first_node)
+            && then.has_same_geometry(now)
+    });
     !is_same_tile || poly.tag() != now.tag(index) || poly.links() != now.links_of(index)
 }
