@@ -85,10 +85,9 @@ impl OffMeshConnection {
         let points =
             (0..=STEPS).map(|step| self.drawn_at(ends, f32::from(step) / f32::from(STEPS)));
         draw.polyline(points, self.kind.color(), width);
-        for (share, end, is_reached) in [(0.1, ends[0], self.bidirectional), (0.9, ends[1], true)] {
-            if is_reached {
-                draw_arrowhead([self.drawn_at(ends, share), end], ends, self.kind.color(), draw);
-            }
+        draw_arrowhead(ends, self.kind.color(), draw);
+        if self.bidirectional {
+            draw_arrowhead([ends[1], ends[0]], self.kind.color(), draw);
         }
     }
 
@@ -108,11 +107,10 @@ impl OffMeshConnection {
     }
 }
 
-/// Two barbs at the `tip` of an arc between `ends`. They spread across its lane, so they show from above even
-/// where it comes straight down.
-fn draw_arrowhead([before, tip]: [Vec3; 2], ends: [Vec3; 2], color: Color, draw: &mut DebugDraw) {
-    let size = (0.15 * ends[0].distance(ends[1])).min(1.0);
-    let back = (before - tip).normalize_or_zero() * size;
-    let across = (ends[1] - ends[0]).cross(Vec3::Y).normalize_or(Vec3::X) * (0.5 * size);
+/// Two barbs at the `tip` of a lane. They follow its chord, so they show from above even where its arc comes
+/// straight down.
+fn draw_arrowhead([tail, tip]: [Vec3; 2], color: Color, draw: &mut DebugDraw) {
+    let back = (0.2 * (tail - tip)).clamp_length_max(1.0);
+    let across = back.cross(Vec3::Y).normalize_or(Vec3::X) * (0.5 * back.length());
     draw.polyline([tip + back + across, tip, tip + back - across], color, 2.0);
 }

@@ -10,6 +10,7 @@ use core::cmp::Reverse;
 use super::Islands;
 use super::clusters::{Cluster, ClusterIndex};
 use super::reach::Access;
+use super::ways::Way;
 use crate::search::Nodes;
 use crate::{DetourError, Keys, PolyFilter, PolyRef, Result, Vec3};
 
@@ -86,6 +87,8 @@ impl AbstractSearch {
         let (search, (position, ClusterIndex { cluster: first, place })) = (self.search, start);
         self.arrivals[first as usize] =
             Arrival { search, position, place, previous: first, ..Arrival::default() };
+        let is_goal_in_air =
+            clusters.get(goal.1.cluster).polys.first().is_some_and(|poly| poly.is_off_mesh());
         self.open.clear();
         self.open.push(Reverse(Candidate { bound: 0, entry: PolyRef::NULL, cluster: first }));
         while let Some(Reverse(Candidate { cluster: id, .. })) = self.open.pop()
@@ -97,7 +100,13 @@ impl AbstractSearch {
             }
             let ways = islands.ways_from(cluster, here.place, nodes)?;
             let rate = islands.rate_of_connection(cluster).unwrap_or(least);
-            for (portal, way) in cluster.portals.iter().zip(ways) {
+            let (onward, others) = cluster.portals.split_at(cluster.onward_portals().len());
+            // The goal itself may be on a connection that only leads back.
+            let onto_goal = others.iter().filter(|portal| portal.cluster == goal.1.cluster);
+            let onto_goal = onto_goal.take(usize::from(is_goal_in_air));
+            let onto_goal =
+                onto_goal.map(|portal| (portal, Way { exit: portal.position, cost: 0.0 }));
+            for (portal, way) in onward.iter().zip(ways.iter().copied()).chain(onto_goal) {
                 if portal.is_locked && !access.may_enter(portal.cluster) {
                     continue;
                 }

@@ -22,7 +22,7 @@ pub(super) struct Way {
 }
 
 impl<F: PolyFilter> Islands<F> {
-    /// The way to each portal of a cluster from the polygon at `place`.
+    /// The way to each onward portal of a cluster from the polygon at `place`.
     #[inline]
     pub(super) fn ways_from<'a>(
         &self,
@@ -30,7 +30,7 @@ impl<F: PolyFilter> Islands<F> {
         place: u32,
         nodes: &mut Nodes,
     ) -> Result<&'a [Way]> {
-        let width = cluster.portals.len();
+        let width = cluster.onward_portals().len();
         if width == 0 {
             return Ok(&[]);
         }
@@ -41,10 +41,11 @@ impl<F: PolyFilter> Islands<F> {
     /// Floods a cluster from each of its portals.
     #[cold]
     fn measure(&self, cluster: &Cluster, nodes: &mut Nodes) -> Result<Arc<[Way]>> {
-        let (world, clusters, width) = (&*self.mesh.0, &self.clusters, cluster.portals.len());
+        let (world, clusters, width) =
+            (&*self.mesh.0, &self.clusters, cluster.onward_portals().len());
         let mut ways =
             alloc::vec![Way { exit: Vec3::ZERO, cost: 0.0 }; cluster.polys.len() * width];
-        for (column, portal) in cluster.portals.iter().enumerate() {
+        for (column, portal) in cluster.onward_portals().iter().enumerate() {
             let mut flood =
                 Flood::new(world, nodes, world.argument("mesh", portal.from)?, portal.position);
             while let Some(current @ (index, poly)) = flood.pop() {

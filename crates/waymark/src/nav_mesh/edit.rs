@@ -197,6 +197,7 @@ impl Edit<'_> {
         self.removed.push(&live, &world.grid);
         self.relisted_places.extend(live.origin.map(|origin| origin.place));
         world.count(live.tag(), -1);
+        world.inner_connections -= u32::from(live.has_inner_piece());
         world.cheapest_connection.remove(Reverse(live.connection.cost));
         self.tiles_under_connections.extend(tiles_under(&live));
         self.note_gates(live.connection.gate.map(|gate| (live.reference, gate)), false);
@@ -275,7 +276,9 @@ impl Edit<'_> {
                 continue;
             }
             self.tiles_under_connections.extend(tiles_under(old).chain(tiles_under(&new)));
-            let World { connections, node_count, .. } = &mut *self.world;
+            let [was_inner, is_inner] = [old, &new].map(|live| u32::from(live.has_inner_piece()));
+            let World { connections, inner_connections, node_count, .. } = &mut *self.world;
+            *inner_connections = *inner_connections - was_inner + is_inner;
             connections.replace(slot, new.pieces().count(), node_count, |first_node| {
                 new.number_nodes(first_node);
                 new

@@ -32,6 +32,7 @@ mod slots;
 mod spatial;
 mod speeds;
 mod state;
+mod stretches;
 mod summary;
 mod table;
 mod tile_connections;
@@ -97,6 +98,8 @@ pub(crate) struct World {
     pub snap_reach: Maximum<Tolerance>,
     /// The number of tiles that have a wall of no thickness.
     pub thin_walled_tiles: u32,
+    /// The number of connections that have a piece with both ends on one polygon.
+    pub inner_connections: u32,
     /// Every node number is below this.
     pub node_count: u32,
     /// The polygons and connections that have each area id.
@@ -138,6 +141,7 @@ impl NavMesh {
             cheapest_connection: Maximum::default(),
             snap_reach: Maximum::default(),
             thin_walled_tiles: 0,
+            inner_connections: 0,
             node_count: 0,
             area_counts: [0; MAX_AREAS],
             areas_in_use: 0,

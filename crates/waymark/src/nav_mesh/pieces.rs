@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use super::connections::{Footing, LiveConnection};
-use super::edge_footing::overlap;
+use super::stretches::overlap;
 use crate::lanes::Lanes;
 use crate::poly_ref::MAX_PIECES;
 use crate::tile::{Outline, Side};
@@ -50,6 +50,10 @@ impl LiveConnection {
     pub(crate) fn stands_like(&self, other: &Self) -> bool {
         let stance = |piece: &Self| (piece.reference, piece.footings, piece.lanes);
         self.pieces().map(stance).eq(other.pieces().map(stance))
+    }
+
+    pub(super) fn has_inner_piece(&self) -> bool {
+        self.pieces().any(|piece| piece.ends_within_one_polygon().is_some())
     }
 
     /// Its lanes for somebody who comes from its start (0) or its end (1), if it is wide and has ground.

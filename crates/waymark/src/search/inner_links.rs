@@ -48,7 +48,7 @@ impl World {
 
     #[inline]
     fn may_have_inner_links(&self, poly: Poly<'_>) -> bool {
-        self.connections.len() > 0
+        self.inner_connections > 0
             && poly.tile().is_some()
             && poly.links().iter().any(|link| link.edge().is_none())
     }
@@ -125,7 +125,7 @@ impl World {
         [start, end]: [Vec3; 2],
         path: &mut PolyPath,
     ) -> Result<()> {
-        if self.connections.len() == 0 {
+        if self.inner_connections == 0 {
             return Ok(());
         }
         // Going backwards leaves the indices that are still to come as they were.

@@ -109,7 +109,9 @@ impl<'a, F: PolyFilter> Attempt<'a, F> {
             {
                 return Ok(None);
             }
-            let novel_length = advice.as_ref().map_or(0.0, |advice| advice.novel_length);
+            let novel_length = advice.as_ref().map_or(0.0, |advice| {
+                if advice.is_outdated { advice.novel_length } else { f64::INFINITY }
+            });
             shortcuts.into_iter().for_each(|memory| search.objective.find_shortcuts(memory));
             search.objective.advice = advice;
             progress = self.go_on(&mut search)?;

@@ -186,7 +186,9 @@ fn for_each_neighbor(
     }
     for index in polygon.link_ends() {
         let end = graph.link_ends[index];
-        if if is_outwards { end.is_entrance } else { end.is_exit }
+        // All lanes of a piece join the same two polygons.
+        if end.lane == 0
+            && if is_outwards { end.is_entrance } else { end.is_exit }
             && filter.admits(end.connection)
             && let Some(poly) = graph.world.poly(end.far_polygon)
             && let Some((far_polygon, far)) = graph.far_end(&end)

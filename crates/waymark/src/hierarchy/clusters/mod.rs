@@ -32,7 +32,8 @@ pub struct Cluster {
     pub(super) polys: Vec<PolyRef>,
     pub(super) bounds: Bounds,
     pub(super) portals: Vec<Portal>,
-    /// For each polygon and then each portal, the way to that portal, once a search has needed them.
+    onward_portals: usize,
+    /// For each polygon and then each onward portal, the way to that portal, once a search has needed them.
     pub(super) ways: OnceBox<Arc<[Way]>>,
     /// A bit for each area id whose cost those depend on.
     pub(super) areas: u64,
@@ -59,6 +60,9 @@ pub struct Portal {
     pub(super) is_locked: bool,
     /// Whether anybody who is in either cluster can get to the other.
     pub(super) is_free: bool,
+    /// Whether it leads onto a wide connection that lands in the same cluster, as a drop from a roof does. Such
+    /// portals are many, no route over clusters takes them, and they come last.
+    pub(super) only_leads_back: bool,
 }
 
 /// A polygon's cluster, and its place among that cluster's polygons.
@@ -94,6 +98,12 @@ impl Cluster {
         self.is_locked
     }
 
+    /// Those of its portals that a route to other ground can take.
+    #[inline]
+    pub(super) fn onward_portals(&self) -> &[Portal] {
+        &self.portals[..self.onward_portals]
+    }
+
     /// The clusters behind its free portals.
     pub(super) fn free_neighbors(&self) -> impl Iterator<Item = u32> {
         self.portals.iter().filter(|portal| portal.is_free).map(|portal| portal.cluster)
@@ -106,6 +116,7 @@ static VACANT: Cluster = Cluster {
     polys: Vec::new(),
     bounds: Bounds::EMPTY,
     portals: Vec::new(),
+    onward_portals: 0,
     ways: OnceBox::new(),
     areas: 0,
     is_locked: false,

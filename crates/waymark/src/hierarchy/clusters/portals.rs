@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use once_cell::race::OnceBox;
 
-use super::{Cluster, Clusters, Portal, Regrouping, have_same_locks, is_locked};
+use super::{Clusters, Portal, Regrouping, have_same_locks, is_locked};
 use crate::nav_mesh::World;
 use crate::{Link, Poly, PolyFilter, Vec3};
 
@@ -114,6 +114,7 @@ impl Clusters {
                 is_locked: is_locked(behind, filter),
                 is_free: have_same_locks(poly, behind, filter)
                     && self.has_way_back(world, poly, cluster),
+                only_leads_back: self.lands_in_own_cluster(world, poly, link).unwrap_or(false),
             })
         })
     }
@@ -127,15 +128,23 @@ impl Clusters {
         })
     }
 
+    /// `None` unless the link leads onto a wide connection.
+    fn lands_in_own_cluster(&self, world: &World, poly: Poly<'_>, link: &Link) -> Option<bool> {
+        let end = link.wide_end()?;
+        let landing = world.connection(link.target)?.links.get(end)?;
+        Some(self.index_of(landing.node())?.cluster == self.index_of(poly.node())?.cluster)
+    }
+
     /// If the portals lie where the old ones did, the ways to them are kept.
     fn set_portals(&mut self, id: u32, mut portals: Vec<Portal>) {
         let site = |portal: &Portal| (portal.from, portal.position.to_array().map(f32::to_bits));
-        portals.sort_unstable_by_key(|portal| (site(portal), portal.to));
-        if let Some(Cluster { portals: old, ways, .. }) = self.get_mut(id) {
-            if !old.iter().map(site).eq(portals.iter().map(site)) {
-                *ways = OnceBox::new();
+        portals.sort_unstable_by_key(|portal| (portal.only_leads_back, site(portal), portal.to));
+        let onward = portals.partition_point(|portal| !portal.only_leads_back);
+        if let Some(cluster) = self.get_mut(id) {
+            if !cluster.onward_portals().iter().map(site).eq(portals[..onward].iter().map(site)) {
+                cluster.ways = OnceBox::new();
             }
-            *old = portals;
+            (cluster.portals, cluster.onward_portals) = (portals, onward);
         }
     }
 }

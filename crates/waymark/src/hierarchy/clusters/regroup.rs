@@ -131,6 +131,7 @@ impl Clusters {
             polys: members.iter().map(Poly::reference).collect(),
             bounds,
             portals: Vec::new(),
+            onward_portals: 0,
             ways: OnceBox::new(),
             areas,
             is_locked: is_locked(seed, filter),

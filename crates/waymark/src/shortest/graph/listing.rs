@@ -75,6 +75,7 @@ impl Graph {
                     which,
                     lane,
                     position: ends[which],
+                    far: [ends[1 - which].x, ends[1 - which].z],
                     far_polygon,
                     length: ends[0].distance(ends[1]) * live.connection.cost,
                     is_entrance: which == 0 || live.connection.bidirectional,

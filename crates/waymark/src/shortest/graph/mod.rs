@@ -97,7 +97,8 @@ pub(super) struct LinkEnd {
     /// Which of the lanes that stand for a piece of a wide connection; else 0.
     pub lane: u8,
     pub position: Vec3,
-    /// The polygon under the other end.
+    /// The x and z of the other end, and the polygon under it.
+    pub far: [f32; 2],
     pub far_polygon: PolyRef,
     /// The connection's length times its cost.
     pub length: f32,

@@ -72,11 +72,20 @@ impl<F: PolyFilter> Objective for ToGoal<'_, F> {
 
     #[inline(always)]
     fn bound_from(&self, root: Root, graph: &Graph, vertex: u32) -> f64 {
-        let straight = root.length + self.without_walls(|target| root.position.distance(target));
+        let straight = self.bound_from_point(root);
         let Some(advice) = &self.advice else { return straight };
         let by_landmarks =
             root.length + f64::from(advice.bounds.remaining(graph.vertices[vertex as usize].row));
-        straight.max(by_landmarks.min(advice.novel_length))
+        let by_new_links = advice
+            .prospects
+            .iter()
+            .map(|link| link.bound_from(root.position, root.length, self.scale));
+        straight.max(by_new_links.fold(by_landmarks.min(advice.beyond_prospects), f64::min))
+    }
+
+    #[inline(always)]
+    fn bound_from_point(&self, root: Root) -> f64 {
+        root.length + self.without_walls(|target| root.position.distance(target))
     }
 
     fn surcharge(&self, area: u8) -> f64 {

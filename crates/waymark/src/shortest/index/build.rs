@@ -10,12 +10,12 @@ use super::landmarks::{LejaPoints, Measurement};
 use super::survey::Surveyor;
 use super::visibility::{self, Corner, LinkArc, MAX_CORNERS, VisibilityGraph};
 use super::{
-    COLUMNS, IndexedConnection, IndexedTile, Landmarks, OuterLanes, SearchIndex, components,
+    COLUMNS, IndexedPiece, IndexedPieces, IndexedTile, Landmarks, SearchIndex, components,
 };
 use crate::flags::Tag;
 use crate::nav_mesh::World;
 use crate::shortest::graph::{Graph, LazyGraph};
-use crate::{MeshTile, NavMesh, TileData, TileRef};
+use crate::{MeshTile, NavMesh, PolyRef, TileData, TileRef, Vec3};
 
 /// Where corners see more than this, as among a few pillars on a plain, the straight line is a good bound
 /// already, and the arcs would not fit in the mesh's own memory.
@@ -62,7 +62,9 @@ pub(super) struct Builder {
     waiting_tiles: Vec<TileRef>,
     graph: Arc<Graph>,
     tiles: BTreeMap<usize, IndexedTile>,
-    connections: BTreeMap<crate::PolyRef, IndexedConnection>,
+    /// The pieces of wide connections that stood on cut tiles.
+    cut_pieces: Vec<IndexedPiece>,
+    pieces: IndexedPieces,
     visibility: VisibilityGraph,
     /// What the last corner saw.
     seen: Vec<visibility::Arc>,
@@ -78,6 +80,11 @@ pub(super) struct Builder {
 impl Builder {
     pub(super) fn new(mesh: &NavMesh) -> Self {
         let cut = mesh.tiles().filter(|tile| tile.data.provenance.is_some());
+        let is_cut = |(poly, _): &(PolyRef, Vec3)| {
+            mesh.0.tile(poly.tile()).is_some_and(|tile| tile.data.provenance.is_some())
+        };
+        let wide = mesh.0.connection_pieces().filter(|piece| piece.lanes.is_some());
+        let on_cut_tiles = wide.filter(|piece| piece.footings.iter().flatten().any(is_cut));
         // The slot holds the builder, so the builder's mesh must not hold the slot.
         let world = World { index: Arc::default(), ..World::clone(&mesh.0) };
         Self {
@@ -87,7 +94,8 @@ impl Builder {
             waiting_tiles: cut.map(MeshTile::reference).collect(),
             graph: Arc::default(),
             tiles: BTreeMap::new(),
-            connections: BTreeMap::new(),
+            cut_pieces: on_cut_tiles.map(|piece| IndexedPiece::of(&mesh.0, piece)).collect(),
+            pieces: IndexedPieces::default(),
             visibility: VisibilityGraph::default(),
             seen: Vec::new(),
             surveyor: Surveyor::default(),
@@ -120,15 +128,26 @@ impl Builder {
         Arc::make_mut(&mut self.graph).seal(&self.mesh.0);
         self.visibility.arcs.shrink_to_fit();
         self.visibility.corners.shrink_to_fit();
-        let Self { graph, snapshot, tiles, connections, visibility, landmarks, .. } = self;
+        let Self { graph, snapshot, tiles, pieces, visibility, landmarks, .. } = self;
         let area: f64 = self.mesh.tiles().map(|tile| tile.geometry().area()).sum();
         let polygon_area = (area / graph.polygons.len().max(1) as f64) as f32;
-        SearchIndex { polygon_area, graph, snapshot, tiles, connections, visibility, landmarks }
+        let cut_pieces = IndexedPieces::new(self.cut_pieces);
+        SearchIndex {
+            polygon_area,
+            graph,
+            snapshot,
+            tiles,
+            pieces,
+            cut_pieces,
+            visibility,
+            landmarks,
+        }
     }
 
     /// Puts an uncut tile in the place of a cut one. Where that is gone, the cut one is indexed.
     fn restore_tile(&mut self) -> usize {
         let Some(reference) = self.waiting_tiles.pop() else {
+            self.add_cut_pieces();
             // Polygons that are near each other in the world should be so in memory.
             let mut tiles: Vec<_> = self.mesh.tiles().collect();
             tiles.sort_unstable_by_key(|tile| core::cmp::Reverse(tile.header().cell()));
@@ -142,6 +161,22 @@ impl Builder {
             self.snapshot = Weak::new();
         }
         STEPS_TO_RESTORE_A_TILE
+    }
+
+    /// The uncut mesh divides wide connections into other pieces, with other lanes. The index must know those of
+    /// both, or it would be out of date from the start.
+    fn add_cut_pieces(&mut self) {
+        let (world, mut cut) = (&*self.mesh.0, self.cut_pieces.clone());
+        if cut.is_empty() {
+            return;
+        }
+        let uncut = world.connection_pieces().map(|piece| IndexedPiece::of(world, piece));
+        let uncut = IndexedPieces::new(uncut.collect());
+        cut.retain(|piece| uncut.find(piece).is_none());
+        let connections = cut.iter().map(IndexedPiece::as_connection);
+        if !cut.is_empty() && self.mesh.add_off_mesh_connections(connections).is_ok() {
+            self.snapshot = Weak::new();
+        }
     }
 
     fn list_tile(&mut self) -> usize {
@@ -181,35 +216,34 @@ impl Builder {
         graph.vertices.len()
     }
 
-    /// Their rows are their numbers in the graph.
+    /// They get the first rows, and of those the first go to the ends at which paths can only land.
     fn give_rows_to_link_ends(&mut self) {
         let (world, graph) = (&*self.mesh.0, Arc::make_mut(&mut self.graph));
-        for (polygon, index) in graph.polygons.iter().zip(0..) {
-            for (end, row) in graph.link_ends[polygon.link_ends()]
-                .iter()
-                .zip(self.visibility.corners.len() as u32..)
-            {
-                graph.vertices[end.vertex as usize].row = row;
-                self.visibility.corners.push(Corner::without_walls(index, end.position));
-                let reference = end.connection.reference;
-                if let Some(live) = world.connection(reference).filter(|_| end.lane == 0) {
-                    let known = self.connections.entry(reference).or_insert(IndexedConnection {
-                        lanes: OuterLanes::of(world, live),
-                        cost: live.connection.cost,
-                        is_two_way: live.connection.bidirectional,
-                        rows: [row; 2],
-                    });
-                    known.rows[end.which] = row;
-                }
+        let polygons = graph.polygons.iter().zip(0..);
+        let ends = polygons.flat_map(|(polygon, index)| {
+            graph.link_ends[polygon.link_ends()].iter().map(move |end| (end, index))
+        });
+        let mut ends: Vec<_> = ends.collect();
+        ends.sort_by_key(|(end, _)| end.is_entrance);
+        self.visibility.first_entrance = ends.partition_point(|(end, _)| !end.is_entrance) as u32;
+        let mut pieces = BTreeMap::new();
+        for (&(end, polygon), row) in ends.iter().zip(0..) {
+            graph.vertices[end.vertex as usize].row = row;
+            self.visibility.corners.push(Corner::without_walls(polygon, end.position));
+            let reference = end.connection.reference;
+            if let Some(live) = world.connection(reference).filter(|_| end.lane == 0) {
+                let piece =
+                    pieces.entry(reference).or_insert_with(|| IndexedPiece::of(world, live));
+                piece.rows[end.which] = row;
             }
         }
-        let arcs = graph.link_ends.iter().map(|end| {
-            let first = self.connections[&end.connection.reference].rows[1 - end.which];
-            let to = first + u32::from(end.lane);
-            let arc = visibility::Arc::new(to, Heading(0), end.length);
+        let arcs = ends.iter().map(|(end, _)| {
+            let first = pieces[&end.connection.reference].rows[1 - end.which];
+            let arc = visibility::Arc::new(first + u32::from(end.lane), Heading(0), end.length);
             LinkArc { arc, leads_there: end.is_entrance, leads_here: end.is_exit }
         });
         self.visibility.links = arcs.collect();
+        self.pieces = IndexedPieces::new(pieces.into_values().collect());
     }
 
     /// Replaces `seen`, and returns the steps that this took; `None` if the mesh has used up its allowance.
@@ -231,7 +265,7 @@ impl Builder {
             let graph = LazyGraph { world: &self.mesh.0, graph: &mut self.graph };
             self.leja_points =
                 LejaPoints::new(components::candidates(graph, &self.visibility.corners));
-            let is_directed = self.connections.values().any(|connection| !connection.is_two_way);
+            let is_directed = self.visibility.first_entrance > 0;
             self.landmarks = Landmarks::new(self.visibility.corners.len(), is_directed);
             return self.begin_round(0);
         };

@@ -83,7 +83,9 @@ impl CornerSearch {
             length: arc.length,
             bound: arc.length + bounds.remaining(arc.to()),
         };
-        self.postponed.extend(from_start.arcs.iter().map(first_step));
+        let onward =
+            from_start.arcs.iter().filter(|arc| arc.to() >= index.visibility.first_entrance);
+        self.postponed.extend(onward.map(first_step));
         let mut margin = 0.0;
         loop {
             let least = self.postponed.iter().map(|step| step.bound).fold(f32::INFINITY, f32::min);
@@ -128,7 +130,7 @@ impl CornerSearch {
                 length: length + arc.length,
                 bound: 0.0,
             };
-            for &arc in index.visibility.arcs_of(row) {
+            for &arc in index.visibility.onward_arcs_of(row) {
                 let is_taut = onwards.holds(arc.heading()) | (arc.length < NO_LENGTH);
                 let count = self.steps.len() + usize::from(is_taut);
                 self.steps.push(step(arc));

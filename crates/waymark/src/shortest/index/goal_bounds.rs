@@ -50,3 +50,30 @@ impl<'a> GoalBounds<'a> {
         f32::from((0..COLUMNS).map(bound).fold(0, u16::max)) * self.landmarks.unit
     }
 }
+
+/// The distances of a point that is no corner from the landmarks, and to them.
+#[derive(Clone, Copy)]
+pub(super) struct Bearings {
+    from: Row,
+    to: Row,
+}
+
+impl Bearings {
+    /// `None` unless all the corners in sight are known.
+    pub(super) fn new(landmarks: &Landmarks, in_sight: &Sightings) -> Option<Self> {
+        let GoalBounds { least_from, most_to, .. } =
+            in_sight.is_complete.then(|| GoalBounds::new(landmarks, in_sight))?;
+        Some(Self { from: least_from, to: most_to })
+    }
+
+    /// A lower bound on the way to another point.
+    #[inline]
+    pub(super) fn least_way_to(&self, other: &Self, landmarks: &Landmarks) -> f32 {
+        let bound = |column: usize| {
+            let behind = other.from[column].saturating_sub(self.from[column]);
+            behind.max(self.to[column].saturating_sub(other.to[column]))
+        };
+        let units = (0..COLUMNS).map(bound).fold(0, u16::max);
+        f32::from(units.saturating_sub(2 * MARGIN)) * landmarks.unit
+    }
+}

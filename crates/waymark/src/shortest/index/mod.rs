@@ -12,7 +12,9 @@ mod corner_search;
 mod goal_bounds;
 mod heading;
 mod landmarks;
+mod novel_links;
 mod novelty;
+mod pieces;
 mod sightings;
 mod slot;
 mod survey;
@@ -24,16 +26,18 @@ use alloc::sync::{Arc, Weak};
 pub(super) use corner_search::CornerSearch;
 pub(super) use goal_bounds::GoalBounds;
 use landmarks::{COLUMNS, Landmarks, Row};
+pub(super) use novel_links::{Prospect, Prospects};
 pub(super) use novelty::Novelty;
+use pieces::{IndexedPiece, IndexedPieces};
 pub(super) use sightings::Sightings;
 pub(crate) use slot::IndexSlot;
 pub(super) use survey::Surveyor;
 use visibility::VisibilityGraph;
 
-use super::graph::{Graph, LANE_DENSITY, NONE, SIDES};
+use super::graph::{Graph, NONE, SIDES};
 use crate::nav_mesh::{LiveConnection, World};
 use crate::tile::TileGeometry;
-use crate::{MeshTile, Poly, PolyRef, Vec3, plan};
+use crate::{MeshTile, Poly, Vec3, plan};
 
 /// Two points are far apart at so many times the side of a mean polygon.
 const FAR: f32 = 24.0;
@@ -47,7 +51,10 @@ pub(super) struct SearchIndex {
     snapshot: Weak<World>,
     /// By the address of their geometry.
     tiles: BTreeMap<usize, IndexedTile>,
-    connections: BTreeMap<PolyRef, IndexedConnection>,
+    pieces: IndexedPieces,
+    /// The pieces of wide connections that stood on cut tiles. Rounding keeps a few from being among `pieces`,
+    /// and would do so again.
+    cut_pieces: IndexedPieces,
     visibility: VisibilityGraph,
     pub landmarks: Landmarks,
 }
@@ -56,28 +63,6 @@ struct IndexedTile {
     /// Keeps the address from being used again, but not the tile in memory.
     _geometry: Weak<TileGeometry>,
     first_polygon: u32,
-}
-
-/// A piece of one.
-struct IndexedConnection {
-    lanes: OuterLanes,
-    cost: f32,
-    is_two_way: bool,
-    rows: [u32; 2],
-}
-
-/// The ends of the first and the last lane that stand for a piece, and the number of them all.
-#[derive(Clone, Copy)]
-struct OuterLanes {
-    ends: [Vec3; 4],
-    count: usize,
-}
-
-impl OuterLanes {
-    fn of(world: &World, live: &LiveConnection) -> Self {
-        let [[a, b], [c, d]] = [0.0, 1.0].map(|share| live.lane_on_ground(world, share));
-        Self { ends: [a, b, c, d], count: live.sample_lanes(world, LANE_DENSITY).count() }
-    }
 }
 
 impl SearchIndex {
@@ -128,22 +113,19 @@ impl SearchIndex {
     /// The rows of the start and the end of a piece's first lane, unless it is new or has moved. Those of its
     /// other lanes follow them.
     pub(super) fn rows_of_piece(&self, world: &World, live: &LiveConnection) -> Option<[u32; 2]> {
-        let known = self.connections.get(&live.reference).filter(|_| !live.links.is_empty())?;
-        let (now, then) = (OuterLanes::of(world, live), known.lanes);
-        let is_in_place =
-            |(now, then): (&Vec3, &Vec3)| now.distance(*then) <= 4.0 * plan::slack(*now);
-        let is_no_better = live.connection.cost >= known.cost
-            && (known.is_two_way || !live.connection.bidirectional);
-        let has_stayed =
-            now.count == then.count && now.ends.iter().zip(&then.ends).all(is_in_place);
-        (has_stayed && is_no_better).then_some(known.rows)
+        let known = self.pieces.find(&IndexedPiece::of(world, live));
+        known.filter(|_| !live.links.is_empty()).map(|known| known.rows)
     }
 
     /// In bytes.
     fn memory(&self) -> usize {
-        let entries = self.tiles.len() * size_of::<(usize, IndexedTile)>()
-            + self.connections.len() * size_of::<(PolyRef, IndexedConnection)>();
+        let entries = self.tiles.len() * size_of::<(usize, IndexedTile)>();
         // The nodes of a map are about half full.
-        self.graph.memory() + self.visibility.memory() + self.landmarks.memory() + 2 * entries
+        self.graph.memory()
+            + self.visibility.memory()
+            + self.landmarks.memory()
+            + self.pieces.memory()
+            + self.cut_pieces.memory()
+            + 2 * entries
     }
 }

@@ -83,7 +83,8 @@ impl NavMesh {
     /// connections, paths near those are slower until it has renewed itself or this is called again.
     pub fn prepare_shortest_paths(&self) -> usize {
         let slot = &self.0.index;
-        let is_fresh = |index: &Arc<SearchIndex>| super::Novelty::of(&self.0, index).is_empty();
+        let is_fresh =
+            |index: &Arc<SearchIndex>| !super::Novelty::of(&self.0, index).outdates_index();
         if !slot.current().as_ref().is_some_and(is_fresh) {
             let mut builder = Builder::new(self);
             while !builder.advance(usize::MAX) {}

@@ -60,6 +60,8 @@ pub(super) struct VisibilityGraph {
     pub arcs: Vec<Arc>,
     /// For each of the first rows, which are the ends of connections.
     pub links: Vec<LinkArc>,
+    /// The rows before this are where one-way connections land. No path has reason to walk there.
+    pub first_entrance: u32,
 }
 
 impl Arc {
@@ -115,6 +117,16 @@ impl VisibilityGraph {
     pub(super) fn arcs_of(&self, row: u32) -> &[Arc] {
         let [first, end] = self.corners[row as usize].arcs;
         &self.arcs[first as usize..end as usize]
+    }
+
+    /// Those of them that a path can go on by.
+    #[inline(always)]
+    pub(super) fn onward_arcs_of(&self, row: u32) -> &[Arc] {
+        let arcs = self.arcs_of(row);
+        if self.first_entrance == 0 {
+            return arcs;
+        }
+        &arcs[arcs.partition_point(|arc| arc.to() < self.first_entrance)..]
     }
 
     /// The connection that leaves a corner, or if `is_reversed` the one that comes to it.

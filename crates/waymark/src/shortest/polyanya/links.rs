@@ -42,10 +42,13 @@ impl<F: PolyFilter, O: Objective> Polyanya<'_, F, O> {
 
     fn take_link(&mut self, polygon: &Polygon, entrance: usize, arrival: Arrival) {
         let near = self.graph.link_ends[entrance];
+        let span = f64::from(near.length) * self.objective.surcharge(near.connection.area);
+        let root = Root { position: near.far.into(), length: arrival.length + span };
+        if self.objective.bound_from_point(root) >= self.ceiling {
+            return;
+        }
         let Some(ground) = self.graph.world.poly(near.far_polygon) else { return };
         let Some((far_polygon, far)) = self.graph.far_end(&near) else { return };
-        let span = f64::from(near.length) * self.objective.surcharge(near.connection.area);
-        let root = Root { position: far.position.into(), length: arrival.length + span };
         let is_no_gain = near.far_polygon == polygon.reference
             && span >= near.position.distance(far.position).into();
         let place = Place::Vertex(far.vertex);

@@ -55,6 +55,12 @@ pub(super) trait Objective {
     /// A lower bound on the length of a path that goes on from a root at a vertex.
     fn bound_from(&self, root: Root, graph: &Graph, vertex: u32) -> f64;
 
+    /// One that is no higher, for any point.
+    #[inline(always)]
+    fn bound_from_point(&self, root: Root) -> f64 {
+        root.length
+    }
+
     /// In a survey: notes a vertex that `root` may see.
     #[inline(always)]
     fn note(&mut self, _root: Root, _vertex: u32, _from_root: Point, _is_in_sight: bool) {}

@@ -2,6 +2,7 @@
 
 mod files;
 mod ground;
+mod repair;
 mod searches;
 
 use recast_test_levels::Random;
