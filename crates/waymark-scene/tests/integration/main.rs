@@ -20,5 +20,6 @@ mod shapes;
 mod solids;
 mod stitching;
 mod validation;
+mod wide_links;
 mod world;
 mod worlds;
