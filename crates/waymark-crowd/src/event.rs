@@ -133,7 +133,7 @@ impl CrowdAgent {
             let passed = waypoints.take_untold().map(Kind::PassedWaypoint);
             events.extend(passed.map(|kind| CrowdEvent { agent, kind }));
         }
-        let link = self.crossing.map(|crossing| crossing.link);
+        let link = self.crossing_in_the_world();
         let left_area = core::mem::replace(&mut self.footing.told, self.footing.area);
         let stepped_over = self.footing.stepped_over.take();
         let all = [

@@ -66,6 +66,11 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let table = |path: &PathBuf| OutputFile::new(path, Content::Unmarked, inputs, args.replacing);
     let output = args.output.as_ref().map(table).transpose()?;
     let mesh = mesh_file::read(&args.mesh)?;
+    if mesh.off_mesh_connections().any(|(_, link)| link.kind == waymark::LinkKind::Ride) {
+        crate::output::warn(
+            "nothing moves the platforms here, so agents cross their rides as plain links",
+        );
+    }
     let pairs = pairs::read(&args.batch)?;
     let rows = pairs.len() as u64 * u64::from(args.steps / args.every);
     ensure!(

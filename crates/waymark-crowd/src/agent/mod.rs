@@ -358,7 +358,14 @@ impl CrowdAgent {
 
     /// The off-mesh link that it is on.
     pub fn link(&self) -> Option<OffMeshCrossing> {
-        self.crossing.filter(|_| self.state == AgentState::OffMesh).map(|crossing| crossing.link)
+        self.crossing_in_the_world().filter(|_| self.state == AgentState::OffMesh)
+    }
+
+    /// Its latest crossing, where that is now if it is on a deck.
+    pub(crate) fn crossing_in_the_world(&self) -> Option<OffMeshCrossing> {
+        let mut link = self.crossing?.link;
+        (link.start, link.end) = (self.to_world(link.start), self.to_world(link.end));
+        Some(link)
     }
 
     /// The walls that were near when it last had to dodge.

@@ -4,7 +4,7 @@
 
 use landmark_common::Vec2;
 use serde::{Deserialize, Serialize};
-use waymark::{LinkKind, NavMeshQuery, PolyRef};
+use waymark::{LinkKind, NavMeshQuery, OffMeshConnection, PolyRef};
 
 use super::contacts::Motion;
 use super::link_arc::{self, Stride};
@@ -177,7 +177,10 @@ impl CrowdAgent {
         query: &mut NavMeshQuery<'_>,
     ) -> Result<f32> {
         let Some(crossing) = self.crossing else { return Ok(time) };
-        if !query.is_valid_poly_ref(crossing.connection, &step.ground(self).filter) {
+        // A generated link is replaced whenever any part of its ledge changes, which stops nobody in mid-air.
+        if crossing.link.id != OffMeshConnection::GENERATED
+            && !query.is_valid_poly_ref(crossing.connection, &step.ground(self).filter)
+        {
             return self.lose_link(crossing, query, step.ground(self)).map(|()| 0.0);
         }
         if self.params.manual_links || self.params.pinned {

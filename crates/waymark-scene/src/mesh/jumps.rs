@@ -56,11 +56,7 @@ impl ProfileMesh {
 
 /// No link passes through a blocked area, and none leads into a gate or out of one.
 fn barrier(volume: &Obstacle, is_blocked: bool, is_gate: bool) -> Vec<[Vec3; 3]> {
-    match (is_blocked, is_gate) {
-        (true, _) => shell(volume),
-        (false, true) => sides(&volume.corners()).collect(),
-        (false, false) => Vec::new(),
-    }
+    if is_blocked || is_gate { shell(volume) } else { Vec::new() }
 }
 
 fn shell(obstacle: &Obstacle) -> Vec<[Vec3; 3]> {

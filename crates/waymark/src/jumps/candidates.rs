@@ -59,7 +59,7 @@ impl Candidates {
             candidate.sources -= 1;
             if candidate.sources == 0 {
                 candidate.is_needed = false;
-                self.by_place.remove(&bounds_of(&candidate.link), key);
+                self.by_place.remove_each([(bounds_of(&candidate.link), *key)], |key| *key);
                 self.unsettled.insert(*key);
                 changed.add(bounds_of(&candidate.link));
             }

@@ -132,7 +132,15 @@ impl Outlook<'_> {
         let is_level = self.wants_level_ground && Wanted::Level.may_suit(falls, limits);
         let mut add = |ends: Option<[Vec3; 2]>, wanted| {
             let grounded = |end: Vec3| end.with_y(surface_near(poly, self.frame.world(end)).y);
-            pieces.extend(ends.map(|ends| Piece { ends: ends.map(grounded), poly, wanted }));
+            let suits = |[a, b]: &[Vec3; 2]| {
+                Wanted::may_suit(
+                    wanted,
+                    [self.heights[0] - a.y.max(b.y), self.heights[1] - a.y.min(b.y)],
+                    limits,
+                )
+            };
+            let ends = ends.map(|ends| ends.map(grounded)).filter(suits);
+            pieces.extend(ends.map(|ends| Piece { ends, poly, wanted }));
         };
         if is_lower {
             add(self.below_the_brink(corners), down);

@@ -47,18 +47,26 @@ impl<T> LooseGrid<T> {
         cell.things.push((bounds, thing));
     }
 
-    /// Takes out one thing that was filed with these bounds and is equal to this one.
-    pub(super) fn remove(&mut self, bounds: &Bounds, thing: &T)
-    where
-        T: PartialEq,
-    {
-        let (_, home) = self.home_of(bounds);
-        let Some(Cell { things, .. }) = self.cells.get_mut(&home) else { return };
-        if let Some(at) = things.iter().position(|filed| (&filed.0, &filed.1) == (bounds, thing)) {
-            things.swap_remove(at);
+    /// Takes out one thing for each of these, which was filed with those bounds and has that name. Each cell
+    /// is gone through once, however much it loses.
+    pub(super) fn remove_each<Name: Ord>(
+        &mut self,
+        gone: impl IntoIterator<Item = (Bounds, Name)>,
+        name_of: impl Fn(&T) -> Name,
+    ) {
+        let mut by_cell = BTreeMap::<u64, BTreeMap<Name, usize>>::new();
+        for (bounds, name) in gone {
+            *by_cell.entry(self.home_of(&bounds).1).or_default().entry(name).or_default() += 1;
         }
-        if things.is_empty() {
-            self.cells.remove(&home);
+        for (home, mut counts) in by_cell {
+            let Some(Cell { things, .. }) = self.cells.get_mut(&home) else { continue };
+            things.retain(|(_, thing)| {
+                let owed = counts.get_mut(&name_of(thing)).filter(|count| **count > 0);
+                owed.map(|count| *count -= 1).is_none()
+            });
+            if things.is_empty() {
+                self.cells.remove(&home);
+            }
         }
     }
 

@@ -109,30 +109,27 @@ impl<K: Ord> LinkGenerator<K> {
         if !old.is_empty() && !new.is_empty() {
             [&mut old, &mut new].into_iter().for_each(|all| all.sort_unstable_by_key(order));
         }
-        let (is_new, mut gone) = (old.is_empty(), old.into_iter().peekable());
+        let (is_new, mut old, mut gone) = (old.is_empty(), old.into_iter().peekable(), Vec::new());
         for triangle in &new {
-            while let Some(earlier) = gone.next_if(|earlier| order(earlier) < order(triangle)) {
-                self.remove_triangle(earlier);
-            }
-            if gone.next_if(|same| order(same) == order(triangle)).is_none() {
+            gone.extend(core::iter::from_fn(|| {
+                old.next_if(|earlier| order(earlier) < order(triangle))
+            }));
+            if old.next_if(|same| order(same) == order(triangle)).is_none() {
                 self.triangles.insert(bounds_of(triangle), *triangle);
                 if !is_new {
                     self.changed.add(bounds_of(triangle));
                 }
             }
         }
-        gone.for_each(|triangle| self.remove_triangle(triangle));
+        gone.extend(old);
+        gone.iter().for_each(|triangle| self.changed.add(bounds_of(triangle)));
+        self.triangles.remove_each(gone.iter().map(|one| (bounds_of(one), order(one))), order);
         if is_new && !new.is_empty() {
             self.changed.add(new.iter().map(bounds_of).fold(Bounds::EMPTY, Bounds::union));
         }
         if !new.is_empty() {
             self.solids.insert(key, new);
         }
-    }
-
-    fn remove_triangle(&mut self, triangle: Triangle) {
-        self.changed.add(bounds_of(&triangle));
-        self.triangles.remove(&bounds_of(&triangle), &triangle);
     }
 
     /// Adds and removes links, so that the mesh has those that its ground and the solids allow now. It
@@ -179,7 +176,7 @@ impl<K: Ord> LinkGenerator<K> {
             self.bases.touching(&area, |key| _ = keys.insert(*key));
         }
         for (key, chain) in keys.iter().filter_map(|key| self.chains.remove_entry(key)) {
-            self.bases.remove(&chain.basis, &key);
+            self.bases.remove_each([(chain.basis, key)], |key| *key);
             links.extend(chain.links);
         }
         (keys, links)

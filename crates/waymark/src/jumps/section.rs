@@ -118,14 +118,12 @@ pub(super) fn judge(
         follow_floor(mirrored, lane.end.with_z(-lane.end.z), reach.max(0.0), limits)?;
     let (gap, fall) = (-far_edge.z - lip.z, lip.y - far_edge.y);
     let (agent, rounding) = (&limits.agent, limits.radius / 512.0);
-    let is_jump = gap > limits.radius / 32.0;
-    let can_jump = gap <= agent.jump_distance + rounding;
+    // Floor that goes on for as far as it was followed has no edge, though it has no mesh.
+    let goes_on = lip.z >= limits.furthest_lip()
+        || -far_edge.z <= lane.length() - limits.furthest_lip() + rounding;
+    let can_jump = !goes_on && gap > limits.radius / 32.0 && gap <= agent.jump_distance + rounding;
     let jump = |bidirectional, lead| {
-        (is_jump && can_jump).then(|| Move {
-            kind: LinkKind::Jump,
-            bidirectional,
-            arc: limits.jump_arc(lead),
-        })
+        can_jump.then(|| Move { kind: LinkKind::Jump, bidirectional, arc: limits.jump_arc(lead) })
     };
     let movement = match wanted {
         Wanted::Level => jump(true, 0.0).filter(|_| fall.abs() <= limits.step)?,
@@ -139,7 +137,8 @@ pub(super) fn judge(
                 return None;
             }
             let bidirectional = fall <= agent.climb_height + rounding;
-            if !is_jump
+            // A bake walks over a crack of up to a cell, too.
+            if gap <= agent.cell_size
                 || (gap <= limits.widest_cliff(fall) && is_one_face(&traces, lip, far_edge, limits))
             {
                 let kind = if bidirectional { LinkKind::Climb } else { LinkKind::Drop };

@@ -166,10 +166,12 @@ impl World {
         );
         let situation =
             is_whole.then(|| landmark::on_this_thread(|| Situation::of(&state, &mut writer)));
-        // Version 2 adds platforms. A release that knows none must not load a world without them.
-        let has_platforms = crowd.platforms().next().is_some()
+        // Version 2 adds platforms, jumps and the forms of links. A release that knows none of them must
+        // not load a world without them.
+        let needs_version_2 = crowd.platforms().next().is_some()
             || !state.registry.poses.is_empty()
-            || writer.items.iter().any(ItemRecord::is_platform);
+            || writer.items.iter().any(ItemRecord::needs_version_2)
+            || profiles.iter().any(|profile| profile.agent().generates_links());
         let description = Description {
             situation: situation.transpose()?,
             items: writer.items,
@@ -183,7 +185,7 @@ impl World {
             artifacts: writer.artifacts.iter().map(Vec::as_slice).collect(),
             crowd: &if is_whole { crowd.to_bytes()? } else { crowd.to_bytes_without_routes()? },
         };
-        Ok(kind.to_postcard(if has_platforms { 2 } else { 1 }, &document)?)
+        Ok(kind.to_postcard(if needs_version_2 { 2 } else { 1 }, &document)?)
     }
 
     fn read_whole(

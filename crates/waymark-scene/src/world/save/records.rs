@@ -45,8 +45,13 @@ enum KindRecord {
 }
 
 impl ItemRecord {
-    pub(super) fn is_platform(&self) -> bool {
-        matches!(self.kind, KindRecord::Platform(_))
+    pub(super) fn needs_version_2(&self) -> bool {
+        match &self.kind {
+            KindRecord::Platform(_) => true,
+            KindRecord::Link(link) => !link.form.is_plain(),
+            KindRecord::Bounds(bounds) => bounds.agent.leaps.is_some(),
+            _ => false,
+        }
     }
 }
 

@@ -246,3 +246,56 @@ fn a_wide_link_turns_with_its_item_and_with_its_include() {
     let artifact = scene_of(floor(20.0, 20.0)).with_include(include).bake("all").unwrap();
     assert!(artifact.links().map(|link| link.edges()).eq([expected]));
 }
+
+#[test]
+fn a_crate_that_slides_along_the_ledge_throws_no_jumper_back() {
+    let mut world = course_world();
+    let jumper = world.add_agent("athlete", at(5.0, 3.0)).unwrap();
+    world.crowd_mut().move_to(jumper, at(18.0, 3.0)).unwrap();
+    let cargo = world.add(Obstacle::new([9.0, 0.0, 25.0], [10.0, 1.0, 26.0])).unwrap();
+    for frame in 0..360 {
+        let before = position(&world, jumper).x;
+        world.set_transform(cargo, Transform::at(at(0.0, -0.01 * frame as f32))).unwrap();
+        world.step(FRAME).unwrap();
+        assert!(position(&world, jumper).x > before - 0.05, "in frame {frame}");
+    }
+    assert_near(position(&world, jumper).x, 18.0, 0.5);
+}
+
+#[test]
+fn nobody_drops_through_a_gate() {
+    let mut world = course_world();
+    world.add(Area::new("net", [24.0, -1.2, -5.0], [35.0, -0.8, 35.0]).with_key("knife")).unwrap();
+    world.update().unwrap();
+    assert_eq!(kinds_and_widths(world.navigator()), [(LinkKind::Jump, 29.2)]);
+}
+
+#[test]
+fn a_save_with_jumps_or_a_wide_link_is_of_the_second_version() {
+    let version = |world: &World| world.to_bytes().unwrap()[4];
+    let mut plain = yard(20.0, 20.0);
+    assert_eq!([version(&plain), version(&course_world())], [1, 2]);
+    plain.add(Link::new("hop", at(2.0, 2.0), at(5.0, 2.0)).with_kind(LinkKind::Jump)).unwrap();
+    assert_eq!(version(&plain), 2);
+}
+
+#[test]
+fn a_jump_on_a_deck_is_told_in_the_coordinates_of_the_world() {
+    let mut world = course_world();
+    let halves = Shapes::new()
+        .cuboid([0.0, -1.0, 0.0], [5.0, 0.0, 5.0])
+        .cuboid([7.0, -1.0, 0.0], [12.0, 0.0, 5.0]);
+    world
+        .add(Platform::new("raft", geometry(halves)).with_transform(Transform::at(at(100.0, 0.0))))
+        .unwrap();
+    world.update().unwrap();
+    let jumper = world.add_agent("athlete", at(102.0, 2.5)).unwrap();
+    world.crowd_mut().move_to(jumper, at(110.0, 2.5)).unwrap();
+    let entered = (0..300).find_map(|_| {
+        world.step(FRAME).unwrap();
+        world.crowd().get_agent(jumper).unwrap().link()
+    });
+    let link = entered.unwrap();
+    assert_near(link.start.x, 104.6, 0.05);
+    assert_near(link.arc().end.x, 107.4, 0.05);
+}

@@ -59,6 +59,7 @@ fn a_ledge_is_climbed_both_ways_or_dropped_from_one_way_by_its_height() {
     assert_links(&two_slabs(0.0, 4.0), athlete(), &[(Drop, false, WHOLE)]);
     assert_links(&two_slabs(0.0, 4.03), athlete(), &[]);
     assert_links(&two_slabs(0.0, 1.2), athlete().with_climb_height(0.0), &[(Drop, false, WHOLE)]);
+    assert_links(&two_slabs(0.2, 3.0), athlete().with_jump_distance(0.0), &[(Drop, false, WHOLE)]);
     assert_links(&two_slabs(0.0, 1.2), AgentProfile::default().with_jump_distance(3.0), &[]);
 
     let mesh = bake(&two_slabs(0.0, 3.0).build(), athlete(), 24);
@@ -149,7 +150,22 @@ fn a_small_pit_is_walked_round_and_a_trench_is_jumped() {
     };
     assert_links(&around(2.5), athlete(), &[]);
     let links = links_of(&bake(&around(12.0).build(), athlete(), 24));
-    assert!(matches!(links[..], [link] if link.spans[0].length() >= 11.9), "{links:?}");
+    assert!(matches!(links[..], [link] if link.spans[0].length() >= 11.7), "{links:?}");
+}
+
+#[test]
+fn floor_that_only_lacks_a_mesh_is_no_gap() {
+    let (level, agent) = (Scene::new().floor([-8.0, 0.0], [14.0, 20.0], 0.0).build(), athlete());
+    for width in [0.5, 2.0, 3.0, 4.2] {
+        let outline =
+            [[0.0, -1.0], [0.0, 21.0], [width, 21.0], [width, -1.0]].map(|[x, z]| [x, 0.0, z]);
+        let strip = [landmark::ConvexVolume::new(&outline.map(Vec3::from), -1.0, 3.0, 0).unwrap()];
+        let builder = RecastBuilder::new(RecastConfig::for_agent(agent)).with_volumes(&strip);
+        let mut mesh = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
+        assert_eq!(mesh.summary().islands, 2);
+        mesh.generate_links(&agent, &level.vertices, &level.indices).unwrap();
+        assert_eq!(links_of(&mesh), [], "over {width}");
+    }
 }
 
 #[test]
