@@ -66,7 +66,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<()> {
     let table = |path: &PathBuf| OutputFile::new(path, Content::Unmarked, inputs, args.replacing);
     let output = args.output.as_ref().map(table).transpose()?;
     let mesh = mesh_file::read(&args.mesh)?;
-    if mesh.off_mesh_connections().any(|(_, link)| link.kind == waymark::LinkKind::Ride) {
+    if mesh.platforms.extent().is_some() {
         crate::output::warn(
             "nothing moves the platforms here, so agents cross their rides as plain links",
         );
