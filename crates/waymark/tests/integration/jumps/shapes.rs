@@ -159,7 +159,7 @@ fn floor_that_only_lacks_a_mesh_is_no_gap() {
     for width in [0.5, 2.0, 3.0, 4.2] {
         let outline =
             [[0.0, -1.0], [0.0, 21.0], [width, 21.0], [width, -1.0]].map(|[x, z]| [x, 0.0, z]);
-        let strip = [landmark::ConvexVolume::new(&outline.map(Vec3::from), -1.0, 3.0, 0).unwrap()];
+        let strip = [landmark::ConvexVolume::new(outline.map(Vec3::from), -1.0, 3.0, 0).unwrap()];
         let builder = RecastBuilder::new(RecastConfig::for_agent(agent)).with_volumes(&strip);
         let mut mesh = NavMesh::bake(&builder, &level.vertices, &level.indices).unwrap();
         assert_eq!(mesh.summary().islands, 2);
