@@ -57,3 +57,22 @@ fn a_picture_has_the_colour_of_the_kind() {
     };
     assert_eq!([LinkKind::Jump, LinkKind::Drop].map(has), [true, false]);
 }
+
+#[test]
+fn build_generates_the_links_that_its_flags_allow() {
+    let level = floor(10.0, 20.0).floor([13.0, 0.0], [23.0, 20.0], 0.0);
+    let shop = Workshop::with(level.floor([23.0, 0.0], [33.0, 20.0], -2.0));
+    let build = |flags: &str| shop.run(&format!("build --input level.obj {flags}"));
+    for (flags, kinds) in [
+        ("--jump-distance 3", json!({ "jump": 1 })),
+        ("--jump-distance 2.9 --drop-height 2", json!({ "drop": 1 })),
+        ("--drop-height 2 --climb-height 2", json!({ "climb": 1 })),
+    ] {
+        build(&format!("--output mesh.json {flags}")).succeeds();
+        assert_eq!(shop.run("info --mesh mesh.json --json").json()["link_kinds"], kinds);
+    }
+    build("--output mesh.json --drop-height -1").refuses(&["--drop-height is -1"]);
+    build("--output mesh.bin --jump-distance 3").refuses(&["--lossy"]);
+    build("--output mesh.bin --jump-distance 3 --lossy").succeeds();
+    shop.run(&ACROSS.replace("mesh.postcard", "mesh.bin")).succeeds();
+}
