@@ -26,6 +26,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The same in plan view, with every height.
+    pub(crate) fn at_all_heights(self) -> Self {
+        Self { min: self.min.with_y(f32::MIN), max: self.max.with_y(f32::MAX) }
+    }
+
     #[inline]
     pub(crate) fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }

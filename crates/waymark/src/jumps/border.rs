@@ -110,9 +110,8 @@ pub(super) fn surface_near(poly: Poly<'_>, point: Vec3) -> Vec3 {
     if top - bottom <= plan::slack(point) {
         return outline.clamp(point).with_y(top);
     }
-    let corners = (0..outline.len()).map(|corner| outline.corner(corner));
-    let (middle, on_it) = (corners.sum::<Vec3>() / outline.len() as f32, outline.clamp(point));
-    on_it.with_y(poly.on_surface(plan::lerp(on_it, middle, 1.0 / 512.0)).y)
+    let on_it = outline.clamp(point);
+    on_it.with_y(poly.on_surface(plan::lerp(on_it, poly.center(), 1.0 / 512.0)).y)
 }
 
 /// Follows the border. It lists each polygon's stretches at most once.

@@ -71,9 +71,7 @@ impl Candidates {
         let (limits, mut narrow) = (around.limits, BTreeMap::new());
         let surroundings_of = |link: &OffMeshConnection| {
             let limit = limits.longest_short_walk(plan::distance(link.start, link.end));
-            let Bounds { min, max } =
-                reach_of_walks([link.start, link.end], limit).grown(limits.waviness);
-            Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) }
+            reach_of_walks([link.start, link.end], limit).grown(limits.waviness).at_all_heights()
         };
         let furthest = limits.longest_short_walk(limits.reach().x) / 2.0;
         for area in changed.grown(0.0) {

@@ -1,6 +1,6 @@
 //! Where the ground or the solids have changed since links were last generated.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use landmark_common::math::floor;
@@ -39,13 +39,12 @@ impl ChangedPlaces {
     }
 
     fn add_polygons_missing_from(&mut self, tile: &MeshTile, twin: &MeshTile) {
-        let known: BTreeSet<_> =
-            twin.polys().map(|poly| (corner_bits(poly), poly.reference())).collect();
+        let mut by_corners = BTreeMap::new();
+        for poly in twin.polys() {
+            by_corners.entry(corner_bits(poly)).or_insert(poly);
+        }
         for poly in tile.polys() {
-            let corners = corner_bits(poly);
-            let first = known.range((corners.clone(), Default::default())..).next();
-            let same = first.filter(|(theirs, _)| *theirs == corners);
-            let same = same.map(|(_, reference)| Poly::ground(twin, reference.index()));
+            let same = by_corners.get(&corner_bits(poly)).copied();
             if !same.is_some_and(|same| is_same_ground(poly, same)) {
                 self.add(poly.outline().bounds_of_corners());
             }
@@ -54,11 +53,7 @@ impl ChangedPlaces {
 
     /// Each box, at all heights and grown sideways by `margin`.
     pub(super) fn grown(&self, margin: f32) -> impl Iterator<Item = Bounds> {
-        let at_all_heights = |&Bounds { min, max }: &Bounds| Bounds {
-            min: min.with_y(f32::MIN),
-            max: max.with_y(f32::MAX),
-        };
-        let boxes = self.boxes.values().map(at_all_heights);
+        let boxes = self.boxes.values().map(|bounds| bounds.at_all_heights());
         // A new level makes one box that holds all the others.
         let area = |bounds: &Bounds| (bounds.max.x - bounds.min.x) * (bounds.max.z - bounds.min.z);
         let largest = boxes.clone().max_by(|a, b| area(a).total_cmp(&area(b)));
